@@ -1,0 +1,68 @@
+# Checks that need more than Go: other programs, or upstream modules that the
+# shipped binary does not depend on. Each target installs what it needs under
+# ROSTER_TOOLS, outside the checkout.
+
+ROSTER_TOOLS ?= $(HOME)/.cache/roster-tools
+export ROSTER_TOOLS
+
+# Further flags for `go test`, such as TESTFLAGS='-v -run TestHub'.
+TESTFLAGS ?=
+
+# Each line is one conda-forge environment, installed in ROSTER_TOOLS/<name>.
+packages.kubernetes    := etcd kubernetes-server=1.34.3 kubernetes-client=1.34.3
+packages.services      := vault redis-server
+packages.argocd-3.4.3  := argocd-cli=3.4.3
+packages.argocd-2.12.3 := argocd-cli=2.12.3
+packages.renderers     := kubernetes-helm=4.2.0 kustomize
+packages.linters       := golangci-lint=2.12.2 actionlint shellcheck
+environments := kubernetes services argocd-3.4.3 argocd-2.12.3 renderers linters
+
+# Every module with Go files of its own; eso only pins a program.
+modules := .. schemagen conformance e2e
+
+.PHONY: tools schemas schemas-check conformance e2e lint eso $(environments)
+
+tools: $(environments) eso
+
+schemas:
+	go -C schemagen run . -dir ../../schemas
+
+schemas-check:
+	go -C schemagen test $(TESTFLAGS) ./...
+	go -C schemagen run . -dir ../../schemas -check
+
+# These build the binary themselves, so go test's cache cannot see a change to it.
+conformance:
+	go -C conformance test -count=1 $(TESTFLAGS) ./...
+
+e2e: kubernetes services argocd-3.4.3 eso
+	go -C e2e test -count=1 -timeout=20m $(TESTFLAGS) ./...
+
+lint: linters
+	@set -e; for module in $(modules); do \
+		echo "lint $$module"; \
+		(cd $$module; go vet ./...; \
+		 "$(ROSTER_TOOLS)/linters/bin/golangci-lint" run --config "$(CURDIR)/../.golangci.yml" ./...); \
+	done
+	"$(ROSTER_TOOLS)/linters/bin/shellcheck" ../.ci/run
+
+# The stamp holds the package list: a changed pin or an interrupted install starts afresh.
+$(environments):
+	@set -e; prefix="$(ROSTER_TOOLS)/$@"; \
+	if [ "$$(cat "$$prefix/.packages" 2>/dev/null)" != "$(packages.$@)" ]; then \
+		command -v micromamba >/dev/null || { \
+			echo "micromamba is not on PATH. Install it: it fetches $(packages.$@) from conda-forge." >&2; exit 1; }; \
+		echo "installing $(packages.$@) in $$prefix"; \
+		rm -rf "$$prefix"; \
+		micromamba create -q -y -p "$$prefix" --override-channels -c conda-forge $(packages.$@); \
+		echo "$(packages.$@)" >"$$prefix/.packages"; \
+	fi
+
+# conda-forge has no External Secrets Operator, so it is built from its Go module.
+eso:
+	@set -e; prefix="$(ROSTER_TOOLS)/eso"; \
+	if ! cmp -s eso/go.mod "$$prefix/.go.mod"; then \
+		echo "building the External Secrets Operator in $$prefix (minutes, once)"; \
+		go -C eso build -ldflags='-s -w' -o "$$prefix/bin/external-secrets" github.com/external-secrets/external-secrets; \
+		cp eso/go.mod "$$prefix/.go.mod"; \
+	fi
