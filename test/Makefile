@@ -9,12 +9,12 @@ export ROSTER_TOOLS
 TESTFLAGS ?=
 
 # Each line is one conda-forge environment, installed in ROSTER_TOOLS/<name>.
-packages.kubernetes    := etcd kubernetes-server=1.34.3 kubernetes-client=1.34.3
-packages.services      := vault redis-server
+packages.kubernetes    := etcd=3.4.16 kubernetes-server=1.34.3 kubernetes-client=1.34.3
+packages.services      := vault=2.0.1 redis-server=8.8.0
 packages.argocd-3.4.3  := argocd-cli=3.4.3
 packages.argocd-2.12.3 := argocd-cli=2.12.3
-packages.renderers     := kubernetes-helm=4.2.0 kustomize
-packages.linters       := golangci-lint=2.12.2 actionlint shellcheck
+packages.renderers     := kubernetes-helm=4.2.0 kustomize=5.8.1
+packages.linters       := golangci-lint=2.12.2 actionlint=1.7.12 shellcheck=0.11.0
 environments := kubernetes services argocd-3.4.3 argocd-2.12.3 renderers linters
 
 # Every module with Go files of its own; eso only pins a program.
@@ -35,8 +35,8 @@ schemas-check:
 conformance:
 	go -C conformance test -count=1 $(TESTFLAGS) ./...
 
-e2e: kubernetes services argocd-3.4.3 eso
-	go -C e2e test -count=1 -timeout=20m $(TESTFLAGS) ./...
+e2e: kubernetes services argocd-3.4.3 argocd-2.12.3 eso
+	go -C e2e test -count=1 -p=1 -timeout=20m $(TESTFLAGS) ./...
 
 lint: linters
 	@set -e; for module in $(modules); do \

@@ -1,0 +1,104 @@
+package testbed
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+const refreshAnnotation = "argocd.argoproj.io/refresh"
+
+// Application is the part of an Argo CD Application that tests look at.
+type Application struct {
+	metav1.ObjectMeta `json:"metadata"`
+	Status            struct {
+		Conditions []Condition `json:"conditions"`
+		Sync       struct {
+			Status   string `json:"status"`
+			Revision string `json:"revision"`
+		} `json:"sync"`
+		Health struct {
+			Status string `json:"status"`
+		} `json:"health"`
+		OperationState struct {
+			Phase     string `json:"phase"`
+			Message   string `json:"message"`
+			StartedAt string `json:"startedAt"`
+		} `json:"operationState"`
+		Resources []struct {
+			Version string `json:"version"`
+			Kind    string `json:"kind"`
+			Name    string `json:"name"`
+			Status  string `json:"status"`
+		} `json:"resources"`
+	} `json:"status"`
+}
+
+// SyncedTo returns a check that an Application is Synced to a commit, with no error or warning.
+func SyncedTo(commit string) func(Application) error {
+	return func(app Application) error {
+		status := app.Status
+		if status.Sync.Status != "Synced" || status.Sync.Revision != commit ||
+			len(status.Conditions) > 0 || status.OperationState.Phase == "Running" {
+			return fmt.Errorf("not Synced to %s: %+v", commit, status)
+		}
+		return nil
+	}
+}
+
+// Healthy is a check for Await.
+func Healthy(app Application) error {
+	if app.Status.Health.Status != "Healthy" {
+		return fmt.Errorf("not Healthy: %+v", app.Status)
+	}
+	return nil
+}
+
+// Parameter is a string parameter for the plugin.
+type Parameter struct {
+	Name   string `json:"name"`
+	String string `json:"string"`
+}
+
+// Application names an Application, which need not exist.
+func (a *ArgoCD) Application(name string) Ref {
+	return a.cluster.Ref(Applications, Namespace, name)
+}
+
+// ApplyRoster creates or updates an Application that syncs the top folder of
+// the repository through the plugin. It prunes and heals itself, so that any
+// mistake in Roster's output has its full effect.
+func (a *ArgoCD) ApplyRoster(t testing.TB, name string, repo *Repository, parameters ...Parameter) Ref {
+	t.Helper()
+	plugin, err := json.Marshal(struct {
+		Name       string      `json:"name"`
+		Parameters []Parameter `json:"parameters,omitempty"`
+	}{"roster", parameters})
+	must(t, err)
+	a.cluster.Apply(t, fmt.Sprintf(`
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: %s, namespace: argocd}
+spec:
+  project: default
+  source: {repoURL: %q, targetRevision: main, path: ., plugin: %s}
+  destination: {server: "https://kubernetes.default.svc", namespace: argocd}
+  syncPolicy: {automated: {prune: true, selfHeal: true}}
+`, name, repo.URL, plugin))
+	return a.Application(name)
+}
+
+// Refresh has Argo CD read git and run the plugin again now, and returns the Application once it has.
+func Refresh(t testing.TB, app Ref) Application {
+	t.Helper()
+	app.Patch(t, fmt.Sprintf(`{"metadata":{"annotations":{%q:"hard"}}}`, refreshAnnotation))
+	return Await(t, app, func(app Application) error {
+		if _, pending := app.Annotations[refreshAnnotation]; pending {
+			return errors.New("the refresh is pending")
+		}
+		return nil
+	})
+}

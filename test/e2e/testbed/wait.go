@@ -1,0 +1,37 @@
+package testbed
+
+import (
+	"testing"
+	"time"
+)
+
+const (
+	// patience is generous because it costs nothing when a test passes.
+	patience     = 2 * time.Minute
+	pollInterval = 200 * time.Millisecond
+)
+
+// Eventually waits until check returns nil, and fails with its last error if it never does.
+func Eventually(t testing.TB, check func() error) {
+	t.Helper()
+	deadline := time.Now().Add(patience)
+	for err := check(); err != nil; err = check() {
+		if time.Now().After(deadline) {
+			t.Fatalf("after %s: %v", patience, err)
+		}
+		time.Sleep(pollInterval)
+	}
+}
+
+// Consistently fails if check returns an error at any time in the period.
+func Consistently(t testing.TB, period time.Duration, check func() error) {
+	t.Helper()
+	for start := time.Now(); ; time.Sleep(pollInterval) {
+		if err := check(); err != nil {
+			t.Fatalf("after %s: %v", time.Since(start).Round(time.Millisecond), err)
+		}
+		if time.Since(start) > period {
+			return
+		}
+	}
+}
