@@ -1,0 +1,96 @@
+package fleet
+
+import (
+	"maps"
+	"strconv"
+
+	"github.com/argocd-roster/roster/generator/diag"
+)
+
+// Cluster is one registration.
+type Cluster struct {
+	Name        string
+	Purpose     string // empty when the fleet declares no purposes
+	Active      bool
+	Labels      map[string]string // the user's own; see SecretLabels
+	Annotations map[string]string
+
+	Connection
+
+	Project          string
+	Namespaces       []string
+	ClusterResources bool
+	Shard            string
+	SkipReconcile    bool
+
+	Fetches            bool // whether anything is read from a store; if not, the registration is a plain Secret
+	Store              Store
+	RefreshInterval    string
+	SecretName         string
+	ExternalSecretName string
+	SyncOptions        []string
+	Patch              map[string]any // a JSON merge patch on the emitted object
+
+	Source diag.Locator
+}
+
+// SecretLabels are all the labels that Roster gives the cluster's Secret.
+func (c *Cluster) SecretLabels() map[string]string {
+	labels := make(map[string]string, len(c.Labels)+3)
+	maps.Copy(labels, c.Labels)
+	labels[TypeLabel] = "cluster"
+	if c.Purpose != "" {
+		labels[PurposeLabel], labels[ActiveLabel] = c.Purpose, strconv.FormatBool(c.Active)
+	}
+	return labels
+}
+
+// Connection is how a program reaches a cluster and logs in.
+type Connection struct {
+	Server             Value
+	TLS                TLS
+	ProxyURL           Value
+	DisableCompression bool
+	Auth               Auth
+}
+
+// InCluster reports whether this is the cluster that Argo CD runs in.
+func (c Connection) InCluster() bool { return c.Server.Text == InClusterServer }
+
+// TLS is how the API server is verified.
+type TLS struct {
+	CA         Value
+	ServerName Value
+	Insecure   bool
+}
+
+// Auth is a login, in the terms of Argo CD's cluster config.
+type Auth struct {
+	Shapes []string // the keys under auth, such as "token"
+
+	Config *Reference // the whole config
+	Token  Value
+}
+
+// Value is text that is either written in the roster or held in the secret store.
+type Value struct {
+	Text string
+	Ref  *Reference
+}
+
+// IsSet reports whether there is text or a reference.
+func (v Value) IsSet() bool { return v.Text != "" || v.Ref != nil }
+
+// Reference names a value in a secret store.
+type Reference struct {
+	Store    Store
+	Key      string
+	Property string
+	Version  string
+}
+
+// Store names a SecretStore or ClusterSecretStore of External Secrets Operator.
+type Store struct {
+	Name string
+	Kind string
+}

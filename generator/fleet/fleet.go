@@ -1,0 +1,73 @@
+// Package fleet is the resolved model of a roster: includes read, defaults applied, placeholders
+// expanded. It holds references to credentials, never credentials.
+package fleet
+
+import (
+	"slices"
+
+	"github.com/argocd-roster/roster/generator/diag"
+)
+
+// Labels on every cluster Secret. The last two are left out when the fleet declares no purposes.
+const (
+	TypeLabel    = "argocd.argoproj.io/secret-type"
+	PurposeLabel = "purpose"
+	ActiveLabel  = "argocd-active"
+)
+
+// InClusterServer is Argo CD's address for the cluster that it runs in.
+const InClusterServer = "https://kubernetes.default.svc"
+
+// Fleet is one roster. Its lists keep the order of the files.
+type Fleet struct {
+	File                   string // the roster's path in the repository
+	Namespace              string
+	Purposes               []string
+	SingleActive           []string
+	ExternalSecretsVersion string
+	ArgoCD                 Version
+
+	Clusters        []*Cluster
+	Selectors       []*Selector // the named ones
+	ApplicationSets []*ApplicationSet
+
+	ExistingApplicationSets []string // glob patterns, from the roster's folder
+
+	Source diag.Locator
+}
+
+// AllSelectors are the named selectors and those written in place.
+func (f *Fleet) AllSelectors() []*Selector {
+	all := slices.Clone(f.Selectors)
+	add := func(s *Selector) {
+		if s != nil && s.Name == "" {
+			all = append(all, s)
+		}
+	}
+	for _, set := range f.ApplicationSets {
+		add(set.Select)
+	}
+	return all
+}
+
+// Version is a release of Argo CD.
+type Version struct{ Major, Minor, Patch int }
+
+// AtLeast reports whether this is the given minor release or a later one.
+func (v Version) AtLeast(major, minor int) bool {
+	return v.Major > major || v.Major == major && v.Minor >= minor
+}
+
+// ApplicationSet is a set that Roster emits.
+type ApplicationSet struct {
+	Name        string
+	Select      *Selector // nil where Spec brings its own generators
+	Apps        []any     // nil without a matrix
+	Template    map[string]any
+	Spec        map[string]any
+	Labels      map[string]string
+	Annotations map[string]string
+	SyncOptions []string
+
+	Source diag.Locator
+}

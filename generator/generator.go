@@ -1,0 +1,72 @@
+// Package generator turns a roster into the manifests that register its clusters with Argo CD.
+//
+// It reads the file system that it is given and nothing else: no environment, clock, network or
+// other process. The same files and options give the same manifests.
+package generator
+
+import (
+	"io/fs"
+
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/generator/internal/check"
+	"github.com/argocd-roster/roster/generator/internal/render"
+	"github.com/argocd-roster/roster/generator/internal/resolve"
+	"github.com/argocd-roster/roster/internal/document"
+	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/source"
+)
+
+// Options are the explicit parameters of a run. The zero value is the default.
+type Options struct{}
+
+// Result is the outcome of a run.
+type Result struct {
+	// Manifests is empty when any finding is an error: Argo CD prunes what a partial output lacks.
+	Manifests []Manifest
+	// Findings are sorted by place. Their paths are those of the file system.
+	Findings []diag.Finding
+	// Fleet is nil when a file could not be parsed. Beside errors it holds what could be made out.
+	Fleet *fleet.Fleet
+}
+
+// Manifest is one Kubernetes object.
+type Manifest struct {
+	Object  map[string]any // decoded JSON; parts may be shared, so copy before changing
+	Cluster *fleet.Cluster // the cluster that it registers, or nil
+	Source  diag.Locator   // finds the roster's line for a path within Object
+}
+
+// Kind is the object's kind.
+func (m Manifest) Kind() string { return document.Get[string](m.Object, "kind") }
+
+// Name is the object's name.
+func (m Manifest) Name() string { return document.Get[string](m.Object, "metadata", "name") }
+
+// Namespace is the object's namespace.
+func (m Manifest) Namespace() string { return document.Get[string](m.Object, "metadata", "namespace") }
+
+// Generate reads the roster at a path in a repository, runs every rule, and builds the manifests.
+// Faults in the input are findings. An error means that a file could not be read.
+//
+// Symlinks are followed within the repository only, provided that it implements fs.ReadLinkFS, as os.DirFS does.
+func Generate(repository fs.FS, path string, _ Options) (*Result, error) {
+	var found finding.List
+	f, err := resolve.Load(repository, path, &found)
+	if err != nil {
+		return nil, err
+	}
+	var objects []render.Object
+	if f != nil {
+		check.Fleet(f, &found)
+		objects = render.Fleet(f, &found)
+	}
+	result := &Result{Fleet: f, Findings: source.Finish(repository, found)}
+	if !diag.HasErrors(result.Findings) {
+		result.Manifests = make([]Manifest, len(objects))
+		for i, o := range objects {
+			result.Manifests[i] = Manifest{Object: o.Body, Cluster: o.Cluster, Source: o.Source}
+		}
+	}
+	return result, nil
+}

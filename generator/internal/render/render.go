@@ -1,0 +1,76 @@
+// Package render builds the objects for a fleet, and checks each against its schema.
+package render
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/document"
+	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/parallel"
+	"github.com/argocd-roster/roster/internal/schema"
+)
+
+// Object is one emitted object.
+type Object struct {
+	Body    document.Object
+	Cluster *fleet.Cluster // the cluster that it registers, if any
+	Source  diag.Locator   // takes paths within Body
+
+	schema *schema.Schema
+}
+
+// Fleet gives the clusters' objects, then the ApplicationSets, each sorted by name.
+func Fleet(f *fleet.Fleet, found *finding.List) []Object {
+	clusters, sets := slices.Clone(f.Clusters), slices.Clone(f.ApplicationSets)
+	slices.SortFunc(clusters, func(a, b *fleet.Cluster) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortFunc(sets, func(a, b *fleet.ApplicationSet) int { return cmp.Compare(a.Name, b.Name) })
+	if diag.HasErrors(*found) {
+		// Nothing will be emitted. What users wrote in upstream's terms is still checked, to report all in one run.
+		clusters = slices.DeleteFunc(clusters, func(c *fleet.Cluster) bool { return c.Patch == nil || c.Name == "" })
+		sets = slices.DeleteFunc(sets, func(s *fleet.ApplicationSet) bool { return s.Template == nil || s.Name == "" })
+	}
+
+	objects := parallel.Map(clusters, func(c *fleet.Cluster) Object { return registration(f, c) })
+	for _, set := range sets {
+		objects = append(objects, applicationSet(f, set))
+	}
+	*found = append(*found, slices.Concat(parallel.Map(objects, func(o Object) (found finding.List) {
+		o.schema.Check(o.Body, o.Source, &found)
+		return found
+	})...)...)
+	return objects
+}
+
+type metadata struct {
+	Name        string            `json:"name,omitempty"`
+	Namespace   string            `json:"namespace,omitempty"`
+	Labels      map[string]string `json:"labels,omitempty"`
+	Annotations map[string]string `json:"annotations,omitempty"`
+}
+
+const syncOptionsKey = "argocd.argoproj.io/sync-options"
+
+// withSyncOptions adds Delete=false unless told otherwise, so that deleting Roster's Application leaves the fleet.
+func withSyncOptions(annotations map[string]string, options []string) map[string]string {
+	if !slices.ContainsFunc(options, func(option string) bool { return strings.HasPrefix(option, "Delete=") }) {
+		options = append([]string{"Delete=false"}, options...)
+	}
+	all := map[string]string{}
+	maps.Copy(all, annotations)
+	all[syncOptionsKey] = strings.Join(slices.Compact(slices.Sorted(slices.Values(options))), ",")
+	return all
+}
+
+// rerouted locates a path in an emitted object, at the part of the roster that it came from.
+type rerouted struct {
+	in    diag.Locator
+	route func(path []string) []string
+}
+
+func (r rerouted) Locate(path ...string) diag.Position    { return r.in.Locate(r.route(path)...) }
+func (r rerouted) LocateKey(path ...string) diag.Position { return r.in.LocateKey(r.route(path)...) }

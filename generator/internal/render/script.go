@@ -1,0 +1,148 @@
+package render
+
+import (
+	"encoding/base64"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/pemtext"
+)
+
+// fetches are the references of one ExternalSecret. Each is fetched once: stores have quotas.
+type fetches struct {
+	list  []fetch
+	keys  map[fleet.Reference]string
+	roles map[string]int
+}
+
+type fetch struct {
+	key string
+	ref fleet.Reference
+}
+
+// operand is how a template reads the reference. Its key is named for the role in which it is first used.
+func (f *fetches) operand(role string, ref *fleet.Reference) string {
+	if f.keys == nil {
+		f.keys, f.roles = map[fleet.Reference]string{}, map[string]int{}
+	}
+	key, known := f.keys[*ref]
+	if !known {
+		key = role
+		if f.roles[role]++; f.roles[role] > 1 {
+			key += "_" + strconv.Itoa(f.roles[role])
+		}
+		f.keys[*ref], f.list = key, append(f.list, fetch{key, *ref})
+	}
+	return "." + key
+}
+
+// script is one ESO template in the making: steps that read and check stored values, then one result.
+// A step that fails leaves the last good Secret in place, and its message never holds a stored value.
+type script struct {
+	fetches *fetches
+	steps   []string
+}
+
+// step adds a line. A format's arguments are template code, never users' text: text.code quotes that.
+func (s *script) step(format string, args ...any) {
+	s.steps = append(s.steps, fmt.Sprintf(format, args...))
+}
+
+func (s *script) failUnless(condition, message string) {
+	s.step(`{{- if not %s }}{{ fail %q }}{{ end }}`, condition, message)
+}
+
+// finish ends the template with a pipeline.
+func (s *script) finish(pipeline string) string {
+	return strings.Join(append(s.steps, "{{- "+pipeline+" }}"), "\n")
+}
+
+// print gives a template that writes text as it is.
+func (s *script) print(t term) string {
+	if literal, ok := t.(text); ok || t == nil {
+		return escape(string(literal))
+	}
+	return s.finish(t.code())
+}
+
+// printJSON gives a template that writes a value as JSON.
+func (s *script) printJSON(t term) string {
+	if len(s.steps) == 0 {
+		return escape(t.json())
+	}
+	return s.finish("toJson " + t.code())
+}
+
+// escape keeps users' text from being evaluated, which could also read the fetched secrets.
+func escape(literal string) string { return strings.ReplaceAll(literal, "{{", `{{ "{{" }}`) }
+
+func escapeValues(literals map[string]string) map[string]string {
+	for key, value := range literals {
+		literals[key] = escape(value)
+	}
+	return literals
+}
+
+// value reads text without the space around it. It is nil for a value that is not set.
+func (s *script) value(role string, v fleet.Value) term { return s.trimmed(role, "trim", v) }
+
+func (s *script) trimmed(role, trim string, v fleet.Value) term {
+	switch {
+	case v.Ref != nil:
+		s.step(`{{- $%s := %s %s }}`, role, trim, s.fetches.operand(role, v.Ref))
+		s.failUnless("$"+role, role+" is empty in the secret store")
+		return variable("$" + role)
+	case v.Text != "":
+		return text(v.Text)
+	}
+	return nil
+}
+
+func (s *script) server(c fleet.Connection) term {
+	if c.Server.Ref == nil {
+		return text(c.Server.Text)
+	}
+	s.value("server", c.Server)
+	return s.checkedServer()
+}
+
+func (s *script) checkedServer() term {
+	s.failUnless("(regexMatch `^(?i:https?://[^/\\s\"]|arn:)[^\\s\"]*$` $server)", "server in the secret store is not a URL")
+	s.step("{{- $server = regexReplaceAll `/+$` $server \"\" }}")
+	return variable("$server")
+}
+
+// What stands between BEGIN and the dashes.
+const (
+	certificate = `CERTIFICATE`
+	privateKey  = `[A-Z ]*PRIVATE KEY`
+)
+
+// pem reads PEM, or base64 of PEM, and gives base64 of PEM as Argo CD and kubeconfigs want it.
+func (s *script) pem(role, kind string, v fleet.Value) term {
+	switch {
+	case v.Ref != nil:
+		s.step(`{{- $%s := %s }}`, role, s.fetches.operand(role, v.Ref))
+		s.steps = append(s.steps, pemSteps(role, kind)...)
+		return variable("$" + role)
+	case v.Text != "":
+		literal, _ := pemtext.Certificate(v.Text) // a rule has checked it
+		return text(base64.StdEncoding.EncodeToString([]byte(literal)))
+	}
+	return nil
+}
+
+func pemSteps(role, kind string) []string {
+	what := "certificate"
+	if kind == privateKey {
+		what = "private key"
+	}
+	var s script
+	s.step(`{{- if not (contains "-----BEGIN" $%[1]s) }}{{ $%[1]s = nospace $%[1]s | b64dec }}{{ end }}`, role)
+	s.failUnless(fmt.Sprintf("(regexMatch `(?m)^-----BEGIN %[1]s-----\\r?\\n[A-Za-z0-9+/=\\s]+-----END %[1]s-----` (trim $%[2]s))", kind, role),
+		role+" in the secret store is not a "+what+", in PEM or base64 of PEM")
+	s.step(`{{- $%[1]s = print (trim $%[1]s) "\n" | b64enc }}`, role)
+	return s.steps
+}

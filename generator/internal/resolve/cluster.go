@@ -1,0 +1,72 @@
+package resolve
+
+import (
+	"strings"
+
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/schema"
+	"github.com/argocd-roster/roster/internal/source"
+)
+
+func cluster(f *fleet.Fleet, defaults, own *source.Node, found *finding.List) (c *fleet.Cluster, activeStated bool) {
+	merged := withoutExtensions(inherit(defaults, own, found))
+	n := merged.Rewrite(expander{cluster: merged, found: found}.scalar)
+	c = &fleet.Cluster{
+		Name:             n.Get("name").Text(),
+		Purpose:          n.Get("purpose").Text(),
+		Active:           n.Get("active").Bool(),
+		Labels:           n.Get("labels").TextMap(),
+		Annotations:      n.Get("annotations").TextMap(),
+		Project:          n.Get("project").Text(),
+		Namespaces:       n.Get("namespaces").Texts(),
+		ClusterResources: n.Get("clusterResources").Bool(),
+		Shard:            n.Get("shard").Text(),
+		SkipReconcile:    n.Get("skipReconcile").Bool(),
+		Store:            store(n.Get("store")),
+		RefreshInterval:  n.Get("refreshInterval").TextOr("1h"),
+		SyncOptions:      n.Get("syncOptions").Texts(),
+		Source:           n,
+	}
+	c.SecretName = n.Get("secretName").TextOr("cluster-" + c.Name)
+	c.ExternalSecretName = n.Get("externalSecretName").TextOr(c.SecretName)
+
+	values := &values{store: c.Store, found: found}
+	c.Connection = values.connection(n)
+	if item := n.Get("onePasswordItem"); item != nil {
+		// A default store serves the rest of the fleet, so it counts only when it was written beside the item.
+		from := fleet.Store{Name: "onepassword", Kind: defaultStoreKind}
+		if own.Has("store") || n.Has("store") && !own.Has("onePasswordItem") {
+			from = c.Store
+		}
+		c.Auth = fleet.Auth{Shapes: []string{"config"}, Config: &fleet.Reference{Store: from, Key: item.Text() + "/config"}}
+		values.fetches = true
+	}
+
+	// A default patch is written for ExternalSecrets, and cannot apply to a plain Secret.
+	patch := n.Get("externalSecret")
+	c.Fetches = values.fetches || patch.Get("spec").Has("data") || patch.Get("spec").Has("dataFrom")
+	switch {
+	case patch == nil:
+	case c.Fetches:
+		c.Patch, _ = schema.ExternalSecretV1.ReadPatch(patch).(map[string]any)
+	case own.Has("externalSecret"):
+		ownPatch := own.Get("externalSecret").Rewrite(expander{cluster: merged, found: found}.scalar)
+		c.Patch, _ = schema.ClusterSecret.ReadPatch(ownPatch).(map[string]any)
+	}
+
+	if n.Has("active") && len(f.Purposes) == 0 {
+		found.Error("conflicting-fields", n.LocateKey("active"), "active cannot stand beside purposes: []").
+			Also(f.Source.LocateKey("purposes")).Hint("write argocd-active under labels, or declare purposes")
+	}
+	return c, n.Has("active")
+}
+
+func withoutExtensions(n *source.Node) *source.Node {
+	for _, f := range n.Fields {
+		if strings.HasPrefix(f.Key, "x-") {
+			n = n.Without(f.Key)
+		}
+	}
+	return n
+}

@@ -1,0 +1,86 @@
+package resolve
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/source"
+)
+
+func namedSelectors(n *source.Node, f *fleet.Fleet, found *finding.List) []*fleet.Selector {
+	var all []*fleet.Selector
+	for _, entry := range n.Entries() {
+		s := selector(entry.Value, entry.Pos, f, found)
+		s.Name = entry.Key
+		all = append(all, s)
+	}
+	return all
+}
+
+// selection reads the select key of an entry: a selector's name, or one written in place.
+func selection(entry *source.Node, f *fleet.Fleet, found *finding.List) *fleet.Selector {
+	n := entry.Get("select")
+	if n == nil {
+		found.Error("missing-field", entry.Pos, "%q needs \"select\"", entry.Get("name").Text()).
+			Hint("name a selector, or write select: {} for every cluster")
+		return nil
+	}
+	if !n.Is(source.Scalar) {
+		return selector(n, entry.LocateKey("select"), f, found)
+	}
+	var names []string
+	for _, s := range f.Selectors {
+		if s.Name == n.Text() {
+			return s
+		}
+		names = append(names, s.Name)
+	}
+	found.Error("unknown-selector", n.Pos, "unknown selector %q", n.Text()).Suggest(n.Text(), "Declared", names)
+	return nil
+}
+
+func selector(n *source.Node, at diag.Position, f *fleet.Fleet, found *finding.List) *fleet.Selector {
+	located := *n
+	located.Pos = at
+	s := &fleet.Selector{MatchLabels: n.Get("labels").TextMap(), Exclude: n.Get("exclude").Texts(), Source: &located}
+	s.Purposes = n.Get("purpose").Texts()
+	for _, e := range n.Get("matchExpressions").Elements() {
+		s.MatchExpressions = append(s.MatchExpressions,
+			fleet.Requirement{Key: e.Get("key").Text(), Operator: e.Get("operator").Text(), Values: e.Get("values").Texts()})
+	}
+
+	// With the type label the selector is never empty, and an empty one would take in the implicit local cluster.
+	own := map[string]string{fleet.TypeLabel: "cluster"}
+	if n.Has("active") {
+		own[fleet.ActiveLabel] = strconv.FormatBool(n.Get("active").Bool())
+	}
+	if purposes := slices.Compact(slices.Sorted(slices.Values(s.Purposes))); len(purposes) == 1 {
+		own[fleet.PurposeLabel] = purposes[0]
+	} else if len(purposes) > 1 {
+		s.MatchExpressions = append(s.MatchExpressions, fleet.Requirement{Key: fleet.PurposeLabel, Operator: "In", Values: purposes})
+	}
+	for key, value := range own {
+		if other, stated := s.MatchLabels[key]; stated && other != value {
+			found.Error("conflicting-fields", n.Locate("labels", key), "label %q must be %q for this selector", key, value).Hint("remove the label")
+		}
+	}
+	maps.Copy(s.MatchLabels, own)
+
+	for _, key := range []string{"purpose", "active"} {
+		if n.Has(key) && len(f.Purposes) == 0 {
+			found.Error("conflicting-fields", n.LocateKey(key), "%s cannot stand beside purposes: []", key).
+				Also(f.Source.LocateKey("purposes")).Hint("select by labels, or declare purposes")
+		}
+	}
+	// An empty key is absent, and an absent condition would widen the selection to the whole fleet.
+	for _, part := range n.Fields {
+		if part.Value.Kind == source.Null && (part.Key == "purpose" || part.Key == "active") {
+			found.Warn("open-selector", part.Pos, "%q has no value, so it selects every cluster", part.Key).Hint("give it a value, or remove it")
+		}
+	}
+	return s
+}

@@ -1,0 +1,38 @@
+package resolve
+
+import (
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/schema"
+	"github.com/argocd-roster/roster/internal/source"
+)
+
+func applicationSet(n *source.Node, f *fleet.Fleet, found *finding.List) *fleet.ApplicationSet {
+	set := &fleet.ApplicationSet{
+		Name:        n.Get("name").Text(),
+		Labels:      n.Get("labels").TextMap(),
+		Annotations: n.Get("annotations").TextMap(),
+		SyncOptions: n.Get("syncOptions").Texts(),
+		Source:      n,
+	}
+	set.Template, _ = schema.ApplicationSet.Read(n.Get("template"), "spec", "template").(map[string]any)
+	set.Spec, _ = schema.ApplicationSet.Read(n.Get("spec"), "spec").(map[string]any)
+
+	// The old template dialect takes nothing but text from a list.
+	read := source.AsTyped
+	if set.Spec["goTemplate"] == false {
+		read = source.AsText
+	}
+	set.Apps, _ = n.Get("apps").Convert(read).([]any)
+
+	if !n.Get("spec").Has("generators") {
+		set.Select = selection(n, f, found)
+	}
+	for key, inSpec := range map[string]string{"select": "generators", "apps": "generators", "template": "template"} {
+		if n.Has(key) && n.Get("spec").Has(inSpec) {
+			found.Error("conflicting-fields", n.LocateKey(key), "%s cannot stand beside spec.%s", key, inSpec).
+				Also(n.LocateKey("spec", inSpec)).Hint("remove one of them: the second would replace the first")
+		}
+	}
+	return set
+}

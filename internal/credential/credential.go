@@ -1,0 +1,47 @@
+// Package credential recognises credentials by their looks and by the names they go under.
+package credential
+
+import (
+	"encoding/base64"
+	"regexp"
+	"strings"
+)
+
+var (
+	privateKey = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY`)
+	encodedPEM = regexp.MustCompile(`LS0tLS1CRUdJTi[A-Za-z0-9+/\s]+`) // "-----BEGIN " in base64
+	jwt        = regexp.MustCompile(`\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}`)
+	login      = regexp.MustCompile(`://[^/\s:@{]*:[^/\s@{$][^/\s@]*@`)
+	inConfig   = regexp.MustCompile(`(?i)"(bearerToken|password|keyData)"\s*:\s*"[^"{]`)
+	secretName = regexp.MustCompile(`(?i)(token|passw(or)?d|secret|(secret|access|api|private)[-_]?key|key-?data)$`)
+)
+
+// In says what kind of credential the text holds, or "" for none that shows.
+// Plain searches come first, because this runs on every scalar of a roster.
+func In(text string) string {
+	switch {
+	case strings.Contains(text, "PRIVATE KEY") && privateKey.MatchString(text), strings.Contains(text, "LS0tLS1") && encodesPrivateKey(text):
+		return "a private key"
+	case strings.Contains(text, "eyJ") && jwt.MatchString(text):
+		return "a token"
+	case strings.Contains(text, "@") && login.MatchString(text):
+		return "a URL with a password"
+	case strings.Contains(text, `"`) && inConfig.MatchString(text):
+		return "a config with a credential"
+	}
+	return ""
+}
+
+func encodesPrivateKey(text string) bool {
+	for _, run := range encodedPEM.FindAllString(text, -1) {
+		run = strings.Join(strings.Fields(run), "")
+		if decoded, _ := base64.RawStdEncoding.DecodeString(run[:len(run)/4*4]); privateKey.Match(decoded) {
+			return true
+		}
+	}
+	return false
+}
+
+// Name reports whether a key, variable or flag of this name holds a credential, as AZURE_CLIENT_SECRET
+// does and AZURE_FEDERATED_TOKEN_FILE does not.
+func Name(name string) bool { return secretName.MatchString(name) }

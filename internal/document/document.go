@@ -1,0 +1,77 @@
+// Package document handles decoded JSON that Roster passes through rather than models.
+package document
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+// Object is a decoded JSON object.
+type Object = map[string]any
+
+// From converts a pointer to a struct, by its JSON tags.
+func From(typed any) Object {
+	object, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
+	if err != nil {
+		panic(fmt.Errorf("%T has no JSON form: %w", typed, err)) // a fault in the type, whatever the input
+	}
+	return object
+}
+
+// Into reads a decoded value into a struct, by its JSON tags.
+func Into(value, typed any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, typed)
+}
+
+// Get follows map keys, and gives the zero value where the path is missing or holds another type.
+func Get[T any](value any, path ...string) T {
+	for _, key := range path {
+		fields, _ := value.(Object)
+		value = fields[key]
+	}
+	typed, _ := value.(T)
+	return typed
+}
+
+// Texts reads the text entries of the map at a path. It is never nil.
+func Texts(value any, path ...string) map[string]string {
+	texts := map[string]string{}
+	for key, entry := range Get[Object](value, path...) {
+		if text, ok := entry.(string); ok {
+			texts[key] = text
+		}
+	}
+	return texts
+}
+
+// Patch applies a JSON merge patch (RFC 7386). Neither argument is changed; the result shares their parts.
+func Patch(target, patch Object) Object {
+	result := make(Object, len(target)+len(patch))
+	maps.Copy(result, target)
+	for key, value := range patch {
+		switch value := value.(type) {
+		case nil:
+			delete(result, key)
+		case Object:
+			result[key] = Patch(Get[Object](target, key), value)
+		default:
+			result[key] = value
+		}
+	}
+	return result
+}
+
+// At wraps a value in maps, one for each key of the path.
+func At(value any, first string, rest ...string) Object {
+	if len(rest) > 0 {
+		value = At(value, rest[0], rest[1:]...)
+	}
+	return Object{first: value}
+}

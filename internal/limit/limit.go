@@ -1,0 +1,23 @@
+// Package limit holds the bounds on what Roster reads and builds. They lie well above real use, and
+// keep one hostile or runaway file from exhausting a CI runner or the repo server. See docs/limits.md.
+package limit
+
+import "fmt"
+
+// Bounds on input.
+const (
+	FileBytes   = 16 << 20 // of one file
+	FileEntries = 1 << 20  // map entries and list items in one file
+	InputBytes  = 64 << 20 // of all files together
+	Files       = 50_000   // read in one run
+	Nesting     = 100      // levels of maps and lists
+	AliasBytes  = 32 << 20 // added to one file by writing its aliases out
+)
+
+// Size writes a bound for a message.
+func Size(bytes int) string {
+	if bytes >= 1<<20 {
+		return fmt.Sprintf("%d MiB", bytes>>20)
+	}
+	return fmt.Sprintf("%d KiB", bytes>>10)
+}

@@ -1,0 +1,131 @@
+package source
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/argocd-roster/roster/generator/diag"
+)
+
+// Finish readies findings for a reader: it drops echoes and silenced warnings, sorts them by place,
+// and adds each one's line.
+func Finish(fsys fs.FS, findings []diag.Finding) []diag.Finding {
+	text := lineCache{fsys: fsys, files: map[string][]string{}}
+	findings = slices.DeleteFunc(withoutEchoes(findings), text.silenced)
+	slices.SortStableFunc(findings, func(a, b diag.Finding) int {
+		return cmp.Or(cmp.Compare(a.Position.File, b.Position.File), cmp.Compare(a.Position.Line, b.Position.Line),
+			cmp.Compare(a.Position.Column, b.Position.Column), cmp.Compare(a.Rule, b.Rule))
+	})
+	findings = foldRepeats(findings)
+	text.addExcerpts(findings)
+	return findings
+}
+
+// A value that breaks one of these rules could not be read, so whatever else is said of it is an
+// echo. A credential outranks all, since another rule's message might quote it.
+var rank = map[string]int{"credential": 3, "unknown-key": 2, "schema": 2, "unknown-placeholder": 1}
+
+func withoutEchoes(findings []diag.Finding) []diag.Finding {
+	highest := map[diag.Position]int{}
+	for _, f := range findings {
+		highest[f.Position] = max(highest[f.Position], rank[f.Rule])
+	}
+	seen := map[diag.Finding]bool{}
+	var kept []diag.Finding
+	for _, f := range findings {
+		if f.Excerpt = ""; rank[f.Rule] == highest[f.Position] && !seen[f] {
+			seen[f] = true
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}
+
+// foldRepeats shortens a run of one rule at one place: a bad default would else be reported once per cluster.
+func foldRepeats(sorted []diag.Finding) []diag.Finding {
+	const shown = 5
+	var kept []diag.Finding
+	for start, end := 0, 0; start < len(sorted); start = end {
+		for end < len(sorted) && sorted[end].Position == sorted[start].Position && sorted[end].Rule == sorted[start].Rule {
+			end++
+		}
+		kept = append(kept, sorted[start:min(end, start+shown)]...)
+		if more := end - start - shown; more > 0 {
+			kept[len(kept)-1].Message += fmt.Sprintf(", and %d more like it", more)
+		}
+	}
+	return kept
+}
+
+type lineCache struct {
+	fsys  fs.FS
+	files map[string][]string
+}
+
+func (c lineCache) line(file string, number int) string {
+	lines, read := c.files[file]
+	if !read && number > 0 {
+		data, _ := ReadFile(c.fsys, file) // a finding is still of use without its line
+		lines = strings.Split(Decode(data), "\n")
+		c.files[file] = lines
+	}
+	if number < 1 || number > len(lines) {
+		return ""
+	}
+	return lines[number-1]
+}
+
+var silencer = regexp.MustCompile(`(?:^|\s)#\s*roster:ignore\s+([a-z-]+(?:\s*,\s*[a-z-]+)*)`)
+
+// silenced looks for "# roster:ignore RULE" on a warning's line, or alone on the line above.
+func (c lineCache) silenced(f diag.Finding) bool {
+	names := func(line string) bool {
+		rules := silencer.FindStringSubmatch(line)
+		return rules != nil && slices.Contains(strings.Fields(strings.ReplaceAll(rules[1], ",", " ")), f.Rule)
+	}
+	if f.Severity != diag.Warning {
+		return false
+	}
+	above := strings.TrimSpace(c.line(f.Position.File, f.Position.Line-1))
+	return names(c.line(f.Position.File, f.Position.Line)) || strings.HasPrefix(above, "#") && names(above)
+}
+
+// A line that failed to parse was not searched for credentials, so its looks decide.
+var mayHoldCredential = regexp.MustCompile(`(?i)(token|passw|secret|key|config)[\w-]*["']?\s*[:=]\s*[^\s{]|://[^/\s]*@|[\w+/]{32}`)
+
+// addExcerpts cuts each line before a credential, and after an unknown or repeated key, whose value could be one.
+func (c lineCache) addExcerpts(findings []diag.Finding) {
+	const longest = 240
+	type place struct {
+		file string
+		line int
+	}
+	cuts := map[place]int{}
+	for _, f := range findings {
+		at := place{f.Position.File, f.Position.Line}
+		if _, known := cuts[at]; !known {
+			cuts[at] = longest
+		}
+		switch f.Rule {
+		case "credential":
+			cuts[at] = min(cuts[at], f.Position.Column-1)
+		case "unknown-key", "duplicate-key":
+			cuts[at] = min(cuts[at], f.Position.Column+f.Position.Width)
+		}
+	}
+	for i, f := range findings {
+		line, cut := c.line(f.Position.File, f.Position.Line), max(0, cuts[place{f.Position.File, f.Position.Line}])
+		unsearched := f.Rule == "syntax" || f.Rule == "limit" || f.Rule == "schema"
+		if f.Position.Column > cut+1 || unsearched && mayHoldCredential.MatchString(line) {
+			continue
+		}
+		if characters := []rune(line[:min(len(line), 4*longest+4)]); len(characters) > cut {
+			line = string(characters[:cut]) + "…"
+		}
+		findings[i].Excerpt = line
+	}
+}

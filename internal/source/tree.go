@@ -1,0 +1,128 @@
+package source
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// ErrOutside is returned for a path that leaves the repository, by ".." or by a symlink.
+var ErrOutside = errors.New("leads outside the repository")
+
+// RealPath follows the symlinks in a path, and never looks beyond the root of the file system.
+func RealPath(fsys fs.FS, name string) (string, error) {
+	const mostLinks = 40
+	done, todo, links := ".", strings.Split(name, "/"), 0
+	for len(todo) > 0 {
+		next := path.Join(done, todo[0])
+		todo = todo[1:]
+		if !fs.ValidPath(next) || path.IsAbs(name) {
+			return "", ErrOutside
+		}
+		info, err := fs.Lstat(fsys, next)
+		if err != nil {
+			return "", err
+		}
+		if info.Mode()&fs.ModeSymlink == 0 {
+			done = next
+			continue
+		}
+		if links++; links > mostLinks {
+			return "", &fs.PathError{Op: "open", Path: name, Err: errors.New("too many levels of symbolic links")}
+		}
+		target, err := fs.ReadLink(fsys, next)
+		if err != nil {
+			return "", err
+		}
+		if path.IsAbs(target) {
+			return "", ErrOutside
+		}
+		todo = append(strings.Split(target, "/"), todo...)
+	}
+	return done, nil
+}
+
+// walk is a file system as one glob sees it. The glob library passes over what it cannot open, which
+// would drop clusters without a word, so walk keeps what went wrong.
+type walk struct {
+	fsys    fs.FS
+	listed  map[string]string // a folder's real path, to the name it was first listed under
+	outside string
+	err     error
+}
+
+func (w *walk) note(name string, err error) {
+	switch {
+	case errors.Is(err, ErrOutside):
+		w.outside = name
+	case errors.Is(err, fs.ErrPermission):
+		w.err = err
+	}
+}
+
+func (w *walk) real(name string) (string, error) {
+	resolved, err := RealPath(w.fsys, name)
+	w.note(name, err)
+	return resolved, err
+}
+
+func (w *walk) Open(name string) (fs.File, error) {
+	resolved, err := w.real(name)
+	if err != nil {
+		return nil, err
+	}
+	return w.fsys.Open(resolved)
+}
+
+func (w *walk) Stat(name string) (fs.FileInfo, error) {
+	resolved, err := w.real(name)
+	if err != nil {
+		return nil, err
+	}
+	return fs.Stat(w.fsys, resolved)
+}
+
+func (w *walk) ReadDir(name string) ([]fs.DirEntry, error) {
+	resolved, err := w.real(name)
+	if err != nil {
+		return nil, err
+	}
+	first, again := w.listed[resolved]
+	if path.Base(resolved) == ".git" || again && first != name && name != resolved {
+		return nil, nil // the second case ends a loop of symlinks
+	}
+	if !again {
+		w.listed[resolved] = name
+	}
+	entries, err := fs.ReadDir(w.fsys, resolved)
+	w.note(name, err)
+	return entries, err
+}
+
+// glob gives the real paths of the matching files, sorted, or else a match that lies outside.
+func glob(fsys fs.FS, dir, pattern string) (files []string, outside string, err error) {
+	escaped := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(dir)
+	full := path.Join(escaped, pattern)
+	if path.IsAbs(pattern) || !fs.ValidPath(full) {
+		return nil, pattern, nil
+	}
+	w := &walk{fsys: fsys, listed: map[string]string{}}
+	matches, err := doublestar.Glob(w, full, doublestar.WithFilesOnly())
+	if err != nil {
+		return nil, "", err
+	}
+	unique := map[string]bool{}
+	for _, match := range matches {
+		resolved, err := w.real(match)
+		if err != nil && !errors.Is(err, ErrOutside) {
+			return nil, "", err
+		}
+		unique[resolved] = true
+	}
+	return slices.Sorted(maps.Keys(unique)), w.outside, w.err
+}

@@ -1,0 +1,190 @@
+# The source of roster.schema.json and included.schema.json: `make golden` writes them from it.
+# Types are strict here. The written schemas also admit null, and any scalar where text is meant.
+# Patterns and ranges are left to the rules, which see values after defaults and placeholders.
+roster:
+  title: Roster
+  description: The clusters that Argo CD deploys to, and the ApplicationSets that select them.
+  type: object
+  additionalProperties: false
+  patternProperties: &extensions
+    "^x-": {description: "Ignored by Roster; a home for YAML anchors."}
+  properties:
+    apiVersion: &apiVersion
+      description: The format's version. Absent means roster/v1, for ever.
+      type: string
+      enum: [roster/v1]
+    namespace: {type: string, default: argocd, description: The namespace where Argo CD runs.}
+    purposes:
+      description: The closed list of purposes. With [], neither the purpose nor the argocd-active label is written.
+      type: array
+      items: {type: string}
+      default: [platform, prod, stage, dev]
+    singleActive:
+      description: Purposes that must have exactly one active cluster, when they have any cluster.
+      type: array
+      items: {$ref: "#/definitions/purpose"}
+      default: [platform]
+    externalSecretsVersion:
+      description: The ExternalSecret API version to emit. External Secrets Operator serves v1 from 0.16, and v1beta1 up to 0.16.
+      type: string
+      enum: [v1, v1beta1]
+      default: v1
+    argocdVersion:
+      description: The hub's Argo CD release, such as "3.4" or "3.4.3", for where releases differ. Default the newest tested.
+      type: string
+    defaults:
+      description: Cluster fields that every cluster inherits. Maps merge; lists, auth, store and references are replaced whole.
+      type: object
+      additionalProperties: false
+      properties: &inheritable
+        purpose: {$ref: "#/definitions/purpose", description: "What the cluster is for: one of purposes. Becomes the label purpose."}
+        active:
+          description: Becomes the label argocd-active. False unless stated, but for the only cluster of a single-active purpose.
+          type: boolean
+        server: {$ref: "#/definitions/value", description: "The API server: a URL, an EKS ARN, or a reference."}
+        inCluster: {type: boolean, description: "The cluster that Argo CD itself runs in, at https://kubernetes.default.svc."}
+        labels: {$ref: "#/definitions/textMap", description: "Labels on the cluster Secret, for selectors and templates."}
+        annotations: {$ref: "#/definitions/textMap", description: "Annotations on the cluster Secret, for templates."}
+        project: {type: string, description: The Argo CD project that the cluster is scoped to.}
+        namespaces: {type: array, items: {type: string}, description: The only namespaces that Argo CD manages on the cluster.}
+        clusterResources: {type: boolean, description: "With namespaces, whether Argo CD manages cluster-wide resources too."}
+        shard: {type: string, description: "The application controller shard that manages the cluster, from 0."}
+        proxyUrl: {$ref: "#/definitions/value", description: "An http, https or socks5 proxy between Argo CD and the cluster."}
+        disableCompression: {type: boolean, description: Whether Argo CD asks the API server for uncompressed responses.}
+        tls: {$ref: "#/definitions/tls", description: How Argo CD verifies the API server.}
+        auth: {$ref: "#/definitions/auth", description: How Argo CD logs in to the cluster.}
+        onePasswordItem:
+          description: Short for auth.config with the key ITEM/config, from the store onepassword unless store is given beside it.
+          type: string
+          minLength: 1
+        store: {$ref: "#/definitions/store", description: The secret store that references read from.}
+        refreshInterval: {type: string, default: 1h, description: "How often the store is read, such as 1h or 15m."}
+        secretName: {type: string, description: "The cluster Secret's name. Default cluster-${name}."}
+        externalSecretName: {type: string, description: The ExternalSecret's name. Default the Secret's name.}
+        syncOptions: {$ref: "#/definitions/syncOptions", description: "Argo CD sync options for the emitted object, beside Delete=false."}
+        skipReconcile: {type: boolean, description: Pauses every sync to the cluster. Nothing is deleted.}
+        externalSecret:
+          description: A JSON merge patch on the emitted object, for what the format lacks. The result is still validated.
+          type: object
+    include:
+      description: Glob patterns, from this file's folder, of files that each hold a cluster or a clusters list.
+      type: array
+      items: {type: string}
+    clusters: &clusters
+      description: The clusters to register with Argo CD.
+      type: array
+      items: {$ref: "#/definitions/cluster"}
+    selectors:
+      description: Named sets of clusters, for select.
+      type: object
+      additionalProperties:
+        description: A set of clusters. Every part must hold; {} is the whole fleet.
+        type: object
+        additionalProperties: false
+        properties: &selector
+          purpose:
+            description: One purpose, or a list of which any will do.
+            type: [string, array]
+            items: {$ref: "#/definitions/purpose"}
+            minItems: 1
+          active: {type: boolean, description: "Only the active clusters, or only the others."}
+          labels: {$ref: "#/definitions/textMap", description: Labels that a cluster must have.}
+          matchExpressions:
+            description: Kubernetes label requirements.
+            type: array
+            items:
+              type: object
+              additionalProperties: false
+              required: [key, operator]
+              properties:
+                key: {type: string, description: The label's key.}
+                operator: {type: string, enum: [In, NotIn, Exists, DoesNotExist], description: How the label is tested.}
+                values: {type: array, items: {type: string}, description: "The values, for In and NotIn."}
+          exclude: {type: array, items: {type: string}, description: Names of clusters to leave out.}
+    applicationSets:
+      description: The ApplicationSets to emit.
+      type: array
+      items:
+        type: object
+        additionalProperties: false
+        required: [name, template]
+        properties:
+          name: {type: string, description: The ApplicationSet's name.}
+          select: {$ref: "#/definitions/select", description: "The clusters: a selector's name, or a selector written in place."}
+          apps:
+            description: Parameters of several Applications per cluster. The set becomes a matrix of the clusters and this list.
+            type: array
+            items: {type: object}
+          template: {type: object, description: "Argo CD's own Application template, passed through."}
+          spec: {type: object, description: Any other field of the ApplicationSet's spec. It wins over Roster's defaults.}
+          labels: {$ref: "#/definitions/textMap", description: Labels on the ApplicationSet itself.}
+          annotations: {$ref: "#/definitions/textMap", description: Annotations on the ApplicationSet itself.}
+          syncOptions: {$ref: "#/definitions/syncOptions", description: "Argo CD sync options for the ApplicationSet itself, beside Delete=false."}
+    existingApplicationSets:
+      description: Glob patterns, from this file's folder, of hand-written ApplicationSets. They are checked and previewed, never emitted.
+      type: array
+      items: {type: string}
+
+included:
+  title: Roster, included file
+  description: One cluster, or a list of clusters.
+  if: {required: [clusters]}
+  then: {$ref: "#/definitions/clusterList"}
+  else: {$ref: "#/definitions/cluster"}
+
+definitions:
+  clusterList:
+    type: object
+    additionalProperties: false
+    patternProperties: *extensions
+    properties: {apiVersion: *apiVersion, clusters: *clusters}
+  cluster:
+    type: object
+    additionalProperties: false
+    patternProperties: *extensions
+    required: [name]
+    properties:
+      <<: *inheritable
+      name: {type: string, description: Argo CD's name for the cluster. Always literal.}
+      unset: {type: array, items: {type: string}, description: "Defaults that this cluster does not take, such as tls.ca or labels.tier."}
+  purpose: {type: string}
+  select:
+    type: [string, object]
+    additionalProperties: false
+    properties: *selector
+  textMap: {type: object, additionalProperties: {type: string}}
+  syncOptions: {type: array, items: {type: string, examples: [Prune=false, Prune=confirm]}}
+  store:
+    type: object
+    additionalProperties: false
+    required: [name]
+    properties:
+      name: {type: string, description: The name of the store object.}
+      kind: {type: string, enum: [ClusterSecretStore, SecretStore], default: ClusterSecretStore, description: The kind of the store object.}
+  reference:
+    type: object
+    additionalProperties: false
+    required: [key]
+    properties: &reference
+      key: {type: string, minLength: 1, description: The entry's key in the secret store.}
+      property: {type: string, description: The field within the entry.}
+      version: {type: string, description: "The entry's version, for stores that keep versions."}
+      store: {$ref: "#/definitions/store", description: "The store to read, where it is not the cluster's."}
+  value:
+    type: [string, object]
+    additionalProperties: false
+    required: [key]
+    properties: *reference
+  tls:
+    type: object
+    additionalProperties: false
+    properties:
+      ca: {$ref: "#/definitions/value", description: "The certificate authority, as PEM or base64 of PEM."}
+      serverName: {$ref: "#/definitions/value", description: "The name to expect in the server's certificate, where it is not the URL's host."}
+      insecure: {type: boolean, description: Skips verification of the server's certificate.}
+  auth:
+    type: object
+    additionalProperties: false
+    properties:
+      config: {$ref: "#/definitions/reference", description: "The whole Argo CD cluster config, as JSON in the store."}
+      token: {$ref: "#/definitions/reference", description: "A bearer token, such as a ServiceAccount's."}
