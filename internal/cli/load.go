@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/argocd-roster/roster/generator"
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/document"
+	"github.com/argocd-roster/roster/internal/report"
+	"github.com/argocd-roster/roster/internal/workspace"
+)
+
+// reading holds the flags of every command that reads a roster.
+type reading struct {
+	options generator.Options
+	strict  bool
+}
+
+func readingFlags(cmd *cobra.Command) *reading {
+	r := &reading{}
+	cmd.Args = cobra.MaximumNArgs(1)
+	cmd.Flags().BoolVar(&r.strict, "strict", false, "fail on warnings too")
+	return r
+}
+
+// loaded is a roster that has been read.
+type loaded struct {
+	workspace.Workspace
+	*generator.Result
+}
+
+func (r *reading) load(args []string) (loaded, error) {
+	w, err := workspace.Open(pathArgument(args))
+	if err != nil {
+		return loaded{}, err
+	}
+	result, err := generator.Generate(w.FS, w.File, r.options)
+	return loaded{w, result}, err
+}
+
+// loadValid is load for a command that has nothing to say of an invalid roster but its findings.
+func (r *reading) loadValid(a *app, args []string) (loaded, error) {
+	l, err := r.load(args)
+	if err != nil {
+		return l, err
+	}
+	return l, r.report(a, l.Shown(l.Findings))
+}
+
+// report writes findings to stderr, and gives their verdict.
+func (r *reading) report(a *app, findings []diag.Finding) error {
+	if err := report.FindingsText(a.Err, findings, a.style(a.Err)); err != nil {
+		return err
+	}
+	return r.verdict(findings)
+}
+
+func (r *reading) verdict(findings []diag.Finding) error {
+	if diag.HasErrors(findings) || r.strict && len(findings) > 0 {
+		return errFindings
+	}
+	return nil
+}
+
+func objectsOf(manifests []generator.Manifest) []document.Object {
+	objects := make([]document.Object, len(manifests))
+	for i, m := range manifests {
+		objects[i] = m.Object
+	}
+	return objects
+}

@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/argocd-roster/roster/generator"
+	"github.com/argocd-roster/roster/internal/report"
+	"github.com/argocd-roster/roster/internal/sidecar"
+)
+
+func sidecarCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "sidecar",
+		Short: "Generate as Argo CD's plugin",
+		Long: `Generate from the working directory, with the parameters that Argo CD passes in the environment.
+This is the command in plugin.yaml. Run it by hand to see what a sync would see.`,
+		Example: `  ARGOCD_APP_PARAMETERS='[{"name":"file","string":"values.yaml"}]' roster sidecar`,
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			request, err := sidecar.Read(a.Env)
+			if err != nil {
+				return err
+			}
+			result, err := generator.Generate(request.Repository, request.Roster, generator.Options{})
+			if err != nil {
+				return err
+			}
+			if err = request.Condition(result.Findings); err == nil {
+				err = request.CheckServed(result.Manifests)
+			}
+			if err != nil {
+				fmt.Fprintln(a.Err, err)
+				return errFindings
+			}
+			for _, warning := range result.Findings {
+				fmt.Fprintln(a.Err, warning) // reaches the sidecar's log only
+			}
+			return report.YAML(a.out, objectsOf(result.Manifests))
+		},
+	}
+}

@@ -1,0 +1,33 @@
+# yaml-language-server: $schema=./roster.schema.json
+apiVersion: roster/v1
+purposes: [platform, prod, stage]
+
+# Every cluster inherits these. Credentials stay in the secret store; the roster only points at them.
+defaults:
+  store: {name: vault} # a ClusterSecretStore of External Secrets Operator
+  auth:
+    token: {key: "clusters/${name}", property: token}
+  tls:
+    ca: {key: "clusters/${name}", property: ca}
+
+clusters:
+  - name: hub
+    purpose: platform
+    inCluster: true # where Argo CD runs
+  - name: stage-east
+    purpose: stage
+    server: https://stage-east.example.test
+
+selectors:
+  workloads: {purpose: [prod, stage]}
+
+applicationSets:
+  - name: shop
+    select: workloads
+    template:
+      metadata:
+        name: "shop-{{ .nameNormalized }}"
+      spec:
+        project: default
+        source: {repoURL: https://git.example.test/fleet, targetRevision: HEAD, path: apps/shop}
+        destination: {server: "{{ .server }}", namespace: shop}

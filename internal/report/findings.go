@@ -1,0 +1,74 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/argocd-roster/roster/generator/diag"
+)
+
+// FindingsText writes findings for a person, each with its line and its way out.
+func FindingsText(w io.Writer, findings []diag.Finding, s Style) error {
+	var out strings.Builder
+	for _, f := range findings {
+		colour := red
+		if f.Severity == diag.Warning {
+			colour = yellow
+		}
+		fmt.Fprintf(&out, "%s %s %s %s\n", s.paint(bold, printable(f.Position.String())+":"), s.paint(colour, string(f.Severity)+":"),
+			printable(f.Sentence()), s.paint(dim, "["+f.Rule+"]"))
+		if f.Excerpt != "" {
+			number := fmt.Sprintf("%5d", f.Position.Line)
+			fmt.Fprintf(&out, "%s %s\n", s.paint(dim, number+" |"), printable(f.Excerpt))
+			if width := min(f.Position.Width, utf8.RuneCountInString(f.Excerpt)-f.Position.Column+1); width > 0 {
+				fmt.Fprintf(&out, "%s %s%s\n", s.paint(dim, strings.Repeat(" ", len(number))+" |"),
+					strings.Repeat(" ", f.Position.Column-1), s.paint(colour, strings.Repeat("^", width)))
+			}
+		}
+		if f.Hint != "" {
+			fmt.Fprintf(&out, "   %s\n", printable(f.Hint))
+		}
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+type findingJSON struct {
+	Rule     string        `json:"rule"`
+	Severity diag.Severity `json:"severity"`
+	File     string        `json:"file"`
+	Line     int           `json:"line"`
+	Column   int           `json:"column"`
+	Message  string        `json:"message"`
+	Hint     string        `json:"hint"`
+}
+
+// FindingsJSON writes findings as an array.
+func FindingsJSON(w io.Writer, findings []diag.Finding) error {
+	all := make([]findingJSON, len(findings))
+	for i, f := range findings {
+		all[i] = findingJSON{f.Rule, f.Severity, f.Position.File, f.Position.Line, f.Position.Column, f.Sentence(), f.Hint}
+	}
+	return JSON(w, all)
+}
+
+// FindingsGitHub writes findings as workflow commands, which GitHub shows on the lines of a pull request.
+func FindingsGitHub(w io.Writer, findings []diag.Finding) error {
+	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	var out strings.Builder
+	for _, f := range findings {
+		fmt.Fprintf(&out, "::%s file=%s,", f.Severity, property.Replace(filepath.ToSlash(f.Position.File)))
+		if f.Position.Line > 0 {
+			fmt.Fprintf(&out, "line=%d,col=%d,endColumn=%d,", f.Position.Line, f.Position.Column, f.Position.Column+f.Position.Width)
+		}
+		fmt.Fprintf(&out, "title=%s::%s\n", f.Rule, data.Replace(withHint(f)))
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+func withHint(f diag.Finding) string { return strings.TrimSpace(f.Sentence() + "\n" + f.Hint) }

@@ -1,0 +1,63 @@
+// Package report writes Roster's results, with a writer for each format.
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"slices"
+
+	"github.com/argocd-roster/roster/internal/document"
+	"github.com/argocd-roster/roster/internal/parallel"
+	"github.com/argocd-roster/roster/internal/yamlout"
+)
+
+// YAML writes objects as a stream of documents.
+func YAML(w io.Writer, objects []document.Object) error {
+	// Batches keep both cores busy without holding the whole text.
+	const perWrite, perRound = 32, 16
+	for round := range slices.Chunk(slices.Collect(slices.Chunk(objects, perWrite)), perRound) {
+		for _, text := range parallel.Map(round, func(batch []document.Object) []byte {
+			text := make([]byte, 0, len(batch)<<12)
+			for _, object := range batch {
+				text = yamlout.Append(append(text, "---\n"...), object)
+			}
+			return text
+		}) {
+			if _, err := w.Write(text); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// List is a Kubernetes List.
+type List struct {
+	APIVersion string            `json:"apiVersion"`
+	Kind       string            `json:"kind"`
+	Items      []document.Object `json:"items"`
+}
+
+// NewList wraps objects in a List.
+func NewList(objects []document.Object) List {
+	return List{APIVersion: "v1", Kind: "List", Items: append([]document.Object{}, objects...)}
+}
+
+// JSON writes a value, indented.
+func JSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// Object is one object as the content of a file, in "yaml" or "json".
+func Object(object document.Object, format string) ([]byte, error) {
+	if format == "yaml" {
+		return yamlout.Append(nil, object), nil
+	}
+	var text bytes.Buffer
+	err := JSON(&text, object)
+	return text.Bytes(), err
+}

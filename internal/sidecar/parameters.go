@@ -1,0 +1,58 @@
+package sidecar
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/source"
+)
+
+// Parameters are the plugin's parameters, as plugin.yaml announces them.
+type Parameters struct {
+	File   string
+	Strict bool
+}
+
+type parameter struct {
+	Name   string            `json:"name"`
+	String string            `json:"string"`
+	Array  []string          `json:"array"`
+	Map    map[string]string `json:"map"`
+}
+
+// parseParameters reads ARGOCD_APP_PARAMETERS, which is unset without a plugin block and null for an empty one.
+func parseParameters(text string) (Parameters, error) {
+	var given []parameter
+	if err := json.Unmarshal([]byte(text), &given); err != nil && strings.TrimSpace(text) != "" {
+		return Parameters{}, fmt.Errorf("ARGOCD_APP_PARAMETERS is not a JSON array of parameters: %w", err)
+	}
+	var p Parameters
+	var strict string
+	targets := p.targets(&strict)
+	seen := map[string]bool{}
+	for _, g := range given {
+		switch target := targets[g.Name]; {
+		case target == nil:
+			return p, fmt.Errorf("unknown plugin parameter %q; %s", g.Name, finding.Suggestion(g.Name, "Known", slices.Sorted(maps.Keys(targets))))
+		case seen[g.Name]:
+			return p, fmt.Errorf("plugin parameter %s is given twice; keep one", g.Name)
+		case len(g.Array)+len(g.Map) > 0:
+			return p, fmt.Errorf("plugin parameter %s takes a string, not an array or map", g.Name)
+		default:
+			*target, seen[g.Name] = strings.TrimSpace(g.String), true
+		}
+	}
+	var ok bool
+	if p.Strict, ok = source.ParseBool(strict); !ok && strict != "" {
+		return p, fmt.Errorf("plugin parameter strict must be true or false, not %q", strict)
+	}
+	return p, nil
+}
+
+func (p *Parameters) targets(strict *string) map[string]*string {
+	return map[string]*string{"file": &p.File, "strict": strict}
+}

@@ -1,0 +1,18 @@
+# No spec.version: it becomes part of the plugin's name, so an upgrade would break every Application.
+# No discovery rule: it would stream the repository twice, and a missing roster would read as "no plugin".
+apiVersion: argoproj.io/v1alpha1
+kind: ConfigManagementPlugin
+metadata:
+  name: roster
+spec:
+  generate:
+    command: [roster, sidecar]
+  parameters:
+    static:
+      - name: file
+        title: Roster file
+        tooltip: The roster, from the Application's path. Default roster.yaml.
+      - name: strict
+        title: Fail on warnings
+        tooltip: With true, a warning stops the sync as an error does.
+        itemType: boolean
