@@ -95,7 +95,7 @@ func (c lineCache) silenced(f diag.Finding) bool {
 }
 
 // A line that failed to parse was not searched for credentials, so its looks decide.
-var mayHoldCredential = regexp.MustCompile(`(?i)(token|passw|secret|key|config)[\w-]*["']?\s*[:=]\s*[^\s{]|://[^/\s]*@|[\w+/]{32}`)
+var mayHoldCredential = regexp.MustCompile(`(?i)(token|passw(or)?d|secret|key|data|config|auth)["']?\s*[:=]\s*[^\s{]|://[^/\s]*@|[\w+/]{32}`)
 
 // addExcerpts cuts each line before a credential, and after an unknown or repeated key, whose value could be one.
 func (c lineCache) addExcerpts(findings []diag.Finding) {

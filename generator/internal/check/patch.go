@@ -43,10 +43,11 @@ func patch(f *fleet.Fleet, c *fleet.Cluster, found *finding.List) {
 		labels(document.Texts(c.Patch, "metadata", "labels"), within("metadata", "labels"), found)
 	}
 	labelsAt, annotationsAt := append(slices.Clone(secretMetadata), "labels"), append(slices.Clone(secretMetadata), "annotations")
+	literal := document.Texts(c.Patch, labelsAt...)
 	for _, key := range slices.Sorted(maps.Keys(c.SecretLabels())) {
 		reserve(append(slices.Clone(labelsAt), key), "labels, purpose or active")
+		delete(literal, key)
 	}
-	literal := document.Texts(c.Patch, labelsAt...)
 	maps.DeleteFunc(literal, func(_, value string) bool { return c.Fetches && strings.Contains(value, "{{") })
 	secretLabels(f, literal, within(labelsAt...), found)
 	annotations(document.Texts(c.Patch, annotationsAt...), within(annotationsAt...), found)

@@ -10,6 +10,7 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/address"
+	"github.com/argocd-roster/roster/internal/credential"
 	"github.com/argocd-roster/roster/internal/finding"
 )
 
@@ -40,6 +41,7 @@ func checkURL(text string, at diag.Position, found *finding.List, schemes ...str
 	invalid := func(problem string) finding.Draft { return found.Error("invalid-url", at, "%s", problem) }
 	u, err := url.Parse(text)
 	switch {
+	case credential.In(text) != "": // refused when the file was read
 	case strings.Contains(text, "@") && (err != nil || u.User != nil || u.Host == ""):
 		found.Error("credential", at, "a URL with a login is written in the file").Hint("remove the part before @, or make the URL a reference")
 	case strings.ContainsAny(text, "?#"): // not quoted, as a query may carry a token

@@ -30,8 +30,8 @@ func holdsSecret(path []string) bool {
 	if len(path) > 0 && slices.Contains([]string{"clusters", "defaults", "access"}, path[0]) {
 		path = path[1:]
 	}
-	if len(path) < 2 || path[0] != "auth" && path[0] != "config" { // config: is how Argo CD's own chart lists a cluster
+	if len(path) == 0 || path[0] != "auth" && path[0] != "config" { // config: is how Argo CD's own chart lists a cluster
 		return false
 	}
-	return slices.Contains(shapes[path[1]].secrets, strings.Join(path[2:], ".")) || credential.Name(path[len(path)-1])
+	return len(path) == 1 || slices.Contains(shapes[path[1]].secrets, strings.Join(path[2:], ".")) || credential.Name(path[len(path)-1])
 }
