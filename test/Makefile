@@ -42,7 +42,7 @@ lint: linters
 	@set -e; for module in $(modules); do \
 		echo "lint $$module"; \
 		(cd $$module; go vet ./...; \
-		 "$(ROSTER_TOOLS)/linters/bin/golangci-lint" run --config "$(CURDIR)/../.golangci.yml" ./...); \
+		 "$(ROSTER_TOOLS)/linters/bin/golangci-lint" run --allow-serial-runners --config "$(CURDIR)/../.golangci.yml" ./...); \
 	done
 	"$(ROSTER_TOOLS)/linters/bin/shellcheck" ../.ci/run
 
