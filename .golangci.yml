@@ -41,6 +41,7 @@ linters:
           files: ["**/generator/**", "!$test"]
           allow:
             - github.com/argocd-roster/roster/internal/address
+            - github.com/argocd-roster/roster/internal/cloudlogin
             - github.com/argocd-roster/roster/internal/credential
             - github.com/argocd-roster/roster/internal/document
             - github.com/argocd-roster/roster/internal/finding

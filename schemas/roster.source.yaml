@@ -188,3 +188,66 @@ definitions:
     properties:
       config: {$ref: "#/definitions/reference", description: "The whole Argo CD cluster config, as JSON in the store."}
       token: {$ref: "#/definitions/reference", description: "A bearer token, such as a ServiceAccount's."}
+      clientCert:
+        description: A client certificate, alone or with token.
+        type: object
+        additionalProperties: false
+        required: [cert, key]
+        properties:
+          cert: {$ref: "#/definitions/value", description: "The certificate, as PEM or base64 of PEM."}
+          key: {$ref: "#/definitions/reference", description: "Its private key, as PEM or base64 of PEM."}
+      basic:
+        description: A user and password, as some gateways take.
+        type: object
+        additionalProperties: false
+        required: [username, password]
+        properties:
+          username: {$ref: "#/definitions/value", description: The user.}
+          password: {$ref: "#/definitions/reference", description: The password.}
+      aws:
+        description: A login to EKS with the AWS identity of Argo CD's pods.
+        type: object
+        additionalProperties: false
+        required: [clusterName]
+        properties:
+          clusterName: {$ref: "#/definitions/value", description: The cluster's name in EKS.}
+          roleARN: {$ref: "#/definitions/value", description: A role to assume first.}
+          profile: {$ref: "#/definitions/value", description: An AWS profile of Argo CD's pods.}
+      gcp:
+        description: "A login to GKE with the Google identity of Argo CD's pods. It has no settings: write gcp: {}."
+        type: object
+        additionalProperties: false
+      azure:
+        description: A login to AKS by workload identity. What is left out comes from the environment of Argo CD's pods.
+        type: object
+        additionalProperties: false
+        properties:
+          clientId: {$ref: "#/definitions/value", description: The managed identity's client ID.}
+          tenantId: {$ref: "#/definitions/value", description: Its tenant ID.}
+          environment: {$ref: "#/definitions/value", description: "The Azure cloud, such as AzurePublicCloud."}
+          authorityHost: {$ref: "#/definitions/value", description: The login endpoint.}
+          federatedTokenFile: {$ref: "#/definitions/value", description: Where the pods find their projected token.}
+          serverApplicationId: {$ref: "#/definitions/value", description: The application ID of the API server.}
+      exec:
+        description: A credential plugin that Argo CD's images hold.
+        type: object
+        additionalProperties: false
+        required: [command]
+        properties:
+          command: {$ref: "#/definitions/value", description: The program to run.}
+          args: {type: array, items: {$ref: "#/definitions/value"}, description: Its arguments.}
+          env: {type: object, additionalProperties: {$ref: "#/definitions/value"}, description: "Its environment, as a map."}
+          apiVersion:
+            description: The version of ExecCredential that it prints.
+            type: string
+            enum: [client.authentication.k8s.io/v1beta1, client.authentication.k8s.io/v1]
+            default: client.authentication.k8s.io/v1beta1
+          installHint: {type: string, description: Shown when the program is missing.}
+      kubeconfig:
+        description: A whole kubeconfig in the store. Beside another login, it supplies only the server and its CA.
+        type: object
+        additionalProperties: false
+        required: [key]
+        properties:
+          <<: *reference
+          context: {type: string, description: The context to use. Default the kubeconfig's current-context.}

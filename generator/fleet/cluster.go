@@ -68,8 +68,34 @@ type TLS struct {
 type Auth struct {
 	Shapes []string // the keys under auth, such as "token"
 
-	Config *Reference // the whole config
-	Token  Value
+	Config     *Reference // the whole config
+	Kubeconfig *Kubeconfig
+	Token      Value
+	Cert, Key  Value
+	Username   Value
+	Password   Value
+	AWS        *AWS
+	Exec       *Exec
+}
+
+// Kubeconfig is a kubeconfig in the store. It supplies what the Connection does not state.
+type Kubeconfig struct {
+	Reference
+	Context string // empty for its current-context
+}
+
+// AWS is a login to EKS.
+type AWS struct {
+	ClusterName, RoleARN, Profile Value
+}
+
+// Exec is a credential plugin. The logins to GKE and AKS are plugins too.
+type Exec struct {
+	Command     Value
+	Args        []Value
+	Env         map[string]Value
+	APIVersion  string
+	InstallHint string
 }
 
 // Value is text that is either written in the roster or held in the secret store.

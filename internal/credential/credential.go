@@ -45,3 +45,11 @@ func encodesPrivateKey(text string) bool {
 // Name reports whether a key, variable or flag of this name holds a credential, as AZURE_CLIENT_SECRET
 // does and AZURE_FEDERATED_TOKEN_FILE does not.
 func Name(name string) bool { return secretName.MatchString(name) }
+
+// Argument reports whether a command's argument is a credential, as in --token=X, or X after --token.
+func Argument(previous, argument string) bool {
+	if flag, value, joined := strings.Cut(argument, "="); joined && strings.HasPrefix(flag, "-") {
+		return value != "" && Name(flag)
+	}
+	return argument != "" && !strings.HasPrefix(argument, "-") && strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") && Name(previous)
+}

@@ -26,7 +26,9 @@ func TestScalarsMeanWhatTheyDoToKubernetes(t *testing.T) {
 }
 
 func TestGlobFollowsSymlinksWithinTheRepositoryOnce(t *testing.T) {
-	link := func(target string) *fstest.MapFile { return &fstest.MapFile{Mode: fs.ModeSymlink, Data: []byte(target)} }
+	link := func(target string) *fstest.MapFile {
+		return &fstest.MapFile{Mode: fs.ModeSymlink, Data: []byte(target)}
+	}
 	reader := Reader{Found: new(finding.List), FS: fstest.MapFS{
 		"a[1]/one.yaml":  {},
 		"a[1]/same.yaml": link("one.yaml"),

@@ -12,7 +12,7 @@ import (
 
 var (
 	fleetRules   = []func(*fleet.Fleet, *finding.List){namespace, purposes, anyClusters, singleActive, duplicates, selectors, sets}
-	clusterRules = []func(*fleet.Fleet, *fleet.Cluster, *finding.List){names, purpose, metadata, server, tls, settings, patch}
+	clusterRules = []func(*fleet.Fleet, *fleet.Cluster, *finding.List){names, purpose, metadata, server, tls, login, settings, patch}
 )
 
 // Fleet runs every rule.

@@ -22,12 +22,15 @@ func (seen firsts[K, T]) claim(key K, holder *T) *T {
 // serverKey is equal for two clusters that are known to be one.
 type serverKey struct {
 	address string
-	stored  fleet.Reference
+	stored  fleet.Kubeconfig // or a reference to the server alone
 }
 
 func serverOf(c *fleet.Cluster) serverKey {
 	if c.Server.Ref != nil {
-		return serverKey{stored: *c.Server.Ref}
+		return serverKey{stored: fleet.Kubeconfig{Reference: *c.Server.Ref}}
+	}
+	if c.Server.Text == "" && c.Auth.Kubeconfig != nil {
+		return serverKey{stored: *c.Auth.Kubeconfig}
 	}
 	return serverKey{address: address.Normal(c.Server.Text)}
 }
@@ -35,6 +38,9 @@ func serverOf(c *fleet.Cluster) serverKey {
 func serverAt(c *fleet.Cluster) diag.Position {
 	if at := c.Source.Locate("server"); at != c.Source.Locate() {
 		return at
+	}
+	if c.Auth.Kubeconfig != nil {
+		return c.Source.Locate("auth", "kubeconfig")
 	}
 	return c.Source.Locate("inCluster")
 }

@@ -21,6 +21,7 @@ var (
 
 func server(_ *fleet.Fleet, c *fleet.Cluster, found *finding.List) {
 	switch text, at := c.Server.Text, serverAt(c); {
+	case !c.Server.IsSet() && c.Auth.Kubeconfig != nil:
 	case !c.Server.IsSet():
 		found.Error("missing-field", at, "cluster %q has no server", c.Name).Hint("add server, as a URL or a reference, or inCluster: true")
 	case c.Server.Ref != nil || eksARN.MatchString(text):

@@ -50,7 +50,7 @@ func registration(f *fleet.Fleet, c *fleet.Cluster) Object {
 func clusterSecret(f *fleet.Fleet, c *fleet.Cluster, annotations map[string]string, options []string) document.Object {
 	data := literalData(c)
 	data["server"] = c.Server.Text
-	if config := new(script).config(c.Connection); len(config) > 0 {
+	if config := new(script).statedConfig(c.Connection); len(config) > 0 {
 		data["config"] = config.json()
 	}
 	return document.From(&secret{

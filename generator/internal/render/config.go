@@ -1,6 +1,13 @@
 package render
 
-import "github.com/argocd-roster/roster/generator/fleet"
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/argocd-roster/roster/generator/fleet"
+)
 
 // configTemplate is the template for the Secret's config key, or "" where Argo CD needs none.
 func configTemplate(fetched *fetches, c fleet.Connection) string {
@@ -9,20 +16,79 @@ func configTemplate(fetched *fetches, c fleet.Connection) string {
 		return s.finish(s.storedConfig(c.Auth.Config))
 	}
 	config := s.config(c)
-	if len(config) == 0 {
+	if stated, ok := config.(dict); ok && len(stated) == 0 {
 		return ""
 	}
 	return s.printJSON(config)
 }
 
-// config builds Argo CD's cluster config from what the roster states.
-func (s *script) config(c fleet.Connection) dict {
+// config builds Argo CD's cluster config. What the roster states wins over a kubeconfig.
+func (s *script) config(c fleet.Connection) term {
+	if c.Auth.Kubeconfig == nil {
+		return s.statedConfig(c)
+	}
+	supplied := s.kubeconfigConfig(c)
+	if stated := s.statedConfig(c); len(stated) > 0 {
+		return variable("(mergeOverwrite " + supplied.code() + " " + stated.code() + ")")
+	}
+	return supplied
+}
+
+func (s *script) statedConfig(c fleet.Connection) dict {
 	return dict{}.
+		with("awsAuthConfig", s.aws(c.Auth.AWS)).
 		with("bearerToken", s.value("token", c.Auth.Token)).
 		with("disableCompression", flag(c.DisableCompression)).
+		with("execProviderConfig", s.exec(c.Auth.Exec)).
+		with("password", s.trimmed("password", `trimAll "\r\n"`, c.Auth.Password)). // its spaces may be meant
 		with("proxyUrl", s.value("proxyUrl", c.ProxyURL)).
 		with("tlsClientConfig", dict{}.
 			with("caData", s.pem("ca", certificate, c.TLS.CA)).
+			with("certData", s.pem("cert", certificate, c.Auth.Cert)).
 			with("insecure", flag(c.TLS.Insecure)).
-			with("serverName", s.value("serverName", c.TLS.ServerName)))
+			with("keyData", s.pem("key", privateKey, c.Auth.Key)).
+			with("serverName", s.value("serverName", c.TLS.ServerName))).
+		with("username", s.value("username", c.Auth.Username))
+}
+
+func (s *script) aws(a *fleet.AWS) dict {
+	if a == nil {
+		return nil
+	}
+	return dict{}.
+		with("clusterName", s.value("clusterName", a.ClusterName)).
+		with("profile", s.value("profile", a.Profile)).
+		with("roleARN", s.value("roleARN", a.RoleARN))
+}
+
+var identifier = regexp.MustCompile(`^\w{1,64}$`)
+
+func (s *script) exec(e *fleet.Exec) dict {
+	if e == nil {
+		return nil
+	}
+	orEmpty := func(role string, v fleet.Value) term {
+		if !v.IsSet() {
+			return text("")
+		}
+		return s.value(role, v)
+	}
+	var args list
+	for i, arg := range e.Args {
+		args = append(args, orEmpty("arg"+strconv.Itoa(i), arg))
+	}
+	var env dict
+	for i, name := range slices.Sorted(maps.Keys(e.Env)) {
+		role := "env" + strconv.Itoa(i)
+		if identifier.MatchString(name) {
+			role = "env_" + name
+		}
+		env = append(env, pair{name, orEmpty(role, e.Env[name])})
+	}
+	return dict{}.
+		with("apiVersion", text(e.APIVersion)).
+		with("args", args).
+		with("command", s.value("command", e.Command)).
+		with("env", env).
+		with("installHint", s.value("installHint", fleet.Value{Text: e.InstallHint}))
 }

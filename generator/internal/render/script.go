@@ -43,6 +43,8 @@ func (f *fetches) operand(role string, ref *fleet.Reference) string {
 type script struct {
 	fetches *fetches
 	steps   []string
+
+	kubeconfig *fleet.Kubeconfig // the one that $kubeconfig, $context and $cluster hold
 }
 
 // step adds a line. A format's arguments are template code, never users' text: text.code quotes that.
@@ -50,9 +52,11 @@ func (s *script) step(format string, args ...any) {
 	s.steps = append(s.steps, fmt.Sprintf(format, args...))
 }
 
-func (s *script) failUnless(condition, message string) {
-	s.step(`{{- if not %s }}{{ fail %q }}{{ end }}`, condition, message)
+func (s *script) failIf(condition, message string) {
+	s.step(`{{- if %s }}{{ fail %q }}{{ end }}`, condition, message)
 }
+
+func (s *script) failUnless(operand, message string) { s.failIf("not "+operand, message) }
 
 // finish ends the template with a pipeline.
 func (s *script) finish(pipeline string) string {
@@ -101,14 +105,15 @@ func (s *script) trimmed(role, trim string, v fleet.Value) term {
 }
 
 func (s *script) server(c fleet.Connection) term {
-	if c.Server.Ref == nil {
+	switch {
+	case c.Server.Ref != nil:
+		s.value("server", c.Server)
+	case c.Server.Text == "" && c.Auth.Kubeconfig != nil:
+		s.kubeconfigCluster(c.Auth.Kubeconfig)
+		s.step(`{{- $server := get $cluster "server" | toString | trim }}`)
+	default:
 		return text(c.Server.Text)
 	}
-	s.value("server", c.Server)
-	return s.checkedServer()
-}
-
-func (s *script) checkedServer() term {
 	s.failUnless("(regexMatch `^(?i:https?://[^/\\s\"]|arn:)[^\\s\"]*$` $server)", "server in the secret store is not a URL")
 	s.step("{{- $server = regexReplaceAll `/+$` $server \"\" }}")
 	return variable("$server")
@@ -125,7 +130,7 @@ func (s *script) pem(role, kind string, v fleet.Value) term {
 	switch {
 	case v.Ref != nil:
 		s.step(`{{- $%s := %s }}`, role, s.fetches.operand(role, v.Ref))
-		s.steps = append(s.steps, pemSteps(role, kind)...)
+		s.checkPEM(role, kind)
 		return variable("$" + role)
 	case v.Text != "":
 		literal, _ := pemtext.Certificate(v.Text) // a rule has checked it
@@ -134,15 +139,14 @@ func (s *script) pem(role, kind string, v fleet.Value) term {
 	return nil
 }
 
-func pemSteps(role, kind string) []string {
+// checkPEM checks the variable named for the role, and leaves base64 of PEM in it.
+func (s *script) checkPEM(role, kind string) {
 	what := "certificate"
 	if kind == privateKey {
 		what = "private key"
 	}
-	var s script
 	s.step(`{{- if not (contains "-----BEGIN" $%[1]s) }}{{ $%[1]s = nospace $%[1]s | b64dec }}{{ end }}`, role)
 	s.failUnless(fmt.Sprintf("(regexMatch `(?m)^-----BEGIN %[1]s-----\\r?\\n[A-Za-z0-9+/=\\s]+-----END %[1]s-----` (trim $%[2]s))", kind, role),
 		role+" in the secret store is not a "+what+", in PEM or base64 of PEM")
 	s.step(`{{- $%[1]s = print (trim $%[1]s) "\n" | b64enc }}`, role)
-	return s.steps
 }

@@ -27,7 +27,7 @@ func (v *values) auth(n *source.Node) fleet.Auth {
 		if f.Value.Kind == source.Null && s.bare {
 			v.found.Error("missing-field", f.Pos, "%q has no value, which reads as no login at all", f.Key).Hint("write %s: {}", f.Key)
 		}
-		if !known || f.Value.Kind == source.Null {
+		if !known || f.Value.Kind != source.Map {
 			continue
 		}
 		for _, other := range auth.Shapes {

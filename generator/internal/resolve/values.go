@@ -67,3 +67,12 @@ func (v *values) reference(n *source.Node) *fleet.Reference {
 	}
 	return ref
 }
+
+// required is value for a field that the schema demands, which an empty text would slip past.
+func (v *values) required(parent *source.Node, key string) fleet.Value {
+	value := v.value(parent.Get(key))
+	if parent.Get(key).Is(source.Scalar) && !value.IsSet() {
+		v.found.Error("missing-field", parent.Locate(key), "%q is empty", key).Hint("give it a value")
+	}
+	return value
+}

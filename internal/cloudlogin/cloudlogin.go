@@ -1,0 +1,28 @@
+// Package cloudlogin knows argocd-k8s-auth, the credential plugin in Argo CD's image.
+package cloudlogin
+
+import "github.com/argocd-roster/roster/generator/fleet"
+
+// How the plugin is called.
+const (
+	Command    = "argocd-k8s-auth"
+	APIVersion = "client.authentication.k8s.io/v1beta1"
+
+	AzureMethod      = "AAD_LOGIN_METHOD"
+	WorkloadIdentity = "workloadidentity"
+)
+
+// AzureSettings maps the plugin's variables to the keys under auth.azure.
+var AzureSettings = map[string]string{
+	"AZURE_CLIENT_ID":            "clientId",
+	"AZURE_TENANT_ID":            "tenantId",
+	"AAD_ENVIRONMENT_NAME":       "environment",
+	"AZURE_AUTHORITY_HOST":       "authorityHost",
+	"AZURE_FEDERATED_TOKEN_FILE": "federatedTokenFile",
+	"AAD_SERVER_APPLICATION_ID":  "serverApplicationId",
+}
+
+// Exec calls the plugin for a cloud: "aws", "gcp" or "azure".
+func Exec(cloud string) *fleet.Exec {
+	return &fleet.Exec{Command: fleet.Value{Text: Command}, Args: []fleet.Value{{Text: cloud}}, APIVersion: APIVersion}
+}
