@@ -41,7 +41,7 @@ func (s *script) statedConfig(c fleet.Connection) dict {
 		with("disableCompression", flag(c.DisableCompression)).
 		with("execProviderConfig", s.exec(c.Auth.Exec)).
 		with("password", s.trimmed("password", `trimAll "\r\n"`, c.Auth.Password)). // its spaces may be meant
-		with("proxyUrl", s.value("proxyUrl", c.ProxyURL)).
+		with("proxyUrl", s.proxy(c.ProxyURL)).
 		with("tlsClientConfig", dict{}.
 			with("caData", s.pem("ca", certificate, c.TLS.CA)).
 			with("certData", s.pem("cert", certificate, c.Auth.Cert)).

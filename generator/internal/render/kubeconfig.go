@@ -21,10 +21,11 @@ func (s *script) kubeconfigCluster(k *fleet.Kubeconfig) {
 }
 
 // named looks up an entry of the kubeconfig's contexts, clusters or users.
+// It tests each kind first: the engine's own error for ranging over text repeats that text.
 func (s *script) named(kind, name, missing string) {
-	s.step(`{{- $%[1]s := dict }}{{ range get $kubeconfig "%[1]ss" | default list }}`+
-		`{{ if eq (get . "name" | toString) (toString %[2]s) }}{{ $%[1]s = get . "%[1]s" }}{{ end }}{{ end }}`, kind, name)
-	s.failUnless("$"+kind, missing)
+	s.step(`{{- $%[1]s := "" }}{{ if kindIs "slice" (get $kubeconfig "%[1]ss") }}{{ range $kubeconfig.%[1]ss }}`+
+		`{{ if and (kindIs "map" .) (eq (get . "name" | toString) (toString %[2]s)) }}{{ $%[1]s = get . "%[1]s" }}{{ end }}{{ end }}{{ end }}`, kind, name)
+	s.failUnless(`(kindIs "map" $`+kind+`)`, missing)
 }
 
 // kubeconfigConfig takes from the kubeconfig what the roster does not state, as Argo CD's config.
@@ -32,7 +33,11 @@ func (s *script) kubeconfigConfig(c fleet.Connection) term {
 	s.kubeconfigCluster(c.Auth.Kubeconfig)
 	s.step(`{{- $tls := dict }}{{ $supplied := dict "tlsClientConfig" $tls }}`)
 	s.copyText("$cluster", "tls-server-name", "$tls", "serverName")
-	s.copyText("$cluster", "proxy-url", "$supplied", "proxyUrl")
+	if !c.ProxyURL.IsSet() {
+		s.step(`{{- with get $cluster "proxy-url" }}{{ $proxyUrl := toString . | trim }}`)
+		s.checkProxy()
+		s.step(`{{- $_ := set $supplied "proxyUrl" $proxyUrl }}{{ end }}`)
+	}
 	s.copyFlag("disable-compression", "$supplied", "disableCompression")
 	if !c.TLS.CA.IsSet() && !c.TLS.Insecure {
 		s.refuseFile("$cluster", "certificate-authority", "certificate-authority-data")
@@ -55,6 +60,7 @@ func (s *script) kubeconfigUser() {
 	s.refuseFile("$user", "client-certificate", "client-certificate-data")
 	s.refuseFile("$user", "client-key", "client-key-data")
 	s.copyText("$user", "token", "$supplied", "bearerToken")
+	s.failIf(`eq (get $supplied "bearerToken") "REDACTED"`, "kubeconfig's token is redacted; export it with kubectl config view --raw")
 	// A kubeconfig may hold both, and Argo CD's client refuses a token beside a password.
 	s.step(`{{- if not (get $supplied "bearerToken") }}`)
 	s.copyText("$user", "username", "$supplied", "username")

@@ -119,6 +119,19 @@ func (s *script) server(c fleet.Connection) term {
 	return variable("$server")
 }
 
+func (s *script) proxy(v fleet.Value) term {
+	proxy := s.value("proxyUrl", v)
+	if v.Ref != nil {
+		s.checkProxy()
+	}
+	return proxy
+}
+
+// checkProxy holds $proxyUrl to the schemes that Argo CD can connect through.
+func (s *script) checkProxy() {
+	s.failUnless("(regexMatch `^(?i:https?|socks5)://\\S+$` $proxyUrl)", "proxyUrl in the secret store is not an http, https or socks5 URL")
+}
+
 // What stands between BEGIN and the dashes.
 const (
 	certificate = `CERTIFICATE`
