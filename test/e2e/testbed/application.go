@@ -24,9 +24,12 @@ type Application struct {
 			Status string `json:"status"`
 		} `json:"health"`
 		OperationState struct {
-			Phase     string `json:"phase"`
-			Message   string `json:"message"`
-			StartedAt string `json:"startedAt"`
+			Phase      string `json:"phase"`
+			Message    string `json:"message"`
+			StartedAt  string `json:"startedAt"`
+			SyncResult struct {
+				Revision string `json:"revision"`
+			} `json:"syncResult"`
 		} `json:"operationState"`
 		Resources []struct {
 			Version string `json:"version"`
@@ -78,16 +81,27 @@ func (a *ArgoCD) ApplyRoster(t testing.TB, name string, repo *Repository, parame
 		Parameters []Parameter `json:"parameters,omitempty"`
 	}{"roster", parameters})
 	must(t, err)
+	return a.apply(t, name, repo, "plugin: "+string(plugin))
+}
+
+// ApplyDirectory is ApplyRoster for a repository of plain manifests.
+func (a *ArgoCD) ApplyDirectory(t testing.TB, name string, repo *Repository) Ref {
+	t.Helper()
+	return a.apply(t, name, repo, "directory: {recurse: true}")
+}
+
+func (a *ArgoCD) apply(t testing.TB, name string, repo *Repository, sourceType string) Ref {
+	t.Helper()
 	a.cluster.Apply(t, fmt.Sprintf(`
 apiVersion: argoproj.io/v1alpha1
 kind: Application
 metadata: {name: %s, namespace: argocd}
 spec:
   project: default
-  source: {repoURL: %q, targetRevision: main, path: ., plugin: %s}
+  source: {repoURL: %q, targetRevision: main, path: ., %s}
   destination: {server: "https://kubernetes.default.svc", namespace: argocd}
   syncPolicy: {automated: {prune: true, selfHeal: true}}
-`, name, repo.URL, plugin))
+`, name, repo.URL, sourceType))
 	return a.Application(name)
 }
 

@@ -3,10 +3,14 @@ package testbed
 import (
 	"cmp"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 )
 
 // Namespace is where Argo CD runs.
@@ -101,6 +105,20 @@ func StartArgoCD(t testing.TB, cluster *Cluster, options ArgoCDOptions) *ArgoCD 
 		a.startApplicationSetController(t)
 	}
 	return a
+}
+
+// Kubeconfig returns how Argo CD would connect to a registered server, as its
+// own code reads the cluster Secret. It contacts only the hub, and runs no login.
+func (a *ArgoCD) Kubeconfig(t testing.TB, server string) *clientcmdapi.Config {
+	t.Helper()
+	dir := t.TempDir()
+	path := filepath.Join(dir, "kubeconfig")
+	cmd := exec.Command(a.binary, "admin", "cluster", "kubeconfig", server, path)
+	cmd.Env = append([]string{"HOME=" + dir}, a.env...)
+	output(t, cmd)
+	config, err := clientcmd.LoadFromFile(path)
+	must(t, err)
+	return config
 }
 
 // run starts a component. They are all one binary, told apart by a variable.

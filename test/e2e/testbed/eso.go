@@ -1,6 +1,7 @@
 package testbed
 
 import (
+	"encoding/base64"
 	"fmt"
 	"path/filepath"
 	"testing"
@@ -36,6 +37,20 @@ metadata: {name: %s}
 spec: {provider: %s}
 `, name, provider))
 	Await(t, e.cluster.Ref(clusterSecretStores, "", name), Ready)
+}
+
+// AddKubernetesStore is AddStore for the Secrets in one namespace of ESO's own
+// cluster. It creates the namespace, and an account that may read only those.
+func (e *ESO) AddKubernetesStore(t testing.TB, name, namespace string) {
+	t.Helper()
+	c, in := e.cluster, "--namespace="+namespace
+	c.Kubectl(t, "create", "namespace", namespace)
+	c.Kubectl(t, "create", "serviceaccount", name, in)
+	c.Kubectl(t, "create", "role", name, in, "--verb=get,list,watch", "--resource=secrets")
+	c.Kubectl(t, "create", "rolebinding", name, in, "--role="+name, "--serviceaccount="+namespace+":"+name)
+	e.AddStore(t, name, fmt.Sprintf(
+		`{kubernetes: {remoteNamespace: %[1]s, server: {url: %[2]q, caBundle: %[3]s}, auth: {serviceAccount: {namespace: %[1]s, name: %[4]s}}}}`,
+		namespace, c.URL, base64.StdEncoding.EncodeToString(c.CA), name))
 }
 
 // AddVaultStore is AddStore for a Vault.

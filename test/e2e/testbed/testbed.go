@@ -52,6 +52,12 @@ func Roster(t testing.TB) string {
 	return binary
 }
 
+// RunRoster runs a roster command that must succeed, and returns its standard output.
+func RunRoster(t testing.TB, args ...string) string {
+	t.Helper()
+	return string(output(t, exec.Command(Roster(t), args...)))
+}
+
 // Root returns the top folder of the checkout.
 func Root(t testing.TB) string {
 	t.Helper()
