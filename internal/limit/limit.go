@@ -14,6 +14,15 @@ const (
 	AliasBytes  = 32 << 20 // added to one file by writing its aliases out
 )
 
+// Bounds on charts and templates.
+const (
+	ChartBytes    = 100 << 20 // of a chart, unpacked, with its subcharts
+	TemplateTime  = 3         // seconds for one template or chart
+	TemplateHeap  = 512 << 20 // by which memory may grow meanwhile
+	ReleaseBytes  = 64 << 20  // rendered by one chart
+	TemplateBytes = 1 << 20   // rendered by one field of an ApplicationSet's template
+)
+
 // Size writes a bound for a message.
 func Size(bytes int) string {
 	if bytes >= 1<<20 {

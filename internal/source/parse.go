@@ -16,7 +16,8 @@ import (
 // Parse reads a file's documents, leaving out the empty ones. It is not ok when the file cannot be
 // read to its end; found then says why.
 func Parse(name string, data []byte, found *finding.List) (documents []*Node, ok bool) {
-	text := jsonAsYAML(Decode(data))
+	// The parser reads YAML 1.2, yet refuses a file that says so.
+	text := jsonAsYAML(strings.ReplaceAll("\n"+Decode(data), "\n%YAML 1.2", "\n%YAML 1.1")[1:])
 	if offset, what := unreadable(text); offset >= 0 {
 		found.Error("syntax", positionAt(name, text, offset), "the file holds %s", what).
 			Hint("save it as UTF-8 or UTF-16 text")

@@ -35,11 +35,13 @@ func reportSyntax(name, text string, err error, found *finding.List) {
 	line = min(max(firstLineWith(problem, lines), line, 1), len(lines))
 
 	hint := "check the indentation here and just above, and put quotes around a value that holds : # { [ or ,"
-	switch indent := lines[line-1][:len(lines[line-1])-len(strings.TrimLeft(lines[line-1], " \t\u00a0"))]; {
+	switch indent := lines[line-1][:len(lines[line-1])-len(strings.TrimLeft(lines[line-1], " \t"))]; {
 	case strings.Contains(indent, "\t"):
 		hint = "indent with spaces, not tabs"
-	case strings.Contains(indent, "\u00a0"):
-		hint = "the line is indented with no-break spaces; type plain ones"
+	case strings.Contains(strings.Join(lines[max(0, line-2):line], ""), "\u00a0"):
+		hint = "this line or the one above has a no-break space, as text from a web page does; type a plain one"
+	case strings.HasPrefix(lines[line-1], "```"):
+		hint = "remove the Markdown fence"
 	case strings.Contains(problem, "unknown anchor"):
 		problem, hint = "an alias has no anchor", "define the &anchor earlier in this file, or put quotes around a value that starts with *"
 	case strings.Contains(lines[line-1], "${"):

@@ -50,7 +50,11 @@ func patch(f *fleet.Fleet, c *fleet.Cluster, found *finding.List) {
 	}
 	maps.DeleteFunc(literal, func(_, value string) bool { return c.Fetches && strings.Contains(value, "{{") })
 	secretLabels(f, literal, within(labelsAt...), found)
-	annotations(document.Texts(c.Patch, annotationsAt...), within(annotationsAt...), found)
+	// A registration that is taken over may carry these two, and the patch is the place to keep them.
+	patched := document.Texts(c.Patch, annotationsAt...)
+	delete(patched, "argocd.argoproj.io/sync-options")
+	delete(patched, "managed-by")
+	annotations(patched, within(annotationsAt...), found)
 
 	if text := document.Get[string](c.Patch, "spec", "refreshInterval"); text != "" {
 		interval(text, within("spec").value("refreshInterval"), found)

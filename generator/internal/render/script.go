@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/esotext"
 	"github.com/argocd-roster/roster/internal/pemtext"
 )
 
@@ -66,7 +67,7 @@ func (s *script) finish(pipeline string) string {
 // print gives a template that writes text as it is.
 func (s *script) print(t term) string {
 	if literal, ok := t.(text); ok || t == nil {
-		return escape(string(literal))
+		return esotext.Escape(string(literal))
 	}
 	return s.finish(t.code())
 }
@@ -74,17 +75,14 @@ func (s *script) print(t term) string {
 // printJSON gives a template that writes a value as JSON.
 func (s *script) printJSON(t term) string {
 	if len(s.steps) == 0 {
-		return escape(t.json())
+		return esotext.Escape(t.json())
 	}
 	return s.finish("toJson " + t.code())
 }
 
-// escape keeps users' text from being evaluated, which could also read the fetched secrets.
-func escape(literal string) string { return strings.ReplaceAll(literal, "{{", `{{ "{{" }}`) }
-
 func escapeValues(literals map[string]string) map[string]string {
 	for key, value := range literals {
-		literals[key] = escape(value)
+		literals[key] = esotext.Escape(value)
 	}
 	return literals
 }

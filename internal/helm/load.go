@@ -1,0 +1,160 @@
+// Package helm renders charts in-process, as `helm template --include-crds` does, but with no network
+// and no file outside the given file system.
+package helm
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chart/loader"
+	"helm.sh/helm/v3/pkg/ignore"
+
+	"github.com/argocd-roster/roster/internal/limit"
+	"github.com/argocd-roster/roster/internal/source"
+)
+
+// Chart is a chart's files. Helm changes a chart as it renders, so each render builds one afresh.
+type Chart struct {
+	Path     string // in the file system
+	archived bool
+	files    []*loader.BufferedFile
+}
+
+// ErrTooLarge is returned for a chart beyond limit.ChartBytes.
+var ErrTooLarge = errors.New("the chart unpacks to more than " + limit.Size(limit.ChartBytes))
+
+// Load reads a chart's folder or archive.
+func Load(fsys fs.FS, name string) (*Chart, error) {
+	resolved, err := source.RealPath(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	info, err := fs.Stat(fsys, resolved)
+	if err != nil {
+		return nil, err
+	}
+	c := &Chart{Path: resolved, archived: !info.IsDir()}
+	if c.archived {
+		err = c.readArchive(fsys)
+	} else {
+		err = c.readFolder(fsys)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if _, err := unpackedSize(c.files, limit.ChartBytes, 0); err != nil {
+		return nil, err
+	}
+	built, err := loader.LoadFiles(c.files)
+	if err != nil {
+		return nil, err
+	}
+	return c, usable(built)
+}
+
+func (c *Chart) readArchive(fsys fs.FS) error {
+	data, err := source.ReadFile(fsys, c.Path)
+	if err == nil {
+		c.files, err = loader.LoadArchiveFiles(bytes.NewReader(data))
+	}
+	return err
+}
+
+func (c *Chart) readFolder(fsys fs.FS) error {
+	text, err := source.ReadFile(fsys, path.Join(c.Path, ignore.HelmIgnore))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	rules, err := ignore.Parse(bytes.NewReader(text))
+	if err != nil {
+		return fmt.Errorf("%s: %w", ignore.HelmIgnore, err)
+	}
+	rules.AddDefaults()
+	size := 0
+	skip := func(name string, info fs.FileInfo) bool { return name == ".git" || rules.Ignore(name, info) }
+	return source.Subtree(fsys, c.Path, skip, func(name string, data []byte) error {
+		c.files = append(c.files, &loader.BufferedFile{Name: name, Data: bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))})
+		if size += len(data); size > limit.ChartBytes || len(c.files) > limit.Files {
+			return ErrTooLarge
+		}
+		return nil
+	})
+}
+
+// unpackedSize bounds the archives within a chart together; Helm bounds only each by itself.
+func unpackedSize(files []*loader.BufferedFile, most, depth int) (size int, err error) {
+	const deepest = 8
+	for _, file := range files {
+		size += len(file.Data)
+		if strings.HasSuffix(file.Name, ".tgz") && path.Base(path.Dir(file.Name)) == "charts" && depth <= deepest {
+			inner, err := loader.LoadArchiveFiles(bytes.NewReader(file.Data))
+			if err != nil {
+				return 0, fmt.Errorf("%s: %w", file.Name, err)
+			}
+			innerSize, err := unpackedSize(inner, most-size, depth+1)
+			if size += innerSize; err != nil {
+				return 0, err
+			}
+		}
+		if size > most || depth > deepest {
+			return 0, ErrTooLarge
+		}
+	}
+	return size, nil
+}
+
+func usable(c *chart.Chart) error {
+	if c.Metadata.Type == "library" {
+		return errors.New("a library chart cannot be installed")
+	}
+	for _, wanted := range c.Metadata.Dependencies {
+		if !slices.ContainsFunc(c.Dependencies(), func(sub *chart.Chart) bool { return sub.Name() == wanted.Name }) {
+			return fmt.Errorf("the dependency %s is not in charts/; run `helm dependency build` and commit the result", wanted.Name)
+		}
+	}
+	return selfContained(c)
+}
+
+// selfContained refuses a values.schema.json that would make Helm fetch a URL or read a file.
+func selfContained(c *chart.Chart) error {
+	var schema any
+	if json.Unmarshal(c.Schema, &schema) == nil {
+		if outside := outsideReference(schema); outside != "" {
+			return fmt.Errorf("values.schema.json of %s refers to %s, and Roster fetches nothing; copy that schema into it", c.Name(), outside)
+		}
+	}
+	for _, sub := range c.Dependencies() {
+		if err := selfContained(sub); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var needsNoFetch = regexp.MustCompile(`^(#.*|https?://json-schema\.org/(draft-0[467]/|draft/(2019-09|2020-12)/)?schema#?)?$`)
+
+func outsideReference(node any) string {
+	children, _ := node.([]any)
+	fields, _ := node.(map[string]any)
+	for key, value := range fields {
+		target, isText := value.(string)
+		if isText && slices.Contains([]string{"$ref", "$dynamicRef", "$recursiveRef", "$schema"}, key) && !needsNoFetch.MatchString(target) {
+			return target
+		}
+		children = append(children, value)
+	}
+	for _, child := range children {
+		if outside := outsideReference(child); outside != "" {
+			return outside
+		}
+	}
+	return ""
+}

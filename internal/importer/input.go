@@ -1,0 +1,179 @@
+package importer
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/document"
+	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/helm"
+	"github.com/argocd-roster/roster/internal/source"
+)
+
+// input gathers what the paths hold.
+type input struct {
+	Options
+	found *finding.List
+
+	registrations []*registration
+	setFiles      []string
+	seen          map[string]bool
+}
+
+func (in *input) readAll() error {
+	in.seen = map[string]bool{}
+	for _, path := range in.Paths {
+		if path == "-" {
+			data, err := source.ReadAll(in.Stdin)
+			if err != nil {
+				return fmt.Errorf("standard input %w", err)
+			}
+			in.parse("<stdin>", data, true)
+		} else if err := in.readTree(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (in *input) readTree(root string) error {
+	if info, err := os.Stat(root); err == nil && info.IsDir() {
+		root += string(filepath.Separator) // so that a symlink to a folder is followed
+	}
+	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		named := path == root
+		path = filepath.Clean(path)
+		if err != nil || in.seen[path] {
+			return err
+		}
+		in.seen[path] = true
+		_, noChart := os.Stat(filepath.Join(path, "Chart.yaml"))
+		switch extension := filepath.Ext(path); {
+		case entry.IsDir() && !named && strings.HasPrefix(entry.Name(), "."):
+			return fs.SkipDir
+		case entry.IsDir() && noChart == nil:
+			return cmp.Or(in.readChart(path, named), fs.SkipDir)
+		case entry.IsDir():
+		case extension == ".tgz" && named:
+			return in.readChart(path, named)
+		case named || slices.Contains([]string{".yaml", ".yml", ".json", ".kubeconfig"}, extension) || entry.Name() == "kubeconfig":
+			data, err := readFile(path)
+			if err != nil {
+				return err
+			}
+			in.parse(path, data, named)
+		}
+		return nil
+	})
+}
+
+func readFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := source.ReadAll(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return data, nil
+}
+
+// parse reads a file. One that was only met in a folder may be broken, unless it could be a registration.
+func (in *input) parse(name string, data []byte, named bool) {
+	var faults finding.List
+	documents, _ := source.Parse(name, data, &faults)
+	if named || strings.Contains(source.Decode(data), "secret-type") {
+		*in.found = append(*in.found, faults...)
+	}
+	for _, n := range documents {
+		in.document(n, name != "<stdin>")
+	}
+}
+
+func (in *input) document(n *source.Node, inFile bool) {
+	if strings.HasSuffix(n.Get("kind").Text(), "List") {
+		for _, item := range n.Get("items").Elements() {
+			in.document(item, false)
+		}
+		return
+	}
+	// Labels and data are text in Kubernetes, so a number there can only have been meant as typed.
+	object, _ := n.Convert(source.AsKubernetes).(document.Object)
+	asText, _ := n.Convert(source.AsText).(document.Object)
+	for _, path := range [][]string{{"metadata", "labels"}, {"spec", "target", "template", "metadata", "labels"}} {
+		if labels := document.Get[document.Object](asText, path...); labels != nil {
+			object = document.Patch(object, document.At(labels, path[0], path[1:]...))
+		}
+	}
+	switch {
+	case n.Has("contexts") && n.Has("clusters"):
+		in.kubeconfig(object, n)
+	case n.Get("kind").Text() == "ApplicationSet" && inFile:
+		if file := filepath.ToSlash(n.Pos.File); !slices.Contains(in.setFiles, file) {
+			in.setFiles = append(in.setFiles, file)
+		}
+	case !n.Has("kind"):
+		in.argoValues(object, n.Pos)
+	default:
+		in.object(object, n.Locate("metadata", "name"))
+	}
+}
+
+func (in *input) readChart(path string, named bool) error {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
+	values, err := in.chartValues()
+	if err != nil {
+		return err
+	}
+	// A chart that wraps argo-cd lists its clusters in its values, and is read without the dependency.
+	before := len(in.registrations)
+	if own, err := readFile(filepath.Join(path, "values.yaml")); err == nil {
+		defaults, _ := helm.Values(own) // a fault there comes up when the chart is loaded
+		if in.argoValues(helm.MergeValues(defaults, values), diag.Position{File: filepath.Join(path, "values.yaml")}); len(in.registrations) > before {
+			return nil
+		}
+	}
+	var objects []helm.Rendered
+	chart, err := helm.Load(os.DirFS(filepath.Dir(absolute)), filepath.Base(absolute))
+	if err == nil {
+		name := strings.TrimSuffix(filepath.Base(absolute), ".tgz")
+		objects, err = chart.Render(helm.Release{Name: name, Namespace: in.namespace(), Values: values})
+	}
+	if err != nil && named {
+		in.found.Error("chart-render", diag.Position{File: path}, "the chart does not render: %v", err).Hint("give its values with -f")
+	} else if err != nil {
+		in.found.Warn("import-difference", diag.Position{File: path}, "this chart was passed over, as it does not render: %v", err).
+			Hint("if it registers clusters, import it by itself, with -f for its values")
+	}
+	for _, o := range objects {
+		in.object(o.Object, diag.Position{File: filepath.Join(filepath.Dir(path), o.From.File)})
+	}
+	return nil
+}
+
+func (in *input) chartValues() (document.Object, error) {
+	var values document.Object
+	for _, name := range in.ValueFiles {
+		data, err := readFile(name)
+		if err != nil {
+			return nil, err
+		}
+		more, err := helm.Values([]byte(source.Decode(data)))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		values = helm.MergeValues(values, more)
+	}
+	return values, nil
+}

@@ -1,0 +1,114 @@
+package importer
+
+import (
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/credential"
+	"github.com/argocd-roster/roster/internal/document"
+	"github.com/argocd-roster/roster/internal/esotext"
+)
+
+var (
+	action     = regexp.MustCompile(`(?s)\{\{.*?\}\}`)
+	jsonString = regexp.MustCompile(`"(\\.|[^"\\])*"(\s*:)?`)
+	notInKey   = regexp.MustCompile(`\W+`)
+	// A credential typed inside an action, or into a config that is not JSON, cannot be cut out by itself.
+	inAction = regexp.MustCompile(`(?i)"(bearerToken|password|keyData|\w*(_token|_secret|_key))"\s+\(?["` + "`]")
+	inYAML   = regexp.MustCompile(`(?im)(^|[\s{,])'?(bearerToken|password|keyData)'?\s*:\s*['"]?[^\s\x00'"]`)
+
+	// The keys of a cluster Secret that Argo CD reads, but for config. None is secret.
+	publicKeys = []string{"name", "server", "project", "namespaces", "clusterResources", "shard"}
+)
+
+// scrubber moves the credentials that a registration holds behind references.
+type scrubber struct {
+	*registration
+	store    fleet.Store
+	deposits []Deposit
+}
+
+// scrub leaves no credential in the registration, so nothing later can copy one.
+func (r *registration) scrub(store fleet.Store) []Deposit {
+	s := scrubber{registration: r, store: store}
+	if own := document.Texts(r.object, "spec", "secretStoreRef"); own["name"] != "" {
+		s.store = fleet.Store{Name: own["name"], Kind: own["kind"]}
+	}
+	data := r.data()
+	for _, key := range slices.Sorted(maps.Keys(data)) {
+		literal, isLiteral := esotext.Literal(data[key])
+		switch {
+		case key == "config":
+			r.set(s.config(data[key]), append(slices.Clone(dataPath), key)...)
+		case credential.In(data[key]) != "", isLiteral && literal != "" && !slices.Contains(publicKeys, key) && (r.kind == "Secret" || credential.Name(key)):
+			r.set(s.reference(key, "the value of "+key), append(slices.Clone(dataPath), key)...)
+		}
+	}
+	for key, value := range document.Texts(r.object, annotationsPath...) {
+		if credential.In(value) != "" {
+			r.set(s.reference(key, "the annotation "+key), append(slices.Clone(annotationsPath), key)...)
+		}
+	}
+	return s.deposits
+}
+
+func (s *scrubber) config(template string) string {
+	masked := action.ReplaceAllStringFunc(template, func(a string) string { return strings.Repeat("\x00", len(a)) })
+	literal, isLiteral := esotext.Literal(template)
+	if isLiteral && strings.TrimSpace(literal) != "" && !json.Valid([]byte(literal)) || inYAML.MatchString(masked) && !strings.Contains(masked, `":`) ||
+		slices.ContainsFunc(action.FindAllString(template, -1), func(a string) bool { return inAction.MatchString(a) || credential.In(a) != "" }) {
+		return s.reference("config", "the whole config, as JSON")
+	}
+	var out strings.Builder
+	done, key, previous := 0, "", ""
+	for _, span := range jsonString.FindAllStringIndex(masked, -1) {
+		token := masked[span[0]:span[1]]
+		var text string
+		if json.Unmarshal([]byte(strings.TrimRight(token, ": \t\r\n")), &text) != nil { // it holds an action
+			key, previous = "", ""
+			continue
+		}
+		if strings.HasSuffix(token, ":") {
+			key, previous = text, ""
+			continue
+		}
+		if text != "" && (credential.Name(key) || credential.Argument(previous, text) || credential.In(text) != "" || key == "proxyUrl" && strings.Contains(text, "@")) {
+			out.WriteString(template[done:span[0]] + `"` + s.reference(propertyFor(key), "the value of "+key+" in its config") + `"`)
+			done = span[1]
+		}
+		previous = text
+	}
+	return out.String() + template[done:]
+}
+
+func propertyFor(key string) string {
+	switch strings.ToLower(key) {
+	case "bearertoken":
+		return "token"
+	case "keydata":
+		return "key"
+	}
+	return key
+}
+
+// reference adds a fetch and its deposit, and gives the template that prints it.
+func (s *scrubber) reference(role, what string) string {
+	fetches := document.Get[[]any](s.object, "spec", "data")
+	role = "_" + notInKey.ReplaceAllString(role, "_")
+	property := role
+	for n := 2; slices.ContainsFunc(fetches, func(f any) bool { return document.Get[string](f, "secretKey") == property }); n++ {
+		property = role + strconv.Itoa(n)
+	}
+	deposit := Deposit{Store: s.store.Name, Key: "clusters/" + s.name(), Property: property[1:], What: what, From: s.at}
+	s.deposits = append(s.deposits, deposit)
+	s.set(document.Object{
+		"secretStoreRef": document.Object{"name": s.store.Name, "kind": s.store.Kind},
+		"data":           append(slices.Clone(fetches), document.Object{"secretKey": property, "remoteRef": document.Object{"key": deposit.Key, "property": deposit.Property}}),
+	}, "spec")
+	return "{{ ." + property + " }}"
+}

@@ -1,0 +1,66 @@
+// Package templating runs other programs' Go templates, within the limits.
+package templating
+
+import (
+	"fmt"
+	"strings"
+	"text/template"
+
+	"github.com/Masterminds/sprig/v3"
+
+	"github.com/argocd-roster/roster/internal/limit"
+)
+
+// ErrTooLong is returned when a template builds more than limit.TemplateBytes.
+var ErrTooLong = fmt.Errorf("the template builds more than %s", limit.Size(limit.TemplateBytes))
+
+// Functions is sprig as Argo CD and ESO offer it, without the environment and the network. Those that
+// allocate by a number are bounded, since one call could take all memory before anyone noticed.
+func Functions() template.FuncMap {
+	functions := sprig.TxtFuncMap()
+	for _, name := range []string{"env", "expandenv", "getHostByName"} {
+		delete(functions, name)
+	}
+	within := func(count, each int) {
+		if count > limit.TemplateBytes/max(each, 1) || count < -limit.TemplateBytes {
+			panic(ErrTooLong) // the template engine turns this into the call's error
+		}
+	}
+	for name, cost := range map[string]func(string) int{
+		"repeat": func(text string) int { return len(text) }, "indent": lines, "nindent": lines,
+	} {
+		original := functions[name].(func(int, string) string)
+		functions[name] = func(n int, text string) string { within(n, cost(text)); return original(n, text) }
+	}
+	until, untilStep, seq := functions["until"].(func(int) []int), functions["untilStep"].(func(int, int, int) []int), functions["seq"].(func(...int) string)
+	functions["until"] = func(n int) []int { within(n, 1); return until(n) }
+	functions["untilStep"] = func(from, to, step int) []int {
+		within((to-from)/max(step, -step, 1), 1)
+		return untilStep(from, to, step)
+	}
+	functions["seq"] = func(bounds ...int) string {
+		for _, bound := range bounds {
+			within(bound, 1)
+		}
+		return seq(bounds...)
+	}
+	return functions
+}
+
+func lines(text string) int { return strings.Count(text, "\n") + 1 }
+
+// Execute runs a template, and stops one that writes too much.
+func Execute(t *template.Template, data any) (string, error) {
+	var out bounded
+	err := t.Execute(&out, data)
+	return out.text.String(), err
+}
+
+type bounded struct{ text strings.Builder }
+
+func (b *bounded) Write(p []byte) (int, error) {
+	if b.text.Len()+len(p) > limit.TemplateBytes {
+		return 0, ErrTooLong
+	}
+	return b.text.Write(p)
+}

@@ -1,0 +1,59 @@
+// Package watchdog gives up on a runaway template. Go cannot stop one, so the work is abandoned
+// where it runs, and the caller is expected to report and exit.
+package watchdog
+
+import (
+	"errors"
+	"fmt"
+	"runtime/metrics"
+	"sync/atomic"
+	"time"
+
+	"github.com/argocd-roster/roster/internal/limit"
+)
+
+// ErrRunaway is wrapped by the errors of Run.
+var ErrRunaway = errors.New("was stopped")
+
+// Steps lets long work show that it is not stuck: the time and memory allowed start anew at each step.
+type Steps struct{ taken atomic.Int64 }
+
+// Next marks a step.
+func (s *Steps) Next() { s.taken.Add(1) }
+
+// Run gives the work's result, unless one step takes too long or too much memory.
+func Run[T any](work func(*Steps) T) (T, error) {
+	// Time is counted in ticks, so that it stands still while a throttled container does.
+	const tick = 10 * time.Millisecond
+	var steps Steps
+	done := make(chan T, 1)
+	go func() { done <- work(&steps) }()
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+
+	var none T
+	seen, waited, before := int64(0), time.Duration(0), heap()
+	for {
+		select {
+		case result := <-done:
+			return result, nil
+		case <-ticker.C:
+		}
+		now := heap()
+		if taken := steps.taken.Load(); taken != seen {
+			seen, waited, before = taken, 0, min(now, before+limit.TemplateHeap/16)
+		}
+		if waited += tick; waited > limit.TemplateTime*time.Second {
+			return none, fmt.Errorf("%w after %d seconds", ErrRunaway, limit.TemplateTime)
+		}
+		if now-before > limit.TemplateHeap {
+			return none, fmt.Errorf("%w after taking more than %s of memory", ErrRunaway, limit.Size(limit.TemplateHeap))
+		}
+	}
+}
+
+func heap() int64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
+}
