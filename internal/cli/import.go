@@ -29,6 +29,7 @@ No credential is copied: stderr lists what to put in the store, and whatever wil
 	flags.StringVar(&options.Store, "store", "", "the `store` for credentials found in the input (default the one that it uses most, or vault)")
 	flags.StringVarP(&options.Namespace, "namespace", "n", "", "Argo CD's `namespace` (default that of the input, or argocd)")
 	flags.StringArrayVarP(&options.ValueFiles, "values", "f", nil, "a values `file` for charts; may be repeated")
+	flags.StringVar(&options.Release, "release", "", "the release `name` for charts (default the chart folder's)")
 	flags.BoolVar(&r.strict, "strict", false, "fail on any difference")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		options.Paths = args

@@ -12,7 +12,7 @@ var (
 	encodedPEM = regexp.MustCompile(`LS0tLS1CRUdJTi[A-Za-z0-9+/\s]+`) // "-----BEGIN " in base64
 	jwt        = regexp.MustCompile(`\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}`)
 	login      = regexp.MustCompile(`://[^/\s:@{]*:[^/\s@{$][^/\s@]*@`)
-	inConfig   = regexp.MustCompile(`(?i)"(bearerToken|password|keyData)"\s*:\s*"[^"{]`)
+	inConfig   = regexp.MustCompile(`(?i)"(bearerToken|password|keyData)\\*"\s*:\s*\\*"[^"{\\%]`)
 	secretName = regexp.MustCompile(`(?i)(token|passw(or)?d|secret|(secret|access|api|private)[-_]?key|key-?data)$`)
 )
 
@@ -46,10 +46,18 @@ func encodesPrivateKey(text string) bool {
 // does and AZURE_FEDERATED_TOKEN_FILE does not.
 func Name(name string) bool { return secretName.MatchString(name) }
 
-// Argument reports whether a command's argument is a credential, as in --token=X, or X after --token.
+// Argument reports whether a command's argument holds a credential: --token=X, X after --token, or
+// either within a shell's script, as also TOKEN=X. A value that starts with $ is a variable.
 func Argument(previous, argument string) bool {
-	if flag, value, joined := strings.Cut(argument, "="); joined && strings.HasPrefix(flag, "-") {
-		return value != "" && Name(flag)
+	for _, word := range strings.Fields(argument) {
+		name, value, _ := strings.Cut(word, "=")
+		if strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") && !strings.HasPrefix(word, "-") && Name(previous) {
+			name, value = previous, word
+		}
+		if value = strings.TrimLeft(value, `"'`); value != "" && value[0] != '$' && Name(name) {
+			return true
+		}
+		previous = word
 	}
-	return argument != "" && !strings.HasPrefix(argument, "-") && strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") && Name(previous)
+	return false
 }

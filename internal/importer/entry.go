@@ -34,7 +34,9 @@ func (s *settings) entry(r *registration) *entry {
 	was, observed := r.observe()
 	connection, recognised := was.fields(store)
 	if !observed || !recognised || !r.templatesOnlyConnection() || !e.try(s, r, document.Patch(common, connection), true) {
-		e.try(s, r, document.Patch(common, r.standInServer(was, store)), false)
+		if e.try(s, r, document.Patch(common, r.standInServer(was, store)), false) && r.fetches() {
+			e.warnOfPatch(r)
+		}
 	}
 	if e.emitted != nil {
 		e.compare(r, was, observed)
@@ -61,14 +63,34 @@ func (e *entry) try(s *settings, r *registration, fields document.Object, recogn
 			emitted, findings = s.generateOne(e.fields)
 		}
 	}
-	if e.emitted = emitted; emitted == nil && !recognised {
-		for _, f := range findings {
-			if f.Severity == diag.Error {
-				e.found.Error(f.Rule, r.at, "cluster %s: %s", e.name, f.Message).Hint("%s", f.Hint)
-			}
+	e.emitted = emitted
+	for _, f := range findings {
+		if f.Severity == diag.Error && !recognised || f.Rule == "tracking-label" && emitted != nil {
+			e.found = append(e.found, diag.Finding{Rule: f.Rule, Severity: f.Severity, Position: r.at, Message: "cluster " + e.name + ": " + f.Message, Hint: f.Hint})
 		}
 	}
 	return emitted != nil
+}
+
+// warnOfPatch says what a cluster loses when its templates are kept as they were.
+func (e *entry) warnOfPatch(r *registration) {
+	var stored []string
+	for _, key := range []string{"name", "server"} {
+		if text, _ := esotext.Literal(r.data()[key]); text == "" {
+			stored = append(stored, "its "+key)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(r.labels())) {
+		if _, literal := esotext.Literal(r.labels()[key]); !literal {
+			stored = append(stored, "its label "+key)
+		}
+	}
+	message := "its templates are kept in a patch, without Roster's checks on stored values"
+	if len(stored) > 0 {
+		message += "; the patch, not the roster, decides " + strings.Join(stored, " and ")
+	}
+	e.found.Warn("import-difference", r.at, "cluster %s: %s", e.name, message).
+		Hint("it works as before; to gain the checks and exact previews, state these fields and remove the patch")
 }
 
 // templatesOnlyConnection reports whether the fetched values serve the server and config alone, so that Roster may rename them.
@@ -173,6 +195,7 @@ func (r *registration) patchFrom(emitted *registration, recognised bool) documen
 	}
 	inData := func(key string) []string { return append(slices.Clone(dataPath), key) }
 	keep("apiVersion")
+	keep("metadata", "name")
 	keep("metadata", "namespace")
 	keep("metadata", "annotations", syncOptionsKey)
 	keep("spec", "refreshInterval")

@@ -21,6 +21,7 @@ type Options struct {
 	Paths       []string // files, folders, charts, or - for Stdin
 	Stdin       io.Reader
 	ValueFiles  []string // for charts
+	Release     string   // for charts
 	Namespace   string   // the one to import, and that of objects which name none
 	Store       string   // where credentials found in the input are to be put
 	PurposeFrom string   // a label; empty for a fleet without purposes

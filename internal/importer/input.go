@@ -9,10 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/document"
 	"github.com/argocd-roster/roster/internal/finding"
-	"github.com/argocd-roster/roster/internal/helm"
 	"github.com/argocd-roster/roster/internal/source"
 )
 
@@ -99,8 +97,11 @@ func (in *input) parse(name string, data []byte, named bool) {
 }
 
 func (in *input) document(n *source.Node, inFile bool) {
-	if strings.HasSuffix(n.Get("kind").Text(), "List") {
+	if kind, isList := strings.CutSuffix(n.Get("kind").Text(), "List"); isList {
 		for _, item := range n.Get("items").Elements() {
+			if !item.Has("kind") { // as the API server sends a list
+				item = item.With(source.Field{Key: "kind", Value: n.Get("kind").Rewrite(func(*source.Node) string { return kind })})
+			}
 			in.document(item, false)
 		}
 		return
@@ -125,55 +126,4 @@ func (in *input) document(n *source.Node, inFile bool) {
 	default:
 		in.object(object, n.Locate("metadata", "name"))
 	}
-}
-
-func (in *input) readChart(path string, named bool) error {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return err
-	}
-	values, err := in.chartValues()
-	if err != nil {
-		return err
-	}
-	// A chart that wraps argo-cd lists its clusters in its values, and is read without the dependency.
-	before := len(in.registrations)
-	if own, err := readFile(filepath.Join(path, "values.yaml")); err == nil {
-		defaults, _ := helm.Values(own) // a fault there comes up when the chart is loaded
-		if in.argoValues(helm.MergeValues(defaults, values), diag.Position{File: filepath.Join(path, "values.yaml")}); len(in.registrations) > before {
-			return nil
-		}
-	}
-	var objects []helm.Rendered
-	chart, err := helm.Load(os.DirFS(filepath.Dir(absolute)), filepath.Base(absolute))
-	if err == nil {
-		name := strings.TrimSuffix(filepath.Base(absolute), ".tgz")
-		objects, err = chart.Render(helm.Release{Name: name, Namespace: in.namespace(), Values: values})
-	}
-	if err != nil && named {
-		in.found.Error("chart-render", diag.Position{File: path}, "the chart does not render: %v", err).Hint("give its values with -f")
-	} else if err != nil {
-		in.found.Warn("import-difference", diag.Position{File: path}, "this chart was passed over, as it does not render: %v", err).
-			Hint("if it registers clusters, import it by itself, with -f for its values")
-	}
-	for _, o := range objects {
-		in.object(o.Object, diag.Position{File: filepath.Join(filepath.Dir(path), o.From.File)})
-	}
-	return nil
-}
-
-func (in *input) chartValues() (document.Object, error) {
-	var values document.Object
-	for _, name := range in.ValueFiles {
-		data, err := readFile(name)
-		if err != nil {
-			return nil, err
-		}
-		more, err := helm.Values([]byte(source.Decode(data)))
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		values = helm.MergeValues(values, more)
-	}
-	return values, nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,6 +29,7 @@ var (
 type registration struct {
 	object document.Object
 	at     diag.Position
+	owner  string // the ExternalSecret that made this Secret
 	kind   string // as found; empty where there was no object, as for a kubeconfig
 }
 
@@ -62,7 +64,9 @@ func (in *input) object(object document.Object, at diag.Position) {
 		return
 	}
 	r := normalise(object, at)
-	if r.labels()[fleet.TypeLabel] == "cluster" {
+	if isCluster := r.labels()[fleet.TypeLabel] == "cluster"; isCluster && object["sops"] != nil {
+		in.found.Error("syntax", at, "this Secret is encrypted with SOPS").Hint("pipe `sops --decrypt` into `roster import -`")
+	} else if isCluster {
 		in.registrations = append(in.registrations, r)
 	} else if document.Get[string](object, "metadata", "labels", fleet.TypeLabel) == "cluster" {
 		in.found.Warn("import-difference", at, "ExternalSecret %s was passed over: the cluster label is not in its template, so its Secret lacks it",
@@ -86,6 +90,12 @@ func normalise(object document.Object, at diag.Position) *registration {
 	r.set(document.Object{"name": name, "namespace": document.Get[string](object, "metadata", "namespace")}, "metadata")
 
 	if r.kind == "Secret" {
+		for _, owner := range document.Get[[]any](object, "metadata", "ownerReferences") {
+			if document.Get[string](owner, "kind") == "ExternalSecret" {
+				r.owner = document.Get[string](owner, "name")
+				r.set(r.owner, "metadata", "name")
+			}
+		}
 		if options := annotations[syncOptionsKey]; options != nil {
 			r.set(options, "metadata", "annotations", syncOptionsKey)
 			delete(annotations, syncOptionsKey)
@@ -112,15 +122,18 @@ func normalise(object document.Object, at diag.Position) *registration {
 	return r
 }
 
+// Deployment tools keep a copy of the whole object, its credential too, in such an annotation.
+var snapshot = regexp.MustCompile(`/last-applied|^kapp\.k14s\.io/original|^objectset\.rio\.cattle\.io/applied$`)
+
 func usersOwn(object document.Object, path ...string) document.Object {
 	own := maps.Clone(document.Get[document.Object](object, path...))
 	maps.DeleteFunc(own, func(key string, value any) bool {
 		return strings.HasPrefix(key, "reconcile.external-secrets.io/") || key == "managed-by" && value == "argocd.argoproj.io" ||
 			key == "argocd.argoproj.io/kubernetes-version" && own["argocd.argoproj.io/auto-label-cluster-info"] == "true" ||
-			slices.Contains([]string{
-				"kubectl.kubernetes.io/last-applied-configuration", "force-sync",
-				"argocd.argoproj.io/tracking-id", "argocd.argoproj.io/installation-id", "argocd.argoproj.io/refresh",
-			}, key)
+			snapshot.MatchString(key) || slices.Contains([]string{
+			"force-sync",
+			"argocd.argoproj.io/tracking-id", "argocd.argoproj.io/installation-id", "argocd.argoproj.io/refresh",
+		}, key)
 	})
 	return own
 }

@@ -84,7 +84,7 @@ func (s *settings) generateOne(fields document.Object) (document.Object, []diag.
 	if len(result.Manifests) == 0 {
 		return nil, result.Findings
 	}
-	return result.Manifests[0].Object, nil
+	return result.Manifests[0].Object, result.Findings
 }
 
 // literally escapes a cluster's text against Roster's placeholders.

@@ -31,6 +31,7 @@ type scrubber struct {
 	*registration
 	store    fleet.Store
 	deposits []Deposit
+	removed  []string // the credentials themselves, to find other copies by
 }
 
 // scrub leaves no credential in the registration, so nothing later can copy one.
@@ -50,7 +51,7 @@ func (r *registration) scrub(store fleet.Store) []Deposit {
 		}
 	}
 	for key, value := range document.Texts(r.object, annotationsPath...) {
-		if credential.In(value) != "" {
+		if credential.In(value) != "" || slices.ContainsFunc(s.removed, func(text string) bool { return len(text) >= 6 && strings.Contains(value, text) }) {
 			r.set(s.reference(key, "the annotation "+key), append(slices.Clone(annotationsPath), key)...)
 		}
 	}
@@ -60,30 +61,72 @@ func (r *registration) scrub(store fleet.Store) []Deposit {
 func (s *scrubber) config(template string) string {
 	masked := action.ReplaceAllStringFunc(template, func(a string) string { return strings.Repeat("\x00", len(a)) })
 	literal, isLiteral := esotext.Literal(template)
+	cuts := credentialsIn(masked)
+	for _, c := range cuts {
+		s.removed = append(s.removed, c.text)
+	}
 	if isLiteral && strings.TrimSpace(literal) != "" && !json.Valid([]byte(literal)) || inYAML.MatchString(masked) && !strings.Contains(masked, `":`) ||
-		slices.ContainsFunc(action.FindAllString(template, -1), func(a string) bool { return inAction.MatchString(a) || credential.In(a) != "" }) {
+		slices.ContainsFunc(action.FindAllString(template, -1), func(a string) bool { return inAction.MatchString(a) || credential.In(a) != "" }) ||
+		!isLiteral && s.printsCredential(template) {
 		return s.reference("config", "the whole config, as JSON")
 	}
 	var out strings.Builder
-	done, key, previous := 0, "", ""
-	for _, span := range jsonString.FindAllStringIndex(masked, -1) {
-		token := masked[span[0]:span[1]]
+	done := 0
+	for _, c := range cuts {
+		what := "the value of " + c.key + " in its config"
+		if c.key == "args" {
+			what = "the plugin's argument that holds a credential, whole, with any flag= that is part of it"
+		}
+		out.WriteString(template[done:c.start] + `"` + s.reference(propertyFor(c.key), what) + `"`)
+		done = c.end
+	}
+	return out.String() + template[done:]
+}
+
+// printsCredential runs a template on full and on empty values, to find a credential that its actions supply.
+func (s *scrubber) printsCredential(template string) bool {
+	for _, probe := range []string{mark, ""} {
+		values := map[string]string{}
+		for _, match := range word.FindAllStringSubmatch(template, -1) {
+			values[match[1]+match[2]] = probe
+		}
+		printed, _ := execute(template, values) // what it printed before a failure counts too
+		if slices.ContainsFunc(credentialsIn(printed), func(c cut) bool {
+			return !holdsMark(c.text, 3) && !slices.Contains(s.removed, c.text)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// cut is a JSON string that holds a credential.
+type cut struct {
+	start, end int
+	key, text  string
+}
+
+func credentialsIn(config string) (cuts []cut) {
+	key, previous := "", ""
+	for _, span := range jsonString.FindAllStringIndex(config, -1) {
+		token := config[span[0]:span[1]]
 		var text string
 		if json.Unmarshal([]byte(strings.TrimRight(token, ": \t\r\n")), &text) != nil { // it holds an action
-			key, previous = "", ""
-			continue
+			text = strings.ReplaceAll(strings.Trim(token, `":`), "\x00", "$")
+			if previous = text; !credential.Argument("", text) {
+				continue
+			}
 		}
 		if strings.HasSuffix(token, ":") {
 			key, previous = text, ""
 			continue
 		}
 		if text != "" && (credential.Name(key) || credential.Argument(previous, text) || credential.In(text) != "" || key == "proxyUrl" && strings.Contains(text, "@")) {
-			out.WriteString(template[done:span[0]] + `"` + s.reference(propertyFor(key), "the value of "+key+" in its config") + `"`)
-			done = span[1]
+			cuts = append(cuts, cut{span[0], span[1], key, text})
 		}
 		previous = text
 	}
-	return out.String() + template[done:]
+	return cuts
 }
 
 func propertyFor(key string) string {

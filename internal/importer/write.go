@@ -89,7 +89,7 @@ func textNode(text string) *yaml.Node {
 	switch {
 	case strings.Contains(strings.TrimRight(text, "\n"), "\n") && !unprintable && text[0] > ' ' && !strings.HasSuffix(text, "\n\n"):
 		n.Style = yaml.LiteralStyle
-	case boolean || unprintable || len(text) == 1 && strings.Contains("yYnN", text) || text == "<<" || strings.Contains(text, "\n"),
+	case boolean || unprintable || strings.EqualFold(text, "y") || strings.EqualFold(text, "n") || text == "<<" || strings.Contains(text, "\n"),
 		strings.Contains(text, "{") && !strings.Contains(text, `"`):
 		n.Style = yaml.DoubleQuotedStyle
 	}

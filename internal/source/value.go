@@ -59,7 +59,7 @@ func AsKubernetes(n *Node) any {
 		return value
 	}
 	switch first := n.raw[0]; {
-	case len(n.raw) == 1 && strings.Contains("yYnN", n.raw):
+	case strings.EqualFold(n.raw, "y") || strings.EqualFold(n.raw, "n"):
 		return first == 'y' || first == 'Y'
 	case first != '+' && first != '-' && first != '.' && (first < '0' || first > '9'):
 		return n.raw

@@ -1,0 +1,27 @@
+# The action, on one of the examples. Elsewhere, `uses` names Roster's repository in place of ./
+name: Example diff
+
+on:
+  pull_request:
+    paths: [examples/basic/**, action.yml, .github/action/**]
+
+permissions:
+  contents: read
+  pull-requests: write
+
+# A slow run for an older commit must not overwrite the comment.
+concurrency:
+  group: example-diff-${{ github.event.pull_request.number }}
+  cancel-in-progress: true
+
+jobs:
+  diff:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # the merge base must be there
+          persist-credentials: false
+      - uses: ./
+        with:
+          path: examples/basic
