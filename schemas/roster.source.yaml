@@ -124,6 +124,15 @@ roster:
       description: Glob patterns, from this file's folder, of hand-written ApplicationSets. They are checked and previewed, never emitted.
       type: array
       items: {type: string}
+    repository:
+      description: Where this file lives. It tells which git generators can be previewed, and where charts are rendered from.
+      type: object
+      additionalProperties: false
+      required: [url]
+      properties:
+        url: {type: string, minLength: 1, description: "The repository's URL, as Argo CD knows it."}
+        revision: {type: string, default: HEAD, description: The branch that Argo CD follows.}
+        path: {type: string, description: The roster's folder in the repository. Default where it is found.}
 
 included:
   title: Roster, included file

@@ -32,6 +32,7 @@ type Fleet struct {
 	ApplicationSets []*ApplicationSet
 
 	ExistingApplicationSets []string // glob patterns, from the roster's folder
+	Repository              Repository
 
 	Source diag.Locator
 }
@@ -49,6 +50,9 @@ func (f *Fleet) AllSelectors() []*Selector {
 	}
 	return all
 }
+
+// Repository is where the roster lives. URL is empty where the roster does not say.
+type Repository struct{ URL, Revision, Path string }
 
 // Version is a release of Argo CD.
 type Version struct{ Major, Minor, Patch int }

@@ -9,6 +9,7 @@ import (
 // Selector is a set of clusters: a Kubernetes label selector, less some names.
 type Selector struct {
 	Name             string   // empty when written in place
+	Owner            string   // what it was written in, such as applicationSets/shop
 	Purposes         []string // as written; MatchLabels or MatchExpressions holds them too
 	MatchLabels      map[string]string
 	MatchExpressions []Requirement

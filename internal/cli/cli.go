@@ -91,7 +91,9 @@ The exit status is 0 for fine, 1 for findings, and 2 for wrong usage or a failur
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		generateCommand(a), validateCommand(a), initCommand(a), importCommand(a), schemaCommand(a), sidecarCommand(a), versionCommand(a), completionCommand(a),
+		generateCommand(a), validateCommand(a), initCommand(a), importCommand(a),
+		appsCommand(a), clustersCommand(a), selectorsCommand(a),
+		schemaCommand(a), sidecarCommand(a), versionCommand(a), completionCommand(a),
 	)
 	return root
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/document"
+	"github.com/argocd-roster/roster/internal/preview"
 	"github.com/argocd-roster/roster/internal/report"
 	"github.com/argocd-roster/roster/internal/workspace"
 )
@@ -26,7 +27,7 @@ func readingFlags(cmd *cobra.Command) *reading {
 // loaded is a roster that has been read.
 type loaded struct {
 	workspace.Workspace
-	*generator.Result
+	*preview.Revision
 }
 
 func (r *reading) load(args []string) (loaded, error) {
@@ -34,8 +35,17 @@ func (r *reading) load(args []string) (loaded, error) {
 	if err != nil {
 		return loaded{}, err
 	}
-	result, err := generator.Generate(w.FS, w.File, r.options)
-	return loaded{w, result}, err
+	revision, err := preview.Generate(preview.OnDisk(w), w.File, r.options)
+	return loaded{w, revision}, err
+}
+
+// evaluate is load, and then on to the Applications.
+func (r *reading) evaluate(args []string) (loaded, error) {
+	l, err := r.load(args)
+	if err != nil {
+		return l, err
+	}
+	return l, l.Evaluate(nil)
 }
 
 // loadValid is load for a command that has nothing to say of an invalid roster but its findings.

@@ -23,13 +23,13 @@ A warning that is meant can be silenced with "# roster:ignore RULE" on its line 
 	r := readingFlags(cmd)
 	format := choiceFlag(cmd, "format", "", "the format of the findings", "text", "json", "github", "sarif")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		l, err := r.load(args)
+		l, err := r.evaluate(args)
 		if err != nil {
 			return err
 		}
 		findings := l.Shown(l.Findings)
 		if len(findings) == 0 && format.value == "text" {
-			fmt.Fprintf(a.Err, "%s is valid: %s\n", l.Show(l.File), report.Count(len(l.Fleet.Clusters), "cluster"))
+			fmt.Fprintf(a.Err, "%s is valid: %s, %s\n", l.Show(l.File), report.Count(len(l.Fleet.Clusters), "cluster"), report.Count(len(l.Applications), "Application"))
 		}
 		return cmp.Or(a.writeFindings(findings, format.value), r.verdict(findings))
 	}

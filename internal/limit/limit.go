@@ -16,6 +16,7 @@ const (
 
 // Bounds on charts and templates.
 const (
+	Applications  = 250_000   // from one ApplicationSet
 	ChartBytes    = 100 << 20 // of a chart, unpacked, with its subcharts
 	TemplateTime  = 3         // seconds for one template or chart
 	TemplateHeap  = 512 << 20 // by which memory may grow meanwhile

@@ -21,6 +21,11 @@ func (s *Schema) ReadPatch(n *source.Node) any {
 	return reader{keepNull: true}.read(n, s.root())
 }
 
+// ReadAsKubernetes is Read for a file that Kubernetes will read itself, and to which 1.10 is a number.
+func (s *Schema) ReadAsKubernetes(n *source.Node) any {
+	return reader{asKubernetes: true}.read(n, s.root())
+}
+
 func (s *Schema) at(path []string) *jsonschema.Schema {
 	at := s.root()
 	for _, step := range path {
@@ -29,12 +34,12 @@ func (s *Schema) at(path []string) *jsonschema.Schema {
 	return at
 }
 
-type reader struct{ keepNull bool }
+type reader struct{ keepNull, asKubernetes bool }
 
 func (r reader) read(n *source.Node, s *jsonschema.Schema) any {
 	s = settle(s, func() any { return n.Convert(source.AsText) })
 	switch {
-	case s == nil:
+	case s == nil, r.asKubernetes && n.Is(source.Scalar):
 		return n.Convert(source.AsKubernetes)
 	case n.Is(source.Scalar):
 		return readScalar(n, s.Types)

@@ -123,6 +123,11 @@ func settings(file string, root *source.Node, found *finding.List) *fleet.Fleet 
 		ArgoCD:                  argocdVersion(root.Get("argocdVersion"), found),
 		ExistingApplicationSets: root.Get("existingApplicationSets").Texts(),
 		Source:                  root,
+		Repository: fleet.Repository{
+			URL:      root.Get("repository", "url").Text(),
+			Revision: root.Get("repository", "revision").TextOr("HEAD"),
+			Path:     path.Clean(root.Get("repository", "path").TextOr(path.Dir(file))),
+		},
 	}
 	if root.Has("purposes") {
 		f.Purposes = root.Get("purposes").Texts()

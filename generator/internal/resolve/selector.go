@@ -22,7 +22,7 @@ func namedSelectors(n *source.Node, f *fleet.Fleet, found *finding.List) []*flee
 }
 
 // selection reads the select key of an entry: a selector's name, or one written in place.
-func selection(entry *source.Node, f *fleet.Fleet, found *finding.List) *fleet.Selector {
+func selection(section string, entry *source.Node, f *fleet.Fleet, found *finding.List) *fleet.Selector {
 	n := entry.Get("select")
 	if n == nil {
 		found.Error("missing-field", entry.Pos, "%q needs \"select\"", entry.Get("name").Text()).
@@ -30,7 +30,9 @@ func selection(entry *source.Node, f *fleet.Fleet, found *finding.List) *fleet.S
 		return nil
 	}
 	if !n.Is(source.Scalar) {
-		return selector(n, entry.LocateKey("select"), f, found)
+		s := selector(n, entry.LocateKey("select"), f, found)
+		s.Owner = section + "/" + entry.Get("name").Text()
+		return s
 	}
 	var names []string
 	for _, s := range f.Selectors {

@@ -26,7 +26,7 @@ func applicationSet(n *source.Node, f *fleet.Fleet, found *finding.List) *fleet.
 	set.Apps, _ = n.Get("apps").Convert(read).([]any)
 
 	if !n.Get("spec").Has("generators") {
-		set.Select = selection(n, f, found)
+		set.Select = selection("applicationSets", n, f, found)
 	}
 	for key, inSpec := range map[string]string{"select": "generators", "apps": "generators", "template": "template"} {
 		if n.Has(key) && n.Get("spec").Has(inSpec) {

@@ -1,0 +1,123 @@
+package appset
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+
+func printed(value any) string {
+	if text, ok := value.(string); ok {
+		return text
+	}
+	return fmt.Sprint(value)
+}
+
+// flatten visits the leaves of parameters by their dotted keys.
+func flatten(prefix string, value any, intoTextMaps bool, leaf func(key, value string)) {
+	under := func(key string) string { return strings.TrimPrefix(prefix+"."+key, ".") }
+	switch v := value.(type) {
+	case map[string]any:
+		for key, inner := range v {
+			flatten(under(key), inner, intoTextMaps, leaf)
+		}
+		return
+	case []any:
+		for i, inner := range v {
+			flatten(under(strconv.Itoa(i)), inner, false, leaf)
+		}
+		return
+	case map[string]string:
+		if intoTextMaps {
+			for key, inner := range v {
+				leaf(under(key), inner)
+			}
+			return
+		}
+	}
+	leaf(prefix, printed(value))
+}
+
+// texts visits every text in parameters or a document, with the nearest key above it.
+func texts(key string, value any, visit func(key, text string)) {
+	switch v := value.(type) {
+	case string:
+		visit(key, v)
+	case map[string]string:
+		for key, text := range v {
+			visit(key, text)
+		}
+	case map[string]any:
+		for key, inner := range v {
+			texts(key, inner, visit)
+		}
+	case []any:
+		for _, inner := range v {
+			texts(key, inner, visit)
+		}
+	case []map[string]any:
+		for _, inner := range v {
+			texts(key, inner, visit)
+		}
+	}
+}
+
+// hasTags reports whether any key or text of a document could be a template.
+func hasTags(value any) bool {
+	switch v := value.(type) {
+	case string:
+		return strings.Contains(v, "{{")
+	case []any:
+		return slices.ContainsFunc(v, hasTags)
+	case map[string]any:
+		for key, inner := range v {
+			if hasTags(key) || hasTags(inner) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// clone copies parameters or a document, keeping their Go types.
+func clone(value any) any { return copyWith(value, func(leaf any) any { return leaf }) }
+
+// asDecoded copies a document as the controller would have decoded it from JSON, with floats for numbers.
+func asDecoded(value any) any {
+	return copyWith(value, func(leaf any) any {
+		if whole, ok := leaf.(int64); ok {
+			return float64(whole)
+		}
+		return leaf
+	})
+}
+
+func copyWith(value any, leaf func(any) any) any {
+	switch v := value.(type) {
+	case map[string]any:
+		fields := make(map[string]any, len(v))
+		for key, inner := range v {
+			fields[key] = copyWith(inner, leaf)
+		}
+		return fields
+	case []any:
+		items := make([]any, len(v))
+		for i, item := range v {
+			items[i] = copyWith(item, leaf)
+		}
+		return items
+	case []map[string]any:
+		items := slices.Clone(v)
+		for i, item := range v {
+			items[i], _ = copyWith(item, leaf).(map[string]any)
+		}
+		return items
+	case map[string]string:
+		return maps.Clone(v)
+	}
+	return leaf(value)
+}

@@ -1,0 +1,102 @@
+// Package preview takes one revision of a roster past its manifests, to the Applications and the rules over them.
+package preview
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"sync"
+
+	"github.com/argocd-roster/roster/generator"
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/appset"
+	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/gitfs"
+	"github.com/argocd-roster/roster/internal/registry"
+	"github.com/argocd-roster/roster/internal/source"
+	"github.com/argocd-roster/roster/internal/workspace"
+)
+
+// Revision is a roster as it stands in a working tree, a folder or a commit.
+type Revision struct {
+	*generator.Result
+	Repository appset.Repository
+
+	// Evaluate sets these. With an invalid roster, they are empty.
+	Registry *registry.Registry
+	appset.Evaluation
+	Findings []diag.Finding // of the roster and of the sets
+}
+
+// Generate reads a revision as far as the sidecar does.
+func Generate(repository appset.Repository, file string, options generator.Options) (*Revision, error) {
+	result, err := generator.Generate(repository.FS, file, options)
+	if err != nil {
+		return nil, err
+	}
+	return &Revision{Result: result, Repository: repository, Findings: result.Findings, Registry: registry.New(nil)}, nil
+}
+
+// Valid reports whether the sidecar would give manifests.
+func (r *Revision) Valid() bool { return !diag.HasErrors(r.Result.Findings) }
+
+// Evaluate works out the Applications. Sets in the files of also count as listed, if the files exist.
+func (r *Revision) Evaluate(also []string) error {
+	if r.Fleet == nil {
+		return nil
+	}
+	var found finding.List
+	sets, err := appset.Load(r.Repository.FS, r.Result, also, &found)
+	if err != nil {
+		return err
+	}
+	if r.Valid() {
+		r.Registry = registry.FromManifests(r.Manifests)
+		r.Evaluation = *appset.Evaluate(appset.Hub{Fleet: r.Fleet, Registry: r.Registry, Repository: r.Repository}, sets)
+	}
+	for _, u := range r.Unknown {
+		if u.Membership {
+			found.Warn("unknown", u.Position, "%s cannot be worked out offline: %s", u.What, u.Why).
+				Hint("the Applications that depend on it are neither checked nor previewed")
+		}
+	}
+	r.Findings = source.Finish(r.Repository.FS, slices.Concat(r.Result.Findings, found, r.Evaluation.Findings))
+	return nil
+}
+
+// SetFiles lists the hand-written sets' files.
+func (r *Revision) SetFiles() (files []string) {
+	if r.Fleet == nil {
+		return nil
+	}
+	reader := source.Reader{FS: r.Repository.FS, Found: new(finding.List)} // Evaluate reports the faults
+	for _, pattern := range r.Fleet.ExistingApplicationSets {
+		matches, _ := reader.Glob(path.Dir(r.Fleet.File), pattern, diag.Position{})
+		files = append(files, matches...)
+	}
+	return files
+}
+
+// OnDisk is the repository around a workspace. Git is asked only if a git generator needs it.
+func OnDisk(w workspace.Workspace) appset.Repository {
+	if _, inGit := workspace.Checkout(w.Root); inGit {
+		checkout := gitfs.Checkout(w.Root)
+		return appset.Repository{FS: w.FS, Files: sync.OnceValues(checkout.Files), Identify: sync.OnceValues(checkout.Identify)}
+	}
+	return appset.Repository{FS: w.FS, Files: filesIn(w.FS), Identify: func() (_, branches []string) { return nil, []string{"main", "master"} }}
+}
+
+func filesIn(fsys fs.FS) func() ([]string, error) {
+	return sync.OnceValues(func() (files []string, err error) {
+		err = fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.Name() == ".git" && entry.IsDir() {
+				return fs.SkipDir
+			} else if err == nil && !entry.IsDir() {
+				files = append(files, name)
+			}
+			return err
+		})
+		slices.Sort(files)
+		return files, err
+	})
+}
