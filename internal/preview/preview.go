@@ -79,7 +79,7 @@ func (r *Revision) SetFiles() (files []string) {
 
 // OnDisk is the repository around a workspace. Git is asked only if a git generator needs it.
 func OnDisk(w workspace.Workspace) appset.Repository {
-	if _, inGit := workspace.Checkout(w.Root); inGit {
+	if top, inGit := workspace.Checkout(w.Root); inGit && top == w.Root {
 		checkout := gitfs.Checkout(w.Root)
 		return appset.Repository{FS: w.FS, Files: sync.OnceValues(checkout.Files), Identify: sync.OnceValues(checkout.Identify)}
 	}

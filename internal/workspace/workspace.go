@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/argocd-roster/roster/generator/diag"
 )
@@ -43,6 +44,20 @@ func Open(path string) (Workspace, error) {
 	}
 	inRoot, err := filepath.Rel(root, filepath.Join(dir, filepath.Base(file)))
 	return Workspace{FS: os.DirFS(root), Root: root, File: filepath.ToSlash(inRoot), from: here}, err
+}
+
+// OpenCopy takes the roster in a copy of another workspace. Where the copy has the same layout, its
+// root is at the same distance, even inside the other's checkout.
+func OpenCopy(file string, of Workspace) (Workspace, error) {
+	w, err := Open(file)
+	if err != nil {
+		return w, err
+	}
+	full := filepath.Join(w.Root, filepath.FromSlash(w.File))
+	if root, same := strings.CutSuffix(full, string(filepath.Separator)+filepath.FromSlash(of.File)); same && root != "" {
+		w.FS, w.Root, w.File = os.DirFS(root), root, of.File
+	}
+	return w, nil
 }
 
 // FileAt gives the roster file that a path names. Its error is fs.ErrNotExist where there is none.

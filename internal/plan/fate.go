@@ -1,0 +1,115 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/appset"
+	"github.com/argocd-roster/roster/internal/document"
+	"github.com/argocd-roster/roster/internal/registry"
+	"github.com/argocd-roster/roster/internal/unknown"
+)
+
+// fateOfDeleted follows what the controllers do with an Application that its set no longer makes.
+// One merge reaches the hub as several changes in no fixed order, and where the order decides, the fate is at-risk.
+func (c *comparison) fateOfDeleted(a *appset.Application, set *setChange) (Fate, string) {
+	origin := c.changes[a.Cluster]
+	racing := origin != nil && set.changed && set.after != nil
+	switch {
+	case set.after == nil && registry.HasSyncOption(set.before.Object, "Prune=false"):
+		return Kept, "the set has Prune=false, so it stays on the hub with its Applications"
+	case set.after != nil && !set.after.Deletes() && (!racing || !set.before.Deletes() || !a.Destroys()):
+		return Kept, "under applicationsSync: " + set.after.Policy() + " the Application itself stays"
+	case !a.Destroys() && racing && set.finalizes:
+		return AtRisk, "the same change gives the set a resources finalizer, which may arrive first"
+	case !a.Destroys():
+		return Kept, "it has no resources finalizer"
+	}
+
+	target, change := c.destinationOf(a)
+	switch {
+	case change != nil && change.Change == Renamed:
+		return AtRisk, "the same server is registered under another name, so the deletion may reach it"
+	case change != nil && change.Change == Removed && !c.reachable(a, target):
+		return c.fateWithoutCluster(a, target, set)
+	case set.after != nil && !set.after.Deletes():
+		return AtRisk, "the cluster's change may arrive before the set's applicationsSync"
+	case a.Opaque:
+		return AtRisk, "any Applications that it stands for have the resources finalizer"
+	case set.moreUnknown || target == nil:
+		return AtRisk, "it has the resources finalizer, and what becomes of it cannot be worked out offline"
+	case change != nil && change.Change == Removed:
+		return Destroyed, "it has the resources finalizer, and the in-cluster address stays reachable without its Secret"
+	case change != nil && change.Change == Repointed && !c.reachable(a, target):
+		return c.fateWithoutCluster(a, target, set)
+	}
+	return Destroyed, "it has the resources finalizer, and its cluster is still registered"
+}
+
+// destinationOf is the cluster that an Application deploys to in the base, with what happens to that cluster.
+func (c *comparison) destinationOf(a *appset.Application) (*registry.Cluster, *Cluster) {
+	server, name, _ := a.Destination()
+	target, _ := c.base.Registry.Find(server, name)
+	if a.Opaque {
+		target = a.Cluster
+	}
+	return target, c.changes[target]
+}
+
+// reachable reports whether the Application's destination, as it stands on the hub, still resolves after the change.
+func (c *comparison) reachable(a *appset.Application, target *registry.Cluster) bool {
+	server, name, _ := a.Destination()
+	if name != "" {
+		found, _ := c.head.Registry.Find("", name)
+		return found != nil
+	}
+	return server == fleet.InClusterServer || target.Server == fleet.InClusterServer ||
+		slices.ContainsFunc(c.head.Registry.Clusters, func(other *registry.Cluster) bool { return other.Address() == target.Address() })
+}
+
+// fateWithoutCluster is for a destination that no longer resolves: the controller then strips the finalizer.
+func (c *comparison) fateWithoutCluster(a *appset.Application, target *registry.Cluster, set *setChange) (Fate, string) {
+	repointed := c.changes[target].after
+	mayBeSame := func(other *registry.Cluster) bool {
+		return other != nil && target.Server != fleet.InClusterServer && (unknown.In(other.Server) || unknown.In(target.Server))
+	}
+	switch {
+	case mayBeSame(repointed) || slices.ContainsFunc(c.added, mayBeSame):
+		return AtRisk, "a server is held in the secret store, so this may be a rename, and the deletion may reach it"
+	case repointed == nil && registry.HasSyncOption(target.Manifest.Object, "Prune=false") && !set.changed:
+		return Kept, "the registration has Prune=false, so it stays on the hub with its Applications"
+	case set.after == nil || set.changed && !c.survivesSetChange(a, set):
+		return AtRisk, "the set's change may arrive while the cluster is still registered"
+	}
+	return Kept, "its cluster is no longer registered, so the workloads stay behind, unmanaged"
+}
+
+// fateOfUpdated is "" unless an Application that both revisions make could lose its workloads on the way.
+func (c *comparison) fateOfUpdated(p pair, set *setChange) (Fate, string) {
+	deletes := p.before.Destroys() && (set.after == nil || set.after.Deletes())
+	change := c.changes[p.before.Cluster]
+	_, _, oldNamespace := p.before.Destination()
+	_, _, newNamespace := p.after.Destination()
+	switch {
+	case deletes && p.before.Set.Name != p.after.Set.Name:
+		return AtRisk, "it moves to set " + p.after.Set.Name + ", and its old set deletes it first"
+	case deletes && change != nil && change.replaced != "":
+		return AtRisk, "its cluster's Secret is replaced, and meanwhile the set may delete it"
+	case oldNamespace != newNamespace && document.Get[bool](p.after.Object, "spec", "syncPolicy", "automated", "prune"):
+		return AtRisk, "it moves to another namespace, and automated pruning deletes what it leaves"
+	}
+	return "", ""
+}
+
+// survivesSetChange reports whether the new set still makes the Application from the old clusters. If so,
+// only the cluster's removal deletes it, in whichever order the two arrive.
+func (c *comparison) survivesSetChange(a *appset.Application, set *setChange) bool {
+	set.onBase.Do(func() {
+		again, hub := *set.after, appset.Hub{Fleet: c.head.Fleet, Registry: c.base.Registry, Repository: c.head.Repository}
+		set.namesOnBase = map[string]bool{}
+		for _, made := range appset.Evaluate(hub, []*appset.Set{&again}).Applications {
+			set.namesOnBase[made.Name] = true
+		}
+	})
+	return set.namesOnBase[a.Name]
+}
