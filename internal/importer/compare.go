@@ -21,11 +21,12 @@ func (e *entry) compare(was *registration, before behaviour, observed bool) {
 		e.found.Warn("import-difference", was.at, "cluster %s: %s", e.name, fmt.Sprintf(format, args...)).Hint("%s", hint)
 	}
 	const check = "check that nothing depends on it"
-	if was.owner != "" {
+	switch {
+	case was.owner != "":
 		differs("import that ExternalSecret instead, which knows where the credential is stored already", "its Secret is made by the ExternalSecret %s", was.owner)
-	} else if was.kind != now.kind {
+	case was.kind != now.kind:
 		differs("follow the handover in docs/migration.md", "the %s becomes %s", was.kind, map[string]string{"Secret": "a plain Secret", "ExternalSecret": "an ExternalSecret"}[now.kind])
-	} else if was.text("apiVersion") != now.text("apiVersion") {
+	case was.text("apiVersion") != now.text("apiVersion"):
 		differs("a roster has one version; check that the hub serves it", "%s becomes %s", was.text("apiVersion"), now.text("apiVersion"))
 	}
 	if frozen(was) {

@@ -87,11 +87,12 @@ func (c *comparison) clusters() []*Cluster {
 
 func changed(before, after *registry.Cluster) *Cluster {
 	c := &Cluster{Name: after.Entry(), Change: Changed, before: before, after: after}
-	if before.Entry() != after.Entry() {
+	switch {
+	case before.Entry() != after.Entry():
 		c.Change, c.Was = Renamed, before.Entry()
-	} else if before.Address() != after.Address() {
+	case before.Address() != after.Address():
 		c.Change, c.visible = Repointed, []string{arrow("server", serverOf(before), serverOf(after))}
-	} else if before.Name != after.Name {
+	case before.Name != after.Name:
 		c.visible = []string{arrow("name", before.Name, after.Name)}
 	}
 	c.visible = slices.Concat(c.visible, differences("label", before.Labels, after.Labels), differences("annotation", before.Annotations, after.Annotations))

@@ -49,7 +49,7 @@ func TestFates(t *testing.T) {
 		inCluster = edits{"server: https://a.test, onePasswordItem: a", "inCluster: true"}
 		byName    = edits{`server: "{{ .server }}"`, `name: "{{ .name }}"`}
 		stored    = edits{"server: https://a.test", `server: {key: "${name}"}`}
-		dropSet   = edits{set, ""}
+		dropSet   = edits{"applicationSets:", "x-gone:"}
 		pruning   = edits{"project: p,", "project: p, syncPolicy: {automated: {prune: true}},"}
 		opaque    = edits{"select: {purpose: prod}, spec: {", "spec: {generators: [{matrix: {generators: [{clusters: {selector: {matchLabels: {purpose: prod}}}}, {plugin: {configMapRef: {name: x}}}]}}], "}
 	)
@@ -80,7 +80,7 @@ func TestFates(t *testing.T) {
 		"a label, without deletion":       {noDelete, relabel, "s-a delete kept"},
 		"the policy may come too late":    {nil, join(noDelete, relabel), "s-a delete at-risk"},
 		"the set, even without deletion":  {noDelete, dropSet, "s-a delete destroyed"},
-		"the set, never pruned":           {edits{"name: s,", "name: s, syncOptions: [Prune=false],"}, edits{"applicationSets:", "x-gone:"}, "s-a delete kept"},
+		"the set, never pruned":           {edits{"name: s,", "name: s, syncOptions: [Prune=false],"}, dropSet, "s-a delete kept"},
 		"the set and the cluster":         {nil, join(dropSet, remove), "s-a delete at-risk"},
 		"the set renamed":                 {nil, edits{"name: s,", "name: t,"}, "s-a update at-risk"},
 		"the Application renamed":         {nil, edits{`"s-{{`, `"t-{{`}, "s-a delete destroyed; t-a create"},
