@@ -52,6 +52,9 @@ func (c Checkout) MergeBase(ref string) (string, error) {
 	if commit == "" {
 		branch := strings.TrimPrefix(ref, "origin/")
 		advice := fmt.Sprintf("fetch it with `git fetch origin %s:refs/remotes/origin/%[1]s`, and pass --base origin/%[1]s", branch)
+		if strings.ContainsAny(ref, "~^@:") || len(ref) >= 7 && strings.Trim(ref, "0123456789abcdef") == "" {
+			advice = "run `git fetch origin`"
+		}
 		if remote, _ := c.Commit("origin/" + ref); remote != "" {
 			advice = "did you mean origin/" + ref + "?"
 		} else if shallow == "true" {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/argocd-roster/roster/internal/appset"
 	"github.com/argocd-roster/roster/internal/document"
@@ -28,8 +27,10 @@ type setChange struct {
 	finalizes     bool // whether any Application of the head destroys its workloads
 	moreUnknown   bool
 
-	onBase      sync.Once
-	namesOnBase map[string]bool
+	lingers bool // it is removed, but never pruned, and so goes on running
+
+	// Whether the Application is made while only the set has changed, or only the clusters.
+	newOnOld, oldOnNew func(*appset.Application) bool
 }
 
 func (c *comparison) applications() []*Application {
@@ -65,7 +66,7 @@ func (c *comparison) applications() []*Application {
 func (c *comparison) sets() map[*appset.Set]*setChange {
 	byName, bySet := map[identity]*setChange{}, map[*appset.Set]*setChange{}
 	for _, set := range c.base.Sets {
-		bySet[set] = &setChange{before: set, changed: true}
+		bySet[set] = &setChange{before: set, changed: true, lingers: registry.HasSyncOption(set.Object, "Prune=false"), oldOnNew: halfway(set, c.base, c.head)}
 		byName[identity{set.Namespace, set.Name}] = bySet[set]
 	}
 	for _, set := range c.head.Sets {
@@ -73,7 +74,7 @@ func (c *comparison) sets() map[*appset.Set]*setChange {
 		if change == nil {
 			change = &setChange{}
 		}
-		bySet[set], change.after = change, set
+		bySet[set], change.after, change.lingers, change.newOnOld = change, set, false, halfway(set, c.head, c.base)
 		change.changed = change.before == nil || !reflect.DeepEqual(change.before.Object["spec"], set.Object["spec"])
 	}
 	opaque := map[string]bool{}
@@ -97,6 +98,7 @@ func (c *comparison) created(a *appset.Application, set *setChange) *Application
 func (c *comparison) deleted(a *appset.Application, set *setChange) *Application {
 	out := &Application{Name: a.Name, Change: Delete, Set: a.Set.Name, Cluster: c.base.ClusterOf(a), Cause: c.cause(a.Cluster, set)}
 	out.Workloads, out.Reason = c.fateOfDeleted(a, set)
+	out.Stays = strings.HasSuffix(out.Reason, stays)
 	return out
 }
 

@@ -2,13 +2,18 @@ package plan
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/appset"
 	"github.com/argocd-roster/roster/internal/document"
+	"github.com/argocd-roster/roster/internal/preview"
 	"github.com/argocd-roster/roster/internal/registry"
 	"github.com/argocd-roster/roster/internal/unknown"
 )
+
+// stays ends the reason where Argo CD leaves the Application in place, although no set makes it any more.
+const stays = "the Application itself stays"
 
 // fateOfDeleted follows what the controllers do with an Application that its set no longer makes.
 // One merge reaches the hub as several changes in no fixed order, and where the order decides, the fate is at-risk.
@@ -16,10 +21,10 @@ func (c *comparison) fateOfDeleted(a *appset.Application, set *setChange) (Fate,
 	origin := c.changes[a.Cluster]
 	racing := origin != nil && set.changed && set.after != nil
 	switch {
-	case set.after == nil && registry.HasSyncOption(set.before.Object, "Prune=false"):
-		return Kept, "the set has Prune=false, so it stays on the hub with its Applications"
+	case set.lingers && (!set.before.Deletes() || origin == nil || set.oldOnNew(a)):
+		return Kept, "the set has Prune=false, so it stays on the hub, and " + stays
 	case set.after != nil && !set.after.Deletes() && (!racing || !set.before.Deletes() || !a.Destroys()):
-		return Kept, "under applicationsSync: " + set.after.Policy() + " the Application itself stays"
+		return Kept, "under applicationsSync: " + set.after.Policy() + " " + stays
 	case !a.Destroys() && racing && set.finalizes:
 		return AtRisk, "the same change gives the set a resources finalizer, which may arrive first"
 	case !a.Destroys():
@@ -77,8 +82,8 @@ func (c *comparison) fateWithoutCluster(a *appset.Application, target *registry.
 	case mayBeSame(repointed) || slices.ContainsFunc(c.added, mayBeSame):
 		return AtRisk, "a server is held in the secret store, so this may be a rename, and the deletion may reach it"
 	case repointed == nil && registry.HasSyncOption(target.Manifest.Object, "Prune=false") && !set.changed:
-		return Kept, "the registration has Prune=false, so it stays on the hub with its Applications"
-	case set.after == nil || set.changed && !c.survivesSetChange(a, set):
+		return Kept, "the registration has Prune=false, so it stays on the hub, and " + stays
+	case !set.lingers && (set.after == nil || set.changed && !set.newOnOld(a)):
 		return AtRisk, "the set's change may arrive while the cluster is still registered"
 	}
 	return Kept, "its cluster is no longer registered, so the workloads stay behind, unmanaged"
@@ -95,21 +100,25 @@ func (c *comparison) fateOfUpdated(p pair, set *setChange) (Fate, string) {
 		return AtRisk, "it moves to set " + p.after.Set.Name + ", and its old set deletes it first"
 	case deletes && change != nil && change.replaced != "":
 		return AtRisk, "its cluster's Secret is replaced, and meanwhile the set may delete it"
+	case p.before.Destroys() && change != nil && set.changed && set.after != nil &&
+		(set.after.Deletes() && !set.newOnOld(p.before) || set.before.Deletes() && !set.oldOnNew(p.before)):
+		return AtRisk, "its cluster and its set change at different moments, and in between the set deletes it"
 	case oldNamespace != newNamespace && document.Get[bool](p.after.Object, "spec", "syncPolicy", "automated", "prune"):
 		return AtRisk, "it moves to another namespace, and automated pruning deletes what it leaves"
 	}
 	return "", ""
 }
 
-// survivesSetChange reports whether the new set still makes the Application from the old clusters. If so,
-// only the cluster's removal deletes it, in whichever order the two arrive.
-func (c *comparison) survivesSetChange(a *appset.Application, set *setChange) bool {
-	set.onBase.Do(func() {
-		again, hub := *set.after, appset.Hub{Fleet: c.head.Fleet, Registry: c.base.Registry, Repository: c.head.Repository}
-		set.namesOnBase = map[string]bool{}
+// halfway tells which Applications a set makes while only a part of the change has arrived: one
+// revision's set, over the other's clusters. It is worked out when first asked.
+func halfway(set *appset.Set, own, other *preview.Revision) func(*appset.Application) bool {
+	names := sync.OnceValue(func() map[string]bool {
+		again, names := *set, map[string]bool{}
+		hub := appset.Hub{Fleet: own.Fleet, Registry: other.Registry, Repository: own.Repository}
 		for _, made := range appset.Evaluate(hub, []*appset.Set{&again}).Applications {
-			set.namesOnBase[made.Name] = true
+			names[made.Name] = true
 		}
+		return names
 	})
-	return set.namesOnBase[a.Name]
+	return func(a *appset.Application) bool { return names()[a.Name] }
 }

@@ -55,6 +55,7 @@ type Application struct {
 	Cluster   string  `json:"cluster,omitempty"`
 	Cause     string  `json:"cause,omitempty"`
 	Reason    string  `json:"reason,omitempty"` // for the fate
+	Stays     bool    `json:"stays,omitempty"`  // no set makes it any more, but Argo CD leaves it in place
 	Allowed   bool    `json:"allowed,omitempty"`
 	Fields    []Field `json:"fields,omitempty"`
 }

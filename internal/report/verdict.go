@@ -26,7 +26,7 @@ func sections(p *plan.Plan) (all []section) {
 		case a.Workloads == plan.AtRisk:
 			s = section{title: "Workloads at risk", sign: "!", colour: yellow, harms: true}
 		case a.Workloads == plan.Kept:
-			s = section{title: "Deleted, workloads kept", sign: "-", colour: bold}
+			s = section{title: "No longer made, workloads kept", sign: "-", colour: bold}
 		case a.Change == plan.Create:
 			s = section{title: "Created", sign: "+", colour: green}
 		default:
