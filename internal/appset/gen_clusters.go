@@ -10,6 +10,9 @@ import (
 func init() { generators["clusters"] = (*run).clusters }
 
 func (r *run) clusters(c call) ([]row, error) {
+	if _, stated := c.settings["flatList"]; stated && !r.version.AtLeast(2, 14) {
+		return nil, needsRelease(below(c.path, "flatList"), "2.14")
+	}
 	path := below(c.path, "selector")
 	s, err := parseSelector(c.settings["selector"], path)
 	if err == nil {
@@ -44,7 +47,7 @@ func (r *run) clusters(c call) ([]row, error) {
 			return nil, err
 		}
 	}
-	if c.settings["flatList"] != true || !r.version.AtLeast(2, 14) {
+	if c.settings["flatList"] != true {
 		return append(rows, undecided...), nil
 	}
 	if len(undecided) > 0 {

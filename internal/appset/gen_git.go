@@ -6,6 +6,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sigs.k8s.io/yaml"
@@ -31,7 +32,7 @@ func (r *run) git(c call) ([]row, error) {
 	}
 	var rows []row
 	if directories := document.Get[[]any](c.settings, "directories"); len(directories) > 0 {
-		for _, dir := range chosen(foldersOf(files), directories, true, func(pattern string) func(string) bool {
+		for _, dir := range chosen(foldersOf(files), directories, func(pattern string) func(string) bool {
 			return func(dir string) bool { matches, _ := path.Match(pattern, dir); return matches }
 		}) {
 			rows = append(rows, row{params: r.withPath(map[string]any{}, dir, "", c)})
@@ -52,7 +53,12 @@ func (r *run) gitFiles(files []string, c call) (rows []row, err error) {
 	if len(patterns) == 0 {
 		return nil, failAt(c.path, "a git generator needs directories or files")
 	}
-	for _, file := range chosen(files, patterns, r.version.AtLeast(3, 1), pathspec) {
+	for i, pattern := range patterns {
+		if document.Get[any](pattern, "exclude") != nil && !r.version.AtLeast(3, 1) {
+			return nil, needsRelease(below(c.path, "files", strconv.Itoa(i), "exclude"), "3.1")
+		}
+	}
+	for _, file := range chosen(files, patterns, pathspec) {
 		r.steps.Next()
 		data, err := source.ReadFile(r.Repository.FS, file)
 		if err != nil {
@@ -103,10 +109,10 @@ func (r *run) withPath(params map[string]any, dir, file string, c call) map[stri
 }
 
 // chosen keeps the paths that some entry includes and none excludes.
-func chosen(paths []string, entries []any, mayExclude bool, compile func(pattern string) func(string) bool) []string {
+func chosen(paths []string, entries []any, compile func(pattern string) func(string) bool) []string {
 	var includes, excludes []func(string) bool
 	for _, entry := range entries {
-		if matches := compile(document.Get[string](entry, "path")); mayExclude && document.Get[bool](entry, "exclude") {
+		if matches := compile(document.Get[string](entry, "path")); document.Get[bool](entry, "exclude") {
 			excludes = append(excludes, matches)
 		} else {
 			includes = append(includes, matches)

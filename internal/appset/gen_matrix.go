@@ -2,6 +2,7 @@ package appset
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -81,8 +82,13 @@ func (r *run) combine(first, second row) (row, error) {
 }
 
 // overridden merges with the controller's own library, whose corners are many. It changes neither map.
-func overridden(under, over map[string]any) (map[string]any, error) {
-	merged, _ := clone(under).(map[string]any)
-	err := mergo.Merge(&merged, clone(over), mergo.WithOverride)
+func overridden(under, over map[string]any) (merged map[string]any, err error) {
+	defer func() {
+		if recover() != nil { // the library puts a value of any type into a map of texts
+			err = errors.New("a map from a list or a file cannot override a generator's own values, labels or annotations: the controller would crash; use a key of another name")
+		}
+	}()
+	merged, _ = clone(under).(map[string]any)
+	err = mergo.Merge(&merged, clone(over), mergo.WithOverride)
 	return merged, err
 }

@@ -55,6 +55,7 @@ type failure struct {
 	path     []string
 	template bool // as opposed to a generator's own settings
 	cluster  *registry.Cluster
+	release  string // the first to know the field at path, where that is the fault
 	err      error
 }
 
@@ -62,6 +63,11 @@ func (f *failure) Error() string { return f.err.Error() }
 
 func failAt(path []string, format string, args ...any) error {
 	return &failure{path: path, err: fmt.Errorf(format, args...)}
+}
+
+// needsRelease is for a field that the hub's CRD lacks, so that the API server refuses the set or drops the field.
+func needsRelease(path []string, release string) error {
+	return &failure{path: path, release: release, err: fmt.Errorf("%s needs Argo CD %s here", path[len(path)-1], release)}
 }
 
 func below(path []string, more ...string) []string { return slices.Concat(path, more) }
@@ -122,6 +128,8 @@ func (r *run) fail(err error) {
 	switch at := r.set.at(f.path...); {
 	case isLimit(f.err):
 		r.found.Error("limit", at, "%v", f.err).Hint("split the set, or look for a loop without a bound")
+	case f.release != "":
+		r.found.Error("needs-newer-argocd", at, "%v", f.err).Hint("remove it, or raise argocdVersion if the hub runs %s or later", f.release)
 	case f.template && f.cluster != nil:
 		r.found.Error("template-error", at, "the template fails for cluster %s: %v", f.cluster.Name, f.err).Hint(halts)
 	case f.template:

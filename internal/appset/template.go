@@ -125,7 +125,7 @@ func filled(own, from document.Object) document.Object {
 		inner, isMap := out[key].(document.Object)
 		if other, both := value.(document.Object); isMap && both && key != "valuesObject" {
 			out[key] = filled(inner, other)
-		} else if isZero(out[key]) && (out[key] != false || !keepsFalse[key]) {
+		} else if isZero(out[key]) { // even a pointer to false, which the merge library looks through
 			out[key] = value
 		}
 	}

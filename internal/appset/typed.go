@@ -56,8 +56,10 @@ func typedValue(value any, parent string, version fleet.Version) any {
 				fields[key] = inner
 			}
 		}
-		if parent == "directory" && fields["jsonnet"] == nil {
-			fields["jsonnet"] = document.Object{}
+		if parent == "directory" && len(document.Get[document.Object](fields, "jsonnet")) == 0 {
+			if fields["jsonnet"] = (document.Object{}); version.AtLeast(3, 4) {
+				delete(fields, "jsonnet")
+			}
 		}
 		return fields
 	}
@@ -82,7 +84,7 @@ func normalised(application document.Object) document.Object {
 	}
 	for _, tool := range []string{"helm", "kustomize", "directory"} {
 		settings := document.Get[document.Object](spec, "source", tool)
-		onlyJsonnet := tool == "directory" && len(settings) == 1 && len(document.Get[document.Object](settings, "jsonnet")) == 0
+		onlyJsonnet := tool == "directory" && len(settings) == 1 && settings["jsonnet"] != nil && len(document.Get[document.Object](settings, "jsonnet")) == 0
 		if settings != nil && spec["sources"] == nil && (len(settings) == 0 || onlyJsonnet) {
 			set(nil, "source", tool)
 		}
