@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 )
@@ -76,6 +77,13 @@ func Await[T any](t testing.TB, r Ref, checks ...func(T) error) T {
 		return nil
 	})
 	return object
+}
+
+// Create creates the object, and returns the API server's refusal, as of a field that it does not know.
+func (r Ref) Create(object map[string]any) error {
+	_, err := r.cluster.client.Resource(r.resource).Namespace(r.namespace).Create(context.Background(),
+		&unstructured.Unstructured{Object: object}, metav1.CreateOptions{FieldValidation: metav1.FieldValidationStrict})
+	return err
 }
 
 // Patch applies a JSON merge patch.

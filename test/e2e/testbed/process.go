@@ -1,6 +1,7 @@
 package testbed
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -128,4 +129,14 @@ func (ps processes) Start(t testing.TB) {
 	for _, p := range ps {
 		p.start(t)
 	}
+}
+
+// Logged is a check that one of the programs has written the text.
+func (ps processes) Logged(text string) error {
+	for _, p := range ps {
+		if log, err := os.ReadFile(p.logPath()); err != nil || strings.Contains(string(log), text) {
+			return err
+		}
+	}
+	return fmt.Errorf("no log holds %q", text)
 }

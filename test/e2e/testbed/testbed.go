@@ -58,6 +58,23 @@ func RunRoster(t testing.TB, args ...string) string {
 	return string(output(t, exec.Command(Roster(t), args...)))
 }
 
+// Result is what a command that may fail left behind.
+type Result struct {
+	Stdout, Stderr string
+	Status         int
+}
+
+// Try runs a command that must start, and may fail.
+func Try(t testing.TB, cmd *exec.Cmd) Result {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		t.Fatal(err)
+	}
+	return Result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+}
+
 // Root returns the top folder of the checkout.
 func Root(t testing.TB) string {
 	t.Helper()
