@@ -14,8 +14,9 @@ packages.services      := vault=2.0.1 redis-server=8.8.0
 packages.argocd-3.4.3  := argocd-cli=3.4.3
 packages.argocd-2.12.3 := argocd-cli=2.12.3
 packages.renderers     := kubernetes-helm=4.2.0 kustomize=5.8.1
+packages.jq            := jq=1.8.2
 packages.linters       := golangci-lint=2.12.2 actionlint=1.7.12 shellcheck=0.11.0
-environments := kubernetes services argocd-3.4.3 argocd-2.12.3 renderers linters
+environments := kubernetes services argocd-3.4.3 argocd-2.12.3 renderers jq linters
 
 # Every module with Go files of its own; eso only pins a program.
 modules := .. schemagen conformance e2e
@@ -35,7 +36,7 @@ schemas-check:
 conformance:
 	go -C conformance test -count=1 $(TESTFLAGS) ./...
 
-e2e: kubernetes services argocd-3.4.3 argocd-2.12.3 eso
+e2e: kubernetes services argocd-3.4.3 argocd-2.12.3 jq eso
 	go -C e2e test -count=1 -p=1 -timeout=20m $(TESTFLAGS) ./...
 
 lint: linters
@@ -44,7 +45,8 @@ lint: linters
 		(cd $$module; go vet ./...; \
 		 "$(ROSTER_TOOLS)/linters/bin/golangci-lint" run --allow-serial-runners --config "$(CURDIR)/../.golangci.yml" ./...); \
 	done
-	"$(ROSTER_TOOLS)/linters/bin/shellcheck" ../.ci/run
+	"$(ROSTER_TOOLS)/linters/bin/shellcheck" ../.ci/run ../.github/action/run.sh e2e/testdata/bin/gh
+	cd .. && "$(ROSTER_TOOLS)/linters/bin/actionlint" -shellcheck "$(ROSTER_TOOLS)/linters/bin/shellcheck"
 
 # The stamp holds the package list: a changed pin or an interrupted install starts afresh.
 $(environments):
