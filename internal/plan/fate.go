@@ -39,6 +39,8 @@ func (c *comparison) fateOfDeleted(a *appset.Application, set *setChange) (Fate,
 		return c.fateWithoutCluster(a, target, set)
 	case set.after != nil && !set.after.Deletes():
 		return AtRisk, "the cluster's change may arrive before the set's applicationsSync"
+	case set.after == nil && !set.lingers && !set.before.Deletes():
+		return AtRisk, "applicationsSync does not outlive its set, and the garbage collector may reach the Application first"
 	case a.Opaque:
 		return AtRisk, "any Applications that it stands for have the resources finalizer"
 	case set.moreUnknown || target == nil:

@@ -79,7 +79,7 @@ func TestFates(t *testing.T) {
 		"a finalizer may come in time":    {preserve, join(edits{preserve[1], preserve[0]}, relabel, edits{"z, purpose: dev", "z, purpose: prod"}), "s-a delete at-risk; s-z create"},
 		"a label, without deletion":       {noDelete, relabel, "s-a delete kept"},
 		"the policy may come too late":    {nil, join(noDelete, relabel), "s-a delete at-risk"},
-		"the set, even without deletion":  {noDelete, dropSet, "s-a delete destroyed"},
+		"the set, even without deletion":  {noDelete, dropSet, "s-a delete at-risk"},
 		"the set, never pruned":           {edits{"name: s,", "name: s, syncOptions: [Prune=false],"}, dropSet, "s-a delete kept"},
 		"never pruned, and relabelled":    {edits{"name: s,", "name: s, syncOptions: [Prune=false],"}, join(dropSet, relabel), "s-a delete destroyed"},
 		"a label and its selector":        {nil, join(relabel, edits{"select: {purpose: prod}", "select: {purpose: stage}"}), "s-a update at-risk"},
