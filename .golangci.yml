@@ -51,6 +51,7 @@ linters:
             - github.com/argocd-roster/roster/internal/pemtext
             - github.com/argocd-roster/roster/internal/schema
             - github.com/argocd-roster/roster/internal/source
+            - github.com/argocd-roster/roster/internal/standby
           deny:
             - {pkg: github.com/argocd-roster/roster/internal, desc: the generator stands on the foundations alone}
         stages:

@@ -12,6 +12,9 @@ spec:
       - name: file
         title: Roster file
         tooltip: The roster, from the Application's path. Default roster.yaml.
+      - name: hub
+        title: This hub
+        tooltip: This Argo CD's cluster, by its name in the roster. Needed where several platform clusters each run one.
       - name: strict
         title: Fail on warnings
         tooltip: With true, a warning stops the sync as an error does.

@@ -15,10 +15,15 @@ import (
 	"github.com/argocd-roster/roster/internal/document"
 	"github.com/argocd-roster/roster/internal/finding"
 	"github.com/argocd-roster/roster/internal/source"
+	"github.com/argocd-roster/roster/internal/standby"
 )
 
 // Options are the explicit parameters of a run. The zero value is the default.
-type Options struct{}
+type Options struct {
+	// Hub names the platform cluster whose Argo CD is asking. It is registered as in-cluster, and unless
+	// it is the active one, every other cluster is paused.
+	Hub string
+}
 
 // Result is the outcome of a run.
 type Result struct {
@@ -50,9 +55,9 @@ func (m Manifest) Namespace() string { return document.Get[string](m.Object, "me
 // Faults in the input are findings. An error means that a file could not be read.
 //
 // Symlinks are followed within the repository only, provided that it implements fs.ReadLinkFS, as os.DirFS does.
-func Generate(repository fs.FS, path string, _ Options) (*Result, error) {
+func Generate(repository fs.FS, path string, options Options) (*Result, error) {
 	var found finding.List
-	f, err := resolve.Load(repository, path, &found)
+	f, err := resolve.Load(repository, path, options.Hub, &found)
 	if err != nil {
 		return nil, err
 	}
@@ -60,6 +65,9 @@ func Generate(repository fs.FS, path string, _ Options) (*Result, error) {
 	if f != nil {
 		check.Fleet(f, &found)
 		objects = render.Fleet(f, &found)
+		for _, o := range objects {
+			standby.CheckSet(f, o.Body, o.Source, &found)
+		}
 	}
 	result := &Result{Fleet: f, Findings: source.Finish(repository, found)}
 	if !diag.HasErrors(result.Findings) {

@@ -27,6 +27,8 @@ type Fleet struct {
 	ExternalSecretsVersion string
 	ArgoCD                 Version
 
+	Hub string // the cluster that is asking, or empty
+
 	Clusters        []*Cluster
 	Selectors       []*Selector // the named ones
 	ApplicationSets []*ApplicationSet
@@ -49,6 +51,26 @@ func (f *Fleet) AllSelectors() []*Selector {
 		add(set.Select)
 	}
 	return all
+}
+
+// Cluster finds a cluster by name, or gives nil.
+func (f *Fleet) Cluster(name string) *Cluster {
+	if i := slices.IndexFunc(f.Clusters, func(c *Cluster) bool { return c.Name == name }); i >= 0 {
+		return f.Clusters[i]
+	}
+	return nil
+}
+
+// Hubs are the clusters that may each run an Argo CD on this roster: those with the asking hub's
+// purpose, or else the platform clusters.
+func (f *Fleet) Hubs() []*Cluster {
+	purpose := "platform"
+	if f.Hub != "" {
+		if hub := f.Cluster(f.Hub); hub != nil {
+			purpose = hub.Purpose
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(f.Clusters), func(c *Cluster) bool { return c.Purpose != purpose || !slices.Contains(f.SingleActive, purpose) })
 }
 
 // Repository is where the roster lives. URL is empty where the roster does not say.

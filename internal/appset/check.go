@@ -111,24 +111,12 @@ func leftovers(r *run, a *Application, found *finding.List) {
 	if texts("", a.Object, func(_, text string) { suspect = suspect || left(text) != "" }); !suspect {
 		return
 	}
-	leaves(a.Object, nil, func(path []string, text string) {
+	document.Walk(a.Object, nil, func(path []string, text string) {
 		if what := left(text); what != "" {
 			found.Warn("unrendered-tag", r.set.at(inTemplate(path...)...), "%s is left in %s of Application %s", what, strings.Join(path, "."), a.Name).
 				Hint("the parameter is missing there: supply it, or narrow the selector")
 		}
 	})
-}
-
-func leaves(value any, path []string, visit func(path []string, text string)) {
-	if text, ok := value.(string); ok {
-		visit(path, text)
-	}
-	for i, item := range document.Get[[]any](value) {
-		leaves(item, below(path, strconv.Itoa(i)), visit)
-	}
-	for key, inner := range document.Get[document.Object](value) {
-		leaves(inner, below(path, key), visit)
-	}
 }
 
 func releaseName(r *run, a *Application, found *finding.List) {

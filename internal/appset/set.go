@@ -15,6 +15,7 @@ import (
 	"github.com/argocd-roster/roster/internal/finding"
 	"github.com/argocd-roster/roster/internal/schema"
 	"github.com/argocd-roster/roster/internal/source"
+	"github.com/argocd-roster/roster/internal/standby"
 )
 
 // Set is an ApplicationSet, emitted or hand-written.
@@ -71,6 +72,9 @@ func Load(fsys fs.FS, result *generator.Result, also []string, found *finding.Li
 	}
 	seen := map[[2]string]*Set{}
 	for _, set := range sets {
+		if set.File != "" {
+			standby.CheckSet(f, set.Object, set.source, found)
+		}
 		if first := seen[[2]string{set.Namespace, set.Name}]; first != nil && set.Name != "" {
 			found.Error("duplicate-set-name", set.at("metadata", "name"), "two ApplicationSets are named %q", set.Name).
 				Also(first.at("metadata", "name")).Hint("rename one, or leave one out of existingApplicationSets")

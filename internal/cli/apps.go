@@ -1,11 +1,8 @@
 package cli
 
 import (
-	"slices"
-
 	"github.com/spf13/cobra"
 
-	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/report"
 )
 
@@ -28,7 +25,7 @@ What needs the network or the secret store is named as unknown.`,
 		if err != nil {
 			return err
 		}
-		if err := r.report(a, l.Shown(withoutUnknowns(l.Findings))); err != nil {
+		if err := r.report(a, l.Shown(without(l.Findings, "unknown"))); err != nil {
 			return err
 		}
 		view, err := l.View(*cluster, *set)
@@ -49,9 +46,4 @@ What needs the network or the secret store is named as unknown.`,
 		return report.ApplicationsTable(a.out, view)
 	}
 	return cmd
-}
-
-// withoutUnknowns is for a command that lists them in its result.
-func withoutUnknowns(findings []diag.Finding) []diag.Finding {
-	return slices.DeleteFunc(slices.Clone(findings), func(f diag.Finding) bool { return f.Rule == "unknown" })
 }

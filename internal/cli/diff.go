@@ -44,7 +44,7 @@ worst first. The status is 1 when workloads would be destroyed or put at risk.`,
 		if err != nil {
 			return err
 		}
-		verdict := r.report(a, w.Shown(withoutUnknowns(head.Findings)))
+		verdict := r.report(a, w.Shown(without(head.Findings, "unknown")))
 		if p == nil {
 			return verdict
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -18,12 +19,17 @@ func generateCommand(a *app) *cobra.Command {
 Any error means no manifest at all, because Argo CD prunes what a partial output lacks.`,
 		Example: `  roster generate
   roster generate fleet/roster.yaml -o json
-  roster generate --output-dir rendered`,
+  roster generate --output-dir rendered
+  roster generate --output-dir rendered --check`,
 	}
 	r := readingFlags(cmd)
 	format := choiceFlag(cmd, "output", "o", "the format; json is one List", "yaml", "json")
 	dir := cmd.Flags().String("output-dir", "", "write a file for each object into this `folder`, and remove those that Roster wrote there earlier")
+	check := cmd.Flags().Bool("check", false, "with --output-dir, change nothing, and fail if the folder is stale")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if *check && *dir == "" {
+			return errors.New("--check needs --output-dir")
+		}
 		l, err := r.loadValid(a, args)
 		if err != nil {
 			return err
@@ -31,7 +37,7 @@ Any error means no manifest at all, because Argo CD prunes what a partial output
 		objects := objectsOf(l.Manifests)
 		switch {
 		case *dir != "":
-			return a.writeFolder(*dir, objects, format.value)
+			return a.writeFolder(*dir, objects, format.value, *check)
 		case format.value == "json":
 			return report.JSON(a.out, report.NewList(objects))
 		}
@@ -40,10 +46,20 @@ Any error means no manifest at all, because Argo CD prunes what a partial output
 	return cmd
 }
 
-func (a *app) writeFolder(dir string, objects []document.Object, format string) error {
+func (a *app) writeFolder(dir string, objects []document.Object, format string, check bool) error {
 	changes, err := outdir.Plan(dir, objects, format)
 	if err != nil {
 		return err
+	}
+	if check && len(changes.Write)+len(changes.Remove) > 0 {
+		for _, file := range changes.Write {
+			fmt.Fprintf(a.Err, "%s is stale or missing\n", file.Path)
+		}
+		for _, path := range changes.Remove {
+			fmt.Fprintf(a.Err, "%s is no longer generated\n", path)
+		}
+		fmt.Fprintln(a.Err, "Run the same command without --check, and commit the result.")
+		return errFindings
 	}
 	if err := changes.Apply(); err != nil {
 		return err

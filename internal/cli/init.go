@@ -36,7 +36,7 @@ func initCommand(a *app) *cobra.Command {
 				return err
 			}
 			schemaFile := filepath.Join(filepath.Dir(file), "roster.schema.json")
-			if err := safefile.Replace([]safefile.File{{Path: schemaFile, Content: schema.Roster.JSON()}, {Path: file, Content: starter}}, nil); err != nil {
+			if err := safefile.Replace([]safefile.File{{Path: schemaFile, Content: schema.Roster.ForEditor(nil)}, {Path: file, Content: starter}}, nil); err != nil {
 				return err
 			}
 			fmt.Fprintf(a.Err, "Wrote %s and %s. List your clusters, then run `roster validate %s`.\n", file, schemaFile, pathArgument(args))

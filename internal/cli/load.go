@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/generator"
@@ -20,8 +22,13 @@ type reading struct {
 func readingFlags(cmd *cobra.Command) *reading {
 	r := &reading{}
 	cmd.Args = cobra.MaximumNArgs(1)
+	hubFlag(cmd, r)
 	cmd.Flags().BoolVar(&r.strict, "strict", false, "fail on warnings too")
 	return r
+}
+
+func hubFlag(cmd *cobra.Command, r *reading) {
+	cmd.Flags().StringVar(&r.options.Hub, "hub", "", "see the roster as the platform cluster of this `name` does, where each runs its own Argo CD")
 }
 
 // loaded is a roster that has been read.
@@ -78,4 +85,9 @@ func objectsOf(manifests []generator.Manifest) []document.Object {
 		objects[i] = m.Object
 	}
 	return objects
+}
+
+// without leaves out the findings that a command covers in its own result.
+func without(findings []diag.Finding, rules ...string) []diag.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f diag.Finding) bool { return slices.Contains(rules, f.Rule) })
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/finding"
 	"github.com/argocd-roster/roster/internal/schema"
 )
@@ -16,22 +17,49 @@ func schemaCommand(a *app) *cobra.Command {
 	for _, s := range schema.All {
 		names = append(names, s.Name)
 	}
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "schema [NAME]",
 		Short: "Print a JSON schema",
-		Long:  "Print a JSON schema, by default the roster's. The names are:\n  " + strings.Join(names, "\n  "),
+		Long:  "Print a JSON schema, by default the roster's. The names are " + strings.Join(names, ", ") + ".",
 		Example: `  roster schema > roster.schema.json
-  roster schema included > cluster.schema.json`,
+  roster schema --for . > roster.schema.json
+  roster schema included --for . > cluster.schema.json`,
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: names,
-		RunE: func(_ *cobra.Command, args []string) error {
-			name := append(args, schema.Roster.Name)[0]
-			i := slices.Index(names, name)
-			if i < 0 {
-				return fmt.Errorf("unknown schema %q; %s", name, finding.Suggestion(name, "Known", names))
-			}
-			_, err := a.out.Write(schema.All[i].JSON())
-			return err
-		},
 	}
+	narrowTo := cmd.Flags().String("for", "", "narrow the schema to the purposes, selectors and clusters of the roster at this `path`")
+	var r reading
+	hubFlag(cmd, &r)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		name := append(args, schema.Roster.Name)[0]
+		i := slices.Index(names, name)
+		if i < 0 {
+			return fmt.Errorf("unknown schema %q; %s", name, finding.Suggestion(name, "Known", names))
+		}
+		var known *schema.Names
+		if *narrowTo != "" {
+			// A roster with findings will do: the schema is there to help mend them.
+			l, err := r.load([]string{*narrowTo})
+			if err != nil {
+				return err
+			} else if l.Fleet == nil {
+				return r.report(a, l.Shown(l.Findings))
+			}
+			known = namesIn(l.Fleet)
+		}
+		_, err := a.out.Write(schema.All[i].ForEditor(known))
+		return err
+	}
+	return cmd
+}
+
+func namesIn(f *fleet.Fleet) *schema.Names {
+	names := &schema.Names{Purposes: f.Purposes}
+	for _, s := range f.Selectors {
+		names.Selectors = append(names.Selectors, s.Name)
+	}
+	for _, c := range f.Clusters {
+		names.Clusters = append(names.Clusters, c.Name)
+	}
+	return names
 }

@@ -23,7 +23,7 @@ This is the command in plugin.yaml. Run it by hand to see what a sync would see.
 			if err != nil {
 				return err
 			}
-			result, err := generator.Generate(request.Repository, request.Roster, generator.Options{})
+			result, err := generator.Generate(request.Repository, request.Roster, generator.Options{Hub: request.Hub})
 			if err != nil {
 				return err
 			}

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
+	"strconv"
 
 	"k8s.io/apimachinery/pkg/runtime"
 )
@@ -74,4 +76,18 @@ func At(value any, first string, rest ...string) Object {
 		value = At(value, rest[0], rest[1:]...)
 	}
 	return Object{first: value}
+}
+
+// Walk visits every text of a document, in order, with its path.
+func Walk(value any, path []string, visit func(path []string, text string)) {
+	if text, ok := value.(string); ok {
+		visit(path, text)
+	}
+	for i, item := range Get[[]any](value) {
+		Walk(item, append(slices.Clone(path), strconv.Itoa(i)), visit)
+	}
+	fields := Get[Object](value)
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		Walk(fields[key], append(slices.Clone(path), key), visit)
+	}
 }

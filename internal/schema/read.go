@@ -73,6 +73,8 @@ func readScalar(n *source.Node, types []string) any {
 	}
 	if value, ok := source.ParseBool(n.Text()); ok && slices.Contains(types, "boolean") {
 		return value
+	} else if _, isLetter := source.AsKubernetes(n).(bool); isLetter && len(types) > 0 {
+		return n.Text() // y and n, which an editor would flag
 	}
 	return source.AsKubernetes(n)
 }

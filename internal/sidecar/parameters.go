@@ -14,6 +14,7 @@ import (
 // Parameters are the plugin's parameters, as plugin.yaml announces them.
 type Parameters struct {
 	File   string
+	Hub    string
 	Strict bool
 }
 
@@ -54,5 +55,5 @@ func parseParameters(text string) (Parameters, error) {
 }
 
 func (p *Parameters) targets(strict *string) map[string]*string {
-	return map[string]*string{"file": &p.File, "strict": strict}
+	return map[string]*string{"file": &p.File, "hub": &p.Hub, "strict": strict}
 }

@@ -26,6 +26,7 @@ const (
 	plain style = iota
 	quoted
 	block
+	flow // of a map
 )
 
 // Node is a value with its position. Aliases and merge keys are already followed, so nodes are
@@ -45,6 +46,8 @@ type Field struct {
 	Key   string
 	Pos   diag.Position
 	Value *Node
+
+	merged bool // by <<, from another map
 }
 
 func (n *Node) field(key string) *Field {
@@ -75,6 +78,17 @@ func (n *Node) Has(key string) bool { return n.Get(key) != nil }
 
 // Mentions reports whether the key is written, with a value or without.
 func (n *Node) Mentions(key string) bool { return n.field(key) != nil }
+
+// OwnKey finds a key that is written in this very map, and not merged in from another.
+func (n *Node) OwnKey(key string) (at diag.Position, own bool) {
+	if f := n.field(key); f != nil && !f.merged {
+		return f.Pos, true
+	}
+	return at, false
+}
+
+// Flow reports whether a map is written in braces.
+func (n *Node) Flow() bool { return n.style == flow }
 
 // Is reports whether the node is present and of that kind.
 func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }

@@ -157,6 +157,9 @@ func (p *parser) value(y *yaml.Node, depth int) *Node {
 		}
 	case yaml.MappingNode:
 		n.Kind, n.Fields = Map, p.fields(y, depth)
+		if y.Style&yaml.FlowStyle != 0 {
+			n.style = flow
+		}
 	default:
 		n.Kind, n.raw = Scalar, y.Value
 		switch {
@@ -200,7 +203,7 @@ func (p *parser) fields(y *yaml.Node, depth int) []Field {
 		}
 		for _, f := range other.Fields {
 			if _, taken := seen[f.Key]; !taken {
-				seen[f.Key] = len(fields)
+				seen[f.Key], f.merged = len(fields), true
 				fields = append(fields, f)
 			}
 		}

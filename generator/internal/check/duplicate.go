@@ -65,7 +65,7 @@ func duplicates(f *fleet.Fleet, found *finding.List) {
 				"%q and %q both use the ExternalSecret %q", sameOwner.Name, c.Name, c.ExternalSecretName).
 				Also(sameOwner.Source.Locate("externalSecretName")).Hint("give each its own externalSecretName")
 		}
-		if key := serverOf(c); key != (serverKey{}) {
+		if key := serverOf(c); key != (serverKey{}) && (f.Hub == "" || !c.InCluster()) { // under a hub, that has its own rule
 			if first := servers.claim(key, c); first != nil {
 				found.Error("duplicate-server", serverAt(c), "%q and %q have the same server", first.Name, c.Name).
 					Also(serverAt(first)).Hint("register a server once: Argo CD would pick either entry's credentials at random")

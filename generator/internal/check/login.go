@@ -18,6 +18,10 @@ func login(f *fleet.Fleet, c *fleet.Cluster, found *finding.List) {
 	if c.InCluster() {
 		ignoredInCluster(c, found)
 	}
+	if c.SkipReconcile && !f.ArgoCD.AtLeast(3, 4) && c.Source.Locate("skipReconcile") != c.Source.Locate() {
+		found.Error("needs-newer-argocd", c.Source.LocateKey("skipReconcile"), "Argo CD ignores skipReconcile before 3.4").
+			Also(f.Source.Locate("argocdVersion")).Hint("remove it, or upgrade the hub and argocdVersion")
+	}
 	if !f.ArgoCD.AtLeast(2, 14) {
 		for field, used := range map[string]bool{"proxyUrl": c.ProxyURL.IsSet(), "disableCompression": c.DisableCompression} {
 			if used {

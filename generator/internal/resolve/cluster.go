@@ -11,6 +11,9 @@ import (
 
 func cluster(f *fleet.Fleet, defaults, own *source.Node, found *finding.List) (c *fleet.Cluster, activeStated bool) {
 	merged := withoutExtensions(inherit(defaults, own, found))
+	if f.Hub != "" && own.Get("name").Text() == f.Hub {
+		merged, own = asInCluster(merged, own)
+	}
 	n := merged.Rewrite(expander{cluster: merged, found: found}.scalar)
 	c = &fleet.Cluster{
 		Name:             n.Get("name").Text(),

@@ -23,7 +23,7 @@ var newestTested = fleet.Version{Major: 3, Minor: 4, Patch: 3}
 
 // Load reads a roster and what it includes. The fleet is nil when a file could not be read through,
 // since any rule would then judge a part for the whole.
-func Load(fsys fs.FS, file string, found *finding.List) (*fleet.Fleet, error) {
+func Load(fsys fs.FS, file, hub string, found *finding.List) (*fleet.Fleet, error) {
 	reader := &source.Reader{FS: fsys, Found: found}
 	documents, ok, err := reader.Documents(file)
 	if !ok {
@@ -51,7 +51,9 @@ func Load(fsys fs.FS, file string, found *finding.List) (*fleet.Fleet, error) {
 		return nil, err
 	}
 	f := settings(file, root, found)
+	f.Hub = hub
 	f.Clusters = clusters(f, root.Get("defaults"), slices.Concat(root.Get("clusters").Elements(), included), found)
+	pauseOnStandby(f)
 	f.Selectors = namedSelectors(root.Get("selectors"), f, found)
 	for _, set := range onlyMaps(root.Get("applicationSets").Elements()) {
 		f.ApplicationSets = append(f.ApplicationSets, applicationSet(set, f, found))

@@ -1,0 +1,17 @@
+# The least that `roster status` needs. Listing Secrets reveals every one in the namespace to the
+# holder, so bind this as sparingly as access to Argo CD's own.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: roster-status
+  namespace: argocd
+rules:
+  - apiGroups: [""]
+    resources: [secrets, events]
+    verbs: [list]
+  - apiGroups: [external-secrets.io]
+    resources: [externalsecrets]
+    verbs: [list]
+  - apiGroups: [argoproj.io]
+    resources: [applications]
+    verbs: [list]

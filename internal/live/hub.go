@@ -1,0 +1,135 @@
+// Package live compares a roster with a running hub. It only ever lists, and never reports a credential.
+package live
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"path"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/document"
+)
+
+// Hub is a connection to a hub's API server.
+type Hub struct{ client rest.Interface }
+
+// Connect finds the hub as kubectl would. Either argument may be empty.
+func Connect(kubeconfig, context string) (*Hub, error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath, rules.MigrationRules = kubeconfig, nil // migrating would write to the user's files
+	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: context}).ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		return nil, errors.New("there is no kubeconfig for the hub; pass --kubeconfig, or set KUBECONFIG")
+	} else if err != nil {
+		return nil, err
+	}
+	config = dynamic.ConfigFor(config)
+	config.WarningHandler, config.QPS = rest.NoWarnings{}, -1
+	client, err := rest.UnversionedRESTClientFor(config)
+	return &Hub{client}, err
+}
+
+// Snapshot is what a hub holds in Argo CD's namespace, and in any other that Roster emits into.
+type Snapshot struct {
+	ExternalSecrets []ExternalSecret
+	Events          []Event
+	Secrets         []Secret
+	Applications    []Application
+}
+
+// ExternalSecret is the part of one that is compared.
+type ExternalSecret struct {
+	metav1.ObjectMeta `json:"metadata"`
+	Spec              document.Object `json:"spec"`
+	Status            struct {
+		Conditions []struct{ Type, Status, Message string } `json:"conditions"`
+		Synced     string                                   `json:"syncedResourceVersion"`
+	} `json:"status"`
+}
+
+// Event is a warning about an ExternalSecret.
+type Event struct {
+	About struct {
+		UID string `json:"uid"`
+	} `json:"involvedObject"`
+	Message string    `json:"message"`
+	Last    time.Time `json:"lastTimestamp"`
+}
+
+// Secret is a cluster Secret.
+type Secret struct {
+	metav1.ObjectMeta `json:"metadata"`
+	Data              map[string][]byte `json:"data"`
+}
+
+// Application is the part of one that is looked at.
+type Application struct {
+	metav1.ObjectMeta `json:"metadata"`
+	Spec              struct {
+		Destination struct{ Server, Name string } `json:"destination"`
+	} `json:"spec"`
+	Status struct {
+		Health, Sync struct{ Status string }
+	} `json:"status"`
+}
+
+// Read makes four list calls, and two more for each further namespace, however large the fleet is.
+func (h *Hub) Read(ctx context.Context, f *fleet.Fleet, otherNamespaces []string) (*Snapshot, error) {
+	var s Snapshot
+	r := reader{Hub: h, ctx: ctx}
+	list(&r, &s.Secrets, "/api/v1", f.Namespace, "secrets", "labelSelector", fleet.TypeLabel+"=cluster")
+	list(&r, &s.Applications, "/apis/argoproj.io/v1alpha1", f.Namespace, "applications")
+	for _, namespace := range append([]string{f.Namespace}, otherNamespaces...) {
+		list(&r, &s.ExternalSecrets, "/apis/external-secrets.io/"+f.ExternalSecretsVersion, namespace, "externalsecrets")
+		list(&r, &s.Events, "/api/v1", namespace, "events", "fieldSelector", "type=Warning,involvedObject.kind=ExternalSecret")
+	}
+	r.calls.Wait()
+	return &s, r.err
+}
+
+// ErrDenied is wrapped by an error that trying again will not mend.
+var ErrDenied = errors.New("the hub refuses this login; deploy/status-role.yaml has the Role that status needs")
+
+type reader struct {
+	*Hub
+	ctx   context.Context
+	calls sync.WaitGroup
+	mutex sync.Mutex
+	err   error
+}
+
+func list[T any](r *reader, into *[]T, api, namespace, resource string, selector ...string) {
+	r.calls.Go(func() {
+		request := r.client.Get().AbsPath(path.Join(api, "namespaces", namespace, resource)).SetHeader("Accept", "application/json")
+		if len(selector) > 0 {
+			request.Param(selector[0], selector[1])
+		}
+		var page struct{ Items []T }
+		var status int
+		body, err := request.Do(r.ctx).StatusCode(&status).Raw()
+		switch {
+		case status == http.StatusNotFound: // the CRD is not installed, so there are none
+			err = nil
+		case apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err):
+			err = ErrDenied
+		case err == nil && json.Unmarshal(body, &page) != nil: // its error could quote a Secret
+			err = errors.New("the answer is not a list of them")
+		}
+		r.mutex.Lock()
+		defer r.mutex.Unlock()
+		if *into = append(*into, page.Items...); err != nil && r.err == nil {
+			r.err = fmt.Errorf("cannot list %s in namespace %s: %w", resource, namespace, err)
+		}
+	})
+}
