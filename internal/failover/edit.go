@@ -12,8 +12,11 @@ import (
 
 var (
 	lineEnd   = regexp.MustCompile(`\r\n|\r|\n`)
-	activeKey = regexp.MustCompile(`^(["']?active["']?\s*:)([ \t]*(?:&\S+[ \t]+)?["']?)([^\s"',}#]*)`)
-	opposite  = map[string]string{"true": "false", "True": "False", "TRUE": "FALSE", "yes": "no", "Yes": "No", "YES": "NO", "on": "off", "On": "Off", "ON": "OFF"}
+	activeKey = regexp.MustCompile(`^(["']?active["']?\s*:)([ \t]*(?:[&!]\S+[ \t]+)*["']?)([^\s"',}#]*)`)
+	// keyAndValue is activeKey for a key that has a value, which may be on a later line.
+	keyAndValue = regexp.MustCompile(`^(["']?active["']?\s*:)((?:\s|#[^\r\n]*|[&!]\S+)*["']?)([^\s"',}#]+)`)
+	anchor      = regexp.MustCompile(`&(\S+)`)
+	opposite    = map[string]string{"true": "false", "True": "False", "TRUE": "FALSE", "yes": "no", "Yes": "No", "YES": "NO", "on": "off", "On": "Off", "ON": "OFF"}
 )
 
 // withActive sets the active key of the cluster of that name, and keeps every other byte.
@@ -29,7 +32,10 @@ func withActive(file string, data []byte, name string, active bool) ([]byte, boo
 	if key, own := entry.OwnKey("active"); own {
 		at := offset(text, key)
 		parts := activeKey.FindStringSubmatch(text[at:])
-		if parts == nil {
+		if entry.Get("active").Text() != "" && parts != nil && parts[3] == "" {
+			parts = keyAndValue.FindStringSubmatch(text[at:])
+		}
+		if parts == nil || aliased(text, parts[2]) {
 			return nil, false
 		}
 		gap := parts[2]
@@ -46,6 +52,13 @@ func withActive(file string, data []byte, name string, active bool) ([]byte, boo
 	}
 	encoded, err := encoding.NewEncoder().Bytes([]byte(text))
 	return encoded, err == nil
+}
+
+// aliased reports an anchor before the value that the file uses. The change would reach whatever
+// uses it: a selector for the active hub would come to select the standbys.
+func aliased(text, beforeValue string) bool {
+	name := anchor.FindStringSubmatch(beforeValue)
+	return name != nil && regexp.MustCompile(`\*`+regexp.QuoteMeta(name[1])+`([\s,\]}]|$)`).MatchString(text)
 }
 
 // spelled keeps the file's own words: yes becomes no.

@@ -13,6 +13,9 @@ func TestOnlyActiveChanges(t *testing.T) {
 	}
 	for before, after := range map[string]string{
 		"name: a\nactive: \"false\" # why\n":                  "name: a\nactive: \"true\" # why\n",
+		"name: a\nactive: !!bool false\n":                     "name: a\nactive: !!bool true\n",
+		"name: a\nactive: # why\n  no\n":                      "name: a\nactive: # why\n  yes\n",
+		"name: a\nactive: &unused false\n":                    "name: a\nactive: &unused true\n",
 		"name: a\nactive: Off":                                "name: a\nactive: On",
 		"name: a\nactive: # why\n":                            "name: a\nactive: true # why\n",
 		"name: a\nactive:\npurpose: p\n":                      "name: a\nactive: true\npurpose: p\n",
@@ -29,5 +32,12 @@ func TestOnlyActiveChanges(t *testing.T) {
 		if got, ok := withActive("x", []byte(before), "a", true); !ok || string(got) != after {
 			t.Errorf("%q\n got %q\nwant %q", before, got, after)
 		}
+	}
+}
+
+func TestAValueUsedElsewhereIsLeft(t *testing.T) {
+	const text = "clusters: [{name: a, active: &live true}]\nselectors: {hub: {active: *live}}\n"
+	if got, ok := withActive("x", []byte(text), "a", false); ok {
+		t.Errorf("the selector was changed too: %s", got)
 	}
 }

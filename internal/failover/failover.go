@@ -49,7 +49,7 @@ func Prepare(w workspace.Workspace, before *preview.Revision, to string, options
 	if f.After, err = preview.Generate(repository, w.File, options); err != nil {
 		return nil, err
 	}
-	// An anchor on an edited value could have carried the change to a third cluster.
+	// An anchor on an edited entry could have carried the change to a third cluster.
 	if f.After.Fleet == nil || !slices.EqualFunc(before.Fleet.Clusters, f.After.Fleet.Clusters, func(old, now *fleet.Cluster) bool {
 		return now.Active == (old == target || old.Active && old != from) && maps.Equal(old.Labels, now.Labels) && old.InCluster() == now.InCluster()
 	}) {
