@@ -6,14 +6,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"path"
+	"regexp"
+	"strings"
 	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/dynamic"
+	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // the one auth-provider that kubectl still has
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
@@ -30,14 +32,29 @@ func Connect(kubeconfig, context string) (*Hub, error) {
 	rules.ExplicitPath, rules.MigrationRules = kubeconfig, nil // migrating would write to the user's files
 	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: context}).ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
-		return nil, errors.New("there is no kubeconfig for the hub; pass --kubeconfig, or set KUBECONFIG")
+		return nil, errors.New("there is no kubeconfig for the hub, or it has no current context; pass --kubeconfig or --context, or set KUBECONFIG")
 	} else if err != nil {
-		return nil, err
+		return nil, withoutLogins(err)
 	}
 	config = dynamic.ConfigFor(config)
 	config.WarningHandler, config.QPS = rest.NoWarnings{}, -1
 	client, err := rest.UnversionedRESTClientFor(config)
-	return &Hub{client}, err
+	if err != nil {
+		return nil, withoutLogins(err)
+	}
+	return &Hub{client}, nil
+}
+
+var userInfo = regexp.MustCompile(`[^\s"/]+@`)
+
+// withoutLogins cuts what client-go quotes from a bad kubeconfig: every entry of a list that
+// repeats a name, tokens included, and the password in a URL.
+func withoutLogins(err error) error {
+	text, _, _ := strings.Cut(err.Error(), " in list: ")
+	if strings.Contains(text, "URL") || strings.Contains(text, "proxy-url") {
+		text = userInfo.ReplaceAllString(text, "***@")
+	}
+	return errors.New(text)
 }
 
 // Snapshot is what a hub holds in Argo CD's namespace, and in any other that Roster emits into.
@@ -94,12 +111,19 @@ func (h *Hub) Read(ctx context.Context, f *fleet.Fleet, otherNamespaces []string
 		list(&r, &s.ExternalSecrets, "/apis/external-secrets.io/"+f.ExternalSecretsVersion, namespace, "externalsecrets")
 		list(&r, &s.Events, "/api/v1", namespace, "events", "fieldSelector", "type=Warning,involvedObject.kind=ExternalSecret")
 	}
-	r.calls.Wait()
-	return &s, r.err
+	// A login command does not heed the context, and may be waiting for a browser.
+	done := make(chan struct{})
+	go func() { r.calls.Wait(); close(done) }()
+	select {
+	case <-done:
+		return &s, r.err
+	case <-ctx.Done():
+		return nil, fmt.Errorf("the hub, or the kubeconfig's login command, has not answered: %w", ctx.Err())
+	}
 }
 
 // ErrDenied is wrapped by an error that trying again will not mend.
-var ErrDenied = errors.New("the hub refuses this login; deploy/status-role.yaml has the Role that status needs")
+var ErrDenied = errors.New("the hub refuses this login")
 
 type reader struct {
 	*Hub
@@ -115,15 +139,19 @@ func list[T any](r *reader, into *[]T, api, namespace, resource string, selector
 		if len(selector) > 0 {
 			request.Param(selector[0], selector[1])
 		}
-		var page struct{ Items []T }
-		var status int
-		body, err := request.Do(r.ctx).StatusCode(&status).Raw()
+		var page struct {
+			Kind  string
+			Items []T
+		}
+		body, err := request.Do(r.ctx).Raw()
 		switch {
-		case status == http.StatusNotFound: // the CRD is not installed, so there are none
+		case apierrors.IsNotFound(err) && strings.HasPrefix(api, "/apis/"): // the CRD is not installed, so there are none
 			err = nil
-		case apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err):
-			err = ErrDenied
-		case err == nil && json.Unmarshal(body, &page) != nil: // its error could quote a Secret
+		case apierrors.IsForbidden(err):
+			err = fmt.Errorf("%w; deploy/status-role.yaml has the Role that status needs", ErrDenied)
+		case apierrors.IsUnauthorized(err):
+			err = fmt.Errorf("%w; it is wrong, or has expired", ErrDenied)
+		case err == nil && (json.Unmarshal(body, &page) != nil || !strings.HasSuffix(page.Kind, "List")): // its error could quote a Secret
 			err = errors.New("the answer is not a list of them")
 		}
 		r.mutex.Lock()
