@@ -1,10 +1,30 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
-BUILD   := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+# The Dockerfile repeats these.
+FLAGS   := -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 
-.PHONY: build test golden lint conformance e2e schemas
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+DIST      ?= dist
+SHA256    := $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
+
+.PHONY: build install dist test golden lint conformance e2e schemas
 
 build: ## bin/roster
-	$(BUILD) -o bin/roster ./cmd/roster
+	CGO_ENABLED=0 go build $(FLAGS) -o bin/roster ./cmd/roster
+
+install: ## roster in GOBIN, by default ~/go/bin
+	CGO_ENABLED=0 go install $(FLAGS) ./cmd/roster
+
+dist: ## an archive for each of PLATFORMS, and checksums.txt, in DIST
+	@set -e; mkdir -p "$(DIST)"; archives=; \
+	stage=$$(mktemp -d); trap 'rm -rf "$$stage"' EXIT; cp LICENSE plugin.yaml "$$stage"; \
+	for platform in $(PLATFORMS); do \
+		os=$${platform%/*}; arch=$${platform#*/}; archive="roster_$(VERSION)_$${os}_$$arch.tar.gz"; \
+		echo "$(DIST)/$$archive"; \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build $(FLAGS) -o "$$stage/roster" ./cmd/roster; \
+		tar -czf "$(DIST)/$$archive" -C "$$stage" roster LICENSE plugin.yaml; \
+		archives="$$archives $$archive"; \
+	done; \
+	cd "$(DIST)"; $(SHA256) $$archives >checksums.txt
 
 test: ## the unit and command tests; needs only Go and git
 	go test ./...

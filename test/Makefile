@@ -18,12 +18,15 @@ packages.jq            := jq=1.8.2
 packages.linters       := golangci-lint=2.12.2 actionlint=1.7.12 shellcheck=0.11.0
 environments := kubernetes services argocd-3.4.3 argocd-2.12.3 renderers jq linters
 
+# From npm. 2.0 needs Node 22.
+language-server := yaml-language-server@1.25.0
+
 # Every module with Go files of its own; eso only pins a program.
 modules := .. schemagen conformance e2e
 
-.PHONY: tools schemas schemas-check conformance e2e lint eso $(environments)
+.PHONY: tools schemas schemas-check conformance e2e lint eso editor buildah $(environments)
 
-tools: $(environments) eso
+tools: $(environments) eso editor buildah
 
 schemas:
 	go -C schemagen run . -dir ../../schemas
@@ -36,8 +39,8 @@ schemas-check:
 conformance:
 	go -C conformance test -count=1 $(TESTFLAGS) ./...
 
-e2e: kubernetes services argocd-3.4.3 argocd-2.12.3 jq eso
-	go -C e2e test -count=1 -p=1 -timeout=20m $(TESTFLAGS) ./...
+e2e: kubernetes services argocd-3.4.3 argocd-2.12.3 renderers jq eso editor buildah
+	go -C e2e test -count=1 -p=1 -timeout=45m $(TESTFLAGS) ./...
 
 lint: linters
 	@set -e; for module in $(modules); do \
@@ -67,4 +70,23 @@ eso:
 		echo "building the External Secrets Operator in $$prefix (minutes, once)"; \
 		go -C eso build -ldflags='-s -w' -o "$$prefix/bin/external-secrets" github.com/external-secrets/external-secrets; \
 		cp eso/go.mod "$$prefix/.go.mod"; \
+	fi
+
+editor:
+	@set -e; prefix="$(ROSTER_TOOLS)/editor"; \
+	if [ "$$(cat "$$prefix/.packages" 2>/dev/null)" != "$(language-server)" ]; then \
+		command -v npm >/dev/null || { echo "npm is not on PATH. Install Node 20 or later: it runs $(language-server)." >&2; exit 1; }; \
+		echo "installing $(language-server) in $$prefix"; \
+		rm -rf "$$prefix"; \
+		npm install --global --prefix "$$prefix" --ignore-scripts --no-audit --no-fund $(language-server); \
+		echo "$(language-server)" >"$$prefix/.packages"; \
+	fi
+
+# The one program installed outside ROSTER_TOOLS: it depends on the system's container settings.
+buildah:
+	@set -e; if ! command -v buildah >/dev/null; then \
+		command -v apt-get >/dev/null || { echo "buildah is not on PATH. Install it: it builds the image." >&2; exit 1; }; \
+		sudo=; [ "$$(id -u)" = 0 ] || sudo=sudo; \
+		$$sudo apt-get update -q; \
+		$$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -q -y --no-install-recommends buildah; \
 	fi
