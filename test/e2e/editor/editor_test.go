@@ -118,7 +118,7 @@ func TestTypos(t *testing.T) {
 	c, schema := startServer(t, t.TempDir(), nil), narrowed(t, "roster")
 	for _, typo := range []struct{ right, wrong, message string }{
 		{"inCluster: true", "inClutser: true", "inClutser"},
-		{"purpose: platform\n", "purpose: platfrom\n", declared},
+		{"purpose: platform\n", "purpose: lpatform\n", declared},
 		{"{purpose: platform}", "{purpose: [edge, lba]}", declared},
 		{"inCluster: true", "inCluster: ture", "true or false"},
 		{"namespace: addons", "namepsace: addons", "namepsace"},
