@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"testing"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -103,6 +104,17 @@ spec:
   syncPolicy: {automated: {prune: true, selfHeal: true}}
 `, name, repo.URL, sourceType))
 	return a.Application(name)
+}
+
+// RequestRefresh is Refresh without the wait, for an Application that Argo CD may be ignoring or deleting.
+func RequestRefresh(t testing.TB, app Ref) {
+	t.Helper()
+	// A request may be left over from a pause, and writing the same value again would be no event.
+	for _, value := range []string{`null`, `"hard"`} {
+		if err := app.patch(fmt.Sprintf(`{"metadata":{"annotations":{%q:%s}}}`, refreshAnnotation, value)); !apierrors.IsNotFound(err) {
+			must(t, err)
+		}
+	}
 }
 
 // Refresh has Argo CD read git and run the plugin again now, and returns the Application once it has.

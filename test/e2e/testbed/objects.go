@@ -89,9 +89,13 @@ func (r Ref) Create(object map[string]any) error {
 // Patch applies a JSON merge patch.
 func (r Ref) Patch(t testing.TB, patch string) {
 	t.Helper()
+	must(t, r.patch(patch))
+}
+
+func (r Ref) patch(patch string) error {
 	_, err := r.cluster.client.Resource(r.resource).Namespace(r.namespace).
 		Patch(context.Background(), r.name, types.MergePatchType, []byte(patch), metav1.PatchOptions{})
-	must(t, err)
+	return err
 }
 
 func decode[T any](from any) (T, error) {

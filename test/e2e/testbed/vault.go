@@ -8,8 +8,9 @@ import (
 	"testing"
 )
 
-// Vault is a Vault server that keeps its values in memory.
+// Vault is a Vault server that keeps its values in memory, so Stop loses them.
 type Vault struct {
+	processes
 	url, token string
 }
 
@@ -18,13 +19,13 @@ func StartVault(t testing.TB) *Vault {
 	t.Helper()
 	port := freePort(t)
 	v := &Vault{url: port.httpURL(), token: rand.Text()}
-	run(t, program{
+	v.processes = processes{run(t, program{
 		name: "vault",
 		path: Tool(t, "services", "vault"),
 		args: []string{"server", "-dev", "-dev-listen-address=" + port.address(), "-dev-root-token-id=" + v.token},
 		// The server answers a moment before its key-value engine does.
 		ready: func() error { return v.put("testbed-ready", map[string]string{"ready": "true"}) },
-	})
+	})}
 	return v
 }
 
