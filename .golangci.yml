@@ -16,7 +16,7 @@ linters:
           list-mode: lax
           files:
             - "**/generator/**"
-            - "**/internal/{address,credential,document,esotext,finding,limit,parallel,pemtext,schema,source,yamlout}/**"
+            - "**/internal/{address,credential,dnsname,document,esotext,finding,limit,parallel,pemtext,schema,source,yamlout}/**"
             - "!$test"
           allow: [net/url]
           deny:
@@ -27,7 +27,7 @@ linters:
             - {pkg: crypto/rand, desc: the same input gives the same bytes}
         foundations:
           list-mode: lax
-          files: ["**/internal/{address,credential,document,esotext,finding,limit,parallel,pemtext,schema,source,yamlout}/**", "!$test"]
+          files: ["**/internal/{address,credential,dnsname,document,esotext,finding,limit,parallel,pemtext,schema,source,yamlout}/**", "!$test"]
           allow:
             - github.com/argocd-roster/roster/generator/diag
             - github.com/argocd-roster/roster/schemas
@@ -43,6 +43,7 @@ linters:
             - github.com/argocd-roster/roster/internal/address
             - github.com/argocd-roster/roster/internal/cloudlogin
             - github.com/argocd-roster/roster/internal/credential
+            - github.com/argocd-roster/roster/internal/dnsname
             - github.com/argocd-roster/roster/internal/document
             - github.com/argocd-roster/roster/internal/esotext
             - github.com/argocd-roster/roster/internal/finding

@@ -15,6 +15,12 @@ spec:
       - name: hub
         title: This hub
         tooltip: This Argo CD's cluster, by its name in the roster. Needed where several platform clusters each run one.
+      - name: chart
+        title: Chart
+        tooltip: Renders this entry of charts instead of the registrations. The ApplicationSet emitted for a chart sets it.
+      - name: cluster
+        title: Chart's cluster
+        tooltip: The cluster to render the chart for.
       - name: strict
         title: Fail on warnings
         tooltip: With true, a warning stops the sync as an error does.

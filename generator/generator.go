@@ -39,6 +39,7 @@ type Result struct {
 type Manifest struct {
 	Object  map[string]any // decoded JSON; parts may be shared, so copy before changing
 	Cluster *fleet.Cluster // the cluster that it registers, or nil
+	Access  *fleet.Access  // the access entry that it serves, or nil
 	Source  diag.Locator   // finds the roster's line for a path within Object
 }
 
@@ -73,7 +74,7 @@ func Generate(repository fs.FS, path string, options Options) (*Result, error) {
 	if !diag.HasErrors(result.Findings) {
 		result.Manifests = make([]Manifest, len(objects))
 		for i, o := range objects {
-			result.Manifests[i] = Manifest{Object: o.Body, Cluster: o.Cluster, Source: o.Source}
+			result.Manifests[i] = Manifest{Object: o.Body, Cluster: o.Cluster, Access: o.Access, Source: o.Source}
 		}
 	}
 	return result, nil

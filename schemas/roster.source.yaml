@@ -124,6 +124,75 @@ roster:
       description: Glob patterns, from this file's folder, of hand-written ApplicationSets. They are checked and previewed, never emitted.
       type: array
       items: {type: string}
+    access:
+      description: Secrets that hand clusters to a program other than Argo CD, under its own identity.
+      type: array
+      items:
+        type: object
+        additionalProperties: false
+        required: [name, namespace, format]
+        properties:
+          name: {type: string, description: "Its name, and by default its Secret's."}
+          namespace: {type: string, description: The hub's namespace where the program runs.}
+          select: &select {$ref: "#/definitions/select", description: "The clusters: a selector's name, or a selector written in place."}
+          format:
+            description: With files, one Secret holds CLUSTER_token and CLUSTER_cacert. With kubeconfig, each cluster has a Secret.
+            type: string
+            enum: [files, kubeconfig]
+          auth: {$ref: "#/definitions/auth", description: The program's own login. Not config or kubeconfig.}
+          reuseArgoCDCredential: {type: boolean, description: "Hands the program Argo CD's own login, in place of auth."}
+          allowCredentialPlugins: {type: boolean, description: Says that the program's image holds the plugin that a login runs.}
+          ca: {$ref: "#/definitions/value", description: "The certificate authority for a cluster that has none in the roster, such as the in-cluster one."}
+          store: {$ref: "#/definitions/store", description: The store that auth and ca read from. Default each cluster's.}
+          refreshInterval: {type: string, default: 1h, description: How often the store is read.}
+          secretName: {type: string, description: "The Secret's name. Default the name, and for kubeconfig NAME-CLUSTER."}
+          syncOptions: {$ref: "#/definitions/syncOptions", description: "Argo CD sync options for the emitted objects, beside Delete=false."}
+          values:
+            description: How to derive Helm values from this selection.
+            type: object
+            additionalProperties: false
+            required: [template]
+            properties:
+              template: {type: string, examples: [flyte-core, determined], description: "A built-in template's name, or a file from the roster's folder."}
+              with: {type: object, description: Settings for that template.}
+    charts:
+      description: Helm charts from this repository, each rendered once for every selected cluster.
+      type: array
+      items:
+        type: object
+        additionalProperties: false
+        required: [name, path, namespace]
+        properties:
+          name: {type: string, description: Its name. The Applications are called NAME-CLUSTER.}
+          path: {type: string, minLength: 1, description: "The chart's folder or .tgz, from the roster's folder."}
+          namespace: {type: string, description: The release's namespace.}
+          select: *select
+          destination:
+            description: "Where a release runs: on its cluster, or on the hub on that cluster's behalf."
+            type: string
+            enum: [cluster, hub]
+            default: cluster
+          project: {type: string, default: default, description: The Argo CD project of the Applications.}
+          releaseName: {type: string, description: "The release's name. Default the name, and on the hub NAME-CLUSTER."}
+          valueFiles: {type: array, items: {type: string}, description: "Values files, from the roster's folder. A later one wins."}
+          values: {type: object, description: Values that win over the files.}
+          valuesFrom: {type: array, items: {type: string}, description: Names of access entries whose derived values are mixed in.}
+          mounts:
+            description: Access Secrets to mount in every container and init container.
+            type: array
+            items:
+              type: object
+              additionalProperties: false
+              required: [access, path]
+              properties:
+                access: {type: string, description: The access entry's name.}
+                path: {type: string, description: The folder to mount it at.}
+                ownCluster: {type: boolean, description: Mounts only the credential of the release's own cluster.}
+          namespaceLabels: {$ref: "#/definitions/textMap", description: "Emits the release's Namespace with these labels, such as its pod security level."}
+          kubeVersion: {type: string, description: The Kubernetes version that the chart sees.}
+          apiVersions: {type: array, items: {type: string}, description: API versions that the chart sees beside the built-in ones.}
+          syncPolicy: {type: object, description: "The Applications' sync policy. Default automated, without pruning, creating the namespace."}
+          syncOptions: {$ref: "#/definitions/syncOptions", description: "Argo CD sync options for the ApplicationSet itself, beside Delete=false."}
     repository:
       description: Where this file lives. It tells which git generators can be previewed, and where charts are rendered from.
       type: object

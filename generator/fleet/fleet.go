@@ -32,6 +32,8 @@ type Fleet struct {
 	Clusters        []*Cluster
 	Selectors       []*Selector // the named ones
 	ApplicationSets []*ApplicationSet
+	Access          []*Access
+	Charts          []*Chart
 
 	ExistingApplicationSets []string // glob patterns, from the roster's folder
 	Repository              Repository
@@ -49,6 +51,12 @@ func (f *Fleet) AllSelectors() []*Selector {
 	}
 	for _, set := range f.ApplicationSets {
 		add(set.Select)
+	}
+	for _, access := range f.Access {
+		add(access.Select)
+	}
+	for _, chart := range f.Charts {
+		add(chart.Select)
 	}
 	return all
 }

@@ -10,13 +10,14 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/dnsname"
 	"github.com/argocd-roster/roster/internal/templating"
 )
 
 var (
 	oldFunctions = sync.OnceValue(func() template.FuncMap {
 		functions := templating.Functions()
-		functions["normalize"] = Normalize
+		functions["normalize"] = dnsname.Normalize
 		return functions
 	})
 	newFunctions = template.FuncMap{"slugify": slugify, "toYaml": toYAML, "fromYaml": fromYAML[map[string]any], "fromYamlArray": fromYAML[[]any]}
@@ -28,17 +29,6 @@ func function(name string, version fleet.Version) any {
 		return f
 	}
 	return oldFunctions()[name]
-}
-
-// Normalize makes a name fit for Kubernetes, as the parameter nameNormalized does.
-func Normalize(name string) string {
-	name = strings.Map(func(r rune) rune {
-		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' || r == '.' {
-			return r
-		}
-		return '-'
-	}, strings.ToLower(name))
-	return strings.Trim(name[:min(len(name), 253)], "-.")
 }
 
 var slugSettings sync.Mutex // the library keeps them in globals
@@ -62,7 +52,7 @@ func slugify(args ...any) (string, error) {
 	slugSettings.Lock()
 	defer slugSettings.Unlock()
 	slug.MaxLength, slug.EnableSmartTruncate = length, wholeWords
-	return slug.Make(Normalize(name)), nil
+	return slug.Make(dnsname.Normalize(name)), nil
 }
 
 func toYAML(value any) (string, error) {

@@ -3,6 +3,7 @@ package appset
 import (
 	"slices"
 
+	"github.com/argocd-roster/roster/internal/dnsname"
 	"github.com/argocd-roster/roster/internal/registry"
 	"github.com/argocd-roster/roster/internal/unknown"
 )
@@ -64,7 +65,7 @@ func (r *run) clusters(c call) ([]row, error) {
 func (r *run) clusterParameters(c *registry.Cluster) map[string]any {
 	params := map[string]any{"name": c.Name, "nameNormalized": c.Name, "server": c.Server}
 	if !unknown.In(c.Name) {
-		params["nameNormalized"] = Normalize(c.Name)
+		params["nameNormalized"] = dnsname.Normalize(c.Name)
 	}
 	if r.version.AtLeast(2, 14) {
 		params["project"] = c.Project

@@ -11,6 +11,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/argocd-roster/roster/internal/dnsname"
 	"github.com/argocd-roster/roster/internal/document"
 	"github.com/argocd-roster/roster/internal/source"
 )
@@ -84,9 +85,9 @@ func (r *run) gitFiles(files []string, c call) (rows []row, err error) {
 }
 
 func (r *run) withPath(params map[string]any, dir, file string, c call) map[string]any {
-	parts := map[string]any{"basename": path.Base(dir), "basenameNormalized": Normalize(path.Base(dir))}
+	parts := map[string]any{"basename": path.Base(dir), "basenameNormalized": dnsname.Normalize(path.Base(dir))}
 	if file != "" {
-		parts["filename"], parts["filenameNormalized"] = file, Normalize(file)
+		parts["filename"], parts["filenameNormalized"] = file, dnsname.Normalize(file)
 	}
 	prefix, segments := document.Get[string](c.settings, "pathParamPrefix"), strings.Split(dir, "/")
 	if r.dialect.goTemplate {

@@ -37,7 +37,6 @@ var (
 	mutating     = regexp.MustCompile(`^(set|unset|(mustM|m)erge(Overwrite)?)$`)
 	digesting    = regexp.MustCompile(`sum$|^b(32|64)enc$`)
 	serialising  = regexp.MustCompile(`^(must)?[tT]o(Raw|Pretty)?(Json|Yaml|String)$`)
-	unstableFunc = regexp.MustCompile(`^(now|ago|uuidv4|shuffle|bcrypt|htpasswd|encryptAES|rand[A-Z]\w*|gen[A-Z]\w*)$`)
 	enginePrefix = regexp.MustCompile(`^template: :\d+(:\d+)?: (executing "" at )?`)
 )
 
@@ -78,7 +77,7 @@ func (d *dialect) parseGo(source string) text {
 		for _, call := range called.FindAllStringSubmatch(quotedKey.ReplaceAllString(action, ""), -1) {
 			t.mutates = t.mutates || mutating.MatchString(call[1])
 			serialises, digests = serialises || serialising.MatchString(call[1]), digests || digesting.MatchString(call[1])
-			if unstableFunc.MatchString(call[1]) {
+			if templating.Unstable(call[1]) {
 				t.unstable = unknown.Of("result", call[1])
 			}
 		}

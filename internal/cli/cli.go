@@ -92,7 +92,7 @@ The exit status is 0 for fine, 1 for findings, and 2 for wrong usage or a failur
 	})
 	root.AddCommand(
 		generateCommand(a), validateCommand(a), initCommand(a), importCommand(a),
-		diffCommand(a), appsCommand(a), clustersCommand(a), selectorsCommand(a), statusCommand(a), failoverCommand(a),
+		diffCommand(a), appsCommand(a), clustersCommand(a), selectorsCommand(a), valuesCommand(a), statusCommand(a), failoverCommand(a),
 		schemaCommand(a), sidecarCommand(a), versionCommand(a), completionCommand(a),
 	)
 	return root

@@ -39,7 +39,7 @@ func TestCommandReference(t *testing.T) {
 func matchesIn(t *testing.T, root, suffix, pattern string) []string {
 	found, re := map[string]bool{}, regexp.MustCompile(pattern)
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !strings.HasSuffix(path, suffix) || strings.HasSuffix(path, "_test.go") {
+		if err != nil || entry.IsDir() || !strings.HasSuffix(path, suffix) || strings.HasSuffix(path, "_test.go") && path != root {
 			return err
 		}
 		text, err := os.ReadFile(path)
@@ -58,6 +58,7 @@ func TestEveryRuleIsDocumentedAndTested(t *testing.T) {
 	const call = `\.(Error|Warn)\("([a-z-]+)",`
 	documented := matchesIn(t, "../../docs/rules.md", ".md", "(?m)^\\| `([a-z-]+)` \\| (error|warning) \\|")
 	tested := matchesIn(t, "testdata", ".txtar", `(?m) \\?\[([a-z-]+)\\?\]'?$`)
+	tested = append(tested, matchesIn(t, "large_test.go", "", ` \[([a-z-]+)\]"`)...) // inputs too large for a script
 	var inCode []string
 	for _, use := range slices.Concat(matchesIn(t, "../../generator", ".go", call), matchesIn(t, "..", ".go", call)) {
 		severity, rule, _ := strings.Cut(use, " ")

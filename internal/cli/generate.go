@@ -20,21 +20,34 @@ Any error means no manifest at all, because Argo CD prunes what a partial output
 		Example: `  roster generate
   roster generate fleet/roster.yaml -o json
   roster generate --output-dir rendered
-  roster generate --output-dir rendered --check`,
+  roster generate --output-dir rendered --check
+  roster generate --chart flyte --cluster hub-east`,
 	}
 	r := readingFlags(cmd)
 	format := choiceFlag(cmd, "output", "o", "the format; json is one List", "yaml", "json")
 	dir := cmd.Flags().String("output-dir", "", "write a file for each object into this `folder`, and remove those that Roster wrote there earlier")
 	check := cmd.Flags().Bool("check", false, "with --output-dir, change nothing, and fail if the folder is stale")
+	chart := cmd.Flags().String("chart", "", "render the chart of this `name` instead, for --cluster")
+	cluster := cmd.Flags().String("cluster", "", "the `name` of the cluster to render --chart for")
+	cmd.MarkFlagsRequiredTogether("chart", "cluster")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if *check && *dir == "" {
 			return errors.New("--check needs --output-dir")
 		}
-		l, err := r.loadValid(a, args)
+		l, err := r.load(args)
 		if err != nil {
 			return err
 		}
 		objects := objectsOf(l.Manifests)
+		if *chart != "" && l.Valid() {
+			if objects, err = l.Release(*chart, *cluster); err != nil {
+				return err
+			}
+			l.Findings = without(l.Findings, "no-repository")
+		}
+		if err := r.report(a, l.Shown(l.Findings)); err != nil {
+			return err
+		}
 		switch {
 		case *dir != "":
 			return a.writeFolder(*dir, objects, format.value, *check)

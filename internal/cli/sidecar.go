@@ -6,6 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/generator"
+	"github.com/argocd-roster/roster/internal/appset"
+	"github.com/argocd-roster/roster/internal/preview"
 	"github.com/argocd-roster/roster/internal/report"
 	"github.com/argocd-roster/roster/internal/sidecar"
 )
@@ -23,21 +25,27 @@ This is the command in plugin.yaml. Run it by hand to see what a sync would see.
 			if err != nil {
 				return err
 			}
-			result, err := generator.Generate(request.Repository, request.Roster, generator.Options{Hub: request.Hub})
+			revision, err := preview.Generate(appset.Repository{FS: request.Repository}, request.Roster, generator.Options{Hub: request.Hub})
 			if err != nil {
 				return err
 			}
-			if err = request.Condition(result.Findings); err == nil {
-				err = request.CheckServed(result.Manifests)
+			objects := objectsOf(revision.Manifests)
+			if request.Chart != "" && revision.Valid() {
+				if objects, err = revision.Release(request.Chart, request.Cluster); err != nil {
+					return err
+				}
+			}
+			if err = request.Condition(revision.Findings); err == nil && request.Chart == "" {
+				err = request.CheckServed(revision.Manifests)
 			}
 			if err != nil {
 				fmt.Fprintln(a.Err, err)
 				return errFindings
 			}
-			for _, warning := range result.Findings {
+			for _, warning := range revision.Findings {
 				fmt.Fprintln(a.Err, warning) // reaches the sidecar's log only
 			}
-			return report.YAML(a.out, objectsOf(result.Manifests))
+			return report.YAML(a.out, objects)
 		},
 	}
 }

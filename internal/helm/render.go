@@ -2,6 +2,7 @@ package helm
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chart/loader"
 	"helm.sh/helm/v3/pkg/chartutil"
 	"helm.sh/helm/v3/pkg/engine"
@@ -31,6 +33,7 @@ const DefaultKubeVersion = "1.34.0"
 type Release struct {
 	Name, Namespace string
 	Values          document.Object
+	Standard        string // a key of Values that the chart's schema need not know
 	KubeVersion     string
 	APIVersions     []string // beside the built-in ones
 }
@@ -76,8 +79,11 @@ func (c *Chart) render(r Release) ([]Rendered, error) {
 		return nil, err
 	}
 	options := chartutil.ReleaseOptions{Name: r.Name, Namespace: r.Namespace, Revision: 1, IsInstall: true}
-	values, err := chartutil.ToRenderValues(built, r.Values, options, capabilities)
+	values, err := chartutil.ToRenderValuesWithSchemaValidation(built, r.Values, options, capabilities, true)
 	if err != nil {
+		return nil, err
+	}
+	if err := checkValues(built, values, r.Standard); err != nil {
 		return nil, err
 	}
 	files, err := engine.Render(built, values)
@@ -106,6 +112,20 @@ func (c *Chart) render(r Release) ([]Rendered, error) {
 		ordered = append(ordered, releaseutil.Manifest{Name: hook.Path, Content: hook.Manifest})
 	}
 	return c.decode(ordered)
+}
+
+// checkValues hides the standard key from a schema that does not declare it, and so might forbid it.
+func checkValues(c *chart.Chart, top chartutil.Values, standard string) error {
+	values, _ := top["Values"].(chartutil.Values)
+	var schema struct{ Properties map[string]json.RawMessage }
+	if _ = json.Unmarshal(c.Schema, &schema); schema.Properties[standard] == nil { // Helm reports a broken schema
+		values = maps.Clone(values)
+		delete(values, standard)
+	}
+	if err := chartutil.ValidateAgainstSchema(c, values); err != nil {
+		return fmt.Errorf("the values do not meet values.schema.json: %s", strings.Join(strings.Fields(err.Error()), " "))
+	}
+	return nil
 }
 
 func (c *Chart) decode(manifests []releaseutil.Manifest) ([]Rendered, error) {

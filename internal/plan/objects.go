@@ -2,12 +2,14 @@ package plan
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/argocd-roster/roster/internal/chart"
 	"github.com/argocd-roster/roster/internal/document"
 	"github.com/argocd-roster/roster/internal/parallel"
 	"github.com/argocd-roster/roster/internal/preview"
@@ -19,7 +21,8 @@ type Object struct {
 	Kind      string `json:"kind"`
 	Namespace string `json:"namespace,omitempty"`
 	Name      string `json:"name"`
-	Cluster   string `json:"cluster,omitempty"` // the one that it registers
+	Cluster   string `json:"cluster,omitempty"` // the one that it registers, or is rendered for
+	Chart     string `json:"chart,omitempty"`
 	Change    Change `json:"change"`
 	Diff      string `json:"diff"` // unified, without file names; a Secret's data is masked
 }
@@ -47,7 +50,7 @@ func compareObjects(before, after []document.Object) []*Object {
 		index[keyOf(object)], both[i].before = i, object
 	}
 	for _, object := range after {
-		if i, known := index[keyOf(object)]; known {
+		if i, known := index[keyOf(object)]; known && both[i].after == nil {
 			both[i].after = object
 		} else {
 			both = append(both, versions{after: object})
@@ -68,6 +71,26 @@ func compareObjects(before, after []document.Object) []*Object {
 	}), func(o *Object) bool { return o == nil })
 	slices.SortStableFunc(changes, func(a, b *Object) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name)) })
 	return append([]*Object{}, changes...)
+}
+
+// compareReleases lists what differs in each cluster's release of each chart.
+func compareReleases(before, after []*chart.Rendered) (changes []*Object) {
+	sides := map[[2]string]*[2][]document.Object{}
+	for side, releases := range [][]*chart.Rendered{before, after} {
+		for _, r := range releases {
+			key := [2]string{r.Chart.Name, r.Cluster.Name}
+			if sides[key] == nil {
+				sides[key] = new([2][]document.Object)
+			}
+			sides[key][side] = r.Steady
+		}
+	}
+	for _, key := range slices.SortedFunc(maps.Keys(sides), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
+		for _, o := range compareObjects(sides[key][0], sides[key][1]) {
+			o.Chart, o.Cluster, changes = key[0], key[1], append(changes, o)
+		}
+	}
+	return changes
 }
 
 // maskedText shows of a Secret's values only whether each differs from the earlier one.

@@ -95,6 +95,7 @@ func Compare(base, head *preview.Revision) *Plan {
 	for _, o := range p.Objects {
 		o.Cluster = registers[objectKey{o.Kind, o.Namespace, o.Name}]
 	}
+	p.Objects = append(p.Objects, compareReleases(base.Releases, head.Releases)...)
 	p.Applications = c.applications()
 	slices.SortStableFunc(p.Applications, func(a, b *Application) int {
 		return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(a.Name, b.Name))

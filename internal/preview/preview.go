@@ -10,6 +10,8 @@ import (
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/appset"
+	"github.com/argocd-roster/roster/internal/chart"
+	"github.com/argocd-roster/roster/internal/document"
 	"github.com/argocd-roster/roster/internal/finding"
 	"github.com/argocd-roster/roster/internal/gitfs"
 	"github.com/argocd-roster/roster/internal/registry"
@@ -25,6 +27,7 @@ type Revision struct {
 	// Evaluate sets these. With an invalid roster, they are empty.
 	Registry *registry.Registry
 	appset.Evaluation
+	Releases []*chart.Rendered
 	Findings []diag.Finding // of the roster and of the sets
 }
 
@@ -53,6 +56,7 @@ func (r *Revision) Evaluate(also []string) error {
 	if r.Valid() {
 		r.Registry = registry.FromManifests(r.Manifests)
 		r.Evaluation = *appset.Evaluate(appset.Hub{Fleet: r.Fleet, Registry: r.Registry, Repository: r.Repository}, sets)
+		r.Releases = chart.RenderAll(r.Repository.FS, r.Fleet, &found)
 	}
 	for _, u := range r.Unknown {
 		if u.Membership {
@@ -62,6 +66,20 @@ func (r *Revision) Evaluate(also []string) error {
 	}
 	r.Findings = source.Finish(r.Repository.FS, slices.Concat(r.Result.Findings, found, r.Evaluation.Findings))
 	return nil
+}
+
+// Release renders one chart for one cluster. With findings that are errors, it gives no objects.
+func (r *Revision) Release(name, cluster string) ([]document.Object, error) {
+	release, err := chart.Find(r.Fleet, name, cluster)
+	if err != nil {
+		return nil, err
+	}
+	var found finding.List
+	objects := chart.Render(r.Repository.FS, r.Fleet, release, &found)
+	if r.Findings = source.Finish(r.Repository.FS, slices.Concat(r.Result.Findings, found)); diag.HasErrors(found) {
+		return nil, nil
+	}
+	return objects, nil
 }
 
 // SetFiles lists the hand-written sets' files.

@@ -3,7 +3,7 @@ package report
 import (
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/appset"
+	"github.com/argocd-roster/roster/internal/dnsname"
 	"github.com/argocd-roster/roster/internal/plan"
 )
 
@@ -22,7 +22,7 @@ func withBlank(text, cluster string) string {
 	inWord := func(i int) bool {
 		return i >= 0 && i < len(text) && (text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z' || text[i] >= '0' && text[i] <= '9' || text[i] == '<')
 	}
-	for _, name := range []string{cluster, appset.Normalize(cluster)} {
+	for _, name := range []string{cluster, dnsname.Normalize(cluster)} {
 		for end := len(text); name != ""; {
 			if end = strings.LastIndex(text[:end], name); end < 0 {
 				break
@@ -73,4 +73,8 @@ func applicationGroups(all []*plan.Application) []*group {
 		}
 		return a.Cluster, printable(a.Cause) + "\n" + printable(a.Reason), item
 	})
+}
+
+func objectGroups(all []*plan.Object) []*group {
+	return grouped(all, func(o *plan.Object) (cluster, heading, item string) { return o.Cluster, objectTitle(o), o.Diff })
 }

@@ -147,7 +147,7 @@ func otherFolds(p *plan.Plan) (folds []fold) {
 		}})
 	}
 	if len(p.Objects) > 0 {
-		groups := grouped(p.Objects, func(o *plan.Object) (cluster, heading, item string) { return o.Cluster, objectTitle(o), o.Diff })
+		groups := objectGroups(p.Objects)
 		folds = append(folds, fold{fmt.Sprintf("Manifests (%d)", len(p.Objects)), func(most int) []string { return diffBlocks(groups, most) }})
 	}
 	return folds

@@ -38,9 +38,13 @@ func PlanText(w io.Writer, p *plan.Plan, s Style) error {
 		out.WriteString("\n")
 		Unknowns(&out, p.Unknown, s)
 	}
-	for _, o := range p.Objects {
-		fmt.Fprintf(&out, "\n%s\n", s.paint(bold, printable(objectTitle(o))))
-		diffText(&out, o.Diff, s)
+	for _, g := range objectGroups(p.Objects) {
+		title := g.heading
+		if len(g.clusters) > 1 {
+			title += " on " + strings.Join(g.clusters, ", ")
+		}
+		fmt.Fprintf(&out, "\n%s\n", s.paint(bold, printable(title)))
+		diffText(&out, strings.Join(g.items, ""), s)
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
@@ -79,7 +83,11 @@ func acknowledged(a *plan.Application) string {
 }
 
 func objectTitle(o *plan.Object) string {
-	return fmt.Sprintf("%s %s (%sd)", o.Kind, strings.TrimPrefix(o.Namespace+"/"+o.Name, "/"), o.Change)
+	title := fmt.Sprintf("%s %s (%sd)", o.Kind, strings.TrimPrefix(o.Namespace+"/"+o.Name, "/"), o.Change)
+	if o.Chart != "" {
+		title = fmt.Sprintf("chart %s for %s: %s", o.Chart, o.Cluster, title)
+	}
+	return title
 }
 
 func diffText(out *strings.Builder, diff string, s Style) {

@@ -28,9 +28,10 @@ var (
 	ExternalSecretV1beta1 = embedded("externalsecret-v1beta1")
 	ApplicationSet        = embedded("applicationset")
 	ClusterSecret         = embedded("cluster-secret")
+	AccessSecret          = embedded("access-secret")
 	ClusterConfig         = embedded("cluster-config")
 
-	All = []*Schema{Roster, Included, ExternalSecretV1, ExternalSecretV1beta1, ApplicationSet, ClusterSecret, ClusterConfig}
+	All = []*Schema{Roster, Included, ExternalSecretV1, ExternalSecretV1beta1, ApplicationSet, ClusterSecret, ClusterConfig, AccessSecret}
 )
 
 func embedded(name string) *Schema {

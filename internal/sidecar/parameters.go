@@ -2,6 +2,7 @@ package sidecar
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,9 +14,10 @@ import (
 
 // Parameters are the plugin's parameters, as plugin.yaml announces them.
 type Parameters struct {
-	File   string
-	Hub    string
-	Strict bool
+	File           string
+	Hub            string
+	Chart, Cluster string
+	Strict         bool
 }
 
 type parameter struct {
@@ -47,6 +49,9 @@ func parseParameters(text string) (Parameters, error) {
 			*target, seen[g.Name] = strings.TrimSpace(g.String), true
 		}
 	}
+	if (p.Chart == "") != (p.Cluster == "") {
+		return p, errors.New("plugin parameters chart and cluster go together; give both, or neither")
+	}
 	var ok bool
 	if p.Strict, ok = source.ParseBool(strict); !ok && strict != "" {
 		return p, fmt.Errorf("plugin parameter strict must be true or false, not %q", strict)
@@ -55,5 +60,5 @@ func parseParameters(text string) (Parameters, error) {
 }
 
 func (p *Parameters) targets(strict *string) map[string]*string {
-	return map[string]*string{"file": &p.File, "hub": &p.Hub, "strict": strict}
+	return map[string]*string{"file": &p.File, "hub": &p.Hub, "chart": &p.Chart, "cluster": &p.Cluster, "strict": strict}
 }

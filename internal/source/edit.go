@@ -31,7 +31,12 @@ func (n *Node) Rewrite(change func(scalar *Node) string) *Node {
 	}
 	if n.Kind == Scalar {
 		if text := change(n); text != n.Text() {
-			return &Node{Kind: Scalar, style: quoted, raw: text, Pos: n.Pos}
+			out := &Node{Kind: Scalar, style: quoted, raw: text, Pos: n.Pos}
+			// Unquoted, it may turn into a number or a boolean, as long as nothing of the text is lost.
+			if typed := (&Node{Kind: Scalar, raw: text}); n.style == plain && text != "" && AsTyped(typed) != text {
+				out.style = plain
+			}
+			return out
 		}
 		return n
 	}

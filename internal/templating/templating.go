@@ -3,6 +3,7 @@ package templating
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"text/template"
 
@@ -46,6 +47,11 @@ func Functions() template.FuncMap {
 	}
 	return functions
 }
+
+var unstable = regexp.MustCompile(`^(now|ago|uuidv4|shuffle|bcrypt|htpasswd|encryptAES|rand[A-Z]\w*|gen[A-Z]\w*)$`)
+
+// Unstable reports a function that reads the clock or draws at random.
+func Unstable(function string) bool { return unstable.MatchString(function) }
 
 func lines(text string) int { return strings.Count(text, "\n") + 1 }
 

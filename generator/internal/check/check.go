@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	fleetRules   = []func(*fleet.Fleet, *finding.List){namespace, purposes, anyClusters, singleActive, hubs, duplicates, selectors, sets}
+	fleetRules   = []func(*fleet.Fleet, *finding.List){namespace, purposes, anyClusters, singleActive, hubs, duplicates, selectors, sets, accesses, charts}
 	clusterRules = []func(*fleet.Fleet, *fleet.Cluster, *finding.List){names, purpose, metadata, server, tls, login, settings, patch}
 )
 

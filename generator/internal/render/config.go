@@ -40,7 +40,7 @@ func (s *script) statedConfig(c fleet.Connection) dict {
 		with("bearerToken", s.value("token", c.Auth.Token)).
 		with("disableCompression", flag(c.DisableCompression)).
 		with("execProviderConfig", s.exec(c.Auth.Exec)).
-		with("password", s.trimmed("password", `trimAll "\r\n"`, c.Auth.Password)). // its spaces may be meant
+		with("password", s.password(c.Auth.Password)).
 		with("proxyUrl", s.proxy(c.ProxyURL)).
 		with("tlsClientConfig", dict{}.
 			with("caData", s.pem("ca", certificate, c.TLS.CA)).
@@ -50,6 +50,9 @@ func (s *script) statedConfig(c fleet.Connection) dict {
 			with("serverName", s.value("serverName", c.TLS.ServerName))).
 		with("username", s.value("username", c.Auth.Username))
 }
+
+// password keeps its spaces, which may be meant.
+func (s *script) password(v fleet.Value) term { return s.trimmed("password", `trimAll "\r\n"`, v) }
 
 func (s *script) aws(a *fleet.AWS) dict {
 	if a == nil {

@@ -19,25 +19,37 @@ import (
 type Object struct {
 	Body    document.Object
 	Cluster *fleet.Cluster // the cluster that it registers, if any
+	Access  *fleet.Access  // the entry that it serves, if any
 	Source  diag.Locator   // takes paths within Body
 
 	schema *schema.Schema
 }
 
-// Fleet gives the clusters' objects, then the ApplicationSets, each sorted by name.
+// Fleet gives the clusters' objects, then those for access, then the ApplicationSets, each sorted by name.
 func Fleet(f *fleet.Fleet, found *finding.List) []Object {
 	clusters, sets := slices.Clone(f.Clusters), slices.Clone(f.ApplicationSets)
 	slices.SortFunc(clusters, func(a, b *fleet.Cluster) int { return cmp.Compare(a.Name, b.Name) })
 	slices.SortFunc(sets, func(a, b *fleet.ApplicationSet) int { return cmp.Compare(a.Name, b.Name) })
-	if diag.HasErrors(*found) {
+	valid := !diag.HasErrors(*found)
+	if !valid {
 		// Nothing will be emitted. What users wrote in upstream's terms is still checked, to report all in one run.
 		clusters = slices.DeleteFunc(clusters, func(c *fleet.Cluster) bool { return c.Patch == nil || c.Name == "" })
 		sets = slices.DeleteFunc(sets, func(s *fleet.ApplicationSet) bool { return s.Template == nil || s.Name == "" })
 	}
 
 	objects := parallel.Map(clusters, func(c *fleet.Cluster) Object { return registration(f, c) })
+	for _, a := range slices.SortedFunc(slices.Values(f.Access), func(a, b *fleet.Access) int { return cmp.Compare(a.Name, b.Name) }) {
+		if valid {
+			objects = append(objects, access(f, a, found)...)
+		}
+	}
 	for _, set := range sets {
 		objects = append(objects, applicationSet(f, set))
+	}
+	for _, c := range slices.SortedFunc(slices.Values(f.Charts), func(a, b *fleet.Chart) int { return cmp.Compare(a.Name, b.Name) }) {
+		if f.Repository.URL != "" && c.Name != "" {
+			objects = append(objects, chartSet(f, c))
+		}
 	}
 	*found = append(*found, slices.Concat(parallel.Map(objects, func(o Object) (found finding.List) {
 		o.schema.Check(o.Body, o.Source, &found)

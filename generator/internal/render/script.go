@@ -13,9 +13,10 @@ import (
 
 // fetches are the references of one ExternalSecret. Each is fetched once: stores have quotas.
 type fetches struct {
-	list  []fetch
-	keys  map[fleet.Reference]string
-	roles map[string]int
+	prefix string // of the keys to come, where one object serves many clusters
+	list   []fetch
+	keys   map[fleet.Reference]string
+	roles  map[string]int
 }
 
 type fetch struct {
@@ -30,11 +31,15 @@ func (f *fetches) operand(role string, ref *fleet.Reference) string {
 	}
 	key, known := f.keys[*ref]
 	if !known {
+		role = f.prefix + role
 		key = role
 		if f.roles[role]++; f.roles[role] > 1 {
 			key += "_" + strconv.Itoa(f.roles[role])
 		}
 		f.keys[*ref], f.list = key, append(f.list, fetch{key, *ref})
+	}
+	if strings.ContainsAny(key, "-.") || key[0] <= '9' {
+		return `(index . "` + key + `")`
 	}
 	return "." + key
 }

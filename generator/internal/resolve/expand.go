@@ -8,10 +8,11 @@ import (
 	"github.com/argocd-roster/roster/internal/source"
 )
 
-// expander fills in placeholders from one cluster, whose own are not yet filled in.
+// expander fills in placeholders from one cluster.
 type expander struct {
-	cluster *source.Node
-	found   *finding.List
+	cluster  *source.Node
+	found    *finding.List
+	expanded bool // whether the cluster's own are filled in already
 }
 
 func (e expander) scalar(n *source.Node) string {
@@ -69,6 +70,8 @@ func (e expander) lookUp(name string, within []*source.Node) string {
 	case value == nil:
 		e.found.Error("unknown-placeholder", at, "${%s} has no value for cluster %q", name, e.cluster.Get("name").Text()).
 			Also(e.cluster.Locate("name")).Hint("give the cluster that value, or override this field on it")
+	case e.expanded:
+		return value.Text()
 	case slices.Contains(within, value) || len(within) > deepest:
 		e.found.Error("unknown-placeholder", at, "${%s} refers to itself, or through more than %d other values", name, deepest).
 			Hint("write the value out")

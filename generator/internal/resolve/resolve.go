@@ -58,6 +58,12 @@ func Load(fsys fs.FS, file, hub string, found *finding.List) (*fleet.Fleet, erro
 	for _, set := range onlyMaps(root.Get("applicationSets").Elements()) {
 		f.ApplicationSets = append(f.ApplicationSets, applicationSet(set, f, found))
 	}
+	for _, entry := range onlyMaps(root.Get("access").Elements()) {
+		f.Access = append(f.Access, access(entry, f, found))
+	}
+	for _, entry := range onlyMaps(root.Get("charts").Elements()) {
+		f.Charts = append(f.Charts, chart(entry, f, found))
+	}
 	if !complete || root.Kind != source.Map {
 		return nil, nil
 	}

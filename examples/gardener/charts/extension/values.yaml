@@ -1,0 +1,2 @@
+image: images.example.test/extension:1
+replicas: 1

@@ -1,0 +1,83 @@
+package render
+
+import (
+	"path"
+	"slices"
+
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/document"
+	"github.com/argocd-roster/roster/internal/esotext"
+)
+
+type chartTemplate struct {
+	Metadata metadata `json:"metadata"`
+	Spec     struct {
+		Project string `json:"project"`
+		Source  struct {
+			RepoURL        string `json:"repoURL"`
+			TargetRevision string `json:"targetRevision"`
+			Path           string `json:"path"`
+			Plugin         plugin `json:"plugin"`
+		} `json:"source"`
+		Destination struct {
+			Server    string `json:"server"`
+			Namespace string `json:"namespace"`
+		} `json:"destination"`
+		SyncPolicy document.Object `json:"syncPolicy"`
+	} `json:"spec"`
+}
+
+type plugin struct {
+	Name       string            `json:"name"`
+	Parameters []pluginParameter `json:"parameters"`
+}
+
+type pluginParameter struct {
+	Name   string `json:"name"`
+	String string `json:"string"`
+}
+
+// chartSet makes an Application for each release, which calls the sidecar back for that chart and cluster.
+func chartSet(f *fleet.Fleet, c *fleet.Chart) Object {
+	t := chartTemplate{Metadata: metadata{Name: c.Name + "-{{ .nameNormalized }}"}}
+	t.Spec.Project, t.Spec.SyncPolicy = c.Project, c.SyncPolicy
+	if c.SyncPolicy == nil {
+		t.Spec.SyncPolicy = document.Object{"automated": document.Object{}, "syncOptions": []any{"CreateNamespace=true"}}
+	}
+	t.Spec.Destination.Server, t.Spec.Destination.Namespace = "{{ .server }}", c.Namespace
+	if c.OnHub {
+		t.Spec.Destination.Server = fleet.InClusterServer
+	}
+	from := &t.Spec.Source
+	from.RepoURL, from.TargetRevision, from.Path = f.Repository.URL, f.Repository.Revision, f.Repository.Path
+	from.Plugin = plugin{Name: "roster", Parameters: []pluginParameter{{"chart", c.Name}, {"cluster", "{{ .name }}"}}}
+	if file := path.Base(f.File); file != "roster.yaml" {
+		from.Plugin.Parameters = append(from.Plugin.Parameters, pluginParameter{"file", file})
+	}
+
+	var selector fleet.Selector
+	if c.Select != nil {
+		selector = *c.Select
+	}
+	if f.Hub != "" {
+		from.Plugin.Parameters = append(from.Plugin.Parameters, pluginParameter{"hub", esotext.Escape(f.Hub)}) // Argo CD's templates escape as ESO's do
+		for _, hub := range f.Hubs() {
+			if hub.Name != f.Hub {
+				selector.Exclude = append(slices.Clone(selector.Exclude), hub.Name)
+			}
+		}
+	}
+	o := applicationSet(f, &fleet.ApplicationSet{Name: c.SetName(), Select: &selector, Template: document.From(&t), SyncOptions: c.SyncOptions})
+	o.Source = rerouted{c.Source, func(path []string) []string {
+		for _, key := range []string{"syncPolicy", "destination", "project"} {
+			if i := slices.Index(path, key); i > 2 {
+				return path[i:]
+			}
+		}
+		if slices.Contains(path, "generators") {
+			return []string{"select"}
+		}
+		return []string{"name"}
+	}}
+	return o
+}

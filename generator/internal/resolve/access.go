@@ -1,0 +1,70 @@
+package resolve
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/dnsname"
+	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/source"
+)
+
+func access(n *source.Node, f *fleet.Fleet, found *finding.List) *fleet.Access {
+	a := &fleet.Access{
+		Name:           n.Get("name").Text(),
+		Format:         n.Get("format").Text(),
+		Select:         selection("access", n, f, found),
+		Reuse:          n.Get("reuseArgoCDCredential").Bool(),
+		AllowPlugins:   n.Get("allowCredentialPlugins").Bool(),
+		SyncOptions:    n.Get("syncOptions").Texts(),
+		ValuesTemplate: n.Get("values", "template").Text(),
+		Source:         n,
+	}
+	switch {
+	case a.Reuse && n.Has("auth"):
+		found.Error("conflicting-fields", n.LocateKey("auth"), "auth cannot stand beside reuseArgoCDCredential").
+			Also(n.LocateKey("reuseArgoCDCredential")).Hint("remove one of them")
+	case !a.Reuse && len(n.Get("auth").Entries()) == 0:
+		found.Error("missing-field", n.Pos, "access %q has no login", a.Name).
+			Hint("give it an identity of its own under auth, or write reuseArgoCDCredential: true")
+	}
+	for _, whole := range []string{"config", "kubeconfig"} {
+		if n.Get("auth").Has(whole) {
+			found.Error("conflicting-auth", n.LocateKey("auth", whole), "auth.%s cannot serve here: the server and CA come from the cluster", whole).
+				Hint("refer to the token or certificate itself")
+		}
+	}
+	for _, c := range selected(f, a.Select) {
+		own := forCluster(n, c, found)
+		g := &fleet.Grant{
+			Cluster:         c,
+			Namespace:       own.Get("namespace").Text(),
+			SecretName:      own.Get("secretName").TextOr(a.Name),
+			Store:           cmp.Or(store(own.Get("store")), c.Store),
+			RefreshInterval: own.Get("refreshInterval").TextOr("1h"),
+		}
+		if a.Format == fleet.FormatKubeconfig && !own.Has("secretName") {
+			g.SecretName += "-" + dnsname.Normalize(c.Name)
+		}
+		values := &values{store: g.Store, found: found}
+		if g.Auth, g.CA = values.auth(own.Get("auth")), values.value(own.Get("ca")); a.Reuse {
+			g.Auth = c.Auth
+		}
+		g.With, _ = own.Get("values", "with").Convert(source.AsKubernetes).(map[string]any)
+		a.Grants = append(a.Grants, g)
+	}
+	return a
+}
+
+// selected are a selector's clusters, by name, so that their order in the files shows nowhere.
+func selected(f *fleet.Fleet, s *fleet.Selector) []*fleet.Cluster {
+	matches := slices.DeleteFunc(slices.Clone(f.Clusters), func(c *fleet.Cluster) bool { return s == nil || !s.Matches(c) })
+	slices.SortFunc(matches, func(a, b *fleet.Cluster) int { return cmp.Compare(a.Name, b.Name) })
+	return matches
+}
+
+// forCluster expands an entry's placeholders for one cluster.
+func forCluster(entry *source.Node, c *fleet.Cluster, found *finding.List) *source.Node {
+	return entry.Without("name", "select").Rewrite(expander{cluster: c.Source.(*source.Node), found: found, expanded: true}.scalar)
+}

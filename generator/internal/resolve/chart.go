@@ -1,0 +1,111 @@
+package resolve
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/dnsname"
+	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/schema"
+	"github.com/argocd-roster/roster/internal/source"
+)
+
+func chart(n *source.Node, f *fleet.Fleet, found *finding.List) *fleet.Chart {
+	c := &fleet.Chart{
+		Name:        n.Get("name").Text(),
+		Select:      selection("charts", n, f, found),
+		OnHub:       n.Get("destination").Text() == "hub",
+		SyncOptions: n.Get("syncOptions").Texts(),
+		Namespace:   asTemplate(n.Get("namespace").Text()),
+		Project:     asTemplate(n.Get("project").TextOr("default")),
+		Source:      n,
+	}
+	if n.Has("syncPolicy") {
+		c.SyncPolicy, _ = schema.ApplicationSet.Read(n.Get("syncPolicy"), "spec", "template", "spec", "syncPolicy").(map[string]any)
+	}
+	hubs := f.Hubs()
+	for _, cluster := range selected(f, c.Select) {
+		// Another hub's release is left to that hub's own Argo CD.
+		if f.Hub == "" || cluster.Name == f.Hub || !slices.Contains(hubs, cluster) {
+			c.Releases = append(c.Releases, release(forCluster(n, cluster, found), f, c, cluster, found))
+		}
+	}
+	return c
+}
+
+func release(n *source.Node, f *fleet.Fleet, c *fleet.Chart, cluster *fleet.Cluster, found *finding.List) *fleet.Release {
+	inRepository := func(file *source.Node) string {
+		joined := path.Join(path.Dir(f.File), file.Text())
+		if path.IsAbs(file.Text()) || strings.HasPrefix(joined+"/", "../") {
+			found.Error("outside-repository", file.Pos, "%q %v", file.Text(), source.ErrOutside).Hint("Argo CD sees only the repository: move the file into it")
+		}
+		return joined
+	}
+	r := &fleet.Release{
+		Chart:       c,
+		Cluster:     cluster,
+		Name:        n.Get("releaseName").TextOr(c.Name),
+		Namespace:   n.Get("namespace").Text(),
+		Project:     n.Get("project").TextOr("default"),
+		Path:        inRepository(n.Get("path")),
+		KubeVersion: n.Get("kubeVersion").Text(),
+		APIVersions: n.Get("apiVersions").Texts(),
+	}
+	if c.OnHub && !n.Has("releaseName") {
+		r.Name += "-" + dnsname.Normalize(cluster.Name)
+	}
+	if n.Has("namespaceLabels") {
+		r.NamespaceLabels = n.Get("namespaceLabels").TextMap()
+	}
+	r.Values, _ = n.Get("values").Convert(source.AsKubernetes).(map[string]any)
+	for _, file := range n.Get("valueFiles").Elements() {
+		r.ValueFiles = append(r.ValueFiles, inRepository(file))
+	}
+	for _, name := range n.Get("valuesFrom").Elements() {
+		if a := accessNamed(name, f, found); a != nil && a.ValuesTemplate == "" {
+			found.Error("missing-field", name.Pos, "access %q derives no values", a.Name).Also(a.Source.Locate("name")).Hint("give it values: {template: ...}")
+		} else if a != nil {
+			r.ValuesFrom = append(r.ValuesFrom, a)
+		}
+	}
+	for _, entry := range n.Get("mounts").Elements() {
+		if a := accessNamed(entry.Get("access"), f, found); a != nil {
+			m := fleet.Mount{Access: a, Path: path.Clean(entry.Get("path").Text()), Grants: a.Grants, OwnCluster: entry.Get("ownCluster").Bool(), Source: entry}
+			if m.OwnCluster {
+				m.Grants = slices.DeleteFunc(slices.Clone(a.Grants), func(g *fleet.Grant) bool { return g.Cluster != cluster })
+			}
+			r.Mounts = append(r.Mounts, m)
+		}
+	}
+	return r
+}
+
+func accessNamed(name *source.Node, f *fleet.Fleet, found *finding.List) *fleet.Access {
+	var names []string
+	for _, a := range f.Access {
+		if names = append(names, a.Name); a.Name == name.Text() {
+			return a
+		}
+	}
+	if name != nil {
+		found.Error("unknown-access", name.Pos, "unknown access %q", name.Text()).Suggest(name.Text(), "Declared", names)
+	}
+	return nil
+}
+
+var placeholder = regexp.MustCompile(`\$\{(?:name|(purpose)|labels\.([^}]*))\}`)
+
+// asTemplate words placeholders for the cluster generator.
+func asTemplate(text string) string {
+	return placeholder.ReplaceAllStringFunc(text, func(match string) string {
+		parts := placeholder.FindStringSubmatch(match)
+		if label := parts[1] + parts[2]; label != "" {
+			return fmt.Sprintf(`{{ index .metadata.labels %q }}`, label)
+		}
+		return "{{ .name }}"
+	})
+}

@@ -1,0 +1,127 @@
+package chart
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/argocd-roster/roster/generator"
+	"github.com/argocd-roster/roster/internal/document"
+	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/yamlout"
+)
+
+const workloads = `
+{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: own}, spec: {template: {spec: {
+  containers: [{name: c, env: [{name: ROSTER_CLUSTER, value: mine}], volumeMounts: [{name: mine, mountPath: /creds/}]}],
+  initContainers: [{name: i}], volumes: [{name: mine}]}}}}
+---
+{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: elsewhere, namespace: other}, spec: {template: {spec: {containers: [{name: c}]}}}}
+---
+{apiVersion: example.test/v1, kind: Deployment, metadata: {name: foreign}, spec: {template: {spec: {containers: [{name: c}]}}}}
+`
+
+func fleetOf(clusters int, key string) fstest.MapFS {
+	roster := `
+repository: {url: x}
+defaults: {store: {name: vault}, purpose: prod, server: "https://${name}.test"}
+access: [{name: creds, namespace: n, format: files, select: {purpose: prod}, auth: {token: {key: "` + key + `"}}}]
+charts: [{name: app, path: chart, namespace: n, select: {purpose: platform}, mounts: [{access: creds, path: /creds}]}]
+clusters:
+  - {name: hub, purpose: platform, inCluster: true}
+`
+	for i := range clusters {
+		roster += fmt.Sprintf("  - {name: c%d}\n", i)
+	}
+	return fstest.MapFS{
+		"roster.yaml":              {Data: []byte(roster)},
+		"chart/Chart.yaml":         {Data: []byte("{apiVersion: v2, name: chart, version: 1.0.0}")},
+		"chart/templates/all.yaml": {Data: []byte(workloads)},
+	}
+}
+
+func generate(t *testing.T, files fstest.MapFS) *generator.Result {
+	result, err := generator.Generate(files, "roster.yaml", generator.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func pods(t *testing.T, files fstest.MapFS) map[string]document.Object {
+	var found finding.List
+	f, byName := generate(t, files).Fleet, map[string]document.Object{}
+	for _, o := range Render(files, f, f.Charts[0].Releases[0], &found) {
+		byName[document.Get[string](o, "metadata", "name")] = document.Get[document.Object](o, "spec", "template")
+	}
+	if len(byName) != 3 {
+		t.Fatal(found)
+	}
+	return byName
+}
+
+func TestMountsLeaveWhatIsNotTheirs(t *testing.T) {
+	all := pods(t, fleetOf(1, "k"))
+	for _, name := range []string{"elsewhere", "foreign"} {
+		if got := string(yamlout.Append(nil, all[name])); got != "spec:\n  containers:\n    - name: c\n" {
+			t.Errorf("%s was changed:\n%s", name, got)
+		}
+	}
+	const want = `containers:
+  - env:
+      - name: ROSTER_CLUSTER
+        value: mine
+    name: c
+    volumeMounts:
+      - mountPath: /creds/
+        name: mine
+initContainers:
+  - env:
+      - name: ROSTER_CLUSTER
+        value: hub
+    name: i
+    volumeMounts:
+      - mountPath: /creds
+        name: roster-creds
+        readOnly: true
+volumes:
+  - name: mine
+  - name: roster-creds
+    secret:
+      secretName: creds
+`
+	if got := string(yamlout.Append(nil, all["own"]["spec"])); got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestTheChecksumFollowsClustersAndReferences(t *testing.T) {
+	sum := func(files fstest.MapFS) string {
+		return document.Get[string](pods(t, files)["own"], "metadata", "annotations", checksumAnnotation)
+	}
+	labelled := fleetOf(1, "k")
+	labelled["roster.yaml"].Data = []byte(strings.Replace(string(labelled["roster.yaml"].Data), "name: c0", "name: c0, labels: {a: b}", 1))
+	if base := sum(fleetOf(1, "k")); base == "" || base != sum(labelled) || base == sum(fleetOf(2, "k")) || base == sum(fleetOf(1, "other")) {
+		t.Error("the checksum must change with the clusters and the references, and with nothing else")
+	}
+}
+
+func TestFlyteWeightsSumToExactlyOne(t *testing.T) {
+	for _, clusters := range []int{1, 3, 7, 100, 256} {
+		files := fleetOf(clusters, "${name}")
+		result := generate(t, files)
+		if len(result.Findings) > 0 {
+			t.Fatal(result.Findings)
+		}
+		values := Derive(files, result.Fleet, result.Fleet.Access[0], "flyte-core", new(finding.List))
+		var sum float32 // as Flyte reads them
+		entries := document.Get[[]any](values, "configmap", "clusters", "labelClusterMap", "prod")
+		for _, entry := range entries {
+			sum += float32(document.Get[float64](entry, "weight"))
+		}
+		if sum != 1 || len(entries) != clusters {
+			t.Errorf("%d clusters: %d weights that sum to %v", clusters, len(entries), sum)
+		}
+	}
+}

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/chart"
+	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/source"
+)
+
+func valuesCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "values [PATH] --access NAME",
+		Short: "Print the Helm values that match an access entry",
+		Long: `Print the Helm values derived from an access entry's clusters, for a chart that is deployed elsewhere.
+The built-in templates are ` + strings.Join(chart.BuiltInTemplates(), " and ") + `.`,
+		Example: `  roster values --access cluster-credentials > flyte-clusters.yaml
+  roster values --access scheduler --template determined`,
+	}
+	r := readingFlags(cmd)
+	format := choiceFlag(cmd, "output", "o", "the format", "yaml", "json")
+	name := cmd.Flags().String("access", "", "the access entry's `name`")
+	template := cmd.Flags().String("template", "", "a built-in template's `name`, or a file from the roster's folder (default the entry's values.template)")
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		l, err := r.loadValid(a, args)
+		if err != nil {
+			return err
+		}
+		access, err := accessNamed(l.Fleet, *name)
+		if err != nil {
+			return err
+		}
+		if *template = cmp.Or(*template, access.ValuesTemplate); *template == "" {
+			return fmt.Errorf("access %s has no values.template; pass --template with %s or a file", access.Name, strings.Join(chart.BuiltInTemplates(), ", "))
+		}
+		var found finding.List
+		values := chart.Derive(l.FS, l.Fleet, access, *template, &found)
+		if err := r.report(a, l.Shown(source.Finish(l.FS, found))); err != nil {
+			return err
+		}
+		return a.writeValue(values, format.value)
+	}
+	return cmd
+}
+
+func accessNamed(f *fleet.Fleet, name string) (*fleet.Access, error) {
+	var names []string
+	for _, access := range f.Access {
+		if names = append(names, access.Name); access.Name == name {
+			return access, nil
+		}
+	}
+	return nil, fmt.Errorf("--access %q names no entry; %s", name, finding.Suggestion(name, "Declared", names))
+}
