@@ -16,6 +16,8 @@ import (
 type Status struct {
 	OK          bool          `json:"ok"`
 	Clusters    []*Cluster    `json:"clusters"`
+	Access      []*Access     `json:"access"`
+	Releases    []*Release    `json:"releases"`
 	Unknown     []Stranger    `json:"unknownSecrets"`
 	Terminating []Terminating `json:"terminating"`
 }
@@ -89,6 +91,7 @@ func Compare(r *preview.Revision, s *Snapshot, now time.Time) *Status {
 
 	slices.SortFunc(status.Clusters, func(a, b *Cluster) int { return cmp.Compare(a.Name, b.Name) })
 	slices.SortFunc(status.Unknown, func(a, b Stranger) int { return cmp.Compare(a.Secret, b.Secret) })
+	status.Access, status.Releases = accessStates(r, externals), releaseStates(r, s.Applications)
 	status.OK = status.Problems() == 0
 	return status
 }
@@ -127,6 +130,12 @@ func (s *Status) Problems() int {
 	count := len(s.Terminating)
 	for _, c := range s.Clusters {
 		count += min(1, len(c.Problems))
+	}
+	for _, a := range s.Access {
+		count += len(a.Problems)
+	}
+	for _, r := range s.Releases {
+		count += len(r.Problems)
 	}
 	return count
 }

@@ -10,7 +10,7 @@ import (
 
 // Status reads the hub once.
 func (h *Hub) Status(ctx context.Context, r *preview.Revision) (*Status, error) {
-	snapshot, err := h.Read(ctx, r.Fleet, nil)
+	snapshot, err := h.Read(ctx, r.Fleet, accessNamespaces(r))
 	if err != nil {
 		return nil, err
 	}

@@ -35,16 +35,31 @@ func StatusTable(w io.Writer, status *live.Status, s Style) error {
 		rows = append(rows, []string{c.Name, c.ExternalSecret, c.Secret, expires, applications})
 		health(c.Name, c.Health)
 	}
+	tables := [][][]string{rows, {{"ACCESS", "SECRET", "EXTERNALSECRET"}}, {{"CHART", "CLUSTER", "SYNC", "HEALTH"}}}
+	for _, a := range status.Access {
+		tables[1] = append(tables[1], []string{a.Access, a.Namespace + "/" + a.Secret, a.ExternalSecret})
+		health("access "+a.Access, a.Health)
+	}
+	for _, r := range status.Releases {
+		tables[2] = append(tables[2], []string{r.Chart, r.Cluster, r.Sync, r.State})
+		health("chart "+r.Chart, r.Health)
+	}
 	for _, a := range status.Terminating {
 		note(red, "error", a.Name, fmt.Sprintf("the Application is Terminating since %s, held by %s", a.Since.Format(time.RFC3339), strings.Join(a.Finalizers, ", ")))
 	}
 	for _, stranger := range status.Unknown {
 		note(yellow, "warning", stranger.Secret, fmt.Sprintf("this Secret registers %q, which the roster does not know", stranger.Name))
 	}
-	if err := table(w, rows); err != nil || notes.Len() == 0 {
-		return err
+	var parts []string
+	for _, rows := range tables {
+		if len(rows) > 1 {
+			parts = append(parts, columns(rows))
+		}
 	}
-	_, err := io.WriteString(w, "\n"+notes.String())
+	if notes.Len() > 0 {
+		parts = append(parts, notes.String())
+	}
+	_, err := io.WriteString(w, strings.Join(parts, "\n"))
 	return err
 }
 
