@@ -14,9 +14,10 @@ packages.services      := vault=2.0.1 redis-server=8.8.0
 packages.argocd-3.4.3  := argocd-cli=3.4.3
 packages.argocd-2.12.3 := argocd-cli=2.12.3
 packages.renderers     := kubernetes-helm=4.2.0 kustomize=5.8.1
+packages.helm-3        := kubernetes-helm=3.19.0
 packages.jq            := jq=1.8.2
 packages.linters       := golangci-lint=2.12.2 actionlint=1.7.12 shellcheck=0.11.0
-environments := kubernetes services argocd-3.4.3 argocd-2.12.3 renderers jq linters
+environments := kubernetes services argocd-3.4.3 argocd-2.12.3 renderers helm-3 jq linters
 
 # From npm. 2.0 needs Node 22.
 language-server := yaml-language-server@1.25.0
@@ -39,7 +40,7 @@ schemas-check:
 conformance:
 	go -C conformance test -count=1 $(TESTFLAGS) ./...
 
-e2e: kubernetes services argocd-3.4.3 argocd-2.12.3 renderers jq eso editor buildah
+e2e: kubernetes services argocd-3.4.3 argocd-2.12.3 renderers helm-3 jq eso editor buildah
 	go -C e2e test -count=1 -p=1 -timeout=45m $(TESTFLAGS) ./...
 
 lint: linters

@@ -1,0 +1,1 @@
+offered: {port: 5432}

@@ -1,0 +1,1 @@
+{{ fail ".helmignore leaves this out" }}
