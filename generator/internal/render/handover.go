@@ -45,25 +45,35 @@ func (h *handover) field(path string, absent term) term {
 	return variable(fmt.Sprintf(`(get $fields %q | default %s)`, strings.ToLower(path), absent.code()))
 }
 
-// ca is base64 of PEM, or nil.
+func (h *handover) insecure() term { return h.field("tlsClientConfig/insecure", flag(false)) }
+
+// ca is base64 of PEM, or nil. The entry's CA is not for a cluster that skips verification: client-go refuses the two together.
 func (h *handover) ca() term {
-	if !h.stored() {
+	switch {
+	case h.Cluster.TLS.Insecure:
+		return nil
+	case !h.stored():
 		return h.pem("ca", certificate, cmp.Or(h.Cluster.TLS.CA, h.CA))
 	}
-	fallback := h.pem("otherCA", certificate, h.CA)
-	if fallback == nil {
-		fallback = text("")
+	fallback := term(text(""))
+	if other := h.pem("otherCA", certificate, h.CA); other != nil {
+		fallback = variable(fmt.Sprintf(`(ternary %s "" (not %s))`, other.code(), h.insecure().code()))
 	}
 	return h.field("tlsClientConfig/caData", fallback)
 }
 
 // certificateAuthority is PEM. For a cluster under a public authority it is empty, which clients take to mean the system's.
 func (h *handover) certificateAuthority() term {
-	if stated := cmp.Or(h.Cluster.TLS.CA, h.CA); !h.stored() && stated.Ref == nil {
+	if stated := cmp.Or(h.Cluster.TLS.CA, h.CA); h.Cluster.TLS.Insecure || !h.stored() && stated.Ref == nil {
 		if literal, ok := pemtext.Certificate(stated.Text); ok {
 			return text(literal)
 		}
 		return text("")
+	}
+	if h.stored() {
+		// A rule refuses these where the roster states them. Dropped, they would leave the program unable to connect.
+		h.failIf(fmt.Sprintf("or %s %s %s", h.insecure().code(), h.field("tlsClientConfig/serverName", text("")).code(), h.field("proxyUrl", text("")).code()),
+			h.Cluster.Name+" has insecure, a server name or a proxy in the secret store; use format: kubeconfig")
 	}
 	return variable("b64dec " + h.ca().code())
 }
@@ -81,7 +91,7 @@ func (h *handover) kubeconfig() term {
 	c, name := h.Cluster.Connection, text(h.Cluster.Name)
 	cluster := dict{}.with("server", h.server(c)).with("certificate-authority-data", h.ca())
 	if h.stored() {
-		cluster = cluster.with("insecure-skip-tls-verify", h.field("tlsClientConfig/insecure", flag(false))).
+		cluster = cluster.with("insecure-skip-tls-verify", h.insecure()).
 			with("proxy-url", h.field("proxyUrl", text(""))).with("tls-server-name", h.field("tlsClientConfig/serverName", text("")))
 	} else {
 		cluster = cluster.with("insecure-skip-tls-verify", flag(c.TLS.Insecure)).
