@@ -3,6 +3,7 @@ package live
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -53,12 +54,17 @@ func (e externalSecrets) check(wanted generator.Manifest, h *Health) string {
 	return "pending"
 }
 
+var failingKey = regexp.MustCompile(`at key ([\w.-]+_(?:token|cacert)):`)
+
 // cause keeps what Roster's own check said, and drops the engine's wrapping around it.
 func cause(message string) string {
 	if credential.In(message) != "" {
 		return "its event may hold a credential, and is not shown"
 	}
 	if _, own, found := strings.Cut(message, "error calling fail: "); found {
+		if key := failingKey.FindStringSubmatch(message); key != nil {
+			own += ", for " + key[1] // one Secret may serve many clusters
+		}
 		return own
 	}
 	return message

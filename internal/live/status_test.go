@@ -58,9 +58,9 @@ func TestCompare(t *testing.T) {
 		}, false, "differs from the roster at spec.target.template.metadata.labels"},
 		{func(s *Snapshot) {
 			s.ExternalSecrets[0].Status.Conditions[0].Status = "False"
-			s.Events = []Event{{Message: "template: error calling fail: config repeats a key"}}
+			s.Events = []Event{{Message: "at key a_token: template: error calling fail: config repeats a key"}}
 			s.Events[0].About.UID = "u"
-		}, false, "fails: config repeats a key"},
+		}, false, "fails: config repeats a key, for a_token"},
 		{func(s *Snapshot) { s.Secrets = nil }, false, `"secret":"missing"`},
 		{func(s *Snapshot) { s.Secrets[0].Labels["purpose"] = "dev" }, false, "label purpose is"},
 		{func(s *Snapshot) { s.Secrets[0].Labels["tier"] = "x" }, false, "label tier is not in the roster"},
