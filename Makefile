@@ -6,7 +6,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 DIST      ?= dist
 SHA256    := $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
 
-.PHONY: build install dist test golden lint conformance e2e schemas
+.PHONY: build install dist test limits fuzz golden lint conformance e2e schemas bench
 
 build: ## bin/roster
 	CGO_ENABLED=0 go build $(FLAGS) -o bin/roster ./cmd/roster
@@ -28,6 +28,19 @@ dist: ## an archive for each of PLATFORMS, and checksums.txt, in DIST
 
 test: ## the unit and command tests; needs only Go and git
 	go test ./...
+
+limits: ## inputs past each limit, which take too long for `make test`
+	go test -count=1 -tags limits -run TestPastALimit ./internal/cli
+
+FUZZTIME ?= 1m
+
+fuzz: ## each fuzzer for FUZZTIME
+	go test -run '^$$' -fuzz FuzzGenerate -fuzztime $(FUZZTIME) ./generator
+	go test -run '^$$' -fuzz FuzzImport -fuzztime $(FUZZTIME) ./internal/importer
+	go test -run '^$$' -fuzz FuzzEvaluate -fuzztime $(FUZZTIME) ./internal/appset
+
+bench: build ## Roster beside `helm template`
+	$(MAKE) -C test bench
 
 golden: ## rewrite the expected outputs, the generated docs and the roster's schemas
 	UPDATE_GOLDEN=1 go test -count=1 ./internal/schema

@@ -23,9 +23,9 @@ environments := kubernetes services argocd-3.4.3 argocd-2.12.3 renderers helm-3 
 language-server := yaml-language-server@1.25.0
 
 # Every module with Go files of its own; eso only pins a program.
-modules := .. schemagen conformance e2e
+modules := .. schemagen conformance e2e bench
 
-.PHONY: tools schemas schemas-check conformance e2e lint eso editor buildah $(environments)
+.PHONY: tools bench schemas schemas-check conformance e2e lint eso editor buildah $(environments)
 
 tools: $(environments) eso editor buildah
 
@@ -42,6 +42,10 @@ conformance:
 
 e2e: kubernetes services argocd-3.4.3 argocd-2.12.3 renderers helm-3 jq eso editor buildah
 	go -C e2e test -count=1 -p=1 -timeout=45m $(TESTFLAGS) ./...
+
+# The root Makefile builds the binary first.
+bench: renderers
+	go -C bench run . -roster "$(CURDIR)/../bin/roster" -helm "$(ROSTER_TOOLS)/renderers/bin/helm"
 
 lint: linters
 	@set -e; for module in $(modules); do \

@@ -1,0 +1,93 @@
+// Bench runs Roster and `helm template` side by side on the same lists, and prints ratios as Markdown.
+// A missed target is marked, and is no failure: timings belong to the machine.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+)
+
+var (
+	roster = flag.String("roster", "roster", "the roster binary")
+	helm   = flag.String("helm", "helm", "the helm binary")
+	rounds = flag.Int("rounds", 5, "runs of each command; ten times as many for one cluster")
+)
+
+// race is one row. A target of 0 is none.
+type race struct {
+	title        string
+	ours, theirs []step
+	time, memory float64
+	rounds       int
+}
+
+func main() {
+	flag.Parse()
+	if err := bench(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func bench() error {
+	dir, err := os.MkdirTemp("", "roster-bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	files := map[fleet]string{}
+	for _, n := range []int{1, 1000, 10_000} {
+		for _, f := range []fleet{{n, false, false}, {n, true, false}, {n, true, true}} {
+			if files[f], err = f.write(dir); err != nil {
+				return err
+			}
+		}
+	}
+	fmt.Println("| Work | Roster | Against | Time ratio | Memory ratio |\n|---|---|---|---|---|")
+	for _, r := range races(dir, files) {
+		costs, err := compare(r.rounds, r.ours, r.theirs)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("| %s | %s | %s | %s | %s |\n", r.title, costs[0], costs[1],
+			ratio(costs[0].seconds/costs[1].seconds, r.time), ratio(costs[0].mebibytes/costs[1].mebibytes, r.memory))
+	}
+	return nil
+}
+
+func races(dir string, files map[fleet]string) []race {
+	out, other := filepath.Join(dir, "out"), filepath.Join(dir, "other")
+	ours := func(args ...string) []step { return []step{{args: append([]string{*roster}, args...), output: out}} }
+	template := func(f fleet, output string) step {
+		return step{args: []string{*helm, "template", "chart", "-f", files[f]}, output: output}
+	}
+	generate := func(n int) []step { return ours("generate", files[fleet{n, false, false}]) }
+	validate := func(n int) []step { return ours("validate", files[fleet{n, true, false}]) }
+	diff := func(n int) []step { return ours("diff", files[fleet{n, true, true}], "--base", files[fleet{n, true, false}]) }
+	plain := func(n int) []step { return []step{template(fleet{n, false, false}, out)} }
+	usualDiff := []step{
+		template(fleet{1000, true, false}, out), template(fleet{1000, true, true}, other),
+		{args: []string{"diff", "-u", out, other}, output: filepath.Join(dir, "diff"), status: 1},
+	}
+	return []race{
+		{"`generate`, 1 cluster, against Helm", generate(1), plain(1), 0.75, 0, *rounds * 10},
+		{"`generate`, 1,000 clusters, against Helm", generate(1000), plain(1000), 0.5, 1, *rounds * 3},
+		{"`generate`, 10,000 clusters, against Helm", generate(10_000), plain(10_000), 0.5, 1, *rounds},
+		{"`diff`, 1,000 × 20 Applications, against Helm twice and `diff -u`", diff(1000), usualDiff, 2, 0, *rounds},
+		{"`generate`, 10,000 against 1,000", generate(10_000), generate(1000), 12, 12, *rounds},
+		{"`validate`, 10,000 × 20 against 1,000 × 20", validate(10_000), validate(1000), 12, 12, *rounds},
+		{"`diff`, 10,000 × 20 against 1,000 × 20", diff(10_000), diff(1000), 12, 12, *rounds},
+	}
+}
+
+func ratio(value, target float64) string {
+	switch {
+	case target == 0:
+		return fmt.Sprintf("%.2f", value)
+	case value > target:
+		return fmt.Sprintf("%.2f (**misses** %g)", value, target)
+	}
+	return fmt.Sprintf("%.2f (target %g)", value, target)
+}
