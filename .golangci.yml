@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  build-tags: [limits]
+
 formatters:
   enable: [gofmt]
 
@@ -33,6 +36,7 @@ linters:
             - github.com/argocd-roster/roster/schemas
             - github.com/argocd-roster/roster/internal/finding
             - github.com/argocd-roster/roster/internal/limit
+            - github.com/argocd-roster/roster/internal/parallel
             - github.com/argocd-roster/roster/internal/source
           deny:
             - {pkg: github.com/argocd-roster/roster, desc: a foundation knows nothing of what is built on it}

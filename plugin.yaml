@@ -21,6 +21,9 @@ spec:
       - name: cluster
         title: Chart's cluster
         tooltip: The cluster to render the chart for.
+      - name: partition
+        title: Partition
+        tooltip: K/N, such as 1/3, where N Applications share a fleet that is too large for one.
       - name: strict
         title: Fail on warnings
         tooltip: With true, a warning stops the sync as an error does.

@@ -64,7 +64,7 @@ func TestEveryFormOfAnExampleGivesTheSameObjects(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, m := range result.Manifests {
-			all = append(all, m.Object)
+			all = append(all, m.Object())
 		}
 		return all, result.Findings
 	}

@@ -5,6 +5,8 @@
 package generator
 
 import (
+	"cmp"
+	"fmt"
 	"io/fs"
 
 	"github.com/argocd-roster/roster/generator/diag"
@@ -12,7 +14,6 @@ import (
 	"github.com/argocd-roster/roster/generator/internal/check"
 	"github.com/argocd-roster/roster/generator/internal/render"
 	"github.com/argocd-roster/roster/generator/internal/resolve"
-	"github.com/argocd-roster/roster/internal/document"
 	"github.com/argocd-roster/roster/internal/finding"
 	"github.com/argocd-roster/roster/internal/source"
 	"github.com/argocd-roster/roster/internal/standby"
@@ -23,6 +24,8 @@ type Options struct {
 	// Hub names the platform cluster whose Argo CD is asking. It is registered as in-cluster, and unless
 	// it is the active one, every other cluster is paused.
 	Hub string
+	// Partition limits the manifests to one part. The rules still run over the whole roster.
+	Partition Partition
 }
 
 // Result is the outcome of a run.
@@ -37,26 +40,29 @@ type Result struct {
 
 // Manifest is one Kubernetes object.
 type Manifest struct {
-	Object  map[string]any // decoded JSON; parts may be shared, so copy before changing
+	Kind, Namespace, Name string
+
 	Cluster *fleet.Cluster // the cluster that it registers, or nil
 	Access  *fleet.Access  // the access entry that it serves, or nil
-	Source  diag.Locator   // finds the roster's line for a path within Object
+	Source  diag.Locator   // finds the roster's line for a path within the object
+
+	build func() map[string]any
 }
 
-// Kind is the object's kind.
-func (m Manifest) Kind() string { return document.Get[string](m.Object, "kind") }
-
-// Name is the object's name.
-func (m Manifest) Name() string { return document.Get[string](m.Object, "metadata", "name") }
-
-// Namespace is the object's namespace.
-func (m Manifest) Namespace() string { return document.Get[string](m.Object, "metadata", "namespace") }
+// Object is the whole object, as decoded JSON. It may be built anew on each call, so that a large fleet
+// need not be held at once. Parts of it may be shared: copy before changing it.
+func (m Manifest) Object() map[string]any { return m.build() }
 
 // Generate reads the roster at a path in a repository, runs every rule, and builds the manifests.
-// Faults in the input are findings. An error means that a file could not be read.
+// Faults in the input are findings. An error means that a file could not be read, or an option is malformed.
 //
 // Symlinks are followed within the repository only, provided that it implements fs.ReadLinkFS, as os.DirFS does.
 func Generate(repository fs.FS, path string, options Options) (*Result, error) {
+	part := cmp.Or(options.Partition, Partition{1, 1})
+	if !part.valid() {
+		return nil, invalidPartition(fmt.Sprintf("%d/%d", part.K, part.N))
+	}
+	go render.Prepare()
 	var found finding.List
 	f, err := resolve.Load(repository, path, options.Hub, &found)
 	if err != nil {
@@ -69,12 +75,16 @@ func Generate(repository fs.FS, path string, options Options) (*Result, error) {
 		for _, o := range objects {
 			standby.CheckSet(f, o.Body, o.Source, &found)
 		}
+		if part.N > 1 {
+			objects = render.Partition(objects, part.K, part.N)
+		}
+		render.CheckSize(f, objects, &found)
 	}
 	result := &Result{Fleet: f, Findings: source.Finish(repository, found)}
 	if !diag.HasErrors(result.Findings) {
 		result.Manifests = make([]Manifest, len(objects))
 		for i, o := range objects {
-			result.Manifests[i] = Manifest{Object: o.Body, Cluster: o.Cluster, Access: o.Access, Source: o.Source}
+			result.Manifests[i] = Manifest{Kind: o.Kind, Namespace: o.Namespace, Name: o.Name, build: o.Build, Cluster: o.Cluster, Access: o.Access, Source: o.Source}
 		}
 	}
 	return result, nil

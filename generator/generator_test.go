@@ -23,7 +23,7 @@ clusters:
 		panic(err)
 	}
 	for _, m := range result.Manifests {
-		fmt.Println(m.Kind(), m.Namespace(), m.Name())
+		fmt.Println(m.Kind, m.Namespace, m.Name)
 	}
 	// Output: ExternalSecret argocd cluster-stage-east
 }
@@ -51,7 +51,7 @@ func output(t fataler, roster string) string {
 	}
 	var text strings.Builder
 	for _, m := range result.Manifests {
-		line, _ := json.Marshal(m.Object)
+		line, _ := json.Marshal(m.Object())
 		fmt.Fprintf(&text, "%s\n", line)
 	}
 	return text.String()
@@ -104,7 +104,7 @@ defaults:
 
 func TestTheOnlyClusterOfASingleActivePurposeIsActive(t *testing.T) {
 	for purpose, want := range map[string]string{"platform": "true", "prod": "false"} {
-		object := generate(t, "clusters: [{name: a, inCluster: true, purpose: "+purpose+"}]").Manifests[0].Object
+		object := generate(t, "clusters: [{name: a, inCluster: true, purpose: "+purpose+"}]").Manifests[0].Object()
 		if got := document.Get[string](object, "metadata", "labels", "argocd-active"); got != want {
 			t.Errorf("%s: argocd-active is %q, want %q", purpose, got, want)
 		}

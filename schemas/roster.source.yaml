@@ -32,6 +32,9 @@ roster:
     argocdVersion:
       description: The hub's Argo CD release, such as "3.4" or "3.4.3", for where releases differ. Default the newest tested.
       type: string
+    controllerReplicas:
+      description: How many replicas Argo CD's application controller has. Each shard must be below it.
+      type: integer
     defaults:
       description: Cluster fields that every cluster inherits. Maps merge; lists, auth, store and references are replaced whole.
       type: object

@@ -25,6 +25,7 @@ type Fleet struct {
 	Purposes               []string
 	SingleActive           []string
 	ExternalSecretsVersion string
+	ControllerReplicas     int // 0 where it is not declared
 	ArgoCD                 Version
 
 	Hub string // the cluster that is asking, or empty

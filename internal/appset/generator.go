@@ -74,7 +74,7 @@ func (r *run) addValues(to row, c call) error {
 	values := make(map[string]string, len(settings))
 	for key, value := range settings {
 		text, _ := value.(string)
-		rendered, err := r.dialect.text(text).render(to.params)
+		rendered, err := r.bounded(r.dialect.text(text).render(to.params))
 		if err != nil {
 			return &failure{path: below(c.path, "values", key), template: true, cluster: to.cluster, err: err}
 		}
@@ -99,6 +99,18 @@ func withinLimit(count int, path []string) error {
 	return nil
 }
 
+var errTooMuch = fmt.Errorf("the set's templates build more than %s", limit.Size(limit.SetBytes))
+
+// bounded counts a rendered text against the set's limit. Short ones cannot add up to it, and spare the shared counter.
+func (r *run) bounded(text string, err error) (string, error) {
+	if isLimit(err) {
+		r.written.Add(limit.SetBytes + 1)
+	} else if len(text) > 256 && r.written.Add(int64(len(text))) > limit.SetBytes {
+		return "", errTooMuch
+	}
+	return text, err
+}
+
 func isLimit(err error) bool {
-	return errors.Is(err, errTooMany) || errors.Is(err, templating.ErrTooLong)
+	return errors.Is(err, errTooMany) || errors.Is(err, errTooMuch) || errors.Is(err, templating.ErrTooLong)
 }

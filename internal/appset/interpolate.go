@@ -64,7 +64,7 @@ func (in *interpolation) text(template string, path []string) string {
 	case lenient:
 		dialect = dialect.strict()
 	}
-	rendered, err := dialect.text(template).render(in.outer.params)
+	rendered, err := in.bounded(dialect.text(template).render(in.outer.params))
 	if err != nil && lenient {
 		return template
 	}

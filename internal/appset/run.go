@@ -7,11 +7,13 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/document"
 	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/limit"
 	"github.com/argocd-roster/roster/internal/parallel"
 	"github.com/argocd-roster/roster/internal/registry"
 	"github.com/argocd-roster/roster/internal/unknown"
@@ -27,6 +29,7 @@ type run struct {
 	dialect *dialect
 	steps   *watchdog.Steps
 	patches sync.Map
+	written atomic.Int64 // by its long texts; a failure for length counts as all that is allowed
 
 	applications []*Application
 	halted       bool
@@ -109,12 +112,14 @@ func (r *run) render(rows []row, override document.Object) []*Application {
 	applications := make([]*Application, 0, len(rows))
 	for _, o := range parallel.Map(rows, func(from row) (o outcome) {
 		r.steps.Next()
-		o.application, o.err = t.application(from)
+		if r.written.Load() <= limit.SetBytes { // else a row has reported it
+			o.application, o.err = t.application(from)
+		}
 		return o
 	}) {
 		if o.err != nil {
 			r.fail(o.err)
-		} else {
+		} else if o.application != nil {
 			applications = append(applications, o.application)
 		}
 	}

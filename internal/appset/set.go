@@ -43,8 +43,8 @@ func (s *Set) Deletes() bool { return s.Policy() == "sync" || s.Policy() == "cre
 func Load(fsys fs.FS, result *generator.Result, also []string, found *finding.List) ([]*Set, error) {
 	var sets []*Set
 	for _, m := range result.Manifests {
-		if m.Kind() == "ApplicationSet" {
-			sets = append(sets, &Set{Name: m.Name(), Namespace: m.Namespace(), Object: m.Object, source: m.Source})
+		if m.Kind == "ApplicationSet" {
+			sets = append(sets, &Set{Name: m.Name, Namespace: m.Namespace, Object: m.Object(), source: m.Source})
 		}
 	}
 	f, reader := result.Fleet, &source.Reader{FS: fsys, Found: found}

@@ -77,7 +77,7 @@ func (r *rendering) value(p *piece) any {
 }
 
 func (r *rendering) text(t text, path []string) string {
-	out, err := t.render(r.from.params)
+	out, err := r.bounded(t.render(r.from.params))
 	if err != nil && r.err == nil {
 		r.err = &failure{path: path, template: true, cluster: r.from.cluster, err: err}
 	}

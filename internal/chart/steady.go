@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 
@@ -25,7 +24,7 @@ func steady(r *fleet.Release, first, second []helm.Rendered, found *finding.List
 		return objects
 	}
 	for i, object := range objects {
-		if reflect.DeepEqual(object, second[i].Object) {
+		if document.Equal(object, second[i].Object) {
 			continue
 		}
 		objects[i], _ = masked(object, second[i].Object).(document.Object)
@@ -41,7 +40,7 @@ func steady(r *fleet.Release, first, second []helm.Rendered, found *finding.List
 }
 
 func masked(a, b any) any {
-	if reflect.DeepEqual(a, b) {
+	if document.Equal(a, b) {
 		return a
 	}
 	switch one := a.(type) {

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/argocd-roster/roster/internal/document"
 	"github.com/argocd-roster/roster/internal/report"
 )
 
@@ -39,7 +40,7 @@ What needs the network or the secret store is named as unknown.`,
 		case "json":
 			return report.ApplicationsJSON(a.out, view)
 		case "yaml":
-			return report.YAML(a.out, report.Objects(view.Applications))
+			return report.YAML(a.out, document.StreamOf(report.Objects(view.Applications)))
 		case "mermaid":
 			return report.Mermaid(a.out, view)
 		}

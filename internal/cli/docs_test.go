@@ -58,7 +58,7 @@ func TestEveryRuleIsDocumentedAndTested(t *testing.T) {
 	const call = `\.(Error|Warn)\("([a-z-]+)",`
 	documented := matchesIn(t, "../../docs/rules.md", ".md", "(?m)^\\| `([a-z-]+)` \\| (error|warning) \\|")
 	tested := matchesIn(t, "testdata", ".txtar", `(?m) \\?\[([a-z-]+)\\?\]'?$`)
-	tested = append(tested, matchesIn(t, "large_test.go", "", ` \[([a-z-]+)\]"`)...) // inputs too large for a script
+	tested = append(tested, matchesIn(t, "large_test.go", "", ` \[([a-z-]+)\]"`)...) // fleets too large for a script
 	var inCode []string
 	for _, use := range slices.Concat(matchesIn(t, "../../generator", ".go", call), matchesIn(t, "..", ".go", call)) {
 		severity, rule, _ := strings.Cut(use, " ")

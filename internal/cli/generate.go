@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/internal/document"
 	"github.com/argocd-roster/roster/internal/outdir"
 	"github.com/argocd-roster/roster/internal/report"
@@ -30,6 +31,10 @@ Any error means no manifest at all, because Argo CD prunes what a partial output
 	chart := cmd.Flags().String("chart", "", "render the chart of this `name` instead, for --cluster")
 	cluster := cmd.Flags().String("cluster", "", "the `name` of the cluster to render --chart for")
 	cmd.MarkFlagsRequiredTogether("chart", "cluster")
+	cmd.Flags().Func("partition", "print only part `K/N` of the fleet, such as 1/3", func(text string) (err error) {
+		r.options.Partition, err = generator.ParsePartition(text)
+		return err
+	})
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if *check && *dir == "" {
 			return errors.New("--check needs --output-dir")
@@ -38,7 +43,7 @@ Any error means no manifest at all, because Argo CD prunes what a partial output
 		if err != nil {
 			return err
 		}
-		objects := objectsOf(l.Manifests)
+		objects := l.Objects()
 		if *chart != "" && l.Valid() {
 			if objects, err = l.Release(*chart, *cluster); err != nil {
 				return err
@@ -50,9 +55,9 @@ Any error means no manifest at all, because Argo CD prunes what a partial output
 		}
 		switch {
 		case *dir != "":
-			return a.writeFolder(*dir, objects, format.value, *check)
+			return a.writeFolder(*dir, objects.All(), format.value, *check)
 		case format.value == "json":
-			return report.JSON(a.out, report.NewList(objects))
+			return report.JSON(a.out, report.NewList(objects.All()))
 		}
 		return report.YAML(a.out, objects)
 	}

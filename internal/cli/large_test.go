@@ -8,16 +8,51 @@ import (
 	"testing"
 )
 
-func TestAFleetTooLargeForOneSecret(t *testing.T) {
-	roster := "defaults: {store: {name: v}, purpose: prod}\naccess: [{name: a, namespace: n, format: files, select: {}, auth: {token: {key: k}}}]\nclusters:\n"
-	for i := range 257 {
-		roster += fmt.Sprintf("  - {name: c%d, server: https://c%[1]d.test}\n", i)
+type files = map[string]string
+
+func folder(t *testing.T, content files) string {
+	dir := t.TempDir()
+	for name, text := range content {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
 	}
-	file := filepath.Join(t.TempDir(), "roster.yaml")
-	if err := os.WriteFile(file, []byte(roster), 0o644); err != nil {
-		t.Fatal(err)
+	return dir
+}
+
+func repeated(count int, format string) string {
+	var text strings.Builder
+	for i := range count {
+		fmt.Fprintf(&text, format, i)
 	}
-	if out, stderr, status := run("generate", file); status != 1 || out != "" || !strings.Contains(stderr, "256 is the most [access-too-large]") {
+	return text.String()
+}
+
+func fleetOf(count int) string {
+	return "defaults: {store: {name: v}, purpose: prod}\nclusters:\n" + repeated(count, "  - {name: c%d, server: https://c%[1]d.test}\n")
+}
+
+func TestFleetsTooLargeForOneObject(t *testing.T) {
+	dir := folder(t, files{"roster.yaml": fleetOf(257) + "access: [{name: a, namespace: n, format: files, select: {}, auth: {token: {key: k}}}]"})
+	if out, stderr, status := run("generate", dir); status != 1 || out != "" || !strings.Contains(stderr, "256 is the most [access-too-large]") {
 		t.Errorf("status %d: %s", status, stderr)
+	}
+	dir = folder(t, files{"roster.yaml": fleetOf(3000)})
+	if _, stderr, status := run("generate", dir); status != 0 || !strings.Contains(stderr, "etcd stores [large-application]") {
+		t.Errorf("status %d: %s", status, stderr)
+	}
+	if _, stderr, status := run("generate", dir, "--partition", "2/3", "--strict"); status != 0 {
+		t.Errorf("a third should fit: %s", stderr)
+	}
+	// The rules see the whole roster from every part.
+	dir = folder(t, files{"roster.yaml": fleetOf(20) + "  - {name: c0, server: https://other.test}\n"})
+	for partition, want := range map[string]int{"1/2": 1, "2/2": 1, "3/2": 2, "x": 2} {
+		if _, _, status := run("generate", dir, "--partition", partition); status != want {
+			t.Errorf("--partition %s: status %d", partition, status)
+		}
 	}
 }

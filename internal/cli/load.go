@@ -7,7 +7,6 @@ import (
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
-	"github.com/argocd-roster/roster/internal/document"
 	"github.com/argocd-roster/roster/internal/preview"
 	"github.com/argocd-roster/roster/internal/report"
 	"github.com/argocd-roster/roster/internal/workspace"
@@ -77,14 +76,6 @@ func (r *reading) verdict(findings []diag.Finding) error {
 		return errFindings
 	}
 	return nil
-}
-
-func objectsOf(manifests []generator.Manifest) []document.Object {
-	objects := make([]document.Object, len(manifests))
-	for i, m := range manifests {
-		objects[i] = m.Object
-	}
-	return objects
 }
 
 // without leaves out the findings that a command covers in its own result.

@@ -25,18 +25,22 @@ This is the command in plugin.yaml. Run it by hand to see what a sync would see.
 			if err != nil {
 				return err
 			}
-			revision, err := preview.Generate(appset.Repository{FS: request.Repository}, request.Roster, generator.Options{Hub: request.Hub})
+			options := generator.Options{Hub: request.Hub}
+			if options.Partition, err = generator.ParsePartition(request.Partition); err != nil {
+				return err
+			}
+			revision, err := preview.Generate(appset.Repository{FS: request.Repository}, request.Roster, options)
 			if err != nil {
 				return err
 			}
-			objects := objectsOf(revision.Manifests)
+			objects := revision.Objects()
 			if request.Chart != "" && revision.Valid() {
 				if objects, err = revision.Release(request.Chart, request.Cluster); err != nil {
 					return err
 				}
 			}
 			if err = request.Condition(revision.Findings); err == nil && request.Chart == "" {
-				err = request.CheckServed(revision.Manifests)
+				err = request.CheckServed(revision.Result)
 			}
 			if err != nil {
 				fmt.Fprintln(a.Err, err)

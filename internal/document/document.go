@@ -91,3 +91,16 @@ func Walk(value any, path []string, visit func(path []string, text string)) {
 		Walk(fields[key], append(slices.Clone(path), key), visit)
 	}
 }
+
+// Equal compares two decoded values, several times as fast as reflect.DeepEqual.
+func Equal(a, b any) bool {
+	switch one := a.(type) {
+	case Object:
+		other, ok := b.(Object)
+		return ok && maps.EqualFunc(one, other, Equal)
+	case []any:
+		other, ok := b.([]any)
+		return ok && slices.EqualFunc(one, other, Equal)
+	}
+	return a == b
+}

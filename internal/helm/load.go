@@ -63,9 +63,18 @@ func Load(fsys fs.FS, name string) (*Chart, error) {
 func (c *Chart) readArchive(fsys fs.FS) error {
 	data, err := source.ReadFile(fsys, c.Path)
 	if err == nil {
-		c.files, err = loader.LoadArchiveFiles(bytes.NewReader(data))
+		c.files, err = unpack(data)
 	}
 	return err
+}
+
+// unpack tells Helm's own bounds, which it has no error values for, from other faults.
+func unpack(archive []byte) ([]*loader.BufferedFile, error) {
+	files, err := loader.LoadArchiveFiles(bytes.NewReader(archive))
+	if err != nil && strings.Contains(err.Error(), "larger than the maximum") {
+		return nil, fmt.Errorf("%w, or one of its files to more than %s", ErrTooLarge, limit.Size(int(loader.MaxDecompressedFileSize)))
+	}
+	return files, err
 }
 
 func (c *Chart) readFolder(fsys fs.FS) error {
@@ -95,7 +104,7 @@ func unpackedSize(files []*loader.BufferedFile, most, depth int) (size int, err 
 	for _, file := range files {
 		size += len(file.Data)
 		if strings.HasSuffix(file.Name, ".tgz") && path.Base(path.Dir(file.Name)) == "charts" && depth <= deepest {
-			inner, err := loader.LoadArchiveFiles(bytes.NewReader(file.Data))
+			inner, err := unpack(file.Data)
 			if err != nil {
 				return 0, fmt.Errorf("%s: %w", file.Name, err)
 			}

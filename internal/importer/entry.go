@@ -3,7 +3,6 @@ package importer
 import (
 	"cmp"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -244,7 +243,7 @@ func mergeDiff(from, to document.Object) document.Object {
 			if changes := mergeDiff(old, inner); len(changes) > 0 {
 				patch[key] = changes
 			}
-		} else if !reflect.DeepEqual(from[key], value) {
+		} else if !document.Equal(from[key], value) {
 			patch[key] = value
 		}
 	}

@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"reflect"
 	"strings"
 	"testing/fstest"
 
@@ -64,7 +63,7 @@ func culprit(entries []*entry, message string) diag.Position {
 
 func sameObjects(manifests []generator.Manifest, entries []*entry) bool {
 	for i, m := range manifests {
-		if !reflect.DeepEqual(m.Object, entries[i].emitted) {
+		if !document.Equal(m.Object(), entries[i].emitted) {
 			return false
 		}
 	}
@@ -84,7 +83,7 @@ func (s *settings) generateOne(fields document.Object) (document.Object, []diag.
 	if len(result.Manifests) == 0 {
 		return nil, result.Findings
 	}
-	return result.Manifests[0].Object, result.Findings
+	return result.Manifests[0].Object(), result.Findings
 }
 
 // literally escapes a cluster's text against Roster's placeholders.

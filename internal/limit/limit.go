@@ -19,7 +19,9 @@ const (
 	Applications  = 250_000   // from one ApplicationSet
 	ChartBytes    = 100 << 20 // of a chart, unpacked, with its subcharts
 	TemplateTime  = 3         // seconds for one template or chart
-	TemplateHeap  = 512 << 20 // by which memory may grow meanwhile
+	SetTime       = 120       // seconds for all the templates of one ApplicationSet
+	SetBytes      = 256 << 20 // rendered by all of them
+	TemplateHeap  = 256 << 20 // by which memory may grow meanwhile
 	ReleaseBytes  = 64 << 20  // rendered by one chart
 	TemplateBytes = 1 << 20   // rendered by one field of an ApplicationSet's template
 )

@@ -32,25 +32,25 @@ func newExternalSecrets(s *Snapshot) externalSecrets {
 
 // check gives an ExternalSecret's state. Ready alone does not do: it may be left from an earlier spec.
 func (e externalSecrets) check(wanted generator.Manifest, h *Health) string {
-	live := e.byName[wanted.Namespace()+"/"+wanted.Name()]
+	live := e.byName[wanted.Namespace+"/"+wanted.Name]
 	if live == nil {
-		h.problem("ExternalSecret %s is not on the hub; has Roster's Application synced?", wanted.Name())
+		h.problem("ExternalSecret %s is not on the hub; has Roster's Application synced?", wanted.Name)
 		return "missing"
 	}
-	if path := firstDifference("spec", wanted.Object["spec"], live.Spec); path != "" {
-		h.problem("ExternalSecret %s differs from the roster at %s", wanted.Name(), path)
+	if path := firstDifference("spec", wanted.Object()["spec"], live.Spec); path != "" {
+		h.problem("ExternalSecret %s differs from the roster at %s", wanted.Name, path)
 		return "outdated"
 	}
 	for _, condition := range live.Status.Conditions {
 		if condition.Type == "Ready" && condition.Status != "True" {
-			h.problem("ExternalSecret %s fails: %s", wanted.Name(), cause(cmp.Or(e.causes[string(live.UID)].Message, condition.Message)))
+			h.problem("ExternalSecret %s fails: %s", wanted.Name, cause(cmp.Or(e.causes[string(live.UID)].Message, condition.Message)))
 			return "failing"
 		}
 		if condition.Type == "Ready" && strings.HasPrefix(live.Status.Synced, fmt.Sprint(live.Generation, "-")) {
 			return "ready"
 		}
 	}
-	h.problem("External Secrets Operator has not yet acted on the current spec of %s", wanted.Name())
+	h.problem("External Secrets Operator has not yet acted on the current spec of %s", wanted.Name)
 	return "pending"
 }
 

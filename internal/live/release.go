@@ -31,8 +31,8 @@ type Release struct {
 // accessNamespaces are those beside Argo CD's that Roster emits ExternalSecrets into.
 func accessNamespaces(r *preview.Revision) (namespaces []string) {
 	for _, m := range r.Manifests {
-		if m.Access != nil && m.Kind() == "ExternalSecret" && m.Namespace() != r.Fleet.Namespace {
-			namespaces = append(namespaces, m.Namespace())
+		if m.Access != nil && m.Kind == "ExternalSecret" && m.Namespace != r.Fleet.Namespace {
+			namespaces = append(namespaces, m.Namespace)
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(namespaces)))
@@ -41,8 +41,8 @@ func accessNamespaces(r *preview.Revision) (namespaces []string) {
 func accessStates(r *preview.Revision, externals externalSecrets) []*Access {
 	all := []*Access{}
 	for _, m := range r.Manifests {
-		if m.Access != nil && m.Kind() == "ExternalSecret" {
-			a := &Access{Access: m.Access.Name, Namespace: m.Namespace(), Secret: m.Name(), Health: newHealth()}
+		if m.Access != nil && m.Kind == "ExternalSecret" {
+			a := &Access{Access: m.Access.Name, Namespace: m.Namespace, Secret: m.Name, Health: newHealth()}
 			a.ExternalSecret, all = externals.check(m, &a.Health), append(all, a)
 		}
 	}

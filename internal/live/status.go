@@ -75,7 +75,7 @@ func Compare(r *preview.Revision, s *Snapshot, now time.Time) *Status {
 	byServer, byName := map[string]*Cluster{}, map[string]*Cluster{}
 	for _, wanted := range registry.FromManifests(r.Manifests).Clusters {
 		c := &Cluster{Name: wanted.Entry(), Paused: wanted.Manifest.Cluster.SkipReconcile, Health: newHealth()}
-		if wanted.Manifest.Kind() == "ExternalSecret" {
+		if wanted.Manifest.Kind == "ExternalSecret" {
 			c.ExternalSecret = externals.check(wanted.Manifest, &c.Health)
 		}
 		server, name := c.checkSecret(wanted, secrets[wanted.SecretName], now)

@@ -30,7 +30,7 @@ func TestCompare(t *testing.T) {
 	}
 	healthy := func() *Snapshot {
 		var s Snapshot
-		live := document.Patch(roster.Manifests[0].Object, document.Object{
+		live := document.Patch(roster.Manifests[0].Object(), document.Object{
 			"metadata": document.Object{"generation": 2, "uid": "u"},
 			"spec":     document.Object{"refreshInterval": "1h0m0s", "refreshPolicy": "Periodic"},
 			"status":   document.Object{"syncedResourceVersion": "2-x", "conditions": []any{document.Object{"type": "Ready", "status": "True"}}},

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,7 +74,7 @@ func (c *comparison) sets() map[*appset.Set]*setChange {
 			change = &setChange{}
 		}
 		bySet[set], change.after, change.lingers, change.newOnOld = change, set, false, halfway(set, c.head, c.base)
-		change.changed = change.before == nil || !reflect.DeepEqual(change.before.Object["spec"], set.Object["spec"])
+		change.changed = change.before == nil || !document.Equal(change.before.Object["spec"], set.Object["spec"])
 	}
 	opaque := map[string]bool{}
 	for _, a := range c.base.Applications {
@@ -104,7 +103,7 @@ func (c *comparison) deleted(a *appset.Application, set *setChange) *Application
 
 func (c *comparison) updated(p pair, set *setChange) *Application {
 	var fields []Field
-	if !reflect.DeepEqual(p.before.Object, p.after.Object) {
+	if !document.Equal(p.before.Object, p.after.Object) {
 		fields = changedFields("", p.before.Object, p.after.Object, nil)
 	}
 	fate, reason := c.fateOfUpdated(p, set)
@@ -154,7 +153,7 @@ func changedFields(path string, before, after any, fields []Field) []Field {
 	oldList, wasList := before.([]any)
 	newList, isList := after.([]any)
 	switch {
-	case reflect.DeepEqual(before, after):
+	case document.Equal(before, after):
 	case (wasMap || before == nil) && (isMap || after == nil) && len(oldMap)+len(newMap) > 0:
 		keys := slices.Concat(slices.Collect(maps.Keys(oldMap)), slices.Collect(maps.Keys(newMap)))
 		for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {

@@ -43,7 +43,8 @@ type comparison struct {
 	added   []*registry.Cluster
 }
 
-func (c *comparison) clusters() []*Cluster {
+// clusters lists the changes. Touched are the names of those whose objects differ.
+func (c *comparison) clusters(touched map[string]bool) []*Cluster {
 	heads := make(map[string]*registry.Cluster, len(c.head.Registry.Clusters))
 	for _, cluster := range c.head.Registry.Clusters {
 		heads[cluster.Entry()] = cluster
@@ -54,7 +55,7 @@ func (c *comparison) clusters() []*Cluster {
 		after := heads[before.Entry()]
 		if delete(heads, before.Entry()); after == nil {
 			removed = append(removed, before)
-		} else if !reflect.DeepEqual(before.Manifest.Object, after.Manifest.Object) {
+		} else if touched[before.Entry()] {
 			all = append(all, changed(before, after))
 		}
 	}
@@ -161,17 +162,17 @@ func shortened(text string) string {
 // docs/migration.md are the ways round it.
 func replacement(before, after *registry.Cluster) string {
 	old, current := before.Manifest, after.Manifest
-	owns := cmp.Or(document.Get[string](old.Object, "spec", "target", "creationPolicy"), "Owner") == "Owner"
-	stays := registry.HasSyncOption(old.Object, "Prune=false")
+	owns := cmp.Or(document.Get[string](old.Object(), "spec", "target", "creationPolicy"), "Owner") == "Owner"
+	stays := registry.HasSyncOption(old.Object(), "Prune=false")
 	switch {
-	case old.Namespace() != current.Namespace():
-		return arrow("namespace", old.Namespace(), current.Namespace())
+	case old.Namespace != current.Namespace:
+		return arrow("namespace", old.Namespace, current.Namespace)
 	case before.SecretName != after.SecretName:
 		return arrow("Secret", before.SecretName, after.SecretName)
-	case old.Kind() == "Secret" && current.Kind() != "Secret" && !stays, old.Kind() != "Secret" && current.Kind() == "Secret" && owns:
-		return arrow("kind", old.Kind(), current.Kind())
-	case old.Kind() != "Secret" && old.Name() != current.Name() && owns:
-		return arrow("ExternalSecret", old.Name(), current.Name())
+	case old.Kind == "Secret" && current.Kind != "Secret" && !stays, old.Kind != "Secret" && current.Kind == "Secret" && owns:
+		return arrow("kind", old.Kind, current.Kind)
+	case old.Kind != "Secret" && old.Name != current.Name && owns:
+		return arrow("ExternalSecret", old.Name, current.Name)
 	}
 	return ""
 }

@@ -83,7 +83,7 @@ func (c *comparison) fateWithoutCluster(a *appset.Application, target *registry.
 	switch {
 	case mayBeSame(repointed) || slices.ContainsFunc(c.added, mayBeSame):
 		return AtRisk, "a server is held in the secret store, so this may be a rename, and the deletion may reach it"
-	case repointed == nil && registry.HasSyncOption(target.Manifest.Object, "Prune=false") && !set.changed:
+	case repointed == nil && registry.HasSyncOption(target.Manifest.Object(), "Prune=false") && !set.changed:
 		return Kept, "the registration has Prune=false, so it stays on the hub, and " + stays
 	case !set.lingers && (set.after == nil || set.changed && !set.newOnOld(a)):
 		return AtRisk, "the set's change may arrive while the cluster is still registered"

@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/argocd-roster/roster/internal/chart"
 	"github.com/argocd-roster/roster/internal/document"
 	"github.com/argocd-roster/roster/internal/parallel"
-	"github.com/argocd-roster/roster/internal/preview"
 	"github.com/argocd-roster/roster/internal/yamlout"
 )
 
@@ -25,14 +23,6 @@ type Object struct {
 	Chart     string `json:"chart,omitempty"`
 	Change    Change `json:"change"`
 	Diff      string `json:"diff"` // unified, without file names; a Secret's data is masked
-}
-
-func objectsOf(r *preview.Revision) []document.Object {
-	objects := make([]document.Object, len(r.Manifests))
-	for i, m := range r.Manifests {
-		objects[i] = m.Object
-	}
-	return objects
 }
 
 type objectKey struct{ kind, namespace, name string }
@@ -57,7 +47,7 @@ func compareObjects(before, after []document.Object) []*Object {
 		}
 	}
 	changes := slices.DeleteFunc(parallel.Map(both, func(v versions) *Object {
-		if reflect.DeepEqual(v.before, v.after) {
+		if document.Equal(v.before, v.after) {
 			return nil
 		}
 		key, change := keyOf(v.after), Update
@@ -104,7 +94,7 @@ func maskedText(object, earlier document.Object) string {
 		}
 		masks := document.Object{}
 		for key, value := range document.Get[document.Object](object, section) {
-			if masks[key] = "(hidden)"; earlier != nil && !reflect.DeepEqual(value, document.Get[any](earlier, section, key)) {
+			if masks[key] = "(hidden)"; earlier != nil && !document.Equal(value, document.Get[any](earlier, section, key)) {
 				masks[key] = "(hidden, changed)"
 			}
 		}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/argocd-roster/roster/internal/appset"
 	"github.com/argocd-roster/roster/internal/preview"
-	"github.com/argocd-roster/roster/internal/registry"
 )
 
 // Change is what happens to an Application, a cluster or an object.
@@ -83,18 +82,19 @@ func (a *Application) rank() int {
 // Compare works out the plan from one evaluated revision to another.
 func Compare(base, head *preview.Revision) *Plan {
 	c := comparison{base: base, head: head}
-	p := &Plan{Clusters: c.clusters(), Unknown: unknowns(base, head), Notes: []string{}, Objects: compareObjects(objectsOf(base), objectsOf(head))}
+	p := &Plan{Unknown: unknowns(base, head), Notes: []string{}, Objects: compareObjects(base.Objects().All(), head.Objects().All())}
 	registers := map[objectKey]string{}
-	for _, change := range p.Clusters {
-		for _, side := range []*registry.Cluster{change.before, change.after} {
-			if side != nil {
-				registers[keyOf(side.Manifest.Object)] = side.Entry()
-			}
+	for _, m := range slices.Concat(base.Manifests, head.Manifests) {
+		if m.Cluster != nil {
+			registers[objectKey{m.Kind, m.Namespace, m.Name}] = m.Cluster.Name
 		}
 	}
+	touched := map[string]bool{}
 	for _, o := range p.Objects {
 		o.Cluster = registers[objectKey{o.Kind, o.Namespace, o.Name}]
+		touched[o.Cluster] = true
 	}
+	p.Clusters = c.clusters(touched)
 	p.Objects = append(p.Objects, compareReleases(base.Releases, head.Releases)...)
 	p.Applications = c.applications()
 	slices.SortStableFunc(p.Applications, func(a, b *Application) int {

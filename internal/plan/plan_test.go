@@ -7,9 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/report"
+	"github.com/argocd-roster/roster/internal/seeded"
 	"github.com/argocd-roster/roster/internal/workspace"
 )
 
@@ -164,4 +167,13 @@ func TestMarkdownFitsACommentAndKeepsTheHarm(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestADiffOfARosterWithItselfIsEmpty(t *testing.T) {
+	seeded.Check(t, func(r *rapid.T) {
+		clusters := seeded.Clusters().Draw(r, "clusters")
+		if p := diff(t, seeded.Roster(clusters), seeded.Roster(rapid.Permutation(clusters).Draw(r, "shuffled"))); !p.Empty() || p.Fails("change") {
+			r.Fatalf("%+v", p)
+		}
+	})
 }

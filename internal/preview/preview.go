@@ -68,8 +68,17 @@ func (r *Revision) Evaluate(also []string) error {
 	return nil
 }
 
+// Objects are the manifests' objects.
+func (r *Revision) Objects() document.Stream {
+	stream := make(document.Stream, len(r.Manifests))
+	for i := range r.Manifests {
+		stream[i] = func() document.Object { return r.Manifests[i].Object() }
+	}
+	return stream
+}
+
 // Release renders one chart for one cluster. With findings that are errors, it gives no objects.
-func (r *Revision) Release(name, cluster string) ([]document.Object, error) {
+func (r *Revision) Release(name, cluster string) (document.Stream, error) {
 	release, err := chart.Find(r.Fleet, name, cluster)
 	if err != nil {
 		return nil, err
@@ -79,7 +88,7 @@ func (r *Revision) Release(name, cluster string) ([]document.Object, error) {
 	if r.Findings = source.Finish(r.Repository.FS, slices.Concat(r.Result.Findings, found)); diag.HasErrors(found) {
 		return nil, nil
 	}
-	return objects, nil
+	return document.StreamOf(objects), nil
 }
 
 // SetFiles lists the hand-written sets' files.

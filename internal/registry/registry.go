@@ -11,6 +11,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/document"
 	"github.com/argocd-roster/roster/internal/esotext"
+	"github.com/argocd-roster/roster/internal/parallel"
 	"github.com/argocd-roster/roster/internal/unknown"
 )
 
@@ -62,13 +63,7 @@ type Registry struct {
 
 // FromManifests reads the registrations among the manifests.
 func FromManifests(manifests []generator.Manifest) *Registry {
-	var clusters []*Cluster
-	for _, m := range manifests {
-		if m.Cluster != nil {
-			clusters = append(clusters, fromManifest(m))
-		}
-	}
-	return New(clusters)
+	return New(parallel.Map(slices.DeleteFunc(slices.Clone(manifests), func(m generator.Manifest) bool { return m.Cluster == nil }), fromManifest))
 }
 
 // New indexes clusters.
@@ -83,14 +78,14 @@ func New(clusters []*Cluster) *Registry {
 }
 
 func fromManifest(m generator.Manifest) *Cluster {
-	c := &Cluster{SecretName: m.Cluster.SecretName, Manifest: m}
-	if m.Kind() == "Secret" {
-		data := document.Texts(m.Object, "stringData")
+	c, object := &Cluster{SecretName: m.Cluster.SecretName, Manifest: m}, m.Object()
+	if m.Kind == "Secret" {
+		data := document.Texts(object, "stringData")
 		c.Name, c.Server, c.Project = data["name"], data["server"], data["project"]
-		c.Labels, c.Annotations = document.Texts(m.Object, "metadata", "labels"), document.Texts(m.Object, "metadata", "annotations")
+		c.Labels, c.Annotations = document.Texts(object, "metadata", "labels"), document.Texts(object, "metadata", "annotations")
 		return c
 	}
-	template := document.Get[document.Object](m.Object, "spec", "target", "template")
+	template := document.Get[document.Object](object, "spec", "target", "template")
 	evaluate := func(what, text string) string {
 		if literal, ok := esotext.Literal(text); ok {
 			return literal
@@ -117,7 +112,7 @@ func fromManifest(m generator.Manifest) *Cluster {
 	}
 	c.Labels[ESOPrefix+"managed"] = "true"
 	c.Annotations[ESOPrefix+"data-hash"] = unknown.Of("data-hash", c.Entry())
-	if document.Get[string](m.Object, "spec", "target", "creationPolicy") == "Owner" {
+	if document.Get[string](object, "spec", "target", "creationPolicy") == "Owner" {
 		c.Labels[ESOPrefix+"created-by"] = unknown.Of("owner-hash", c.Entry())
 	}
 	return c

@@ -36,7 +36,7 @@ func Clusters(r *registry.Registry) []Cluster {
 	for i, c := range r.Clusters {
 		entry := c.Manifest.Cluster
 		all[i] = Cluster{
-			Name: entry.Name, Purpose: entry.Purpose, Active: entry.Active, Server: c.Server, Auth: entry.Auth.Shapes, Kind: c.Manifest.Kind(),
+			Name: entry.Name, Purpose: entry.Purpose, Active: entry.Active, Server: c.Server, Auth: entry.Auth.Shapes, Kind: c.Manifest.Kind,
 			SecretName: c.SecretName, Labels: entry.SecretLabels(), Annotations: entry.Annotations, own: entry.Labels,
 		}
 	}

@@ -3,6 +3,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
 	"slices"
@@ -13,16 +14,25 @@ import (
 )
 
 // YAML writes objects as a stream of documents.
-func YAML(w io.Writer, objects []document.Object) error {
+func YAML(w io.Writer, objects document.Stream) error {
 	// Batches keep both cores busy without holding the whole text.
-	const perWrite, perRound = 32, 16
-	for round := range slices.Chunk(slices.Collect(slices.Chunk(objects, perWrite)), perRound) {
-		for _, text := range parallel.Map(round, func(batch []document.Object) []byte {
-			text := make([]byte, 0, len(batch)<<12)
-			for _, object := range batch {
-				text = yamlout.Append(append(text, "---\n"...), object)
+	const perWrite, perRound = 32, 8
+	type batch struct {
+		objects document.Stream
+		text    []byte
+	}
+	batches := make([]*batch, perRound)
+	for round := range slices.Chunk(objects, perWrite*perRound) {
+		used := batches[:0]
+		for some := range slices.Chunk(round, perWrite) {
+			b := cmp.Or(batches[len(used)], &batch{}) // with its buffer from the last round
+			b.objects, b.text, used = some, b.text[:0], append(used, b)
+		}
+		for _, text := range parallel.Map(used, func(b *batch) []byte {
+			for _, build := range b.objects {
+				b.text = yamlout.Append(append(b.text, "---\n"...), build())
 			}
-			return text
+			return b.text
 		}) {
 			if _, err := w.Write(text); err != nil {
 				return err

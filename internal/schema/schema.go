@@ -51,6 +51,9 @@ func must(err error) {
 	}
 }
 
+// Compile does now what the first use would.
+func (s *Schema) Compile() { s.root() }
+
 // JSON is the schema as published.
 func (s *Schema) JSON() []byte {
 	data, err := schemas.FS.ReadFile(s.Name + ".schema.json")
@@ -60,6 +63,9 @@ func (s *Schema) JSON() []byte {
 
 // Check adds a finding for each way in which a decoded JSON value breaks the schema.
 func (s *Schema) Check(value any, where diag.Locator, found *finding.List) {
+	if conforms(s.root(), value) {
+		return
+	}
 	err := s.root().Validate(value)
 	if failure, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
 		explain(failure, s.root(), value, where, found)
@@ -74,7 +80,7 @@ func settle(s *jsonschema.Schema, value func() any) *jsonschema.Schema {
 		switch {
 		case s.Ref != nil:
 			s = s.Ref
-		case s.If.Validate(value()) == nil:
+		case conforms(s.If, value()):
 			s = s.Then
 		default:
 			s = s.Else

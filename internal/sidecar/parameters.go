@@ -17,6 +17,7 @@ type Parameters struct {
 	File           string
 	Hub            string
 	Chart, Cluster string
+	Partition      string
 	Strict         bool
 }
 
@@ -60,5 +61,5 @@ func parseParameters(text string) (Parameters, error) {
 }
 
 func (p *Parameters) targets(strict *string) map[string]*string {
-	return map[string]*string{"file": &p.File, "hub": &p.Hub, "chart": &p.Chart, "cluster": &p.Cluster, "strict": strict}
+	return map[string]*string{"file": &p.File, "hub": &p.Hub, "chart": &p.Chart, "cluster": &p.Cluster, "partition": &p.Partition, "strict": strict}
 }

@@ -13,7 +13,6 @@ import (
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
-	"github.com/argocd-roster/roster/internal/document"
 	"github.com/argocd-roster/roster/internal/workspace"
 )
 
@@ -65,23 +64,20 @@ func repositoryRoot(here, sourcePath string) string {
 
 // CheckServed fails when the hub lacks the ExternalSecret version in the manifests. Switching to the
 // other would work, but then the diff in the pull request would not be what is applied.
-func (r Request) CheckServed(manifests []generator.Manifest) error {
+func (r Request) CheckServed(result *generator.Result) error {
 	const group = "external-secrets.io/"
 	serves := func(version string) bool { return slices.Contains(r.served, version+"/ExternalSecret") }
-	for _, m := range manifests {
-		version := document.Get[string](m.Object, "apiVersion")
-		if len(r.served) == 0 || m.Kind() != "ExternalSecret" || serves(version) {
-			continue
-		}
-		for _, other := range []string{"v1", "v1beta1"} {
-			if serves(group + other) {
-				return fmt.Errorf("the hub does not serve ExternalSecret in %s; write externalSecretsVersion: %s in %s", version, other, r.Roster)
-			}
-		}
-		return fmt.Errorf("the hub does not serve ExternalSecret in %s, which externalSecretsVersion in %s chooses, nor in any other version; "+
-			"install External Secrets Operator there", version, r.Roster)
+	version := group + result.Fleet.ExternalSecretsVersion
+	if len(r.served) == 0 || serves(version) || !slices.ContainsFunc(result.Manifests, func(m generator.Manifest) bool { return m.Kind == "ExternalSecret" }) {
+		return nil
 	}
-	return nil
+	for _, other := range []string{"v1", "v1beta1"} {
+		if serves(group + other) {
+			return fmt.Errorf("the hub does not serve ExternalSecret in %s; write externalSecretsVersion: %s in %s", version, other, r.Roster)
+		}
+	}
+	return fmt.Errorf("the hub does not serve ExternalSecret in %s, which externalSecretsVersion in %s chooses, nor in any other version; "+
+		"install External Secrets Operator there", version, r.Roster)
 }
 
 // Condition words the findings that stop a run for the Application's condition, which shows them as one

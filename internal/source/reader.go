@@ -38,10 +38,21 @@ func (r *Reader) Glob(dir, pattern string, at diag.Position) ([]string, error) {
 			Hint("patterns start at the roster's folder and use forward slashes; * stays within a folder and ** crosses folders")
 	case len(files) > limit.Files:
 		r.Found.Error("limit", at, "%q matches more than %d files", pattern, limit.Files).Hint("narrow the pattern")
+	case sizeOf(r.FS, files) > limit.InputBytes: // known before any is parsed
+		r.Found.Error("limit", at, "%q matches more than %s", pattern, limit.Size(limit.InputBytes)).Hint("narrow the pattern")
 	default:
 		return files, nil
 	}
 	return nil, nil
+}
+
+func sizeOf(fsys fs.FS, files []string) (size int64) {
+	for _, file := range files {
+		if info, err := fs.Stat(fsys, file); err == nil { // else reading it will say why
+			size += info.Size()
+		}
+	}
+	return size
 }
 
 func (r *Reader) reportOutside(name string, at diag.Position) {

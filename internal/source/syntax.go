@@ -12,6 +12,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/limit"
 )
 
 var (
@@ -30,6 +31,10 @@ func reportSyntax(name, text string, err error, found *finding.List) {
 	if parts := parserError.FindStringSubmatch(problem); parts != nil {
 		line, _ = strconv.Atoi(parts[1])
 		problem = parts[2]
+	}
+	if strings.Contains(problem, "exceeded max depth") {
+		found.Error("limit", diag.Position{File: name, Line: max(line, 1), Column: 1}, "values are nested more than %d deep", limit.Nesting).Hint("flatten the value")
+		return
 	}
 	lines := strings.SplitAfter(text, "\n")
 	line = min(max(firstLineWith(problem, lines), line, 1), len(lines))
@@ -53,8 +58,8 @@ func reportSyntax(name, text string, err error, found *finding.List) {
 // firstLineWith finds the shortest start of the file that has the problem, because the parser names
 // the line where the enclosing block began, which can be far above.
 func firstLineWith(problem string, lines []string) int {
-	const mostLinesSearched = 20_000
-	if len(lines) > mostLinesSearched {
+	const mostBytesSearched = 512 << 10
+	if len(strings.Join(lines, "")) > mostBytesSearched {
 		return 0
 	}
 	return 1 + sort.Search(len(lines)-1, func(last int) bool {

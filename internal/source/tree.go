@@ -2,6 +2,7 @@ package source
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -120,7 +121,7 @@ func glob(fsys fs.FS, dir, pattern string) (files []string, outside string, err 
 	for _, match := range matches {
 		resolved, err := w.real(match)
 		if err != nil && !errors.Is(err, ErrOutside) {
-			return nil, "", err
+			return nil, "", fmt.Errorf("%s: %w", match, err)
 		}
 		unique[resolved] = true
 	}

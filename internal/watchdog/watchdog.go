@@ -23,8 +23,8 @@ func (s *Steps) Next() { s.taken.Add(1) }
 
 // Run gives the work's result, unless one step takes too long or too much memory.
 func Run[T any](work func(*Steps) T) (T, error) {
-	// Time is counted in ticks, so that it stands still while a throttled container does.
-	const tick = 10 * time.Millisecond
+	// A long gap between ticks is not counted in full: a throttled container was standing still.
+	const tick, longestGap = 10 * time.Millisecond, 50 * time.Millisecond
 	var steps Steps
 	done := make(chan T, 1)
 	go func() { done <- work(&steps) }()
@@ -33,18 +33,22 @@ func Run[T any](work func(*Steps) T) (T, error) {
 
 	var none T
 	seen, waited, before := int64(0), time.Duration(0), heap()
-	for {
+	for total, last := time.Duration(0), time.Now(); ; last = time.Now() {
 		select {
 		case result := <-done:
 			return result, nil
 		case <-ticker.C:
 		}
-		now := heap()
+		now, gap := heap(), min(time.Since(last), longestGap)
+		total += gap
 		if taken := steps.taken.Load(); taken != seen {
 			seen, waited, before = taken, 0, min(now, before+limit.TemplateHeap/16)
 		}
-		if waited += tick; waited > limit.TemplateTime*time.Second {
+		if waited += gap; waited > limit.TemplateTime*time.Second {
 			return none, fmt.Errorf("%w after %d seconds", ErrRunaway, limit.TemplateTime)
+		}
+		if total > limit.SetTime*time.Second {
+			return none, fmt.Errorf("%w after %d seconds in all", ErrRunaway, limit.SetTime)
 		}
 		if now-before > limit.TemplateHeap {
 			return none, fmt.Errorf("%w after taking more than %s of memory", ErrRunaway, limit.Size(limit.TemplateHeap))

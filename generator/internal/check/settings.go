@@ -10,15 +10,18 @@ import (
 	"github.com/argocd-roster/roster/internal/finding"
 )
 
-func settings(_ *fleet.Fleet, c *fleet.Cluster, found *finding.List) {
+func settings(f *fleet.Fleet, c *fleet.Cluster, found *finding.List) {
 	interval(c.RefreshInterval, c.Source.Locate("refreshInterval"), found)
 	syncOptions(c.SyncOptions, c.Source, found)
 	if c.Store.Name != "" {
 		objectName("a store", c.Store.Name, c.Source.Locate("store", "name"), found)
 	}
-	if _, err := strconv.ParseUint(c.Shard, 10, 31); c.Shard != "" && err != nil {
+	if shard, err := strconv.ParseUint(c.Shard, 10, 31); c.Shard != "" && err != nil {
 		found.Error("invalid-shard", c.Source.Locate("shard"), "shard %q is not a whole number from 0", c.Shard).
 			Hint("write one, or remove it and let Argo CD choose")
+	} else if err == nil && f.ControllerReplicas > 0 && int(shard) >= f.ControllerReplicas {
+		found.Error("invalid-shard", c.Source.Locate("shard"), "there is no shard %d among %d replicas, so Argo CD would choose another", shard, f.ControllerReplicas).
+			Also(f.Source.Locate("controllerReplicas")).Hint("shards count from 0")
 	}
 }
 

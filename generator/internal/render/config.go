@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/argocd-roster/roster/generator/fleet"
 )
@@ -13,7 +14,8 @@ import (
 func configTemplate(fetched *fetches, c fleet.Connection) string {
 	s := script{fetches: fetched}
 	if c.Auth.Config != nil {
-		return s.finish(s.storedConfig(c.Auth.Config))
+		fetched.operand("config", c.Auth.Config) // the first fetch, so it has the key that the template reads
+		return wholeConfig()
 	}
 	config := s.config(c)
 	if stated, ok := config.(dict); ok && len(stated) == 0 {
@@ -21,6 +23,12 @@ func configTemplate(fetched *fetches, c fleet.Connection) string {
 	}
 	return s.printJSON(config)
 }
+
+// wholeConfig is the same for every cluster, and long, so a fleet shares one copy.
+var wholeConfig = sync.OnceValue(func() string {
+	s := script{fetches: new(fetches)}
+	return s.finish(s.storedConfig(new(fleet.Reference)))
+})
 
 // config builds Argo CD's cluster config. What the roster states wins over a kubeconfig.
 func (s *script) config(c fleet.Connection) term {

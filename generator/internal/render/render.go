@@ -17,13 +17,18 @@ import (
 
 // Object is one emitted object.
 type Object struct {
-	Body    document.Object
-	Cluster *fleet.Cluster // the cluster that it registers, if any
-	Access  *fleet.Access  // the entry that it serves, if any
-	Source  diag.Locator   // takes paths within Body
+	Kind, Namespace, Name string
+	Build                 func() document.Object
+	Body                  document.Object // nil for a cluster's, once it is checked
+	Cluster               *fleet.Cluster  // the cluster that it registers, if any
+	Access                *fleet.Access   // the entry that it serves, if any
+	Source                diag.Locator    // takes paths within Body
 
 	schema *schema.Schema
 }
+
+// Prepare compiles the schema that nearly every fleet needs, so that this can overlap with reading the files.
+func Prepare() { schema.ExternalSecretV1.Compile() }
 
 // Fleet gives the clusters' objects, then those for access, then the ApplicationSets, each sorted by name.
 func Fleet(f *fleet.Fleet, found *finding.List) []Object {
@@ -37,7 +42,19 @@ func Fleet(f *fleet.Fleet, found *finding.List) []Object {
 		sets = slices.DeleteFunc(sets, func(s *fleet.ApplicationSet) bool { return s.Template == nil || s.Name == "" })
 	}
 
-	objects := parallel.Map(clusters, func(c *fleet.Cluster) Object { return registration(f, c) })
+	type outcome struct {
+		Object
+		found finding.List
+	}
+	var objects []Object
+	for _, o := range parallel.Map(clusters, func(c *fleet.Cluster) (o outcome) {
+		o.Object = registration(f, c).checked(&o.found)
+		// The maps of a large fleet outweigh all else, so each is built again when it is asked for.
+		o.Body, o.Build = nil, func() document.Object { return registration(f, c).Body }
+		return o
+	}) {
+		objects, *found = append(objects, o.Object), append(*found, o.found...)
+	}
 	for _, a := range slices.SortedFunc(slices.Values(f.Access), func(a, b *fleet.Access) int { return cmp.Compare(a.Name, b.Name) }) {
 		if valid {
 			objects = append(objects, access(f, a, found)...)
@@ -51,11 +68,18 @@ func Fleet(f *fleet.Fleet, found *finding.List) []Object {
 			objects = append(objects, chartSet(f, c))
 		}
 	}
-	*found = append(*found, slices.Concat(parallel.Map(objects, func(o Object) (found finding.List) {
-		o.schema.Check(o.Body, o.Source, &found)
-		return found
-	})...)...)
+	for i := len(clusters); i < len(objects); i++ {
+		objects[i] = objects[i].checked(found)
+	}
 	return objects
+}
+
+func (o Object) checked(found *finding.List) Object {
+	body := o.Body
+	o.schema.Check(body, o.Source, found)
+	o.Kind, o.Name, o.Namespace = document.Get[string](body, "kind"), document.Get[string](body, "metadata", "name"), document.Get[string](body, "metadata", "namespace")
+	o.Build = func() document.Object { return body }
+	return o
 }
 
 type metadata struct {

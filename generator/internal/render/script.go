@@ -3,6 +3,7 @@ package render
 import (
 	"encoding/base64"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,8 +16,6 @@ import (
 type fetches struct {
 	prefix string // of the keys to come, where one object serves many clusters
 	list   []fetch
-	keys   map[fleet.Reference]string
-	roles  map[string]int
 }
 
 type fetch struct {
@@ -26,18 +25,15 @@ type fetch struct {
 
 // operand is how a template reads the reference. Its key is named for the role in which it is first used.
 func (f *fetches) operand(role string, ref *fleet.Reference) string {
-	if f.keys == nil {
-		f.keys, f.roles = map[fleet.Reference]string{}, map[string]int{}
-	}
-	key, known := f.keys[*ref]
-	if !known {
-		role = f.prefix + role
-		key = role
-		if f.roles[role]++; f.roles[role] > 1 {
-			key += "_" + strconv.Itoa(f.roles[role])
+	i := slices.IndexFunc(f.list, func(earlier fetch) bool { return earlier.ref == *ref })
+	if i < 0 {
+		key := f.prefix + role
+		for n := 2; slices.ContainsFunc(f.list, func(earlier fetch) bool { return earlier.key == key }); n++ {
+			key = f.prefix + role + "_" + strconv.Itoa(n)
 		}
-		f.keys[*ref], f.list = key, append(f.list, fetch{key, *ref})
+		i, f.list = len(f.list), append(f.list, fetch{key, *ref})
 	}
+	key := f.list[i].key
 	if strings.ContainsAny(key, "-.") || key[0] <= '9' {
 		return `(index . "` + key + `")`
 	}

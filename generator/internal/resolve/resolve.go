@@ -137,6 +137,11 @@ func settings(file string, root *source.Node, found *finding.List) *fleet.Fleet 
 			Path:     path.Clean(root.Get("repository", "path").TextOr(path.Dir(file))),
 		},
 	}
+	if n := root.Get("controllerReplicas"); n != nil {
+		if f.ControllerReplicas, _ = strconv.Atoi(n.Text()); f.ControllerReplicas < 1 {
+			found.Error("invalid-shard", n.Pos, "controllerReplicas is not a whole number from 1").Hint("write the application controller's replica count")
+		}
+	}
 	if root.Has("purposes") {
 		f.Purposes = root.Get("purposes").Texts()
 	}

@@ -1,0 +1,90 @@
+//go:build limits
+
+package cli
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"os/exec"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/argocd-roster/roster/internal/limit"
+)
+
+func bomb(parts, mebibytes int) string {
+	var packed bytes.Buffer
+	zip, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
+	archive, zeros := tar.NewWriter(zip), make([]byte, mebibytes<<20)
+	for i := range parts {
+		_ = archive.WriteHeader(&tar.Header{Name: fmt.Sprintf("chart/f%d", i), Size: int64(len(zeros))})
+		_, _ = archive.Write(zeros)
+	}
+	_, _ = archive.Close(), zip.Close()
+	return packed.String()
+}
+
+// Each runs in a process of its own, which a runaway template needs in order to end.
+func TestPastALimitTheRefusalIsQuickAndSmall(t *testing.T) {
+	set := func(clusters int, more, text string) files {
+		return files{"roster.yaml": fleetOf(clusters) + fmt.Sprintf(
+			"applicationSets: [{name: s, select: {}, %s template: {metadata: {name: '{{ .name }}'}, spec: {project: %q, destination: {name: c0}}}}]", more, text)}
+	}
+	chart := func(path, template string) files {
+		return files{
+			"roster.yaml":  fleetOf(20) + "repository: {url: x}\ncharts: [{name: c, namespace: n, select: {}, path: " + path + "}]",
+			"c/Chart.yaml": "{apiVersion: v2, name: c, version: 1.0.0}", "c/templates/t.yaml": template,
+		}
+	}
+	with := func(all files, count int, name, text string) files {
+		for i := range count {
+			all[strings.ReplaceAll(name, "#", fmt.Sprint(i))] = text
+		}
+		return all
+	}
+	include := func() files { return files{"roster.yaml": "include: [more/*]"} }
+	for says, input := range map[string]func() files{
+		"larger than 16 MiB":    func() files { return files{"roster.yaml": strings.Repeat("#", limit.FileBytes+1)} },
+		"entries":               func() files { return files{"roster.yaml": "x-a: [" + strings.Repeat("a,", limit.FileEntries+1) + "]"} },
+		"more than 64 MiB":      func() files { return with(include(), 5, "more/#", strings.Repeat("#", 15<<20)) },
+		"more than 50000 files": func() files { return with(include(), limit.Files+1, "more/#", "") },
+		"nested more than 100": func() files {
+			return files{"roster.yaml": "x-a: " + strings.Repeat("[", 101) + strings.Repeat("]", 101)}
+		},
+		"100 deep": func() files { return files{"roster.yaml": strings.Repeat("[", 500_000)} },
+		"aliases expand": func() files {
+			return files{"roster.yaml": "x-a: &a " + strings.Repeat("a", 1<<20) + "\nx-b: [" + strings.Repeat("*a,", 40) + "]"}
+		},
+		"more than 250000 Applications": func() files { return set(1000, "apps: ["+repeated(251, "{a: %d},")+"],", "p") },
+		"builds more than 1 MiB":        func() files { return set(1000, "", `{{ repeat 9999999999999 "x" }}`) },
+		"template builds more":          func() files { return set(1000, "", `{{ range 9999999999999 }}x{{ end }}`) },
+		"build more than 256 MiB":       func() files { return set(1000, "", `{{ repeat 1000000 "x" }}`) },
+		"of s was stopped after 3":      func() files { return set(1000, "", `{{ range 9999999999999 }}{{ end }}`) },
+		"of memory":                     func() files { return set(1, "", `{{ $s := "x" }}{{ range 60 }}{{ $s = print $s $s }}{{ end }}`) },
+		"rendering was stopped after 3": func() files { return chart("c", `{{ range 9999999999999 }}{{ end }}`) },
+		"rendering was stopped after t": func() files { return chart("c", `{{ range 9999999999999 }}`+strings.Repeat("x", 4096)+`{{ end }}`) },
+		"unpacks to more than":          func() files { return with(chart("c.tgz", ""), 1, "c.tgz", bomb(30, 4)) },
+		"chart unpacks to more":         func() files { return with(chart("c", ""), 3, "c/charts/#.tgz", bomb(10, 4)) },
+	} {
+		t.Run(says, func(t *testing.T) {
+			cmd := exec.Command("roster", "validate", folder(t, input()))
+			start := time.Now()
+			out, _ := cmd.CombinedOutput()
+			elapsed, usage := time.Since(start), cmd.ProcessState.SysUsage().(*syscall.Rusage)
+			if cmd.ProcessState.ExitCode() != 1 || !strings.Contains(string(out), says) || !strings.Contains(string(out), "[limit]") {
+				t.Errorf("status %d: %.600s", cmd.ProcessState.ExitCode(), out)
+			}
+			peak := usage.Maxrss >> map[bool]int{true: 20, false: 10}[runtime.GOOS == "darwin"]
+			t.Logf("%.1f s, %d MiB", elapsed.Seconds(), peak)
+			// A busy machine stretches the clock, and two cores double the processor time, so either may show that it was quick.
+			if min(elapsed, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()) > 5*time.Second || peak > 1024 {
+				t.Errorf("it took %v and %d MiB", elapsed, peak)
+			}
+		})
+	}
+}
