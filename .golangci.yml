@@ -19,7 +19,7 @@ linters:
           list-mode: lax
           files:
             - "**/generator/**"
-            - "**/internal/{address,credential,dnsname,document,esotext,finding,limit,parallel,pemtext,schema,source,yamlout}/**"
+            - &foundations "**/internal/{address,cloudlogin,credential,dnsname,document,esotext,finding,limit,parallel,pemtext,schema,source,standby,yamlout}/**"
             - "!$test"
           allow: [net/url]
           deny:
@@ -28,37 +28,47 @@ linters:
             - {pkg: syscall, desc: the generator reads an fs.FS and nothing else}
             - {pkg: math/rand, desc: the same input gives the same bytes}
             - {pkg: crypto/rand, desc: the same input gives the same bytes}
-        foundations:
+        # Each of these denies one layer to all that stand before it.
+        before-generator:
           list-mode: lax
-          files: ["**/internal/{address,credential,dnsname,document,esotext,finding,limit,parallel,pemtext,schema,source,yamlout}/**", "!$test"]
-          allow:
-            - github.com/argocd-roster/roster/generator/diag
-            - github.com/argocd-roster/roster/schemas
-            - github.com/argocd-roster/roster/internal/finding
-            - github.com/argocd-roster/roster/internal/limit
-            - github.com/argocd-roster/roster/internal/parallel
-            - github.com/argocd-roster/roster/internal/source
+          files: [*foundations, "**/generator/{diag,fleet}/**", "!$test"]
           deny:
-            - {pkg: github.com/argocd-roster/roster, desc: a foundation knows nothing of what is built on it}
-        generator:
+            - {pkg: github.com/argocd-roster/roster/generator$, desc: a later layer}
+        before-evaluation:
           list-mode: lax
-          files: ["**/generator/**", "!$test"]
-          allow:
-            - github.com/argocd-roster/roster/internal/address
-            - github.com/argocd-roster/roster/internal/cloudlogin
-            - github.com/argocd-roster/roster/internal/credential
-            - github.com/argocd-roster/roster/internal/dnsname
-            - github.com/argocd-roster/roster/internal/document
-            - github.com/argocd-roster/roster/internal/esotext
-            - github.com/argocd-roster/roster/internal/finding
-            - github.com/argocd-roster/roster/internal/limit
-            - github.com/argocd-roster/roster/internal/parallel
-            - github.com/argocd-roster/roster/internal/pemtext
-            - github.com/argocd-roster/roster/internal/schema
-            - github.com/argocd-roster/roster/internal/source
-            - github.com/argocd-roster/roster/internal/standby
+          files: [*foundations, "**/generator/**", "!$test"]
           deny:
-            - {pkg: github.com/argocd-roster/roster/internal, desc: the generator stands on the foundations alone}
+            - {pkg: github.com/argocd-roster/roster/internal/appset, desc: a later layer}
+            - {pkg: github.com/argocd-roster/roster/internal/chart, desc: a later layer}
+            - {pkg: github.com/argocd-roster/roster/internal/helm, desc: a later layer}
+            - {pkg: github.com/argocd-roster/roster/internal/registry, desc: a later layer}
+            - {pkg: github.com/argocd-roster/roster/internal/templating, desc: a later layer}
+            - {pkg: github.com/argocd-roster/roster/internal/unknown, desc: a later layer}
+            - {pkg: github.com/argocd-roster/roster/internal/watchdog, desc: a later layer}
+        before-files:
+          list-mode: lax
+          files: [*foundations, "**/generator/**", &evaluation "**/internal/{appset,chart,helm,registry,templating,unknown,watchdog}/**", "!$test"]
+          deny:
+            - {pkg: github.com/argocd-roster/roster/internal/gitfs, desc: a later layer}
+            - {pkg: github.com/argocd-roster/roster/internal/safefile, desc: a later layer}
+            - {pkg: github.com/argocd-roster/roster/internal/workspace, desc: a later layer}
+        before-features:
+          list-mode: lax
+          files: [*foundations, "**/generator/**", *evaluation, "**/internal/{gitfs,safefile,workspace}/**", "!$test"]
+          deny:
+            - {pkg: github.com/argocd-roster/roster/internal/argoconfig, desc: a later layer}
+            - {pkg: github.com/argocd-roster/roster/internal/failover, desc: a later layer}
+            - {pkg: github.com/argocd-roster/roster/internal/importer, desc: a later layer}
+            - {pkg: github.com/argocd-roster/roster/internal/live, desc: a later layer}
+            - {pkg: github.com/argocd-roster/roster/internal/plan, desc: a later layer}
+            - {pkg: github.com/argocd-roster/roster/internal/preview, desc: a later layer}
+            - {pkg: github.com/argocd-roster/roster/internal/sidecar, desc: a later layer}
+        before-output:
+          list-mode: lax
+          files: ["**/{generator,internal}/**", "!**/internal/{cli,outdir,report}/**", "!$test"]
+          deny:
+            - {pkg: github.com/argocd-roster/roster/internal/outdir, desc: a later layer}
+            - {pkg: github.com/argocd-roster/roster/internal/report, desc: a later layer}
         stages:
           list-mode: lax
           files: ["**/generator/internal/**", "**/generator/fleet/**", "**/generator/diag/**"]

@@ -70,18 +70,6 @@ func (f *Fleet) Cluster(name string) *Cluster {
 	return nil
 }
 
-// Hubs are the clusters that may each run an Argo CD on this roster: those with the asking hub's
-// purpose, or else the platform clusters.
-func (f *Fleet) Hubs() []*Cluster {
-	purpose := "platform"
-	if f.Hub != "" {
-		if hub := f.Cluster(f.Hub); hub != nil {
-			purpose = hub.Purpose
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(f.Clusters), func(c *Cluster) bool { return c.Purpose != purpose || !slices.Contains(f.SingleActive, purpose) })
-}
-
 // Repository is where the roster lives. URL is empty where the roster does not say.
 type Repository struct{ URL, Revision, Path string }
 

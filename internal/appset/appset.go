@@ -16,8 +16,8 @@ import (
 	"github.com/argocd-roster/roster/internal/watchdog"
 )
 
-// Finalizer makes Argo CD delete an Application's workloads along with it.
-const Finalizer = "resources-finalizer.argocd.argoproj.io"
+// resourcesFinalizer makes Argo CD delete an Application's workloads along with it.
+const resourcesFinalizer = "resources-finalizer.argocd.argoproj.io"
 
 // Hub is what sets are evaluated against.
 type Hub struct {
@@ -49,7 +49,7 @@ type Application struct {
 func (a *Application) Destroys() bool {
 	return slices.ContainsFunc(document.Get[[]any](a.Object, "metadata", "finalizers"), func(name any) bool {
 		text, _ := name.(string)
-		return text == Finalizer || strings.HasPrefix(text, Finalizer+"/")
+		return text == resourcesFinalizer || strings.HasPrefix(text, resourcesFinalizer+"/")
 	})
 }
 

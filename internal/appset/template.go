@@ -108,7 +108,7 @@ func (r *run) compile(override document.Object) *applicationTemplate {
 	raw = document.Patch(raw, document.Object{"apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "metadata": document.Object{"namespace": r.set.Namespace}})
 	t := &applicationTemplate{run: r, raw: raw}
 	if document.Get[any](raw, "metadata", "finalizers") == nil && !document.Get[bool](r.spec, "syncPolicy", "preserveResourcesOnDeletion") {
-		t.finalizers = []any{Finalizer}
+		t.finalizers = []any{resourcesFinalizer}
 		raw = document.Patch(raw, document.At(t.finalizers, "metadata", "finalizers"))
 	}
 	t.body = r.dialect.piece(raw, []string{"spec", "template"})
@@ -150,8 +150,8 @@ func (t *applicationTemplate) application(from row) (*Application, error) {
 				r.err = &failure{path: path, template: true, cluster: from.cluster, err: err}
 			}
 			r.emptied = true
-		} else if r.err == nil && strings.Contains(printed(t.spec["templatePatch"]), Finalizer) {
-			object = document.Patch(object, document.At([]any{Finalizer}, "metadata", "finalizers")) // it may apply, so assume the worst
+		} else if r.err == nil && strings.Contains(printed(t.spec["templatePatch"]), resourcesFinalizer) {
+			object = document.Patch(object, document.At([]any{resourcesFinalizer}, "metadata", "finalizers")) // it may apply, so assume the worst
 		}
 	}
 	if r.err != nil {
@@ -166,8 +166,8 @@ func (t *applicationTemplate) application(from row) (*Application, error) {
 
 func (t *applicationTemplate) opaque(from row) *Application {
 	finalizers := slices.Concat(document.Get[[]any](t.raw, "metadata", "finalizers"), t.finalizers)
-	if strings.Contains(printed(t.spec["templatePatch"]), Finalizer) {
-		finalizers = []any{Finalizer}
+	if strings.Contains(printed(t.spec["templatePatch"]), resourcesFinalizer) {
+		finalizers = []any{resourcesFinalizer}
 	}
 	return &Application{Name: t.opaqueName(from.cluster), Object: document.At(finalizers, "metadata", "finalizers"), Set: t.set, Cluster: from.cluster, Opaque: true}
 }

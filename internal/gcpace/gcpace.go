@@ -1,4 +1,4 @@
-// Package gcpace, imported for its effect, paces the garbage collector for a short-lived command:
+// Package gcpace is imported for its effect. It paces the garbage collector for a short-lived command:
 // no collection while the heap is small, and then close behind it, since most of a large heap is live.
 // It has few imports and an early name, so it runs before the libraries' start-up allocates. GOGC overrides it.
 package gcpace

@@ -26,8 +26,8 @@ import (
 	"github.com/argocd-roster/roster/internal/watchdog"
 )
 
-// DefaultKubeVersion is what a chart sees where none is given: the release that Roster is tested against.
-const DefaultKubeVersion = "1.34.0"
+// defaultKubeVersion is what a chart sees where none is given: the release that Roster is tested against.
+const defaultKubeVersion = "1.34.0"
 
 // Release is what a chart is rendered with.
 type Release struct {
@@ -65,7 +65,7 @@ func (c *Chart) render(r Release) ([]Rendered, error) {
 	if err != nil {
 		return nil, err
 	}
-	version, err := chartutil.ParseKubeVersion(cmp.Or(r.KubeVersion, DefaultKubeVersion))
+	version, err := chartutil.ParseKubeVersion(cmp.Or(r.KubeVersion, defaultKubeVersion))
 	if err != nil {
 		return nil, err
 	}

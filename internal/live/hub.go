@@ -122,8 +122,8 @@ func (h *Hub) Read(ctx context.Context, f *fleet.Fleet, otherNamespaces []string
 	}
 }
 
-// ErrDenied is wrapped by an error that trying again will not mend.
-var ErrDenied = errors.New("the hub refuses this login")
+// errDenied is wrapped by an error that trying again will not mend.
+var errDenied = errors.New("the hub refuses this login")
 
 type reader struct {
 	*Hub
@@ -148,9 +148,9 @@ func list[T any](r *reader, into *[]T, api, namespace, resource string, selector
 		case apierrors.IsNotFound(err) && strings.HasPrefix(api, "/apis/"): // the CRD is not installed, so there are none
 			err = nil
 		case apierrors.IsForbidden(err):
-			err = fmt.Errorf("%w; deploy/status-role.yaml has the Role that status needs", ErrDenied)
+			err = fmt.Errorf("%w; deploy/status-role.yaml has the Role that status needs", errDenied)
 		case apierrors.IsUnauthorized(err):
-			err = fmt.Errorf("%w; it is wrong, or has expired", ErrDenied)
+			err = fmt.Errorf("%w; it is wrong, or has expired", errDenied)
 		case err == nil && (json.Unmarshal(body, &page) != nil || !strings.HasSuffix(page.Kind, "List")): // its error could quote a Secret
 			err = errors.New("the answer is not a list of them")
 		}

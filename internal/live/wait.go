@@ -25,7 +25,7 @@ func (h *Hub) Wait(ctx context.Context, r *preview.Revision, progress func(*Stat
 	var lastErr error
 	for {
 		status, err := h.Status(ctx, r)
-		if err == nil && status.OK || errors.Is(err, ErrDenied) {
+		if err == nil && status.OK || errors.Is(err, errDenied) {
 			return status, err
 		}
 		if ctx.Err() == nil || last == nil && lastErr == nil {

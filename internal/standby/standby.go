@@ -1,4 +1,4 @@
-// Package standby holds the rules for ApplicationSets, emitted or hand-written, that several hubs run at once.
+// Package standby knows a fleet with several hubs: which they are, and which ApplicationSets are unsafe on them.
 package standby
 
 import (
@@ -11,9 +11,21 @@ import (
 	"github.com/argocd-roster/roster/internal/finding"
 )
 
+// Hubs are the clusters that may each run an Argo CD on this roster: those with the asking hub's
+// purpose, or else the platform clusters.
+func Hubs(f *fleet.Fleet) []*fleet.Cluster {
+	purpose := "platform"
+	if f.Hub != "" {
+		if hub := f.Cluster(f.Hub); hub != nil {
+			purpose = hub.Purpose
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(f.Clusters), func(c *fleet.Cluster) bool { return c.Purpose != purpose || !slices.Contains(f.SingleActive, purpose) })
+}
+
 // CheckSet passes over any other kind of object, and over a fleet without a standby.
 func CheckSet(f *fleet.Fleet, object document.Object, where diag.Locator, found *finding.List) {
-	if f.Hub == "" || object["kind"] != "ApplicationSet" || len(f.Hubs()) < 2 {
+	if f.Hub == "" || object["kind"] != "ApplicationSet" || len(Hubs(f)) < 2 {
 		return
 	}
 	var finalizer []string

@@ -6,6 +6,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/standby"
 )
 
 func charts(f *fleet.Fleet, found *finding.List) {
@@ -16,7 +17,7 @@ func charts(f *fleet.Fleet, found *finding.List) {
 	// With no cluster marked in-cluster, the platform clusters are taken to run Argo CD themselves.
 	hubs := slices.DeleteFunc(slices.Clone(f.Clusters), func(c *fleet.Cluster) bool { return !c.InCluster() })
 	if len(hubs) == 0 {
-		hubs = f.Hubs()
+		hubs = standby.Hubs(f)
 	}
 	names, releases := firsts[string, fleet.Chart]{}, firsts[[3]string, fleet.Release]{}
 	for _, c := range f.Charts {

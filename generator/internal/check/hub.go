@@ -5,10 +5,11 @@ import (
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/standby"
 )
 
 func hubs(f *fleet.Fleet, found *finding.List) {
-	all := f.Hubs()
+	all := standby.Hubs(f)
 	if f.Hub == "" {
 		if len(all) > 1 {
 			found.Warn("no-hub", all[1].Source.Locate("name"), "there are several platform clusters, and no hub says which one is asking").

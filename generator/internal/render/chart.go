@@ -7,6 +7,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/document"
 	"github.com/argocd-roster/roster/internal/esotext"
+	"github.com/argocd-roster/roster/internal/standby"
 )
 
 type chartTemplate struct {
@@ -61,7 +62,7 @@ func chartSet(f *fleet.Fleet, c *fleet.Chart) Object {
 	}
 	if f.Hub != "" {
 		from.Plugin.Parameters = append(from.Plugin.Parameters, pluginParameter{"hub", esotext.Escape(f.Hub)}) // Argo CD's templates escape as ESO's do
-		for _, hub := range f.Hubs() {
+		for _, hub := range standby.Hubs(f) {
 			if hub.Name != f.Hub {
 				selector.Exclude = append(slices.Clone(selector.Exclude), hub.Name)
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/argocd-roster/roster/internal/finding"
 	"github.com/argocd-roster/roster/internal/schema"
 	"github.com/argocd-roster/roster/internal/source"
+	"github.com/argocd-roster/roster/internal/standby"
 )
 
 func chart(n *source.Node, f *fleet.Fleet, found *finding.List) *fleet.Chart {
@@ -27,7 +28,7 @@ func chart(n *source.Node, f *fleet.Fleet, found *finding.List) *fleet.Chart {
 	if n.Has("syncPolicy") {
 		c.SyncPolicy, _ = schema.ApplicationSet.Read(n.Get("syncPolicy"), "spec", "template", "spec", "syncPolicy").(map[string]any)
 	}
-	hubs := f.Hubs()
+	hubs := standby.Hubs(f)
 	for _, cluster := range selected(f, c.Select) {
 		// Another hub's release is left to that hub's own Argo CD.
 		if f.Hub == "" || cluster.Name == f.Hub || !slices.Contains(hubs, cluster) {
