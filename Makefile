@@ -33,11 +33,13 @@ limits: ## inputs past each limit, which take too long for `make test`
 	go test -count=1 -tags limits -run TestPastALimit ./internal/cli
 
 FUZZTIME ?= 1m
+# By default, shrinking one new input may take a minute, in which nothing else is tried.
+FUZZ     := go test -run '^$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 10x -fuzz
 
 fuzz: ## each fuzzer for FUZZTIME
-	go test -run '^$$' -fuzz FuzzGenerate -fuzztime $(FUZZTIME) ./generator
-	go test -run '^$$' -fuzz FuzzImport -fuzztime $(FUZZTIME) ./internal/importer
-	go test -run '^$$' -fuzz FuzzEvaluate -fuzztime $(FUZZTIME) ./internal/appset
+	$(FUZZ) FuzzGenerate ./generator
+	$(FUZZ) FuzzImport ./internal/importer
+	$(FUZZ) FuzzEvaluate ./internal/appset
 
 bench: build ## Roster beside `helm template`
 	$(MAKE) -C test bench
