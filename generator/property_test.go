@@ -93,10 +93,11 @@ func FuzzGenerate(f *testing.F) {
 	rosters, _ := filepath.Glob("../examples/*/roster.yaml")
 	for _, roster := range rosters {
 		text, _ := os.ReadFile(roster)
-		f.Add(string(text), "")
-		f.Add(string(text), "hub-west")
+		f.Add(string(text), "", uint16(0), uint8(0))
+		f.Add(string(text), "hub-west", uint16(9), uint8(0))
 	}
-	f.Fuzz(func(t *testing.T, roster, hub string) {
+	f.Fuzz(func(t *testing.T, roster, hub string, place uint16, odd uint8) {
+		roster = seeded.Spoil(roster, place, odd)
 		result, err := generator.Generate(fstest.MapFS{"r": {Data: []byte(roster)}}, "r", generator.Options{Hub: hub})
 		if err != nil {
 			t.Fatal(err)

@@ -2,7 +2,10 @@ package appset
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
+
+	"github.com/argocd-roster/roster/internal/seeded"
 )
 
 func FuzzEvaluate(f *testing.F) {
@@ -14,10 +17,11 @@ func FuzzEvaluate(f *testing.F) {
 		`[{matrix: {generators: [{plugin: {configMapRef: {name: p}}}, {clusters: {selector: {matchExpressions: [{key: a, operator: In, values: ["{{ .x }}"]}]}}}]}}]`,
 	} {
 		for _, dialect := range []string{"", "goTemplate: true, ", `goTemplate: true, templatePatch: "metadata: {finalizers: [a], labels: {a: '{{ slugify 5 .name }}'}}", `} {
-			f.Add(dialect + "generators: " + generators + probe("{{ .name }}", "{{ toYaml . | indent 2 }}"))
+			f.Add(dialect + "generators: " + generators + probe("{{ .name }}", "{{ toYaml . | indent 2 }}"), uint16(0), uint8(0))
 		}
 	}
-	f.Fuzz(func(t *testing.T, spec string) {
+	f.Fuzz(func(t *testing.T, spec string, place uint16, odd uint8) {
+		spec = strings.TrimSuffix(strings.TrimPrefix(seeded.Spoil("{"+spec+"}\n", place, odd), "{"), "}\n")
 		e := evaluate(t, "  - {name: c, purpose: dev, server: {key: c}}\n", spec)
 		for _, a := range e.Applications {
 			if _, err := json.Marshal(a.Object); err != nil {

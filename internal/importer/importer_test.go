@@ -42,10 +42,11 @@ func FuzzImport(f *testing.F) {
 	for _, script := range []string{"import", "import-credentials"} {
 		text, _ := os.ReadFile("../cli/testdata/commands/" + script + ".txtar")
 		for _, file := range txtar.Parse(text).Files {
-			f.Add(string(file.Data))
+			f.Add(string(file.Data), uint16(0), uint8(0))
 		}
 	}
-	f.Fuzz(func(t *testing.T, input string) {
+	f.Fuzz(func(t *testing.T, input string, place uint16, odd uint8) {
+		input = seeded.Spoil(input, place, odd)
 		if strings.Contains(input, "certificate") && strings.Contains(input, "contexts") {
 			return // a kubeconfig can name a file to read, which must not be left to chance
 		}
