@@ -28,7 +28,11 @@ func TestParity(t *testing.T) {
 				Version: version, Components: []testbed.Component{testbed.RepoServer, testbed.ApplicationSetController},
 			})
 			t.Run("written", func(t *testing.T) { p.testWritten(t, false) })
-			t.Run("emitted", func(t *testing.T) { p.testEmitted(t, testdata(t, "parity/emitted.yaml")) })
+			emitted := testdata(t, "parity/emitted.yaml")
+			if version == testbed.ArgoCD2 {
+				emitted = replace(t, emitted, ", skipReconcile: true", "") // Roster refuses it there
+			}
+			t.Run("emitted", func(t *testing.T) { p.testEmitted(t, emitted) })
 			for _, seed := range paritySeeds(t) {
 				t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { p.testEmitted(t, randomRoster(t, seed)) })
 			}
