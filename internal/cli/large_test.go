@@ -41,7 +41,7 @@ func TestFleetsTooLargeForOneObject(t *testing.T) {
 	if out, stderr, status := run("generate", dir); status != 1 || out != "" || !strings.Contains(stderr, "256 is the most [access-too-large]") {
 		t.Errorf("status %d: %s", status, stderr)
 	}
-	dir = folder(t, files{"roster.yaml": fleetOf(3000)})
+	dir = folder(t, files{"roster.yaml": fleetOf(3300)})
 	if _, stderr, status := run("generate", dir); status != 0 || !strings.Contains(stderr, "etcd stores [large-application]") {
 		t.Errorf("status %d: %s", status, stderr)
 	}

@@ -38,7 +38,7 @@ func partOf(name string, n int) (part int) {
 // docs/scale.md has the measurements.
 const (
 	applicationBytes = 3 << 19
-	bytesPerObject   = 500
+	bytesPerObject   = 350
 	copiesOfName     = 3
 	warnAtPercent    = 75
 )
