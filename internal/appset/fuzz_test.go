@@ -17,7 +17,7 @@ func FuzzEvaluate(f *testing.F) {
 		`[{matrix: {generators: [{plugin: {configMapRef: {name: p}}}, {clusters: {selector: {matchExpressions: [{key: a, operator: In, values: ["{{ .x }}"]}]}}}]}}]`,
 	} {
 		for _, dialect := range []string{"", "goTemplate: true, ", `goTemplate: true, templatePatch: "metadata: {finalizers: [a], labels: {a: '{{ slugify 5 .name }}'}}", `} {
-			f.Add(dialect + "generators: " + generators + probe("{{ .name }}", "{{ toYaml . | indent 2 }}"), uint16(0), uint8(0))
+			f.Add(dialect+"generators: "+generators+probe("{{ .name }}", "{{ toYaml . | indent 2 }}"), uint16(0), uint8(0))
 		}
 	}
 	f.Fuzz(func(t *testing.T, spec string, place uint16, odd uint8) {

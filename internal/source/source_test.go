@@ -32,13 +32,13 @@ func TestGlobFollowsSymlinksWithinTheRepositoryOnce(t *testing.T) {
 	reader := Reader{Found: new(finding.List), FS: fstest.MapFS{
 		"a[1]/one.yaml":  {},
 		"a[1]/same.yaml": link("one.yaml"),
-		"a[1]/shared":    link("../shared"),
+		"a[1]/common":    link("../common"),
 		"a[1]/loop":      link("."),
-		"shared/back":    link("../a[1]"),
-		"shared/x.yaml":  {},
+		"common/back":    link("../a[1]"),
+		"common/x.yaml":  {},
 	}}
 	got, err := reader.Glob("a[1]", "**/*.yaml", diag.Position{})
-	if want := []string{"a[1]/one.yaml", "shared/x.yaml"}; err != nil || !slices.Equal(got, want) || len(*reader.Found) > 0 {
+	if want := []string{"a[1]/one.yaml", "common/x.yaml"}; err != nil || !slices.Equal(got, want) || len(*reader.Found) > 0 {
 		t.Errorf("got %v, %v, %v; want %v", got, err, *reader.Found, want)
 	}
 }

@@ -65,7 +65,9 @@ func races(dir string, files map[fleet]string) []race {
 	}
 	generate := func(n int) []step { return ours("generate", files[fleet{n, false, false}]) }
 	validate := func(n int) []step { return ours("validate", files[fleet{n, true, false}]) }
-	diff := func(n int) []step { return ours("diff", files[fleet{n, true, true}], "--base", files[fleet{n, true, false}]) }
+	diff := func(n int) []step {
+		return ours("diff", files[fleet{n, true, true}], "--base", files[fleet{n, true, false}])
+	}
 	plain := func(n int) []step { return []step{template(fleet{n, false, false}, out)} }
 	usualDiff := []step{
 		template(fleet{1000, true, false}, out), template(fleet{1000, true, true}, other),
