@@ -117,3 +117,22 @@ func FuzzGenerate(f *testing.F) {
 		}
 	})
 }
+
+func TestAnAccessSecretIsInItsClustersPart(t *testing.T) {
+	roster := `defaults: {store: {name: v}, purpose: prod}
+access: [{name: each, namespace: n, format: kubeconfig, select: {}, auth: &a {token: {key: k}}}, {name: all, namespace: n, format: files, select: {}, auth: *a}]
+clusters: [{name: c0, server: https://c0.test}, {name: c1, server: https://c1.test}, {name: c2, server: https://c2.test}]`
+	for k, want := range map[int]string{1: "cluster-c0 all each-c0", 2: "cluster-c2 each-c2", 3: "cluster-c1 each-c1", 4: ""} {
+		result, err := generator.Generate(fstest.MapFS{"r": {Data: []byte(roster)}}, "r", generator.Options{Partition: generator.Partition{K: k, N: 4}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var names []string
+		for _, m := range result.Manifests {
+			names = append(names, m.Name)
+		}
+		if got := strings.Join(names, " "); got != want {
+			t.Errorf("part %d has %q, want %q: %v", k, got, want, result.Findings)
+		}
+	}
+}

@@ -22,6 +22,9 @@ func access(f *fleet.Fleet, a *fleet.Access, found *finding.List) (objects []Obj
 				data: data, fetches: fetched, store: g.Store, interval: g.RefreshInterval,
 			}.object()
 		}
+		if a.Format == fleet.FormatKubeconfig {
+			o.madeFor = g.Cluster.Name
+		}
 		objects = append(objects, o)
 	}
 	if a.Format == fleet.FormatKubeconfig {

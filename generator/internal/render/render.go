@@ -24,7 +24,8 @@ type Object struct {
 	Access                *fleet.Access   // the entry that it serves, if any
 	Source                diag.Locator    // takes paths within Body
 
-	schema *schema.Schema
+	schema  *schema.Schema
+	madeFor string // the name of the one cluster that it is for, if any
 }
 
 // Prepare compiles the schema that nearly every fleet needs, so that this can overlap with reading the files.
@@ -49,6 +50,7 @@ func Fleet(f *fleet.Fleet, found *finding.List) []Object {
 	var objects []Object
 	for _, o := range parallel.Map(clusters, func(c *fleet.Cluster) (o outcome) {
 		o.Object = registration(f, c).checked(&o.found)
+		o.madeFor = c.Name
 		// The maps of a large fleet outweigh all else, so each is built again when it is asked for.
 		o.Body, o.Build = nil, func() document.Object { return registration(f, c).Body }
 		return o
