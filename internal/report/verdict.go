@@ -42,9 +42,13 @@ func sections(p *plan.Plan) (all []section) {
 
 // verdict sums a plan up: what it does to workloads, and then the counts.
 func verdict(p *plan.Plan) (headline, counts string, harms bool) {
-	changes, fates, allowed := map[plan.Change]int{}, map[plan.Fate]int{}, 0
+	changes, fates, allowed, staying := map[plan.Change]int{}, map[plan.Fate]int{}, 0, 0
 	for _, a := range p.Applications {
-		changes[a.Change]++
+		if a.Stays {
+			staying++
+		} else {
+			changes[a.Change]++
+		}
 		if fates[a.Workloads]++; a.Allowed && a.Harms() {
 			allowed++
 		}
@@ -71,8 +75,11 @@ func verdict(p *plan.Plan) (headline, counts string, harms bool) {
 	if allowed > 0 {
 		headline += fmt.Sprintf(" (%d acknowledged)", allowed)
 	}
-	counts = fmt.Sprintf("Applications: %d deleted, %d created, %d changed. Clusters: %d changed.",
-		changes[plan.Delete], changes[plan.Create], changes[plan.Update], len(p.Clusters))
+	counts = fmt.Sprintf("Applications: %d deleted, %d created, %d changed", changes[plan.Delete], changes[plan.Create], changes[plan.Update])
+	if staying > 0 {
+		counts += fmt.Sprintf(", %d left in place", staying)
+	}
+	counts += fmt.Sprintf(". Clusters: %d changed.", len(p.Clusters))
 	return headline + ".", counts, destroyed+atRisk > allowed
 }
 
