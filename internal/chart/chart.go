@@ -139,6 +139,8 @@ func unreadable(at diag.Position, path string, err error, found *finding.List) {
 		found.Error("outside-repository", at, "%s: %v", path, err).Hint("Argo CD sees only the repository: move the file into it, and keep symlinks relative")
 	case errors.Is(err, helm.ErrTooLarge), errors.Is(err, source.ErrTooLarge):
 		found.Error("limit", at, "%s: %v", path, err).Hint("leave large files out with .helmignore")
+	case errors.Is(err, source.ErrSprawling):
+		found.Error("limit", at, "%s: %v", path, err).Hint("look for symlinks that lead back into the chart, and leave folders out with .helmignore")
 	case errors.Is(err, fs.ErrNotExist):
 		found.Error("chart-render", at, "%s does not exist", path).Hint("paths start at the roster's folder")
 	default:

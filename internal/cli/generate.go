@@ -35,6 +35,7 @@ Any error means no manifest at all, because Argo CD prunes what a partial output
 		r.options.Partition, err = generator.ParsePartition(text)
 		return err
 	})
+	cmd.MarkFlagsMutuallyExclusive("chart", "partition")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if *check && *dir == "" {
 			return errors.New("--check needs --output-dir")

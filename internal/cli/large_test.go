@@ -10,6 +10,9 @@ import (
 
 type files = map[string]string
 
+// linkTo starts the content of a file that is a symlink.
+const linkTo = "-> "
+
 func folder(t *testing.T, content files) string {
 	dir := t.TempDir()
 	for name, text := range content {
@@ -17,7 +20,13 @@ func folder(t *testing.T, content files) string {
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			t.Fatal(err)
 		}
-		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		var err error
+		if target, isLink := strings.CutPrefix(text, linkTo); isLink {
+			err = os.Symlink(target, path)
+		} else {
+			err = os.WriteFile(path, []byte(text), 0o644)
+		}
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

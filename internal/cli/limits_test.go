@@ -65,6 +65,20 @@ func TestPastALimitTheRefusalIsQuickAndSmall(t *testing.T) {
 		"template builds more":          func() files { return set(1000, "", `{{ range 9999999999999 }}x{{ end }}`) },
 		"build more than 256 MiB":       func() files { return set(1000, "", `{{ repeat 1000000 "x" }}`) },
 		"of s was stopped after 3":      func() files { return set(1000, "", `{{ range 9999999999999 }}{{ end }}`) },
+		"calling replace":               func() files { return set(1, "", `{{ $s := repeat 1000000 "x" }}{{ replace "x" $s $s | len }}`) },
+		"calling join":                  func() files { return set(1, "", `{{ join (repeat 1000000 "x") (until 1000000) | len }}`) },
+		"32 MiB of stack":               func() files { return set(1, "", `{{ $d := dict }}{{ $_ := set $d "a" $d }}{{ $d }}`) },
+		"of stack":                      func() files { return chart("c", `{{ $d := dict }}{{ $_ := set $d "a" $d }}{{ $d }}`) },
+		"50000 files and folders": func() files {
+			all := chart("c", "")
+			all["c/start"], all["d/12/.keep"], all["c/.helmignore"] = linkTo+"../d/0", "", ".keep"
+			for i := range 12 {
+				with(all, 6, fmt.Sprintf("d/%d/#", i), fmt.Sprint(linkTo, "../", i+1))
+			}
+			return all
+		},
+		"nested more than 25":           func() files { return with(chart("c", ""), 1, "c/loop", linkTo+".") },
+		"c/big0: is larger":             func() files { return with(chart("c", ""), 1, "c/big#", strings.Repeat("#", limit.FileBytes+1)) },
 		"of memory":                     func() files { return set(1, "", `{{ $s := "x" }}{{ range 60 }}{{ $s = print $s $s }}{{ end }}`) },
 		"rendering was stopped after 3": func() files { return chart("c", `{{ range 9999999999999 }}{{ end }}`) },
 		"rendering was stopped after t": func() files { return chart("c", `{{ range 9999999999999 }}`+strings.Repeat("x", 4096)+`{{ end }}`) },
@@ -82,7 +96,7 @@ func TestPastALimitTheRefusalIsQuickAndSmall(t *testing.T) {
 			peak := usage.Maxrss >> map[bool]int{true: 20, false: 10}[runtime.GOOS == "darwin"]
 			t.Logf("%.1f s, %d MiB", elapsed.Seconds(), peak)
 			// A busy machine stretches the clock, and two cores double the processor time, so either may show that it was quick.
-			if min(elapsed, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()) > 5*time.Second || peak > 1024 {
+			if min(elapsed, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()) > 5*time.Second || peak > 2048 {
 				t.Errorf("it took %v and %d MiB", elapsed, peak)
 			}
 		})

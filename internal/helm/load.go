@@ -4,12 +4,10 @@ package helm
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -88,10 +86,9 @@ func (c *Chart) readFolder(fsys fs.FS) error {
 	}
 	rules.AddDefaults()
 	size := 0
-	skip := func(name string, info fs.FileInfo) bool { return name == ".git" || rules.Ignore(name, info) }
-	return source.Subtree(fsys, c.Path, skip, func(name string, data []byte) error {
+	return source.Subtree(fsys, c.Path, rules.Ignore, func(name string, data []byte) error {
 		c.files = append(c.files, &loader.BufferedFile{Name: name, Data: bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))})
-		if size += len(data); size > limit.ChartBytes || len(c.files) > limit.Files {
+		if size += len(data); size > limit.ChartBytes {
 			return ErrTooLarge
 		}
 		return nil
@@ -100,10 +97,12 @@ func (c *Chart) readFolder(fsys fs.FS) error {
 
 // unpackedSize bounds the archives within a chart together; Helm bounds only each by itself.
 func unpackedSize(files []*loader.BufferedFile, most, depth int) (size int, err error) {
-	const deepest = 8
+	if depth > limit.ArchiveNesting {
+		return 0, fmt.Errorf("%w: archives are nested more than %d deep", source.ErrSprawling, limit.ArchiveNesting)
+	}
 	for _, file := range files {
 		size += len(file.Data)
-		if strings.HasSuffix(file.Name, ".tgz") && path.Base(path.Dir(file.Name)) == "charts" && depth <= deepest {
+		if strings.HasSuffix(file.Name, ".tgz") && path.Base(path.Dir(file.Name)) == "charts" {
 			inner, err := unpack(file.Data)
 			if err != nil {
 				return 0, fmt.Errorf("%s: %w", file.Name, err)
@@ -113,7 +112,7 @@ func unpackedSize(files []*loader.BufferedFile, most, depth int) (size int, err 
 				return 0, err
 			}
 		}
-		if size > most || depth > deepest {
+		if size > most {
 			return 0, ErrTooLarge
 		}
 	}
@@ -130,40 +129,4 @@ func usable(c *chart.Chart) error {
 		}
 	}
 	return selfContained(c)
-}
-
-// selfContained refuses a values.schema.json that would make Helm fetch a URL or read a file.
-func selfContained(c *chart.Chart) error {
-	var schema any
-	if json.Unmarshal(c.Schema, &schema) == nil {
-		if outside := outsideReference(schema); outside != "" {
-			return fmt.Errorf("values.schema.json of %s refers to %s, and Roster fetches nothing; copy that schema into it", c.Name(), outside)
-		}
-	}
-	for _, sub := range c.Dependencies() {
-		if err := selfContained(sub); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-var needsNoFetch = regexp.MustCompile(`^(#.*|https?://json-schema\.org/(draft-0[467]/|draft/(2019-09|2020-12)/)?schema#?)?$`)
-
-func outsideReference(node any) string {
-	children, _ := node.([]any)
-	fields, _ := node.(map[string]any)
-	for key, value := range fields {
-		target, isText := value.(string)
-		if isText && slices.Contains([]string{"$ref", "$dynamicRef", "$recursiveRef", "$schema"}, key) && !needsNoFetch.MatchString(target) {
-			return target
-		}
-		children = append(children, value)
-	}
-	for _, child := range children {
-		if outside := outsideReference(child); outside != "" {
-			return outside
-		}
-	}
-	return ""
 }

@@ -16,14 +16,17 @@ const (
 
 // Bounds on charts and templates.
 const (
-	Applications  = 250_000   // from one ApplicationSet
-	ChartBytes    = 100 << 20 // of a chart, unpacked, with its subcharts
-	TemplateTime  = 3         // seconds for one template or chart
-	SetTime       = 120       // seconds for all the templates of one ApplicationSet
-	SetBytes      = 256 << 20 // rendered by all of them
-	TemplateHeap  = 256 << 20 // by which memory may grow meanwhile
-	ReleaseBytes  = 64 << 20  // rendered by one chart
-	TemplateBytes = 1 << 20   // rendered by one field of an ApplicationSet's template
+	Applications   = 250_000   // from one ApplicationSet
+	ChartBytes     = 100 << 20 // of a chart, unpacked, with its subcharts
+	ChartNesting   = 25        // levels of folders in a chart
+	ArchiveNesting = 8         // levels of archives within archives
+	TemplateTime   = 3         // seconds for one template or chart
+	SetTime        = 120       // seconds for all the templates of one ApplicationSet
+	SetBytes       = 256 << 20 // rendered by all of them
+	TemplateHeap   = 256 << 20 // by which memory may grow meanwhile
+	TemplateStack  = 32 << 20  // of all goroutines together
+	ReleaseBytes   = 64 << 20  // rendered by one chart
+	TemplateBytes  = 1 << 20   // rendered by one field of an ApplicationSet's template
 )
 
 // Size writes a bound for a message.

@@ -83,7 +83,7 @@ func (c *Changes) write(name string, content []byte, ours bool) error {
 	return nil
 }
 
-// Apply makes the changes: all of them, or none.
+// Apply makes the changes, or none if a file cannot be written.
 func (c Changes) Apply() error {
 	var made []string
 	for dir := c.dir; ; dir = filepath.Dir(dir) {

@@ -44,7 +44,7 @@ func Replace(files []File, stale []string) error {
 	}
 	for i, f := range files {
 		if err := os.Rename(staged[i], f.Path); err != nil {
-			return err
+			return fmt.Errorf("only %d of %d files were replaced; mend this and run the command again: %w", i, len(files), err)
 		}
 	}
 	staged = nil

@@ -53,6 +53,9 @@ func parseParameters(text string) (Parameters, error) {
 	if (p.Chart == "") != (p.Cluster == "") {
 		return p, errors.New("plugin parameters chart and cluster go together; give both, or neither")
 	}
+	if p.Chart != "" && p.Partition != "" {
+		return p, errors.New("plugin parameter partition divides the registrations, not a chart; remove it")
+	}
 	var ok bool
 	if p.Strict, ok = source.ParseBool(strict); !ok && strict != "" {
 		return p, fmt.Errorf("plugin parameter strict must be true or false, not %q", strict)

@@ -9,6 +9,12 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
+func TestAChartHasNoPartitions(t *testing.T) {
+	if _, err := parseParameters(`[{"name":"chart","string":"c"},{"name":"cluster","string":"a"},{"name":"partition","string":"1/2"}]`); err == nil {
+		t.Error("the partition was ignored")
+	}
+}
+
 func TestPluginAnnouncesExactlyTheParametersTaken(t *testing.T) {
 	text, err := os.ReadFile("../../plugin.yaml")
 	if err != nil {

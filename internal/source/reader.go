@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"path"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -95,39 +94,6 @@ func (r *Reader) Read(name string) (data []byte, ok bool, err error) {
 }
 
 func (r *Reader) exhausted() bool { return r.files > limit.Files || r.bytes > limit.InputBytes }
-
-// Subtree reads every file below a folder that skip does not pass over, by its path from that folder.
-func Subtree(fsys fs.FS, dir string, skip func(name string, info fs.FileInfo) bool, visit func(name string, data []byte) error) error {
-	w := &walk{fsys: fsys, listed: map[string]string{}}
-	var descend func(below string, depth int) error
-	descend = func(below string, depth int) error {
-		resolved, err := w.real(path.Join(dir, below))
-		if err != nil {
-			return err
-		}
-		entries, err := fs.ReadDir(fsys, resolved)
-		if depth > limit.Nesting/4 {
-			err = fmt.Errorf("%s: too many levels of folders or symbolic links", dir)
-		}
-		for i := 0; i < len(entries) && err == nil; i++ {
-			name := path.Join(below, entries[i].Name())
-			var info fs.FileInfo
-			var data []byte
-			if info, err = entries[i].Info(); err != nil || skip(name, info) {
-				continue
-			}
-			if info, err = w.Stat(path.Join(dir, name)); err != nil {
-				err = fmt.Errorf("%s: %w", path.Join(dir, name), err)
-			} else if info.IsDir() {
-				err = descend(name, depth+1)
-			} else if data, err = ReadFile(fsys, path.Join(dir, name)); err == nil {
-				err = visit(name, data)
-			}
-		}
-		return err
-	}
-	return descend(".", 0)
-}
 
 // ErrTooLarge is returned for a file beyond limit.FileBytes.
 var ErrTooLarge = errors.New("is larger than " + limit.Size(limit.FileBytes))

@@ -12,8 +12,11 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// ErrOutside is returned for a path that leaves the repository, by ".." or by a symlink.
+// ErrOutside is returned for a path that leaves the repository, by ".." or by a symlink, or that enters .git.
 var ErrOutside = errors.New("leads outside the repository")
+
+// isGit reports git's own folder, which is no part of any commit, and where a CI checkout may keep a token.
+func isGit(name string) bool { return strings.EqualFold(name, ".git") }
 
 // RealPath follows the symlinks in a path, and never looks beyond the root of the file system.
 func RealPath(fsys fs.FS, name string) (string, error) {
@@ -22,7 +25,7 @@ func RealPath(fsys fs.FS, name string) (string, error) {
 	for len(todo) > 0 {
 		next := path.Join(done, todo[0])
 		todo = todo[1:]
-		if !fs.ValidPath(next) || path.IsAbs(name) {
+		if !fs.ValidPath(next) || path.IsAbs(name) || isGit(path.Base(next)) {
 			return "", ErrOutside
 		}
 		info, err := fs.Lstat(fsys, next)
@@ -94,15 +97,15 @@ func (w *walk) ReadDir(name string) ([]fs.DirEntry, error) {
 		return nil, err
 	}
 	first, again := w.listed[resolved]
-	if path.Base(resolved) == ".git" || again && first != name && name != resolved {
-		return nil, nil // the second case ends a loop of symlinks
+	if again && first != name && name != resolved {
+		return nil, nil // this ends a loop of symlinks
 	}
 	if !again {
 		w.listed[resolved] = name
 	}
 	entries, err := fs.ReadDir(w.fsys, resolved)
 	w.note(name, err)
-	return entries, err
+	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return isGit(e.Name()) }), err
 }
 
 // glob gives the real paths of the matching files, sorted, or else a match that lies outside.

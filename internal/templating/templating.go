@@ -6,17 +6,21 @@ import (
 	"regexp"
 	"strings"
 	"text/template"
+	"time"
 
 	"github.com/Masterminds/sprig/v3"
 
 	"github.com/argocd-roster/roster/internal/limit"
 )
 
+// The date functions, Helm's too, use the local zone. Argo CD's containers run in UTC, and a preview must agree with them.
+func init() { time.Local = time.UTC }
+
 // ErrTooLong is returned when a template builds more than limit.TemplateBytes.
 var ErrTooLong = fmt.Errorf("the template builds more than %s", limit.Size(limit.TemplateBytes))
 
 // Functions is sprig as Argo CD and ESO offer it, without the environment and the network. Those that
-// allocate by a number are bounded, since one call could take all memory before anyone noticed.
+// allocate a product at once are bounded, since one call could take all memory before anyone noticed.
 func Functions() template.FuncMap {
 	functions := sprig.TxtFuncMap()
 	for _, name := range []string{"env", "expandenv", "getHostByName"} {
@@ -32,6 +36,24 @@ func Functions() template.FuncMap {
 	} {
 		original := functions[name].(func(int, string) string)
 		functions[name] = func(n int, text string) string { within(n, cost(text)); return original(n, text) }
+	}
+	for _, name := range []string{"randAlpha", "randAlphaNum", "randAscii", "randNumeric"} {
+		original := functions[name].(func(int) string)
+		functions[name] = func(n int) string { within(n, 1); return original(n) }
+	}
+	randBytes, texts := functions["randBytes"].(func(int) (string, error)), functions["toStrings"].(func(any) []string)
+	functions["randBytes"] = func(n int) (string, error) { within(n, 1); return randBytes(n) }
+	functions["replace"] = func(old, with, text string) string {
+		within(strings.Count(text, old), len(with))
+		return strings.ReplaceAll(text, old, with)
+	}
+	functions["join"] = func(separator string, list any) string {
+		parts, size := texts(list), 0
+		for _, part := range parts {
+			size += len(part) + len(separator)
+		}
+		within(size, 1)
+		return strings.Join(parts, separator)
 	}
 	until, untilStep, seq := functions["until"].(func(int) []int), functions["untilStep"].(func(int, int, int) []int), functions["seq"].(func(...int) string)
 	functions["until"] = func(n int) []int { within(n, 1); return until(n) }

@@ -32,14 +32,14 @@ func Run[T any](work func(*Steps) T) (T, error) {
 	defer ticker.Stop()
 
 	var none T
-	seen, waited, before := int64(0), time.Duration(0), heap()
+	seen, waited, before := int64(0), time.Duration(0), bytesOf(heap)
 	for total, last := time.Duration(0), time.Now(); ; last = time.Now() {
 		select {
 		case result := <-done:
 			return result, nil
 		case <-ticker.C:
 		}
-		now, gap := heap(), min(time.Since(last), longestGap)
+		now, gap := bytesOf(heap), min(time.Since(last), longestGap)
 		total += gap
 		if taken := steps.taken.Load(); taken != seen {
 			seen, waited, before = taken, 0, min(now, before+limit.TemplateHeap/16)
@@ -50,14 +50,23 @@ func Run[T any](work func(*Steps) T) (T, error) {
 		if total > limit.SetTime*time.Second {
 			return none, fmt.Errorf("%w after %d seconds in all", ErrRunaway, limit.SetTime)
 		}
+		if bytesOf(stacks) > limit.TemplateStack { // as by printing a map that holds itself
+			return none, fmt.Errorf("%w after taking more than %s of stack", ErrRunaway, limit.Size(limit.TemplateStack))
+		}
+		// Garbage counts too. Forcing a collection first would hold this loop up while a runaway doubles.
 		if now-before > limit.TemplateHeap {
 			return none, fmt.Errorf("%w after taking more than %s of memory", ErrRunaway, limit.Size(limit.TemplateHeap))
 		}
 	}
 }
 
-func heap() int64 {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+const (
+	heap   = "/memory/classes/heap/objects:bytes"
+	stacks = "/memory/classes/heap/stacks:bytes"
+)
+
+func bytesOf(class string) int64 {
+	sample := []metrics.Sample{{Name: class}}
 	metrics.Read(sample)
 	return int64(sample[0].Value.Uint64())
 }
