@@ -82,7 +82,7 @@ type Evaluation struct {
 // Evaluate runs every set, and the rules over them.
 func Evaluate(hub Hub, sets []*Set) *Evaluation {
 	all := &Evaluation{Sets: sets}
-	for _, set := range sets {
+	for i, set := range sets {
 		if set.Halted {
 			continue
 		}
@@ -93,9 +93,11 @@ func Evaluate(hub Hub, sets []*Set) *Evaluation {
 			return r
 		})
 		if err != nil {
-			set.Halted = true
 			all.Findings.Error("limit", set.at("spec", "template"), "a template of %s %v", set.Name, err).Hint("look for a loop without a bound")
-			break // it is still running, so leave the rest and let the process end
+			for _, left := range sets[i:] { // it is still running, so leave the rest and let the process end
+				left.Halted = true
+			}
+			break
 		}
 		set.Halted = run.halted
 		all.Applications = append(all.Applications, run.applications...)

@@ -113,6 +113,11 @@ func unknowns(base, head *preview.Revision) []appset.Unknown {
 			all = append(all, old)
 		}
 	}
+	for _, set := range base.Sets {
+		if set.Halted { // the hub keeps what it made before the error, and the repair may delete that
+			all = append(all, appset.Unknown{Set: set.Name, What: "the deletions", Why: "an error stops the set, in the base"})
+		}
+	}
 	return all
 }
 
