@@ -29,8 +29,8 @@ dist: ## an archive for each of PLATFORMS, and checksums.txt, in DIST
 test: ## the unit and command tests; needs only Go and git
 	go test ./...
 
-limits: ## inputs past each limit, which take too long for `make test`
-	go test -count=1 -tags limits -run TestPastALimit ./internal/cli
+limits: ## inputs near and past the limits, which take too long for `make test`
+	go test -count=1 -tags limits -run 'TestPastALimit|TestWithinTheLimits' ./internal/cli
 
 FUZZTIME ?= 1m
 # By default, shrinking one new input may take a minute, in which nothing else is tried.

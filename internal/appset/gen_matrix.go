@@ -40,8 +40,8 @@ func (r *run) matrix(c call) ([]row, error) {
 			return nil, err
 		}
 		rows = slices.Grow(rows, expected-len(rows))
-		r.steps.Next()
 		for _, second := range seconds {
+			r.steps.Next()
 			combined, err := r.combine(first, second)
 			if err != nil {
 				return nil, &failure{path: c.path, err: err}

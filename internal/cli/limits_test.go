@@ -102,3 +102,24 @@ func TestPastALimitTheRefusalIsQuickAndSmall(t *testing.T) {
 		})
 	}
 }
+
+// Memory is measured for the whole process, so this is where one worker would be blamed for the others'.
+func TestWithinTheLimitsManyCoresChangeNothing(t *testing.T) {
+	t.Setenv("GOMAXPROCS", "32")
+	sets := "applicationSets: [{name: s, select: {}, apps: [" + repeated(20, "{app: a%d},") + "], template: " +
+		"{metadata: {name: '{{ .app }}-{{ .name }}'}, spec: {project: p, destination: {server: '{{ .server }}'}}}}]"
+	large := folder(t, files{"head.yaml": fleetOf(10_000) + sets, "base.yaml": fleetOf(9_999) + sets})
+	charts := folder(t, files{
+		"roster.yaml":   fleetOf(32) + "repository: {url: x}\ncharts: [{name: c, namespace: n, select: {}, path: c}]",
+		"c/Chart.yaml":  "{apiVersion: v2, name: c, version: 1.0.0}",
+		"c/crds/a.yaml": "apiVersion: v1\nkind: A\nmetadata: {name: a}\nspec:\n" + repeated(10_000, "  f%d: {type: string, description: text}\n"),
+	})
+	for says, args := range map[string][]string{
+		"0 deleted, 20 created, 0 changed": {"diff", large + "/head.yaml", "--base", large + "/base.yaml"},
+		"valid: 32 clusters":               {"validate", charts},
+	} {
+		if out, err := exec.Command("roster", args...).CombinedOutput(); err != nil || !strings.Contains(string(out), says) {
+			t.Errorf("%s: %v: %.900s", args[0], err, out)
+		}
+	}
+}

@@ -23,7 +23,8 @@ const (
 	TemplateTime   = 3         // seconds for one template or chart
 	SetTime        = 120       // seconds for all the templates of one ApplicationSet
 	SetBytes       = 256 << 20 // rendered by all of them
-	TemplateHeap   = 256 << 20 // by which memory may grow meanwhile
+	TemplateHeap   = 256 << 20 // by which memory may grow meanwhile, past twice its size
+	Renders        = 4         // of charts at one time, which share that memory
 	TemplateStack  = 32 << 20  // of all goroutines together
 	ReleaseBytes   = 64 << 20  // rendered by one chart
 	TemplateBytes  = 1 << 20   // rendered by one field of an ApplicationSet's template
