@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"runtime"
 	"slices"
 	"strconv"
 	"sync"
@@ -14,6 +15,7 @@ import (
 	"github.com/argocd-roster/roster/internal/document"
 	"github.com/argocd-roster/roster/internal/finding"
 	"github.com/argocd-roster/roster/internal/helm"
+	"github.com/argocd-roster/roster/internal/limit"
 	"github.com/argocd-roster/roster/internal/parallel"
 	"github.com/argocd-roster/roster/internal/source"
 	"github.com/argocd-roster/roster/internal/watchdog"
@@ -93,6 +95,10 @@ func (r *renderer) load(path string) (*helm.Chart, error) {
 	return load.(func() (*helm.Chart, error))()
 }
 
+// turns bounds the renders in progress. The watchdog charges each for the memory of all and for
+// the time that it waits for a core, so without this a chart would fail on a larger machine.
+var turns = make(chan struct{}, min(runtime.GOMAXPROCS(0), limit.Renders))
+
 // render gives nil after an error, and never for a chart that merely has no objects.
 func (r *renderer) render(release *fleet.Release, found *finding.List) []helm.Rendered {
 	at := release.Chart.Source.Locate("path")
@@ -101,6 +107,8 @@ func (r *renderer) render(release *fleet.Release, found *finding.List) []helm.Re
 		unreadable(at, release.Path, err, found)
 		return nil
 	}
+	turns <- struct{}{} // before the check, since the wait may have been for a runaway
+	defer func() { <-turns }()
 	values, ok := r.values(release, found)
 	if _, stuck := r.runaway.Load(release.Path); !ok || stuck {
 		return nil

@@ -48,6 +48,7 @@ func TestPastALimitTheRefusalIsQuickAndSmall(t *testing.T) {
 		return all
 	}
 	include := func() files { return files{"roster.yaml": "include: [more/*]"} }
+	const queued = "stopped after 3 seconds" // with more workers than may render at once
 	for says, input := range map[string]func() files{
 		"larger than 16 MiB":    func() files { return files{"roster.yaml": strings.Repeat("#", limit.FileBytes+1)} },
 		"entries":               func() files { return files{"roster.yaml": "x-a: [" + strings.Repeat("a,", limit.FileEntries+1) + "]"} },
@@ -82,10 +83,14 @@ func TestPastALimitTheRefusalIsQuickAndSmall(t *testing.T) {
 		"of memory":                     func() files { return set(1, "", `{{ $s := "x" }}{{ range 60 }}{{ $s = print $s $s }}{{ end }}`) },
 		"rendering was stopped after 3": func() files { return chart("c", `{{ range 9999999999999 }}{{ end }}`) },
 		"rendering was stopped after t": func() files { return chart("c", `{{ range 9999999999999 }}`+strings.Repeat("x", 4096)+`{{ end }}`) },
+		queued:                          func() files { return chart("c", `{{ range 9999999999999 }}{{ end }}`) },
 		"unpacks to more than":          func() files { return with(chart("c.tgz", ""), 1, "c.tgz", bomb(30, 4)) },
 		"chart unpacks to more":         func() files { return with(chart("c", ""), 3, "c/charts/#.tgz", bomb(10, 4)) },
 	} {
 		t.Run(says, func(t *testing.T) {
+			if says == queued {
+				t.Setenv("GOMAXPROCS", "32")
+			}
 			cmd := exec.Command("roster", "validate", folder(t, input()))
 			start := time.Now()
 			out, _ := cmd.CombinedOutput()

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"path"
 	"regexp"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,18 +44,12 @@ type Rendered struct {
 	From   diag.Position // the template, or the archive that holds it
 }
 
-// turns bounds the renders in progress. The watchdog charges each for the memory of all and for
-// the time that it waits for a core, so without this a chart would fail on a larger machine.
-var turns = make(chan struct{}, min(runtime.GOMAXPROCS(0), limit.Renders))
-
 // Render gives the CRDs, then the objects in Helm's order, then the hooks.
 func (c *Chart) Render(r Release) ([]Rendered, error) {
 	type outcome struct {
 		objects []Rendered
 		err     error
 	}
-	turns <- struct{}{}
-	defer func() { <-turns }()
 	o, err := watchdog.Run(func(*watchdog.Steps) (o outcome) {
 		o.objects, o.err = c.render(r)
 		return o
