@@ -5,6 +5,7 @@ import (
 	"net"
 	"strconv"
 	"sync"
+	"syscall"
 	"testing"
 )
 
@@ -34,9 +35,18 @@ func dial(network, address string) error {
 	return conn.Close()
 }
 
+// free tries the port while no program is being started: a child would inherit
+// the socket, and keep the port taken until it runs. net.Listen cannot be used
+// under that lock, since on some systems it takes the lock itself.
 func (p port) free() bool {
-	listener, err := net.Listen("tcp", p.address())
-	return err == nil && listener.Close() == nil
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	socket, err := syscall.Socket(syscall.AF_INET, syscall.SOCK_STREAM, 0)
+	if err != nil {
+		return false
+	}
+	err = syscall.Bind(socket, &syscall.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}, Port: int(p)})
+	return syscall.Close(socket) == nil && err == nil
 }
 
 // freePort reserves a port and the one after it, which Vault takes unasked.
