@@ -77,6 +77,7 @@ type Evaluation struct {
 	Applications []*Application // by name
 	Unknown      []Unknown
 	Findings     finding.List
+	Runaway      bool // a template was given up on and is still running, so no other should start
 }
 
 // Evaluate runs every set, and the rules over them.
@@ -94,7 +95,8 @@ func Evaluate(hub Hub, sets []*Set) *Evaluation {
 		})
 		if err != nil {
 			all.Findings.Error("limit", set.at("spec", "template"), "a template of %s %v", set.Name, err).Hint("look for a loop without a bound")
-			for _, left := range sets[i:] { // it is still running, so leave the rest and let the process end
+			all.Runaway = true
+			for _, left := range sets[i:] {
 				left.Halted = true
 			}
 			break

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
@@ -51,9 +52,10 @@ type Rendered struct {
 
 // RenderAll renders every release twice, and checks that it comes out the same.
 func RenderAll(fsys fs.FS, f *fleet.Fleet, found *finding.List) (all []*Rendered) {
+	renderer := newRenderer(fsys, f)
 	for _, a := range f.Access {
 		if a.ValuesTemplate != "" {
-			Derive(fsys, f, a, a.ValuesTemplate, found)
+			renderer.derive(a, a.ValuesTemplate, found)
 		}
 	}
 	var releases []*fleet.Release
@@ -64,11 +66,15 @@ func RenderAll(fsys fs.FS, f *fleet.Fleet, found *finding.List) (all []*Rendered
 		rendered *Rendered
 		found    finding.List
 	}
-	renderer := newRenderer(fsys, f)
 	for _, o := range parallel.Map(releases, func(r *fleet.Release) (o outcome) {
-		if first := renderer.render(r, &o.found); first != nil {
-			o.rendered = &Rendered{Release: r, Steady: steady(r, first, renderer.render(r, new(finding.List)), &o.found)}
+		var twice [2][]helm.Rendered
+		for i := range twice {
+			o.found = nil // the second render repeats the first one's warnings
+			if twice[i] = renderer.render(r, &o.found); twice[i] == nil {
+				return o
+			}
 		}
+		o.rendered = &Rendered{Release: r, Steady: steady(r, twice[0], twice[1], &o.found)}
 		return o
 	}) {
 		if *found = append(*found, o.found...); o.rendered != nil {
@@ -83,7 +89,7 @@ type renderer struct {
 	fleet    *fleet.Fleet
 	clusters func() []any // for the standard values
 	charts   sync.Map     // loaded once for each path
-	runaway  sync.Map     // one such render is still running, so start no other
+	runaway  atomic.Bool  // it goes on running, so start nothing that could be blamed for it
 }
 
 func newRenderer(fsys fs.FS, f *fleet.Fleet) *renderer {
@@ -109,22 +115,26 @@ func (r *renderer) render(release *fleet.Release, found *finding.List) []helm.Re
 	}
 	turns <- struct{}{} // before the check, since the wait may have been for a runaway
 	defer func() { <-turns }()
+	if r.runaway.Load() {
+		return nil
+	}
 	values, ok := r.values(release, found)
-	if _, stuck := r.runaway.Load(release.Path); !ok || stuck {
+	if !ok {
 		return nil
 	}
 	objects, err := loaded.Render(helm.Release{
 		Name: release.Name, Namespace: release.Namespace, Values: values, Standard: standardKey,
 		KubeVersion: release.KubeVersion, APIVersions: release.APIVersions,
 	})
-	if errors.Is(err, watchdog.ErrRunaway) {
-		r.runaway.Store(release.Path, true)
-		found.Error("limit", at, "chart %s for %s: %v", release.Chart.Name, release.Cluster.Name, err).Hint("look for a loop without a bound")
-		return nil
-	} else if err != nil {
+	if err != nil {
 		blamed := loaded.Blame(err)
 		if blamed.File == loaded.Path {
 			blamed = at
+		}
+		if errors.Is(err, watchdog.ErrRunaway) {
+			r.runaway.Store(true)
+			found.Error("limit", blamed, "chart %s for %s: %v", release.Chart.Name, release.Cluster.Name, err).Hint("look for a loop without a bound")
+			return nil
 		}
 		found.Error("chart-render", blamed, "chart %s does not render for %s: %v", release.Chart.Name, release.Cluster.Name, err).
 			Also(at).Hint("mend the template or its values, and try `roster generate --chart %s --cluster %s`", release.Chart.Name, release.Cluster.Name)
@@ -179,7 +189,7 @@ func (r *renderer) values(release *fleet.Release, found *finding.List) (values d
 	_ = document.Into(release.Values, &inline)
 	values = helm.MergeValues(values, inline)
 	for _, a := range release.ValuesFrom {
-		derived := Derive(r.fsys, r.fleet, a, a.ValuesTemplate, found)
+		derived := r.derive(a, a.ValuesTemplate, found)
 		if derived == nil {
 			return nil, false
 		}

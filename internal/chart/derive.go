@@ -3,6 +3,7 @@ package chart
 import (
 	"embed"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -35,10 +36,17 @@ func BuiltInTemplates() (names []string) {
 
 // Derive gives the Helm values that match an access entry's Secrets, or nil and a finding.
 func Derive(fsys fs.FS, f *fleet.Fleet, a *fleet.Access, name string, found *finding.List) document.Object {
+	return newRenderer(fsys, f).derive(a, name, found)
+}
+
+func (r *renderer) derive(a *fleet.Access, name string, found *finding.List) document.Object {
+	if r.runaway.Load() {
+		return nil
+	}
 	at := a.Source.Locate("values", "template")
 	text, err := builtIn.ReadFile("values/" + name + ".tmpl")
 	if err != nil {
-		text, err = source.ReadFile(fsys, path.Join(path.Dir(f.File), name))
+		text, err = source.ReadFile(r.fsys, path.Join(path.Dir(r.fleet.File), name))
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		found.Error("chart-render", at, "%q is neither a built-in values template nor a file", name).Suggest(name, "Built in", BuiltInTemplates())
@@ -52,8 +60,15 @@ func Derive(fsys fs.FS, f *fleet.Fleet, a *fleet.Access, name string, found *fin
 		values, err = execute(name, string(text), templateInput(a))
 		return err
 	})
-	if err = errors.Join(err, failure); err != nil {
-		message := err.Error()
+	if err != nil {
+		failure = fmt.Errorf("the template %w", err)
+	}
+	if errors.Is(failure, watchdog.ErrRunaway) || errors.Is(failure, templating.ErrTooLong) {
+		r.runaway.Store(true)
+		found.Error("limit", at, "cannot derive values from access %s: %v", a.Name, failure).Hint("look for a loop without a bound")
+		return nil
+	} else if failure != nil {
+		message := failure.Error()
 		if _, own, failed := strings.Cut(message, "error calling fail: "); failed {
 			message = own
 		}

@@ -83,6 +83,8 @@ func TestPastALimitTheRefusalIsQuickAndSmall(t *testing.T) {
 		"of memory":                     func() files { return set(1, "", `{{ $s := "x" }}{{ range 60 }}{{ $s = print $s $s }}{{ end }}`) },
 		"rendering was stopped after 3": func() files { return chart("c", `{{ range 9999999999999 }}{{ end }}`) },
 		"rendering was stopped after t": func() files { return chart("c", `{{ range 9999999999999 }}`+strings.Repeat("x", 4096)+`{{ end }}`) },
+		"c/templates/t.yaml:1:4":        func() files { return chart("c", `{{ repeat 9999999999999 "x" }}`) },
+		"calling indent":                func() files { return chart("c", `{{ tpl "{{ indent 9999999999999 .Release.Name }}" . }}`) },
 		queued:                          func() files { return chart("c", `{{ range 9999999999999 }}{{ end }}`) },
 		"unpacks to more than":          func() files { return with(chart("c.tgz", ""), 1, "c.tgz", bomb(30, 4)) },
 		"chart unpacks to more":         func() files { return with(chart("c", ""), 3, "c/charts/#.tgz", bomb(10, 4)) },
@@ -91,20 +93,65 @@ func TestPastALimitTheRefusalIsQuickAndSmall(t *testing.T) {
 			if says == queued {
 				t.Setenv("GOMAXPROCS", "32")
 			}
-			cmd := exec.Command("roster", "validate", folder(t, input()))
-			start := time.Now()
-			out, _ := cmd.CombinedOutput()
-			elapsed, usage := time.Since(start), cmd.ProcessState.SysUsage().(*syscall.Rusage)
-			if cmd.ProcessState.ExitCode() != 1 || !strings.Contains(string(out), says) || !strings.Contains(string(out), "[limit]") {
-				t.Errorf("status %d: %.600s", cmd.ProcessState.ExitCode(), out)
-			}
-			peak := usage.Maxrss >> map[bool]int{true: 20, false: 10}[runtime.GOOS == "darwin"]
-			t.Logf("%.1f s, %d MiB", elapsed.Seconds(), peak)
-			// A busy machine stretches the clock, and two cores double the processor time, so either may show that it was quick.
-			if min(elapsed, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()) > 5*time.Second || peak > 2048 {
-				t.Errorf("it took %v and %d MiB", elapsed, peak)
-			}
+			requireRefusal(t, says, "validate", folder(t, input()))
 		})
+	}
+}
+
+// A runaway goes on running, so whatever came after it would cost another 3 seconds and could be blamed for it.
+func TestPastALimitRunawaysDoNotAddUp(t *testing.T) {
+	const loop = "{{ range 9999999999999 }}{{ end }}"
+	charts := func(more string) files {
+		all := files{"values.tmpl": loop}
+		for _, name := range []string{"c0", "c1", "c2"} {
+			all[name+"/Chart.yaml"], all[name+"/templates/t.yaml"] = "{apiVersion: v2, name: c, version: 1.0.0}", loop
+		}
+		all["roster.yaml"] = fleetOf(4) + "repository: {url: x}\n" + more
+		return all
+	}
+	three := "charts: [" + repeated(3, "{name: c%d, namespace: n, select: {}, path: c%[1]d},") + "]\n"
+	const set = "applicationSets: [{name: s, select: {}, template: {metadata: {name: '" + loop + "'}, spec: {project: p, destination: {name: c0}}}}]\n"
+	access := "access: [" + repeated(2, "{name: a%d, namespace: n, format: files, select: {}, auth: {token: {key: k}}, values: {template: values.tmpl}},") + "]\n" +
+		"charts: [{name: c, namespace: n, select: {}, path: c0, destination: hub, valuesFrom: [a0]}]\n"
+	registrations := func(key string) files {
+		return files{"a.yaml": repeated(3, `---
+apiVersion: external-secrets.io/v1
+kind: ExternalSecret
+metadata: {name: c%d}
+spec:
+  secretStoreRef: {name: v}
+  data: [{secretKey: k, remoteRef: {key: k}}]
+  target: {template: {metadata: {labels: {argocd.argoproj.io/secret-type: cluster}}, data: {`+key+`: "`+loop+`%[1]d"}}}
+`)}
+	}
+	for name, args := range map[string][]string{
+		"several charts":            {"validate", folder(t, charts(three))},
+		"a set and charts":          {"validate", folder(t, charts(set+three))},
+		"values templates":          {"validate", folder(t, charts(access))},
+		"charts on both sides":      {"diff", folder(t, charts(three)), "--base", folder(t, charts(three))},
+		"a set on both sides":       {"diff", folder(t, charts(set)), "--base", folder(t, charts(set))},
+		"a set, then charts":        {"diff", folder(t, charts(three)), "--base", folder(t, charts(set))},
+		"charts to import":          {"import", folder(t, charts(""))},
+		"config templates to adopt": {"import", folder(t, registrations("config"))},
+		"server templates to adopt": {"import", folder(t, registrations("server"))},
+	} {
+		t.Run(name, func(t *testing.T) { requireRefusal(t, "was stopped after 3 seconds", args...) })
+	}
+}
+
+func requireRefusal(t *testing.T, says string, args ...string) {
+	t.Helper()
+	cmd, start := exec.Command("roster", args...), time.Now()
+	out, _ := cmd.CombinedOutput()
+	elapsed, usage := time.Since(start), cmd.ProcessState.SysUsage().(*syscall.Rusage)
+	if cmd.ProcessState.ExitCode() != 1 || !strings.Contains(string(out), says) || !strings.Contains(string(out), "[limit]") {
+		t.Errorf("status %d: %.600s", cmd.ProcessState.ExitCode(), out)
+	}
+	peak := usage.Maxrss >> map[bool]int{true: 20, false: 10}[runtime.GOOS == "darwin"]
+	t.Logf("%.1f s, %d MiB", elapsed.Seconds(), peak)
+	// A busy machine stretches the clock, and two cores double the processor time, so either may show that it was quick.
+	if min(elapsed, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()) > 5*time.Second || peak > 2048 {
+		t.Errorf("it took %v and %d MiB", elapsed, peak)
 	}
 }
 

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"github.com/argocd-roster/roster/internal/document"
 	"github.com/argocd-roster/roster/internal/helm"
 	"github.com/argocd-roster/roster/internal/source"
+	"github.com/argocd-roster/roster/internal/watchdog"
 )
 
 func (in *input) readChart(path string, named bool) error {
@@ -41,9 +43,15 @@ func (in *input) readChart(path string, named bool) error {
 				Hint("give the real one with --release: under another name, the takeover would prune the old objects")
 		}
 	}
-	if err != nil && named {
+	switch {
+	case errors.Is(err, watchdog.ErrRunaway):
+		in.runaway = true
+		in.found.Error("limit", diag.Position{File: path}, "%v", err).Hint("look for a loop without a bound, or leave this chart out")
+	case named && (errors.Is(err, helm.ErrTooLarge) || errors.Is(err, source.ErrTooLarge) || errors.Is(err, source.ErrSprawling)):
+		in.found.Error("limit", diag.Position{File: path}, "%v", err).Hint("leave large files and folders out with .helmignore")
+	case named && err != nil:
 		in.found.Error("chart-render", diag.Position{File: path}, "the chart does not render: %v", err).Hint("give its values with -f")
-	} else if err != nil {
+	case err != nil:
 		in.found.Warn("import-difference", diag.Position{File: path}, "this chart was passed over, as it does not render: %v", err).
 			Hint("if it registers clusters, import it by itself, with -f for its values")
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // compare reports each way in which what Roster emits differs from the registration as found.
-func (e *entry) compare(was *registration, before behaviour, observed bool) {
+func (e *entry) compare(templates *engine, was *registration, before behaviour, observed bool) {
 	if was.kind == "" {
 		return // there was no object to take over
 	}
@@ -54,7 +54,7 @@ func (e *entry) compare(was *registration, before behaviour, observed bool) {
 		})
 	}
 	changes("key", oldData, newData)
-	if after, ok := now.observe(); observed && rewritten {
+	if after, ok := now.observe(templates); observed && rewritten {
 		for _, path := range keysOfBoth(before.origins, after.origins) {
 			if old, current := describe(before.origins[path]), describe(after.origins[path]); ok && old != current {
 				differs(check, "%s was %s, and is %s", strings.ReplaceAll(path, "/", "."), old, current)

@@ -30,7 +30,7 @@ func (s *settings) entry(r *registration) *entry {
 	if diag.HasErrors(e.found) {
 		return e
 	}
-	was, observed := r.observe()
+	was, observed := r.observe(&s.templates)
 	connection, recognised := was.fields(store)
 	if !observed || !recognised || !r.templatesOnlyConnection() || !e.try(s, r, document.Patch(common, connection), true) {
 		if e.try(s, r, document.Patch(common, r.standInServer(was, store)), false) && r.fetches() {
@@ -38,7 +38,7 @@ func (s *settings) entry(r *registration) *entry {
 		}
 	}
 	if e.emitted != nil {
-		e.compare(r, was, observed)
+		e.compare(&s.templates, r, was, observed)
 	}
 	if e.fields["onePasswordItem"] != nil && document.Get[document.Object](e.fields, "server") == nil {
 		delete(e.fields, "store") // implied by the item

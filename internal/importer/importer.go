@@ -56,12 +56,18 @@ func Import(options Options) (*Result, error) {
 	if len(in.registrations) == 0 && !diag.HasErrors(found) {
 		return nil, ErrNothing
 	}
+	if in.runaway {
+		return &Result{Findings: found}, nil
+	}
 	result := &Result{}
 	settings, registrations := in.settle()
 	for _, r := range registrations {
-		result.Deposits = append(result.Deposits, r.scrub(settings.store)...)
+		result.Deposits = append(result.Deposits, r.scrub(&settings.templates, settings.store)...)
 	}
 	entries := parallel.Map(registrations, settings.entry)
+	if runaway := settings.templates.runaway.Load(); runaway != nil { // what the entries say would be its echo
+		return &Result{Findings: append(found, *runaway...)}, nil
+	}
 	slices.SortStableFunc(entries, func(a, b *entry) int { return cmp.Compare(a.name, b.name) })
 	for _, e := range entries {
 		found = append(found, e.found...)

@@ -22,6 +22,7 @@ type input struct {
 	registrations []*registration
 	setFiles      []string
 	seen          map[string]bool
+	runaway       bool // a chart is still running, so nothing more is read
 }
 
 func (in *input) readAll() error {
@@ -45,6 +46,9 @@ func (in *input) readTree(root string) error {
 		root += string(filepath.Separator) // so that a symlink to a folder is followed
 	}
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if in.runaway {
+			return fs.SkipAll
+		}
 		named := path == root
 		path = filepath.Clean(path)
 		if err != nil || in.seen[path] {

@@ -9,14 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
-	"text/template"
-
-	"sigs.k8s.io/yaml"
 
 	"github.com/argocd-roster/roster/internal/document"
-	"github.com/argocd-roster/roster/internal/templating"
-	"github.com/argocd-roster/roster/internal/watchdog"
 )
 
 // behaviour is what a registration's templates do: the origin of the server, and of the whole config or each of its leaves.
@@ -29,7 +23,7 @@ var namedContext = regexp.MustCompile(`\(toString ("(?:\\.|[^"\\])*")\) \}\}\{\{
 
 // observe runs the server and config templates on probes: plain ones, then ones that pass Roster's own
 // checks, then a kubeconfig in each key. It is not ok when none explains the result.
-func (r *registration) observe() (b behaviour, ok bool) {
+func (r *registration) observe(templates *engine) (b behaviour, ok bool) {
 	data := r.data()
 	keys, ok := r.fetchedKeys(data["server"] + data["config"])
 	if !ok {
@@ -49,16 +43,17 @@ func (r *registration) observe() (b behaviour, ok bool) {
 		for key, f := range keys {
 			p.add(key, form(key), f, cmp.Or(b.context, "current"))
 		}
-		if b.origins, ok = p.explain(data); ok {
+		if b.origins, ok = p.explain(templates, r); ok {
 			return b, true
 		}
 	}
 	return b, false
 }
 
-func (p *probes) explain(data map[string]string) (origins map[string]origin, ok bool) {
-	server, err1 := execute(data["server"], p.values)
-	config, err2 := execute(data["config"], p.values)
+func (p *probes) explain(templates *engine, r *registration) (origins map[string]origin, ok bool) {
+	data := r.data()
+	server, err1 := templates.execute(r, data["server"], p.values)
+	config, err2 := templates.execute(r, data["config"], p.values)
 	if errors.Join(err1, err2) != nil {
 		return nil, false
 	}
@@ -77,40 +72,6 @@ func (p *probes) explain(data map[string]string) (origins map[string]origin, ok 
 		origins[path], ok = o, ok && explained && path != "server" && path != "config"
 	})
 	return origins, ok
-}
-
-var esoFunctions = sync.OnceValue(func() template.FuncMap {
-	functions := templating.Functions()
-	functions["fromYaml"] = func(text string) (decoded document.Object) {
-		_ = yaml.Unmarshal([]byte(text), &decoded) // as in ESO, a fault shows when a key is read
-		return decoded
-	}
-	return functions
-})
-
-// Most of a fleet shares its templates.
-var parsed sync.Map
-
-func execute(text string, values map[string]string) (string, error) {
-	if !strings.Contains(text, "{{") {
-		return text, nil
-	}
-	parse, _ := parsed.LoadOrStore(text, sync.OnceValues(func() (*template.Template, error) {
-		return template.New("").Option("missingkey=error").Funcs(esoFunctions()).Parse(text)
-	}))
-	t, err := parse.(func() (*template.Template, error))()
-	if err != nil {
-		return "", err
-	}
-	var result string
-	failure, err := watchdog.Run(func(*watchdog.Steps) (err error) {
-		result, err = templating.Execute(t, values)
-		return err
-	})
-	if err != nil {
-		return "", err
-	}
-	return result, failure
 }
 
 // Words of templates that only move values about. With any other, one probe does not show all that a template does.

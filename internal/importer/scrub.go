@@ -29,14 +29,15 @@ var (
 // scrubber moves the credentials that a registration holds behind references.
 type scrubber struct {
 	*registration
-	store    fleet.Store
-	deposits []Deposit
-	removed  []string // the credentials themselves, to find other copies by
+	templates *engine
+	store     fleet.Store
+	deposits  []Deposit
+	removed   []string // the credentials themselves, to find other copies by
 }
 
 // scrub leaves no credential in the registration, so nothing later can copy one.
-func (r *registration) scrub(store fleet.Store) []Deposit {
-	s := scrubber{registration: r, store: store}
+func (r *registration) scrub(templates *engine, store fleet.Store) []Deposit {
+	s := scrubber{registration: r, templates: templates, store: store}
 	if own := document.Texts(r.object, "spec", "secretStoreRef"); own["name"] != "" {
 		s.store = fleet.Store{Name: own["name"], Kind: own["kind"]}
 	}
@@ -90,7 +91,7 @@ func (s *scrubber) printsCredential(template string) bool {
 		for _, match := range word.FindAllStringSubmatch(template, -1) {
 			values[match[1]+match[2]] = probe
 		}
-		printed, _ := execute(template, values) // what it printed before a failure counts too
+		printed, _ := s.templates.execute(s.registration, template, values) // what it printed before a failure counts too
 		if slices.ContainsFunc(credentialsIn(printed), func(c cut) bool {
 			return !holdsMark(c.text, 3) && !slices.Contains(s.removed, c.text)
 		}) {

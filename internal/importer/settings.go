@@ -19,6 +19,7 @@ type settings struct {
 	purposeFrom string
 	purposes    []string
 	setFiles    []string
+	templates   engine
 }
 
 // settle chooses the settings, and the registrations that they cover.

@@ -27,7 +27,7 @@ func Diff(w workspace.Workspace, against string, options generator.Options) (p *
 	}
 	// A set that joins or leaves existingApplicationSets is on the hub all the same, as long as its file is there.
 	headFiles, baseFiles := head.SetFiles(), base.SetFiles()
-	both(func() { errs[0] = head.Evaluate(baseFiles) }, func() { errs[1] = base.Evaluate(headFiles) })
+	both(func() { errs[0] = head.Evaluate(baseFiles) }, func() { errs[1] = base.EvaluateSets(headFiles) })
 	if err := errors.Join(errs[:]...); err != nil || diag.HasErrors(head.Findings) {
 		return nil, head, err
 	}
@@ -37,12 +37,13 @@ func Diff(w workspace.Workspace, against string, options generator.Options) (p *
 		p.Unknown = slices.Insert(p.Unknown, 0, appset.Unknown{What: everything, Why: "the base is invalid: " + firstError(base.Findings)})
 		return p, head, nil
 	}
+	base.RenderCharts() // last, so that a runaway there neither delays the head's refusal nor is blamed on the head
 	p = Compare(base.Revision, head)
 	if base.Note != "" {
 		p.Notes = slices.Insert(p.Notes, 0, strings.TrimSpace(base.Note))
 	}
 	if diag.HasErrors(base.Findings) {
-		p.Notes = append(p.Notes, "The base's sets have errors, so Applications that they could not make count as new: "+firstError(base.Findings))
+		p.Notes = append(p.Notes, "The base has errors, so what its sets and charts could not make counts as new: "+firstError(base.Findings))
 	}
 	return p, head, nil
 }

@@ -118,7 +118,27 @@ func unknowns(base, head *preview.Revision) []appset.Unknown {
 			all = append(all, appset.Unknown{Set: set.Name, What: "the deletions", Why: "an error stops the set, in the base"})
 		}
 	}
+	for _, name := range unrendered(base) {
+		all = append(all, appset.Unknown{What: "the objects that chart " + name + " drops", Why: "it is not rendered, in the base"})
+	}
 	return all
+}
+
+// unrendered names the charts with a release that an error kept from being rendered.
+func unrendered(r *preview.Revision) (names []string) {
+	if r.Fleet == nil {
+		return nil
+	}
+	rendered := map[string]int{}
+	for _, release := range r.Releases {
+		rendered[release.Chart.Name]++
+	}
+	for _, c := range r.Fleet.Charts {
+		if rendered[c.Name] < len(c.Releases) {
+			names = append(names, c.Name)
+		}
+	}
+	return names
 }
 
 // Empty reports whether nothing that can be known changes.

@@ -30,13 +30,15 @@ func Run[T any](work func(*Steps) T) (T, error) {
 	ticker := time.NewTicker(10 * time.Millisecond)
 	defer ticker.Stop()
 
-	for last := time.Now(); ; last = time.Now() {
+	for last := time.Now(); ; {
 		select {
 		case result := <-done:
 			return result, nil
 		case <-ticker.C:
 		}
-		if err := spent.add(sample{time.Since(last), steps.taken.Load(), bytesOf(heap), bytesOf(stacks)}); err != nil {
+		gap := time.Since(last)
+		last = last.Add(gap)
+		if err := spent.add(sample{gap, steps.taken.Load(), bytesOf(heap), bytesOf(stacks)}); err != nil {
 			var none T
 			return none, err
 		}
