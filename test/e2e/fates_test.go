@@ -245,6 +245,11 @@ func (f *fates) merge(t *testing.T, predicted map[string]fate, applied func() er
 			t.Logf("at risk, and survived: %s", ref)
 		}
 	}
+	for name, prediction := range predicted {
+		if prediction == updatedAtRisk { // it may have lost late, and the next scenario counts on it
+			f.awaitDeployed(t, name)
+		}
+	}
 }
 
 // awaitRegistrations waits until ESO has given east's Secret the roster's labels, for the sets to see.

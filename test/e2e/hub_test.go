@@ -166,18 +166,21 @@ func (f *fleet) testCorruptConfig(t *testing.T) {
 	}
 
 	// An Event is where the user finds the cause, and anyone who may list Events can read it.
-	events, err := testbed.List[corev1.Event](f.hub.Cluster, testbed.Events, testbed.Namespace)
-	if err != nil {
-		t.Fatal(err)
-	}
 	var warnings string
-	for _, event := range events {
-		if event.InvolvedObject.Name == "cluster-west" && event.Type == corev1.EventTypeWarning {
-			warnings += event.Message + "\n"
+	testbed.Eventually(t, func() error {
+		events, err := testbed.List[corev1.Event](f.hub.Cluster, testbed.Events, testbed.Namespace)
+		warnings = ""
+		for _, event := range events {
+			if event.InvolvedObject.Name == "cluster-west" && event.Type == corev1.EventTypeWarning {
+				warnings += event.Message + "\n"
+			}
 		}
-	}
+		if err == nil && !strings.Contains(warnings, "caData") {
+			return fmt.Errorf("no warning names caData: %s", warnings)
+		}
+		return err
+	})
 	t.Logf("ESO says:\n%s", warnings)
-	requireText(t, warnings, "caData")
 	if strings.Contains(warnings, token) {
 		t.Error("an Event repeats the token")
 	}

@@ -168,11 +168,9 @@ func (p *parity) testWritten(t *testing.T, panics bool) {
 				}
 				return
 			}
-			actual := p.applications(t, c.Name)
-			if (len(actual) == 0) != (want == noApplications) {
-				t.Errorf("the case expects %q of Argo CD, which made %d", want, len(actual))
+			if made := p.requireParity(t, result, c.Name); (made == 0) != (want == noApplications) {
+				t.Errorf("the case expects %q of Argo CD, which made %d", want, made)
 			}
-			requireParity(t, actual, result)
 		})
 	}
 }
@@ -187,11 +185,9 @@ func (p *parity) testEmitted(t *testing.T, roster string) {
 			t.Fatalf("%s: %v", set, err)
 		}
 	}
-	actual := p.applications(t, sets...)
-	if len(actual) == 0 {
+	if p.requireParity(t, repo.Roster(t, "apps", "--output=json"), sets...) == 0 {
 		t.Error("Argo CD made no Application")
 	}
-	requireParity(t, actual, repo.Roster(t, "apps", "--output=json"))
 	if t.Failed() {
 		t.Logf("the roster:\n%s", roster)
 	}
@@ -295,8 +291,10 @@ func (p *parity) applications(t *testing.T, sets ...string) (owned []generated) 
 	return owned
 }
 
-func requireParity(t *testing.T, actual []generated, result testbed.Result) {
+// requireParity counts the sets' Applications. A difference gets time to pass, as the controller may not have seen every cluster.
+func (p *parity) requireParity(t *testing.T, result testbed.Result, sets ...string) int {
 	t.Helper()
+	actual := p.applications(t, sets...)
 	if result.Status != 0 {
 		t.Fatalf("Argo CD made %d Applications, but Roster says:\n%s", len(actual), result.Stderr)
 	}
@@ -308,9 +306,6 @@ func requireParity(t *testing.T, actual []generated, result testbed.Result) {
 	if len(predicted.Unknown) > 0 {
 		t.Errorf("unknown to Roster: %v", predicted.Unknown)
 	}
-	if len(predicted.Items) != len(actual) {
-		t.Errorf("Argo CD made %d Applications, and Roster %d", len(actual), len(predicted.Items))
-	}
 	byName := func(apps []generated) object {
 		named := object{}
 		for _, app := range apps {
@@ -320,10 +315,18 @@ func requireParity(t *testing.T, actual []generated, result testbed.Result) {
 		}
 		return named
 	}
-	for _, difference := range differences("", byName(actual), byName(predicted.Items)) {
+	differing := func() []string { return differences("", byName(actual), byName(predicted.Items)) }
+	for start := time.Now(); len(differing()) > 0 && time.Since(start) < settle; actual = p.applications(t, sets...) {
+		time.Sleep(time.Second)
+	}
+	if len(predicted.Items) != len(actual) {
+		t.Errorf("Argo CD made %d Applications, and Roster %d", len(actual), len(predicted.Items))
+	}
+	for _, difference := range differing() {
 		t.Error(difference)
 	}
 	t.Logf("compared %d Applications", len(actual))
+	return len(actual)
 }
 
 // differences names the fields that differ. An absent one is not equal to an empty or null one.

@@ -44,6 +44,9 @@ type Application struct {
 // SyncedTo returns a check that an Application is Synced to a commit, with no error or warning.
 func SyncedTo(commit string) func(Application) error {
 	return func(app Application) error {
+		if app.DeletionTimestamp != nil { // it keeps its last status
+			return errors.New("being deleted")
+		}
 		status := app.Status
 		if status.Sync.Status != "Synced" || status.Sync.Revision != commit ||
 			len(status.Conditions) > 0 || status.OperationState.Phase == "Running" {

@@ -1,6 +1,7 @@
 package testbed
 
 import (
+	"errors"
 	"math/rand/v2"
 	"net"
 	"strconv"
@@ -35,9 +36,10 @@ func dial(network, address string) error {
 	return conn.Close()
 }
 
-// free tries the port while no program is being started: a child would inherit
-// the socket, and keep the port taken until it runs. net.Listen cannot be used
-// under that lock, since on some systems it takes the lock itself.
+// free tries the port in a way that no child process can prolong, as one would
+// with a listener that it inherited while starting. The lock keeps most children
+// out. Go starts one on Linux without it, and there a socket that allows reuse
+// and does not listen is in nobody's way.
 func (p port) free() bool {
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
@@ -45,8 +47,11 @@ func (p port) free() bool {
 	if err != nil {
 		return false
 	}
-	err = syscall.Bind(socket, &syscall.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}, Port: int(p)})
-	return syscall.Close(socket) == nil && err == nil
+	return errors.Join(
+		syscall.SetsockoptInt(socket, syscall.SOL_SOCKET, syscall.SO_REUSEADDR, 1),
+		syscall.Bind(socket, &syscall.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}, Port: int(p)}),
+		syscall.Close(socket),
+	) == nil
 }
 
 // freePort reserves a port and the one after it, which Vault takes unasked.
