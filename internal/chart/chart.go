@@ -89,6 +89,7 @@ type renderer struct {
 	fleet    *fleet.Fleet
 	clusters func() []any // for the standard values
 	charts   sync.Map     // loaded once for each path
+	tooLong  sync.Map     // paths of charts that build too much, which is slow to find out again
 	runaway  atomic.Bool  // it goes on running, so start nothing that could be blamed for it
 }
 
@@ -115,7 +116,7 @@ func (r *renderer) render(release *fleet.Release, found *finding.List) []helm.Re
 	}
 	turns <- struct{}{} // before the check, since the wait may have been for a runaway
 	defer func() { <-turns }()
-	if r.runaway.Load() {
+	if _, tooLong := r.tooLong.Load(release.Path); tooLong || r.runaway.Load() {
 		return nil
 	}
 	values, ok := r.values(release, found)
@@ -127,17 +128,7 @@ func (r *renderer) render(release *fleet.Release, found *finding.List) []helm.Re
 		KubeVersion: release.KubeVersion, APIVersions: release.APIVersions,
 	})
 	if err != nil {
-		blamed := loaded.Blame(err)
-		if blamed.File == loaded.Path {
-			blamed = at
-		}
-		if errors.Is(err, watchdog.ErrRunaway) {
-			r.runaway.Store(true)
-			found.Error("limit", blamed, "chart %s for %s: %v", release.Chart.Name, release.Cluster.Name, err).Hint("look for a loop without a bound")
-			return nil
-		}
-		found.Error("chart-render", blamed, "chart %s does not render for %s: %v", release.Chart.Name, release.Cluster.Name, err).
-			Also(at).Hint("mend the template or its values, and try `roster generate --chart %s --cluster %s`", release.Chart.Name, release.Cluster.Name)
+		r.failed(release, loaded, err, found)
 		return nil
 	}
 	before := len(*found)
@@ -149,6 +140,25 @@ func (r *renderer) render(release *fleet.Release, found *finding.List) []helm.Re
 		return nil
 	}
 	return withNamespace(append([]helm.Rendered{}, objects...), release)
+}
+
+func (r *renderer) failed(release *fleet.Release, loaded *helm.Chart, err error, found *finding.List) {
+	chart, cluster := release.Chart.Name, release.Cluster.Name
+	at, blamed := release.Chart.Source.Locate("path"), loaded.Blame(err)
+	if blamed.File == loaded.Path {
+		blamed = at
+	}
+	switch {
+	case errors.Is(err, watchdog.ErrRunaway):
+		r.runaway.Store(true)
+		found.Error("limit", at, "chart %s for %s: %v", chart, cluster, err).Hint("look for a loop without a bound")
+	case errors.Is(err, helm.ErrTooLong):
+		r.tooLong.Store(release.Path, true)
+		found.Error("limit", blamed, "chart %s for %s: %v", chart, cluster, err).Hint("look for a count that is too large, or split the chart")
+	default:
+		found.Error("chart-render", blamed, "chart %s does not render for %s: %v", chart, cluster, err).
+			Also(at).Hint("mend the template or its values, and try `roster generate --chart %s --cluster %s`", chart, cluster)
+	}
 }
 
 func unreadable(at diag.Position, path string, err error, found *finding.List) {

@@ -61,10 +61,10 @@ func (r *renderer) derive(a *fleet.Access, name string, found *finding.List) doc
 		return err
 	})
 	if err != nil {
+		r.runaway.Store(true)
 		failure = fmt.Errorf("the template %w", err)
 	}
-	if errors.Is(failure, watchdog.ErrRunaway) || errors.Is(failure, templating.ErrTooLong) {
-		r.runaway.Store(true)
+	if err != nil || errors.Is(failure, templating.ErrTooLong) {
 		found.Error("limit", at, "cannot derive values from access %s: %v", a.Name, failure).Hint("look for a loop without a bound")
 		return nil
 	} else if failure != nil {

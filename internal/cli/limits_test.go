@@ -124,18 +124,36 @@ spec:
   target: {template: {metadata: {labels: {argocd.argoproj.io/secret-type: cluster}}, data: {`+key+`: "`+loop+`%[1]d"}}}
 `)}
 	}
+	renamed := charts("")
+	renamed["c0/templates/t.yaml"] = `{{ if ne .Release.Name "c0" }}` + loop + "{{ end }}"
 	for name, args := range map[string][]string{
-		"several charts":            {"validate", folder(t, charts(three))},
-		"a set and charts":          {"validate", folder(t, charts(set+three))},
-		"values templates":          {"validate", folder(t, charts(access))},
-		"charts on both sides":      {"diff", folder(t, charts(three)), "--base", folder(t, charts(three))},
-		"a set on both sides":       {"diff", folder(t, charts(set)), "--base", folder(t, charts(set))},
-		"a set, then charts":        {"diff", folder(t, charts(three)), "--base", folder(t, charts(set))},
-		"charts to import":          {"import", folder(t, charts(""))},
-		"config templates to adopt": {"import", folder(t, registrations("config"))},
-		"server templates to adopt": {"import", folder(t, registrations("server"))},
+		"a chart under another name": {"import", folder(t, renamed) + "/c0"},
+		"several charts":             {"validate", folder(t, charts(three))},
+		"a set and charts":           {"validate", folder(t, charts(set+three))},
+		"values templates":           {"validate", folder(t, charts(access))},
+		"charts on both sides":       {"diff", folder(t, charts(three)), "--base", folder(t, charts(three))},
+		"a set on both sides":        {"diff", folder(t, charts(set)), "--base", folder(t, charts(set))},
+		"a set, then charts":         {"diff", folder(t, charts(three)), "--base", folder(t, charts(set))},
+		"charts to import":           {"import", folder(t, charts(""))},
+		"config templates to adopt":  {"import", folder(t, registrations("config"))},
+		"server templates to adopt":  {"import", folder(t, registrations("server"))},
 	} {
 		t.Run(name, func(t *testing.T) { requireRefusal(t, "was stopped after 3 seconds", args...) })
+	}
+}
+
+func TestPastALimitTheBaseDoesNotBlockItsRepair(t *testing.T) {
+	roster := func(project string) string {
+		return fleetOf(1) + "repository: {url: x}\ncharts: [{name: c, namespace: n, select: {}, path: c}]\n" + fmt.Sprintf(
+			"applicationSets: [{name: s, select: {}, template: {metadata: {name: a}, spec: {project: %q, destination: {name: c0}}}}]", project)
+	}
+	dir := folder(t, files{
+		"base.yaml": roster(`{{ $s := "x" }}{{ range 29 }}{{ $s = print $s $s }}{{ end }}{{ range 9999999999999 }}{{ end }}`), "head.yaml": roster("p"),
+		"c/Chart.yaml": "{apiVersion: v2, name: c, version: 1.0.0}", "c/templates/slow.yaml": "{{ range 20000000 }}{{ end }}",
+	})
+	out, err := exec.Command("roster", "diff", dir+"/head.yaml", "--base", dir+"/base.yaml").CombinedOutput()
+	if err != nil || !strings.Contains(string(out), "the deletions of s") || !strings.Contains(string(out), "what is removed from chart c") {
+		t.Errorf("%v: %.900s", err, out)
 	}
 }
 

@@ -29,6 +29,9 @@ import (
 // defaultKubeVersion is what a chart sees where none is given: the release that Roster is tested against.
 const defaultKubeVersion = "1.34.0"
 
+// ErrTooLong is returned for a release beyond limit.ReleaseBytes.
+var ErrTooLong = errors.New("the release builds more than " + limit.Size(limit.ReleaseBytes))
+
 // Release is what a chart is rendered with.
 type Release struct {
 	Name, Namespace string
@@ -93,7 +96,7 @@ func (c *Chart) render(r Release) ([]Rendered, error) {
 	size := 0
 	for name, text := range files {
 		if size += len(text); size > limit.ReleaseBytes {
-			return nil, fmt.Errorf("rendering %w after more than %s of output", watchdog.ErrRunaway, limit.Size(limit.ReleaseBytes))
+			return nil, ErrTooLong
 		}
 		if strings.HasSuffix(name, "NOTES.txt") {
 			delete(files, name)

@@ -1,12 +1,10 @@
 package helm
 
 import (
-	"fmt"
 	_ "unsafe" // for go:linkname
 
 	"github.com/argocd-roster/roster/internal/limit"
 	"github.com/argocd-roster/roster/internal/templating"
-	"github.com/argocd-roster/roster/internal/watchdog"
 )
 
 // Helm 3's engine takes no functions from its caller. It copies them from this table of sprig's for
@@ -15,7 +13,4 @@ import (
 //go:linkname sprigFunctions github.com/Masterminds/sprig/v3.genericMap
 var sprigFunctions map[string]any
 
-func init() {
-	templating.Bound(sprigFunctions, limit.ReleaseBytes,
-		fmt.Errorf("it %w before building more than %s", watchdog.ErrRunaway, limit.Size(limit.ReleaseBytes)))
-}
+func init() { templating.Bound(sprigFunctions, limit.ReleaseBytes, ErrTooLong) }

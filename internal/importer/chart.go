@@ -38,15 +38,16 @@ func (in *input) readChart(path string, named bool) error {
 	chart, err := helm.Load(os.DirFS(filepath.Dir(absolute)), filepath.Base(absolute))
 	if err == nil {
 		release := helm.Release{Name: cmp.Or(in.Release, strings.TrimSuffix(filepath.Base(absolute), ".tgz")), Namespace: in.namespace(), Values: values}
-		if objects, err = chart.Render(release); err == nil && in.Release == "" && dependsOnName(chart, release, objects) {
-			in.found.Warn("import-difference", diag.Position{File: path}, "the chart's registrations depend on the release's name, taken to be %s", release.Name).
-				Hint("give the real one with --release: under another name, the takeover would prune the old objects")
+		if objects, err = chart.Render(release); err == nil && in.Release == "" {
+			err = in.checkName(path, chart, release, objects)
 		}
 	}
 	switch {
 	case errors.Is(err, watchdog.ErrRunaway):
 		in.runaway = true
 		in.found.Error("limit", diag.Position{File: path}, "%v", err).Hint("look for a loop without a bound, or leave this chart out")
+	case named && errors.Is(err, helm.ErrTooLong):
+		in.found.Error("limit", diag.Position{File: path}, "%v", err).Hint("look for a count that is too large")
 	case named && (errors.Is(err, helm.ErrTooLarge) || errors.Is(err, source.ErrTooLarge) || errors.Is(err, source.ErrSprawling)):
 		in.found.Error("limit", diag.Position{File: path}, "%v", err).Hint("leave large files and folders out with .helmignore")
 	case named && err != nil:
@@ -77,7 +78,8 @@ func (in *input) chartValues() (document.Object, error) {
 	return values, nil
 }
 
-func dependsOnName(chart *helm.Chart, release helm.Release, objects []helm.Rendered) bool {
+// checkName warns if the registrations differ under another release name. Only a runaway is an error.
+func (in *input) checkName(path string, chart *helm.Chart, release helm.Release, objects []helm.Rendered) error {
 	registrations := func(objects []helm.Rendered) (all []document.Object) {
 		for _, o := range objects {
 			if r := normalise(o.Object, o.From); r.labels()[fleet.TypeLabel] == "cluster" {
@@ -86,7 +88,14 @@ func dependsOnName(chart *helm.Chart, release helm.Release, objects []helm.Rende
 		}
 		return all
 	}
-	release.Name = "another"
-	others, err := chart.Render(release)
-	return err != nil || !reflect.DeepEqual(registrations(objects), registrations(others))
+	renamed := release
+	renamed.Name = "another"
+	others, err := chart.Render(renamed)
+	if errors.Is(err, watchdog.ErrRunaway) {
+		return err
+	} else if err != nil || !reflect.DeepEqual(registrations(objects), registrations(others)) {
+		in.found.Warn("import-difference", diag.Position{File: path}, "the chart's registrations depend on the release's name, taken to be %s", release.Name).
+			Hint("give the real one with --release: under another name, the takeover would prune the old objects")
+	}
+	return nil
 }

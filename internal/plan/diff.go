@@ -27,8 +27,11 @@ func Diff(w workspace.Workspace, against string, options generator.Options) (p *
 	}
 	// A set that joins or leaves existingApplicationSets is on the hub all the same, as long as its file is there.
 	headFiles, baseFiles := head.SetFiles(), base.SetFiles()
-	both(func() { errs[0] = head.Evaluate(baseFiles) }, func() { errs[1] = base.EvaluateSets(headFiles) })
-	if err := errors.Join(errs[:]...); err != nil || diag.HasErrors(head.Findings) {
+	if err := head.Evaluate(baseFiles); err != nil || diag.HasErrors(head.Findings) {
+		return nil, head, err
+	}
+	// Only now, or a runaway template in the base would be blamed on the head that repairs it.
+	if err := base.Evaluate(headFiles); err != nil {
 		return nil, head, err
 	}
 
@@ -37,7 +40,6 @@ func Diff(w workspace.Workspace, against string, options generator.Options) (p *
 		p.Unknown = slices.Insert(p.Unknown, 0, appset.Unknown{What: everything, Why: "the base is invalid: " + firstError(base.Findings)})
 		return p, head, nil
 	}
-	base.RenderCharts() // last, so that a runaway there neither delays the head's refusal nor is blamed on the head
 	p = Compare(base.Revision, head)
 	if base.Note != "" {
 		p.Notes = slices.Insert(p.Notes, 0, strings.TrimSpace(base.Note))

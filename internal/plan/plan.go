@@ -119,7 +119,7 @@ func unknowns(base, head *preview.Revision) []appset.Unknown {
 		}
 	}
 	for _, name := range unrendered(base) {
-		all = append(all, appset.Unknown{What: "the objects that chart " + name + " drops", Why: "it is not rendered, in the base"})
+		all = append(all, appset.Unknown{What: "what is removed from chart " + name, Why: "the chart was not rendered, in the base"})
 	}
 	return all
 }

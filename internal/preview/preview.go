@@ -43,17 +43,8 @@ func Generate(repository appset.Repository, file string, options generator.Optio
 // Valid reports whether the sidecar would give manifests.
 func (r *Revision) Valid() bool { return !diag.HasErrors(r.Result.Findings) }
 
-// Evaluate works out the Applications and the releases. Sets in the files of also count as listed, if the files exist.
+// Evaluate works out the Applications. Sets in the files of also count as listed, if the files exist.
 func (r *Revision) Evaluate(also []string) error {
-	err := r.EvaluateSets(also)
-	if err == nil {
-		r.RenderCharts()
-	}
-	return err
-}
-
-// EvaluateSets is the first half of Evaluate.
-func (r *Revision) EvaluateSets(also []string) error {
 	if r.Fleet == nil {
 		return nil
 	}
@@ -65,6 +56,9 @@ func (r *Revision) EvaluateSets(also []string) error {
 	if r.Valid() {
 		r.Registry = registry.FromManifests(r.Manifests)
 		r.Evaluation = *appset.Evaluate(appset.Hub{Fleet: r.Fleet, Registry: r.Registry, Repository: r.Repository}, sets)
+		if !r.Runaway {
+			r.Releases = chart.RenderAll(r.Repository.FS, r.Fleet, &found)
+		}
 	}
 	for _, u := range r.Unknown {
 		if u.Membership {
@@ -74,17 +68,6 @@ func (r *Revision) EvaluateSets(also []string) error {
 	}
 	r.Findings = source.Finish(r.Repository.FS, slices.Concat(r.Result.Findings, found, r.Evaluation.Findings))
 	return nil
-}
-
-// RenderCharts is the second half of Evaluate.
-func (r *Revision) RenderCharts() {
-	if r.Fleet == nil || !r.Valid() || r.Runaway {
-		return
-	}
-	var found finding.List
-	if r.Releases = chart.RenderAll(r.Repository.FS, r.Fleet, &found); len(found) > 0 {
-		r.Findings = source.Finish(r.Repository.FS, slices.Concat(r.Findings, found))
-	}
 }
 
 // Objects are the manifests' objects.

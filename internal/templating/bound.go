@@ -6,7 +6,7 @@ import "strings"
 // memory before anyone noticed. They then fail with tooMuch rather than build more than most bytes or items.
 func Bound(functions map[string]any, most int, tooMuch error) {
 	within := func(count, each int) {
-		if count > most/max(each, 1) || count < -most {
+		if each > 0 && count > most/each {
 			panic(tooMuch) // the template engine turns this into the call's error
 		}
 	}
@@ -35,7 +35,7 @@ func Bound(functions map[string]any, most int, tooMuch error) {
 		return strings.Join(parts, separator)
 	}
 	until, untilStep, seq := functions["until"].(func(int) []int), functions["untilStep"].(func(int, int, int) []int), functions["seq"].(func(...int) string)
-	functions["until"] = func(n int) []int { within(n, 1); return until(n) }
+	functions["until"] = func(n int) []int { within(max(n, -n), 1); return until(n) }
 	functions["untilStep"] = func(from, to, step int) []int {
 		within(steps(from, to, step), 1)
 		return untilStep(from, to, step)
@@ -43,9 +43,9 @@ func Bound(functions map[string]any, most int, tooMuch error) {
 	functions["seq"] = func(bounds ...int) string {
 		switch len(bounds) {
 		case 1:
-			within(bounds[0], 1)
+			within(max(bounds[0], -bounds[0]), 1)
 		case 2:
-			within(steps(bounds[0], bounds[1], 1), 1)
+			within(max(bounds[1]-bounds[0], bounds[0]-bounds[1]), 1)
 		case 3:
 			within(steps(bounds[0], bounds[2], bounds[1]), 1)
 		}
@@ -55,4 +55,10 @@ func Bound(functions map[string]any, most int, tooMuch error) {
 
 func lines(text string) int { return strings.Count(text, "\n") + 1 }
 
-func steps(from, to, step int) int { return (to - from) / max(step, -step, 1) }
+// steps is not above 0 where step leads away from the end, and sprig gives nothing.
+func steps(from, to, step int) int {
+	if step == 0 {
+		return 0
+	}
+	return (to - from) / step
+}

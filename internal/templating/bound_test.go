@@ -8,6 +8,11 @@ import (
 
 func TestOnlyTheSizeOfTheResultIsBounded(t *testing.T) {
 	for text, want := range map[string]string{
+		`{{ untilStep 4000000 0 1 }}`:            "[]",
+		`{{ seq 0 -1 4000000 | len }}`:           "0",
+		`{{ repeat 4000000 "" | len }}`:          "0",
+		`{{ until -2000000 | len }}`:             "",
+		`{{ untilStep 4000000 0 -2 | len }}`:     "",
 		`{{ seq 3 }}`:                            "1 2 3",
 		`{{ seq 2000000000 2000000001 }}`:        "2000000000 2000000001",
 		`{{ seq 0 2000000000 2000000000 }}`:      "0 2000000000",
