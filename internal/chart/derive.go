@@ -3,7 +3,6 @@ package chart
 import (
 	"embed"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -60,22 +59,23 @@ func (r *renderer) derive(a *fleet.Access, name string, found *finding.List) doc
 		values, err = execute(name, string(text), templateInput(a))
 		return err
 	})
-	if err != nil {
+	const cannot, loop = "cannot derive values from access %s: %v", "look for a loop without a bound"
+	switch {
+	case err != nil:
 		r.runaway.Store(true)
-		failure = fmt.Errorf("the template %w", err)
-	}
-	if err != nil || errors.Is(failure, templating.ErrTooLong) {
-		found.Error("limit", at, "cannot derive values from access %s: %v", a.Name, failure).Hint("look for a loop without a bound")
-		return nil
-	} else if failure != nil {
+		found.Error("limit", at, cannot, a.Name, "the template "+err.Error()).Hint(loop)
+	case errors.Is(failure, templating.ErrTooLong):
+		found.Error("limit", at, cannot, a.Name, failure).Hint(loop)
+	case failure != nil:
 		message := failure.Error()
 		if _, own, failed := strings.Cut(message, "error calling fail: "); failed {
 			message = own
 		}
-		found.Error("chart-render", at, "cannot derive values from access %s: %s", a.Name, message).Hint("see the template's needs in docs/access.md")
-		return nil
+		found.Error("chart-render", at, cannot, a.Name, message).Hint("see the template's needs in docs/access.md")
+	default:
+		return document.Patch(nil, values)
 	}
-	return document.Patch(nil, values)
+	return nil
 }
 
 func execute(name, text string, input document.Object) (document.Object, error) {

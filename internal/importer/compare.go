@@ -54,7 +54,8 @@ func (e *entry) compare(templates *engine, was *registration, before behaviour, 
 		})
 	}
 	changes("key", oldData, newData)
-	if after, ok := now.observe(templates); observed && rewritten {
+	if observed && rewritten {
+		after, ok := now.observe(templates)
 		for _, path := range keysOfBoth(before.origins, after.origins) {
 			if old, current := describe(before.origins[path]), describe(after.origins[path]); ok && old != current {
 				differs(check, "%s was %s, and is %s", strings.ReplaceAll(path, "/", "."), old, current)

@@ -43,20 +43,18 @@ func (r *registration) observe(templates *engine) (b behaviour, ok bool) {
 		for key, f := range keys {
 			p.add(key, form(key), f, cmp.Or(b.context, "current"))
 		}
-		if b.origins, ok = p.explain(templates, r); ok {
+		server, err1 := templates.execute(r, data["server"], p.values)
+		config, err2 := templates.execute(r, data["config"], p.values)
+		if errors.Join(err1, err2) != nil {
+			b.origins = nil
+		} else if b.origins, ok = p.explain(server, config); ok {
 			return b, true
 		}
 	}
 	return b, false
 }
 
-func (p *probes) explain(templates *engine, r *registration) (origins map[string]origin, ok bool) {
-	data := r.data()
-	server, err1 := templates.execute(r, data["server"], p.values)
-	config, err2 := templates.execute(r, data["config"], p.values)
-	if errors.Join(err1, err2) != nil {
-		return nil, false
-	}
+func (p *probes) explain(server, config string) (origins map[string]origin, ok bool) {
 	origins = map[string]origin{}
 	origins["server"], ok = p.origin(strings.TrimSpace(server))
 	if whole, _ := p.origin(config); whole.stored() {

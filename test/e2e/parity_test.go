@@ -315,14 +315,17 @@ func (p *parity) requireParity(t *testing.T, result testbed.Result, sets ...stri
 		}
 		return named
 	}
-	differing := func() []string { return differences("", byName(actual), byName(predicted.Items)) }
-	for start := time.Now(); len(differing()) > 0 && time.Since(start) < settle; actual = p.applications(t, sets...) {
+	want := byName(predicted.Items)
+	differing := differences("", byName(actual), want)
+	for start := time.Now(); len(differing) > 0 && time.Since(start) < settle; {
 		time.Sleep(time.Second)
+		actual = p.applications(t, sets...)
+		differing = differences("", byName(actual), want)
 	}
 	if len(predicted.Items) != len(actual) {
 		t.Errorf("Argo CD made %d Applications, and Roster %d", len(actual), len(predicted.Items))
 	}
-	for _, difference := range differing() {
+	for _, difference := range differing {
 		t.Error(difference)
 	}
 	t.Logf("compared %d Applications", len(actual))
