@@ -6,7 +6,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 DIST      ?= dist
 SHA256    := $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
 
-.PHONY: build install dist test limits fuzz golden lint conformance e2e schemas bench
+.PHONY: build install dist test limits fuzz golden apidiff lint conformance e2e schemas bench
 
 build: ## bin/roster
 	CGO_ENABLED=0 go build $(FLAGS) -o bin/roster ./cmd/roster
@@ -47,6 +47,9 @@ bench: build ## Roster beside `helm template`
 golden: ## rewrite the expected outputs, the generated docs and the roster's schemas
 	UPDATE_GOLDEN=1 go test -count=1 ./internal/schema
 	UPDATE_GOLDEN=1 go test -count=1 ./...
+
+apidiff: ## the public Go API against the release; needs the git history
+	$(MAKE) -C test apidiff
 
 # These install the real programs that they need; see docs/testing.md.
 lint conformance e2e schemas:

@@ -23,9 +23,9 @@ environments := kubernetes services argocd-3.4.3 argocd-2.12.3 renderers helm-3 
 language-server := yaml-language-server@1.25.0
 
 # Every module with Go files of its own; eso only pins a program.
-modules := .. schemagen conformance e2e bench
+modules := .. apidiff schemagen conformance e2e bench
 
-.PHONY: tools bench schemas schemas-check conformance e2e lint eso editor buildah $(environments)
+.PHONY: tools apidiff bench schemas schemas-check conformance e2e lint eso editor buildah $(environments)
 
 tools: $(environments) eso editor buildah
 
@@ -35,6 +35,10 @@ schemas:
 schemas-check:
 	go -C schemagen test $(TESTFLAGS) ./...
 	go -C schemagen run . -dir ../../schemas -check
+
+# It reads the checkout through the go command, so go test's cache cannot see a change to it.
+apidiff:
+	go -C apidiff test -count=1 -timeout=40m $(TESTFLAGS) ./...
 
 # These build the binary themselves, so go test's cache cannot see a change to it.
 conformance:
