@@ -13,62 +13,59 @@ linters:
     presets: [std-error-handling]
   settings:
     depguard:
-      # Data flows one way; docs/architecture.md has the map.
+      # Each layer imports only the layers above it in this list. docs/architecture.md describes them.
       rules:
-        pure: # no environment, clock, network or other process
+        core: # and the generator's public model. They use no environment, clock, network or other process.
           list-mode: lax
-          files:
-            - "**/generator/**"
-            - &foundations "**/internal/{address,cloudlogin,credential,dnsname,document,esotext,finding,limit,parallel,pemtext,schema,source,standby,yamlout}/**"
-            - "!$test"
-          allow: [net/url]
+          files: ["**/internal/core/**", "**/generator/{diag,fleet}/**", "!$test"]
+          allow: [net/url, github.com/argocd-roster/roster/internal/core, github.com/argocd-roster/roster/generator/diag, github.com/argocd-roster/roster/generator/fleet, github.com/argocd-roster/roster/schemas]
           deny:
-            - {pkg: os, desc: the generator reads an fs.FS and nothing else}
-            - {pkg: net, desc: the generator works offline}
-            - {pkg: syscall, desc: the generator reads an fs.FS and nothing else}
-            - {pkg: math/rand, desc: the same input gives the same bytes}
-            - {pkg: crypto/rand, desc: the same input gives the same bytes}
-        # Each of these denies one layer to all that stand before it.
-        before-generator:
+            - &later {pkg: github.com/argocd-roster/roster, desc: that package is in a later layer}
+            - &os {pkg: os, desc: the generator reads an fs.FS and nothing else}
+            - &net {pkg: net, desc: the generator works offline}
+            - &syscall {pkg: syscall, desc: the generator reads an fs.FS and nothing else}
+            - &rand {pkg: math/rand, desc: the same input gives the same bytes}
+            - &cryptoRand {pkg: crypto/rand, desc: the same input gives the same bytes}
+        generator:
           list-mode: lax
-          files: [*foundations, "**/generator/{diag,fleet}/**", "!$test"]
-          deny:
-            - {pkg: github.com/argocd-roster/roster/generator$, desc: a later layer}
-        before-evaluation:
+          files: ["**/generator/**", "!$test"]
+          allow: [net/url, github.com/argocd-roster/roster/internal/core, github.com/argocd-roster/roster/generator]
+          deny: [*later, *os, *net, *syscall, *rand, *cryptoRand]
+        repo:
           list-mode: lax
-          files: [*foundations, "**/generator/**", "!$test"]
+          files: ["**/internal/repo/**", "!$test"]
           deny:
-            - {pkg: github.com/argocd-roster/roster/internal/appset, desc: a later layer}
-            - {pkg: github.com/argocd-roster/roster/internal/chart, desc: a later layer}
-            - {pkg: github.com/argocd-roster/roster/internal/helm, desc: a later layer}
-            - {pkg: github.com/argocd-roster/roster/internal/registry, desc: a later layer}
-            - {pkg: github.com/argocd-roster/roster/internal/templating, desc: a later layer}
-            - {pkg: github.com/argocd-roster/roster/internal/unknown, desc: a later layer}
-            - {pkg: github.com/argocd-roster/roster/internal/watchdog, desc: a later layer}
-        before-files:
+            - &engine {pkg: github.com/argocd-roster/roster/internal/engine, desc: that package is in a later layer}
+            - &chart {pkg: github.com/argocd-roster/roster/internal/chart, desc: that package is in a later layer}
+            - &hub {pkg: github.com/argocd-roster/roster/internal/hub, desc: that package is in a later layer}
+            - &command {pkg: github.com/argocd-roster/roster/internal/command, desc: that package is in a later layer}
+            - &report {pkg: github.com/argocd-roster/roster/internal/report, desc: that package is in a later layer}
+            - &cli {pkg: github.com/argocd-roster/roster/internal/cli, desc: that package is in a later layer}
+            - &testutil {pkg: github.com/argocd-roster/roster/internal/testutil, desc: that package is in a later layer}
+        engine:
           list-mode: lax
-          files: [*foundations, "**/generator/**", &evaluation "**/internal/{appset,chart,helm,registry,templating,unknown,watchdog}/**", "!$test"]
-          deny:
-            - {pkg: github.com/argocd-roster/roster/internal/gitfs, desc: a later layer}
-            - {pkg: github.com/argocd-roster/roster/internal/safefile, desc: a later layer}
-            - {pkg: github.com/argocd-roster/roster/internal/workspace, desc: a later layer}
-        before-features:
+          files: ["**/internal/engine/**", "!$test"]
+          deny: [*chart, *hub, *command, *report, *cli, *testutil]
+        chart:
           list-mode: lax
-          files: [*foundations, "**/generator/**", *evaluation, "**/internal/{gitfs,safefile,workspace}/**", "!$test"]
-          deny:
-            - {pkg: github.com/argocd-roster/roster/internal/argoconfig, desc: a later layer}
-            - {pkg: github.com/argocd-roster/roster/internal/failover, desc: a later layer}
-            - {pkg: github.com/argocd-roster/roster/internal/importer, desc: a later layer}
-            - {pkg: github.com/argocd-roster/roster/internal/live, desc: a later layer}
-            - {pkg: github.com/argocd-roster/roster/internal/plan, desc: a later layer}
-            - {pkg: github.com/argocd-roster/roster/internal/preview, desc: a later layer}
-            - {pkg: github.com/argocd-roster/roster/internal/sidecar, desc: a later layer}
-        before-output:
+          files: ["**/internal/chart/**", "!$test"]
+          deny: [*hub, *command, *report, *cli, *testutil]
+        hub:
           list-mode: lax
-          files: ["**/{generator,internal}/**", "!**/internal/{cli,outdir,report}/**", "!$test"]
-          deny:
-            - {pkg: github.com/argocd-roster/roster/internal/outdir, desc: a later layer}
-            - {pkg: github.com/argocd-roster/roster/internal/report, desc: a later layer}
+          files: ["**/internal/hub/**", "!$test"]
+          deny: [*command, *report, *cli, *testutil]
+        command:
+          list-mode: lax
+          files: ["**/internal/command/**", "!$test"]
+          deny: [*report, *cli, *testutil]
+        report:
+          list-mode: lax
+          files: ["**/internal/report/**", "!$test"]
+          deny: [*cli, *testutil]
+        cli:
+          list-mode: lax
+          files: ["**/internal/cli/**", "!$test"]
+          deny: [*testutil]
         stages:
           list-mode: lax
           files: ["**/generator/internal/**", "**/generator/fleet/**", "**/generator/diag/**"]
@@ -78,8 +75,7 @@ linters:
           list-mode: lax
           files: ["$all", "!**/internal/cli/**", "!**/cmd/roster/**"]
           deny:
-            - {pkg: github.com/spf13/cobra, desc: only the command line knows of flags}
-            - {pkg: github.com/argocd-roster/roster/internal/cli, desc: nothing stands on the command line}
+            - {pkg: github.com/spf13/cobra, desc: only the command line knows about flags}
 
 issues:
   max-issues-per-linter: 0

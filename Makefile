@@ -38,14 +38,14 @@ FUZZ     := go test -run '^$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 10x -fuzz
 
 fuzz: ## each fuzzer for FUZZTIME
 	$(FUZZ) FuzzGenerate ./generator
-	$(FUZZ) FuzzImport ./internal/importer
-	$(FUZZ) FuzzEvaluate ./internal/appset
+	$(FUZZ) FuzzImport ./internal/command/importer
+	$(FUZZ) FuzzEvaluate ./internal/hub/appset
 
 bench: build ## Roster beside `helm template`
 	$(MAKE) -C test bench
 
 golden: ## rewrite the expected outputs, the generated docs and the roster's schemas
-	UPDATE_GOLDEN=1 go test -count=1 ./internal/schema
+	UPDATE_GOLDEN=1 go test -count=1 ./internal/core/schema
 	UPDATE_GOLDEN=1 go test -count=1 ./...
 
 apidiff: ## the public Go API against the release; needs the git history

@@ -14,9 +14,9 @@ import (
 	"github.com/argocd-roster/roster/generator/internal/check"
 	"github.com/argocd-roster/roster/generator/internal/render"
 	"github.com/argocd-roster/roster/generator/internal/resolve"
-	"github.com/argocd-roster/roster/internal/finding"
-	"github.com/argocd-roster/roster/internal/source"
-	"github.com/argocd-roster/roster/internal/standby"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/core/standby"
 )
 
 // Options are the explicit parameters of a run. The zero value is the default.

@@ -10,7 +10,7 @@ import (
 	"testing/fstest"
 
 	"github.com/argocd-roster/roster/generator"
-	"github.com/argocd-roster/roster/internal/document"
+	"github.com/argocd-roster/roster/internal/core/document"
 )
 
 func ExampleGenerate() {

@@ -15,8 +15,8 @@ import (
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
-	"github.com/argocd-roster/roster/internal/document"
-	"github.com/argocd-roster/roster/internal/seeded"
+	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/testutil/seeded"
 )
 
 func TestTheOrderOfClustersDoesNotMatter(t *testing.T) {

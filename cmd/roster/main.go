@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"github.com/argocd-roster/roster/internal/cli"
-	_ "github.com/argocd-roster/roster/internal/gcpace"
+	_ "github.com/argocd-roster/roster/internal/cli/gcpace"
 )
 
 // version is stamped by the build.

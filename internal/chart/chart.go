@@ -13,13 +13,13 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/document"
-	"github.com/argocd-roster/roster/internal/finding"
-	"github.com/argocd-roster/roster/internal/helm"
-	"github.com/argocd-roster/roster/internal/limit"
-	"github.com/argocd-roster/roster/internal/parallel"
-	"github.com/argocd-roster/roster/internal/source"
-	"github.com/argocd-roster/roster/internal/watchdog"
+	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/engine/helm"
+	"github.com/argocd-roster/roster/internal/engine/watchdog"
 )
 
 // Find gives a chart's release for a cluster.

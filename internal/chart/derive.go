@@ -11,12 +11,12 @@ import (
 	"text/template"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/document"
-	"github.com/argocd-roster/roster/internal/finding"
-	"github.com/argocd-roster/roster/internal/helm"
-	"github.com/argocd-roster/roster/internal/source"
-	"github.com/argocd-roster/roster/internal/templating"
-	"github.com/argocd-roster/roster/internal/watchdog"
+	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/engine/helm"
+	"github.com/argocd-roster/roster/internal/engine/templating"
+	"github.com/argocd-roster/roster/internal/engine/watchdog"
 )
 
 // The built-in values templates. They are data, and can do nothing that a user's own cannot.

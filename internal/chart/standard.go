@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/document"
+	"github.com/argocd-roster/roster/internal/core/document"
 )
 
 const standardKey = "roster"

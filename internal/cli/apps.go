@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/argocd-roster/roster/internal/document"
+	"github.com/argocd-roster/roster/internal/core/document"
 	"github.com/argocd-roster/roster/internal/report"
 )
 

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/argocd-roster/roster/internal/registry"
+	"github.com/argocd-roster/roster/internal/hub/registry"
 	"github.com/argocd-roster/roster/internal/report"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/argocd-roster/roster/internal/plan"
+	"github.com/argocd-roster/roster/internal/command/plan"
+	"github.com/argocd-roster/roster/internal/repo/workspace"
 	"github.com/argocd-roster/roster/internal/report"
-	"github.com/argocd-roster/roster/internal/workspace"
 )
 
 func diffCommand(a *app) *cobra.Command {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/argocd-roster/roster/internal/golden"
+	"github.com/argocd-roster/roster/internal/testutil/golden"
 )
 
 func TestCommandReference(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/argocd-roster/roster/internal/failover"
+	"github.com/argocd-roster/roster/internal/command/failover"
+	"github.com/argocd-roster/roster/internal/repo/safefile"
 	"github.com/argocd-roster/roster/internal/report"
-	"github.com/argocd-roster/roster/internal/safefile"
 )
 
 func failoverCommand(a *app) *cobra.Command {

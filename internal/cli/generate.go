@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/generator"
-	"github.com/argocd-roster/roster/internal/document"
-	"github.com/argocd-roster/roster/internal/outdir"
+	"github.com/argocd-roster/roster/internal/core/document"
 	"github.com/argocd-roster/roster/internal/report"
+	"github.com/argocd-roster/roster/internal/report/outdir"
 )
 
 func generateCommand(a *app) *cobra.Command {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/argocd-roster/roster/internal/importer"
+	"github.com/argocd-roster/roster/internal/command/importer"
 	"github.com/argocd-roster/roster/internal/report"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/argocd-roster/roster/internal/safefile"
-	"github.com/argocd-roster/roster/internal/schema"
-	"github.com/argocd-roster/roster/internal/workspace"
+	"github.com/argocd-roster/roster/internal/core/schema"
+	"github.com/argocd-roster/roster/internal/repo/safefile"
+	"github.com/argocd-roster/roster/internal/repo/workspace"
 )
 
 //go:embed starter.yaml

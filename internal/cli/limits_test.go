@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/argocd-roster/roster/internal/limit"
+	"github.com/argocd-roster/roster/internal/core/limit"
 )
 
 func bomb(parts, mebibytes int) string {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
-	"github.com/argocd-roster/roster/internal/preview"
+	"github.com/argocd-roster/roster/internal/command/preview"
+	"github.com/argocd-roster/roster/internal/repo/workspace"
 	"github.com/argocd-roster/roster/internal/report"
-	"github.com/argocd-roster/roster/internal/workspace"
 )
 
 // reading holds the flags of every command that reads a roster.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/argocd-roster/roster/internal/golden"
+	"github.com/argocd-roster/roster/internal/testutil/golden"
 )
 
 func run(args ...string) (stdout, stderr string, status int) {

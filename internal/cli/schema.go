@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/finding"
-	"github.com/argocd-roster/roster/internal/schema"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/schema"
 )
 
 func schemaCommand(a *app) *cobra.Command {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/argocd-roster/roster/internal/golden"
+	"github.com/argocd-roster/roster/internal/testutil/golden"
 )
 
 func TestMain(m *testing.M) {

@@ -6,10 +6,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/generator"
-	"github.com/argocd-roster/roster/internal/appset"
-	"github.com/argocd-roster/roster/internal/preview"
+	"github.com/argocd-roster/roster/internal/command/preview"
+	"github.com/argocd-roster/roster/internal/command/sidecar"
+	"github.com/argocd-roster/roster/internal/hub/appset"
 	"github.com/argocd-roster/roster/internal/report"
-	"github.com/argocd-roster/roster/internal/sidecar"
 )
 
 func sidecarCommand(a *app) *cobra.Command {

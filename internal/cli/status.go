@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/argocd-roster/roster/internal/live"
+	"github.com/argocd-roster/roster/internal/command/live"
 	"github.com/argocd-roster/roster/internal/report"
 )
 

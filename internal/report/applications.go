@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/appset"
-	"github.com/argocd-roster/roster/internal/document"
-	"github.com/argocd-roster/roster/internal/preview"
-	"github.com/argocd-roster/roster/internal/registry"
+	"github.com/argocd-roster/roster/internal/command/preview"
+	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/hub/appset"
+	"github.com/argocd-roster/roster/internal/hub/registry"
 )
 
 // Objects are the Applications that are known.

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/document"
-	"github.com/argocd-roster/roster/internal/registry"
-	"github.com/argocd-roster/roster/internal/yamlout"
+	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/yamlout"
+	"github.com/argocd-roster/roster/internal/hub/registry"
 )
 
 // Cluster is a resolved cluster, as `roster clusters` shows it.

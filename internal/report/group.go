@@ -3,8 +3,8 @@ package report
 import (
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/dnsname"
-	"github.com/argocd-roster/roster/internal/plan"
+	"github.com/argocd-roster/roster/internal/command/plan"
+	"github.com/argocd-roster/roster/internal/core/dnsname"
 )
 
 // group is like things that happen alike on several clusters, with the cluster's name as a blank.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/argocd-roster/roster/internal/importer"
+	"github.com/argocd-roster/roster/internal/command/importer"
 )
 
 // Import writes what is left to do after an import.

@@ -8,9 +8,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/argocd-roster/roster/internal/document"
-	"github.com/argocd-roster/roster/internal/parallel"
-	"github.com/argocd-roster/roster/internal/yamlout"
+	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/core/yamlout"
 )
 
 // YAML writes objects as a stream of documents.

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/plan"
+	"github.com/argocd-roster/roster/internal/command/plan"
 )
 
 // GitHub takes 65,536 characters in a comment. The rest is for whoever posts it.

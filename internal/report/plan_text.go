@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/plan"
+	"github.com/argocd-roster/roster/internal/command/plan"
 )
 
 // PlanText writes a plan for a terminal, worst first.

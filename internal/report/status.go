@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/argocd-roster/roster/internal/live"
+	"github.com/argocd-roster/roster/internal/command/live"
 )
 
 // StatusTable writes a line for each cluster, and below them whatever is amiss.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/plan"
+	"github.com/argocd-roster/roster/internal/command/plan"
 )
 
 // section is one kind of change to Applications.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/core/finding"
 )
 
 // A Secret holds 1 MiB. A token and a CA take about 2.5 KiB, and more with long claims or a chain.

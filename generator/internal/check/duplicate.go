@@ -3,8 +3,8 @@ package check
 import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/address"
-	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/core/address"
+	"github.com/argocd-roster/roster/internal/core/finding"
 )
 
 // firsts remembers the first holder of each key.

@@ -4,7 +4,7 @@ import (
 	"regexp"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/core/finding"
 )
 
 var roleARN = regexp.MustCompile(`^arn:aws[a-z-]*:iam::\d+:role/\S+$`)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/core/finding"
 )
 
 // Secrets that Argo CD and its companions keep in their namespace. ESO would adopt one and replace its data.

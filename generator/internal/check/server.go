@@ -9,9 +9,9 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/address"
-	"github.com/argocd-roster/roster/internal/credential"
-	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/core/address"
+	"github.com/argocd-roster/roster/internal/core/credential"
+	"github.com/argocd-roster/roster/internal/core/finding"
 )
 
 var (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/core/finding"
 )
 
 func settings(f *fleet.Fleet, c *fleet.Cluster, found *finding.List) {

@@ -3,8 +3,8 @@ package check
 import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/finding"
-	"github.com/argocd-roster/roster/internal/pemtext"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/pemtext"
 )
 
 func tls(_ *fleet.Fleet, c *fleet.Cluster, found *finding.List) {

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/document"
-	"github.com/argocd-roster/roster/internal/finding"
-	"github.com/argocd-roster/roster/internal/schema"
+	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/schema"
 )
 
 func access(f *fleet.Fleet, a *fleet.Access, found *finding.List) (objects []Object) {

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/document"
-	"github.com/argocd-roster/roster/internal/esotext"
-	"github.com/argocd-roster/roster/internal/standby"
+	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/esotext"
+	"github.com/argocd-roster/roster/internal/core/standby"
 )
 
 type chartTemplate struct {

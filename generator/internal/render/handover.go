@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/cloudlogin"
-	"github.com/argocd-roster/roster/internal/pemtext"
+	"github.com/argocd-roster/roster/internal/core/cloudlogin"
+	"github.com/argocd-roster/roster/internal/core/pemtext"
 )
 
 // handover is one template that gives a cluster to another program. It reads what the roster states, or

@@ -9,10 +9,10 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/document"
-	"github.com/argocd-roster/roster/internal/finding"
-	"github.com/argocd-roster/roster/internal/parallel"
-	"github.com/argocd-roster/roster/internal/schema"
+	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/core/schema"
 )
 
 // Object is one emitted object.

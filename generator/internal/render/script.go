@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/esotext"
-	"github.com/argocd-roster/roster/internal/pemtext"
+	"github.com/argocd-roster/roster/internal/core/esotext"
+	"github.com/argocd-roster/roster/internal/core/pemtext"
 )
 
 // fetches are the references of one ExternalSecret. Each is fetched once: stores have quotas.

@@ -2,7 +2,7 @@ package render
 
 import (
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/finding"
+	"github.com/argocd-roster/roster/internal/core/finding"
 )
 
 // An Application lists each of its objects in its status, and must itself fit in one etcd request.

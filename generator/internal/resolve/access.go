@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/dnsname"
-	"github.com/argocd-roster/roster/internal/finding"
-	"github.com/argocd-roster/roster/internal/source"
+	"github.com/argocd-roster/roster/internal/core/dnsname"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/source"
 )
 
 func access(n *source.Node, f *fleet.Fleet, found *finding.List) *fleet.Access {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/source"
+	"github.com/argocd-roster/roster/internal/core/source"
 )
 
 // shape is one key under auth. Each lives in its own auth_*.go, and has an entry in the schema.

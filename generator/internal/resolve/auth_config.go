@@ -2,7 +2,7 @@ package resolve
 
 import (
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/source"
+	"github.com/argocd-roster/roster/internal/core/source"
 )
 
 func init() {

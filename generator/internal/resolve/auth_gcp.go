@@ -2,8 +2,8 @@ package resolve
 
 import (
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/cloudlogin"
-	"github.com/argocd-roster/roster/internal/source"
+	"github.com/argocd-roster/roster/internal/core/cloudlogin"
+	"github.com/argocd-roster/roster/internal/core/source"
 )
 
 func init() {

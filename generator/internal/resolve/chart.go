@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/dnsname"
-	"github.com/argocd-roster/roster/internal/finding"
-	"github.com/argocd-roster/roster/internal/schema"
-	"github.com/argocd-roster/roster/internal/source"
-	"github.com/argocd-roster/roster/internal/standby"
+	"github.com/argocd-roster/roster/internal/core/dnsname"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/schema"
+	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/core/standby"
 )
 
 func chart(n *source.Node, f *fleet.Fleet, found *finding.List) *fleet.Chart {

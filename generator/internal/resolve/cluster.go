@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/finding"
-	"github.com/argocd-roster/roster/internal/schema"
-	"github.com/argocd-roster/roster/internal/source"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/schema"
+	"github.com/argocd-roster/roster/internal/core/source"
 )
 
 func cluster(f *fleet.Fleet, defaults, own *source.Node, found *finding.List) (c *fleet.Cluster, activeStated bool) {

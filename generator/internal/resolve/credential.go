@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/credential"
-	"github.com/argocd-roster/roster/internal/finding"
-	"github.com/argocd-roster/roster/internal/source"
+	"github.com/argocd-roster/roster/internal/core/credential"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/source"
 )
 
 // refuseCredentials searches a whole document, the parts that no cluster uses too: git keeps them all the same.

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/finding"
-	"github.com/argocd-roster/roster/internal/source"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/source"
 )
 
 // A field that is in force, and the fields that cannot apply beside it.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/finding"
-	"github.com/argocd-roster/roster/internal/source"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/source"
 )
 
 // expander fills in placeholders from one cluster.

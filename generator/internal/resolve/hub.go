@@ -2,7 +2,7 @@ package resolve
 
 import (
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/source"
+	"github.com/argocd-roster/roster/internal/core/source"
 )
 
 // asInCluster is the asking hub's own entry. The other hubs reach it by what is written; it reaches itself in-cluster.

@@ -2,9 +2,9 @@ package resolve
 
 import (
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/finding"
-	"github.com/argocd-roster/roster/internal/schema"
-	"github.com/argocd-roster/roster/internal/source"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/schema"
+	"github.com/argocd-roster/roster/internal/core/source"
 )
 
 func applicationSet(n *source.Node, f *fleet.Fleet, found *finding.List) *fleet.ApplicationSet {

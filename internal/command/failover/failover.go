@@ -1,0 +1,146 @@
+// Package failover moves active from one cluster to another in a roster's files, and changes nothing else in them.
+package failover
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing/fstest"
+
+	"github.com/argocd-roster/roster/generator"
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/command/plan"
+	"github.com/argocd-roster/roster/internal/command/preview"
+	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/hub/appset"
+	"github.com/argocd-roster/roster/internal/repo/safefile"
+	"github.com/argocd-roster/roster/internal/repo/workspace"
+)
+
+// Failover is a change that has been worked out, and not yet written.
+type Failover struct {
+	From     string
+	Files    []safefile.File
+	After    *preview.Revision
+	Plan     *plan.Plan // nil when the roster would be invalid afterwards
+	Warnings []string
+}
+
+// Prepare works out the failover of a valid, evaluated roster. It gives nil if that cluster is active already.
+func Prepare(w workspace.Workspace, before *preview.Revision, to string, options generator.Options) (*Failover, error) {
+	target, from, err := choose(before.Fleet, to)
+	if err != nil || target == from {
+		return nil, err
+	}
+	edited := overlay{FS: w.FS, files: fstest.MapFS{}}
+	for _, c := range []*fleet.Cluster{from, target} {
+		if err := edited.setActive(c, c == target); err != nil {
+			return nil, err
+		}
+	}
+	repository := before.Repository
+	repository.FS = edited
+	f := &Failover{From: from.Name}
+	if f.After, err = preview.Generate(repository, w.File, options); err != nil {
+		return nil, err
+	}
+	// An anchor on an edited entry could have carried the change to a third cluster.
+	if f.After.Fleet == nil || !slices.EqualFunc(before.Fleet.Clusters, f.After.Fleet.Clusters, func(old, now *fleet.Cluster) bool {
+		return now.Active == (old == target || old.Active && old != from) && maps.Equal(old.Labels, now.Labels) && old.InCluster() == now.InCluster()
+	}) {
+		return nil, byHand(target)
+	}
+	if err := f.After.Evaluate(nil); err != nil || !f.After.Valid() {
+		return f, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(edited.files)) {
+		f.Files = append(f.Files, safefile.File{Path: filepath.Join(w.Root, name), Content: edited.files[name].Data})
+	}
+	f.Plan = plan.Compare(before, f.After)
+	f.Warnings = warnings(before, f.Plan)
+	return f, nil
+}
+
+func choose(f *fleet.Fleet, to string) (target, from *fleet.Cluster, err error) {
+	var candidates []string
+	for _, c := range f.Clusters {
+		if slices.Contains(f.SingleActive, c.Purpose) {
+			candidates = append(candidates, c.Name)
+		}
+	}
+	if !slices.Contains(candidates, to) {
+		return nil, nil, fmt.Errorf("%q is not a cluster of a single-active purpose; %s", to, finding.Suggestion(to, "Those are", candidates))
+	}
+	target = f.Cluster(to)
+	// The roster is valid, so there is exactly one.
+	return target, f.Clusters[slices.IndexFunc(f.Clusters, func(c *fleet.Cluster) bool { return c.Purpose == target.Purpose && c.Active })], nil
+}
+
+func byHand(c *fleet.Cluster) error {
+	return fmt.Errorf("cannot change active for %s at %s and nothing else, so no file was changed; edit it by hand", c.Name, c.Source.Locate("active"))
+}
+
+// overlay is a repository with some files replaced.
+type overlay struct {
+	fs.FS
+	files fstest.MapFS
+}
+
+func (o overlay) Open(name string) (fs.File, error) {
+	if o.files[name] != nil {
+		return o.files.Open(name)
+	}
+	return o.FS.Open(name)
+}
+
+func (o overlay) Stat(name string) (fs.FileInfo, error)  { return fs.Stat(o.FS, name) }
+func (o overlay) Lstat(name string) (fs.FileInfo, error) { return fs.Lstat(o.FS, name) }
+func (o overlay) ReadLink(name string) (string, error)   { return fs.ReadLink(o.FS, name) }
+
+func (o overlay) setActive(c *fleet.Cluster, active bool) error {
+	file, err := source.RealPath(o, c.Source.Locate().File)
+	if err != nil {
+		return err
+	}
+	data, err := source.ReadFile(o, file)
+	if err != nil {
+		return err
+	}
+	data, ok := withActive(file, data, c.Name, active)
+	if !ok {
+		return byHand(c)
+	}
+	o.files[file] = &fstest.MapFile{Data: data}
+	return nil
+}
+
+func warnings(before *preview.Revision, p *plan.Plan) (all []string) {
+	for _, change := range p.Applications {
+		i := slices.IndexFunc(before.Applications, func(a *appset.Application) bool { return a.Name == change.Name })
+		if change.Change == plan.Delete && !change.Stays && deploysRoster(before, before.Applications[i]) {
+			all = append(all, fmt.Sprintf("set %s would take %s, which deploys Roster itself, from %s. "+
+				"That hub would stop following git, and could never stand down or take over again: select every hub in that set.", change.Set, change.Name, change.Cluster))
+		}
+	}
+	oneArgoCD := before.Fleet.Hub == "" && slices.ContainsFunc(before.Fleet.Clusters, func(c *fleet.Cluster) bool { return c.InCluster() })
+	if !oneArgoCD && !before.Fleet.ArgoCD.AtLeast(3, 4) {
+		all = append(all, "before 3.4, an Argo CD on the old hub cannot stand down. Stop it by hand.")
+	}
+	return all
+}
+
+// deploysRoster reports an Application that syncs the roster through the plugin, or syncs the roster's folder.
+func deploysRoster(r *preview.Revision, a *appset.Application) bool {
+	sources := append([]any{document.Get[any](a.Object, "spec", "source")}, document.Get[[]any](a.Object, "spec", "sources")...)
+	return slices.ContainsFunc(sources, func(from any) bool {
+		forChart := slices.ContainsFunc(document.Get[[]any](from, "plugin", "parameters"), func(p any) bool { return document.Get[string](p, "name") == "chart" })
+		folder := document.Get[string](from, "path")
+		return !forChart && (strings.HasPrefix(document.Get[string](from, "plugin", "name"), "roster") ||
+			folder != "" && filepath.ToSlash(filepath.Clean(folder)) == r.Fleet.Repository.Path)
+	})
+}

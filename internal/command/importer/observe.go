@@ -1,0 +1,86 @@
+package importer
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/document"
+)
+
+// behaviour is what a registration's templates do: the origin of the server, and of the whole config or each of its leaves.
+type behaviour struct {
+	origins map[string]origin // "server", "config", or a path such as "tlsClientConfig/caData"
+	context string            // of a kubeconfig, where one is named
+}
+
+var namedContext = regexp.MustCompile(`\(toString ("(?:\\.|[^"\\])*")\) \}\}\{\{ \$context =`)
+
+// observe runs the server and config templates on probes: plain ones, then ones that pass Roster's own
+// checks, then a kubeconfig in each key. It is not ok when none explains the result.
+func (r *registration) observe(templates *engine) (b behaviour, ok bool) {
+	data := r.data()
+	keys, ok := r.fetchedKeys(data["server"] + data["config"])
+	if !ok {
+		return b, false
+	}
+	if named := namedContext.FindStringSubmatch(data["config"]); named != nil {
+		b.context, _ = strconv.Unquote(named[1])
+	}
+	forms := []func(key string) string{func(string) string { return "" }, func(key string) string { return key }}
+	for _, holder := range slices.Sorted(maps.Keys(keys)) {
+		if strings.Contains(data["server"]+data["config"], "fromYaml") {
+			forms = append(forms, func(key string) string { return map[string]string{holder: "kubeconfig"}[key] })
+		}
+	}
+	for _, form := range forms {
+		p := probes{values: map[string]string{}, origins: map[string]origin{}}
+		for key, f := range keys {
+			p.add(key, form(key), f, cmp.Or(b.context, "current"))
+		}
+		server, err1 := templates.execute(r, data["server"], p.values)
+		config, err2 := templates.execute(r, data["config"], p.values)
+		if errors.Join(err1, err2) != nil {
+			b.origins = nil
+		} else if b.origins, ok = p.explain(server, config); ok {
+			return b, true
+		}
+	}
+	return b, false
+}
+
+func (p *probes) explain(server, config string) (origins map[string]origin, ok bool) {
+	origins = map[string]origin{}
+	origins["server"], ok = p.origin(strings.TrimSpace(server))
+	if whole, _ := p.origin(config); whole.stored() {
+		origins["config"] = whole
+		return origins, ok
+	}
+	var decoded document.Object
+	if strings.TrimSpace(config) != "" && json.Unmarshal([]byte(config), &decoded) != nil {
+		return nil, false
+	}
+	flatten(decoded, "", func(path, text string) {
+		o, explained := p.origin(text)
+		origins[path], ok = o, ok && explained && path != "server" && path != "config"
+	})
+	return origins, ok
+}
+
+// Words of templates that only move values about. With any other, one probe does not show all that a template does.
+var (
+	templateWord  = regexp.MustCompile(`(?:^|[^\w.$])([A-Za-z]\w*)`)
+	quotedText    = regexp.MustCompile("\"(\\\\.|[^\"\\\\])*\"|`[^`]*`|/\\*.*?\\*/")
+	movingOnWords = strings.Fields(`index get first dict list print printf quote trim toString b64enc b64dec
+		toJson toRawJson toPrettyJson mustToJson fromYaml indent nindent true false`)
+)
+
+func onlyMovesValues(text string) bool {
+	code := quotedText.ReplaceAllString(strings.Join(action.FindAllString(text, -1), " "), " ")
+	return !slices.ContainsFunc(templateWord.FindAllStringSubmatch(code, -1), func(w []string) bool { return !slices.Contains(movingOnWords, w[1]) })
+}

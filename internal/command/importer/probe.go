@@ -1,0 +1,162 @@
+package importer
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/document"
+)
+
+// A probe's text always holds this mark, in the clear or in base64, and no real text does.
+const mark = "rosterprobe"
+
+// origin is where a value in the Secret comes from: text, a reference, or a part of a stored kubeconfig.
+type origin struct {
+	text    string
+	ref     fleet.Reference
+	part    string // of a kubeconfig
+	encoded bool   // whether base64 is added or removed on the way
+}
+
+func (o origin) stored() bool { return o.ref.Key != "" }
+
+// probes are stand-ins for what the store holds, with the origin of each text that they could turn into.
+type probes struct {
+	values  map[string]string
+	origins map[string]origin
+}
+
+func encode(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
+
+func pemProbe(kind, id string) string {
+	return "-----BEGIN " + kind + "-----\n" + encode(id) + "\n-----END " + kind + "-----\n"
+}
+
+// add makes the probe for one fetched key. Its form is "", or the role that a checking template expects.
+func (p *probes) add(key, form string, f fetched, context string) {
+	id := fmt.Sprintf("%s-%06d", mark, len(p.values))
+	know := func(text, part string) string {
+		p.origins[text] = origin{ref: f.ref, part: part, encoded: f.decoded}
+		p.origins[encode(text)] = origin{ref: f.ref, part: part, encoded: true}
+		return text
+	}
+	switch form {
+	case "config":
+		p.values[key] = know(`{"bearerToken":"`+id+`"}`, "")
+	case "server":
+		p.values[key] = know("https://"+id, "")
+	case "ca", "cert":
+		p.values[key] = know(pemProbe("CERTIFICATE", id), "")
+	case "key":
+		p.values[key] = know(pemProbe("PRIVATE KEY", id), "")
+	case "kubeconfig":
+		p.values[key] = fmt.Sprintf(`{"current-context": %[1]q, "contexts": [{"name": %[1]q, "context": {"cluster": "c", "user": "u"}}],
+"clusters": [{"name": "c", "cluster": {"server": %q, "certificate-authority-data": %q}}],
+"users": [{"name": "u", "user": {"token": %q, "client-certificate-data": %q, "client-key-data": %q}}]}`,
+			context, know("https://"+id, "server"), encode(know(pemProbe("CERTIFICATE", id+"ca"), "tlsClientConfig/caData")),
+			know(id, "bearerToken"), encode(know(pemProbe("CERTIFICATE", id), "tlsClientConfig/certData")),
+			encode(know(pemProbe("PRIVATE KEY", id), "tlsClientConfig/keyData")))
+	default: // valid base64, so that a template may also decode it
+		p.values[key] = know(encode(id), "")
+		p.origins[id] = origin{ref: f.ref, encoded: true}
+	}
+}
+
+// origin explains a text that a template gave. It is not ok for a probe that was mixed with something else.
+func (p *probes) origin(text string) (origin, bool) {
+	if o, known := p.origins[strings.TrimSpace(text)]; known {
+		return o, true
+	}
+	return origin{text: text}, !holdsMark(text, 3)
+}
+
+var base64Run = regexp.MustCompile(`[A-Za-z0-9+/]{12,}`)
+
+func holdsMark(text string, layers int) bool {
+	if strings.Contains(text, mark) {
+		return true
+	}
+	return layers > 0 && slices.ContainsFunc(base64Run.FindAllString(text, -1), func(run string) bool {
+		for shift := range 4 {
+			if decoded, _ := base64.RawStdEncoding.DecodeString(run[shift : shift+(len(run)-shift)/4*4]); holdsMark(string(decoded), layers-1) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// fetched is a key that a template can read.
+type fetched struct {
+	ref     fleet.Reference
+	decoded bool // by a decodingStrategy
+}
+
+var word = regexp.MustCompile(`\.([A-Za-z_]\w*)|(?:index|get) [.$] "([^"]+)"`)
+
+// fetchedKeys lists what the templates can read. It is not ok where fetching does more than references can say.
+func (r *registration) fetchedKeys(templates string) (keys map[string]fetched, ok bool) {
+	keys = map[string]fetched{}
+	reference := func(entry any, field string) (fetched, bool) {
+		remote, store := document.Texts(entry, field), document.Texts(r.object, "spec", "secretStoreRef")
+		if own := document.Texts(entry, "sourceRef", "storeRef"); len(own) > 0 {
+			store = own
+		}
+		if store["kind"] == "" {
+			store["kind"] = "SecretStore"
+		}
+		f := fetched{decoded: remote["decodingStrategy"] != "", ref: fleet.Reference{
+			Store: fleet.Store{Name: store["name"], Kind: store["kind"]}, Key: remote["key"], Property: remote["property"], Version: remote["version"],
+		}}
+		for _, known := range []string{"key", "property", "version", "decodingStrategy"} {
+			delete(remote, known)
+		}
+		return f, len(remote) == 0 && f.ref.Key != "" && document.Get[any](entry, "rewrite") == nil && document.Get[any](entry, "sourceRef", "generatorRef") == nil
+	}
+	if extracts := document.Get[[]any](r.object, "spec", "dataFrom"); len(extracts) > 0 {
+		f, plain := reference(extracts[0], "extract")
+		if !plain || len(extracts) > 1 || f.ref.Property != "" {
+			return nil, false
+		}
+		for _, match := range word.FindAllStringSubmatch(strings.Join(action.FindAllString(templates, -1), " "), -1) {
+			f.ref.Property = match[1] + match[2]
+			keys[f.ref.Property] = f
+		}
+	}
+	for _, entry := range document.Get[[]any](r.object, "spec", "data") {
+		f, plain := reference(entry, "remoteRef")
+		if keys[document.Get[string](entry, "secretKey")] = f; !plain {
+			return nil, false
+		}
+	}
+	return keys, true
+}
+
+// flatten gives a config's leaves by path, without those that Argo CD takes for absent.
+func flatten(value any, path string, leaf func(path, text string)) {
+	switch v := value.(type) {
+	case document.Object:
+		for key, inner := range v {
+			flatten(inner, strings.TrimPrefix(path+"/"+key, "/"), leaf)
+		}
+	case []any:
+		for i, inner := range v {
+			flatten(inner, path+"/"+strconv.Itoa(i), leaf)
+		}
+	case string:
+		if v != "" || strings.Count(path, "/") > 1 {
+			leaf(path, v)
+		}
+	case nil:
+	default:
+		if encoded, _ := json.Marshal(v); v != false {
+			leaf(path, string(encoded))
+		}
+	}
+}

@@ -1,0 +1,179 @@
+package plan_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/argocd-roster/roster/generator"
+	"github.com/argocd-roster/roster/internal/command/plan"
+	"github.com/argocd-roster/roster/internal/repo/workspace"
+	"github.com/argocd-roster/roster/internal/report"
+	"github.com/argocd-roster/roster/internal/testutil/seeded"
+)
+
+func diff(t testing.TB, base, head string) *plan.Plan {
+	t.Helper()
+	dirs := []string{t.TempDir(), t.TempDir()}
+	for i, text := range []string{base, head} {
+		if err := os.WriteFile(filepath.Join(dirs[i], "roster.yaml"), []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	w, err := workspace.Open(dirs[1])
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, revision, err := plan.Diff(w, dirs[0], generator.Options{})
+	if err != nil || p == nil || p.Blind() {
+		t.Fatalf("%v %v %v", err, revision, p)
+	}
+	return p
+}
+
+const (
+	a      = "  - {name: a, purpose: prod, server: https://a.test, onePasswordItem: a}\n"
+	set    = `  - {name: s, select: {purpose: prod}, spec: {syncPolicy: {preserveResourcesOnDeletion: false}}, template: {metadata: {name: "s-{{ .name }}"}, spec: {project: p, destination: {server: "{{ .server }}", namespace: one}}}}` + "\n"
+	roster = "defaults: {store: {name: vault}}\nclusters:\n" + a + "  - {name: z, purpose: dev, server: https://z.test}\napplicationSets:\n" + set
+)
+
+func TestFates(t *testing.T) {
+	type edits = []string // old, new, old, new, ...
+	var (
+		relabel   = edits{"a, purpose: prod", "a, purpose: stage"}
+		remove    = edits{a, ""}
+		rename    = edits{"name: a,", "name: b,"}
+		preserve  = edits{"Deletion: false", "Deletion: true"}
+		noDelete  = edits{"syncPolicy: {", "syncPolicy: {applicationsSync: create-update, "}
+		inCluster = edits{"server: https://a.test, onePasswordItem: a", "inCluster: true"}
+		byName    = edits{`server: "{{ .server }}"`, `name: "{{ .name }}"`}
+		stored    = edits{"server: https://a.test", `server: {key: "${name}"}`}
+		dropSet   = edits{"applicationSets:", "x-gone:"}
+		pruning   = edits{"project: p,", "project: p, syncPolicy: {automated: {prune: true}},"}
+		opaque    = edits{"select: {purpose: prod}, spec: {", "spec: {generators: [{matrix: {generators: [{clusters: {selector: {matchLabels: {purpose: prod}}}}, {plugin: {configMapRef: {name: x}}}]}}], "}
+	)
+	join := func(all ...edits) (out edits) {
+		for _, e := range all {
+			out = append(out, e...)
+		}
+		return out
+	}
+	apply := func(text string, e edits) string {
+		for i := 0; i < len(e); i += 2 {
+			if !strings.Contains(text, e[i]) {
+				t.Fatalf("%q is not in %s", e[i], text)
+			}
+			text = strings.Replace(text, e[i], e[i+1], 1)
+		}
+		return text
+	}
+	removeAny := func(base string) edits { return edits{strings.SplitAfter(base, "\n")[2], ""} }
+	for name, c := range map[string]struct {
+		base, change edits
+		want         string
+	}{
+		"a label":                         {nil, relabel, "s-a delete destroyed"},
+		"a label, preserved":              {preserve, relabel, "s-a delete kept"},
+		"preserving comes too late":       {nil, join(preserve, relabel), "s-a delete destroyed"},
+		"a finalizer may come in time":    {preserve, join(edits{preserve[1], preserve[0]}, relabel, edits{"z, purpose: dev", "z, purpose: prod"}), "s-a delete at-risk; s-z create"},
+		"a label, without deletion":       {noDelete, relabel, "s-a delete kept"},
+		"the policy may come too late":    {nil, join(noDelete, relabel), "s-a delete at-risk"},
+		"the set, even without deletion":  {noDelete, dropSet, "s-a delete at-risk"},
+		"the set, never pruned":           {edits{"name: s,", "name: s, syncOptions: [Prune=false],"}, dropSet, "s-a delete kept"},
+		"never pruned, and relabelled":    {edits{"name: s,", "name: s, syncOptions: [Prune=false],"}, join(dropSet, relabel), "s-a delete destroyed"},
+		"a label and its selector":        {nil, join(relabel, edits{"select: {purpose: prod}", "select: {purpose: stage}"}), "s-a update at-risk"},
+		"a label, selected by both":       {edits{"select: {purpose: prod}", "select: {purpose: [prod, stage]}"}, join(relabel, edits{"[prod, stage]", "[prod, stage, platform]"}), ""},
+		"the set and the cluster":         {nil, join(dropSet, remove), "s-a delete at-risk"},
+		"the set renamed":                 {nil, edits{"name: s,", "name: t,"}, "s-a update at-risk"},
+		"the Application renamed":         {nil, edits{`"s-{{`, `"t-{{`}, "s-a delete destroyed; t-a create"},
+		"the cluster":                     {nil, remove, "s-a delete kept"},
+		"the cluster, and a set's detail": {nil, join(remove, edits{"project: p", "project: q"}), "s-a delete kept"},
+		"the cluster, and the selector":   {nil, join(remove, edits{"select: {purpose: prod}", "select: {purpose: stage}"}), "s-a delete at-risk"},
+		"the in-cluster entry":            {inCluster, removeAny(apply(roster, inCluster)), "s-a delete destroyed"},
+		"the in-cluster entry, by name":   {join(inCluster, byName), removeAny(apply(roster, inCluster)), "s-a delete kept"},
+		"a rename":                        {nil, rename, "s-a delete at-risk; s-b create"},
+		"a rename, by name":               {byName, rename, "s-a delete at-risk; s-b create"},
+		"a rename, server stored":         {stored, rename, "s-a delete at-risk; s-b create"},
+		"a rename, preserved":             {preserve, rename, "s-a delete kept; s-b create"},
+		"a label, server stored":          {stored, relabel, "s-a delete destroyed"},
+		"another server":                  {nil, edits{"https://a.test", "https://b.test"}, "s-a update"},
+		"another Secret":                  {nil, edits{"name: a,", "name: a, secretName: x,"}, "s-a update at-risk"},
+		"another ExternalSecret":          {nil, edits{"name: a,", "name: a, externalSecretName: x,"}, "s-a update at-risk"},
+		"another kind":                    {nil, edits{", onePasswordItem: a", ""}, "s-a update at-risk"},
+		"another kind, handed over":       {edits{", onePasswordItem: a", ", syncOptions: [Prune=false]"}, edits{"name: a,", "name: a, onePasswordItem: a,"}, ""},
+		"another namespace for Argo CD":   {nil, edits{"defaults:", "namespace: other\ndefaults:"}, "s-a delete destroyed; s-a create"},
+		"another namespace, pruning":      {pruning, edits{"namespace: one", "namespace: two"}, "s-a update at-risk"},
+		"another login":                   {nil, edits{"Item: a", "Item: b"}, ""},
+		"a label, in an unknown set":      {opaque, relabel, "(unknown-applications-of-s-on-a) delete at-risk"},
+		"a set turning unknown":           {nil, opaque, "s-a delete at-risk; (unknown-applications-of-s-on-a) create"},
+	} {
+		base := apply(roster, c.base)
+		var got []string
+		for _, change := range diff(t, base, apply(base, c.change)).Applications {
+			got = append(got, strings.TrimSpace(fmt.Sprintf("%s %s %s", change.Name, change.Change, change.Workloads)))
+		}
+		if strings.Join(got, "; ") != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func largeFleet(clusters int, each func(i int) string) string {
+	var text strings.Builder
+	text.WriteString("clusters:\n")
+	for i := range clusters {
+		fmt.Fprintf(&text, "  - {name: cluster-number-%d, server: https://c%d.test, %s}\n", i, i, each(i))
+	}
+	return text.String() + "applicationSets:\n" + strings.NewReplacer(`"s-`, `"{{ .app }}-`, "name: s,", "name: s, apps: [{app: x}, {app: y}, {app: z}],").Replace(set)
+}
+
+func TestMarkdownFitsACommentAndKeepsTheHarm(t *testing.T) {
+	prod := func(int) string { return "purpose: prod" }
+	for name, c := range map[string]struct {
+		clusters int
+		head     func(i int) string
+		want     []string
+	}{
+		"like changes are grouped": {
+			1000, func(int) string { return "purpose: stage" },
+			[]string{"`<cluster>: purpose prod → stage`: 3000 Applications", "`x-<cluster>`", "`cluster-number-0`", "`cluster-number-999`"},
+		},
+		"the harmless gives way": {
+			1500, func(i int) string {
+				return map[bool]string{true: "purpose: stage", false: fmt.Sprintf("purpose: prod, labels: {n: v%d}", i*7)}[i == 999]
+			},
+			[]string{"`z-cluster-number-999`", "did not fit"},
+		},
+		"causes give way before names": {
+			1500, func(i int) string { return fmt.Sprintf("purpose: stage, labels: {n: v%d}", i*7) },
+			[]string{"4500 Applications", "`cluster-number-1499`", "`cluster-number-999`"},
+		},
+		"the count is always whole": {4000, func(int) string { return "purpose: stage" }, []string{"12000 Applications", "on each of 4000 clusters"}},
+	} {
+		var out strings.Builder
+		if err := report.PlanMarkdown(&out, diff(t, largeFleet(c.clusters, prod), largeFleet(c.clusters, c.head))); err != nil {
+			t.Fatal(err)
+		}
+		if out.Len() > 65_000 || strings.Count(out.String(), "<details>") != strings.Count(out.String(), "</details>") {
+			t.Errorf("%s: %d bytes, or a fold left open", name, out.Len())
+		}
+		for _, want := range c.want {
+			if !strings.Contains(out.String(), want) {
+				t.Errorf("%s: lacks %s in\n%.1000s", name, want, &out)
+			}
+		}
+	}
+}
+
+func TestADiffOfARosterWithItselfIsEmpty(t *testing.T) {
+	seeded.Check(t, func(r *rapid.T) {
+		clusters := seeded.Clusters().Draw(r, "clusters")
+		if p := diff(t, seeded.Roster(clusters), seeded.Roster(rapid.Permutation(clusters).Draw(r, "shuffled"))); !p.Empty() || p.Fails("change") {
+			r.Fatalf("%+v", p)
+		}
+	})
+}

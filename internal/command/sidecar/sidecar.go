@@ -1,0 +1,100 @@
+// Package sidecar is Roster as Argo CD's plugin: a request in the environment, manifests out.
+package sidecar
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/argocd-roster/roster/generator"
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/repo/workspace"
+)
+
+// Request is one call from Argo CD.
+type Request struct {
+	Parameters
+	Repository fs.FS
+	Roster     string   // its path in Repository
+	served     []string // the hub's API versions, where Argo CD tells them
+}
+
+// Read takes the request from the environment and the working directory, which is the Application's path.
+func Read(env func(string) (string, bool)) (Request, error) {
+	get := func(name string) string { value, _ := env(name); return value }
+	parameters, err := parseParameters(get("ARGOCD_APP_PARAMETERS"))
+	if err != nil {
+		return Request{}, err
+	}
+	here, err := workspace.Real(".")
+	if err != nil {
+		return Request{}, err
+	}
+	root := repositoryRoot(here, get("ARGOCD_APP_SOURCE_PATH"))
+	file, err := filepath.Rel(root, filepath.Join(here, parameters.File))
+	if err != nil || filepath.IsAbs(parameters.File) || !filepath.IsLocal(file) {
+		return Request{}, fmt.Errorf("plugin parameter file: %q leads outside the repository", parameters.File)
+	}
+	found, err := workspace.FileAt(filepath.Join(root, file))
+	if err != nil {
+		return Request{}, fmt.Errorf("no roster at %q in the repository; correct the Application's path, or its plugin parameter file", file)
+	}
+	file, err = filepath.Rel(root, found)
+	return Request{
+		Parameters: parameters,
+		Repository: os.DirFS(root),
+		Roster:     filepath.ToSlash(file),
+		served:     strings.FieldsFunc(get("KUBE_API_VERSIONS"), func(r rune) bool { return r == ',' }),
+	}, err
+}
+
+// repositoryRoot climbs out of the source path. There may be no .git to look for, and with
+// manifest-generate-paths Argo CD sends only a subtree, so it climbs as far as the names agree.
+func repositoryRoot(here, sourcePath string) string {
+	for rest := path.Clean("/" + sourcePath); rest != "/" && path.Base(rest) == filepath.Base(here); rest = path.Dir(rest) {
+		here = filepath.Dir(here)
+	}
+	return here
+}
+
+// CheckServed fails when the hub lacks the ExternalSecret version in the manifests. Switching to the
+// other would work, but then the diff in the pull request would not be what is applied.
+func (r Request) CheckServed(result *generator.Result) error {
+	const group = "external-secrets.io/"
+	serves := func(version string) bool { return slices.Contains(r.served, version+"/ExternalSecret") }
+	version := group + result.Fleet.ExternalSecretsVersion
+	if len(r.served) == 0 || serves(version) || !slices.ContainsFunc(result.Manifests, func(m generator.Manifest) bool { return m.Kind == "ExternalSecret" }) {
+		return nil
+	}
+	for _, other := range []string{"v1", "v1beta1"} {
+		if serves(group + other) {
+			return fmt.Errorf("the hub does not serve ExternalSecret in %s; write externalSecretsVersion: %s in %s", version, other, r.Roster)
+		}
+	}
+	return fmt.Errorf("the hub does not serve ExternalSecret in %s, which externalSecretsVersion in %s chooses, nor in any other version; "+
+		"install External Secrets Operator there", version, r.Roster)
+}
+
+// Condition words the findings that stop a run for the Application's condition, which shows them as one
+// paragraph: no excerpts, no columns to line up, and only the first few.
+func (r Request) Condition(findings []diag.Finding) error {
+	const most = 5
+	var sentences []string
+	for _, f := range findings {
+		if f.Severity == diag.Error || r.Strict {
+			sentences = append(sentences, fmt.Sprintf("%s - %s.", f, strings.TrimSuffix(f.Hint, ".")))
+		}
+	}
+	if more := len(sentences) - most; more > 0 {
+		sentences = append(sentences[:most], fmt.Sprintf("And %d more: run `roster validate` to see all.", more))
+	}
+	if len(sentences) == 0 {
+		return nil
+	}
+	return errors.New(strings.Join(sentences, "\n"))
+}

@@ -1,0 +1,127 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/limit"
+)
+
+// Reader reads the files of one repository, within the limits. Faults in the files go to Found;
+// a Go error means that a file could not be read at all.
+type Reader struct {
+	FS    fs.FS
+	Found *finding.List
+
+	files, bytes int
+}
+
+// Glob lists the files that a pattern written at some place matches, starting from dir.
+func (r *Reader) Glob(dir, pattern string, at diag.Position) ([]string, error) {
+	files, outside, err := glob(r.FS, dir, pattern)
+	switch {
+	case errors.Is(err, doublestar.ErrBadPattern):
+		r.Found.Error("no-match", at, "%q is not a valid pattern", pattern).Hint("close each [ and {, or escape it with a backslash")
+	case err != nil:
+		return nil, err
+	case outside != "":
+		r.reportOutside(outside, at)
+	case len(files) == 0:
+		r.Found.Error("no-match", at, "%q matches no file", pattern).
+			Hint("patterns start at the roster's folder and use forward slashes; * stays within a folder and ** crosses folders")
+	case len(files) > limit.Files:
+		r.Found.Error("limit", at, "%q matches more than %d files", pattern, limit.Files).Hint("narrow the pattern")
+	case sizeOf(r.FS, files) > limit.InputBytes: // known before any is parsed
+		r.Found.Error("limit", at, "%q matches more than %s", pattern, limit.Size(limit.InputBytes)).Hint("narrow the pattern")
+	default:
+		return files, nil
+	}
+	return nil, nil
+}
+
+func sizeOf(fsys fs.FS, files []string) (size int64) {
+	for _, file := range files {
+		if info, err := fs.Stat(fsys, file); err == nil { // else reading it will say why
+			size += info.Size()
+		}
+	}
+	return size
+}
+
+func (r *Reader) reportOutside(name string, at diag.Position) {
+	r.Found.Error("outside-repository", at, "%q %v", name, ErrOutside).
+		Hint("Argo CD sees only the repository: move the file into it, and keep symlinks relative")
+}
+
+// Documents reads and parses a file. It is not ok when a finding stopped that.
+func (r *Reader) Documents(name string) (documents []*Node, ok bool, err error) {
+	data, ok, err := r.Read(name)
+	if !ok {
+		return nil, false, err
+	}
+	documents, ok = Parse(name, data, r.Found)
+	return documents, ok, nil
+}
+
+// Read gives a file's bytes. It is not ok when a finding stopped that.
+func (r *Reader) Read(name string) (data []byte, ok bool, err error) {
+	if r.exhausted() {
+		return nil, false, nil // reported at the file that crossed the line
+	}
+	whole := diag.Position{File: name}
+	data, err = ReadFile(r.FS, name)
+	r.files, r.bytes = r.files+1, r.bytes+len(data)
+	switch {
+	case errors.Is(err, ErrOutside):
+		r.reportOutside(name, whole)
+	case errors.Is(err, ErrTooLarge):
+		r.Found.Error("limit", whole, "the file %v", ErrTooLarge).Hint("split it into several files")
+	case err != nil:
+		return nil, false, err
+	case r.exhausted():
+		r.Found.Error("limit", whole, "the input is more than %d files or %s", limit.Files, limit.Size(limit.InputBytes)).
+			Hint("narrow the patterns, or split the fleet into several rosters")
+	default:
+		return data, true, nil
+	}
+	return nil, false, nil
+}
+
+func (r *Reader) exhausted() bool { return r.files > limit.Files || r.bytes > limit.InputBytes }
+
+// ErrTooLarge is returned for a file beyond limit.FileBytes.
+var ErrTooLarge = errors.New("is larger than " + limit.Size(limit.FileBytes))
+
+// ReadFile reads a regular file that lies within the repository and the size limit.
+func ReadFile(fsys fs.FS, name string) ([]byte, error) {
+	resolved, err := RealPath(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := fs.Stat(fsys, resolved); err != nil {
+		return nil, err
+	} else if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", name)
+	}
+	file, err := fsys.Open(resolved)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return ReadAll(file)
+}
+
+// ReadAll reads a stream that lies within the size limit.
+func ReadAll(r io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, limit.FileBytes+1))
+	if len(data) > limit.FileBytes {
+		return nil, ErrTooLarge
+	}
+	return data, err
+}

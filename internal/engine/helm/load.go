@@ -1,0 +1,132 @@
+// Package helm renders charts in-process, as `helm template --include-crds` does, but with no network
+// and no file outside the given file system.
+package helm
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chart/loader"
+	"helm.sh/helm/v3/pkg/ignore"
+
+	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/source"
+)
+
+// Chart is a chart's files. Helm changes a chart as it renders, so each render builds one afresh.
+type Chart struct {
+	Path     string // in the file system
+	archived bool
+	files    []*loader.BufferedFile
+}
+
+// ErrTooLarge is returned for a chart beyond limit.ChartBytes.
+var ErrTooLarge = errors.New("the chart unpacks to more than " + limit.Size(limit.ChartBytes))
+
+// Load reads a chart's folder or archive.
+func Load(fsys fs.FS, name string) (*Chart, error) {
+	resolved, err := source.RealPath(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	info, err := fs.Stat(fsys, resolved)
+	if err != nil {
+		return nil, err
+	}
+	c := &Chart{Path: resolved, archived: !info.IsDir()}
+	if c.archived {
+		err = c.readArchive(fsys)
+	} else {
+		err = c.readFolder(fsys)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if _, err := unpackedSize(c.files, limit.ChartBytes, 0); err != nil {
+		return nil, err
+	}
+	built, err := loader.LoadFiles(c.files)
+	if err != nil {
+		return nil, err
+	}
+	return c, usable(built)
+}
+
+func (c *Chart) readArchive(fsys fs.FS) error {
+	data, err := source.ReadFile(fsys, c.Path)
+	if err == nil {
+		c.files, err = unpack(data)
+	}
+	return err
+}
+
+// unpack tells Helm's own bounds, which it has no error values for, from other faults.
+func unpack(archive []byte) ([]*loader.BufferedFile, error) {
+	files, err := loader.LoadArchiveFiles(bytes.NewReader(archive))
+	if err != nil && strings.Contains(err.Error(), "larger than the maximum") {
+		return nil, fmt.Errorf("%w, or one of its files to more than %s", ErrTooLarge, limit.Size(int(loader.MaxDecompressedFileSize)))
+	}
+	return files, err
+}
+
+func (c *Chart) readFolder(fsys fs.FS) error {
+	text, err := source.ReadFile(fsys, path.Join(c.Path, ignore.HelmIgnore))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	rules, err := ignore.Parse(bytes.NewReader(text))
+	if err != nil {
+		return fmt.Errorf("%s: %w", ignore.HelmIgnore, err)
+	}
+	rules.AddDefaults()
+	size := 0
+	return source.Subtree(fsys, c.Path, rules.Ignore, func(name string, data []byte) error {
+		c.files = append(c.files, &loader.BufferedFile{Name: name, Data: bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))})
+		if size += len(data); size > limit.ChartBytes {
+			return ErrTooLarge
+		}
+		return nil
+	})
+}
+
+// unpackedSize bounds the archives within a chart together; Helm bounds only each by itself.
+func unpackedSize(files []*loader.BufferedFile, most, depth int) (size int, err error) {
+	if depth > limit.ArchiveNesting {
+		return 0, fmt.Errorf("%w: archives are nested more than %d deep", source.ErrSprawling, limit.ArchiveNesting)
+	}
+	for _, file := range files {
+		size += len(file.Data)
+		if strings.HasSuffix(file.Name, ".tgz") && path.Base(path.Dir(file.Name)) == "charts" {
+			inner, err := unpack(file.Data)
+			if err != nil {
+				return 0, fmt.Errorf("%s: %w", file.Name, err)
+			}
+			innerSize, err := unpackedSize(inner, most-size, depth+1)
+			if size += innerSize; err != nil {
+				return 0, err
+			}
+		}
+		if size > most {
+			return 0, ErrTooLarge
+		}
+	}
+	return size, nil
+}
+
+func usable(c *chart.Chart) error {
+	if c.Metadata.Type == "library" {
+		return errors.New("a library chart cannot be installed")
+	}
+	for _, wanted := range c.Metadata.Dependencies {
+		if !slices.ContainsFunc(c.Dependencies(), func(sub *chart.Chart) bool { return sub.Name() == wanted.Name }) {
+			return fmt.Errorf("the dependency %s is not in charts/; run `helm dependency build` and commit the result", wanted.Name)
+		}
+	}
+	return selfContained(c)
+}

@@ -1,0 +1,57 @@
+package appset
+
+import (
+	"strconv"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/argocd-roster/roster/internal/core/document"
+)
+
+func init() { generators["list"] = (*run).list }
+
+func (r *run) list(c call) ([]row, error) {
+	var rows []row
+	for i, element := range document.Get[[]any](c.settings, "elements") {
+		path := below(c.path, "elements", strconv.Itoa(i))
+		params, isMap := asDecoded(element).(map[string]any)
+		if !isMap && element != nil {
+			return nil, failAt(path, "an element must be a map")
+		}
+		if !r.dialect.goTemplate {
+			var err error
+			if params, err = textsOnly(params, path); err != nil {
+				return nil, err
+			}
+		}
+		rows = append(rows, row{params: params})
+	}
+	var more []map[string]any
+	if err := yaml.Unmarshal([]byte(document.Get[string](c.settings, "elementsYaml")), &more); err != nil {
+		return nil, failAt(below(c.path, "elementsYaml"), "elementsYaml is not a YAML list of maps: %v", err)
+	}
+	for _, params := range more {
+		rows = append(rows, row{params: params})
+	}
+	return rows, nil
+}
+
+func textsOnly(element map[string]any, path []string) (map[string]any, error) {
+	params := make(map[string]any, len(element))
+	for key, value := range element {
+		if key != "values" {
+			params[key] = value
+		} else if _, isMap := value.(map[string]any); !isMap {
+			return nil, failAt(below(path, key), "without goTemplate, values must be a map")
+		}
+	}
+	for key, value := range document.Get[document.Object](element, "values") {
+		params["values."+key] = value
+	}
+	for _, key := range sortedKeys(params) {
+		if _, isText := params[key].(string); !isText {
+			return nil, failAt(below(path, key), "without goTemplate, %s must be text; put it in quotes", key)
+		}
+	}
+	return params, nil
+}
