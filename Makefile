@@ -26,11 +26,16 @@ dist: ## an archive for each of PLATFORMS, and checksums.txt, in DIST
 	done; \
 	cd "$(DIST)"; $(SHA256) $$archives >checksums.txt
 
-test: ## the unit and command tests; needs only Go and git
-	go test ./...
+# The tests are built as the release is, which shares its build cache and links faster. `make lint` runs go vet.
+# They run git and roster as programs, so go test's cache cannot see everything that they read.
+GOTEST := CGO_ENABLED=0 go test -trimpath -vet=off -count=1
 
-limits: ## inputs near and past the limits, which take too long for `make test`
-	go test -count=1 -tags limits -run 'TestPastALimit|TestWithinTheLimits' ./internal/cli
+# With -o, go test keeps the test programs, and links again only those that changed.
+test: ## the unit and command tests; needs only Go and git
+	$(GOTEST) -ldflags '-s -w' -o bin/tests/ ./...
+
+limits: ## inputs near and past the limits, and simultaneous runs, which take too long for `make test`
+	$(GOTEST) -timeout=40m -tags limits -run 'TestPastALimit|TestWithinTheLimits|TestSimultaneous' ./internal/cli ./internal/engine/worker
 
 FUZZTIME ?= 1m
 # By default, shrinking one new input may take a minute, in which nothing else is tried.
@@ -45,8 +50,8 @@ bench: build ## Roster beside `helm template`
 	$(MAKE) -C test bench
 
 golden: ## rewrite the expected outputs, the generated docs and the roster's schemas
-	UPDATE_GOLDEN=1 go test -count=1 ./internal/core/schema
-	UPDATE_GOLDEN=1 go test -count=1 ./...
+	UPDATE_GOLDEN=1 $(GOTEST) ./internal/core/schema
+	UPDATE_GOLDEN=1 $(GOTEST) ./...
 
 apidiff: ## the public Go API against the release; needs the git history
 	$(MAKE) -C test apidiff

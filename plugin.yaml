@@ -11,10 +11,10 @@ spec:
     static:
       - name: file
         title: Roster file
-        tooltip: The roster, from the Application's path. Default roster.yaml.
+        tooltip: The roster file, relative to the Application's path. Defaults to roster.yaml.
       - name: hub
         title: This hub
-        tooltip: This Argo CD's cluster, by its name in the roster. Needed where several platform clusters each run one.
+        tooltip: The name in the roster of the cluster that this Argo CD runs in. Set it when several platform clusters each run Argo CD.
       - name: chart
         title: Chart
         tooltip: Renders this entry of charts instead of the registrations. The ApplicationSet emitted for a chart sets it.
@@ -23,8 +23,16 @@ spec:
         tooltip: The cluster to render the chart for.
       - name: partition
         title: Partition
-        tooltip: K/N, such as 1/3, where N Applications share a fleet that is too large for one.
+        tooltip: Generates only part K of N, such as 1/3. Use it when the fleet is too large for one Application.
       - name: strict
         title: Fail on warnings
-        tooltip: With true, a warning stops the sync as an error does.
+        tooltip: If true, a warning stops the sync, just as an error does.
         itemType: boolean
+      - name: render-cpu-seconds
+        title: CPU limit for a chart
+        tooltip: The CPU time in seconds that rendering a chart may use. Defaults to 15.
+        itemType: number
+      - name: render-memory-mib
+        title: Memory limit for a chart
+        tooltip: The memory in MiB that rendering a chart may use. Defaults to 1024.
+        itemType: number

@@ -1,5 +1,5 @@
-# The least that `roster status` needs. Listing Secrets reveals every one in the namespace to the
-# holder, so bind this as sparingly as access to Argo CD's own.
+# The least that `roster status --wait` and `roster diff --live` need. Listing Secrets reveals every one in the
+# namespace to the holder, so bind this as sparingly as access to Argo CD's own.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
@@ -13,5 +13,5 @@ rules:
     resources: [externalsecrets]
     verbs: [list]
   - apiGroups: [argoproj.io]
-    resources: [applications]
+    resources: [applications, applicationsets]
     verbs: [list]

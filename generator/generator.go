@@ -14,15 +14,15 @@ import (
 	"github.com/argocd-roster/roster/generator/internal/check"
 	"github.com/argocd-roster/roster/generator/internal/render"
 	"github.com/argocd-roster/roster/generator/internal/resolve"
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/source"
-	"github.com/argocd-roster/roster/internal/core/standby"
 )
 
 // Options are the explicit parameters of a run. The zero value is the default.
 type Options struct {
-	// Hub names the platform cluster whose Argo CD is asking. It is registered as in-cluster, and unless
-	// it is the active one, every other cluster is paused.
+	// Hub is the name of the hub to generate for, when several platform clusters each run Argo CD. That cluster
+	// is registered as in-cluster. If it is not the active hub, every other cluster is paused.
 	Hub string
 	// Partition limits the manifests to one part. The rules still run over the whole roster.
 	Partition Partition
@@ -30,11 +30,11 @@ type Options struct {
 
 // Result is the outcome of a run.
 type Result struct {
-	// Manifests is empty when any finding is an error: Argo CD prunes what a partial output lacks.
+	// Manifests is empty when any finding is an error, because Argo CD would prune what a partial output omits.
 	Manifests []Manifest
-	// Findings are sorted by place. Their paths are those of the file system.
+	// Findings are sorted by position. Their paths are relative to the root of the file system.
 	Findings []diag.Finding
-	// Fleet is nil when a file could not be parsed. Beside errors it holds what could be made out.
+	// Fleet is nil when a file could not be parsed. After other errors, it contains the parts that could be read.
 	Fleet *fleet.Fleet
 }
 
@@ -44,17 +44,17 @@ type Manifest struct {
 
 	Cluster *fleet.Cluster // the cluster that it registers, or nil
 	Access  *fleet.Access  // the access entry that it serves, or nil
-	Source  diag.Locator   // finds the roster's line for a path within the object
+	Source  diag.Locator   // maps a path in the object to its position in the roster
 
 	build func() map[string]any
 }
 
-// Object is the whole object, as decoded JSON. It may be built anew on each call, so that a large fleet
-// need not be held at once. Parts of it may be shared: copy before changing it.
+// Object returns the whole object as decoded JSON. It may be rebuilt on each call, so that a large fleet does not
+// have to be in memory all at once. Parts of it may be shared, so copy it before you change it.
 func (m Manifest) Object() map[string]any { return m.build() }
 
 // Generate reads the roster at a path in a repository, runs every rule, and builds the manifests.
-// Faults in the input are findings. An error means that a file could not be read, or an option is malformed.
+// Problems in the input are findings. An error means that a file could not be read or an option is invalid.
 //
 // Symlinks are followed within the repository only, provided that it implements fs.ReadLinkFS, as os.DirFS does.
 func Generate(repository fs.FS, path string, options Options) (*Result, error) {
@@ -73,18 +73,22 @@ func Generate(repository fs.FS, path string, options Options) (*Result, error) {
 		check.Fleet(f, &found)
 		objects = render.Fleet(f, &found)
 		for _, o := range objects {
-			standby.CheckSet(f, o.Body, o.Source, &found)
+			argocd.CheckStandby(f, o.Body, o.Source, &found)
 		}
+		parts := f.Partitions
 		if part.N > 1 {
-			objects = render.Partition(objects, part.K, part.N)
+			objects, parts = render.Partition(objects, part.K, part.N), 1
 		}
-		render.CheckSize(f, objects, &found)
+		render.CheckSize(f, objects, parts, &found)
 	}
 	result := &Result{Fleet: f, Findings: source.Finish(repository, found)}
 	if !diag.HasErrors(result.Findings) {
 		result.Manifests = make([]Manifest, len(objects))
 		for i, o := range objects {
-			result.Manifests[i] = Manifest{Kind: o.Kind, Namespace: o.Namespace, Name: o.Name, build: o.Build, Cluster: o.Cluster, Access: o.Access, Source: o.Source}
+			result.Manifests[i] = Manifest{
+				Kind: o.Kind, Namespace: o.Namespace, Name: o.Name,
+				Cluster: o.Cluster, Access: o.Access, Source: o.Source, build: o.Build,
+			}
 		}
 	}
 	return result, nil

@@ -10,7 +10,7 @@ import (
 	"testing/fstest"
 
 	"github.com/argocd-roster/roster/generator"
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/object"
 )
 
 func ExampleGenerate() {
@@ -104,8 +104,8 @@ defaults:
 
 func TestTheOnlyClusterOfASingleActivePurposeIsActive(t *testing.T) {
 	for purpose, want := range map[string]string{"platform": "true", "prod": "false"} {
-		object := generate(t, "clusters: [{name: a, inCluster: true, purpose: "+purpose+"}]").Manifests[0].Object()
-		if got := document.Get[string](object, "metadata", "labels", "argocd-active"); got != want {
+		obj := generate(t, "clusters: [{name: a, inCluster: true, purpose: "+purpose+"}]").Manifests[0].Object()
+		if got := object.Get[string](obj, "metadata", "labels", "argocd-active"); got != want {
 			t.Errorf("%s: argocd-active is %q, want %q", purpose, got, want)
 		}
 	}

@@ -4,14 +4,15 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/limit"
 )
 
-// Partition is part K of N, from 1, where several Applications share one roster. The zero value is the whole.
+// Partition is part K of N, counted from 1, when several Applications share one roster.
+// The zero value is the whole roster.
 type Partition struct{ K, N int }
 
-const mostParts = 256
-
-// ParsePartition reads "K/N". Empty text is the whole.
+// ParsePartition parses "K/N". An empty string means the whole roster.
 func ParsePartition(text string) (Partition, error) {
 	k, n, _ := strings.Cut(text, "/")
 	var p Partition
@@ -23,8 +24,8 @@ func ParsePartition(text string) (Partition, error) {
 	return p, nil
 }
 
-func (p Partition) valid() bool { return p.K >= 1 && p.K <= p.N && p.N <= mostParts }
+func (p Partition) valid() bool { return p.K >= 1 && p.K <= p.N && p.N <= limit.Partitions }
 
 func invalidPartition(text string) error {
-	return fmt.Errorf("partition %q is not K/N, such as 1/3, with K from 1 to N and N at most %d", text, mostParts)
+	return fmt.Errorf("partition %q is not K/N, such as 1/3, with K from 1 to N and N at most %d", text, limit.Partitions)
 }

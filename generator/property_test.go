@@ -15,7 +15,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/testutil/seeded"
 )
 
@@ -33,21 +33,21 @@ func TestAnyTextReachesTheSecretUnchanged(t *testing.T) {
 		name, note := seeded.Name().Draw(t, "name"), seeded.Text().Draw(t, "note")
 		// Only ${ has a meaning to Roster, and a name is literal even so.
 		cluster := fmt.Sprintf("name: %+q, annotations: {note: %+q}, purpose: prod, server: https://a.test, secretName: s", name, strings.ReplaceAll(note, "${", "$${"))
-		var plain, external document.Object
+		var plain, external object.Object
 		if json.Unmarshal([]byte(output(t, "clusters: [{"+cluster+"}]")), &plain) != nil ||
 			json.Unmarshal([]byte(output(t, "clusters: [{"+cluster+", onePasswordItem: x}]")), &external) != nil {
 			t.Fatal("not one object")
 		}
 		evaluated := func(path ...string) string {
 			var out strings.Builder
-			parsed, err := template.New("").Parse(document.Get[string](external, append([]string{"spec", "target", "template"}, path...)...))
+			parsed, err := template.New("").Parse(object.Get[string](external, append([]string{"spec", "target", "template"}, path...)...))
 			if err != nil || parsed.Execute(&out, map[string]string{"token": "SECRET"}) != nil && note != "" {
 				t.Fatal(err)
 			}
 			return out.String()
 		}
 		got := []string{
-			document.Get[string](plain, "stringData", "name"), document.Get[string](plain, "metadata", "annotations", "note"),
+			object.Get[string](plain, "stringData", "name"), object.Get[string](plain, "metadata", "annotations", "note"),
 			evaluated("data", "name"), evaluated("metadata", "annotations", "note"),
 		}
 		if want := []string{name, note, name, note}; !slices.Equal(got, want) {

@@ -2,15 +2,17 @@
 package main
 
 import (
+	"context"
 	"os"
 
 	"github.com/argocd-roster/roster/internal/cli"
-	_ "github.com/argocd-roster/roster/internal/cli/gcpace"
 )
 
 // version is stamped by the build.
 var version string
 
 func main() {
-	os.Exit(cli.Run(os.Args[1:], cli.System{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Env: os.LookupEnv, Version: version}))
+	cli.ServeIfWorker()
+	system := cli.System{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Env: os.LookupEnv, Version: version}
+	os.Exit(cli.Run(context.Background(), os.Args[1:], system))
 }

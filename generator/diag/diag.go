@@ -1,4 +1,4 @@
-// Package diag holds findings: what is wrong with an input, and where.
+// Package diag defines findings. A finding says what is wrong with an input, and where.
 package diag
 
 import (
@@ -9,7 +9,7 @@ import (
 // Severity says whether a finding stops the output.
 type Severity string
 
-// An Error stops the output. A Warning does so only when the caller is strict.
+// An Error stops the output. A Warning stops it only in strict mode.
 const (
 	Error   Severity = "error"
 	Warning Severity = "warning"
@@ -30,25 +30,25 @@ func (p Position) String() string {
 	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
 }
 
-// Locator finds where a part of a value was written. A path holds map keys and list indexes.
-// A path that was not written gives the nearest enclosing part that was.
+// Locator finds the position at which a part of a value was written. A path consists of map keys and list indexes.
+// For a path that is not in the file, it returns the position of the nearest parent that is.
 type Locator interface {
 	Locate(path ...string) Position
 	LocateKey(path ...string) Position
 }
 
-// Finding is one broken rule.
+// Finding is one violation of a rule.
 type Finding struct {
 	Rule     string // stable; listed in docs/rules.md
 	Severity Severity
 	Position Position
-	Other    Position // the other place in a clash, or zero
+	Other    Position // the second position of a conflict, or zero
 	Message  string
-	Hint     string // the way out
-	Excerpt  string // the line as typed, cut short or left out where it may hold a credential
+	Hint     string // how to fix it
+	Excerpt  string // the source line; shortened or omitted if it may contain a credential
 }
 
-// Sentence is the message, with the other place of a clash.
+// Sentence returns the message, followed by the second position if the finding has one.
 func (f Finding) Sentence() string {
 	if f.Other.File == "" {
 		return f.Message

@@ -8,13 +8,13 @@ const (
 	FormatKubeconfig = "kubeconfig"
 )
 
-// Access hands clusters to a program other than Argo CD.
+// Access returns a program other than Argo CD the credentials for a selection of clusters.
 type Access struct {
 	Name           string
 	Format         string
 	Select         *Selector
-	Grants         []*Grant // by cluster name
-	Reuse          bool     // whether the login is Argo CD's own
+	Grants         []*Grant // sorted by cluster name
+	Reuse          bool     // whether the program gets Argo CD's own credentials
 	AllowPlugins   bool
 	SyncOptions    []string
 	ValuesTemplate string
@@ -28,7 +28,7 @@ type Grant struct {
 	Namespace       string
 	SecretName      string
 	Auth            Auth
-	CA              Value // stands in where the cluster has none
+	CA              Value // used when the cluster has no CA
 	Store           Store
 	RefreshInterval string
 	With            map[string]any // settings for the values template
@@ -40,5 +40,6 @@ func (g *Grant) TokenKey() string { return g.Cluster.Name + "_token" }
 // CAKey is the Secret's key for the cluster's CA, in FormatFiles.
 func (g *Grant) CAKey() string { return g.Cluster.Name + "_cacert" }
 
-// Stored reports whether the login is inside a stored config or kubeconfig, so that only ESO sees its shape.
+// Stored reports whether the credentials are inside a config or kubeconfig in the secret store.
+// Only ESO can then see which auth method they use.
 func (a Auth) Stored() bool { return a.Config != nil || a.Kubeconfig != nil && len(a.Shapes) == 1 }

@@ -6,12 +6,12 @@ import "github.com/argocd-roster/roster/generator/diag"
 type Chart struct {
 	Name        string
 	Select      *Selector
-	OnHub       bool       // whether a release runs on the hub, on its cluster's behalf
-	Releases    []*Release // by cluster name
+	OnHub       bool       // whether the releases run on the hub instead of on their clusters
+	Releases    []*Release // sorted by cluster name
 	SyncPolicy  map[string]any
 	SyncOptions []string
 
-	// As Argo CD templates, for the ApplicationSet.
+	// These are Argo CD templates, for use in the ApplicationSet.
 	Namespace, Project string
 
 	Source diag.Locator
@@ -28,16 +28,16 @@ type Release struct {
 	Values                   map[string]any
 	ValuesFrom               []*Access
 	Mounts                   []Mount
-	NamespaceLabels          map[string]string // nil where the Namespace is not emitted
+	NamespaceLabels          map[string]string // nil if the Namespace is not emitted
 	KubeVersion              string
 	APIVersions              []string
 }
 
-// Mount puts an Access into a release's containers.
+// Mount mounts the Secrets of an Access in a release's containers.
 type Mount struct {
 	Access *Access
 	Path   string
-	Grants []*Grant // all of the access, or only the release's own
+	Grants []*Grant // all grants of the access, or only the one for the release's cluster
 
 	OwnCluster bool
 	Source     diag.Locator

@@ -7,13 +7,17 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 )
 
-// Cluster is one registration.
+// Cluster is one cluster to register with Argo CD.
 type Cluster struct {
 	Name        string
 	Purpose     string // empty when the fleet declares no purposes
 	Active      bool
 	Labels      map[string]string // the user's own; see SecretLabels
 	Annotations map[string]string
+
+	Unmanaged   bool // another tool registers it, so no registration is emitted
+	KubeVersion string
+	APIVersions []string
 
 	Connection
 
@@ -45,7 +49,7 @@ func (c *Cluster) SecretLabels() map[string]string {
 	return labels
 }
 
-// Connection is how a program reaches a cluster and logs in.
+// Connection says how a program reaches a cluster and authenticates to it.
 type Connection struct {
 	Server             Value
 	TLS                TLS
@@ -64,7 +68,7 @@ type TLS struct {
 	Insecure   bool
 }
 
-// Auth is a login, in the terms of Argo CD's cluster config.
+// Auth is a cluster's credentials, with the same fields as Argo CD's cluster config.
 type Auth struct {
 	Shapes []string // the keys under auth, such as "token"
 
@@ -78,33 +82,35 @@ type Auth struct {
 	Exec       *Exec
 }
 
-// Kubeconfig is a kubeconfig in the store. It supplies what the Connection does not state.
+// Kubeconfig is a kubeconfig in the secret store. It supplies the fields that the Connection does not set.
 type Kubeconfig struct {
 	Reference
 	Context string // empty for its current-context
 }
 
-// AWS is a login to EKS.
+// AWS is the auth for an EKS cluster.
 type AWS struct {
 	ClusterName, RoleARN, Profile Value
 }
 
-// Exec is a credential plugin. The logins to GKE and AKS are plugins too.
+// Exec is a credential plugin. The auth for GKE and AKS is also a plugin.
 type Exec struct {
 	Command     Value
 	Args        []Value
 	Env         map[string]Value
 	APIVersion  string
 	InstallHint string
+	// ProvideClusterInfo passes the server and its CA to the plugin.
+	ProvideClusterInfo bool
 }
 
-// Value is text that is either written in the roster or held in the secret store.
+// Value is a string that is either written in the roster or kept in the secret store.
 type Value struct {
 	Text string
 	Ref  *Reference
 }
 
-// IsSet reports whether there is text or a reference.
+// IsSet reports whether the value has a literal string or a reference.
 func (v Value) IsSet() bool { return v.Text != "" || v.Ref != nil }
 
 // Reference names a value in a secret store.

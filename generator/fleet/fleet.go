@@ -1,5 +1,5 @@
-// Package fleet is the resolved model of a roster: includes read, defaults applied, placeholders
-// expanded. It holds references to credentials, never credentials.
+// Package fleet is the model of a roster after includes are read, defaults are applied and placeholders
+// are expanded. It contains references to credentials, but never the credentials themselves.
 package fleet
 
 import (
@@ -25,10 +25,11 @@ type Fleet struct {
 	Purposes               []string
 	SingleActive           []string
 	ExternalSecretsVersion string
-	ControllerReplicas     int // 0 where it is not declared
+	ControllerReplicas     int // 0 if it is not declared
+	Partitions             int // how many Applications share the roster; 0 if it is not declared
 	ArgoCD                 Version
 
-	Hub string // the cluster that is asking, or empty
+	Hub string // the name of the hub to generate for, or empty
 
 	Clusters        []*Cluster
 	Selectors       []*Selector // the named ones
@@ -36,13 +37,20 @@ type Fleet struct {
 	Access          []*Access
 	Charts          []*Chart
 
-	ExistingApplicationSets []string // glob patterns, from the roster's folder
+	LabelRules []LabelRule // nil if the roster does not have the key
+
+	Include                 []string // glob patterns, relative to the roster's folder
+	ExistingApplicationSets []string // glob patterns, relative to the roster's folder
 	Repository              Repository
+
+	Roots          []Root
+	ArgoCDSettings map[string]string // nil if the roster does not have the key
+	Protect        []string          // as written, such as ConfigMap or !example.test/Widget
 
 	Source diag.Locator
 }
 
-// AllSelectors are the named selectors and those written in place.
+// AllSelectors returns the named selectors and the inline ones.
 func (f *Fleet) AllSelectors() []*Selector {
 	all := slices.Clone(f.Selectors)
 	add := func(s *Selector) {
@@ -62,7 +70,7 @@ func (f *Fleet) AllSelectors() []*Selector {
 	return all
 }
 
-// Cluster finds a cluster by name, or gives nil.
+// Cluster returns the cluster with this name, or nil.
 func (f *Fleet) Cluster(name string) *Cluster {
 	if i := slices.IndexFunc(f.Clusters, func(c *Cluster) bool { return c.Name == name }); i >= 0 {
 		return f.Clusters[i]
@@ -70,8 +78,25 @@ func (f *Fleet) Cluster(name string) *Cluster {
 	return nil
 }
 
-// Repository is where the roster lives. URL is empty where the roster does not say.
+// LabelRule declares a label that clusters may have.
+type LabelRule struct {
+	Key         string // in which * stands for any characters
+	Description string
+	Values      []string  // nil for any value
+	Pattern     string    // a regular expression for the whole value, or ""
+	Required    *Selector // the clusters that must have the label, or nil
+
+	Source diag.Locator
+}
+
+// Repository is the git repository that contains the roster. URL is empty if the roster does not set it.
 type Repository struct{ URL, Revision, Path string }
+
+// Root is a place where the hub's tree of Applications starts. It has a Pattern or a Source.
+type Root struct {
+	Pattern string         // of files, from the roster's folder
+	Source  map[string]any // an Argo CD source in this repository, without repoURL
+}
 
 // Version is a release of Argo CD.
 type Version struct{ Major, Minor, Patch int }
@@ -81,10 +106,10 @@ func (v Version) AtLeast(major, minor int) bool {
 	return v.Major > major || v.Major == major && v.Minor >= minor
 }
 
-// ApplicationSet is a set that Roster emits.
+// ApplicationSet is an ApplicationSet that Roster generates.
 type ApplicationSet struct {
 	Name        string
-	Select      *Selector // nil where Spec brings its own generators
+	Select      *Selector // nil if Spec has its own generators
 	Apps        []any     // nil without a matrix
 	Template    map[string]any
 	Spec        map[string]any

@@ -6,10 +6,10 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 )
 
-// Selector is a set of clusters: a Kubernetes label selector, less some names.
+// Selector selects clusters. It is a Kubernetes label selector and a list of names to exclude.
 type Selector struct {
-	Name             string   // empty when written in place
-	Owner            string   // what it was written in, such as applicationSets/shop
+	Name             string   // empty for an inline selector
+	Owner            string   // the entry that contains it, such as applicationSets/shop
 	Purposes         []string // as written; MatchLabels or MatchExpressions holds them too
 	MatchLabels      map[string]string
 	MatchExpressions []Requirement
@@ -41,7 +41,7 @@ func (r Requirement) Matches(labels map[string]string) bool {
 	return false
 }
 
-// Matches reports whether the cluster is in the set.
+// Matches reports whether the selector selects the cluster.
 func (s *Selector) Matches(c *Cluster) bool {
 	labels := c.SecretLabels()
 	for key, wanted := range s.MatchLabels {

@@ -1,36 +1,37 @@
-// Package chart renders a roster's Helm releases: values in, Helm, and then the mounts.
+// Package chart renders a roster's Helm releases: it merges the values, runs Helm, and adds the mounts.
 package chart
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"runtime"
 	"slices"
-	"strconv"
 	"sync"
-	"sync/atomic"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
-	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine/helm"
-	"github.com/argocd-roster/roster/internal/engine/watchdog"
+	"github.com/argocd-roster/roster/internal/engine/worker"
+	"github.com/argocd-roster/roster/internal/repo/progress"
 )
 
-// Find gives a chart's release for a cluster.
+// Find returns a chart's release for a cluster.
 func Find(f *fleet.Fleet, name, cluster string) (*fleet.Release, error) {
 	var charts, clusters []string
 	for _, c := range f.Charts {
-		if charts = append(charts, c.Name); c.Name != name {
+		charts = append(charts, c.Name)
+		if c.Name != name {
 			continue
 		}
 		for _, r := range c.Releases {
-			if clusters = append(clusters, r.Cluster.Name); r.Cluster.Name == cluster {
+			clusters = append(clusters, r.Cluster.Name)
+			if r.Cluster.Name == cluster {
 				return r, nil
 			}
 		}
@@ -39,97 +40,121 @@ func Find(f *fleet.Fleet, name, cluster string) (*fleet.Release, error) {
 	return nil, fmt.Errorf("unknown chart %q; %s", name, finding.Suggestion(name, "Declared", charts))
 }
 
-// Render gives one release's objects, or nil and a finding.
-func Render(fsys fs.FS, f *fleet.Fleet, r *fleet.Release, found *finding.List) []document.Object {
-	return objectsOf(newRenderer(fsys, f).render(r, found))
+// Renderer renders the releases of one roster. Its methods report problems in the input as findings, and
+// return an error only if a worker cannot be run.
+type Renderer struct {
+	Progress *progress.Line // or nil
+
+	fsys     fs.FS
+	fleet    *fleet.Fleet
+	workers  *worker.Pool
+	clusters func() []any // for the standard values
+
+	charts  parallel.Memo[string, loadedChart] // by path
+	derived parallel.Memo[derivation, derivedValues]
 }
 
-// Rendered is a release as it can be compared.
+type loadedChart struct {
+	chart *helm.Chart
+	err   error
+
+	// stopped ends when a release of the chart reaches a limit. The others would take as long to say the same.
+	stopped context.Context
+	stop    context.CancelFunc
+	report  *sync.Once
+}
+
+// NewRenderer returns a renderer for a valid roster.
+func NewRenderer(fsys fs.FS, f *fleet.Fleet, workers *worker.Pool) *Renderer {
+	return &Renderer{fsys: fsys, fleet: f, workers: workers, clusters: sync.OnceValue(func() []any { return clusterList(f) })}
+}
+
+// Render returns one release's objects, or nil and a finding.
+func (r *Renderer) Render(ctx context.Context, release *fleet.Release, found *finding.List) ([]object.Object, error) {
+	rendered, err := r.render(ctx, release, firstRender, found)
+	return objectsOf(rendered), err
+}
+
+// Rendered is a release with its objects.
 type Rendered struct {
 	*fleet.Release
-	Steady []document.Object // with a marker for whatever differs from one render to the next
+	Objects []object.Object
+
+	renderer *Renderer
+	first    []helm.Rendered
+	second   []helm.Rendered // rendered when first asked for
 }
 
-// RenderAll renders every release twice, and checks that it comes out the same.
-func RenderAll(fsys fs.FS, f *fleet.Fleet, found *finding.List) (all []*Rendered) {
-	renderer := newRenderer(fsys, f)
-	for _, a := range f.Access {
-		if a.ValuesTemplate != "" {
-			renderer.derive(a, a.ValuesTemplate, found)
+// RenderAll renders every release once. It leaves out those that fail.
+func (r *Renderer) RenderAll(ctx context.Context, found *finding.List) ([]*Rendered, error) {
+	for _, a := range r.fleet.Access {
+		if a.ValuesTemplate == "" {
+			continue
+		}
+		if _, err := r.Derive(ctx, a, a.ValuesTemplate, found); err != nil {
+			return nil, err
 		}
 	}
 	var releases []*fleet.Release
-	for _, c := range f.Charts {
+	for _, c := range r.fleet.Charts {
 		releases = append(releases, c.Releases...)
 	}
-	type outcome struct {
-		rendered *Rendered
-		found    finding.List
-	}
-	for _, o := range parallel.Map(releases, func(r *fleet.Release) (o outcome) {
-		var twice [2][]helm.Rendered
-		for i := range twice {
-			o.found = nil // the second render repeats the first one's warnings
-			if twice[i] = renderer.render(r, &o.found); twice[i] == nil {
-				return o
-			}
+	counter := r.Progress.Count("Rendering charts", len(releases))
+	defer counter.Finish()
+	all, err := finding.Collect(releases, found, func(release *fleet.Release, found *finding.List) (*Rendered, error) {
+		defer counter.Add()
+		first, err := r.render(ctx, release, firstRender, found)
+		if first == nil {
+			return nil, err
 		}
-		o.rendered = &Rendered{Release: r, Steady: steady(r, twice[0], twice[1], &o.found)}
-		return o
-	}) {
-		if *found = append(*found, o.found...); o.rendered != nil {
-			all = append(all, o.rendered)
+		return &Rendered{Release: release, Objects: objectsOf(first), renderer: r, first: first}, nil
+	})
+	return slices.DeleteFunc(all, func(rendered *Rendered) bool { return rendered == nil }), err
+}
+
+// attempt keeps the two renders of a release apart, so that the second shares no result with the first.
+type attempt int
+
+const (
+	firstRender attempt = iota
+	secondRender
+)
+
+func (r *Renderer) load(path string) loadedChart {
+	return r.charts.Get(path, func() loadedChart {
+		loaded := loadedChart{report: new(sync.Once)}
+		loaded.chart, loaded.err = helm.Load(r.fsys, path)
+		if loaded.err == nil {
+			loaded.chart.Share(object.Object{clustersKey: r.clusters()})
 		}
-	}
-	return all
+		loaded.stopped, loaded.stop = context.WithCancel(context.Background())
+		return loaded
+	})
 }
 
-type renderer struct {
-	fsys     fs.FS
-	fleet    *fleet.Fleet
-	clusters func() []any // for the standard values
-	charts   sync.Map     // loaded once for each path
-	tooLong  sync.Map     // paths of charts that build too much, which is slow to find out again
-	runaway  atomic.Bool  // it goes on running, so start nothing that could be blamed for it
-}
-
-func newRenderer(fsys fs.FS, f *fleet.Fleet) *renderer {
-	return &renderer{fsys: fsys, fleet: f, clusters: sync.OnceValue(func() []any { return clusterList(f) })}
-}
-
-func (r *renderer) load(path string) (*helm.Chart, error) {
-	load, _ := r.charts.LoadOrStore(path, sync.OnceValues(func() (*helm.Chart, error) { return helm.Load(r.fsys, path) }))
-	return load.(func() (*helm.Chart, error))()
-}
-
-// turns bounds the renders in progress. The watchdog charges each for the memory of all and for
-// the time that it waits for a core, so without this a chart would fail on a larger machine.
-var turns = make(chan struct{}, min(runtime.GOMAXPROCS(0), limit.Renders))
-
-// render gives nil after an error, and never for a chart that merely has no objects.
-func (r *renderer) render(release *fleet.Release, found *finding.List) []helm.Rendered {
-	at := release.Chart.Source.Locate("path")
-	loaded, err := r.load(release.Path)
-	if err != nil {
-		unreadable(at, release.Path, err, found)
-		return nil
+// render returns nil after a finding that is an error. A chart without objects gives an empty list.
+func (r *Renderer) render(ctx context.Context, release *fleet.Release, n attempt, found *finding.List) ([]helm.Rendered, error) {
+	loaded := r.load(release.Path)
+	if loaded.err != nil {
+		unreadable(release.Chart.Source.Locate("path"), release.Path, loaded.err, found)
+		return nil, nil
 	}
-	turns <- struct{}{} // before the check, since the wait may have been for a runaway
-	defer func() { <-turns }()
-	if _, tooLong := r.tooLong.Load(release.Path); tooLong || r.runaway.Load() {
-		return nil
+	values, err := r.values(ctx, release, n, found)
+	if values == nil || loaded.stopped.Err() != nil {
+		return nil, err
 	}
-	values, ok := r.values(release, found)
-	if !ok {
-		return nil
-	}
-	objects, err := loaded.Render(helm.Release{
+	renderCtx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(loaded.stopped, cancel)()
+	objects, err := loaded.chart.Render(renderCtx, r.workers, helm.Release{
 		Name: release.Name, Namespace: release.Namespace, Values: values, Standard: standardKey,
 		KubeVersion: release.KubeVersion, APIVersions: release.APIVersions,
 	})
+	if renderCtx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	if err != nil {
-		r.failed(release, loaded, err, found)
-		return nil
+		return nil, reportFailure(release, loaded, err, found)
 	}
 	before := len(*found)
 	for i, o := range objects {
@@ -137,75 +162,53 @@ func (r *renderer) render(release *fleet.Release, found *finding.List) []helm.Re
 		checkObject(objects[i], release, found)
 	}
 	if diag.HasErrors((*found)[before:]) {
-		return nil
+		return nil, nil
 	}
-	return withNamespace(append([]helm.Rendered{}, objects...), release)
+	return withNamespace(append([]helm.Rendered{}, objects...), release), nil
 }
 
-func (r *renderer) failed(release *fleet.Release, loaded *helm.Chart, err error, found *finding.List) {
+// reportFailure turns a problem in the input into a finding, and returns any other error.
+func reportFailure(release *fleet.Release, loaded loadedChart, err error, found *finding.List) error {
 	chart, cluster := release.Chart.Name, release.Cluster.Name
-	at, blamed := release.Chart.Source.Locate("path"), loaded.Blame(err)
-	if blamed.File == loaded.Path {
-		blamed = at
+	at := release.Chart.Source.Locate("path")
+	reportLimit := func(message, hint string) {
+		loaded.report.Do(func() {
+			found.Add(finding.Limit, at, "chart %s for %s: %s", chart, cluster, message).Hint("%s", hint)
+		})
+		loaded.stop()
 	}
-	switch {
-	case errors.Is(err, watchdog.ErrRunaway):
-		r.runaway.Store(true)
-		found.Error("limit", at, "chart %s for %s: %v", chart, cluster, err).Hint("look for a loop without a bound")
-	case errors.Is(err, helm.ErrTooLong):
-		r.tooLong.Store(release.Path, true)
-		found.Error("limit", blamed, "chart %s for %s: %v", chart, cluster, err).Hint("look for a count that is too large, or split the chart")
+	failure, isFailure := errors.AsType[*helm.Failure](err)
+	switch stopped := worker.AsStopped(err); {
+	case stopped != nil:
+		reportLimit("rendering "+stopped.Error(), stopped.Hint())
+	case !isFailure:
+		return err
+	case failure.TooLong:
+		reportLimit(failure.Message, "look for a count that is too large, or split the chart")
 	default:
-		found.Error("chart-render", blamed, "chart %s does not render for %s: %v", chart, cluster, err).
-			Also(at).Hint("mend the template or its values, and try `roster generate --chart %s --cluster %s`", chart, cluster)
+		blamed := loaded.chart.Blame(failure)
+		if blamed.File == loaded.chart.Path {
+			blamed = at
+		}
+		found.Add(finding.ChartRender, blamed, "chart %s does not render for %s: %v", chart, cluster, failure).
+			Also(at).Hint("fix the template or its values, and try `roster generate --chart %s --cluster %s`", chart, cluster)
 	}
+	return nil
 }
 
 func unreadable(at diag.Position, path string, err error, found *finding.List) {
 	switch {
 	case errors.Is(err, source.ErrOutside):
-		found.Error("outside-repository", at, "%s: %v", path, err).Hint("Argo CD sees only the repository: move the file into it, and keep symlinks relative")
+		found.Add(finding.OutsideRepository, at, "%s: %v", path, err).Hint("Argo CD sees only the repository: move the file into it, and keep symlinks relative")
 	case errors.Is(err, helm.ErrTooLarge), errors.Is(err, source.ErrTooLarge):
-		found.Error("limit", at, "%s: %v", path, err).Hint("leave large files out with .helmignore")
+		found.Add(finding.Limit, at, "%s: %v", path, err).Hint("leave large files out with .helmignore")
 	case errors.Is(err, source.ErrSprawling):
-		found.Error("limit", at, "%s: %v", path, err).Hint("look for symlinks that lead back into the chart, and leave folders out with .helmignore")
+		found.Add(finding.Limit, at, "%s: %v", path, err).Hint("look for symlinks that lead back into the chart, and leave folders out with .helmignore")
 	case errors.Is(err, fs.ErrNotExist):
-		found.Error("chart-render", at, "%s does not exist", path).Hint("paths start at the roster's folder")
+		found.Add(finding.ChartRender, at, "%s does not exist", path).Hint("paths start at the roster's folder")
 	default:
-		found.Error("chart-render", at, "cannot load %s: %v", path, err).Hint("mend it, and compare with `helm template`")
+		found.Add(finding.ChartRender, at, "cannot load %s: %v", path, err).Hint("fix it, and compare with `helm template`")
 	}
-}
-
-func (r *renderer) values(release *fleet.Release, found *finding.List) (values document.Object, ok bool) {
-	for i, file := range release.ValueFiles {
-		data, err := source.ReadFile(r.fsys, file)
-		var more document.Object
-		if err == nil {
-			// Roster's reader goes first, for its limits and its messages. Helm's decides what the values mean.
-			var faults finding.List
-			if _, ok := source.Parse(file, data, &faults); !ok {
-				*found = append(*found, faults...)
-				return nil, false
-			}
-			more, err = helm.Values([]byte(source.Decode(data)))
-		}
-		if err != nil {
-			unreadable(release.Chart.Source.Locate("valueFiles", strconv.Itoa(i)), file, err, found)
-			return nil, false
-		}
-		values = helm.MergeValues(values, more)
-	}
-	var inline document.Object // with floats for numbers, as from a file
-	_ = document.Into(release.Values, &inline)
-	values = helm.MergeValues(values, inline)
-	for _, a := range release.ValuesFrom {
-		derived := r.derive(a, a.ValuesTemplate, found)
-		if derived == nil {
-			return nil, false
-		}
-		values = withDerived(values, derived)
-	}
-	return withStandard(values, r.fleet, release.Cluster, r.clusters()), true
 }
 
 // withNamespace emits the release's Namespace, or labels the chart's own. Pruning one would delete all within it.
@@ -213,21 +216,21 @@ func withNamespace(objects []helm.Rendered, r *fleet.Release) []helm.Rendered {
 	if r.NamespaceLabels == nil {
 		return objects
 	}
-	labelled := document.At(textValues(r.NamespaceLabels), "metadata", "labels")
+	labelled := object.At(stringValues(r.NamespaceLabels), "metadata", "labels")
 	for i, o := range objects {
-		if o.Object["kind"] == "Namespace" && document.Get[string](o.Object, "metadata", "name") == r.Namespace {
-			objects[i].Object = helm.MergeValues(labelled, document.Patch(nil, o.Object))
+		if o.Object["kind"] == "Namespace" && object.Get[string](o.Object, "metadata", "name") == r.Namespace {
+			objects[i].Object = helm.MergeValues(labelled, object.Patch(nil, o.Object))
 			return objects
 		}
 	}
-	return slices.Insert(objects, 0, helm.Rendered{Object: document.Patch(labelled, document.Object{
+	return slices.Insert(objects, 0, helm.Rendered{Object: object.Patch(labelled, object.Object{
 		"apiVersion": "v1",
 		"kind":       "Namespace",
-		"metadata":   document.Object{"name": r.Namespace, "annotations": document.Object{"argocd.argoproj.io/sync-options": "Delete=false,Prune=false"}},
+		"metadata":   object.Object{"name": r.Namespace, "annotations": object.Object{argocd.SyncOptionsAnnotation: argocd.DeleteFalse + "," + argocd.PruneFalse}},
 	})})
 }
 
-func objectsOf(rendered []helm.Rendered) (objects []document.Object) {
+func objectsOf(rendered []helm.Rendered) (objects []object.Object) {
 	for _, o := range rendered {
 		objects = append(objects, o.Object)
 	}

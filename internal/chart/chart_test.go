@@ -7,10 +7,18 @@ import (
 	"testing/fstest"
 
 	"github.com/argocd-roster/roster/generator"
-	"github.com/argocd-roster/roster/internal/core/document"
 	"github.com/argocd-roster/roster/internal/core/finding"
-	"github.com/argocd-roster/roster/internal/core/yamlout"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/engine/gotmpl"
+	"github.com/argocd-roster/roster/internal/engine/helm"
+	"github.com/argocd-roster/roster/internal/engine/worker"
+	"github.com/argocd-roster/roster/internal/testutil"
 )
+
+func TestMain(m *testing.M) {
+	worker.ServeIfChild(gotmpl.Task, helm.Task)
+	m.Run()
+}
 
 const workloads = `
 {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: own}, spec: {template: {spec: {
@@ -49,11 +57,15 @@ func generate(t *testing.T, files fstest.MapFS) *generator.Result {
 	return result
 }
 
-func pods(t *testing.T, files fstest.MapFS) map[string]document.Object {
+func pods(t *testing.T, files fstest.MapFS) map[string]object.Object {
 	var found finding.List
-	f, byName := generate(t, files).Fleet, map[string]document.Object{}
-	for _, o := range Render(files, f, f.Charts[0].Releases[0], &found) {
-		byName[document.Get[string](o, "metadata", "name")] = document.Get[document.Object](o, "spec", "template")
+	f, byName := generate(t, files).Fleet, map[string]object.Object{}
+	objects, err := NewRenderer(files, f, testutil.Workers(t)).Render(t.Context(), f.Charts[0].Releases[0], &found)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, o := range objects {
+		byName[object.Get[string](o, "metadata", "name")] = object.Get[object.Object](o, "spec", "template")
 	}
 	if len(byName) != 3 {
 		t.Fatal(found)
@@ -64,7 +76,7 @@ func pods(t *testing.T, files fstest.MapFS) map[string]document.Object {
 func TestMountsLeaveWhatIsNotTheirs(t *testing.T) {
 	all := pods(t, fleetOf(1, "k"))
 	for _, name := range []string{"elsewhere", "foreign"} {
-		if got := string(yamlout.Append(nil, all[name])); got != "spec:\n  containers:\n    - name: c\n" {
+		if got := string(object.AppendYAML(nil, all[name])); got != "spec:\n  containers:\n    - name: c\n" {
 			t.Errorf("%s was changed:\n%s", name, got)
 		}
 	}
@@ -91,14 +103,14 @@ volumes:
     secret:
       secretName: creds
 `
-	if got := string(yamlout.Append(nil, all["own"]["spec"])); got != want {
+	if got := string(object.AppendYAML(nil, all["own"]["spec"])); got != want {
 		t.Errorf("got\n%s", got)
 	}
 }
 
 func TestTheChecksumFollowsClustersAndReferences(t *testing.T) {
 	sum := func(files fstest.MapFS) string {
-		return document.Get[string](pods(t, files)["own"], "metadata", "annotations", checksumAnnotation)
+		return object.Get[string](pods(t, files)["own"], "metadata", "annotations", checksumAnnotation)
 	}
 	labelled := fleetOf(1, "k")
 	labelled["roster.yaml"].Data = []byte(strings.Replace(string(labelled["roster.yaml"].Data), "name: c0", "name: c0, labels: {a: b}", 1))
@@ -114,14 +126,37 @@ func TestFlyteWeightsSumToExactlyOne(t *testing.T) {
 		if len(result.Findings) > 0 {
 			t.Fatal(result.Findings)
 		}
-		values := Derive(files, result.Fleet, result.Fleet.Access[0], "flyte-core", new(finding.List))
+		values, err := NewRenderer(files, result.Fleet, testutil.Workers(t)).Derive(t.Context(), result.Fleet.Access[0], "flyte-core", new(finding.List))
+		if err != nil {
+			t.Fatal(err)
+		}
 		var sum float32 // as Flyte reads them
-		entries := document.Get[[]any](values, "configmap", "clusters", "labelClusterMap", "prod")
+		entries := object.Get[[]any](values, "configmap", "clusters", "labelClusterMap", "prod")
 		for _, entry := range entries {
-			sum += float32(document.Get[float64](entry, "weight"))
+			sum += float32(object.Get[float64](entry, "weight"))
 		}
 		if sum != 1 || len(entries) != clusters {
 			t.Errorf("%d clusters: %d weights that sum to %v", clusters, len(entries), sum)
+		}
+	}
+}
+
+func TestAReleaseCannotChangeTheClusterListOfAnother(t *testing.T) {
+	const clusters = 20 // more than there are workers
+	files := fleetOf(clusters, "k")
+	files["roster.yaml"].Data = []byte(strings.Replace(string(files["roster.yaml"].Data),
+		"{purpose: platform}, mounts: [{access: creds, path: /creds}]", "{purpose: prod}", 1))
+	files["chart/templates/all.yaml"].Data = []byte(`{{ $first := first .Values.roster.clusters }}
+{apiVersion: v1, kind: ConfigMap, metadata: {name: "{{ $first.name }}-of-{{ len .Values.roster.clusters }}"}}
+{{ $_ := set $first "name" "changed" }}`)
+	var found finding.List
+	all, err := NewRenderer(files, generate(t, files).Fleet, testutil.Workers(t)).RenderAll(t.Context(), &found)
+	if err != nil || len(all) != clusters {
+		t.Fatal(err, found)
+	}
+	for _, release := range all {
+		if name := object.Get[string](release.Objects[0], "metadata", "name"); name != "c0-of-21" {
+			t.Errorf("the release for %s renders %s", release.Cluster.Name, name)
 		}
 	}
 }

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/dnsname"
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/engine/helm"
 )
 
@@ -22,9 +22,9 @@ const (
 )
 
 // podPath is where a workload of the apps or batch group keeps its pod template, or nil.
-func podPath(object document.Object) []string {
-	group, _, _ := strings.Cut(document.Get[string](object, "apiVersion"), "/")
-	switch group + "/" + document.Get[string](object, "kind") {
+func podPath(obj object.Object) []string {
+	group, _, _ := strings.Cut(object.Get[string](obj, "apiVersion"), "/")
+	switch group + "/" + object.Get[string](obj, "kind") {
 	case "apps/Deployment", "apps/StatefulSet", "apps/DaemonSet", "apps/ReplicaSet", "batch/Job":
 		return []string{"spec", "template"}
 	case "batch/CronJob":
@@ -34,42 +34,42 @@ func podPath(object document.Object) []string {
 }
 
 func has(items []any, key, value string) bool {
-	return slices.ContainsFunc(items, func(item any) bool { return path.Clean(document.Get[string](item, key)) == value })
+	return slices.ContainsFunc(items, func(item any) bool { return path.Clean(object.Get[string](item, key)) == value })
 }
 
 // withMounts changes the object in place. What the chart set itself stays as it is.
-func withMounts(object document.Object, r *fleet.Release) document.Object {
-	at := podPath(object)
-	pod := document.Get[document.Object](object, at...)
-	spec := document.Get[document.Object](pod, "spec")
-	if at == nil || spec == nil || len(r.Mounts) == 0 || cmp.Or(document.Get[string](object, "metadata", "namespace"), r.Namespace) != r.Namespace {
-		return object
+func withMounts(obj object.Object, r *fleet.Release) object.Object {
+	at := podPath(obj)
+	pod := object.Get[object.Object](obj, at...)
+	spec := object.Get[object.Object](pod, "spec")
+	if at == nil || spec == nil || len(r.Mounts) == 0 || cmp.Or(object.Get[string](obj, "metadata", "namespace"), r.Namespace) != r.Namespace {
+		return obj
 	}
-	containers := slices.Concat(document.Get[[]any](spec, "initContainers"), document.Get[[]any](spec, "containers"))
-	add := func(to any, list, key, value string, item document.Object) bool {
-		fields, _ := to.(document.Object)
-		missing := fields != nil && !has(document.Get[[]any](fields, list), key, value)
+	containers := slices.Concat(object.Get[[]any](spec, "initContainers"), object.Get[[]any](spec, "containers"))
+	add := func(to any, list, key, value string, item object.Object) bool {
+		fields, _ := to.(object.Object)
+		missing := fields != nil && !has(object.Get[[]any](fields, list), key, value)
 		if missing {
-			fields[list] = append(document.Get[[]any](fields, list), item)
+			fields[list] = append(object.Get[[]any](fields, list), item)
 		}
 		return missing
 	}
 	for i, m := range r.Mounts {
 		name := volumeName(r.Mounts, i)
 		for _, container := range containers {
-			if add(container, "volumeMounts", "mountPath", m.Path, document.Object{"name": name, "mountPath": m.Path, "readOnly": true}) {
-				add(spec, "volumes", "name", name, document.Patch(volumeSource(m), document.Object{"name": name}))
+			if add(container, "volumeMounts", "mountPath", m.Path, object.Object{"name": name, "mountPath": m.Path, "readOnly": true}) {
+				add(spec, "volumes", "name", name, object.Patch(volumeSource(m), object.Object{"name": name}))
 			}
 		}
 	}
 	for _, container := range containers {
 		// $( would be expanded by the kubelet.
-		add(container, "env", "name", clusterVariable, document.Object{"name": clusterVariable, "value": strings.ReplaceAll(r.Cluster.Name, "$(", "$$(")})
+		add(container, "env", "name", clusterVariable, object.Object{"name": clusterVariable, "value": strings.ReplaceAll(r.Cluster.Name, "$(", "$$(")})
 	}
-	if document.Get[any](pod, "metadata", "annotations", checksumAnnotation) == nil {
-		pod["metadata"] = document.Patch(document.Get[document.Object](pod, "metadata"), document.At(checksum(r.Mounts), "annotations", checksumAnnotation))
+	if object.Get[any](pod, "metadata", "annotations", checksumAnnotation) == nil {
+		pod["metadata"] = object.Patch(object.Get[object.Object](pod, "metadata"), object.At(checksum(r.Mounts), "annotations", checksumAnnotation))
 	}
-	return object
+	return obj
 }
 
 func volumeName(mounts []fleet.Mount, i int) string {
@@ -82,22 +82,22 @@ func volumeName(mounts []fleet.Mount, i int) string {
 }
 
 // volumeSource shows format files as its keys, and kubeconfigs as CLUSTER/kubeconfig, or a cluster's own as kubeconfig.
-func volumeSource(m fleet.Mount) document.Object {
-	item := func(key, path string) any { return document.Object{"key": key, "path": path} }
+func volumeSource(m fleet.Mount) object.Object {
+	item := func(key, path string) any { return object.Object{"key": key, "path": path} }
 	first := m.Grants[0]
 	switch {
 	case m.Access.Format == fleet.FormatFiles && m.OwnCluster:
 		items := []any{item(first.TokenKey(), first.TokenKey()), item(first.CAKey(), first.CAKey())}
-		return document.At(document.Object{"secretName": first.SecretName, "items": items}, "secret")
+		return object.At(object.Object{"secretName": first.SecretName, "items": items}, "secret")
 	case m.Access.Format == fleet.FormatFiles || m.OwnCluster:
-		return document.At(first.SecretName, "secret", "secretName")
+		return object.At(first.SecretName, "secret", "secretName")
 	}
 	var sources []any
 	for _, g := range m.Grants {
-		items := []any{item("kubeconfig", dnsname.Normalize(g.Cluster.Name)+"/kubeconfig")}
-		sources = append(sources, document.At(document.Object{"name": g.SecretName, "items": items}, "secret"))
+		items := []any{item("kubeconfig", argocd.NormalizeName(g.Cluster.Name)+"/kubeconfig")}
+		sources = append(sources, object.At(object.Object{"name": g.SecretName, "items": items}, "secret"))
 	}
-	return document.At(sources, "projected", "sources")
+	return object.At(sources, "projected", "sources")
 }
 
 // checksum covers the clusters and where their credentials come from, and not the emitted templates, so
@@ -110,7 +110,7 @@ func checksum(mounts []fleet.Mount) string {
 			encoded, _ := json.Marshal([]any{c.Name, g.SecretName, c.Server, c.TLS, c.ProxyURL, c.Auth.Config, c.Auth.Kubeconfig, g.Auth, g.CA}) // plain structs
 			var decoded any
 			_ = json.Unmarshal(encoded, &decoded)
-			document.Walk(decoded, nil, func(path []string, text string) {
+			object.Walk(decoded, nil, func(path []string, text string) {
 				if text != "" {
 					fmt.Fprintf(sum, "%q=%q\n", path, text)
 				}
@@ -121,23 +121,23 @@ func checksum(mounts []fleet.Mount) string {
 }
 
 func checkObject(o helm.Rendered, r *fleet.Release, found *finding.List) {
-	kind, name := document.Get[string](o.Object, "kind"), document.Get[string](o.Object, "metadata", "name")
-	if kind == "" || document.Get[string](o.Object, "apiVersion") == "" {
-		found.Error("chart-render", o.From, "chart %s renders an object without apiVersion or kind for %s", r.Chart.Name, r.Cluster.Name).
-			Also(r.Chart.Source.Locate("path")).Hint("Argo CD would refuse the whole release: mend the template")
+	kind, name := object.Get[string](o.Object, "kind"), object.Get[string](o.Object, "metadata", "name")
+	if kind == "" || object.Get[string](o.Object, "apiVersion") == "" {
+		found.Add(finding.ChartRender, o.From, "chart %s renders an object without apiVersion or kind for %s", r.Chart.Name, r.Cluster.Name).
+			Also(r.Chart.Source.Locate("path")).Hint("Argo CD would refuse the whole release: fix the template")
 	}
 	at := podPath(o.Object)
 	if at == nil && kind != "Pod" {
 		return
 	}
-	spec := document.Get[document.Object](o.Object, append(at, "spec")...)
-	claims := document.Get[[]any](o.Object, "spec", "volumeClaimTemplates")
-	for _, container := range slices.Concat(document.Get[[]any](spec, "initContainers"), document.Get[[]any](spec, "containers")) {
-		for _, mount := range document.Get[[]any](container, "volumeMounts") {
-			volume := document.Get[string](mount, "name")
-			claimed := slices.ContainsFunc(claims, func(claim any) bool { return document.Get[string](claim, "metadata", "name") == volume })
-			if !claimed && !has(document.Get[[]any](spec, "volumes"), "name", volume) {
-				found.Error("mount-without-volume", o.From, "container %s of %s %s mounts %q, and the pod has no such volume", document.Get[string](container, "name"), kind, name, volume).
+	spec := object.Get[object.Object](o.Object, append(at, "spec")...)
+	claims := object.Get[[]any](o.Object, "spec", "volumeClaimTemplates")
+	for _, container := range slices.Concat(object.Get[[]any](spec, "initContainers"), object.Get[[]any](spec, "containers")) {
+		for _, mount := range object.Get[[]any](container, "volumeMounts") {
+			volume := object.Get[string](mount, "name")
+			claimed := slices.ContainsFunc(claims, func(claim any) bool { return object.Get[string](claim, "metadata", "name") == volume })
+			if !claimed && !has(object.Get[[]any](spec, "volumes"), "name", volume) {
+				found.Add(finding.MountWithoutVolume, o.From, "container %s of %s %s mounts %q, and the pod has no such volume", object.Get[string](container, "name"), kind, name, volume).
 					Also(r.Chart.Source.Locate("path")).Hint("Kubernetes would refuse it: add the volume in the chart's values, or use mounts")
 			}
 		}

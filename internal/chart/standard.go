@@ -6,15 +6,18 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/object"
 )
 
-const standardKey = "roster"
+const (
+	standardKey = "roster"
+	clustersKey = "clusters" // below it
+)
 
 // describe is a cluster as charts and values templates see it. A server that is in the store is absent, so that `required` catches it.
-func describe(c *fleet.Cluster) document.Object {
-	described := document.Object{
-		"name": c.Name, "purpose": c.Purpose, "active": c.Active, "labels": textValues(c.Labels), "annotations": textValues(c.Annotations),
+func describe(c *fleet.Cluster) object.Object {
+	described := object.Object{
+		"name": c.Name, "purpose": c.Purpose, "active": c.Active, "labels": stringValues(c.Labels), "annotations": stringValues(c.Annotations),
 	}
 	if c.Server.Text != "" {
 		described["server"] = c.Server.Text
@@ -22,8 +25,8 @@ func describe(c *fleet.Cluster) document.Object {
 	return described
 }
 
-func textValues(texts map[string]string) document.Object {
-	values := make(document.Object, len(texts))
+func stringValues(texts map[string]string) object.Object {
+	values := make(object.Object, len(texts))
 	for key, text := range texts {
 		values[key] = text
 	}
@@ -37,13 +40,14 @@ func clusterList(f *fleet.Fleet) (list []any) {
 	return list
 }
 
-// withStandard mixes the standard values in. Each replaces the user's whole.
-func withStandard(values document.Object, f *fleet.Fleet, c *fleet.Cluster, clusters []any) document.Object {
-	standard := document.Object{}
-	maps.Copy(standard, document.Get[document.Object](values, standardKey))
+// withStandard adds the standard values. Each replaces a value of the user's with the same key.
+func withStandard(values object.Object, f *fleet.Fleet, c *fleet.Cluster) object.Object {
+	standard := object.Object{}
+	maps.Copy(standard, object.Get[object.Object](values, standardKey))
 	delete(standard, "server")
 	maps.Copy(standard, describe(c))
-	standard["clusters"], standard["hub"] = clusters, document.Object{"name": f.Hub, "active": f.Hub == "" || f.Cluster(f.Hub).Active}
+	standard[clustersKey] = []any{} // the chart has the list, which all its releases share
+	standard["hub"] = object.Object{"name": f.Hub, "active": f.Hub == "" || f.Cluster(f.Hub).Active}
 	values = maps.Collect(maps.All(values))
 	values[standardKey] = standard
 	return values

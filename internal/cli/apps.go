@@ -3,7 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/report"
 )
 
@@ -11,36 +12,41 @@ func appsCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "apps [PATH]",
 		Short: "List the Applications that Argo CD will create",
-		Long: `Work out the Applications of the emitted and the hand-written ApplicationSets, offline.
-What needs the network or the secret store is named as unknown.`,
+		Long: `List the Applications of the whole tree, offline: those of ApplicationSets, plain ones, and their children.
+Anything that needs the network or the secret store is reported as unknown.`,
 		Example: `  roster apps
   roster apps --cluster prod-east -o yaml
   roster apps -o mermaid > fleet.mmd`,
 	}
-	r := readingFlags(cmd)
-	format := choiceFlag(cmd, "output", "o", "the format; json is a List with a further key unknown", "table", "json", "yaml", "mermaid")
-	cluster := cmd.Flags().String("cluster", "", "only Applications that deploy to the cluster of this `name`")
-	set := cmd.Flags().String("set", "", "only Applications of the ApplicationSet of this `name`")
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		l, err := r.evaluate(args)
+	r := addRosterFlags(a, cmd)
+	addRenderFlags(a, cmd)
+	format := formatFlag(cmd, "the output format; json is a List with the extra keys unknown and tree", "table", "json", "yaml", "mermaid")
+	cluster := cmd.Flags().String("cluster", "", "list only Applications that deploy to the cluster with this `name`")
+	set := cmd.Flags().String("set", "", "list only Applications of the ApplicationSet with this `name`")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		l, err := r.evaluate(cmd.Context(), args)
 		if err != nil {
 			return err
 		}
-		if err := r.report(a, l.Shown(without(l.Findings, "unknown"))); err != nil {
+		if err := l.CheckStable(cmd.Context()); err != nil {
+			return err
+		}
+		if err := r.report(l.Shown(without(l.Findings, finding.Unknown))); err != nil {
 			return err
 		}
 		view, err := l.View(*cluster, *set)
 		if err != nil {
 			return err
 		}
-		if report.Unknowns(a.Err, view.Unknown, a.style(a.Err)); r.strict && len(view.Unknown) > 0 {
+		report.Unknowns(a.Err, view.Unknown, a.style(a.Err))
+		if r.strict && failsStrict(view.Unknown) {
 			return errFindings
 		}
 		switch format.value {
 		case "json":
 			return report.ApplicationsJSON(a.out, view)
 		case "yaml":
-			return report.YAML(a.out, document.StreamOf(report.Objects(view.Applications)))
+			return report.YAML(a.out, object.StreamOf(report.Objects(view.Applications)))
 		case "mermaid":
 			return report.Mermaid(a.out, view)
 		}

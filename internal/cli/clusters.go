@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/argocd-roster/roster/internal/hub/registry"
+	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/report"
 )
 
@@ -14,14 +14,15 @@ func clustersCommand(a *app) *cobra.Command {
 		Example: `  roster clusters
   roster clusters -o json`,
 	}
-	r := readingFlags(cmd)
-	format := choiceFlag(cmd, "output", "o", "the format", "table", "json", "yaml")
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		l, err := r.loadValid(a, args)
+	r := addRosterFlags(a, cmd)
+	addRenderFlags(a, cmd)
+	format := formatFlag(cmd, "the output format", "table", "json", "yaml")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		registry, err := r.loadClusters(cmd.Context(), args)
 		if err != nil {
 			return err
 		}
-		clusters := report.Clusters(registry.FromManifests(l.Manifests))
+		clusters := report.Clusters(registry)
 		if format.value == "table" {
 			return report.ClustersTable(a.out, clusters)
 		}
@@ -33,17 +34,21 @@ func clustersCommand(a *app) *cobra.Command {
 func selectorsCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "selectors [PATH]",
-		Short:   "Print each selector as Kubernetes takes it, with its matches",
+		Short:   "Print each cluster selector, of the roster and of hand-written ApplicationSets, with its matches",
 		Example: "  roster selectors",
 	}
-	r := readingFlags(cmd)
-	format := choiceFlag(cmd, "output", "o", "the format", "yaml", "json")
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		l, err := r.loadValid(a, args)
+	r := addRosterFlags(a, cmd)
+	addRenderFlags(a, cmd)
+	format := formatFlag(cmd, "the output format", "yaml", "json")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		l, err := r.loadValid(cmd.Context(), args)
 		if err != nil {
 			return err
 		}
-		return a.writeValue(report.Selectors(l.Fleet), format.value)
+		if err := l.Evaluate(cmd.Context(), tree.Options{}); err != nil {
+			return err
+		}
+		return a.writeValue(report.Selectors(l.Revision), format.value)
 	}
 	return cmd
 }

@@ -1,63 +1,95 @@
 package cli
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
 
 	"github.com/spf13/cobra"
 
-	"github.com/argocd-roster/roster/internal/command/plan"
-	"github.com/argocd-roster/roster/internal/repo/workspace"
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/command/diff"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/repo/safefile"
 	"github.com/argocd-roster/roster/internal/report"
 )
 
 func diffCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "diff [PATH] --base REF|DIR",
-		Short: "Show which Applications a change creates, and which workloads it destroys",
-		Long: `Compare the roster with its merge base in git, or with a folder, and report what merging would do,
-worst first. The status is 1 when workloads would be destroyed or put at risk.`,
+		Use:   "diff [PATH] [--base REF|DIR]",
+		Short: "Show what a change does to Applications and their resources, and what it destroys",
+		Long: `Compare the roster with the branch that it is merged into, or with a folder, and report what merging would do,
+worst first. The exit code is 1 when workloads would be destroyed or put at risk, or an Application would break.`,
 		Example: `  roster diff --base origin/main
   roster diff fleet --base origin/main --format markdown
+  roster diff --format html > report.html
   roster diff --base HEAD --allow-destroy '*-stage-east'`,
 	}
-	r := readingFlags(cmd)
-	base := cmd.Flags().String("base", "", "the git `ref` or the folder to compare with")
-	format := choiceFlag(cmd, "format", "", "the format", "text", "markdown", "json")
-	threshold := choiceFlag(cmd, "fail-on", "", "the least that gives status 1", plan.Thresholds...)
-	allowed := cmd.Flags().StringSlice("allow-destroy", nil, "acknowledge the harm to Applications whose names match this `pattern`; may be repeated")
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		if *base == "" {
-			return errors.New("diff needs --base, such as --base origin/main")
+	r := addRosterFlags(a, cmd)
+	addRenderFlags(a, cmd)
+	base := cmd.Flags().String("base", "", "the git `ref` or the folder to compare with; defaults to the default branch")
+	format := formatFlag(cmd, "the output format", "text", "markdown", "json", "html")
+	htmlFile := cmd.Flags().String("html-file", "", "also write the report as a page to this `file`")
+	threshold := choiceFlag(cmd, "fail-on", "exit with code 1 for this outcome or a worse one", diff.Thresholds...)
+	allowed := cmd.Flags().StringSlice("allow-destroy", nil, "acknowledge the harm to what matches this `pattern`: an Application's name, or APPLICATION/Kind/name; may be repeated")
+	allowedUnknown := cmd.Flags().StringSlice("allow-unknown", nil, "acknowledge that what matches this `pattern` is not checked: an Application, an ApplicationSet, a file or a folder; may be repeated")
+	trailers := cmd.Flags().Bool("trailers", false, "also take patterns from Roster-Allow-Destroy and Roster-Allow-Unknown lines in the commit messages since the base")
+	hubReader := addLiveFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *base == "" && cmd.Flags().Changed("base") { // such as a CI variable that is not set
+			return errors.New("--base is empty; name a git ref or a folder, such as --base origin/main")
 		}
-		for _, pattern := range *allowed {
-			if _, err := path.Match(pattern, ""); err != nil {
-				return fmt.Errorf("--allow-destroy %s: %w", pattern, err)
-			}
+		if err := cmp.Or(checkPatterns("--allow-destroy", *allowed), checkPatterns("--allow-unknown", *allowedUnknown)); err != nil {
+			return err
 		}
-		w, err := workspace.Open(pathArgument(args))
+		readHub, err := hubReader()
 		if err != nil {
 			return err
 		}
-		p, head, err := plan.Diff(w, *base, r.options)
+		w, err := diff.OpenHead(pathArgument(args))
+		if err == nil && *base == "" {
+			*base, err = diff.DefaultBase(cmd.Context(), w)
+		}
 		if err != nil {
 			return err
 		}
-		verdict := r.report(a, w.Shown(without(head.Findings, "unknown")))
+		p, head, err := diff.Request{Head: w, Base: *base, Options: r.options, Session: a.session(w.Root), ReadHub: readHub}.Run(cmd.Context())
+		if err != nil {
+			return err
+		}
+		verdict := r.report(w.Shown(without(head.Findings, finding.Unknown)))
 		if p == nil {
 			return verdict
 		}
+		for i := range p.Broken {
+			p.Broken[i].Finding = w.Shown([]diag.Finding{p.Broken[i].Finding})[0]
+		}
 		for _, pattern := range p.Allow(*allowed) {
-			fmt.Fprintf(a.Err, "--allow-destroy %s matches no Application that is deleted or at risk\n", pattern)
+			fmt.Fprintf(a.Err, "--allow-destroy %s matches no Application or resource that is deleted or at risk\n", pattern)
+		}
+		for _, pattern := range p.AllowUnknown(*allowedUnknown) {
+			fmt.Fprintf(a.Err, "--allow-unknown %s matches nothing that the change touches and Roster could not check\n", pattern)
+		}
+		if *trailers {
+			if err := a.allowByTrailers(cmd.Context(), p, w.Root, *base); err != nil {
+				return err
+			}
+		}
+		if err := writePage(p, *htmlFile); err != nil {
+			return err
 		}
 		if err := a.writePlan(p, format.value); err != nil {
 			return err
 		}
-		if p.Fails(threshold.value) && threshold.value != "change" {
-			fmt.Fprintln(a.Err, "If this is meant, acknowledge it with --allow-destroy PATTERN.")
+		if p.Fails(threshold.value) && threshold.value != diff.FailOnChange && p.NeedsAcknowledgement(threshold.value) {
+			fmt.Fprintln(a.Err, "If this is intended, acknowledge it with --allow-destroy PATTERN.")
 		}
-		if p.Fails(threshold.value) || r.strict && len(head.Unknown) > 0 {
+		if threshold.value == diff.FailOnUnknown && p.HasUnacknowledgedUnknown() {
+			fmt.Fprintln(a.Err, "To merge what was not checked, acknowledge it with --allow-unknown PATTERN.")
+		}
+		if p.Fails(threshold.value) || r.strict && failsStrict(head.Unknown) {
 			return errFindings
 		}
 		return verdict
@@ -65,12 +97,35 @@ worst first. The status is 1 when workloads would be destroyed or put at risk.`,
 	return cmd
 }
 
-func (a *app) writePlan(p *plan.Plan, format string) error {
+func checkPatterns(flag string, patterns []string) error {
+	for _, pattern := range patterns {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return fmt.Errorf("%s %s: %w", flag, pattern, err)
+		}
+	}
+	return nil
+}
+
+func (a *app) writePlan(p *diff.Plan, format string) error {
 	switch format {
 	case "json":
-		return report.JSON(a.out, p)
+		return report.PlanJSON(a.out, p)
+	case "html":
+		return report.PlanHTML(a.out, p)
 	case "markdown":
 		return report.PlanMarkdown(a.out, p)
 	}
 	return report.PlanText(a.out, p, a.style(a.Out))
+}
+
+// writePage does nothing if file is "".
+func writePage(p *diff.Plan, file string) error {
+	if file == "" {
+		return nil
+	}
+	var page bytes.Buffer
+	if err := report.PlanHTML(&page, p); err != nil {
+		return err
+	}
+	return safefile.Replace([]safefile.File{{Path: file, Content: page.Bytes()}}, nil)
 }

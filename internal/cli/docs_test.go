@@ -11,7 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/argocd-roster/roster/internal/testutil/golden"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/testutil"
 )
 
 func TestCommandReference(t *testing.T) {
@@ -32,7 +34,7 @@ func TestCommandReference(t *testing.T) {
 		}
 		fmt.Fprintf(&page, "```\n\n```sh\n%s\n```\n", strings.ReplaceAll(strings.TrimSpace(cmd.Example), "\n  ", "\n"))
 	}
-	golden.File(t, "../../docs/commands.md", page.String())
+	testutil.Golden(t, "../../docs/commands.md", page.String())
 }
 
 // matchesIn gives the submatches of a pattern in the files below a folder, joined by a space.
@@ -54,25 +56,48 @@ func matchesIn(t *testing.T, root, suffix, pattern string) []string {
 	return slices.Sorted(maps.Keys(found))
 }
 
-func TestEveryRuleIsDocumentedAndTested(t *testing.T) {
-	const call = `\.(Error|Warn)\("([a-z-]+)",`
-	documented := matchesIn(t, "../../docs/rules.md", ".md", "(?m)^\\| `([a-z-]+)` \\| (error|warning) \\|")
-	tested := matchesIn(t, "testdata", ".txtar", `(?m) \\?\[([a-z-]+)\\?\]'?$`)
-	tested = append(tested, matchesIn(t, "large_test.go", "", ` \[([a-z-]+)\]"`)...) // fleets too large for a script
-	var inCode []string
-	for _, use := range slices.Concat(matchesIn(t, "../../generator", ".go", call), matchesIn(t, "..", ".go", call)) {
-		severity, rule, _ := strings.Cut(use, " ")
-		entry := rule + " " + strings.Replace(severity, "warn", "warning", 1)
-		if inCode = append(inCode, entry); !slices.Contains(documented, entry) {
-			t.Errorf("docs/rules.md lacks %s", entry)
+func TestRuleReference(t *testing.T) {
+	const file, marker = "../../docs/rules.md", "<!-- `make golden` writes the rest of this page from the table in internal/core/finding. -->\n"
+	current := readText(t, file)
+	introduction, _, _ := strings.Cut(current, marker)
+	var page strings.Builder
+	page.WriteString(introduction + marker)
+	for _, group := range finding.Groups {
+		fmt.Fprintf(&page, "\n## %s\n\n", group.Title)
+		if group.Intro != "" {
+			fmt.Fprintf(&page, "%s\n\n", group.Intro)
 		}
-		if !slices.Contains(tested, rule) {
-			t.Errorf("no script shows %s", rule)
+		page.WriteString("| Rule | Severity | Reported when |\n|---|---|---|\n")
+		for _, rule := range group.Rules {
+			fmt.Fprintf(&page, "| `%s` | %s | %s |\n", rule.Name, rule.Severity, rule.Description)
 		}
 	}
-	for _, entry := range documented {
-		if !slices.Contains(inCode, entry) {
-			t.Errorf("docs/rules.md lists %s, which no code reports", entry)
+	testutil.Golden(t, file, page.String())
+}
+
+func TestEveryRuleIsTested(t *testing.T) {
+	tested := matchesIn(t, "testdata", ".txtar", `(?m) \\?\[([a-z-]+)\\?\]'?$`)
+	tested = append(tested, matchesIn(t, "large_test.go", "", ` \[([a-z-]+)\]"`)...) // fleets too large for a script
+	for _, group := range finding.Groups {
+		for _, rule := range group.Rules {
+			if !slices.Contains(tested, rule.Name) {
+				t.Errorf("no script shows %s", rule.Name)
+			}
+		}
+	}
+}
+
+func TestTheStarterNamesTheNewestRelease(t *testing.T) {
+	if want := `argocdVersion: "` + argocd.NewestKnown + `"`; !strings.Contains(string(starter), want) {
+		t.Errorf("starter.yaml lacks %s", want)
+	}
+}
+
+func TestEveryOutputFormatHasBothFlags(t *testing.T) {
+	for _, cmd := range rootCommand(&app{}).Commands() {
+		short, long := cmd.Flags().ShorthandLookup("o"), cmd.Flags().Lookup("format")
+		if (short == nil) != (long == nil) || short != nil && short.Value != long.Value {
+			t.Errorf("%s does not take -o and --format as one setting", cmd.Name())
 		}
 	}
 }

@@ -8,7 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/internal/command/failover"
+	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/repo/safefile"
+	"github.com/argocd-roster/roster/internal/repo/workspace"
 	"github.com/argocd-roster/roster/internal/report"
 )
 
@@ -16,32 +18,38 @@ func failoverCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "failover [PATH] --to NAME",
 		Short: "Make another hub the active one",
-		Long: `Change the active lines in the roster's files and nothing else, and print what that will do.
+		Long: `Edit the "active" fields in the roster's files, and print what that change will do.
 Nothing happens on a hub until you commit and push.`,
 		Example: `  roster failover --to hub-west --dry-run
   roster failover --to hub-west --hub hub-west`,
 	}
-	r := readingFlags(cmd)
+	r := addRosterFlags(a, cmd)
+	addRenderFlags(a, cmd)
 	to := cmd.Flags().String("to", "", "the `name` of the cluster to make active")
 	dryRun := cmd.Flags().Bool("dry-run", false, "print what would happen, and change no file")
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *to == "" {
 			return errors.New("failover needs --to, with the name of the cluster to make active")
 		}
-		l, err := r.evaluate(args)
+		unlock, err := lockRoster(pathArgument(args))
 		if err != nil {
 			return err
-		} else if !l.Valid() { // a fault in a set must not stand in the way of a failover
-			return r.report(a, l.Shown(l.Findings))
 		}
-		f, err := failover.Prepare(l.Workspace, l.Revision, *to, r.options)
+		defer unlock()
+		l, err := r.evaluate(cmd.Context(), args)
+		if err != nil {
+			return err
+		} else if !l.Valid() { // an error in an ApplicationSet must not block a failover
+			return r.report(l.Shown(l.Findings))
+		}
+		f, err := failover.Prepare(cmd.Context(), l.Workspace, l.Revision, *to, r.options)
 		if err != nil {
 			return err
 		} else if f == nil {
 			fmt.Fprintf(a.out, "%s is active already.\n", *to)
 			return nil
 		}
-		verdict := r.report(a, l.Shown(without(f.After.Findings, "unknown", "no-hub")))
+		verdict := r.report(l.Shown(without(f.After.Findings, finding.Unknown, finding.NoHub)))
 		for _, warning := range f.Warnings {
 			fmt.Fprintln(a.Err, "warning:", warning)
 		}
@@ -62,4 +70,19 @@ Nothing happens on a hub until you commit and push.`,
 		return nil
 	}
 	return cmd
+}
+
+// lockRoster makes failovers take turns, from reading the roster to writing it. It locks the whole checkout, since
+// rosters can share included files, and the roster's folder where there is no checkout.
+func lockRoster(path string) (unlock func(), err error) {
+	file, err := workspace.FileAt(path)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := workspace.Real(filepath.Dir(file))
+	if err != nil {
+		return nil, err
+	}
+	root, _ := workspace.Checkout(dir)
+	return safefile.Lock(root)
 }

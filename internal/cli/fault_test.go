@@ -47,7 +47,7 @@ func TestOutputThatCannotBeWrittenIsNeverASuccess(t *testing.T) {
 	} {
 		var stderr strings.Builder
 		room := full(2)
-		if status := Run(args, System{Out: &room, Err: &stderr, Env: os.LookupEnv}); status != 2 || !strings.Contains(stderr.String(), "no space left") {
+		if status := Run(t.Context(), args, System{Out: &room, Err: &stderr, Env: os.LookupEnv}); status != 2 || !strings.Contains(stderr.String(), "no space left") {
 			t.Errorf("%v: status %d: %s", args, status, &stderr)
 		}
 	}
@@ -115,9 +115,9 @@ func TestAnUnreadableFileStopsTheRun(t *testing.T) {
 
 // SIGTERM is sent as soon as the first file is being written. That may be too late to stop the change, but never splits it.
 func TestSIGTERMLeavesAllOrNothing(t *testing.T) {
-	terminate(t, ".roster-*.tmp", "failover", "--to", "b")
+	terminate(t, ".?.yaml[0-9]*", "failover", "--to", "b")
 	for range 10 {
-		if terminate(t, "out/.roster-*.tmp", "generate", "--output-dir", "out") {
+		if terminate(t, "out/.*.yaml[0-9]*", "generate", "--output-dir", "out") {
 			return
 		}
 	}

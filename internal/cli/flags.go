@@ -14,11 +14,24 @@ type choice struct {
 	allowed []string
 }
 
-func choiceFlag(cmd *cobra.Command, name, short, usage string, allowed ...string) *choice {
+func choiceFlag(cmd *cobra.Command, name, usage string, allowed ...string) *choice {
 	c := &choice{value: allowed[0], allowed: allowed}
-	cmd.Flags().VarP(c, name, short, usage)
-	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp)) // the flag was just added
+	c.addTo(cmd, name, "", usage)
 	return c
+}
+
+// formatFlag adds -o, --output and --format, which are one setting.
+func formatFlag(cmd *cobra.Command, usage string, allowed ...string) *choice {
+	c := &choice{value: allowed[0], allowed: allowed}
+	c.addTo(cmd, "output", "o", usage)
+	c.addTo(cmd, "format", "", "the same as --output")
+	return c
+}
+
+func (c *choice) addTo(cmd *cobra.Command, name, short, usage string) {
+	cmd.Flags().VarP(c, name, short, usage)
+	completions := cobra.FixedCompletions(c.allowed, cobra.ShellCompDirectiveNoFileComp)
+	_ = cmd.RegisterFlagCompletionFunc(name, completions) // the flag was just added
 }
 
 func (c *choice) String() string { return c.value }
@@ -26,7 +39,7 @@ func (c *choice) Type() string   { return strings.Join(c.allowed, "|") }
 
 func (c *choice) Set(value string) error {
 	if !slices.Contains(c.allowed, value) {
-		return fmt.Errorf("it takes %s", strings.Join(c.allowed, ", "))
+		return fmt.Errorf("it must be one of %s", strings.Join(c.allowed, ", "))
 	}
 	c.value = value
 	return nil

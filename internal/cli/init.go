@@ -20,7 +20,7 @@ var starter []byte
 func initCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "init [PATH]",
-		Short: "Start a roster, with its editor schema beside it",
+		Short: "Create a starter roster and a JSON schema for your editor",
 		Example: `  roster init
   roster init fleet`,
 		Args: cobra.MaximumNArgs(1),

@@ -47,15 +47,21 @@ func fleetOf(count int) string {
 
 func TestFleetsTooLargeForOneObject(t *testing.T) {
 	dir := folder(t, files{"roster.yaml": fleetOf(257) + "access: [{name: a, namespace: n, format: files, select: {}, auth: {token: {key: k}}}]"})
-	if out, stderr, status := run("generate", dir); status != 1 || out != "" || !strings.Contains(stderr, "256 is the most [access-too-large]") {
+	if out, stderr, status := run("generate", dir); status != 1 || out != "" || !strings.Contains(stderr, "the limit is 256 [access-too-large]") {
 		t.Errorf("status %d: %s", status, stderr)
 	}
 	dir = folder(t, files{"roster.yaml": fleetOf(3300)})
-	if _, stderr, status := run("generate", dir); status != 0 || !strings.Contains(stderr, "etcd stores [large-application]") {
+	if _, stderr, status := run("generate", dir); status != 0 || !strings.Contains(stderr, "etcd's size limit [large-application]") {
 		t.Errorf("status %d: %s", status, stderr)
 	}
 	if _, stderr, status := run("generate", dir, "--partition", "2/3", "--strict"); status != 0 {
 		t.Errorf("a third should fit: %s", stderr)
+	}
+	for partitions, want := range map[string]string{"1": "[large-application]", "2": "is valid", "0": "from 1 to 256", "257": "from 1 to 256"} {
+		dir = folder(t, files{"roster.yaml": fleetOf(3300) + "partitions: " + partitions})
+		if out, stderr, _ := run("validate", dir); !strings.Contains(out+stderr, want) {
+			t.Errorf("with %s partitions, want %q: %s%s", partitions, want, out, stderr)
+		}
 	}
 	// The rules see the whole roster from every part.
 	dir = folder(t, files{"roster.yaml": fleetOf(20) + "  - {name: c0, server: https://other.test}\n"})

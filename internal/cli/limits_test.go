@@ -29,18 +29,28 @@ func bomb(parts, mebibytes int) string {
 	return packed.String()
 }
 
-// Each runs in a process of its own, which a runaway template needs in order to end.
+const (
+	endlessLoop = "{{ range 9999999999999 }}{{ end }}"
+	overCPU     = "was stopped at the limit of 1 s of CPU time"
+	lowMemory   = "--render-memory-mib=256"
+	overMemory  = "was stopped at the limit of 256 MiB of memory"
+)
+
+func applicationSetOf(more, text string) files {
+	return files{"roster.yaml": fleetOf(1000) + fmt.Sprintf(
+		"applicationSets: [{name: s, select: {}, %s template: {metadata: {name: '{{ .name }}'}, spec: {project: %q, destination: {name: c0}}}}]", more, text)}
+}
+
+func chartOf(clusters int, path, template string) files {
+	return files{
+		"roster.yaml":  fleetOf(clusters) + "repository: {url: x}\ncharts: [{name: c, namespace: n, select: {}, path: " + path + "}]",
+		"c/Chart.yaml": "{apiVersion: v2, name: c, version: 1.0.0}", "c/templates/t.yaml": template,
+	}
+}
+
 func TestPastALimitTheRefusalIsQuickAndSmall(t *testing.T) {
-	set := func(clusters int, more, text string) files {
-		return files{"roster.yaml": fleetOf(clusters) + fmt.Sprintf(
-			"applicationSets: [{name: s, select: {}, %s template: {metadata: {name: '{{ .name }}'}, spec: {project: %q, destination: {name: c0}}}}]", more, text)}
-	}
-	chart := func(path, template string) files {
-		return files{
-			"roster.yaml":  fleetOf(20) + "repository: {url: x}\ncharts: [{name: c, namespace: n, select: {}, path: " + path + "}]",
-			"c/Chart.yaml": "{apiVersion: v2, name: c, version: 1.0.0}", "c/templates/t.yaml": template,
-		}
-	}
+	set := applicationSetOf
+	chart := func(path, template string) files { return chartOf(20, path, template) }
 	with := func(all files, count int, name, text string) files {
 		for i := range count {
 			all[strings.ReplaceAll(name, "#", fmt.Sprint(i))] = text
@@ -48,7 +58,6 @@ func TestPastALimitTheRefusalIsQuickAndSmall(t *testing.T) {
 		return all
 	}
 	include := func() files { return files{"roster.yaml": "include: [more/*]"} }
-	const queued = "stopped after 3 seconds" // with more workers than may render at once
 	for says, input := range map[string]func() files{
 		"larger than 16 MiB":    func() files { return files{"roster.yaml": strings.Repeat("#", limit.FileBytes+1)} },
 		"entries":               func() files { return files{"roster.yaml": "x-a: [" + strings.Repeat("a,", limit.FileEntries+1) + "]"} },
@@ -61,15 +70,10 @@ func TestPastALimitTheRefusalIsQuickAndSmall(t *testing.T) {
 		"aliases expand": func() files {
 			return files{"roster.yaml": "x-a: &a " + strings.Repeat("a", 1<<20) + "\nx-b: [" + strings.Repeat("*a,", 40) + "]"}
 		},
-		"more than 250000 Applications": func() files { return set(1000, "apps: ["+repeated(251, "{a: %d},")+"],", "p") },
-		"builds more than 1 MiB":        func() files { return set(1000, "", `{{ repeat 9999999999999 "x" }}`) },
-		"template builds more":          func() files { return set(1000, "", `{{ range 9999999999999 }}x{{ end }}`) },
-		"build more than 256 MiB":       func() files { return set(1000, "", `{{ repeat 1000000 "x" }}`) },
-		"of s was stopped after 3":      func() files { return set(1000, "", `{{ range 9999999999999 }}{{ end }}`) },
-		"calling replace":               func() files { return set(1, "", `{{ $s := repeat 1000000 "x" }}{{ replace "x" $s $s | len }}`) },
-		"calling join":                  func() files { return set(1, "", `{{ join (repeat 1000000 "x") (until 1000000) | len }}`) },
-		"32 MiB of stack":               func() files { return set(1, "", `{{ $d := dict }}{{ $_ := set $d "a" $d }}{{ $d }}`) },
-		"of stack":                      func() files { return chart("c", `{{ $d := dict }}{{ $_ := set $d "a" $d }}{{ $d }}`) },
+		"more than 250000 Applications":   func() files { return set("apps: ["+repeated(251, "{a: %d},")+"],", "p") },
+		"template builds more":            func() files { return set("", `{{ range 9999999999999 }}x{{ end }}`) },
+		"build more than 256 MiB":         func() files { return set("", `{{ repeat 1000000 "x" }}`) },
+		"release builds more than 64 MiB": func() files { return chart("c", `{{ repeat 70000000 "x" }}`) },
 		"50000 files and folders": func() files {
 			all := chart("c", "")
 			all["c/start"], all["d/12/.keep"], all["c/.helmignore"] = linkTo+"../d/0", "", ".keep"
@@ -78,29 +82,42 @@ func TestPastALimitTheRefusalIsQuickAndSmall(t *testing.T) {
 			}
 			return all
 		},
-		"nested more than 25":           func() files { return with(chart("c", ""), 1, "c/loop", linkTo+".") },
-		"c/big0: is larger":             func() files { return with(chart("c", ""), 1, "c/big#", strings.Repeat("#", limit.FileBytes+1)) },
-		"of memory":                     func() files { return set(1, "", `{{ $s := "x" }}{{ range 60 }}{{ $s = print $s $s }}{{ end }}`) },
-		"rendering was stopped after 3": func() files { return chart("c", `{{ range 9999999999999 }}{{ end }}`) },
-		"rendering was stopped after t": func() files { return chart("c", `{{ range 9999999999999 }}`+strings.Repeat("x", 4096)+`{{ end }}`) },
-		"c/templates/t.yaml:1:4":        func() files { return chart("c", `{{ repeat 9999999999999 "x" }}`) },
-		"calling indent":                func() files { return chart("c", `{{ tpl "{{ indent 9999999999999 .Release.Name }}" . }}`) },
-		queued:                          func() files { return chart("c", `{{ range 9999999999999 }}{{ end }}`) },
-		"unpacks to more than":          func() files { return with(chart("c.tgz", ""), 1, "c.tgz", bomb(30, 4)) },
-		"chart unpacks to more":         func() files { return with(chart("c", ""), 3, "c/charts/#.tgz", bomb(10, 4)) },
+		"nested more than 25":   func() files { return with(chart("c", ""), 1, "c/loop", linkTo+".") },
+		"c/big0: is larger":     func() files { return with(chart("c", ""), 1, "c/big#", strings.Repeat("#", limit.FileBytes+1)) },
+		"unpacks to more than":  func() files { return with(chart("c.tgz", ""), 1, "c.tgz", bomb(30, 4)) },
+		"chart unpacks to more": func() files { return with(chart("c", ""), 3, "c/charts/#.tgz", bomb(10, 4)) },
 	} {
-		t.Run(says, func(t *testing.T) {
-			if says == queued {
-				t.Setenv("GOMAXPROCS", "32")
-			}
-			requireRefusal(t, says, "validate", folder(t, input()))
-		})
+		t.Run(says, func(t *testing.T) { requireRefusal(t, says, 1, "validate", folder(t, input())) })
 	}
 }
 
-// A runaway goes on running, so whatever came after it would cost another 3 seconds and could be blamed for it.
-func TestPastALimitRunawaysDoNotAddUp(t *testing.T) {
-	const loop = "{{ range 9999999999999 }}{{ end }}"
+func TestPastALimitARunawayIsOneFinding(t *testing.T) {
+	t.Setenv("GOMAXPROCS", "3") // more renders wait than there are cores
+	for name, runaway := range map[string]struct{ template, says string }{
+		"a loop":                    {endlessLoop, overCPU},
+		"a loop that writes":        {"{{ range 9999999999999 }}" + strings.Repeat("x", 4096) + "{{ end }}", ""},
+		"a string that doubles":     {`{{ $s := "x" }}{{ range 60 }}{{ $s = print $s $s }}{{ end }}`, overMemory},
+		"a map that holds itself":   {`{{ $d := dict }}{{ $_ := set $d "a" $d }}{{ $d }}`, "was stopped"},
+		"one allocation of 10 TB":   {`{{ repeat 9999999999999 "x" }}`, overMemory},
+		"one allocation of 4 GB":    {`{{ repeat 4000000000 "x" | len }}`, overMemory},
+		"one allocation by printf":  {`{{ $f := repeat 4000 "%1000000[1]s" }}{{ printf $f "x" | len }}`, overMemory},
+		"one allocation by replace": {`{{ $s := repeat 1000000 "x" }}{{ replace "x" $s $s | len }}`, overMemory},
+		"one allocation by join":    {`{{ join (repeat 1000000 "x") (until 1000000) | len }}`, overMemory},
+	} {
+		t.Run(name+" in an ApplicationSet", func(t *testing.T) {
+			requireRefusal(t, runaway.says, 1, "validate", folder(t, applicationSetOf("", runaway.template)), lowMemory)
+		})
+		t.Run(name+" in a chart", func(t *testing.T) {
+			requireRefusal(t, runaway.says, 1, "validate", folder(t, chartOf(20, "c", runaway.template)), lowMemory)
+		})
+	}
+	t.Run("in tpl", func(t *testing.T) {
+		requireRefusal(t, overMemory, 1, "validate", folder(t, chartOf(20, "c", `{{ tpl "{{ indent 9999999999999 .Release.Name }}" . }}`)), lowMemory)
+	})
+}
+
+func TestPastALimitEachRunawayIsFound(t *testing.T) {
+	const loop = endlessLoop
 	charts := func(more string) files {
 		all := files{"values.tmpl": loop}
 		for _, name := range []string{"c0", "c1", "c2"} {
@@ -124,22 +141,38 @@ spec:
   target: {template: {metadata: {labels: {argocd.argoproj.io/secret-type: cluster}}, data: {`+key+`: "`+loop+`%[1]d"}}}
 `)}
 	}
+	toImport := folder(t, charts(""))
 	renamed := charts("")
 	renamed["c0/templates/t.yaml"] = `{{ if ne .Release.Name "c0" }}` + loop + "{{ end }}"
-	for name, args := range map[string][]string{
-		"a chart under another name": {"import", folder(t, renamed) + "/c0"},
-		"several charts":             {"validate", folder(t, charts(three))},
-		"a set and charts":           {"validate", folder(t, charts(set+three))},
-		"values templates":           {"validate", folder(t, charts(access))},
-		"charts on both sides":       {"diff", folder(t, charts(three)), "--base", folder(t, charts(three))},
-		"a set on both sides":        {"diff", folder(t, charts(set)), "--base", folder(t, charts(set))},
-		"a set, then charts":         {"diff", folder(t, charts(three)), "--base", folder(t, charts(set))},
-		"charts to import":           {"import", folder(t, charts(""))},
-		"config templates to adopt":  {"import", folder(t, registrations("config"))},
-		"server templates to adopt":  {"import", folder(t, registrations("server"))},
+	for name, c := range map[string]struct {
+		runaways int
+		args     []string
+	}{
+		"a chart under another name":      {1, []string{"import", folder(t, renamed) + "/c0"}},
+		"several charts":                  {3, []string{"validate", folder(t, charts(three))}},
+		"an ApplicationSet and charts":    {4, []string{"validate", folder(t, charts(set+three))}},
+		"values templates":                {2, []string{"validate", folder(t, charts(access))}},
+		"charts on both sides":            {3, []string{"diff", folder(t, charts(three)), "--base", folder(t, charts(three))}},
+		"an ApplicationSet on both sides": {1, []string{"diff", folder(t, charts(set)), "--base", folder(t, charts(set))}},
+		"an ApplicationSet, then charts":  {3, []string{"diff", folder(t, charts(three)), "--base", folder(t, charts(set))}},
+		"charts to import":                {3, []string{"import", toImport + "/c0", toImport + "/c1", toImport + "/c2"}},
+		"config templates to import":      {3, []string{"import", folder(t, registrations("config"))}},
+		"server templates to import":      {3, []string{"import", folder(t, registrations("server"))}},
 	} {
-		t.Run(name, func(t *testing.T) { requireRefusal(t, "was stopped after 3 seconds", args...) })
+		t.Run(name, func(t *testing.T) { requireRefusal(t, overCPU, c.runaways, c.args...) })
 	}
+}
+
+func TestPastALimitTheRestStillRuns(t *testing.T) {
+	all := chartOf(2, "c", endlessLoop)
+	all["d/Chart.yaml"], all["d/templates/t.yaml"] = all["c/Chart.yaml"], `{{ fail "the other chart ran" }}`
+	all["roster.yaml"] = strings.Replace(all["roster.yaml"], "charts: [", "charts: [{name: d, namespace: n, select: {}, path: d}, ", 1)
+	const set = "{name: %s, select: {}, template: {metadata: {name: '%s'}, spec: {project: p, destination: {name: c0}}}}"
+	all["roster.yaml"] += "\napplicationSets: [" + fmt.Sprintf(set, "a", endlessLoop) + ", " + fmt.Sprintf(set, "b", `{{ fail "the other ApplicationSet ran" }}`) + "]"
+	dir := folder(t, all)
+	requireRefusal(t, "the other chart ran", 2, "validate", dir)
+	requireRefusal(t, "the other ApplicationSet ran", 2, "validate", dir)
+	requireRefusal(t, "the other chart ran", 1, "import", dir+"/c", dir+"/d")
 }
 
 func TestPastALimitTheBaseDoesNotBlockItsRepair(t *testing.T) {
@@ -151,29 +184,32 @@ func TestPastALimitTheBaseDoesNotBlockItsRepair(t *testing.T) {
 		"base.yaml": roster(`{{ $s := "x" }}{{ range 29 }}{{ $s = print $s $s }}{{ end }}{{ range 9999999999999 }}{{ end }}`), "head.yaml": roster("p"),
 		"c/Chart.yaml": "{apiVersion: v2, name: c, version: 1.0.0}", "c/templates/slow.yaml": "{{ range 20000000 }}{{ end }}",
 	})
-	out, err := exec.Command("roster", "diff", dir+"/head.yaml", "--base", dir+"/base.yaml").CombinedOutput()
-	if err != nil || !strings.Contains(string(out), "the deletions of s") || !strings.Contains(string(out), "what is removed from chart c") {
+	out, err := exec.Command("roster", "diff", dir+"/head.yaml", "--base", dir+"/base.yaml", lowMemory).CombinedOutput()
+	if err != nil || !strings.Contains(string(out), "the deletions of s") || strings.Contains(string(out), "chart c") {
 		t.Errorf("%v: %.900s", err, out)
 	}
 }
 
-func requireRefusal(t *testing.T, says string, args ...string) {
+// requireRefusal runs roster with a low CPU limit, and requires that many findings of the rule limit.
+func requireRefusal(t *testing.T, says string, findings int, args ...string) {
 	t.Helper()
-	cmd, start := exec.Command("roster", args...), time.Now()
-	out, _ := cmd.CombinedOutput()
-	elapsed, usage := time.Since(start), cmd.ProcessState.SysUsage().(*syscall.Rusage)
-	if cmd.ProcessState.ExitCode() != 1 || !strings.Contains(string(out), says) || !strings.Contains(string(out), "[limit]") {
-		t.Errorf("status %d: %.600s", cmd.ProcessState.ExitCode(), out)
+	if says == overCPU || strings.HasSuffix(says, " ran") {
+		args = append(args, "--render-cpu-seconds=1")
 	}
+	cmd := exec.Command("roster", args...)
+	out, _ := cmd.CombinedOutput()
+	if cmd.ProcessState.ExitCode() != 1 || !strings.Contains(string(out), says) || strings.Count(string(out), "[limit]") != findings {
+		t.Errorf("exit code %d: %.900s", cmd.ProcessState.ExitCode(), out)
+	}
+	// These count the workers too. The peak is that of the largest process.
+	cpu, usage := cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime(), cmd.ProcessState.SysUsage().(*syscall.Rusage)
 	peak := usage.Maxrss >> map[bool]int{true: 20, false: 10}[runtime.GOOS == "darwin"]
-	t.Logf("%.1f s, %d MiB", elapsed.Seconds(), peak)
-	// A busy machine stretches the clock, and two cores double the processor time, so either may show that it was quick.
-	if min(elapsed, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()) > 5*time.Second || peak > 2048 {
-		t.Errorf("it took %v and %d MiB", elapsed, peak)
+	t.Logf("%.1f CPU seconds, %d MiB", cpu.Seconds(), peak)
+	if cpu > time.Duration(findings)*15*time.Second || peak > 2048 {
+		t.Errorf("it took %v of CPU time and %d MiB", cpu, peak)
 	}
 }
 
-// Memory is measured for the whole process, so this is where one worker would be blamed for the others'.
 func TestWithinTheLimitsManyCoresChangeNothing(t *testing.T) {
 	t.Setenv("GOMAXPROCS", "32")
 	sets := "applicationSets: [{name: s, select: {}, apps: [" + repeated(20, "{app: a%d},") + "], template: " +

@@ -1,77 +1,96 @@
 package cli
 
 import (
+	"context"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
-	"github.com/argocd-roster/roster/internal/command/preview"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/repo/workspace"
 	"github.com/argocd-roster/roster/internal/report"
 )
 
-// reading holds the flags of every command that reads a roster.
-type reading struct {
-	options generator.Options
-	strict  bool
+// rosterFlags are the flags of every command that reads a roster.
+type rosterFlags struct {
+	app      *app
+	options  generator.Options
+	strict   bool
+	noRender bool
 }
 
-func readingFlags(cmd *cobra.Command) *reading {
-	r := &reading{}
+func addRosterFlags(a *app, cmd *cobra.Command) *rosterFlags {
+	r := &rosterFlags{app: a}
 	cmd.Args = cobra.MaximumNArgs(1)
 	hubFlag(cmd, r)
 	cmd.Flags().BoolVar(&r.strict, "strict", false, "fail on warnings too")
 	return r
 }
 
-func hubFlag(cmd *cobra.Command, r *reading) {
-	cmd.Flags().StringVar(&r.options.Hub, "hub", "", "see the roster as the platform cluster of this `name` does, where each runs its own Argo CD")
+func hubFlag(cmd *cobra.Command, r *rosterFlags) {
+	cmd.Flags().StringVar(&r.options.Hub, "hub", "", "generate for the hub with this `name`, when several platform clusters each run Argo CD")
 }
 
 // loaded is a roster that has been read.
 type loaded struct {
 	workspace.Workspace
-	*preview.Revision
+	*tree.Revision
 }
 
-func (r *reading) load(args []string) (loaded, error) {
+func (r *rosterFlags) load(ctx context.Context, args []string) (loaded, error) {
 	w, err := workspace.Open(pathArgument(args))
 	if err != nil {
 		return loaded{}, err
 	}
-	revision, err := preview.Generate(preview.OnDisk(w), w.File, r.options)
+	revision, err := tree.Generate(repo.OnDisk(ctx, w), w.File, r.options, r.app.session(w.Root))
 	return loaded{w, revision}, err
 }
 
-// evaluate is load, and then on to the Applications.
-func (r *reading) evaluate(args []string) (loaded, error) {
-	l, err := r.load(args)
+// evaluate loads a roster, and works out its Applications.
+func (r *rosterFlags) evaluate(ctx context.Context, args []string) (loaded, error) {
+	l, err := r.load(ctx, args)
 	if err != nil {
 		return l, err
 	}
-	return l, l.Evaluate(nil)
+	return l, l.Evaluate(ctx, tree.Options{NoRender: r.noRender})
 }
 
-// loadValid is load for a command that has nothing to say of an invalid roster but its findings.
-func (r *reading) loadValid(a *app, args []string) (loaded, error) {
-	l, err := r.load(args)
+// loadValid loads a roster and reports its findings. It fails if the roster is invalid.
+func (r *rosterFlags) loadValid(ctx context.Context, args []string) (loaded, error) {
+	l, err := r.load(ctx, args)
 	if err != nil {
 		return l, err
 	}
-	return l, r.report(a, l.Shown(l.Findings))
+	return l, r.report(l.Shown(l.Findings))
 }
 
-// report writes findings to stderr, and gives their verdict.
-func (r *reading) report(a *app, findings []diag.Finding) error {
-	if err := report.FindingsText(a.Err, findings, a.style(a.Err)); err != nil {
+// loadClusters returns the hub's clusters, if the roster is valid. Only roots can add any to the roster's own.
+func (r *rosterFlags) loadClusters(ctx context.Context, args []string) (*hub.Registry, error) {
+	l, err := r.loadValid(ctx, args)
+	if err != nil {
+		return nil, err
+	}
+	if len(l.Fleet.Roots) == 0 {
+		return hub.NewRegistry(hub.RosterClusters(l.Result)), nil
+	}
+	err = l.Evaluate(ctx, tree.Options{})
+	return l.Registry, err
+}
+
+// report writes findings to stderr, and returns errFindings if they fail the run.
+func (r *rosterFlags) report(findings []diag.Finding) error {
+	if err := report.FindingsText(r.app.Err, findings, r.app.style(r.app.Err)); err != nil {
 		return err
 	}
 	return r.verdict(findings)
 }
 
-func (r *reading) verdict(findings []diag.Finding) error {
+func (r *rosterFlags) verdict(findings []diag.Finding) error {
 	if diag.HasErrors(findings) || r.strict && len(findings) > 0 {
 		return errFindings
 	}
@@ -79,6 +98,11 @@ func (r *reading) verdict(findings []diag.Finding) error {
 }
 
 // without leaves out the findings that a command covers in its own result.
-func without(findings []diag.Finding, rules ...string) []diag.Finding {
-	return slices.DeleteFunc(slices.Clone(findings), func(f diag.Finding) bool { return slices.Contains(rules, f.Rule) })
+func without(findings []diag.Finding, rules ...*finding.Rule) []diag.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f diag.Finding) bool { return slices.Contains(rules, finding.Named(f.Rule)) })
+}
+
+// failsStrict reports whether --strict fails on any of the unknowns. It does not on those that come out of a render.
+func failsStrict(unknowns []hub.Unknown) bool {
+	return slices.ContainsFunc(unknowns, func(u hub.Unknown) bool { return !u.Rendered })
 }

@@ -27,10 +27,10 @@ func schemaCommand(a *app) *cobra.Command {
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: names,
 	}
-	narrowTo := cmd.Flags().String("for", "", "narrow the schema to the purposes, selectors and clusters of the roster at this `path`")
-	var r reading
+	narrowTo := cmd.Flags().String("for", "", "narrow the schema to the purposes, label rules, selectors and clusters of the roster at this `path`")
+	r := rosterFlags{app: a}
 	hubFlag(cmd, &r)
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		name := append(args, schema.Roster.Name)[0]
 		i := slices.Index(names, name)
 		if i < 0 {
@@ -38,12 +38,12 @@ func schemaCommand(a *app) *cobra.Command {
 		}
 		var known *schema.Names
 		if *narrowTo != "" {
-			// A roster with findings will do: the schema is there to help mend them.
-			l, err := r.load([]string{*narrowTo})
+			// A roster with findings is accepted, because the schema helps to fix them.
+			l, err := r.load(cmd.Context(), []string{*narrowTo})
 			if err != nil {
 				return err
 			} else if l.Fleet == nil {
-				return r.report(a, l.Shown(l.Findings))
+				return r.report(l.Shown(l.Findings))
 			}
 			known = namesIn(l.Fleet)
 		}
@@ -54,7 +54,10 @@ func schemaCommand(a *app) *cobra.Command {
 }
 
 func namesIn(f *fleet.Fleet) *schema.Names {
-	names := &schema.Names{Purposes: f.Purposes}
+	names := &schema.Names{Purposes: f.Purposes, LabelRules: f.LabelRules}
+	names.HasDefault = func(label string) bool {
+		return f.Source.LocateKey("defaults", "labels", label) != f.Source.LocateKey("defaults", "labels")
+	}
 	for _, s := range f.Selectors {
 		names.Selectors = append(names.Selectors, s.Name)
 	}

@@ -6,36 +6,35 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/generator"
-	"github.com/argocd-roster/roster/internal/command/preview"
 	"github.com/argocd-roster/roster/internal/command/sidecar"
-	"github.com/argocd-roster/roster/internal/hub/appset"
+	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/report"
 )
 
 func sidecarCommand(a *app) *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "sidecar",
-		Short: "Generate as Argo CD's plugin",
+		Short: "Run as an Argo CD config management plugin",
 		Long: `Generate from the working directory, with the parameters that Argo CD passes in the environment.
 This is the command in plugin.yaml. Run it by hand to see what a sync would see.`,
 		Example: `  ARGOCD_APP_PARAMETERS='[{"name":"file","string":"values.yaml"}]' roster sidecar`,
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			request, err := sidecar.Read(a.Env)
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			request, err := sidecar.Read(a.Env, a.limits)
 			if err != nil {
 				return err
 			}
-			options := generator.Options{Hub: request.Hub}
-			if options.Partition, err = generator.ParsePartition(request.Partition); err != nil {
-				return err
-			}
-			revision, err := preview.Generate(appset.Repository{FS: request.Repository}, request.Roster, options)
+			a.limits = request.Limits
+			options := generator.Options{Hub: request.Hub, Partition: request.Partition}
+			revision, err := tree.Generate(repo.FromFS(request.Repository), request.Roster, options, a.session(""))
 			if err != nil {
 				return err
 			}
+			revision.RequireManifests()
 			objects := revision.Objects()
 			if request.Chart != "" && revision.Valid() {
-				if objects, err = revision.Release(request.Chart, request.Cluster); err != nil {
+				if objects, err = revision.Release(cmd.Context(), request.Chart, request.Cluster); err != nil {
 					return err
 				}
 			}
@@ -52,4 +51,6 @@ This is the command in plugin.yaml. Run it by hand to see what a sync would see.
 			return report.YAML(a.out, objects)
 		},
 	}
+	addLimitFlags(a, cmd)
+	return cmd
 }

@@ -7,7 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/argocd-roster/roster/internal/command/live"
+	"github.com/argocd-roster/roster/internal/command/status"
+	"github.com/argocd-roster/roster/internal/hub/live"
+	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/report"
 )
 
@@ -16,45 +18,50 @@ func statusCommand(a *app) *cobra.Command {
 		Use:   "status [PATH]",
 		Short: "Compare the roster with a live hub",
 		Long: `Check each cluster's ExternalSecret, Secret, credential expiry and Applications on a hub.
-It only reads, and prints no credential. The status is 1 when something is wrong.`,
+It only reads, and prints no credential. The exit code is 1 when something is wrong.`,
 		Example: `  roster status --context hub-east
   roster status --hub hub-west --wait --timeout 5m -o json`,
 	}
-	r := readingFlags(cmd)
-	format := choiceFlag(cmd, "output", "o", "the format", "table", "json")
-	kubeconfig := cmd.Flags().String("kubeconfig", "", "the kubeconfig `file` (default as for kubectl)")
-	kubeContext := cmd.Flags().String("context", "", "the `name` of the hub's context")
-	wait := cmd.Flags().Bool("wait", false, "look again until nothing is wrong, or the timeout passes")
+	r := addRosterFlags(a, cmd)
+	format := formatFlag(cmd, "the output format", "table", "json")
+	connect := addHubFlags(cmd)
+	wait := cmd.Flags().Bool("wait", false, "check repeatedly until the hub has applied this revision and nothing is wrong, or the timeout passes")
 	timeout := cmd.Flags().Duration("timeout", 0, "when to give up (default 30s, or 10m with --wait)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		l, err := r.loadValid(a, args)
+		l, err := r.loadValid(cmd.Context(), args)
 		if err != nil {
 			return err
 		}
-		hub, err := live.Connect(*kubeconfig, *kubeContext)
+		client, err := connect()
 		if err != nil {
 			return err
 		}
+		if *wait {
+			if err := l.Evaluate(cmd.Context(), tree.Options{}); err != nil {
+				return err
+			}
+		}
+		hub := status.Hub{Client: client}
 		if *timeout <= 0 {
 			*timeout = map[bool]time.Duration{false: 30 * time.Second, true: 10 * time.Minute}[*wait]
 		}
 		ctx, cancel := context.WithTimeout(cmd.Context(), *timeout)
 		defer cancel()
-		var status *live.Status
+		var result *status.Status
 		if *wait {
-			status, err = hub.Wait(ctx, l.Revision, a.progress())
+			result, err = hub.Wait(ctx, l.Revision, a.progress())
 		} else {
-			status, err = hub.Status(ctx, l.Revision)
+			result, err = hub.Status(ctx, l.Revision)
 		}
 		if err != nil {
 			return err
 		}
 		if format.value == "json" {
-			err = report.JSON(a.out, status)
+			err = report.JSON(a.out, result)
 		} else {
-			err = report.StatusTable(a.out, status, a.style(a.Out))
+			err = report.StatusTable(a.out, result, a.style(a.Out))
 		}
-		if err == nil && (!status.OK || r.strict && status.Warns()) {
+		if err == nil && (!result.OK || r.strict && result.Warns()) {
 			return errFindings
 		}
 		return err
@@ -62,11 +69,18 @@ It only reads, and prints no credential. The status is 1 when something is wrong
 	return cmd
 }
 
+// addHubFlags adds the flags that find the hub, and returns the function that connects to it.
+func addHubFlags(cmd *cobra.Command) func() (*live.Client, error) {
+	kubeconfig := cmd.Flags().String("kubeconfig", "", "the kubeconfig `file` (default: the same as kubectl)")
+	kubeContext := cmd.Flags().String("context", "", "the `name` of the hub's kubeconfig context")
+	return func() (*live.Client, error) { return live.Connect(*kubeconfig, *kubeContext) }
+}
+
 // progress writes a line whenever what is awaited changes.
-func (a *app) progress() func(*live.Status, error) {
+func (a *app) progress() func(*status.Status, error) {
 	last := ""
-	return func(status *live.Status, err error) {
-		if line := report.StatusProgress(status, err); line != last {
+	return func(result *status.Status, err error) {
+		if line := report.StatusProgress(result, err); line != last {
 			last = line
 			fmt.Fprintln(a.Err, line)
 		}

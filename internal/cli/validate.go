@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/report"
 )
 
@@ -14,22 +15,40 @@ func validateCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "validate [PATH]",
 		Short: "Report every finding in a roster",
-		Long: `Run every schema and rule, and print the findings.
-A warning that is meant can be silenced with "# roster:ignore RULE" on its line or the line above.`,
+		Long: `Run every schema and rule, render every Application, and print the findings.
+To silence a warning, put "# roster:ignore RULE" on its line or the line above.`,
 		Example: `  roster validate
   roster validate fleet --strict
   roster validate --format sarif > roster.sarif`,
 	}
-	r := readingFlags(cmd)
-	format := choiceFlag(cmd, "format", "", "the format of the findings", "text", "json", "github", "sarif")
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		l, err := r.evaluate(args)
+	r := addRosterFlags(a, cmd)
+	addRenderFlags(a, cmd)
+	format := formatFlag(cmd, "the format of the findings", "text", "json", "github", "sarif")
+	cmd.Flags().BoolVar(&r.noRender, "no-render", false, "do not render Applications' sources")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		l, err := r.evaluate(cmd.Context(), args)
 		if err != nil {
 			return err
 		}
+		if err := l.CheckStable(cmd.Context()); err != nil {
+			return err
+		}
+		var rendered []tree.Rendered
+		if !r.noRender {
+			rendered, err = l.CheckSources(cmd.Context())
+			if err != nil {
+				return err
+			}
+		}
+		l.CheckSyncs(cmd.Context(), rendered)
+		l.CheckMatches()
 		findings := l.Shown(l.Findings)
 		if len(findings) == 0 && format.value == "text" {
-			fmt.Fprintf(a.Err, "%s is valid: %s, %s\n", l.Show(l.File), report.Count(len(l.Fleet.Clusters), "cluster"), report.Count(len(l.Applications), "Application"))
+			fmt.Fprintf(a.Err, "%s is valid: %s, %s\n", l.Show(l.File), report.Count(len(l.Registry.Clusters), "cluster"),
+				report.Count(len(l.Applications), "Application"))
+		}
+		if format.value == "text" {
+			report.RenderSummary(a.Err, rendered)
 		}
 		return cmp.Or(a.writeFindings(findings, format.value), r.verdict(findings))
 	}

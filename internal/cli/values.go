@@ -22,12 +22,13 @@ The built-in templates are ` + strings.Join(chart.BuiltInTemplates(), " and ") +
 		Example: `  roster values --access cluster-credentials > flyte-clusters.yaml
   roster values --access scheduler --template determined`,
 	}
-	r := readingFlags(cmd)
-	format := choiceFlag(cmd, "output", "o", "the format", "yaml", "json")
+	r := addRosterFlags(a, cmd)
+	addLimitFlags(a, cmd)
+	format := formatFlag(cmd, "the output format", "yaml", "json")
 	name := cmd.Flags().String("access", "", "the access entry's `name`")
-	template := cmd.Flags().String("template", "", "a built-in template's `name`, or a file from the roster's folder (default the entry's values.template)")
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		l, err := r.loadValid(a, args)
+	template := cmd.Flags().String("template", "", "a built-in template's `name`, or a file relative to the roster's folder (default: the entry's values.template)")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		l, err := r.loadValid(cmd.Context(), args)
 		if err != nil {
 			return err
 		}
@@ -39,8 +40,11 @@ The built-in templates are ` + strings.Join(chart.BuiltInTemplates(), " and ") +
 			return fmt.Errorf("access %s has no values.template; pass --template with %s or a file", access.Name, strings.Join(chart.BuiltInTemplates(), ", "))
 		}
 		var found finding.List
-		values := chart.Derive(l.FS, l.Fleet, access, *template, &found)
-		if err := r.report(a, l.Shown(source.Finish(l.FS, found))); err != nil {
+		values, err := chart.NewRenderer(l.FS, l.Fleet, a.workers()).Derive(cmd.Context(), access, *template, &found)
+		if err != nil {
+			return err
+		}
+		if err := r.report(l.Shown(source.Finish(l.FS, found))); err != nil {
 			return err
 		}
 		return a.writeValue(values, format.value)
@@ -55,5 +59,5 @@ func accessNamed(f *fleet.Fleet, name string) (*fleet.Access, error) {
 			return access, nil
 		}
 	}
-	return nil, fmt.Errorf("--access %q names no entry; %s", name, finding.Suggestion(name, "Declared", names))
+	return nil, fmt.Errorf("--access %q is not an access entry; %s", name, finding.Suggestion(name, "Declared", names))
 }

@@ -1,20 +1,17 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/command/preview"
-	"github.com/argocd-roster/roster/internal/core/document"
-	"github.com/argocd-roster/roster/internal/hub/appset"
-	"github.com/argocd-roster/roster/internal/hub/registry"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
 // Objects are the Applications that are known.
-func Objects(applications []*appset.Application) (objects []document.Object) {
+func Objects(applications []*hub.Application) (objects []object.Object) {
 	for _, a := range applications {
 		if !a.Opaque {
 			objects = append(objects, a.Object)
@@ -23,44 +20,87 @@ func Objects(applications []*appset.Application) (objects []document.Object) {
 	return objects
 }
 
-// ApplicationsJSON writes a List, with what is unknown beside its items.
-func ApplicationsJSON(w io.Writer, view preview.View) error {
+// ApplicationsJSON writes a List, with what is unknown and the tree beside its items.
+func ApplicationsJSON(w io.Writer, view tree.View) error {
 	return JSON(w, struct {
 		List
-		Unknown []appset.Unknown `json:"unknown"`
-	}{NewList(Objects(view.Applications)), append([]appset.Unknown{}, view.Unknown...)})
+		Unknown []unknownJSON `json:"unknown"`
+		Tree    []nodeJSON    `json:"tree"`
+	}{NewList(Objects(view.Applications)), convert(view.Unknown, toUnknownJSON), treeJSON(view)})
 }
 
-// ApplicationsTable writes a line for each Application, and one for each batch that is unknown.
-func ApplicationsTable(w io.Writer, view preview.View) error {
-	rows := [][]string{{"NAME", "SET", "CLUSTER", "NAMESPACE", "ON DELETION"}}
+// nodeJSON is an Application or ApplicationSet, with where it comes from.
+type nodeJSON struct {
+	idJSON
+	Parent *idJSON `json:"parent,omitempty"`
+	File   string  `json:"file,omitempty"`
+}
+
+type idJSON struct {
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+}
+
+func treeJSON(view tree.View) []nodeJSON {
+	toJSON := func(n *hub.Node) nodeJSON {
+		node := nodeJSON{idJSON: idJSON(n.ID), File: n.Locate().File}
+		if n.Parent != nil {
+			parent := idJSON(n.Parent.ID)
+			node.Parent = &parent
+		}
+		return node
+	}
+	nodes := convert(view.ApplicationSets, func(set *hub.ApplicationSet) nodeJSON { return toJSON(&set.Node) })
 	for _, a := range view.Applications {
-		_, _, namespace := a.Destination()
+		if !a.Opaque {
+			nodes = append(nodes, toJSON(&a.Node))
+		}
+	}
+	return nodes
+}
+
+// parentOf names the Application that syncs an Application, or its ApplicationSet. It is "" at the top of the tree.
+func parentOf(a *hub.Application) string {
+	parent := a.Parent
+	if a.ApplicationSet != nil {
+		parent = a.ApplicationSet.Parent
+	}
+	if parent == nil {
+		return ""
+	}
+	return parent.Name
+}
+
+// ApplicationsTable writes a line for each Application, and one for each group of them that is unknown.
+func ApplicationsTable(w io.Writer, view tree.View) error {
+	rows := [][]string{{"NAME", "SET", "CLUSTER", "NAMESPACE", "ON DELETION", "PARENT"}}
+	for _, a := range view.Applications {
 		fate := "keeps workloads"
-		if a.Destroys() {
+		if a.HasFinalizer {
 			fate = "destroys workloads"
 		}
-		rows = append(rows, []string{a.Name, a.Set.Name, view.ClusterOf(a), namespace, fate})
+		rows = append(rows, []string{a.Name, a.ApplicationSetName(), view.Registry.ClusterKey(a), a.Destination.Namespace.Text, fate, parentOf(a)})
 	}
 	return table(w, rows)
 }
 
 // Unknowns writes what cannot be worked out offline, a line each.
-func Unknowns(w io.Writer, unknowns []appset.Unknown, s Style) {
+func Unknowns(w io.Writer, unknowns []hub.Unknown, s Style) {
 	for _, u := range unknowns {
 		fmt.Fprintf(w, "%s %s\n", s.paint(yellow, "unknown:"), printable(unknownSentence(u)))
 	}
 }
 
-func unknownSentence(u appset.Unknown) string {
-	sentence := u.What
-	if u.Set != "" {
-		sentence += " of " + u.Set
-	}
-	if len(u.Clusters) > 0 {
+func unknownSentence(u hub.Unknown) string {
+	sentence := unknownSubject(u)
+	if len(u.Clusters) > 0 && u.Subject != hub.ASource {
 		sentence += ", for " + few(u.Clusters, 3, func(name string) string { return name })
 	}
-	return sentence + ": " + u.Why
+	if hint := u.Hint(); hint != "" {
+		return sentence + ": " + u.Why() + "; " + hint
+	}
+	return sentence + ": " + u.Why()
 }
 
 // few lists the first names, and counts the rest.
@@ -74,45 +114,3 @@ func few(names []string, most int, write func(string) string) string {
 	}
 	return strings.Join(shown, ", ")
 }
-
-// Mermaid draws clusters, the selectors that match them, and the sets that use those.
-func Mermaid(w io.Writer, view preview.View) error {
-	var out strings.Builder
-	out.WriteString("flowchart LR\n")
-	ids := map[any]string{}
-	node := func(key any, open, label, shut string) (id string, isNew bool) {
-		if id, known := ids[key]; known {
-			return id, false
-		}
-		ids[key] = fmt.Sprintf("n%d", len(ids)+1)
-		fmt.Fprintf(&out, "  %s%s\"%s\"%s\n", ids[key], open, mermaidText(label), shut)
-		return ids[key], true
-	}
-	for _, c := range view.Clusters {
-		node(c, "[", c.Entry(), "]")
-	}
-	for _, set := range view.Sets {
-		count, open := 0, ""
-		for _, a := range view.Applications {
-			if a.Set == set && a.Opaque {
-				open = ", more unknown"
-			} else if a.Set == set {
-				count++
-			}
-		}
-		to, _ := node(set, "[[", set.Name+": "+Count(count, "Application")+open, "]]")
-		for _, s := range set.Selections {
-			through, isNew := node(s.Selector, "{{", cmp.Or(s.Selector, "every cluster"), "}}")
-			for _, c := range slices.DeleteFunc(slices.Clone(s.Clusters), func(c *registry.Cluster) bool { return !isNew || ids[c] == "" }) {
-				fmt.Fprintf(&out, "  %s --> %s\n", ids[c], through)
-			}
-			fmt.Fprintf(&out, "  %s --> %s\n", through, to)
-		}
-	}
-	_, err := io.WriteString(w, out.String())
-	return err
-}
-
-var mermaidEntities = strings.NewReplacer("#", "#35;", `"`, "#quot;", "<", "#lt;", ">", "#gt;", "&", "#amp;", "`", "#96;")
-
-func mermaidText(text string) string { return mermaidEntities.Replace(printable(text)) }

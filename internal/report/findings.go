@@ -10,7 +10,7 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 )
 
-// FindingsText writes findings for a person, each with its line and its way out.
+// FindingsText writes findings for a person, each with its source line and its hint.
 func FindingsText(w io.Writer, findings []diag.Finding, s Style) error {
 	var out strings.Builder
 	for _, f := range findings {
@@ -18,7 +18,8 @@ func FindingsText(w io.Writer, findings []diag.Finding, s Style) error {
 		if f.Severity == diag.Warning {
 			colour = yellow
 		}
-		fmt.Fprintf(&out, "%s %s %s %s\n", s.paint(bold, printable(f.Position.String())+":"), s.paint(colour, string(f.Severity)+":"),
+		fmt.Fprintf(&out, "%s %s %s %s\n", s.paint(bold, printable(f.Position.String())+":"),
+			s.paint(colour, string(f.Severity)+":"),
 			printable(f.Sentence()), s.paint(dim, "["+f.Rule+"]"))
 		if f.Excerpt != "" {
 			number := fmt.Sprintf("%5d", f.Position.Line)
@@ -48,24 +49,27 @@ type findingJSON struct {
 
 // FindingsJSON writes findings as an array.
 func FindingsJSON(w io.Writer, findings []diag.Finding) error {
-	all := make([]findingJSON, len(findings))
-	for i, f := range findings {
-		all[i] = findingJSON{f.Rule, f.Severity, f.Position.File, f.Position.Line, f.Position.Column, f.Sentence(), f.Hint}
-	}
-	return JSON(w, all)
+	return JSON(w, convert(findings, toFindingJSON))
+}
+
+func toFindingJSON(f diag.Finding) findingJSON {
+	return findingJSON{f.Rule, f.Severity, f.Position.File, f.Position.Line, f.Position.Column, f.Sentence(), f.Hint}
 }
 
 // FindingsGitHub writes findings as workflow commands, which GitHub shows on the lines of a pull request.
+// Escaping control characters is not enough, since the runner decodes them again before it writes its log.
 func FindingsGitHub(w io.Writer, findings []diag.Finding) error {
-	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
-	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	data := strings.NewReplacer("%", "%25", "\n", "%0A")
+	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	var out strings.Builder
 	for _, f := range findings {
-		fmt.Fprintf(&out, "::%s file=%s,", f.Severity, property.Replace(filepath.ToSlash(f.Position.File)))
+		fmt.Fprintf(&out, "::%s file=%s,", f.Severity, property.Replace(printable(filepath.ToSlash(f.Position.File))))
 		if f.Position.Line > 0 {
-			fmt.Fprintf(&out, "line=%d,col=%d,endColumn=%d,", f.Position.Line, f.Position.Column, f.Position.Column+f.Position.Width)
+			fmt.Fprintf(&out, "line=%d,col=%d,endColumn=%d,", f.Position.Line, f.Position.Column,
+				f.Position.Column+f.Position.Width)
 		}
-		fmt.Fprintf(&out, "title=%s::%s\n", f.Rule, data.Replace(withHint(f)))
+		message := strings.TrimSpace(printable(f.Sentence()) + "\n" + printable(f.Hint))
+		fmt.Fprintf(&out, "title=%s::%s\n", f.Rule, data.Replace(message))
 	}
 	_, err := io.WriteString(w, out.String())
 	return err

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/document"
-	"github.com/argocd-roster/roster/internal/core/yamlout"
-	"github.com/argocd-roster/roster/internal/hub/registry"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
 // Cluster is a resolved cluster, as `roster clusters` shows it.
@@ -26,18 +26,24 @@ type Cluster struct {
 	SecretName  string            `json:"secretName"`
 	Labels      map[string]string `json:"labels"`
 	Annotations map[string]string `json:"annotations,omitempty"`
+	Unmanaged   bool              `json:"unmanaged,omitempty"`
 
 	own map[string]string
 }
 
 // Clusters lists a registry by name.
-func Clusters(r *registry.Registry) []Cluster {
+func Clusters(r *hub.Registry) []Cluster {
 	all := make([]Cluster, len(r.Clusters))
 	for i, c := range r.Clusters {
-		entry := c.Manifest.Cluster
+		entry := c.Entry
+		if entry == nil { // it is found in the tree
+			entry = &fleet.Cluster{Name: c.Key, Labels: c.Labels.UsersOwn().Texts(), Annotations: c.Annotations.UsersOwn().Texts()}
+			delete(entry.Labels, fleet.TypeLabel)
+		}
 		all[i] = Cluster{
-			Name: entry.Name, Purpose: entry.Purpose, Active: entry.Active, Server: c.Server, Auth: entry.Auth.Shapes, Kind: c.Manifest.Kind,
+			Name: entry.Name, Purpose: entry.Purpose, Active: entry.Active, Server: c.Server.Text, Auth: entry.Auth.Shapes, Kind: c.Kind,
 			SecretName: c.SecretName, Labels: entry.SecretLabels(), Annotations: entry.Annotations, own: entry.Labels,
+			Unmanaged: entry.Unmanaged || c.Entry == nil,
 		}
 	}
 	slices.SortFunc(all, func(a, b Cluster) int { return cmp.Compare(a.Name, b.Name) })
@@ -60,6 +66,7 @@ func ClustersTable(w io.Writer, clusters []Cluster) error {
 // Selector is a selector as Kubernetes takes it, with the clusters that it matches.
 type Selector struct {
 	Name     string `json:"name"`
+	File     string `json:"file,omitempty"` // of a hand-written ApplicationSet
 	Selector struct {
 		MatchLabels      map[string]string   `json:"matchLabels"`
 		MatchExpressions []fleet.Requirement `json:"matchExpressions,omitempty"`
@@ -68,29 +75,47 @@ type Selector struct {
 	Matches []string `json:"matches"`
 }
 
-// Selectors lists the named selectors, and those written in place under their user's name.
-func Selectors(f *fleet.Fleet) []Selector {
+// Selectors lists the named selectors, the inline ones under the name of what uses them, and those of
+// hand-written generators. The matches are those on the hub, where the labels that a patch adds count too.
+func Selectors(r *tree.Revision) []Selector {
 	all := []Selector{}
-	for _, s := range f.AllSelectors() {
-		out := Selector{Name: cmp.Or(s.Name, s.Owner), Exclude: s.Exclude, Matches: []string{}}
+	for _, s := range r.Fleet.AllSelectors() {
+		out := Selector{Name: cmp.Or(s.Name, s.Owner), Exclude: s.Exclude}
 		out.Selector.MatchLabels, out.Selector.MatchExpressions = s.MatchLabels, s.MatchExpressions
-		for _, c := range f.Clusters {
-			if s.Matches(c) {
-				out.Matches = append(out.Matches, c.Name)
-			}
-		}
-		slices.Sort(out.Matches)
+		out.Matches = clusterKeys(r.Registry.Select(s))
 		all = append(all, out)
 	}
+	for _, set := range r.ApplicationSets {
+		hasOwnGenerators := func(own *fleet.ApplicationSet) bool { return own.Name == set.Name && own.Select == nil }
+		if set.Origin.Kind == hub.FromRoster && !slices.ContainsFunc(r.Fleet.ApplicationSets, hasOwnGenerators) {
+			continue
+		}
+		for _, selection := range set.Selections {
+			out := Selector{Name: "ApplicationSet/" + set.Name, File: set.Locate("metadata", "name").File}
+			out.Selector.MatchLabels = map[string]string{}
+			_ = object.Into(selection.Written, &out.Selector) // validate reports a wrong type
+			out.Matches = clusterKeys(selection.Clusters)
+			if len(selection.Selector) == 0 && r.Registry.HasLocal() {
+				out.Matches = append(out.Matches, hub.Local.Key)
+			}
+			all = append(all, out)
+		}
+	}
 	return all
+}
+
+func clusterKeys(clusters []*hub.Cluster) []string {
+	keys := convert(clusters, func(c *hub.Cluster) string { return c.Key })
+	slices.Sort(keys)
+	return keys
 }
 
 // ValueYAML writes any value that has a JSON form.
 func ValueYAML(w io.Writer, value any) error {
 	var decoded any
-	if err := document.Into(value, &decoded); err != nil {
+	if err := object.Into(value, &decoded); err != nil {
 		return fmt.Errorf("%T has no JSON form: %w", value, err)
 	}
-	_, err := w.Write(yamlout.Append(nil, decoded))
+	_, err := w.Write(object.AppendYAML(nil, decoded))
 	return err
 }

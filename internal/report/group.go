@@ -1,30 +1,32 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/command/plan"
-	"github.com/argocd-roster/roster/internal/core/dnsname"
+	"github.com/argocd-roster/roster/internal/command/diff"
+	"github.com/argocd-roster/roster/internal/core/argocd"
 )
 
-// group is like things that happen alike on several clusters, with the cluster's name as a blank.
+// group is changes that are the same on several clusters, apart from the cluster's name.
 type group struct {
 	heading  string
 	items    []string
 	clusters []string
-	count    int
+	members  []int // the indexes of its entries in the list that was grouped
 }
 
 const blank = "<cluster>"
 
-// withBlank puts the blank for a cluster's name, in either spelling, where it stands as a word.
+// withBlank replaces a cluster's name, as written or normalised, wherever it is a whole word.
 func withBlank(text, cluster string) string {
 	inWord := func(i int) bool {
 		return i >= 0 && i < len(text) && (text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z' || text[i] >= '0' && text[i] <= '9' || text[i] == '<')
 	}
-	for _, name := range []string{cluster, dnsname.Normalize(cluster)} {
+	for _, name := range []string{cluster, argocd.NormalizeName(cluster)} {
 		for end := len(text); name != ""; {
-			if end = strings.LastIndex(text[:end], name); end < 0 {
+			end = strings.LastIndex(text[:end], name)
+			if end < 0 {
 				break
 			}
 			if !inWord(end-1) && !inWord(end+len(name)) {
@@ -35,19 +37,19 @@ func withBlank(text, cluster string) string {
 	return text
 }
 
-// grouped joins the clusters that have the same items under the same heading. One that stands alone keeps its name.
+// grouped joins the clusters that have the same items under the same heading. A cluster that is like no other keeps its name.
 func grouped[T any](all []T, describe func(T) (cluster, heading, item string)) []*group {
 	type key struct{ cluster, heading string }
 	var alone []*group
 	byCluster := map[key]*group{}
-	for _, each := range all {
+	for i, each := range all {
 		cluster, heading, item := describe(each)
 		g := byCluster[key{cluster, heading}]
 		if g == nil {
 			g = &group{heading: heading, clusters: []string{cluster}}
 			byCluster[key{cluster, heading}], alone = g, append(alone, g)
 		}
-		g.items, g.count = append(g.items, item), g.count+1
+		g.items, g.members = append(g.items, item), append(g.members, i)
 	}
 	var groups []*group
 	byContent := map[string]*group{}
@@ -60,21 +62,40 @@ func grouped[T any](all []T, describe func(T) (cluster, heading, item string)) [
 		}
 		parts := strings.Split(content, "\x00")
 		first.heading, first.items = parts[0], parts[1:]
-		first.clusters, first.count = append(first.clusters, g.clusters[0]), first.count+g.count
+		first.clusters, first.members = append(first.clusters, g.clusters[0]), append(first.members, g.members...)
 	}
 	return groups
 }
 
-func applicationGroups(all []*plan.Application) []*group {
-	return grouped(all, func(a *plan.Application) (cluster, heading, item string) {
-		item = a.Name + acknowledged(a)
+func applicationGroups(all []*diff.Application) []*group {
+	return grouped(all, func(a *diff.Application) (cluster, heading, item string) {
+		item = a.Name + ifAcknowledged(a.Allowed)
 		for _, f := range a.Fields {
 			item += "\n" + printable(fieldLine(f))
 		}
-		return a.Cluster, printable(a.Cause) + "\n" + printable(a.Reason), item
+		return a.Cluster, printable(causeSentence(a)) + "\n" + printable(reasonSentence(a.Outcome)), item
 	})
 }
 
-func objectGroups(all []*plan.Object) []*group {
-	return grouped(all, func(o *plan.Object) (cluster, heading, item string) { return o.Cluster, objectTitle(o), o.Diff })
+func objectGroups(all []*diff.Object) []*group {
+	return grouped(all, func(o *diff.Object) (cluster, heading, item string) { return o.Cluster, objectTitle(o), o.Diff })
+}
+
+func clusterGroups(p *diff.Plan) []*group {
+	return grouped(p.Clusters, func(c *diff.Cluster) (cluster, heading, item string) { return c.Name, clusterSummary(c), "" })
+}
+
+// resourcesWithDiffs leaves out those whose diff is among the manifests.
+func resourcesWithDiffs(p *diff.Plan) []*diff.Resource {
+	return slices.DeleteFunc(slices.Clone(p.Resources), func(r *diff.Resource) bool { return r.InManifests || r.Diff == "" })
+}
+
+func resourceGroups(all []*diff.Resource) []*group {
+	return grouped(all, func(r *diff.Resource) (cluster, heading, item string) {
+		change := string(r.Change) + "d"
+		if r.Fate == diff.Kept {
+			change = "removed from the source"
+		}
+		return r.Cluster, r.Application + ": " + r.Describe() + " (" + change + ")", r.Diff
+	})
 }

@@ -3,21 +3,117 @@ package report
 import (
 	"fmt"
 	"io"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/argocd-roster/roster/internal/command/importer"
 )
 
-// Import writes what is left to do after an import.
-func Import(w io.Writer, result *importer.Result) error {
-	fmt.Fprintf(w, "Imported %s. Beside any warning above, each object gains the sync option Delete=false, "+
-		"and each recognised template gains Roster's checks.\n", Count(result.Clusters, "cluster"))
-	if len(result.Deposits) == 0 {
-		return nil
+// Import writes the summary of an import, and what is left to do. File is where the roster was saved, or "".
+func Import(w io.Writer, result *importer.Result, file string) error {
+	fmt.Fprintln(w, clustersSentence(result))
+	if result.Managed > 0 {
+		fmt.Fprintln(w, "Apart from any warning above, each object gets the sync option Delete=false, and each recognised template gets Roster's checks.")
 	}
-	fmt.Fprintln(w, "\nNo credential was copied. Put these in the secret store before the takeover:")
-	rows := [][]string{{"STORE", "KEY", "PROPERTY", "WHAT", "FROM"}}
-	for _, d := range result.Deposits {
-		rows = append(rows, []string{d.Store, d.Key, d.Property, d.What, d.From.String()})
+	if result.Roots > 0 {
+		fmt.Fprintf(w, "Found %s, with %s and %s.\n",
+			Count(result.Roots, "root"), Count(result.Applications, "Application"), Count(result.ApplicationSets, "ApplicationSet"))
 	}
-	return table(w, rows)
+	if result.Unknown > 0 {
+		fmt.Fprintf(w, "The Applications of %s are not known; `roster apps` says why.\n", Count(result.Unknown, "generator"))
+	}
+	for _, folder := range result.Rosters {
+		fmt.Fprintf(w, "An Application syncs a roster in %s already. The new roster does not see into it: run `roster diff %[1]s`.\n", printable(folder))
+	}
+	SkippedInput(w, result.Skipped)
+	if len(result.Deposits) > 0 {
+		fmt.Fprintln(w, "\nNo credential was copied. Put these in the secret store before the takeover:")
+		rows := [][]string{{"STORE", "KEY", "PROPERTY", "WHAT", "FROM"}}
+		for _, d := range result.Deposits {
+			rows = append(rows, []string{d.Store, d.Key, d.Property, d.What, d.From.String()})
+		}
+		if err := table(w, rows); err != nil {
+			return err
+		}
+	}
+	_, err := fmt.Fprintf(w, "\n%s\n", nextStep(result, file))
+	return err
+}
+
+func clustersSentence(result *importer.Result) string {
+	const mostNames = 5
+	if result.Managed+len(result.Unmanaged)+result.InTree == 0 {
+		return "Found no cluster registration."
+	}
+	sentence := "Imported " + Count(result.Managed+len(result.Unmanaged), "cluster") + "."
+	if result.Managed+len(result.Unmanaged) == 0 {
+		sentence = "Took nothing over."
+	}
+	if result.InTree > 0 {
+		sentence += " The roots register " + Count(result.InTree, "cluster") + "."
+	}
+	if len(result.Unmanaged) > 0 {
+		names := convert(result.Unmanaged, func(u importer.Unmanaged) string {
+			if u.Owner == "" {
+				return u.Name
+			}
+			return u.Name + " (owned by " + u.Owner + ")"
+		})
+		sentence += " These have managed: false, and are not taken over: " + few(names, mostNames, printable) + "."
+	}
+	return sentence
+}
+
+// SkippedInput writes one line for each reason for which an import left something out.
+func SkippedInput(w io.Writer, all []importer.Skipped) {
+	const mostPaths = 4
+	byReason := map[string][]string{}
+	for _, skipped := range all {
+		byReason[skipReason(skipped)] = append(byReason[skipReason(skipped)], skipped.Path)
+	}
+	if len(all) > 0 {
+		fmt.Fprintln(w, "\nSkipped:")
+	}
+	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
+		fmt.Fprintf(w, "  %s\n    %s\n", few(byReason[reason], mostPaths, printable), printable(reason))
+	}
+}
+
+func skipReason(skipped importer.Skipped) string {
+	switch skipped.Reason {
+	case importer.Alternative:
+		return "an alternative to " + skipped.Detail + ", which was taken; choose another with --root PATH"
+	case importer.Example:
+		return "in a folder of examples, tests or templates; if the hub runs it, pass --root PATH"
+	case importer.NotAManifest:
+		return "a patch, or a template that another tool fills in"
+	case importer.NotListed:
+		return "the kustomization in or above its folder does not list it"
+	case importer.Excluded:
+		return "the Application that reads its folder leaves it out"
+	case importer.Placeholder:
+		return "the chart's default values give the placeholder " + skipped.Detail + "; pass the real ones with -f"
+	case importer.DoesNotRender:
+	}
+	cause, _, _ := strings.Cut(skipped.Detail, "\n")
+	return cause
+}
+
+func nextStep(result *importer.Result, file string) string {
+	if result.Managed+len(result.Unmanaged)+result.InTree == 0 {
+		step, again := "import again", "roster import . - --preview-only"
+		if file != "" {
+			step, again = "delete "+printable(file)+" and import again", again+" --output-file "+printable(file)
+		}
+		list := "kubectl -n " + printable(result.Namespace) + " get secrets -l argocd.argoproj.io/secret-type=cluster --show-managed-fields -o yaml"
+		return "Next: to add the clusters, " + step + " with the hub's Secrets:\n  " + list + " |\n    " + again
+	}
+	if file != "" {
+		return "Next: roster validate " + printable(file)
+	}
+	if result.Folder == "." {
+		return "Next: save the roster as roster.yaml in this folder, and run: roster validate"
+	}
+	return fmt.Sprintf("Next: save the roster in the folder %s, and run: roster validate %[1]s", printable(result.Folder))
 }

@@ -8,29 +8,29 @@ import (
 	"io"
 	"slices"
 
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
-	"github.com/argocd-roster/roster/internal/core/yamlout"
 )
 
 // YAML writes objects as a stream of documents.
-func YAML(w io.Writer, objects document.Stream) error {
-	// Batches keep both cores busy without holding the whole text.
+func YAML(w io.Writer, objects object.Stream) error {
+	// Batches keep the cores busy without holding the whole output in memory.
 	const perWrite, perRound = 32, 8
 	type batch struct {
-		objects document.Stream
+		objects object.Stream
 		text    []byte
 	}
 	batches := make([]*batch, perRound)
 	for round := range slices.Chunk(objects, perWrite*perRound) {
 		used := batches[:0]
 		for some := range slices.Chunk(round, perWrite) {
-			b := cmp.Or(batches[len(used)], &batch{}) // with its buffer from the last round
-			b.objects, b.text, used = some, b.text[:0], append(used, b)
+			b := cmp.Or(batches[len(used)], &batch{}) // reuses the buffer from the last round
+			b.objects, b.text = some, b.text[:0]
+			used = append(used, b)
 		}
 		for _, text := range parallel.Map(used, func(b *batch) []byte {
 			for _, build := range b.objects {
-				b.text = yamlout.Append(append(b.text, "---\n"...), build())
+				b.text = object.AppendYAML(append(b.text, "---\n"...), build())
 			}
 			return b.text
 		}) {
@@ -44,14 +44,14 @@ func YAML(w io.Writer, objects document.Stream) error {
 
 // List is a Kubernetes List.
 type List struct {
-	APIVersion string            `json:"apiVersion"`
-	Kind       string            `json:"kind"`
-	Items      []document.Object `json:"items"`
+	APIVersion string          `json:"apiVersion"`
+	Kind       string          `json:"kind"`
+	Items      []object.Object `json:"items"`
 }
 
 // NewList wraps objects in a List.
-func NewList(objects []document.Object) List {
-	return List{APIVersion: "v1", Kind: "List", Items: append([]document.Object{}, objects...)}
+func NewList(objects []object.Object) List {
+	return List{APIVersion: "v1", Kind: "List", Items: append([]object.Object{}, objects...)}
 }
 
 // JSON writes a value, indented.
@@ -63,11 +63,11 @@ func JSON(w io.Writer, value any) error {
 }
 
 // Object is one object as the content of a file, in "yaml" or "json".
-func Object(object document.Object, format string) ([]byte, error) {
+func Object(obj object.Object, format string) ([]byte, error) {
 	if format == "yaml" {
-		return yamlout.Append(nil, object), nil
+		return object.AppendYAML(nil, obj), nil
 	}
 	var text bytes.Buffer
-	err := JSON(&text, object)
+	err := JSON(&text, obj)
 	return text.Bytes(), err
 }

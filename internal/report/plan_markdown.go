@@ -3,229 +3,164 @@ package report
 import (
 	"fmt"
 	"io"
-	"regexp"
+	"slices"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/command/plan"
+	"github.com/argocd-roster/roster/internal/command/diff"
+	"github.com/argocd-roster/roster/internal/hub"
 )
 
 // GitHub takes 65,536 characters in a comment. The rest is for whoever posts it.
 const commentBytes = 65_000
 
-// PlanMarkdown writes a plan for a pull request's comment: the verdict, the harm in the open, and the rest folded.
-// When space runs out, the harmless part gives way first. The harm is then written more briefly, and always counted in full.
-func PlanMarkdown(w io.Writer, p *plan.Plan) error {
-	if p.Empty() && !p.Blind() && len(p.Notes) == 0 {
-		_, err := fmt.Fprintln(w, quietLine(p, code))
+// PlanMarkdown writes a plan for a pull request's comment: the verdict, a table of what is destroyed, broken or not
+// checked, a summary by Application, and the rest in folded sections. When space runs out, the last of those are
+// shortened first. The counts are always complete.
+func PlanMarkdown(w io.Writer, p *diff.Plan) error {
+	if isOneLine(p) {
+		_, err := fmt.Fprintln(w, oneLine(p, code))
 		return err
 	}
-	headline, counts, harms := verdict(p)
-	mark := "✅"
-	if harms {
-		mark = "🛑"
-	} else if p.Blind() || strings.Contains(headline, "acknowledged") {
-		mark = "⚠️"
-	}
-	out := strings.TrimSpace(fmt.Sprintf("%s **%s** %s", mark, headline, counts)) + "\n"
+	m := markdownPlan{Plan: p, where: newClusterNamer(p, code)}
+	out := strings.TrimSpace(fmt.Sprintf("%s **%s** %s", mark(p), headline(p), counts(p))) + "\n"
+	concerns, moreConcerns := m.concernTable()
+	summary, moreSummary := m.summaryTable()
+	out += concerns + m.notes() + summary
 
-	var harmful []section
-	var folded []fold
-	if len(p.Unknown) > 0 {
-		folded = append(folded, fold{fmt.Sprintf("Unknown offline (%d)", len(p.Unknown)), func(int) (blocks []string) {
-			for _, u := range p.Unknown {
-				blocks = append(blocks, "- "+code(unknownSentence(u))+"\n")
-			}
-			return blocks
-		}})
-	}
-	for _, s := range sections(p) {
-		if s.harms {
-			harmful = append(harmful, s)
-		} else {
-			groups := applicationGroups(s.all)
-			folded = append(folded, fold{fmt.Sprintf("%s (%d)", s.title, len(s.all)), func(most int) []string { return applicationBlocks(groups, most) }})
-		}
-	}
-	folded = append(folded, otherFolds(p)...)
-
+	folded := slices.Concat(moreConcerns, moreSummary, m.changeFolds(), m.diffFolds())
 	const reserve = 200 // for each later part to say that it was left out
-	out += harmMarkdown(harmful, commentBytes-len(out)-reserve*(len(folded)+1))
-	for _, note := range p.Notes {
-		if line := "\n> " + code(note) + "\n"; len(out)+len(line)+reserve*len(folded) <= commentBytes {
-			out += line
-		}
-	}
 	for i, f := range folded {
-		room := commentBytes - len(out)
-		out += f.markdown(min(room-reserve*(len(folded)-i-1), max(room/min(2, len(folded)-i), reserve)))
+		room, later := commentBytes-len(out), len(folded)-i-1
+		share := room - reserve*later
+		if i >= len(moreConcerns) && later > 0 {
+			share = min(share, max(room/2, reserve))
+		}
+		out += f.markdown(share)
 	}
 	_, err := io.WriteString(w, out)
 	return err
 }
 
-// How many names of a list to show, from all of them to few.
-var brevities = []int{1 << 30, 1000, 100, 20, 3}
-
-func harmMarkdown(all []section, room int) string {
-	groups := make([][]*group, len(all))
-	write := func(most int) string {
-		var out strings.Builder
-		for i, s := range all {
-			fmt.Fprintf(&out, "\n### %s (%d)\n\n%s", s.title, len(s.all), strings.Join(applicationBlocks(groups[i], most), ""))
-		}
-		return out.String()
-	}
-	// Causes that differ from cluster to cluster go before any name does, and then all but the totals by set.
-	for attempt, regroup := range []func([]*plan.Application) []*group{applicationGroups, withoutCauses, bySet} {
-		for i, s := range all {
-			groups[i] = regroup(s.all)
-		}
-		for _, most := range brevities[:1+(len(brevities)-1)*min(attempt, 1)] {
-			if text := write(most); len(text) <= room {
-				return text
-			}
-		}
-	}
-	for i, s := range all {
-		groups[i] = []*group{{heading: "too many to list; `roster diff` shows all\n", count: len(s.all), clusters: []string{""}}}
-	}
-	return write(0)
+type markdownPlan struct {
+	*diff.Plan
+	where clusterNamer
 }
 
-func withoutCauses(all []*plan.Application) []*group {
-	alike := len(applicationGroups(all)) <= 20
-	return grouped(all, func(a *plan.Application) (cluster, heading, item string) {
-		if heading = "several causes"; alike {
-			heading = printable(a.Cause)
-		}
-		return a.Cluster, heading + "\n" + printable(a.Reason), a.Name + acknowledged(a)
-	})
-}
-
-func bySet(all []*plan.Application) []*group {
-	return grouped(all, func(a *plan.Application) (cluster, heading, item string) {
-		return "", "set " + printable(a.Set) + "\n", a.Name
-	})
-}
-
-func applicationBlocks(groups []*group, most int) []string {
-	blocks := make([]string, len(groups))
-	for i, g := range groups {
-		var out strings.Builder
-		cause, reason, _ := strings.Cut(g.heading, "\n")
-		fmt.Fprintf(&out, "- %s: %s", code(cause), Count(g.count, "Application"))
-		if reason != "" {
-			fmt.Fprintf(&out, " (%s)", prose(reason))
-		}
-		if out.WriteString("\n"); len(g.clusters) > 1 {
-			fmt.Fprintf(&out, "  - on each of %d clusters: %s\n", len(g.clusters), few(g.clusters, most, code))
-		}
-		if !strings.Contains(strings.Join(g.items, ""), "\n") && len(g.items) > 0 {
-			fmt.Fprintf(&out, "  - %s\n", few(g.items, most, code))
-		} else {
-			for _, item := range g.items[:min(len(g.items), most)] {
-				lines := strings.Split(item, "\n")
-				fmt.Fprintf(&out, "  - %s %s\n", code(lines[0]), few(lines[1:], most, code))
-			}
-			if len(g.items) > most {
-				fmt.Fprintf(&out, "  - and %d more\n", len(g.items)-most)
-			}
-		}
-		blocks[i] = out.String()
+// mark is green only for a change that was checked, and deletes nothing that is protected.
+func mark(p *diff.Plan) string {
+	switch verdict := p.Verdict(); {
+	case verdict == diff.Safe || verdict == diff.Unchanged:
+		return "✅"
+	case p.Fails(diff.FailOnAtRisk):
+		return "🛑"
 	}
-	return blocks
+	return "⚠️"
 }
 
-func otherFolds(p *plan.Plan) (folds []fold) {
-	if len(p.Clusters) > 0 {
-		groups := grouped(p.Clusters, func(c *plan.Cluster) (cluster, heading, item string) { return c.Name, c.Summary(), "" })
-		folds = append(folds, fold{fmt.Sprintf("Clusters (%d)", len(p.Clusters)), func(most int) (blocks []string) {
-			for _, g := range groups {
-				blocks = append(blocks, fmt.Sprintf("- %s: %s\n", few(g.clusters, most, code), code(g.heading)))
-			}
-			return blocks
+func (m markdownPlan) notes() string {
+	const most = 5
+	var out strings.Builder
+	for _, note := range m.Notes[:min(len(m.Notes), most)] {
+		out.WriteString("\n> " + code(noteSentence(note)) + "\n")
+	}
+	if len(m.Notes) > most {
+		fmt.Fprintf(&out, "\n> `roster diff` shows %d more notes.\n", len(m.Notes)-most)
+	}
+	return out.String()
+}
+
+// changeFolds say why each Application and cluster changes.
+func (m markdownPlan) changeFolds() (folds []fold) {
+	for _, s := range sections(m.Plan) {
+		if !s.harms {
+			folds = append(folds, m.listFold(s.title, len(s.all), applicationGroups(s.all)))
+		}
+	}
+	for _, l := range otherLists(m.Plan) {
+		folds = append(folds, m.listFold(l.title, l.count, l.groups))
+	}
+	if len(m.Rollouts) > 0 {
+		folds = append(folds, fold{fmt.Sprintf("Rollout order (%d)", len(m.Rollouts)), func(maxNames int) []string {
+			return convert(m.Rollouts, func(r diff.Rollout) string { return rolloutBlock(r, maxNames) })
 		}})
 	}
-	if len(p.Objects) > 0 {
-		groups := objectGroups(p.Objects)
-		folds = append(folds, fold{fmt.Sprintf("Manifests (%d)", len(p.Objects)), func(most int) []string { return diffBlocks(groups, most) }})
+	if groups := clusterGroups(m.Plan); len(groups) > 0 {
+		folds = append(folds, fold{fmt.Sprintf("Clusters (%d)", len(m.Clusters)), func(maxNames int) []string {
+			return convert(groups, func(g *group) string {
+				return fmt.Sprintf("- %s: %s\n", m.where.name(g.clusters, maxNames), code(g.heading))
+			})
+		}})
+	}
+	if unknown := untouchedUnknowns(m.Plan); len(unknown) > 0 {
+		folds = append(folds, fold{fmt.Sprintf("Unknown offline (%d)", len(unknown)), func(int) []string {
+			return convert(unknown, func(u hub.Unknown) string { return "- " + code(unknownSentence(u)) + "\n" })
+		}})
 	}
 	return folds
 }
 
-func diffBlocks(groups []*group, most int) (blocks []string) {
-	for _, g := range groups {
-		title := code(g.heading)
-		if len(g.clusters) > 1 {
-			title += " on " + few(g.clusters, min(most, 100), code)
+func (m markdownPlan) listFold(title string, count int, groups []*group) fold {
+	return fold{fmt.Sprintf("%s (%d)", title, count), func(maxNames int) []string {
+		return convert(groups, func(g *group) string { return m.groupBlock(g, maxNames) })
+	}}
+}
+
+// groupBlock writes a group as a list item.
+func (m markdownPlan) groupBlock(g *group, maxNames int) string {
+	var out strings.Builder
+	subject, reason, _ := strings.Cut(g.heading, "\n")
+	out.WriteString("- " + code(subject))
+	if reason != "" {
+		fmt.Fprintf(&out, " (%s)", prose(reason))
+	}
+	if len(g.clusters) > 1 {
+		out.WriteString(", on " + m.where.name(g.clusters, maxNames))
+	}
+	out.WriteString("\n")
+	hasFields := slices.ContainsFunc(g.items, func(item string) bool { return strings.Contains(item, "\n") })
+	if !hasFields {
+		fmt.Fprintf(&out, "  - %s\n", few(g.items, maxNames, code))
+		return out.String()
+	}
+	for _, item := range g.items[:min(len(g.items), maxNames)] {
+		lines := strings.Split(item, "\n")
+		fmt.Fprintf(&out, "  - %s %s\n", code(lines[0]), few(lines[1:], maxNames, code))
+	}
+	if len(g.items) > maxNames {
+		fmt.Fprintf(&out, "  - and %d more\n", len(g.items)-maxNames)
+	}
+	return out.String()
+}
+
+func rolloutBlock(rollout diff.Rollout, maxNames int) string {
+	block := "- " + code(rollout.ApplicationSet) + "\n"
+	for _, step := range rollout.Steps {
+		block += "  - Step " + stepLine(step, maxNames, code) + "\n"
+	}
+	return block
+}
+
+func (m markdownPlan) diffFolds() (folds []fold) {
+	add := func(title string, count int, groups []*group) {
+		if len(groups) == 0 {
+			return
 		}
-		var diff strings.Builder
-		diffText(&diff, strings.Join(g.items, ""), Style{})
-		fence := backticksBeyond(diff.String(), 3)
-		blocks = append(blocks, fmt.Sprintf("%s\n\n%sdiff\n%s%[2]s\n\n", title, fence, diff.String()))
+		folds = append(folds, fold{fmt.Sprintf("%s (%d)", title, count), func(maxNames int) []string {
+			return convert(groups, func(g *group) string { return m.diffBlock(g, min(maxNames, 100)) })
+		}})
 	}
-	return blocks
+	add("Resources", len(m.Resources), resourceGroups(resourcesWithDiffs(m.Plan)))
+	add("Manifests", len(m.Objects), objectGroups(m.Objects))
+	return folds
 }
 
-// fold is a closed section, whose blocks can be written more or less briefly.
-type fold struct {
-	title  string
-	blocks func(most int) []string
-}
-
-func (f fold) markdown(room int) string {
-	const frame = 120 // the tags, and the line on what was left out
-	room -= frame + len(f.title)
-	var blocks []string
-	for _, most := range brevities {
-		if blocks = f.blocks(most); len(strings.Join(blocks, "")) <= room {
-			break
-		}
+func (m markdownPlan) diffBlock(g *group, maxNames int) string {
+	title := code(g.heading)
+	if len(g.clusters) > 1 {
+		title += " on " + m.where.name(g.clusters, maxNames)
 	}
-	var body strings.Builder
-	left := 0
-	for _, block := range blocks {
-		if body.Len()+len(block) <= room {
-			body.WriteString(block)
-		} else {
-			left++
-		}
-	}
-	if left > 0 {
-		fmt.Fprintf(&body, "\n%d more did not fit; `roster diff` shows all.\n", left)
-	}
-	return fmt.Sprintf("\n<details><summary>%s</summary>\n\n%s\n</details>\n", f.title, body.String())
-}
-
-var (
-	backticks = regexp.MustCompile("`+")
-	markup    = regexp.MustCompile(`[^\w ,.:'=-]|_|www\.`)
-)
-
-func backticksBeyond(text string, least int) string {
-	for _, run := range backticks.FindAllString(text, -1) {
-		least = max(least, len(run)+1)
-	}
-	return strings.Repeat("`", least)
-}
-
-// code keeps users' text as text: within a code span, nothing is a link, a mention or a tag.
-func code(text string) string {
-	const longest = 1000
-	if text = printable(text); len(text) > longest {
-		text = strings.ToValidUTF8(text[:longest], "") + "…"
-	}
-	if !strings.Contains(text, "`") && text != "" {
-		return "`" + text + "`"
-	}
-	ticks := backticksBeyond(text, 1)
-	return ticks + " " + text + " " + ticks
-}
-
-// prose is for Roster's own sentences, which may quote a name.
-func prose(text string) string {
-	if markup.MatchString(text) {
-		return code(text)
-	}
-	return text
+	var patch strings.Builder
+	diffText(&patch, strings.Join(g.items, ""), Style{})
+	fence := backticksBeyond(patch.String(), 3)
+	return fmt.Sprintf("%s\n\n%sdiff\n%s%[2]s\n\n", title, fence, patch.String())
 }

@@ -1,47 +1,52 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/command/plan"
+	"github.com/argocd-roster/roster/internal/command/diff"
 )
 
 // PlanText writes a plan for a terminal, worst first.
-func PlanText(w io.Writer, p *plan.Plan, s Style) error {
-	if p.Empty() && !p.Blind() && len(p.Notes) == 0 {
-		_, err := fmt.Fprintln(w, quietLine(p, printable))
+func PlanText(w io.Writer, p *diff.Plan, s Style) error {
+	if isOneLine(p) {
+		_, err := fmt.Fprintln(w, oneLine(p, printable))
 		return err
 	}
 	var out strings.Builder
-	headline, counts, harms := verdict(p)
-	colour := bold
-	if harms {
-		colour = red
-	}
-	fmt.Fprintln(&out, strings.TrimSpace(s.paint(colour, headline)+" "+counts))
+	where := newClusterNamer(p, printable)
+	colour := map[diff.Verdict]string{diff.Destructive: red, diff.Broken: red, diff.Incomplete: yellow}[p.Verdict()]
+	fmt.Fprintln(&out, strings.TrimSpace(s.paint(cmp.Or(colour, green), headline(p))+" "+counts(p)))
 	for _, note := range p.Notes {
-		fmt.Fprintf(&out, "\n%s\n", printable(note))
+		fmt.Fprintf(&out, "\n%s\n", printable(noteSentence(note)))
 	}
-	for _, section := range sections(p) {
-		fmt.Fprintf(&out, "\n%s\n", s.paint(section.colour, section.title))
-		sectionText(&out, section, s)
+	sectionsText(&out, p, true, s)
+	listsText(&out, urgentLists(p), where, s)
+	sectionsText(&out, p, false, s)
+	listsText(&out, otherLists(p), where, s)
+	for _, rollout := range p.Rollouts {
+		fmt.Fprintf(&out, "\n%s\n", s.paint(bold, "Rollout of "+printable(rollout.ApplicationSet)))
+		for _, step := range rollout.Steps {
+			fmt.Fprintf(&out, "  %s\n", stepLine(step, len(step.Applications), printable))
+		}
 	}
 	if len(p.Clusters) > 0 {
 		fmt.Fprintf(&out, "\n%s\n", s.paint(bold, "Clusters"))
 	}
 	for _, c := range p.Clusters {
-		fmt.Fprintf(&out, "  %s\n", printable(c.Name+": "+c.Summary()))
+		fmt.Fprintf(&out, "  %s\n", printable(c.Name+": "+clusterSummary(c)))
 	}
-	if len(p.Unknown) > 0 {
+	if unknown := untouchedUnknowns(p); len(unknown) > 0 {
 		out.WriteString("\n")
-		Unknowns(&out, p.Unknown, s)
+		Unknowns(&out, unknown, s)
 	}
-	for _, g := range objectGroups(p.Objects) {
+	for _, g := range slices.Concat(objectGroups(p.Objects), resourceGroups(resourcesWithDiffs(p))) {
 		title := g.heading
 		if len(g.clusters) > 1 {
-			title += " on " + strings.Join(g.clusters, ", ")
+			title += " on " + where.name(g.clusters, everyName)
 		}
 		fmt.Fprintf(&out, "\n%s\n", s.paint(bold, printable(title)))
 		diffText(&out, strings.Join(g.items, ""), s)
@@ -50,12 +55,41 @@ func PlanText(w io.Writer, p *plan.Plan, s Style) error {
 	return err
 }
 
+// sectionsText writes the Applications whose workloads are harmed, or all the others.
+func sectionsText(out *strings.Builder, p *diff.Plan, harmed bool, s Style) {
+	for _, section := range sections(p) {
+		if section.harms == harmed {
+			fmt.Fprintf(out, "\n%s\n", s.paint(section.colour, section.title))
+			sectionText(out, section, s)
+		}
+	}
+}
+
+func listsText(out *strings.Builder, lists []list, where clusterNamer, s Style) {
+	for _, l := range lists {
+		fmt.Fprintf(out, "\n%s\n", s.paint(l.colour, l.title))
+		for _, g := range l.groups {
+			subject, explanation, _ := strings.Cut(g.heading, "\n")
+			if len(g.clusters) > 1 {
+				subject += ", for " + where.name(g.clusters, everyName)
+			}
+			fmt.Fprintf(out, "  %s\n", subject)
+			for _, item := range g.items {
+				fmt.Fprintf(out, "    %s\n", s.paint(l.colour, l.sign+" "+item))
+			}
+			if explanation != "" {
+				fmt.Fprintf(out, "    %s\n", s.paint(dim, "("+explanation+")"))
+			}
+		}
+	}
+}
+
 // sectionText writes each cause once, with its Applications below it.
 func sectionText(out *strings.Builder, section section, s Style) {
 	type why struct{ cause, reason string }
-	order, groups := []why{}, map[why][]*plan.Application{}
+	order, groups := []why{}, map[why][]*diff.Application{}
 	for _, a := range section.all {
-		key := why{a.Cause, a.Reason}
+		key := why{causeSentence(a), reasonSentence(a.Outcome)}
 		if groups[key] == nil {
 			order = append(order, key)
 		}
@@ -64,7 +98,7 @@ func sectionText(out *strings.Builder, section section, s Style) {
 	for _, key := range order {
 		fmt.Fprintf(out, "  %s\n", printable(key.cause))
 		for _, a := range groups[key] {
-			fmt.Fprintf(out, "    %s%s\n", s.paint(section.colour, section.sign+" "+printable(a.Name)), acknowledged(a))
+			fmt.Fprintf(out, "    %s%s\n", s.paint(section.colour, section.sign+" "+printable(a.Name)), ifAcknowledged(a.Allowed))
 			for _, f := range a.Fields {
 				fmt.Fprintf(out, "        %s\n", printable(fieldLine(f)))
 			}
@@ -75,14 +109,7 @@ func sectionText(out *strings.Builder, section section, s Style) {
 	}
 }
 
-func acknowledged(a *plan.Application) string {
-	if a.Allowed {
-		return " (acknowledged)"
-	}
-	return ""
-}
-
-func objectTitle(o *plan.Object) string {
+func objectTitle(o *diff.Object) string {
 	title := fmt.Sprintf("%s %s (%sd)", o.Kind, strings.TrimPrefix(o.Namespace+"/"+o.Name, "/"), o.Change)
 	if o.Chart != "" {
 		title = fmt.Sprintf("chart %s for %s: %s", o.Chart, o.Cluster, title)
@@ -90,9 +117,10 @@ func objectTitle(o *plan.Object) string {
 	return title
 }
 
-func diffText(out *strings.Builder, diff string, s Style) {
-	for line := range strings.SplitSeq(strings.TrimSuffix(diff, "\n"), "\n") {
-		if colour := map[string]string{"+": green, "-": "31", "@": dim}[line[:min(1, len(line))]]; colour != "" {
+func diffText(out *strings.Builder, patch string, s Style) {
+	colours := map[string]string{"+": green, "-": "31", "@": dim}
+	for line := range strings.SplitSeq(strings.TrimSuffix(patch, "\n"), "\n") {
+		if colour := colours[line[:min(1, len(line))]]; colour != "" {
 			line = s.paint(colour, printable(line))
 		} else {
 			line = printable(line)

@@ -4,14 +4,23 @@ import (
 	"io"
 	"net/url"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/finding"
 )
+
+const sarifSchema = "https://json.schemastore.org/sarif-2.1.0.json"
+
+// docsLink matches a Markdown link to a page of the docs, which would lead nowhere from a code scanning tool.
+var docsLink = regexp.MustCompile(`\[([^\]]+)\]\([^)]+\)`)
 
 // The part of SARIF 2.1.0 that code scanning needs.
 type (
 	sarifLog struct {
+		Schema  string     `json:"$schema"`
 		Version string     `json:"version"`
 		Runs    []sarifRun `json:"runs"`
 	}
@@ -28,14 +37,25 @@ type (
 		Rules   []sarifRule `json:"rules"`
 	}
 	sarifRule struct {
-		ID string `json:"id"`
+		ID              string       `json:"id"`
+		Description     sarifMessage `json:"shortDescription"`
+		FullDescription sarifMessage `json:"fullDescription"`
+		Help            sarifHelp    `json:"help"`
+		Configuration   struct {
+			Level diag.Severity `json:"level"`
+		} `json:"defaultConfiguration"`
+	}
+	sarifMessage struct {
+		Text string `json:"text"`
+	}
+	sarifHelp struct {
+		Text     string `json:"text"`
+		Markdown string `json:"markdown"`
 	}
 	sarifResult struct {
-		RuleID  string        `json:"ruleId"`
-		Level   diag.Severity `json:"level"`
-		Message struct {
-			Text string `json:"text"`
-		} `json:"message"`
+		RuleID    string          `json:"ruleId"`
+		Level     diag.Severity   `json:"level"`
+		Message   sarifMessage    `json:"message"`
 		Locations []sarifLocation `json:"locations"`
 		Related   []sarifLocation `json:"relatedLocations,omitempty"`
 	}
@@ -59,14 +79,36 @@ func FindingsSARIF(w io.Writer, findings []diag.Finding, version string) error {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	run.Tool.Driver = sarifDriver{Name: "roster", Version: version, Rules: []sarifRule{}}
 	for _, f := range findings {
-		if rule := (sarifRule{f.Rule}); !slices.Contains(run.Tool.Driver.Rules, rule) {
+		if rule := describeRule(finding.Named(f.Rule)); !slices.Contains(run.Tool.Driver.Rules, rule) {
 			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, rule)
 		}
 		result := sarifResult{RuleID: f.Rule, Level: f.Severity, Locations: sarifAt(f.Position), Related: sarifAt(f.Other)}
 		result.Message.Text = withHint(f)
 		run.Results = append(run.Results, result)
 	}
-	return JSON(w, sarifLog{Version: "2.1.0", Runs: []sarifRun{run}})
+	return JSON(w, sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{run}})
+}
+
+func describeRule(rule *finding.Rule) sarifRule {
+	description := docsLink.ReplaceAllString(rule.Description, "$1")
+	help := description + "\n\n" + ruleAdvice(rule)
+	plain := strings.NewReplacer("`", "")
+	described := sarifRule{
+		ID:              rule.Name,
+		Description:     sarifMessage{plain.Replace(description)},
+		FullDescription: sarifMessage{plain.Replace(description)},
+		Help:            sarifHelp{Text: plain.Replace(help), Markdown: help},
+	}
+	described.Configuration.Level = rule.Severity
+	return described
+}
+
+func ruleAdvice(rule *finding.Rule) string {
+	if rule.Severity == diag.Error {
+		return "An error fails the run. Fix what the finding's message names."
+	}
+	return "A warning fails the run only under `--strict`. To silence it, put `# roster:ignore " + rule.Name +
+		"` on its line or the line above."
 }
 
 func sarifAt(p diag.Position) []sarifLocation {

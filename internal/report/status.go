@@ -6,17 +6,28 @@ import (
 	"strings"
 	"time"
 
-	"github.com/argocd-roster/roster/internal/command/live"
+	"github.com/argocd-roster/roster/internal/command/status"
+	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
-// StatusTable writes a line for each cluster, and below them whatever is amiss.
-func StatusTable(w io.Writer, status *live.Status, s Style) error {
+var differencePhrases = map[tree.DifferenceReason]string{
+	tree.NotOnHub:         "it is not on the hub yet",
+	tree.NotDeleted:       "it is still on the hub, and this revision deletes it",
+	tree.Terminating:      "it is Terminating, and this revision has it",
+	tree.SpecDiffers:      "its spec on the hub differs from this revision's",
+	tree.LabelsDiffer:     "its labels on the hub differ from this revision's",
+	tree.FinalizerPresent: "it still has the resources finalizer, and this revision gives it none",
+	tree.FinalizerMissing: "it does not have the resources finalizer yet",
+}
+
+// StatusTable writes a line for each cluster, followed by the errors and warnings.
+func StatusTable(w io.Writer, result *status.Status, s Style) error {
 	rows := [][]string{{"CLUSTER", "EXTERNALSECRET", "SECRET", "EXPIRES", "HEALTHY APPS"}}
 	var notes strings.Builder
 	note := func(colour, kind, about, text string) {
 		fmt.Fprintf(&notes, "%s %s\n", s.paint(colour, kind+":"), printable(about+": "+text))
 	}
-	health := func(about string, h live.Health) {
+	health := func(about string, h status.Health) {
 		for _, problem := range h.Problems {
 			note(red, "error", about, problem)
 		}
@@ -24,7 +35,7 @@ func StatusTable(w io.Writer, status *live.Status, s Style) error {
 			note(yellow, "warning", about, warning)
 		}
 	}
-	for _, c := range status.Clusters {
+	for _, c := range result.Clusters {
 		expires, applications := "", fmt.Sprintf("%d/%d", c.Healthy, c.Applications)
 		if c.Expires != nil {
 			expires = c.Expires.Format(time.DateOnly)
@@ -36,19 +47,29 @@ func StatusTable(w io.Writer, status *live.Status, s Style) error {
 		health(c.Name, c.Health)
 	}
 	tables := [][][]string{rows, {{"ACCESS", "SECRET", "EXTERNALSECRET"}}, {{"CHART", "CLUSTER", "SYNC", "HEALTH"}}}
-	for _, a := range status.Access {
+	for _, a := range result.Access {
 		tables[1] = append(tables[1], []string{a.Access, a.Namespace + "/" + a.Secret, a.ExternalSecret})
 		health("access "+a.Access, a.Health)
 	}
-	for _, r := range status.Releases {
+	for _, r := range result.Releases {
 		tables[2] = append(tables[2], []string{r.Chart, r.Cluster, r.Sync, r.State})
 		health("chart "+r.Chart, r.Health)
 	}
-	for _, a := range status.Terminating {
-		note(red, "error", a.Name, fmt.Sprintf("the Application is Terminating since %s, held by %s", a.Since.Format(time.RFC3339), strings.Join(a.Finalizers, ", ")))
+	for _, a := range result.Terminating {
+		note(red, "error", a.Name,
+			fmt.Sprintf("the Application is Terminating since %s, held by %s", a.Since.Format(time.RFC3339),
+				strings.Join(a.Finalizers, ", ")))
 	}
-	for _, stranger := range status.Unknown {
-		note(yellow, "warning", stranger.Secret, fmt.Sprintf("this Secret registers %q, which the roster does not know", stranger.Name))
+	for _, pending := range result.Pending {
+		note(red, "error", pending.Kind+" "+pending.Name, differencePhrases[pending.Reason])
+	}
+	if result.ApplicationSetsUnread {
+		note(yellow, "warning", "ApplicationSets",
+			"they may not be listed, so their selectors were not compared; apply the Role in deploy/status-role.yaml")
+	}
+	for _, stranger := range result.Unknown {
+		note(yellow, "warning", stranger.Secret,
+			fmt.Sprintf("this Secret registers %q, which is not in the roster", stranger.Name))
 	}
 	var parts []string
 	for _, rows := range tables {
@@ -63,16 +84,20 @@ func StatusTable(w io.Writer, status *live.Status, s Style) error {
 	return err
 }
 
-// StatusProgress says in one line what is still awaited.
-func StatusProgress(status *live.Status, err error) string {
+// StatusProgress describes in one line what status --wait is still waiting for.
+func StatusProgress(result *status.Status, err error) string {
 	if err != nil {
 		return "waiting: " + printable(err.Error())
 	}
-	line := "waiting: " + Count(status.Problems(), "problem")
-	for _, c := range status.Clusters {
+	line := "waiting: " + Count(result.Problems(), "problem")
+	for _, c := range result.Clusters {
 		if len(c.Problems) > 0 {
 			return line + ", such as " + printable(c.Name+": "+c.Problems[0])
 		}
+	}
+	if len(result.Pending) > 0 {
+		first := result.Pending[0]
+		return line + ", such as " + printable(first.Kind+" "+first.Name+": "+differencePhrases[first.Reason])
 	}
 	return line
 }

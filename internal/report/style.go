@@ -24,7 +24,8 @@ func (s Style) paint(code, text string) string {
 	return "\x1b[" + code + "m" + text + "\x1b[0m"
 }
 
-// printable keeps users' text from steering a terminal, or from starting a line that a CI runner would obey.
+// printable replaces control characters, so that a user's string cannot control a terminal or start a line that a
+// CI runner would read as a command.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/command/plan"
+	"github.com/argocd-roster/roster/internal/command/diff"
 )
 
 // section is one kind of change to Applications.
@@ -13,21 +13,21 @@ type section struct {
 	sign   string
 	colour string
 	harms  bool
-	all    []*plan.Application
+	all    []*diff.Application
 }
 
 // sections sorts a plan's Applications, worst first, leaving out the empty kinds.
-func sections(p *plan.Plan) (all []section) {
+func sections(p *diff.Plan) (all []section) {
 	for _, a := range p.Applications {
 		var s section
 		switch {
-		case a.Workloads == plan.Destroyed:
+		case a.Fate == diff.Destroyed:
 			s = section{title: "Deleted, workloads destroyed", sign: "-", colour: red, harms: true}
-		case a.Workloads == plan.AtRisk:
+		case a.Fate == diff.AtRisk:
 			s = section{title: "Workloads at risk", sign: "!", colour: yellow, harms: true}
-		case a.Workloads == plan.Kept:
-			s = section{title: "No longer made, workloads kept", sign: "-", colour: bold}
-		case a.Change == plan.Create:
+		case a.Fate == diff.Kept:
+			s = section{title: "Removed, workloads kept", sign: "-", colour: bold}
+		case a.Change == diff.Create:
 			s = section{title: "Created", sign: "+", colour: green}
 		default:
 			s = section{title: "Changed", sign: "~", colour: bold}
@@ -40,71 +40,137 @@ func sections(p *plan.Plan) (all []section) {
 	return all
 }
 
-// verdict sums a plan up: what it does to workloads, and then the counts.
-func verdict(p *plan.Plan) (headline, counts string, harms bool) {
-	changes, fates, allowed, staying := map[plan.Change]int{}, map[plan.Fate]int{}, 0, 0
-	for _, a := range p.Applications {
-		if a.Stays {
-			staying++
-		} else {
-			changes[a.Change]++
+// headline states the verdict, and sums up what leads to it.
+func headline(p *diff.Plan) string {
+	hasUnknown := ""
+	if len(p.Unknown) > 0 {
+		hasUnknown = ", as far as can be told offline"
+	}
+	switch p.Verdict() {
+	case diff.Destructive:
+		return "Destructive. " + harmSentence(p)
+	case diff.Broken:
+		return "Broken. " + brokenSentence(p)
+	case diff.Incomplete:
+		if p.BaseInvalid {
+			return "Incomplete. Nothing could be compared, because the base is invalid."
 		}
-		if fates[a.Workloads]++; a.Allowed && a.Harms() {
+		return "Incomplete. The change touches " + Count(len(p.Unchecked()), "thing") + " that Roster could not check."
+	case diff.Safe:
+		return "Safe. Destroys no workload" + hasUnknown + "."
+	}
+	return "No changes" + hasUnknown + "."
+}
+
+// brokenSentence counts an Application once, however many problems it has.
+func brokenSentence(p *diff.Plan) string {
+	applications := map[string]bool{}
+	for _, b := range p.Broken {
+		applications[b.Application] = true
+	}
+	if applications[""] {
+		return "The change brings " + Count(len(p.Broken), "problem") + " to the hub."
+	}
+	return "Argo CD would fail on " + Count(len(applications), "Application") + " after this change."
+}
+
+// harmSentence counts Applications that are deleted as a whole, and the protected resources of any others.
+func harmSentence(p *diff.Plan) string {
+	applications, resources, allowed := map[diff.Fate]int{}, map[diff.Fate]int{}, 0
+	harmed := map[string]bool{}
+	for _, a := range p.Applications {
+		if a.Harms() {
+			applications[a.Fate]++
+			harmed[a.Name] = true
+		}
+		if a.Harms() && a.Allowed {
 			allowed++
 		}
 	}
-	destroyed, atRisk := fates[plan.Destroyed], fates[plan.AtRisk]
-	switch {
-	case p.Blind():
-		return "Nothing could be compared, as the base is invalid.", "", false
-	case p.Empty() && len(p.Unknown) > 0:
-		return "No changes, as far as can be told offline.", "", false
-	case p.Empty():
-		return "No changes.", "", false
-	case destroyed > 0 && atRisk > 0:
-		headline = fmt.Sprintf("Destroys the workloads of %s, and puts those of %d more at risk", Count(destroyed, "Application"), atRisk)
-	case destroyed > 0:
-		headline = "Destroys the workloads of " + Count(destroyed, "Application")
-	case atRisk > 0:
-		headline = "Puts the workloads of " + Count(atRisk, "Application") + " at risk"
-	case len(p.Unknown) > 0:
-		headline = "Destroys no workload, as far as can be told offline"
+	for _, r := range p.Resources {
+		if r.Fails() && !harmed[r.Application] {
+			resources[r.Fate]++
+		}
+		if r.Fails() && !harmed[r.Application] && r.Allowed {
+			allowed++
+		}
+	}
+	what := func(fate diff.Fate) string {
+		var parts []string
+		if applications[fate] > 0 {
+			parts = append(parts, "the workloads of "+Count(applications[fate], "Application"))
+		}
+		if resources[fate] > 0 {
+			parts = append(parts, Count(resources[fate], "protected resource"))
+		}
+		return strings.Join(parts, " and ")
+	}
+	var sentence string
+	switch destroyed, atRisk := what(diff.Destroyed), what(diff.AtRisk); {
+	case destroyed == "":
+		sentence = "Puts " + atRisk + " at risk"
+	case atRisk == "":
+		sentence = "Destroys " + destroyed
 	default:
-		headline = "Destroys no workload"
+		sentence = "Destroys " + destroyed + ", and puts " + atRisk + " at risk"
 	}
-	if allowed > 0 {
-		headline += fmt.Sprintf(" (%d acknowledged)", allowed)
+	all := applications[diff.Destroyed] + applications[diff.AtRisk] + resources[diff.Destroyed] + resources[diff.AtRisk]
+	switch {
+	case allowed == all:
+		sentence += fmt.Sprintf(" (%d acknowledged)", allowed)
+	case allowed > 0:
+		sentence += fmt.Sprintf(" (%d acknowledged, %d not)", allowed, all-allowed)
 	}
-	counts = fmt.Sprintf("Applications: %d deleted, %d created, %d changed", changes[plan.Delete], changes[plan.Create], changes[plan.Update])
-	if staying > 0 {
-		counts += fmt.Sprintf(", %d left in place", staying)
-	}
-	counts += fmt.Sprintf(". Clusters: %d changed.", len(p.Clusters))
-	return headline + ".", counts, destroyed+atRisk > allowed
+	return sentence + "."
 }
 
-// quietLine is the whole report where nothing changes.
-func quietLine(p *plan.Plan, write func(string) string) string {
-	headline, _, _ := verdict(p)
+// counts says how much changes. It is empty if nothing does.
+func counts(p *diff.Plan) string {
+	if p.Empty() {
+		return ""
+	}
+	applications, resources, staying := map[diff.Change]int{}, map[diff.Change]int{}, 0
+	for _, a := range p.Applications {
+		if a.Stays() {
+			staying++
+		} else {
+			applications[a.Change]++
+		}
+	}
+	text := "Applications: " + changeCounts(applications, staying)
+	staying = 0
+	for _, r := range p.Resources {
+		if r.Fate == diff.Kept {
+			staying++
+		} else {
+			resources[r.Change]++
+		}
+	}
+	text += fmt.Sprintf(" Clusters: %d changed.", len(p.Clusters))
+	if len(p.Resources) > 0 {
+		text += " Resources: " + changeCounts(resources, staying)
+	}
+	return text
+}
+
+func changeCounts(changes map[diff.Change]int, staying int) string {
+	text := fmt.Sprintf("%d deleted, %d created, %d changed", changes[diff.Delete], changes[diff.Create], changes[diff.Update])
+	if staying > 0 {
+		text += fmt.Sprintf(", %d left in place", staying)
+	}
+	return text + "."
+}
+
+// isOneLine reports a plan in which nothing changes, and whose report is therefore one line.
+func isOneLine(p *diff.Plan) bool { return p.Verdict() == diff.Unchanged && len(p.Notes) == 0 }
+
+func oneLine(p *diff.Plan, write func(string) string) string {
 	if len(p.Unknown) == 0 {
-		return headline
+		return headline(p)
 	}
 	var all []string
 	for _, u := range p.Unknown {
-		all = append(all, strings.TrimSuffix(u.What+" of "+u.Set, " of "))
+		all = append(all, unknownSubject(u))
 	}
-	return headline + " Unknown: " + few(all, 3, write) + "."
-}
-
-func fieldLine(f plan.Field) string {
-	const longest = 200
-	side := func(text string) string {
-		if characters := []rune(text); len(characters) > longest {
-			return string(characters[:longest]) + "…"
-		} else if text == "" {
-			return "(none)"
-		}
-		return text
-	}
-	return fmt.Sprintf("%s: %s → %s", f.Path, side(f.From), side(f.To))
+	return headline(p) + " Unknown: " + few(all, 3, write) + "."
 }

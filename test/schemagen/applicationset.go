@@ -6,6 +6,7 @@ const applicationSetCRD = "manifests/crds/applicationset-crd.yaml"
 var argoCDModules = []string{
 	"github.com/argoproj/argo-cd/v2@v2.14.21",
 	"github.com/argoproj/argo-cd/v3@v3.4.3",
+	"github.com/argoproj/argo-cd/v3@v3.6.7",
 }
 
 func applicationSet() (*schema, error) {

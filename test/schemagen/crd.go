@@ -61,6 +61,8 @@ func moduleDir(module string) (string, error) {
 	cmd := exec.Command("go", "mod", "download", "-json", module)
 	cmd.Dir = os.TempDir() // outside this module, whose go.sum must not change
 	cmd.Stderr = os.Stderr
+	// The go command refuses to download a module that needs a newer Go, as Argo CD 3.6 does.
+	cmd.Env = append(os.Environ(), "GOTOOLCHAIN=go1.27.3")
 	out, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("go mod download %s: %w\n%s", module, err, out)

@@ -22,9 +22,19 @@ var laterFields = []struct {
 		"priorityPolicy": typed("string"),
 		"strategy":       typed("string"),
 	})},
+	{"dataFrom.sourceRef.generatorRef", "kind", laterGenerators},
+	{"data.sourceRef.generatorRef", "kind", laterGenerators},
+	{"", "syncWindows", object(map[string]*schema{
+		"kind":    oneOf("allow", "deny"),
+		"windows": listOf(object(map[string]*schema{"schedule": typed("string"), "duration": typed("string")}, "schedule", "duration")),
+	}, "kind", "windows")},
 	{"target", "creationPolicy", oneOf("CreateOrMerge")},
+	{"target", "manifest", object(map[string]*schema{"apiVersion": typed("string"), "kind": typed("string")}, "apiVersion", "kind")},
+	{"target.template.metadata", "finalizers", listOf(typed("string"))},
 	{"target.template.templateFrom", "valuesDecodingStrategy", typed("string")},
 }
+
+var laterGenerators = oneOf("BeyondtrustWorkloadCredentialsDynamicSecret", "CloudsmithAccessToken", "GitlabDeployToken", "MFA", "SSHKey")
 
 func externalSecret(version string) (*schema, error) {
 	spec, err := loadSpec(esoModule, esoCRD, version)

@@ -57,7 +57,7 @@ func (t types) MarshalJSON() ([]byte, error) {
 
 // at follows a dotted path of properties, stepping into the items of any list on the way.
 func (s *schema) at(path string) (*schema, error) {
-	for name := range strings.SplitSeq(path, ".") {
+	for name := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '.' }) {
 		if s = s.Properties[name]; s == nil {
 			return nil, fmt.Errorf("the CRD has no %q in %s", name, path)
 		}

@@ -1,4 +1,4 @@
-// Package check holds the rules that a resolved fleet must meet, a file for each subject.
+// Package check implements the rules that a resolved fleet must meet. Each subject has its own file.
 // Every rule runs on every fleet, and is listed in docs/rules.md.
 package check
 
@@ -11,8 +11,13 @@ import (
 )
 
 var (
-	fleetRules   = []func(*fleet.Fleet, *finding.List){namespace, purposes, anyClusters, singleActive, hubs, duplicates, selectors, sets, accesses, charts}
-	clusterRules = []func(*fleet.Fleet, *fleet.Cluster, *finding.List){names, purpose, metadata, server, tls, login, settings, patch}
+	fleetRules = []func(*fleet.Fleet, *finding.List){
+		namespace, purposes, anyClusters, protectedKinds, argoCDSettings, singleActive, hubs, duplicates,
+		selectors, labelRules, applicationSets, accesses, charts,
+	}
+	clusterRules = []func(*fleet.Fleet, *fleet.Cluster, *finding.List){
+		names, kubeVersion, purpose, metadata, server, tls, auth, settings, patch,
+	}
 )
 
 // Fleet runs every rule.
@@ -29,8 +34,14 @@ func Fleet(f *fleet.Fleet, found *finding.List) {
 }
 
 func anyClusters(f *fleet.Fleet, found *finding.List) {
-	if len(f.Clusters) == 0 {
-		found.Error("no-clusters", f.Source.Locate("clusters"), "the roster has no clusters").
+	at := f.Source.Locate("clusters")
+	registersAny := slices.ContainsFunc(f.Clusters, func(c *fleet.Cluster) bool { return !c.Unmanaged })
+	switch {
+	case len(f.Clusters)+len(f.Roots) == 0:
+		found.Add(finding.NoClusters, at, "the roster has no clusters").
 			Hint("list at least one: with none, Argo CD would prune every registration")
+	case !registersAny && len(f.ApplicationSets)+len(f.Access)+len(f.Charts) == 0:
+		found.Add(finding.NothingToGenerate, at, "the roster manages no cluster and has no ApplicationSet, so there is nothing to generate").
+			Hint("it can still be used with validate, apps, render and diff")
 	}
 }

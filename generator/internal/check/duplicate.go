@@ -3,15 +3,15 @@ package check
 import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/address"
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 )
 
-// firsts remembers the first holder of each key.
-type firsts[K comparable, T any] map[K]*T
+// firstUses remembers the first object that used each key.
+type firstUses[K comparable, T any] map[K]*T
 
-// claim gives the earlier holder of the key, if there is one.
-func (seen firsts[K, T]) claim(key K, holder *T) *T {
+// claim records that holder uses the key. It returns the object that used it first, or nil.
+func (seen firstUses[K, T]) claim(key K, holder *T) *T {
 	first := seen[key]
 	if first == nil {
 		seen[key] = holder
@@ -19,7 +19,7 @@ func (seen firsts[K, T]) claim(key K, holder *T) *T {
 	return first
 }
 
-// serverKey is equal for two clusters that are known to be one.
+// serverKey identifies an API server. Two clusters with equal keys are the same cluster.
 type serverKey struct {
 	address string
 	stored  fleet.Kubeconfig // or a reference to the server alone
@@ -32,7 +32,7 @@ func serverOf(c *fleet.Cluster) serverKey {
 	if c.Server.Text == "" && c.Auth.Kubeconfig != nil {
 		return serverKey{stored: *c.Auth.Kubeconfig}
 	}
-	return serverKey{address: address.Normal(c.Server.Text)}
+	return serverKey{address: argocd.NormalizeServer(c.Server.Text)}
 }
 
 func serverAt(c *fleet.Cluster) diag.Position {
@@ -46,28 +46,32 @@ func serverAt(c *fleet.Cluster) diag.Position {
 }
 
 func duplicates(f *fleet.Fleet, found *finding.List) {
-	type byName = firsts[string, fleet.Cluster]
-	names, secrets, externalSecrets, servers := byName{}, byName{}, byName{}, firsts[serverKey, fleet.Cluster]{}
+	type byName = firstUses[string, fleet.Cluster]
+	names, secrets, externalSecrets, servers := byName{}, byName{}, byName{}, firstUses[serverKey, fleet.Cluster]{}
 	for _, c := range f.Clusters {
 		if c.Name == "" {
 			continue
 		}
-		sameName, sameSecret, sameOwner := names.claim(c.Name, c), secrets.claim(c.SecretName, c), externalSecrets.claim(c.ExternalSecretName, c)
+		sameName := names.claim(c.Name, c)
+		sameSecret := secrets.claim(c.SecretName, c)
+		sameOwner := externalSecrets.claim(c.ExternalSecretName, c)
 		switch {
 		case sameName != nil:
-			found.Error("duplicate-name", c.Source.Locate("name"), "two clusters are named %q", c.Name).
+			found.Add(finding.DuplicateName, c.Source.Locate("name"), "two clusters are named %q", c.Name).
 				Also(sameName.Source.Locate("name")).Hint("rename one, or remove it if it is a copy")
 		case sameSecret != nil:
-			found.Error("duplicate-secret-name", secretNameAt(c), "%q and %q both use the Secret %q", sameSecret.Name, c.Name, c.SecretName).
+			found.Add(finding.DuplicateSecretName, secretNameAt(c),
+				"%q and %q both use the Secret %q", sameSecret.Name, c.Name, c.SecretName).
 				Also(secretNameAt(sameSecret)).Hint("give each its own secretName")
 		case sameOwner != nil:
-			found.Error("duplicate-secret-name", c.Source.Locate("externalSecretName"),
+			found.Add(finding.DuplicateSecretName, c.Source.Locate("externalSecretName"),
 				"%q and %q both use the ExternalSecret %q", sameOwner.Name, c.Name, c.ExternalSecretName).
 				Also(sameOwner.Source.Locate("externalSecretName")).Hint("give each its own externalSecretName")
 		}
-		if key := serverOf(c); key != (serverKey{}) && (f.Hub == "" || !c.InCluster()) { // under a hub, that has its own rule
+		coveredByHubRule := f.Hub != "" && c.InCluster()
+		if key := serverOf(c); key != (serverKey{}) && !coveredByHubRule {
 			if first := servers.claim(key, c); first != nil {
-				found.Error("duplicate-server", serverAt(c), "%q and %q have the same server", first.Name, c.Name).
+				found.Add(finding.DuplicateServer, serverAt(c), "%q and %q have the same server", first.Name, c.Name).
 					Also(serverAt(first)).Hint("register a server once: Argo CD would pick either entry's credentials at random")
 			}
 		}

@@ -10,10 +10,11 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 )
 
-// Secrets that Argo CD and its companions keep in their namespace. ESO would adopt one and replace its data.
+// These Secrets belong to Argo CD and its add-ons. ESO would adopt a Secret of the same name and replace its data.
 var argocdSecrets = []string{
 	"argocd-secret", "argocd-initial-admin-secret", "argocd-redis", "argocd-notifications-secret", "argocd-image-updater-secret",
 	"argocd-server-tls", "argocd-repo-server-tls", "argocd-dex-server-tls", "argocd-applicationset-controller-tls",
@@ -21,14 +22,14 @@ var argocdSecrets = []string{
 
 func objectName(what, name string, at diag.Position, found *finding.List) {
 	if len(content.IsDNS1123Subdomain(name)) > 0 {
-		found.Error("invalid-name", at, "%q cannot be the name of %s", name, what).
+		found.Add(finding.InvalidName, at, "%q cannot be the name of %s", name, what).
 			Hint("use lower-case letters, digits, - and ., with a letter or digit at each end, and 253 at most")
 	}
 }
 
 func shortName(what, name string, at diag.Position, found *finding.List) {
 	if len(content.IsDNS1123Label(name)) > 0 {
-		found.Error("invalid-name", at, "%q cannot be the name of %s", name, what).
+		found.Add(finding.InvalidName, at, "%q cannot be the name of %s", name, what).
 			Hint("use lower-case letters, digits and -, with a letter or digit at each end, and 63 at most")
 	}
 }
@@ -37,7 +38,7 @@ func namespace(f *fleet.Fleet, found *finding.List) {
 	shortName("a namespace", f.Namespace, f.Source.Locate("namespace"), found)
 }
 
-// secretNameAt points at the cluster's name where the Secret's follows from it.
+// secretNameAt returns the position of secretName, or of the cluster's name if the Secret's name is derived from it.
 func secretNameAt(c *fleet.Cluster) diag.Position {
 	if c.SecretName == "cluster-"+c.Name {
 		return c.Source.Locate("name")
@@ -50,18 +51,20 @@ func names(_ *fleet.Fleet, c *fleet.Cluster, found *finding.List) {
 	switch {
 	case c.Name == "" && at == c.Source.Locate(): // absent, which the schema reports
 	case c.Name == "" || c.Name != strings.TrimSpace(c.Name) || strings.ContainsFunc(c.Name, unicode.IsControl):
-		found.Error("invalid-name", at, "%q cannot be the name of a cluster", c.Name).Hint("write it on one line, with no space at either end")
-	case c.Name == "in-cluster" && !c.InCluster():
-		found.Error("reserved-name", at, `"in-cluster" is Argo CD's name for the cluster that it runs in`).
+		found.Add(finding.InvalidName, at, "%q cannot be the name of a cluster", c.Name).
+			Hint("write it on one line, with no space at either end")
+	case c.Name == argocd.InClusterName && !c.InCluster():
+		found.Add(finding.ReservedName, at, `"in-cluster" is Argo CD's name for the cluster that it runs in`).
 			Hint("choose another name, or write inCluster: true")
 	case c.SecretName != "cluster-"+c.Name:
 		objectName("a Secret", c.SecretName, secretNameAt(c), found)
 	case len(content.IsDNS1123Subdomain(c.SecretName)) > 0:
-		found.Error("invalid-name", at, "%q cannot be the name of this cluster's Secret", c.SecretName).
-			Hint("keep to lower-case letters, digits, - and . in the cluster's name, or add a secretName that does")
+		found.Add(finding.InvalidName, at, "%q cannot be the name of this cluster's Secret", c.SecretName).
+			Hint("use only lower-case letters, digits, - and . in the cluster's name, or add a valid secretName")
 	}
 	if slices.Contains(argocdSecrets, c.SecretName) {
-		found.Error("reserved-name", secretNameAt(c), "%q is a Secret of Argo CD's own, and would be overwritten", c.SecretName).
+		found.Add(finding.ReservedName, secretNameAt(c),
+			"the Secret %q belongs to Argo CD, and would be overwritten", c.SecretName).
 			Hint("choose another secretName")
 	}
 	if c.ExternalSecretName != c.SecretName {

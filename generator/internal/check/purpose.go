@@ -14,7 +14,8 @@ import (
 func purposes(f *fleet.Fleet, found *finding.List) {
 	for i, name := range f.Purposes {
 		if name == "" || len(content.IsLabelValue(name)) > 0 {
-			found.Error("invalid-label", f.Source.Locate("purposes", strconv.Itoa(i)), "purpose %q cannot be a label value", name).Hint(labelValueHint)
+			found.Add(finding.InvalidLabel, f.Source.Locate("purposes", strconv.Itoa(i)),
+				"purpose %q cannot be a label value", name).Hint(labelValueHint)
 		}
 	}
 	for i, name := range f.SingleActive {
@@ -24,7 +25,7 @@ func purposes(f *fleet.Fleet, found *finding.List) {
 
 func declared(f *fleet.Fleet, name string, at diag.Position, found *finding.List) {
 	if !slices.Contains(f.Purposes, name) {
-		found.Error("unknown-purpose", at, "unknown purpose %q", name).Suggest(name, "Declared", f.Purposes)
+		found.Add(finding.UnknownPurpose, at, "unknown purpose %q", name).Suggest(name, "Declared", f.Purposes)
 	}
 }
 
@@ -32,8 +33,9 @@ func purpose(f *fleet.Fleet, c *fleet.Cluster, found *finding.List) {
 	if c.Purpose != "" {
 		declared(f, c.Purpose, c.Source.Locate("purpose"), found)
 	} else if len(f.Purposes) > 0 {
-		found.Error("missing-purpose", c.Source.Locate("purpose"), "cluster %q has no purpose", c.Name).
-			Hint("add one, or write purposes: [] for a fleet without them. %s", finding.Suggestion("", "Declared", f.Purposes))
+		found.Add(finding.MissingPurpose, c.Source.Locate("purpose"), "cluster %q has no purpose", c.Name).
+			Hint("add one, or write purposes: [] for a fleet without them. %s",
+				finding.Suggestion("", "Declared", f.Purposes))
 	}
 }
 
@@ -48,14 +50,15 @@ func singleActive(f *fleet.Fleet, found *finding.List) {
 				first = c
 			}
 			if c.Active && active != nil {
-				found.Error("single-active", c.Source.Locate("active"), "%q and %q are both the active %s cluster", active.Name, c.Name, name).
+				found.Add(finding.SingleActive, c.Source.Locate("active"),
+					"%q and %q are both the active %s cluster", active.Name, c.Name, name).
 					Also(active.Source.Locate("active")).Hint("keep active: true on one of them")
 			} else if c.Active {
 				active = c
 			}
 		}
 		if first != nil && active == nil {
-			found.Error("single-active", first.Source.Locate("active"), "no %s cluster is active", name).
+			found.Add(finding.SingleActive, first.Source.Locate("active"), "no %s cluster is active", name).
 				Hint("write active: true on exactly one of them")
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/selector"
 )
 
 func selectors(f *fleet.Fleet, found *finding.List) {
@@ -14,8 +15,8 @@ func selectors(f *fleet.Fleet, found *finding.List) {
 		before := len(*found)
 		selectorLabels(f, s, found)
 		selectorExclusions(f, s, found)
-		if len(*found) == before && len(f.Clusters) > 0 && !slices.ContainsFunc(f.Clusters, s.Matches) {
-			found.Warn("empty-selector", s.Source.Locate(), "the selector matches no cluster").
+		if len(*found) == before && len(f.Clusters) > 0 && len(f.Roots) == 0 && len(selector.Select(s, f.Clusters)) == 0 {
+			found.Add(finding.EmptySelector, s.Source.Locate(), "the selector matches no cluster").
 				Hint("compare it with the clusters' labels; `roster clusters` lists them")
 		}
 	}
@@ -27,7 +28,7 @@ func selectorLabels(f *fleet.Fleet, s *fleet.Selector, found *finding.List) {
 		case key == fleet.PurposeLabel && len(f.Purposes) > 0:
 			declared(f, value, at, found)
 		case key == fleet.ActiveLabel && len(f.Purposes) > 0 && value != "true" && value != "false":
-			found.Error("invalid-selector", at, "label %s is never %q", key, value).Hint("write true or false")
+			found.Add(finding.InvalidSelector, at, "label %s is never %q", key, value).Hint("write true or false")
 		default:
 			labelValue(value, at, found)
 		}
@@ -42,7 +43,7 @@ func selectorLabels(f *fleet.Fleet, s *fleet.Selector, found *finding.List) {
 	}
 	for i, r := range s.MatchExpressions {
 		here := place{s.Source, []string{"matchExpressions", strconv.Itoa(i)}}
-		written := here.value("operator") != s.Source.Locate("matchExpressions") // else it stands for a list of purposes
+		written := here.value("operator") != s.Source.Locate("matchExpressions") // otherwise it was generated from a list of purposes
 		labelKey(r.Key, here.value("key"), found)
 		for j, wanted := range r.Values {
 			at := s.Source.Locate("matchExpressions", strconv.Itoa(i), "values", strconv.Itoa(j))
@@ -52,21 +53,23 @@ func selectorLabels(f *fleet.Fleet, s *fleet.Selector, found *finding.List) {
 			value(r.Key, wanted, at)
 		}
 		if takesValues := r.Operator == "In" || r.Operator == "NotIn"; takesValues != (len(r.Values) > 0) {
-			found.Error("invalid-selector", here.value("operator"), "operator %s does not go with %d values", r.Operator, len(r.Values)).
+			found.Add(finding.InvalidSelector, here.value("operator"),
+				"operator %s cannot have %d values", r.Operator, len(r.Values)).
 				Hint("In and NotIn need values; Exists and DoesNotExist take none")
 		}
 	}
 }
 
 func purposeAt(s *fleet.Selector, purpose string) diag.Position {
-	if at := s.Source.Locate("purpose", strconv.Itoa(slices.Index(s.Purposes, purpose))); at != s.Source.LocateKey("purpose") {
+	index := strconv.Itoa(slices.Index(s.Purposes, purpose))
+	if at := s.Source.Locate("purpose", index); at != s.Source.LocateKey("purpose") {
 		return at
 	}
 	return s.Source.Locate("purpose")
 }
 
 func selectorExclusions(f *fleet.Fleet, s *fleet.Selector, found *finding.List) {
-	if len(s.Exclude) == 0 {
+	if len(s.Exclude) == 0 || len(f.Roots) > 0 { // the tree may register more clusters
 		return
 	}
 	names := make([]string, len(f.Clusters))
@@ -75,7 +78,8 @@ func selectorExclusions(f *fleet.Fleet, s *fleet.Selector, found *finding.List) 
 	}
 	for i, name := range s.Exclude {
 		if !slices.Contains(names, name) {
-			found.Error("unknown-cluster", s.Source.Locate("exclude", strconv.Itoa(i)), "unknown cluster %q", name).Suggest(name, "Clusters", names)
+			found.Add(finding.UnknownCluster, s.Source.Locate("exclude", strconv.Itoa(i)), "unknown cluster %q", name).
+				Suggest(name, "Clusters", names)
 		}
 	}
 }

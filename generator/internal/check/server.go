@@ -9,7 +9,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/address"
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/credential"
 	"github.com/argocd-roster/roster/internal/core/finding"
 )
@@ -23,34 +23,40 @@ func server(_ *fleet.Fleet, c *fleet.Cluster, found *finding.List) {
 	switch text, at := c.Server.Text, serverAt(c); {
 	case !c.Server.IsSet() && c.Auth.Kubeconfig != nil:
 	case !c.Server.IsSet():
-		found.Error("missing-field", at, "cluster %q has no server", c.Name).Hint("add server, as a URL or a reference, or inCluster: true")
+		found.Add(finding.MissingField, at, "cluster %q has no server", c.Name).
+			Hint("add server, as a URL or a reference, or inCluster: true")
 	case c.Server.Ref != nil || eksARN.MatchString(text):
 	case strings.HasPrefix(text, "arn:"):
-		found.Error("invalid-url", at, "%q is not the ARN of an EKS cluster", text).Hint("write arn:aws:eks:REGION:ACCOUNT:cluster/NAME")
-	case !c.InCluster() && address.Normal(text) == fleet.InClusterServer:
-		found.Error("invalid-url", at, "Argo CD knows its own cluster only as exactly %s", fleet.InClusterServer).Hint("write inCluster: true")
+		found.Add(finding.InvalidURL, at, "%q is not the ARN of an EKS cluster", text).
+			Hint("write arn:aws:eks:REGION:ACCOUNT:cluster/NAME")
+	case !c.InCluster() && argocd.NormalizeServer(text) == fleet.InClusterServer:
+		found.Add(finding.InvalidURL, at, "Argo CD knows its own cluster only as exactly %s", fleet.InClusterServer).
+			Hint("write inCluster: true")
 	case checkURL(text, at, found, "https", "http") == "http":
-		found.Warn("plain-http", at, "the server is reached without TLS, so its credential travels in the clear").Hint("use https")
+		found.Add(finding.PlainHTTP, at, "the server is reached without TLS, so its credential is sent unencrypted").
+			Hint("use https")
 	}
 	if c.ProxyURL.Text != "" {
 		checkURL(c.ProxyURL.Text, c.Source.Locate("proxyUrl"), found, "http", "https", "socks5")
 	}
 }
 
-// checkURL gives the scheme of a good URL.
+// checkURL reports an invalid URL. It returns the scheme of a valid one.
 func checkURL(text string, at diag.Position, found *finding.List, schemes ...string) (scheme string) {
-	invalid := func(problem string) finding.Draft { return found.Error("invalid-url", at, "%s", problem) }
+	invalid := func(problem string) finding.Draft { return found.Add(finding.InvalidURL, at, "%s", problem) }
 	u, err := url.Parse(text)
 	switch {
 	case credential.In(text) != "": // refused when the file was read
 	case strings.Contains(text, "@") && (err != nil || u.User != nil || u.Host == ""):
-		found.Error("credential", at, "a URL with a login is written in the file").Hint("remove the part before @, or make the URL a reference")
+		found.Add(finding.Credential, at, "a URL with credentials is written in the file").
+			Hint("remove the part before @, or make the URL a reference")
 	case strings.ContainsAny(text, "?#"): // not quoted, as a query may carry a token
 		invalid("the URL has a query or fragment, which Argo CD would drop").Hint("remove everything from ? or #")
 	case !strings.Contains(text, "://"):
 		invalid(strconv.Quote(text)+" has no scheme").Hint("write %s://%s", schemes[0], text)
 	case err != nil || strings.ContainsAny(text, " \t\n{}") || !hostName.MatchString(u.Hostname()) || !validPort(u):
-		invalid(strconv.Quote(text)+" is not a URL").Hint("write it like %s://host:port; a placeholder is ${name}", schemes[0])
+		invalid(strconv.Quote(text)+" is not a URL").
+			Hint("write it like %s://host:port; a placeholder is ${name}", schemes[0])
 	case !slices.Contains(schemes, u.Scheme):
 		invalid("the scheme cannot be "+strconv.Quote(u.Scheme)).Suggest(u.Scheme, "Allowed", schemes)
 	default:
@@ -60,6 +66,9 @@ func checkURL(text string, at diag.Position, found *finding.List, schemes ...str
 }
 
 func validPort(u *url.URL) bool {
+	if u.Port() == "" {
+		return !strings.HasSuffix(u.Host, ":")
+	}
 	port, err := strconv.ParseUint(u.Port(), 10, 16)
-	return err == nil && port > 0 || u.Port() == "" && !strings.HasSuffix(u.Host, ":")
+	return err == nil && port > 0
 }

@@ -5,17 +5,19 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/document"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/schema"
 )
 
 func access(f *fleet.Fleet, a *fleet.Access, found *finding.List) (objects []Object) {
 	emit := func(g *fleet.Grant, data map[string]string, fetched fetches, options []string) {
-		o := Object{Access: a, Source: rerouted{a.Source, func([]string) []string { return []string{"name"} }}}
+		o := Object{Access: a, Source: mappedLocator{a.Source, func([]string) []string { return []string{"name"} }}}
 		own := metadata{Name: g.SecretName, Namespace: g.Namespace, Annotations: withSyncOptions(nil, options)}
 		if len(fetched.list) == 0 {
-			o.Body, o.schema = document.From(&secret{APIVersion: "v1", Kind: "Secret", Metadata: own, StringData: data}), schema.AccessSecret
+			o.Body, o.schema = object.From(&secret{
+				APIVersion: "v1", Kind: "Secret", Metadata: own, StringData: data,
+			}), schema.AccessSecret
 		} else {
 			o.schema, o.Body = externalSecretSchema(f), externalSecret{
 				version: f.ExternalSecretsVersion, metadata: own, secret: metadata{Name: g.SecretName},
@@ -23,15 +25,16 @@ func access(f *fleet.Fleet, a *fleet.Access, found *finding.List) (objects []Obj
 			}.object()
 		}
 		if a.Format == fleet.FormatKubeconfig {
-			o.madeFor = g.Cluster.Name
+			o.clusterName = g.Cluster.Name
 		}
 		objects = append(objects, o)
 	}
 	if a.Format == fleet.FormatKubeconfig {
 		for _, g := range a.Grants {
 			var fetched fetches
-			h := handover{script: script{fetches: &fetched}, Grant: g}
-			if kubeconfig := h.kubeconfig(); len(fetched.list) == 0 {
+			h := accessTemplate{script: script{fetches: &fetched}, Grant: g}
+			kubeconfig := h.kubeconfig()
+			if len(fetched.list) == 0 {
 				emit(g, map[string]string{"kubeconfig": kubeconfig.json()}, fetched, a.SyncOptions)
 			} else {
 				emit(g, map[string]string{"kubeconfig": h.printJSON(kubeconfig)}, fetched, a.SyncOptions)
@@ -47,17 +50,20 @@ func access(f *fleet.Fleet, a *fleet.Access, found *finding.List) (objects []Obj
 	data := map[string]string{}
 	for _, g := range a.Grants {
 		fetched.prefix = g.Cluster.Name + "_"
-		token, ca := handover{script: script{fetches: &fetched}, Grant: g}, handover{script: script{fetches: &fetched}, Grant: g}
-		data[g.TokenKey()], data[g.CAKey()] = token.print(token.token()), ca.print(ca.certificateAuthority())
+		token := accessTemplate{script: script{fetches: &fetched}, Grant: g}
+		ca := accessTemplate{script: script{fetches: &fetched}, Grant: g}
+		data[g.TokenKey()] = token.print(token.token())
+		data[g.CAKey()] = ca.print(ca.certificateAuthority())
 	}
-	// A client-side apply would copy the object into an annotation, which holds 256 KiB.
+	// A client-side apply would copy the object into an annotation, which is limited to 256 KiB.
 	options := a.SyncOptions
 	if !slices.Contains(options, "ServerSideApply=false") {
 		options = append(slices.Clone(options), "ServerSideApply=true")
 	}
 	emit(a.Grants[0], data, fetched, options)
 	if encoded, _ := json.Marshal(objects[0].Body); len(encoded) > 1<<20 {
-		found.Error("access-too-large", a.Source.Locate("select"), "the ExternalSecret for %d clusters is more than 1 MiB", len(a.Grants)).
+		found.Add(finding.AccessTooLarge, a.Source.Locate("select"),
+			"the ExternalSecret for %d clusters is more than 1 MiB", len(a.Grants)).
 			Hint("split the selection over several entries, or use format: kubeconfig")
 	}
 	return objects

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/document"
-	"github.com/argocd-roster/roster/internal/core/esotext"
-	"github.com/argocd-roster/roster/internal/core/standby"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/eso"
+	"github.com/argocd-roster/roster/internal/core/object"
 )
 
 type chartTemplate struct {
@@ -24,7 +24,7 @@ type chartTemplate struct {
 			Server    string `json:"server"`
 			Namespace string `json:"namespace"`
 		} `json:"destination"`
-		SyncPolicy document.Object `json:"syncPolicy"`
+		SyncPolicy object.Object `json:"syncPolicy"`
 	} `json:"spec"`
 }
 
@@ -38,12 +38,13 @@ type pluginParameter struct {
 	String string `json:"string"`
 }
 
-// chartSet makes an Application for each release, which calls the sidecar back for that chart and cluster.
-func chartSet(f *fleet.Fleet, c *fleet.Chart) Object {
+// chartApplicationSet builds the ApplicationSet for a chart. Each of its Applications calls the sidecar to render one
+// release.
+func chartApplicationSet(f *fleet.Fleet, c *fleet.Chart) Object {
 	t := chartTemplate{Metadata: metadata{Name: c.Name + "-{{ .nameNormalized }}"}}
 	t.Spec.Project, t.Spec.SyncPolicy = c.Project, c.SyncPolicy
 	if c.SyncPolicy == nil {
-		t.Spec.SyncPolicy = document.Object{"automated": document.Object{}, "syncOptions": []any{"CreateNamespace=true"}}
+		t.Spec.SyncPolicy = object.Object{"automated": object.Object{}, "syncOptions": []any{"CreateNamespace=true"}}
 	}
 	t.Spec.Destination.Server, t.Spec.Destination.Namespace = "{{ .server }}", c.Namespace
 	if c.OnHub {
@@ -61,15 +62,18 @@ func chartSet(f *fleet.Fleet, c *fleet.Chart) Object {
 		selector = *c.Select
 	}
 	if f.Hub != "" {
-		from.Plugin.Parameters = append(from.Plugin.Parameters, pluginParameter{"hub", esotext.Escape(f.Hub)}) // Argo CD's templates escape as ESO's do
-		for _, hub := range standby.Hubs(f) {
+		// Argo CD's templates use the same escapes as ESO's.
+		from.Plugin.Parameters = append(from.Plugin.Parameters, pluginParameter{"hub", eso.Escape(f.Hub)})
+		for _, hub := range argocd.Hubs(f) {
 			if hub.Name != f.Hub {
 				selector.Exclude = append(slices.Clone(selector.Exclude), hub.Name)
 			}
 		}
 	}
-	o := applicationSet(f, &fleet.ApplicationSet{Name: c.SetName(), Select: &selector, Template: document.From(&t), SyncOptions: c.SyncOptions})
-	o.Source = rerouted{c.Source, func(path []string) []string {
+	o := applicationSet(f, &fleet.ApplicationSet{
+		Name: c.SetName(), Select: &selector, Template: object.From(&t), SyncOptions: c.SyncOptions,
+	})
+	o.Source = mappedLocator{c.Source, func(path []string) []string {
 		for _, key := range []string{"syncPolicy", "destination", "project"} {
 			if i := slices.Index(path, key); i > 2 {
 				return path[i:]

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/schema"
 )
 
@@ -17,20 +18,21 @@ type secret struct {
 	StringData map[string]string `json:"stringData"`
 }
 
-// registration is the cluster's ExternalSecret, or its Secret where there is nothing to fetch, which ESO refuses.
+// registration builds the cluster's ExternalSecret. If there is nothing to fetch, it builds a plain Secret,
+// because ESO rejects an ExternalSecret without data.
 func registration(f *fleet.Fleet, c *fleet.Cluster) Object {
 	annotations := maps.Clone(c.Annotations)
 	if c.SkipReconcile {
-		annotations["argocd.argoproj.io/skip-reconcile"] = "true"
+		annotations[argocd.SkipReconcileAnnotation] = "true"
 	}
 	options := c.SyncOptions
 	patch := c.Patch
-	if patched := document.Get[string](patch, "metadata", "annotations", syncOptionsKey); patched != "" {
-		options = slices.Concat(options, strings.Split(strings.ReplaceAll(patched, " ", ""), ","))
-		patch = document.Patch(patch, document.At(nil, "metadata", "annotations", syncOptionsKey))
+	if patched := object.Get[string](patch, "metadata", "annotations", argocd.SyncOptionsAnnotation); patched != "" {
+		options = slices.Concat(options, argocd.ParseSyncOptions(patched))
+		patch = object.Patch(patch, object.At(nil, "metadata", "annotations", argocd.SyncOptionsAnnotation))
 	}
 
-	o := Object{Cluster: c, Source: rerouted{c.Source, func(path []string) []string {
+	o := Object{Cluster: c, Source: mappedLocator{c.Source, func(path []string) []string {
 		if c.Patch == nil {
 			return []string{"name"}
 		}
@@ -42,26 +44,31 @@ func registration(f *fleet.Fleet, c *fleet.Cluster) Object {
 		o.Body, o.schema = clusterSecret(f, c, annotations, options), schema.ClusterSecret
 	}
 	if patch != nil {
-		o.Body = withListDefaults(document.Patch(o.Body, patch))
+		o.Body = withListDefaults(object.Patch(o.Body, patch))
 	}
 	return o
 }
 
-func clusterSecret(f *fleet.Fleet, c *fleet.Cluster, annotations map[string]string, options []string) document.Object {
+func clusterSecret(f *fleet.Fleet, c *fleet.Cluster, annotations map[string]string, options []string) object.Object {
 	data := literalData(c)
 	data["server"] = c.Server.Text
-	if config := new(script).statedConfig(c.Connection); len(config) > 0 {
+	if config := new(script).rosterConfig(c.Connection); len(config) > 0 {
 		data["config"] = config.json()
 	}
-	return document.From(&secret{
+	return object.From(&secret{
 		APIVersion: "v1",
 		Kind:       "Secret",
-		Metadata:   metadata{Name: c.SecretName, Namespace: f.Namespace, Labels: c.SecretLabels(), Annotations: withSyncOptions(annotations, options)},
+		Metadata: metadata{
+			Name: c.SecretName, Namespace: f.Namespace, Labels: c.SecretLabels(),
+			Annotations: withSyncOptions(annotations, options),
+		},
 		StringData: data,
 	})
 }
 
-func clusterExternalSecret(f *fleet.Fleet, c *fleet.Cluster, annotations map[string]string, options []string) document.Object {
+func clusterExternalSecret(
+	f *fleet.Fleet, c *fleet.Cluster, annotations map[string]string, options []string,
+) object.Object {
 	var fetched fetches
 	data := escapeValues(literalData(c))
 	if config := configTemplate(&fetched, c.Connection); config != "" {
@@ -81,10 +88,12 @@ func clusterExternalSecret(f *fleet.Fleet, c *fleet.Cluster, annotations map[str
 	}.object()
 }
 
-// literalData are the Secret's keys that never come from a store.
+// literalData returns the Secret's keys that never come from a secret store.
 func literalData(c *fleet.Cluster) map[string]string {
 	data := map[string]string{"name": c.Name}
-	for key, value := range map[string]string{"project": c.Project, "namespaces": strings.Join(c.Namespaces, ","), "shard": c.Shard} {
+	for key, value := range map[string]string{
+		"project": c.Project, "namespaces": strings.Join(c.Namespaces, ","), "shard": c.Shard,
+	} {
 		if value != "" {
 			data[key] = value
 		}

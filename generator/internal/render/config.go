@@ -10,7 +10,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 )
 
-// configTemplate is the template for the Secret's config key, or "" where Argo CD needs none.
+// configTemplate returns the template for the Secret's config key, or "" if Argo CD needs no config.
 func configTemplate(fetched *fetches, c fleet.Connection) string {
 	s := script{fetches: fetched}
 	if c.Auth.Config != nil {
@@ -18,7 +18,7 @@ func configTemplate(fetched *fetches, c fleet.Connection) string {
 		return wholeConfig()
 	}
 	config := s.config(c)
-	if stated, ok := config.(dict); ok && len(stated) == 0 {
+	if fromRoster, ok := config.(dict); ok && len(fromRoster) == 0 {
 		return ""
 	}
 	return s.printJSON(config)
@@ -30,19 +30,19 @@ var wholeConfig = sync.OnceValue(func() string {
 	return s.finish(s.storedConfig(new(fleet.Reference)))
 })
 
-// config builds Argo CD's cluster config. What the roster states wins over a kubeconfig.
+// config builds Argo CD's cluster config. Fields in the roster override those in a kubeconfig.
 func (s *script) config(c fleet.Connection) term {
 	if c.Auth.Kubeconfig == nil {
-		return s.statedConfig(c)
+		return s.rosterConfig(c)
 	}
 	supplied := s.kubeconfigConfig(c)
-	if stated := s.statedConfig(c); len(stated) > 0 {
-		return variable("(mergeOverwrite " + supplied.code() + " " + stated.code() + ")")
+	if fromRoster := s.rosterConfig(c); len(fromRoster) > 0 {
+		return variable("(mergeOverwrite " + supplied.code() + " " + fromRoster.code() + ")")
 	}
 	return supplied
 }
 
-func (s *script) statedConfig(c fleet.Connection) dict {
+func (s *script) rosterConfig(c fleet.Connection) dict {
 	return dict{}.
 		with("awsAuthConfig", s.aws(c.Auth.AWS)).
 		with("bearerToken", s.value("token", c.Auth.Token)).
@@ -59,7 +59,7 @@ func (s *script) statedConfig(c fleet.Connection) dict {
 		with("username", s.value("username", c.Auth.Username))
 }
 
-// password keeps its spaces, which may be meant.
+// password trims only line breaks, because spaces may be part of a password.
 func (s *script) password(v fleet.Value) term { return s.trimmed("password", `trimAll "\r\n"`, v) }
 
 func (s *script) aws(a *fleet.AWS) dict {
@@ -101,5 +101,6 @@ func (s *script) exec(e *fleet.Exec) dict {
 		with("args", args).
 		with("command", s.value("command", e.Command)).
 		with("env", env).
-		with("installHint", s.value("installHint", fleet.Value{Text: e.InstallHint}))
+		with("installHint", s.value("installHint", fleet.Value{Text: e.InstallHint})).
+		with("provideClusterInfo", flag(e.ProvideClusterInfo))
 }

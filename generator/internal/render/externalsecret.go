@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/schema"
 )
 
@@ -12,7 +12,7 @@ import (
 type externalSecret struct {
 	version  string
 	metadata metadata
-	secret   metadata          // of the Secret to make
+	secret   metadata          // of the Secret to create
 	data     map[string]string // its keys, as templates
 	fetches  fetches
 	store    fleet.Store
@@ -71,8 +71,9 @@ type esoRemote struct {
 	MetadataPolicy     string `json:"metadataPolicy"`
 }
 
-// object writes out the defaults that the API server would fill in, or Argo CD would see a difference for ever.
-func (e externalSecret) object() document.Object {
+// object builds the ExternalSecret. It includes the defaults that the API server would add, because Argo CD would
+// otherwise always show the object as OutOfSync.
+func (e externalSecret) object() object.Object {
 	spec := esoSpec{
 		RefreshInterval: e.interval,
 		Target: esoTarget{
@@ -83,7 +84,7 @@ func (e externalSecret) object() document.Object {
 			},
 		},
 	}
-	// ESO wants the main store to exist even when nothing is read from it.
+	// ESO requires the main store to exist even when nothing is read from it.
 	main := e.store
 	if len(e.fetches.list) > 0 && !slices.ContainsFunc(e.fetches.list, func(f fetch) bool { return f.ref.Store == main }) {
 		main = e.fetches.list[0].ref.Store
@@ -105,7 +106,9 @@ func (e externalSecret) object() document.Object {
 	if e.version == "v1beta1" {
 		version = e.version
 	}
-	return document.From(&esoObject{APIVersion: "external-secrets.io/" + version, Kind: "ExternalSecret", Metadata: e.metadata, Spec: spec})
+	return object.From(&esoObject{
+		APIVersion: "external-secrets.io/" + version, Kind: "ExternalSecret", Metadata: e.metadata, Spec: spec,
+	})
 }
 
 func externalSecretSchema(f *fleet.Fleet) *schema.Schema {
@@ -115,21 +118,25 @@ func externalSecretSchema(f *fleet.Fleet) *schema.Schema {
 	return schema.ExternalSecretV1
 }
 
-// withListDefaults writes out ESO's defaults in the lists that a patch brought along.
-func withListDefaults(body document.Object) document.Object {
-	remote := document.Object{"conversionStrategy": "Default", "decodingStrategy": "None", "metadataPolicy": "None"}
-	defaults := map[string]document.Object{"remoteRef": remote, "extract": remote, "find": {"conversionStrategy": "Default", "decodingStrategy": "None"}}
+// withListDefaults adds ESO's defaults to the list entries that came from a patch.
+func withListDefaults(body object.Object) object.Object {
+	remote := object.Object{"conversionStrategy": "Default", "decodingStrategy": "None", "metadataPolicy": "None"}
+	defaults := map[string]object.Object{
+		"remoteRef": remote, "extract": remote,
+		"find": {"conversionStrategy": "Default", "decodingStrategy": "None"},
+	}
 	for _, list := range []string{"data", "dataFrom"} {
-		items := slices.Clone(document.Get[[]any](body, "spec", list))
+		items := slices.Clone(object.Get[[]any](body, "spec", list))
 		for i := range items {
 			for key, values := range defaults {
-				if given := document.Get[document.Object](items[i], key); given != nil {
-					items[i] = document.Patch(document.Get[document.Object](items[i]), document.Object{key: document.Patch(values, given)})
+				if given := object.Get[object.Object](items[i], key); given != nil {
+					items[i] = object.Patch(object.Get[object.Object](items[i]),
+						object.Object{key: object.Patch(values, given)})
 				}
 			}
 		}
 		if items != nil {
-			body = document.Patch(body, document.At(items, "spec", list))
+			body = object.Patch(body, object.At(items, "spec", list))
 		}
 	}
 	return body

@@ -19,7 +19,8 @@ import (
 //go:embed guard.tmpl
 var guard string
 
-// storedConfig checks a whole config from the store. It leaves it decoded in $config, and gives the text as stored.
+// storedConfig adds the steps that check a whole config from the secret store and decode it into $config.
+// It returns the variable that has the stored string.
 func (s *script) storedConfig(ref *fleet.Reference) string {
 	s.step(`{{- $stored := %s }}`, s.fetches.operand("config", ref))
 	s.steps = append(s.steps, strings.TrimSpace(guard))

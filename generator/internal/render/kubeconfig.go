@@ -2,7 +2,7 @@ package render
 
 import "github.com/argocd-roster/roster/generator/fleet"
 
-// kubeconfigCluster follows the context, and leaves $kubeconfig, $context and $cluster.
+// kubeconfigCluster adds the steps that look up the context and set $kubeconfig, $context and $cluster.
 func (s *script) kubeconfigCluster(k *fleet.Kubeconfig) {
 	if s.kubeconfig == k {
 		return
@@ -11,9 +11,11 @@ func (s *script) kubeconfigCluster(k *fleet.Kubeconfig) {
 	s.step(`{{- $kubeconfig := %s }}`, s.fetches.operand("kubeconfig", &k.Reference))
 	s.step(`{{- if not (contains ":" $kubeconfig) }}{{ $kubeconfig = nospace $kubeconfig | b64dec }}{{ end }}`)
 	s.step(`{{- $kubeconfig = fromYaml $kubeconfig }}`)
-	s.failUnless(`(kindIs "slice" (get $kubeconfig "contexts"))`, "kubeconfig in the secret store is not a kubeconfig with contexts")
+	s.failUnless(`(kindIs "slice" (get $kubeconfig "contexts"))`,
+		"kubeconfig in the secret store is not a kubeconfig with contexts")
 	if k.Context == "" {
-		s.named("context", `(get $kubeconfig "current-context")`, "kubeconfig has no current-context that exists; name a context in the roster")
+		s.named("context", `(get $kubeconfig "current-context")`,
+			"kubeconfig has no current-context that exists; name a context in the roster")
 	} else {
 		s.named("context", text(k.Context).code(), "kubeconfig has no context "+k.Context)
 	}
@@ -21,14 +23,14 @@ func (s *script) kubeconfigCluster(k *fleet.Kubeconfig) {
 }
 
 // named looks up an entry of the kubeconfig's contexts, clusters or users.
-// It tests each kind first: the engine's own error for ranging over text repeats that text.
+// It checks each type first, because the template engine's error for ranging over a string would print that string.
 func (s *script) named(kind, name, missing string) {
 	s.step(`{{- $%[1]s := "" }}{{ if kindIs "slice" (get $kubeconfig "%[1]ss") }}{{ range $kubeconfig.%[1]ss }}`+
 		`{{ if and (kindIs "map" .) (eq (get . "name" | toString) (toString %[2]s)) }}{{ $%[1]s = get . "%[1]s" }}{{ end }}{{ end }}{{ end }}`, kind, name)
 	s.failUnless(`(kindIs "map" $`+kind+`)`, missing)
 }
 
-// kubeconfigConfig takes from the kubeconfig what the roster does not state, as Argo CD's config.
+// kubeconfigConfig converts the kubeconfig to Argo CD's config. It skips the fields that the roster sets.
 func (s *script) kubeconfigConfig(c fleet.Connection) term {
 	s.kubeconfigCluster(c.Auth.Kubeconfig)
 	s.step(`{{- $tls := dict }}{{ $supplied := dict "tlsClientConfig" $tls }}`)
@@ -43,7 +45,8 @@ func (s *script) kubeconfigConfig(c fleet.Connection) term {
 		s.refuseFile("$cluster", "certificate-authority", "certificate-authority-data")
 		s.copyPEM("$cluster", "certificate-authority-data", "caData", certificate)
 		s.copyFlag("insecure-skip-tls-verify", "$tls", "insecure")
-		s.failIf(`and (get $tls "insecure") (get $tls "caData")`, "kubeconfig has a certificate authority and also skips verification")
+		s.failIf(`and (get $tls "insecure") (get $tls "caData")`,
+			"kubeconfig has a certificate authority and also skips verification")
 	}
 	if len(c.Auth.Shapes) == 1 {
 		s.kubeconfigUser()
@@ -60,20 +63,23 @@ func (s *script) kubeconfigUser() {
 	s.refuseFile("$user", "client-certificate", "client-certificate-data")
 	s.refuseFile("$user", "client-key", "client-key-data")
 	s.copyText("$user", "token", "$supplied", "bearerToken")
-	s.failIf(`eq (get $supplied "bearerToken") "REDACTED"`, "kubeconfig's token is redacted; export it with kubectl config view --raw")
+	s.failIf(`eq (get $supplied "bearerToken") "REDACTED"`,
+		"kubeconfig's token is redacted; export it with kubectl config view --raw")
 	// A kubeconfig may hold both, and Argo CD's client refuses a token beside a password.
 	s.step(`{{- if not (get $supplied "bearerToken") }}`)
 	s.copyText("$user", "username", "$supplied", "username")
 	s.step(`{{- with get $user "password" }}{{ $_ := set $supplied "password" (toString .) }}{{ end }}{{ end }}`)
 	s.copyPEM("$user", "client-certificate-data", "certData", certificate)
 	s.copyPEM("$user", "client-key-data", "keyData", privateKey)
-	s.failIf(`ne (hasKey $tls "certData") (hasKey $tls "keyData")`, "kubeconfig's user has only one of a client certificate and its key")
+	s.failIf(`ne (hasKey $tls "certData") (hasKey $tls "keyData")`,
+		"kubeconfig's user has only one of a client certificate and its key")
 	s.failUnless(`(or (get $supplied "bearerToken") (get $supplied "password") (get $tls "keyData"))`,
 		"kubeconfig has no credential for the user of its context")
 }
 
 func (s *script) refuseFile(from, file, embedded string) {
-	s.failIf(`and (get `+from+` "`+file+`") (not (get `+from+` "`+embedded+`"))`, "kubeconfig needs a local file for "+file+"; store it with "+embedded)
+	s.failIf(`and (get `+from+` "`+file+`") (not (get `+from+` "`+embedded+`"))`,
+		"kubeconfig needs a local file for "+file+"; store it with "+embedded)
 }
 
 func (s *script) copyText(from, key, to, field string) {

@@ -7,18 +7,21 @@ import (
 	"slices"
 )
 
-// Partition keeps the objects of part k of n. Those that are not one cluster's are in the first, so that a
-// change of n never moves an ApplicationSet.
+// Partition keeps the objects of part k of n.
 func Partition(objects []Object, k, n int) []Object {
-	return slices.DeleteFunc(objects, func(o Object) bool {
-		if o.madeFor == "" {
-			return k != 1
-		}
-		return partOf(o.madeFor, n) != k
-	})
+	return slices.DeleteFunc(objects, func(o Object) bool { return o.part(n) != k })
 }
 
-// partOf gives the part that scores highest for the name, so a new part takes clusters only for itself.
+// part is always the first for an object that does not belong to one cluster, so that changing n never moves an
+// ApplicationSet.
+func (o Object) part(n int) int {
+	if o.clusterName == "" || n == 1 {
+		return 1
+	}
+	return partOf(o.clusterName, n)
+}
+
+// partOf returns the part with the highest hash for the name. When a part is added, clusters move only to that part.
 // Changing this function would move registrations between Applications, which can prune them.
 func partOf(name string, n int) (part int) {
 	var highest uint64

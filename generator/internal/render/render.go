@@ -9,8 +9,9 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/core/schema"
 )
@@ -18,29 +19,32 @@ import (
 // Object is one emitted object.
 type Object struct {
 	Kind, Namespace, Name string
-	Build                 func() document.Object
-	Body                  document.Object // nil for a cluster's, once it is checked
-	Cluster               *fleet.Cluster  // the cluster that it registers, if any
-	Access                *fleet.Access   // the entry that it serves, if any
-	Source                diag.Locator    // takes paths within Body
+	Build                 func() object.Object
+	Body                  object.Object  // nil for a cluster's object after it is checked
+	Cluster               *fleet.Cluster // the cluster that it registers, if any
+	Access                *fleet.Access  // the entry that it serves, if any
+	Source                diag.Locator   // takes paths within Body
 
-	schema  *schema.Schema
-	madeFor string // the name of the one cluster that it is for, if any
+	schema      *schema.Schema
+	clusterName string // the name of the one cluster that it is for, if any
 }
 
 // Prepare compiles the schema that nearly every fleet needs, so that this can overlap with reading the files.
 func Prepare() { schema.ExternalSecretV1.Compile() }
 
-// Fleet gives the clusters' objects, then those for access, then the ApplicationSets, each sorted by name.
+// Fleet returns the clusters' objects, then those for access, then the ApplicationSets, each sorted by name.
 func Fleet(f *fleet.Fleet, found *finding.List) []Object {
-	clusters, sets := slices.Clone(f.Clusters), slices.Clone(f.ApplicationSets)
+	clusters, appSets := slices.Clone(f.Clusters), slices.Clone(f.ApplicationSets)
 	slices.SortFunc(clusters, func(a, b *fleet.Cluster) int { return cmp.Compare(a.Name, b.Name) })
-	slices.SortFunc(sets, func(a, b *fleet.ApplicationSet) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortFunc(appSets, func(a, b *fleet.ApplicationSet) int { return cmp.Compare(a.Name, b.Name) })
+	clusters = slices.DeleteFunc(clusters, func(c *fleet.Cluster) bool { return c.Unmanaged })
 	valid := !diag.HasErrors(*found)
 	if !valid {
-		// Nothing will be emitted. What users wrote in upstream's terms is still checked, to report all in one run.
+		// Nothing will be emitted. Patches and templates are still checked, so that one run reports every error.
 		clusters = slices.DeleteFunc(clusters, func(c *fleet.Cluster) bool { return c.Patch == nil || c.Name == "" })
-		sets = slices.DeleteFunc(sets, func(s *fleet.ApplicationSet) bool { return s.Template == nil || s.Name == "" })
+		appSets = slices.DeleteFunc(appSets, func(s *fleet.ApplicationSet) bool {
+			return s.Template == nil || s.Name == ""
+		})
 	}
 
 	type outcome struct {
@@ -49,38 +53,48 @@ func Fleet(f *fleet.Fleet, found *finding.List) []Object {
 	}
 	var objects []Object
 	for _, o := range parallel.Map(clusters, func(c *fleet.Cluster) (o outcome) {
-		o.Object = registration(f, c).checked(&o.found)
-		o.madeFor = c.Name
-		// The maps of a large fleet outweigh all else, so each is built again when it is asked for.
-		o.Body, o.Build = nil, func() document.Object { return registration(f, c).Body }
+		o.Object = registration(f, c).checked(f, &o.found)
+		o.clusterName = c.Name
+		// These maps use most of the memory for a large fleet, so each one is rebuilt when it is needed.
+		o.Body, o.Build = nil, func() object.Object { return registration(f, c).Body }
 		return o
 	}) {
 		objects, *found = append(objects, o.Object), append(*found, o.found...)
 	}
-	for _, a := range slices.SortedFunc(slices.Values(f.Access), func(a, b *fleet.Access) int { return cmp.Compare(a.Name, b.Name) }) {
+	for _, a := range slices.SortedFunc(slices.Values(f.Access), func(a, b *fleet.Access) int {
+		return cmp.Compare(a.Name, b.Name)
+	}) {
 		if valid {
 			objects = append(objects, access(f, a, found)...)
 		}
 	}
-	for _, set := range sets {
-		objects = append(objects, applicationSet(f, set))
+	for _, appSet := range appSets {
+		objects = append(objects, applicationSet(f, appSet))
 	}
-	for _, c := range slices.SortedFunc(slices.Values(f.Charts), func(a, b *fleet.Chart) int { return cmp.Compare(a.Name, b.Name) }) {
+	for _, c := range slices.SortedFunc(slices.Values(f.Charts), func(a, b *fleet.Chart) int {
+		return cmp.Compare(a.Name, b.Name)
+	}) {
 		if f.Repository.URL != "" && c.Name != "" {
-			objects = append(objects, chartSet(f, c))
+			objects = append(objects, chartApplicationSet(f, c))
 		}
 	}
 	for i := len(clusters); i < len(objects); i++ {
-		objects[i] = objects[i].checked(found)
+		objects[i] = objects[i].checked(f, found)
 	}
 	return objects
 }
 
-func (o Object) checked(found *finding.List) Object {
+func (o Object) checked(f *fleet.Fleet, found *finding.List) Object {
 	body := o.Body
-	o.schema.Check(body, o.Source, found)
-	o.Kind, o.Name, o.Namespace = document.Get[string](body, "kind"), document.Get[string](body, "metadata", "name"), document.Get[string](body, "metadata", "namespace")
-	o.Build = func() document.Object { return body }
+	if o.schema == schema.ApplicationSet {
+		schema.CheckApplicationSet(body, f.ArgoCD, o.Source, found)
+	} else {
+		o.schema.Check(body, o.Source, found)
+	}
+	o.Kind = object.Get[string](body, "kind")
+	o.Name = object.Get[string](body, "metadata", "name")
+	o.Namespace = object.Get[string](body, "metadata", "namespace")
+	o.Build = func() object.Object { return body }
 	return o
 }
 
@@ -91,24 +105,25 @@ type metadata struct {
 	Annotations map[string]string `json:"annotations,omitempty"`
 }
 
-const syncOptionsKey = "argocd.argoproj.io/sync-options"
-
-// withSyncOptions adds Delete=false unless told otherwise, so that deleting Roster's Application leaves the fleet.
+// withSyncOptions adds Delete=false unless a Delete option is set, so that deleting Roster's Application
+// does not unregister the clusters.
 func withSyncOptions(annotations map[string]string, options []string) map[string]string {
 	if !slices.ContainsFunc(options, func(option string) bool { return strings.HasPrefix(option, "Delete=") }) {
-		options = append([]string{"Delete=false"}, options...)
+		options = append([]string{argocd.DeleteFalse}, options...)
 	}
 	all := map[string]string{}
 	maps.Copy(all, annotations)
-	all[syncOptionsKey] = strings.Join(slices.Compact(slices.Sorted(slices.Values(options))), ",")
+	all[argocd.SyncOptionsAnnotation] = strings.Join(slices.Compact(slices.Sorted(slices.Values(options))), ",")
 	return all
 }
 
-// rerouted locates a path in an emitted object, at the part of the roster that it came from.
-type rerouted struct {
+// mappedLocator maps a path in a generated object to the position in the roster that it came from.
+type mappedLocator struct {
 	in    diag.Locator
 	route func(path []string) []string
 }
 
-func (r rerouted) Locate(path ...string) diag.Position    { return r.in.Locate(r.route(path)...) }
-func (r rerouted) LocateKey(path ...string) diag.Position { return r.in.LocateKey(r.route(path)...) }
+func (r mappedLocator) Locate(path ...string) diag.Position { return r.in.Locate(r.route(path)...) }
+func (r mappedLocator) LocateKey(path ...string) diag.Position {
+	return r.in.LocateKey(r.route(path)...)
+}

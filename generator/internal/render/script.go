@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/esotext"
-	"github.com/argocd-roster/roster/internal/core/pemtext"
+	"github.com/argocd-roster/roster/internal/core/credential"
+	"github.com/argocd-roster/roster/internal/core/eso"
 )
 
 // fetches are the references of one ExternalSecret. Each is fetched once: stores have quotas.
@@ -23,7 +23,7 @@ type fetch struct {
 	ref fleet.Reference
 }
 
-// operand is how a template reads the reference. Its key is named for the role in which it is first used.
+// operand returns the template expression that reads the reference. The key is named after its first use.
 func (f *fetches) operand(role string, ref *fleet.Reference) string {
 	i := slices.IndexFunc(f.list, func(earlier fetch) bool { return earlier.ref == *ref })
 	if i < 0 {
@@ -40,7 +40,7 @@ func (f *fetches) operand(role string, ref *fleet.Reference) string {
 	return "." + key
 }
 
-// script is one ESO template in the making: steps that read and check stored values, then one result.
+// script builds one ESO template: steps that read and check stored values, followed by one result.
 // A step that fails leaves the last good Secret in place, and its message never holds a stored value.
 type script struct {
 	fetches *fetches
@@ -49,7 +49,7 @@ type script struct {
 	kubeconfig *fleet.Kubeconfig // the one that $kubeconfig, $context and $cluster hold
 }
 
-// step adds a line. A format's arguments are template code, never users' text: text.code quotes that.
+// step adds a line. The arguments must be template code. Quote a user's string with text.code first.
 func (s *script) step(format string, args ...any) {
 	s.steps = append(s.steps, fmt.Sprintf(format, args...))
 }
@@ -65,30 +65,30 @@ func (s *script) finish(pipeline string) string {
 	return strings.Join(append(s.steps, "{{- "+pipeline+" }}"), "\n")
 }
 
-// print gives a template that writes text as it is.
+// print returns a template that prints a string unchanged.
 func (s *script) print(t term) string {
 	if literal, ok := t.(text); ok || t == nil {
-		return esotext.Escape(string(literal))
+		return eso.Escape(string(literal))
 	}
 	return s.finish(t.code())
 }
 
-// printJSON gives a template that writes a value as JSON.
+// printJSON returns a template that writes a value as JSON.
 func (s *script) printJSON(t term) string {
 	if len(s.steps) == 0 {
-		return esotext.Escape(t.json())
+		return eso.Escape(t.json())
 	}
 	return s.finish("toJson " + t.code())
 }
 
 func escapeValues(literals map[string]string) map[string]string {
 	for key, value := range literals {
-		literals[key] = esotext.Escape(value)
+		literals[key] = eso.Escape(value)
 	}
 	return literals
 }
 
-// value reads text without the space around it. It is nil for a value that is not set.
+// value reads a string and trims the space around it. It returns nil for a value that is not set.
 func (s *script) value(role string, v fleet.Value) term { return s.trimmed(role, "trim", v) }
 
 func (s *script) trimmed(role, trim string, v fleet.Value) term {
@@ -113,7 +113,8 @@ func (s *script) server(c fleet.Connection) term {
 	default:
 		return text(c.Server.Text)
 	}
-	s.failUnless("(regexMatch `^(?i:https?://[^/\\s\"]|arn:)[^\\s\"]*$` $server)", "server in the secret store is not a URL")
+	s.failUnless("(regexMatch `^(?i:https?://[^/\\s\"]|arn:)[^\\s\"]*$` $server)",
+		"server in the secret store is not a URL")
 	s.step("{{- $server = regexReplaceAll `/+$` $server \"\" }}")
 	return variable("$server")
 }
@@ -126,18 +127,19 @@ func (s *script) proxy(v fleet.Value) term {
 	return proxy
 }
 
-// checkProxy holds $proxyUrl to the schemes that Argo CD can connect through.
+// checkProxy adds a step that fails unless $proxyUrl has a scheme that Argo CD supports.
 func (s *script) checkProxy() {
-	s.failUnless("(regexMatch `^(?i:https?|socks5)://\\S+$` $proxyUrl)", "proxyUrl in the secret store is not an http, https or socks5 URL")
+	s.failUnless("(regexMatch `^(?i:https?|socks5)://\\S+$` $proxyUrl)",
+		"proxyUrl in the secret store is not an http, https or socks5 URL")
 }
 
-// What stands between BEGIN and the dashes.
+// Patterns for the type in a PEM header.
 const (
 	certificate = `CERTIFICATE`
 	privateKey  = `[A-Z ]*PRIVATE KEY`
 )
 
-// pem reads PEM, or base64 of PEM, and gives base64 of PEM as Argo CD and kubeconfigs want it.
+// pem reads PEM, or base64 of PEM, and returns base64 of PEM as Argo CD and kubeconfigs want it.
 func (s *script) pem(role, kind string, v fleet.Value) term {
 	switch {
 	case v.Ref != nil:
@@ -145,7 +147,7 @@ func (s *script) pem(role, kind string, v fleet.Value) term {
 		s.checkPEM(role, kind)
 		return variable("$" + role)
 	case v.Text != "":
-		literal, _ := pemtext.Certificate(v.Text) // a rule has checked it
+		literal, _ := credential.Certificate(v.Text) // a rule has checked it
 		return text(base64.StdEncoding.EncodeToString([]byte(literal)))
 	}
 	return nil

@@ -27,7 +27,7 @@ type pair struct {
 
 func (t text) code() string { return strconv.Quote(string(t)) }
 func (t text) json() string {
-	encoded, _ := json.Marshal(string(t)) // text always encodes
+	encoded, _ := json.Marshal(string(t)) // a string always encodes
 	return string(encoded)
 }
 

@@ -5,8 +5,9 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/dnsname"
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/selector"
 	"github.com/argocd-roster/roster/internal/core/source"
 )
 
@@ -23,15 +24,16 @@ func access(n *source.Node, f *fleet.Fleet, found *finding.List) *fleet.Access {
 	}
 	switch {
 	case a.Reuse && n.Has("auth"):
-		found.Error("conflicting-fields", n.LocateKey("auth"), "auth cannot stand beside reuseArgoCDCredential").
+		found.Add(finding.ConflictingFields, n.LocateKey("auth"), "auth cannot be combined with reuseArgoCDCredential").
 			Also(n.LocateKey("reuseArgoCDCredential")).Hint("remove one of them")
 	case !a.Reuse && len(n.Get("auth").Entries()) == 0:
-		found.Error("missing-field", n.Pos, "access %q has no login", a.Name).
-			Hint("give it an identity of its own under auth, or write reuseArgoCDCredential: true")
+		found.Add(finding.MissingField, n.Pos, "access %q has no auth", a.Name).
+			Hint("give it its own credentials under auth, or write reuseArgoCDCredential: true")
 	}
 	for _, whole := range []string{"config", "kubeconfig"} {
 		if n.Get("auth").Has(whole) {
-			found.Error("conflicting-auth", n.LocateKey("auth", whole), "auth.%s cannot serve here: the server and CA come from the cluster", whole).
+			found.Add(finding.ConflictingAuth, n.LocateKey("auth", whole),
+				"auth.%s cannot be used in an access entry, because the server and CA come from the cluster", whole).
 				Hint("refer to the token or certificate itself")
 		}
 	}
@@ -45,10 +47,12 @@ func access(n *source.Node, f *fleet.Fleet, found *finding.List) *fleet.Access {
 			RefreshInterval: own.Get("refreshInterval").TextOr("1h"),
 		}
 		if a.Format == fleet.FormatKubeconfig && !own.Has("secretName") {
-			g.SecretName += "-" + dnsname.Normalize(c.Name)
+			g.SecretName += "-" + argocd.NormalizeName(c.Name)
 		}
 		values := &values{store: g.Store, found: found}
-		if g.Auth, g.CA = values.auth(own.Get("auth")), values.value(own.Get("ca")); a.Reuse {
+		g.Auth = values.auth(own.Get("auth"))
+		g.CA = values.value(own.Get("ca"))
+		if a.Reuse {
 			g.Auth = c.Auth
 		}
 		g.With, _ = own.Get("values", "with").Convert(source.AsKubernetes).(map[string]any)
@@ -57,14 +61,18 @@ func access(n *source.Node, f *fleet.Fleet, found *finding.List) *fleet.Access {
 	return a
 }
 
-// selected are a selector's clusters, by name, so that their order in the files shows nowhere.
+// selected returns a selector's clusters sorted by name, so that their order in the files does not affect the output.
 func selected(f *fleet.Fleet, s *fleet.Selector) []*fleet.Cluster {
-	matches := slices.DeleteFunc(slices.Clone(f.Clusters), func(c *fleet.Cluster) bool { return s == nil || !s.Matches(c) })
+	if s == nil {
+		return nil
+	}
+	matches := selector.Select(s, f.Clusters)
 	slices.SortFunc(matches, func(a, b *fleet.Cluster) int { return cmp.Compare(a.Name, b.Name) })
 	return matches
 }
 
 // forCluster expands an entry's placeholders for one cluster.
 func forCluster(entry *source.Node, c *fleet.Cluster, found *finding.List) *source.Node {
-	return entry.Without("name", "select").Rewrite(expander{cluster: c.Source.(*source.Node), found: found, expanded: true}.scalar)
+	placeholders := expander{cluster: c.Source.(*source.Node), found: found, expanded: true}
+	return entry.Without("name", "select").Rewrite(placeholders.scalar)
 }

@@ -8,11 +8,10 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/dnsname"
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/schema"
 	"github.com/argocd-roster/roster/internal/core/source"
-	"github.com/argocd-roster/roster/internal/core/standby"
 )
 
 func chart(n *source.Node, f *fleet.Fleet, found *finding.List) *fleet.Chart {
@@ -26,11 +25,12 @@ func chart(n *source.Node, f *fleet.Fleet, found *finding.List) *fleet.Chart {
 		Source:      n,
 	}
 	if n.Has("syncPolicy") {
-		c.SyncPolicy, _ = schema.ApplicationSet.Read(n.Get("syncPolicy"), "spec", "template", "spec", "syncPolicy").(map[string]any)
+		policy := schema.ApplicationSet.Read(n.Get("syncPolicy"), "spec", "template", "spec", "syncPolicy")
+		c.SyncPolicy, _ = policy.(map[string]any)
 	}
-	hubs := standby.Hubs(f)
+	hubs := argocd.Hubs(f)
 	for _, cluster := range selected(f, c.Select) {
-		// Another hub's release is left to that hub's own Argo CD.
+		// The release for another hub is deployed by that hub's Argo CD.
 		if f.Hub == "" || cluster.Name == f.Hub || !slices.Contains(hubs, cluster) {
 			c.Releases = append(c.Releases, release(forCluster(n, cluster, found), f, c, cluster, found))
 		}
@@ -42,7 +42,8 @@ func release(n *source.Node, f *fleet.Fleet, c *fleet.Chart, cluster *fleet.Clus
 	inRepository := func(file *source.Node) string {
 		joined := path.Join(path.Dir(f.File), file.Text())
 		if path.IsAbs(file.Text()) || strings.HasPrefix(joined+"/", "../") {
-			found.Error("outside-repository", file.Pos, "%q %v", file.Text(), source.ErrOutside).Hint("Argo CD sees only the repository: move the file into it")
+			found.Add(finding.OutsideRepository, file.Pos, "%q %v", file.Text(), source.ErrOutside).
+				Hint("Argo CD sees only the repository: move the file into it")
 		}
 		return joined
 	}
@@ -57,7 +58,7 @@ func release(n *source.Node, f *fleet.Fleet, c *fleet.Chart, cluster *fleet.Clus
 		APIVersions: n.Get("apiVersions").Texts(),
 	}
 	if c.OnHub && !n.Has("releaseName") {
-		r.Name += "-" + dnsname.Normalize(cluster.Name)
+		r.Name += "-" + argocd.NormalizeName(cluster.Name)
 	}
 	if n.Has("namespaceLabels") {
 		r.NamespaceLabels = n.Get("namespaceLabels").TextMap()
@@ -68,16 +69,25 @@ func release(n *source.Node, f *fleet.Fleet, c *fleet.Chart, cluster *fleet.Clus
 	}
 	for _, name := range n.Get("valuesFrom").Elements() {
 		if a := accessNamed(name, f, found); a != nil && a.ValuesTemplate == "" {
-			found.Error("missing-field", name.Pos, "access %q derives no values", a.Name).Also(a.Source.Locate("name")).Hint("give it values: {template: ...}")
+			found.Add(finding.MissingField, name.Pos, "access %q has no values template", a.Name).
+				Also(a.Source.Locate("name")).Hint("give it values: {template: ...}")
 		} else if a != nil {
 			r.ValuesFrom = append(r.ValuesFrom, a)
 		}
 	}
 	for _, entry := range n.Get("mounts").Elements() {
 		if a := accessNamed(entry.Get("access"), f, found); a != nil {
-			m := fleet.Mount{Access: a, Path: path.Clean(entry.Get("path").Text()), Grants: a.Grants, OwnCluster: entry.Get("ownCluster").Bool(), Source: entry}
+			m := fleet.Mount{
+				Access:     a,
+				Path:       path.Clean(entry.Get("path").Text()),
+				Grants:     a.Grants,
+				OwnCluster: entry.Get("ownCluster").Bool(),
+				Source:     entry,
+			}
 			if m.OwnCluster {
-				m.Grants = slices.DeleteFunc(slices.Clone(a.Grants), func(g *fleet.Grant) bool { return g.Cluster != cluster })
+				m.Grants = slices.DeleteFunc(slices.Clone(a.Grants), func(g *fleet.Grant) bool {
+					return g.Cluster != cluster
+				})
 			}
 			r.Mounts = append(r.Mounts, m)
 		}
@@ -88,19 +98,20 @@ func release(n *source.Node, f *fleet.Fleet, c *fleet.Chart, cluster *fleet.Clus
 func accessNamed(name *source.Node, f *fleet.Fleet, found *finding.List) *fleet.Access {
 	var names []string
 	for _, a := range f.Access {
-		if names = append(names, a.Name); a.Name == name.Text() {
+		if a.Name == name.Text() {
 			return a
 		}
+		names = append(names, a.Name)
 	}
 	if name != nil {
-		found.Error("unknown-access", name.Pos, "unknown access %q", name.Text()).Suggest(name.Text(), "Declared", names)
+		found.Add(finding.UnknownAccess, name.Pos, "unknown access %q", name.Text()).Suggest(name.Text(), "Declared", names)
 	}
 	return nil
 }
 
 var placeholder = regexp.MustCompile(`\$\{(?:name|(purpose)|labels\.([^}]*))\}`)
 
-// asTemplate words placeholders for the cluster generator.
+// asTemplate converts Roster's placeholders to Go template expressions for the cluster generator.
 func asTemplate(text string) string {
 	return placeholder.ReplaceAllStringFunc(text, func(match string) string {
 		parts := placeholder.FindStringSubmatch(match)

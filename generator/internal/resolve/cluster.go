@@ -11,6 +11,9 @@ import (
 
 func cluster(f *fleet.Fleet, defaults, own *source.Node, found *finding.List) (c *fleet.Cluster, activeStated bool) {
 	merged := withoutExtensions(inherit(defaults, own, found))
+	if isUnmanaged(merged) {
+		merged = withoutRegistration(merged, own, found)
+	}
 	if f.Hub != "" && own.Get("name").Text() == f.Hub {
 		merged, own = asInCluster(merged, own)
 	}
@@ -29,6 +32,9 @@ func cluster(f *fleet.Fleet, defaults, own *source.Node, found *finding.List) (c
 		Store:            store(n.Get("store")),
 		RefreshInterval:  n.Get("refreshInterval").TextOr("1h"),
 		SyncOptions:      n.Get("syncOptions").Texts(),
+		Unmanaged:        isUnmanaged(n),
+		KubeVersion:      n.Get("kubeVersion").Text(),
+		APIVersions:      n.Get("apiVersions").Texts(),
 		Source:           n,
 	}
 	c.SecretName = n.Get("secretName").TextOr("cluster-" + c.Name)
@@ -37,9 +43,10 @@ func cluster(f *fleet.Fleet, defaults, own *source.Node, found *finding.List) (c
 	values := &values{store: c.Store, found: found}
 	c.Connection = values.connection(n)
 	if item := n.Get("onePasswordItem"); item != nil {
-		// A default store serves the rest of the fleet, so it counts only when it was written beside the item.
+		// The default store is meant for the other clusters, unless onePasswordItem is a default too.
 		from := fleet.Store{Name: "onepassword", Kind: defaultStoreKind}
-		if own.Has("store") || n.Has("store") && !own.Has("onePasswordItem") {
+		bothFromDefaults := n.Has("store") && !own.Has("onePasswordItem")
+		if own.Has("store") || bothFromDefaults {
 			from = c.Store
 		}
 		c.Auth = fleet.Auth{Shapes: []string{"config"}, Config: &fleet.Reference{Store: from, Key: item.Text() + "/config"}}
@@ -59,10 +66,26 @@ func cluster(f *fleet.Fleet, defaults, own *source.Node, found *finding.List) (c
 	}
 
 	if n.Has("active") && len(f.Purposes) == 0 {
-		found.Error("conflicting-fields", n.LocateKey("active"), "active cannot stand beside purposes: []").
+		found.Add(finding.ConflictingFields, n.LocateKey("active"), "active cannot be combined with purposes: []").
 			Also(f.Source.LocateKey("purposes")).Hint("write argocd-active under labels, or declare purposes")
 	}
 	return c, n.Has("active")
+}
+
+func isUnmanaged(cluster *source.Node) bool {
+	return cluster.Has("managed") && !cluster.Get("managed").Bool()
+}
+
+// withoutRegistration drops the defaults that only a registration uses. Stating one of those fields is an error.
+func withoutRegistration(merged, own *source.Node, found *finding.List) *source.Node {
+	fields := []string{"auth", "onePasswordItem", "externalSecret", "syncOptions", "skipReconcile"}
+	for _, key := range fields {
+		if own.Has(key) {
+			found.Add(finding.ConflictingFields, own.LocateKey(key), "%s cannot be combined with managed: false", key).
+				Also(merged.LocateKey("managed")).Hint("remove it: Roster emits no registration for this cluster")
+		}
+	}
+	return merged.Without(fields...)
 }
 
 func withoutExtensions(n *source.Node) *source.Node {

@@ -9,23 +9,33 @@ import (
 	"github.com/argocd-roster/roster/internal/core/source"
 )
 
-// A field that is in force, and the fields that cannot apply beside it.
+// exclusions lists the fields that cannot be used when a certain other field is set.
 var exclusions = []struct {
 	field    []string
 	excludes []string
 	because  string
 }{
-	{[]string{"inCluster"}, []string{"server", "auth", "onePasswordItem", "tls", "proxyUrl"}, "Argo CD uses its own address and account there"},
-	{[]string{"onePasswordItem"}, []string{"auth", "tls", "proxyUrl", "disableCompression"}, "the item holds the whole config"},
-	{[]string{"auth", "config"}, []string{"tls", "proxyUrl", "disableCompression"}, "the stored config is the whole config"},
+	{
+		[]string{"inCluster"}, []string{"server", "auth", "onePasswordItem", "tls", "proxyUrl"},
+		"Argo CD uses its own address and account there",
+	},
+	{
+		[]string{"onePasswordItem"}, []string{"auth", "tls", "proxyUrl", "disableCompression"},
+		"the item holds the whole config",
+	},
+	{
+		[]string{"auth", "config"}, []string{"tls", "proxyUrl", "disableCompression"},
+		"the stored config is the whole config",
+	},
 }
 
-func inForce(n *source.Node, field []string) bool {
+func isEnabled(n *source.Node, field []string) bool {
 	value := n.Get(field...)
 	return value != nil && (field[0] != "inCluster" || value.Bool())
 }
 
-// inherit lays a cluster over the defaults. It takes none that cannot apply to it, and stating one is an error.
+// inherit merges a cluster with the defaults. A default that conflicts with the cluster's fields is dropped.
+// A conflict within the cluster, or within the defaults, is an error.
 func inherit(defaults, own *source.Node, found *finding.List) *source.Node {
 	own = withoutEmptySections(own)
 	if !defaults.Is(source.Map) {
@@ -40,12 +50,14 @@ func inherit(defaults, own *source.Node, found *finding.List) *source.Node {
 	}
 	merged := overlay(defaults, own)
 	for _, rule := range exclusions {
-		if !inForce(merged, rule.field) {
+		if !isEnabled(merged, rule.field) {
 			continue
 		}
 		for _, key := range rule.excludes {
-			if own.Has(key) || defaults.Has(key) && inForce(defaults, rule.field) {
-				found.Error("conflicting-fields", merged.LocateKey(key), "%s cannot stand beside %s", key, strings.Join(rule.field, ".")).
+			conflictInDefaults := defaults.Has(key) && isEnabled(defaults, rule.field)
+			if own.Has(key) || conflictInDefaults {
+				found.Add(finding.ConflictingFields, merged.LocateKey(key),
+					"%s cannot be combined with %s", key, strings.Join(rule.field, ".")).
 					Also(merged.LocateKey(rule.field...)).Hint("remove one of them: %s", rule.because)
 			}
 		}
@@ -54,11 +66,15 @@ func inherit(defaults, own *source.Node, found *finding.List) *source.Node {
 	return merged
 }
 
-// withoutEmptySections makes "tls:" above nothing but empty keys as absent as they are.
+// withoutEmptySections removes a section such as tls when none of its keys has a value.
 func withoutEmptySections(n *source.Node) *source.Node {
 	for _, key := range []string{"tls", "store", "auth"} {
 		section := n.Get(key)
-		if section.Is(source.Map) && len(section.Entries()) == 0 && (key == "tls" || len(section.Fields) > 0) && !namesBareShape(section) {
+		if !section.Is(source.Map) || len(section.Entries()) > 0 {
+			continue
+		}
+		overridesDefault := key != "tls" && len(section.Fields) == 0 // as in auth: {}
+		if !overridesDefault && !hasMethodThatCanBeEmpty(section) {
 			n = n.Without(key)
 		}
 	}
@@ -66,7 +82,9 @@ func withoutEmptySections(n *source.Node) *source.Node {
 }
 
 func overlay(defaults, own *source.Node) *source.Node {
-	merged := &source.Node{Kind: source.Map, Pos: own.Pos, Fields: make([]source.Field, 0, len(defaults.Fields)+len(own.Fields))}
+	merged := &source.Node{
+		Kind: source.Map, Pos: own.Pos, Fields: make([]source.Field, 0, len(defaults.Fields)+len(own.Fields)),
+	}
 	for _, f := range own.Entries() {
 		switch f.Key {
 		case "labels", "annotations", "tls":
@@ -84,7 +102,7 @@ func overlay(defaults, own *source.Node) *source.Node {
 	return merged
 }
 
-// mergeMaps merges one level, or for a patch all levels. In a patch the word null is a value.
+// mergeMaps merges one level, or for a patch all levels. In a patch, an explicit null is a value.
 func mergeMaps(under, over *source.Node, patch bool) *source.Node {
 	if !under.Is(source.Map) || !over.Is(source.Map) {
 		return over
@@ -105,7 +123,8 @@ func unset(defaults, own *source.Node, found *finding.List) *source.Node {
 	all := defaults
 	for i, path := range own.Get("unset").Texts() {
 		if _, ok := remove(all, path); !ok {
-			found.Error("unknown-default", own.Locate("unset", strconv.Itoa(i)), "there is no default %q to unset", path).
+			found.Add(finding.UnknownDefault, own.Locate("unset", strconv.Itoa(i)),
+				"there is no default %q to unset", path).
 				Suggest(path, "Defaults", pathsOf(all))
 		}
 		defaults, _ = remove(defaults, path)

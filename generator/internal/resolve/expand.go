@@ -12,7 +12,7 @@ import (
 type expander struct {
 	cluster  *source.Node
 	found    *finding.List
-	expanded bool // whether the cluster's own are filled in already
+	expanded bool // whether the placeholders in the cluster itself are already expanded
 }
 
 func (e expander) scalar(n *source.Node) string {
@@ -22,7 +22,7 @@ func (e expander) scalar(n *source.Node) string {
 	return e.text(n, nil)
 }
 
-// text expands one scalar. Within holds the values being expanded, since a label may use another.
+// text expands one scalar. A label may refer to another label, so within lists the values that are being expanded.
 func (e expander) text(scalar *source.Node, within []*source.Node) string {
 	rest := scalar.Text()
 	if !strings.Contains(rest, "${") {
@@ -41,7 +41,8 @@ func (e expander) text(scalar *source.Node, within []*source.Node) string {
 		}
 		name, after, closed := strings.Cut(after, "}")
 		if !closed {
-			e.found.Error("unknown-placeholder", scalar.Pos, "a placeholder lacks its closing }").Hint("close it, or write $${ for a literal ${")
+			e.found.Add(finding.UnknownPlaceholder, scalar.Pos, "a placeholder lacks its closing }").
+				Hint("close it, or write $${ for a literal ${")
 			return scalar.Text()
 		}
 		out.WriteString(before + e.lookUp(name, append(within, scalar)))
@@ -50,7 +51,7 @@ func (e expander) text(scalar *source.Node, within []*source.Node) string {
 }
 
 func (e expander) lookUp(name string, within []*source.Node) string {
-	const deepest = 3 // keeps a chain of labels that each repeat the next from growing without bound
+	const maxDepth = 3 // keeps a chain of labels that each repeat the next from growing without bound
 	at := within[len(within)-1].Pos
 	label, isLabel := strings.CutPrefix(name, "labels.")
 	var value *source.Node
@@ -63,18 +64,21 @@ func (e expander) lookUp(name string, within []*source.Node) string {
 		value = e.cluster.Get("labels", label)
 	default:
 		hint := finding.Suggestion(name, "Known", []string{"name", "purpose", "labels.KEY"})
-		e.found.Error("unknown-placeholder", at, "unknown placeholder ${%s}", name).Hint("%s. Write $${ for a literal ${", hint)
+		e.found.Add(finding.UnknownPlaceholder, at, "unknown placeholder ${%s}", name).
+			Hint("%s. Write $${ for a literal ${", hint)
 		return "x"
 	}
 	switch {
 	case value == nil:
-		e.found.Error("unknown-placeholder", at, "${%s} has no value for cluster %q", name, e.cluster.Get("name").Text()).
+		e.found.Add(finding.UnknownPlaceholder, at,
+			"${%s} has no value for cluster %q", name, e.cluster.Get("name").Text()).
 			Also(e.cluster.Locate("name")).Hint("give the cluster that value, or override this field on it")
 	case e.expanded:
 		return value.Text()
-	case slices.Contains(within, value) || len(within) > deepest:
-		e.found.Error("unknown-placeholder", at, "${%s} refers to itself, or through more than %d other values", name, deepest).
-			Hint("write the value out")
+	case slices.Contains(within, value) || len(within) > maxDepth:
+		e.found.Add(finding.UnknownPlaceholder, at,
+			"${%s} refers to itself, or through more than %d other values", name, maxDepth).
+			Hint("write the value without a placeholder")
 	default:
 		// No label is longer than 63 characters, so a longer one is refused anyway and need not be multiplied.
 		text := e.text(value, within)

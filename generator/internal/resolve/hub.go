@@ -5,7 +5,8 @@ import (
 	"github.com/argocd-roster/roster/internal/core/source"
 )
 
-// asInCluster is the asking hub's own entry. The other hubs reach it by what is written; it reaches itself in-cluster.
+// asInCluster rewrites the entry of the hub that is generated for. Other hubs reach it through the server and auth
+// in the roster, but it reaches itself at the in-cluster address.
 func asInCluster(merged, own *source.Node) (_, _ *source.Node) {
 	if merged.Get("inCluster").Bool() {
 		return merged, own
@@ -15,8 +16,8 @@ func asInCluster(merged, own *source.Node) (_, _ *source.Node) {
 	return merged.With(source.Field{Key: "inCluster", Pos: yes.Pos, Value: yes}), own.Without("externalSecret")
 }
 
-// pauseOnStandby lets a standby hold the whole fleet and touch none of it. It still syncs itself, and so
-// takes over when git says that it is active.
+// pauseOnStandby pauses every other cluster on a standby hub, so that they are registered but not synced.
+// The standby still syncs itself, which is how it takes over when git marks it as active.
 func pauseOnStandby(f *fleet.Fleet) {
 	if f.Hub == "" {
 		return

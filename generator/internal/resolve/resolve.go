@@ -1,5 +1,5 @@
-// Package resolve turns a roster's files into a fleet. It reports what stops it from reading a value;
-// whether a value is a good one is for package check.
+// Package resolve turns a roster's files into a fleet. It reports values that it cannot read.
+// Package check decides whether the values are valid.
 package resolve
 
 import (
@@ -12,6 +12,7 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/limit"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/core/schema"
 	"github.com/argocd-roster/roster/internal/core/source"
@@ -21,8 +22,8 @@ const apiVersion = "roster/v1"
 
 var newestTested = fleet.Version{Major: 3, Minor: 4, Patch: 3}
 
-// Load reads a roster and what it includes. The fleet is nil when a file could not be read through,
-// since any rule would then judge a part for the whole.
+// Load reads a roster and the files that it includes. The fleet is nil when a file could not be read to its end,
+// because the rules would report false errors for an incomplete fleet.
 func Load(fsys fs.FS, file, hub string, found *finding.List) (*fleet.Fleet, error) {
 	reader := &source.Reader{FS: fsys, Found: found}
 	documents, ok, err := reader.Documents(file)
@@ -37,7 +38,7 @@ func Load(fsys fs.FS, file, hub string, found *finding.List) (*fleet.Fleet, erro
 		refuseCredentials(document, found)
 	}
 	if len(documents) > 1 {
-		found.Error("syntax", documents[1].Pos, "a roster is one YAML document, and this is a second").
+		found.Add(finding.Syntax, documents[1].Pos, "a roster must be one YAML document, but a second one starts here").
 			Hint("remove the --- line, or move these clusters to a file under include")
 		return nil, nil
 	}
@@ -55,8 +56,9 @@ func Load(fsys fs.FS, file, hub string, found *finding.List) (*fleet.Fleet, erro
 	f.Clusters = clusters(f, root.Get("defaults"), slices.Concat(root.Get("clusters").Elements(), included), found)
 	pauseOnStandby(f)
 	f.Selectors = namedSelectors(root.Get("selectors"), f, found)
-	for _, set := range onlyMaps(root.Get("applicationSets").Elements()) {
-		f.ApplicationSets = append(f.ApplicationSets, applicationSet(set, f, found))
+	f.LabelRules = labelRules(root, f, found)
+	for _, appSet := range onlyMaps(root.Get("applicationSets").Elements()) {
+		f.ApplicationSets = append(f.ApplicationSets, applicationSet(appSet, f, found))
 	}
 	for _, entry := range onlyMaps(root.Get("access").Elements()) {
 		f.Access = append(f.Access, access(entry, f, found))
@@ -73,13 +75,13 @@ func Load(fsys fs.FS, file, hub string, found *finding.List) (*fleet.Fleet, erro
 func knownFormat(document *source.Node, found *finding.List) bool {
 	version := document.Get("apiVersion").TextOr(apiVersion)
 	if version != apiVersion {
-		found.Error("unknown-api-version", document.Locate("apiVersion"), "unknown apiVersion %q", version).
+		found.Add(finding.UnknownAPIVersion, document.Locate("apiVersion"), "unknown apiVersion %q", version).
 			Hint("this release reads %s: correct it, or upgrade Roster", apiVersion)
 	}
 	return version == apiVersion
 }
 
-// include gives the clusters of the included files. A file that two patterns match is read once.
+// include returns the clusters of the included files. A file that two patterns match is read once.
 func include(reader *source.Reader, file string, root *source.Node) (entries []*source.Node, complete bool, err error) {
 	self, _ := source.RealPath(reader.FS, file) // it was just read
 	seen := map[string]bool{self: true}
@@ -129,6 +131,7 @@ func settings(file string, root *source.Node, found *finding.List) *fleet.Fleet 
 		Purposes:                []string{"platform", "prod", "stage", "dev"},
 		ExternalSecretsVersion:  root.Get("externalSecretsVersion").TextOr("v1"),
 		ArgoCD:                  argocdVersion(root.Get("argocdVersion"), found),
+		Include:                 root.Get("include").Texts(),
 		ExistingApplicationSets: root.Get("existingApplicationSets").Texts(),
 		Source:                  root,
 		Repository: fleet.Repository{
@@ -138,10 +141,21 @@ func settings(file string, root *source.Node, found *finding.List) *fleet.Fleet 
 		},
 	}
 	if n := root.Get("controllerReplicas"); n != nil {
-		if f.ControllerReplicas, _ = strconv.Atoi(n.Text()); f.ControllerReplicas < 1 {
-			found.Error("invalid-shard", n.Pos, "controllerReplicas is not a whole number from 1").Hint("write the application controller's replica count")
+		f.ControllerReplicas, _ = strconv.Atoi(n.Text())
+		if f.ControllerReplicas < 1 {
+			found.Add(finding.InvalidShard, n.Pos, "controllerReplicas is not an integer of 1 or more").
+				Hint("write the application controller's replica count")
 		}
 	}
+	if n := root.Get("partitions"); n != nil {
+		f.Partitions, _ = strconv.Atoi(n.Text())
+		if f.Partitions < 1 || f.Partitions > limit.Partitions {
+			f.Partitions = 0
+			found.Add(finding.Limit, n.Pos, "partitions is not an integer from 1 to %d", limit.Partitions).
+				Hint("write the N of the plugin parameter partition: K/N")
+		}
+	}
+	readTreeSettings(root, f, found)
 	if root.Has("purposes") {
 		f.Purposes = root.Get("purposes").Texts()
 	}
@@ -159,7 +173,8 @@ func argocdVersion(n *source.Node, found *finding.List) fleet.Version {
 	parts := versionPattern.FindStringSubmatch(n.Text())
 	if parts == nil {
 		if n != nil {
-			found.Error("invalid-version", n.Pos, "%q is not a release of Argo CD 2 or later", n.Text()).Hint(`write it like "3.4" or "2.14.21"`)
+			found.Add(finding.InvalidVersion, n.Pos, "%q is not a release of Argo CD 2 or later", n.Text()).
+				Hint(`write it like "3.4" or "2.14.21"`)
 		}
 		return newestTested
 	}
@@ -173,7 +188,7 @@ func argocdVersion(n *source.Node, found *finding.List) fleet.Version {
 func clusters(f *fleet.Fleet, defaults *source.Node, entries []*source.Node, found *finding.List) []*fleet.Cluster {
 	type outcome struct {
 		cluster *fleet.Cluster
-		stated  bool // whether active was
+		stated  bool // whether the roster sets active for it
 		found   finding.List
 	}
 	outcomes := parallel.Map(onlyMaps(entries), func(entry *source.Node) (o outcome) {
@@ -194,7 +209,7 @@ func clusters(f *fleet.Fleet, defaults *source.Node, entries []*source.Node, fou
 	return all
 }
 
-// onlyMaps leaves out the entries of a list that the schema has faulted for being something else.
+// onlyMaps drops the list entries that are not maps. The schema check has already reported them.
 func onlyMaps(entries []*source.Node) []*source.Node {
 	return slices.DeleteFunc(slices.Clone(entries), func(n *source.Node) bool { return n.Kind != source.Map })
 }

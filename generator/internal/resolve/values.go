@@ -36,7 +36,7 @@ func (v *values) connection(n *source.Node) fleet.Connection {
 			Insecure:   n.Get("tls", "insecure").Bool(),
 		},
 	}
-	// Argo CD trims the slash when it connects, but hands templates the server as written.
+	// Argo CD trims the slash when it connects, but passes the server to templates as written.
 	c.Server.Text = strings.TrimRight(c.Server.Text, "/")
 	if n.Get("inCluster").Bool() {
 		c.Server.Text = fleet.InClusterServer
@@ -44,12 +44,12 @@ func (v *values) connection(n *source.Node) fleet.Connection {
 	return c
 }
 
-// value reads text or a reference.
+// value reads a literal string or a reference.
 func (v *values) value(n *source.Node) fleet.Value {
 	return fleet.Value{Text: strings.TrimSpace(n.Text()), Ref: v.reference(n)}
 }
 
-// secret reads a reference. Text in its place was refused as a credential, and stays out of the model.
+// secret reads a reference. A literal string here was already reported as a credential, and is not kept.
 func (v *values) secret(n *source.Node) fleet.Value { return fleet.Value{Ref: v.reference(n)} }
 
 func (v *values) reference(n *source.Node) *fleet.Reference {
@@ -57,22 +57,24 @@ func (v *values) reference(n *source.Node) *fleet.Reference {
 		return nil
 	}
 	v.fetches = true
-	ref := &fleet.Reference{Store: v.store, Key: n.Get("key").Text(), Property: n.Get("property").Text(), Version: n.Get("version").Text()}
+	ref := &fleet.Reference{
+		Store: v.store, Key: n.Get("key").Text(), Property: n.Get("property").Text(), Version: n.Get("version").Text(),
+	}
 	if n.Has("store") {
 		ref.Store = store(n.Get("store"))
 	}
 	if ref.Store == (fleet.Store{}) {
-		v.found.Error("missing-store", n.Pos, "this reference has no store to read from").
+		v.found.Add(finding.MissingStore, n.Pos, "this reference has no store to read from").
 			Hint("add store: {name: ...} to it, to its cluster or to defaults")
 	}
 	return ref
 }
 
-// required is value for a field that the schema demands, which an empty text would slip past.
+// required reads a required field. It reports an empty string, which the schema would accept.
 func (v *values) required(parent *source.Node, key string) fleet.Value {
 	value := v.value(parent.Get(key))
 	if parent.Get(key).Is(source.Scalar) && !value.IsSet() {
-		v.found.Error("missing-field", parent.Locate(key), "%q is empty", key).Hint("give it a value")
+		v.found.Add(finding.MissingField, parent.Locate(key), "%q is empty", key).Hint("give it a value")
 	}
 	return value
 }

@@ -16,7 +16,10 @@ var (
 	// keyAndValue is activeKey for a key that has a value, which may be on a later line.
 	keyAndValue = regexp.MustCompile(`^(["']?active["']?\s*:)((?:\s|#[^\r\n]*|[&!]\S+)*["']?)([^\s"',}#]+)`)
 	anchor      = regexp.MustCompile(`&(\S+)`)
-	opposite    = map[string]string{"true": "false", "True": "False", "TRUE": "FALSE", "yes": "no", "Yes": "No", "YES": "NO", "on": "off", "On": "Off", "ON": "OFF"}
+	opposite    = map[string]string{
+		"true": "false", "True": "False", "TRUE": "FALSE", "yes": "no", "Yes": "No",
+		"YES": "NO", "on": "off", "On": "Off", "ON": "OFF",
+	}
 )
 
 // withActive sets the active key of the cluster of that name, and keeps every other byte.
@@ -35,7 +38,7 @@ func withActive(file string, data []byte, name string, active bool) ([]byte, boo
 		if entry.Get("active").Text() != "" && parts != nil && parts[3] == "" {
 			parts = keyAndValue.FindStringSubmatch(text[at:])
 		}
-		if parts == nil || aliased(text, parts[2]) {
+		if parts == nil || hasUsedAnchor(text, parts[2]) {
 			return nil, false
 		}
 		gap := parts[2]
@@ -46,7 +49,7 @@ func withActive(file string, data []byte, name string, active bool) ([]byte, boo
 		if parts[3] == "" && strings.HasPrefix(rest, "#") {
 			rest = " " + rest
 		}
-		text = text[:at] + parts[1] + gap + spelled(active, parts[3]) + rest
+		text = text[:at] + parts[1] + gap + formatBool(active, parts[3]) + rest
 	} else {
 		text = inserted(text, entry, active)
 	}
@@ -54,15 +57,15 @@ func withActive(file string, data []byte, name string, active bool) ([]byte, boo
 	return encoded, err == nil
 }
 
-// aliased reports an anchor before the value that the file uses. The change would reach whatever
-// uses it: a selector for the active hub would come to select the standbys.
-func aliased(text, beforeValue string) bool {
+// hasUsedAnchor reports whether the value has an anchor that the file refers to. Changing the value would change those
+// places too. For example, a selector for the active hub would start to select the standbys.
+func hasUsedAnchor(text, beforeValue string) bool {
 	name := anchor.FindStringSubmatch(beforeValue)
 	return name != nil && regexp.MustCompile(`\*`+regexp.QuoteMeta(name[1])+`([\s,\]}]|$)`).MatchString(text)
 }
 
-// spelled keeps the file's own words: yes becomes no.
-func spelled(active bool, was string) string {
+// formatBool formats the boolean in the style of the old value. For example, yes becomes no.
+func formatBool(active bool, was string) string {
 	for yes, no := range opposite {
 		if active && was == no {
 			return yes

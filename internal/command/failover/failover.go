@@ -2,9 +2,11 @@
 package failover
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,12 +14,12 @@ import (
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/command/plan"
-	"github.com/argocd-roster/roster/internal/command/preview"
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/command/diff"
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/source"
-	"github.com/argocd-roster/roster/internal/hub/appset"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/repo/safefile"
 	"github.com/argocd-roster/roster/internal/repo/workspace"
 )
@@ -26,13 +28,13 @@ import (
 type Failover struct {
 	From     string
 	Files    []safefile.File
-	After    *preview.Revision
-	Plan     *plan.Plan // nil when the roster would be invalid afterwards
+	After    *tree.Revision
+	Plan     *diff.Plan // nil when the roster would be invalid afterwards
 	Warnings []string
 }
 
-// Prepare works out the failover of a valid, evaluated roster. It gives nil if that cluster is active already.
-func Prepare(w workspace.Workspace, before *preview.Revision, to string, options generator.Options) (*Failover, error) {
+// Prepare works out the failover of a valid, evaluated roster. It returns nil if that cluster is active already.
+func Prepare(ctx context.Context, w workspace.Workspace, before *tree.Revision, to string, options generator.Options) (*Failover, error) {
 	target, from, err := choose(before.Fleet, to)
 	if err != nil || target == from {
 		return nil, err
@@ -46,22 +48,28 @@ func Prepare(w workspace.Workspace, before *preview.Revision, to string, options
 	repository := before.Repository
 	repository.FS = edited
 	f := &Failover{From: from.Name}
-	if f.After, err = preview.Generate(repository, w.File, options); err != nil {
+	f.After, err = tree.Generate(repository, w.File, options, before.Session)
+	if err != nil {
 		return nil, err
 	}
 	// An anchor on an edited entry could have carried the change to a third cluster.
-	if f.After.Fleet == nil || !slices.EqualFunc(before.Fleet.Clusters, f.After.Fleet.Clusters, func(old, now *fleet.Cluster) bool {
-		return now.Active == (old == target || old.Active && old != from) && maps.Equal(old.Labels, now.Labels) && old.InCluster() == now.InCluster()
-	}) {
+	changedAsIntended := func(old, now *fleet.Cluster) bool {
+		shouldBeActive := old == target || old.Active && old != from
+		return now.Active == shouldBeActive && maps.Equal(old.Labels, now.Labels) && old.InCluster() == now.InCluster()
+	}
+	if f.After.Fleet == nil || !slices.EqualFunc(before.Fleet.Clusters, f.After.Fleet.Clusters, changedAsIntended) {
 		return nil, byHand(target)
 	}
-	if err := f.After.Evaluate(nil); err != nil || !f.After.Valid() {
+	if err := f.After.Evaluate(ctx, tree.Options{}); err != nil || !f.After.Valid() {
 		return f, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(edited.files)) {
 		f.Files = append(f.Files, safefile.File{Path: filepath.Join(w.Root, name), Content: edited.files[name].Data})
 	}
-	f.Plan = plan.Compare(before, f.After)
+	f.Plan, err = diff.Compare(ctx, before, f.After, diff.Options{SameCharts: true, SameFiles: true})
+	if err != nil {
+		return nil, err
+	}
 	f.Warnings = warnings(before, f.Plan)
 	return f, nil
 }
@@ -74,7 +82,7 @@ func choose(f *fleet.Fleet, to string) (target, from *fleet.Cluster, err error) 
 		}
 	}
 	if !slices.Contains(candidates, to) {
-		return nil, nil, fmt.Errorf("%q is not a cluster of a single-active purpose; %s", to, finding.Suggestion(to, "Those are", candidates))
+		return nil, nil, fmt.Errorf("%q is not a cluster of a single-active purpose; %s", to, finding.Suggestion(to, "Valid names", candidates))
 	}
 	target = f.Cluster(to)
 	// The roster is valid, so there is exactly one.
@@ -119,28 +127,26 @@ func (o overlay) setActive(c *fleet.Cluster, active bool) error {
 	return nil
 }
 
-func warnings(before *preview.Revision, p *plan.Plan) (all []string) {
+func warnings(before *tree.Revision, p *diff.Plan) (all []string) {
 	for _, change := range p.Applications {
-		i := slices.IndexFunc(before.Applications, func(a *appset.Application) bool { return a.Name == change.Name })
-		if change.Change == plan.Delete && !change.Stays && deploysRoster(before, before.Applications[i]) {
-			all = append(all, fmt.Sprintf("set %s would take %s, which deploys Roster itself, from %s. "+
-				"That hub would stop following git, and could never stand down or take over again: select every hub in that set.", change.Set, change.Name, change.Cluster))
+		i := slices.IndexFunc(before.Applications, func(a *hub.Application) bool { return a.Name == change.Name })
+		if change.Change == diff.Delete && !change.Stays() && deploysRoster(before, before.Applications[i]) {
+			all = append(all, fmt.Sprintf("ApplicationSet %s would remove %s, which deploys Roster itself, from %s. "+
+				"That hub would stop following git, and could never become a standby or take over again: select every hub in that ApplicationSet.", change.ApplicationSet, change.Name, change.Cluster))
 		}
 	}
 	oneArgoCD := before.Fleet.Hub == "" && slices.ContainsFunc(before.Fleet.Clusters, func(c *fleet.Cluster) bool { return c.InCluster() })
-	if !oneArgoCD && !before.Fleet.ArgoCD.AtLeast(3, 4) {
-		all = append(all, "before 3.4, an Argo CD on the old hub cannot stand down. Stop it by hand.")
+	if !oneArgoCD && !argocd.SkipReconcile.In(before.Fleet.ArgoCD) {
+		all = append(all, "before 3.4, an Argo CD on the old hub cannot become a standby. Stop it by hand.")
 	}
 	return all
 }
 
 // deploysRoster reports an Application that syncs the roster through the plugin, or syncs the roster's folder.
-func deploysRoster(r *preview.Revision, a *appset.Application) bool {
-	sources := append([]any{document.Get[any](a.Object, "spec", "source")}, document.Get[[]any](a.Object, "spec", "sources")...)
-	return slices.ContainsFunc(sources, func(from any) bool {
-		forChart := slices.ContainsFunc(document.Get[[]any](from, "plugin", "parameters"), func(p any) bool { return document.Get[string](p, "name") == "chart" })
-		folder := document.Get[string](from, "path")
-		return !forChart && (strings.HasPrefix(document.Get[string](from, "plugin", "name"), "roster") ||
-			folder != "" && filepath.ToSlash(filepath.Clean(folder)) == r.Fleet.Repository.Path)
+func deploysRoster(r *tree.Revision, a *hub.Application) bool {
+	return slices.ContainsFunc(a.Spec().AllSources(), func(from argocd.Source) bool {
+		usesPlugin := from.Plugin != nil && strings.HasPrefix(from.Plugin.Name, argocd.PluginName)
+		syncsFolder := from.Path != "" && path.Clean(from.Path) == r.Fleet.Repository.Path
+		return from.Plugin.Parameter("chart") == "" && (usesPlugin || syncsFolder)
 	})
 }

@@ -4,17 +4,18 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
+	"io/fs"
 	"path/filepath"
 	"reflect"
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/diag"
-	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine/helm"
-	"github.com/argocd-roster/roster/internal/engine/watchdog"
+	"github.com/argocd-roster/roster/internal/engine/worker"
+	"github.com/argocd-roster/roster/internal/repo/workspace"
 )
 
 func (in *input) readChart(path string, named bool) error {
@@ -29,32 +30,34 @@ func (in *input) readChart(path string, named bool) error {
 	// A chart that wraps argo-cd lists its clusters in its values, and is read without the dependency.
 	before := len(in.registrations)
 	if own, err := readFile(filepath.Join(path, "values.yaml")); err == nil {
-		defaults, _ := helm.Values(own) // a fault there comes up when the chart is loaded
-		if in.argoValues(helm.MergeValues(defaults, values), diag.Position{File: filepath.Join(path, "values.yaml")}); len(in.registrations) > before {
+		defaults, _ := helm.Values(own) // an error there is reported when the chart is loaded
+		in.argoValues(helm.MergeValues(defaults, values), diag.Position{File: filepath.Join(path, "values.yaml")})
+		if len(in.registrations) > before {
 			return nil
 		}
 	}
-	var objects []helm.Rendered
-	chart, err := helm.Load(os.DirFS(filepath.Dir(absolute)), filepath.Base(absolute))
-	if err == nil {
-		release := helm.Release{Name: cmp.Or(in.Release, strings.TrimSuffix(filepath.Base(absolute), ".tgz")), Namespace: in.namespace(), Values: values}
-		if objects, err = chart.Render(release); err == nil && in.Release == "" {
-			err = in.checkName(path, chart, release, objects)
-		}
+	if !named && !mentionsRegistration(path) {
+		return nil
 	}
-	switch {
-	case errors.Is(err, watchdog.ErrRunaway):
-		in.runaway = true
-		in.found.Error("limit", diag.Position{File: path}, "%v", err).Hint("look for a loop without a bound, or leave this chart out")
-	case named && errors.Is(err, helm.ErrTooLong):
-		in.found.Error("limit", diag.Position{File: path}, "%v", err).Hint("look for a count that is too large")
-	case named && (errors.Is(err, helm.ErrTooLarge) || errors.Is(err, source.ErrTooLarge) || errors.Is(err, source.ErrSprawling)):
-		in.found.Error("limit", diag.Position{File: path}, "%v", err).Hint("leave large files and folders out with .helmignore")
-	case named && err != nil:
-		in.found.Error("chart-render", diag.Position{File: path}, "the chart does not render: %v", err).Hint("give its values with -f")
-	case err != nil:
-		in.found.Warn("import-difference", diag.Position{File: path}, "this chart was passed over, as it does not render: %v", err).
-			Hint("if it registers clusters, import it by itself, with -f for its values")
+	folder, err := workspace.Confine(filepath.Dir(absolute))
+	if err != nil {
+		return err
+	}
+	chart, err := helm.Load(folder, filepath.Base(absolute))
+	if err != nil {
+		in.reportChart(path, named, err)
+		return nil
+	}
+	name := cmp.Or(in.Release, strings.TrimSuffix(filepath.Base(absolute), ".tgz"))
+	release := helm.Release{Name: name, Namespace: in.namespace(), Values: values}
+	objects, err := chart.Render(in.ctx, in.Workers, release)
+	if err == nil && in.Release == "" {
+		err = in.checkName(path, chart, release, objects)
+	}
+	if _, isFailure := errors.AsType[*helm.Failure](err); isFailure || worker.AsStopped(err) != nil {
+		in.reportChart(path, named, err)
+	} else if err != nil {
+		return err
 	}
 	for _, o := range objects {
 		in.object(o.Object, diag.Position{File: filepath.Join(filepath.Dir(path), o.From.File)})
@@ -62,8 +65,40 @@ func (in *input) readChart(path string, named bool) error {
 	return nil
 }
 
-func (in *input) chartValues() (document.Object, error) {
-	var values document.Object
+// mentionsRegistration spares the render of a chart that is only a workload.
+func mentionsRegistration(chart string) (mentions bool) {
+	_ = filepath.WalkDir(chart, func(file string, entry fs.DirEntry, err error) error { // loading the chart reports an error
+		if err == nil && entry.Type().IsRegular() && !mentions {
+			data, _ := readFile(file)
+			mentions = filepath.Ext(file) == ".tgz" || strings.Contains(string(data), "secret-type")
+		}
+		return nil
+	})
+	return mentions
+}
+
+// reportChart reports a chart that does not load or render. That is an error only for a chart that the user
+// named, or whose render had to be stopped.
+func (in *input) reportChart(path string, named bool, err error) {
+	at := diag.Position{File: path}
+	failure, _ := errors.AsType[*helm.Failure](err)
+	switch stopped := worker.AsStopped(err); {
+	case stopped != nil:
+		in.found.Add(finding.Limit, at, "rendering %v", stopped).Hint("%s", stopped.Hint())
+	case !named:
+		in.found.Add(finding.ImportDifference, at, "this chart was skipped, because it does not render: %v", err).
+			Hint("if it registers clusters, import it by itself, with -f for its values")
+	case failure != nil && failure.TooLong:
+		in.found.Add(finding.Limit, at, "%v", err).Hint("look for a count that is too large")
+	case errors.Is(err, helm.ErrTooLarge), errors.Is(err, source.ErrTooLarge), errors.Is(err, source.ErrSprawling):
+		in.found.Add(finding.Limit, at, "%v", err).Hint("leave large files and folders out with .helmignore")
+	default:
+		in.found.Add(finding.ChartRender, at, "the chart does not render: %v", err).Hint("give its values with -f")
+	}
+}
+
+func (in *input) chartValues() (object.Object, error) {
+	var values object.Object
 	for _, name := range in.ValueFiles {
 		data, err := readFile(name)
 		if err != nil {
@@ -78,11 +113,12 @@ func (in *input) chartValues() (document.Object, error) {
 	return values, nil
 }
 
-// checkName warns if the registrations differ under another release name. Only a runaway is an error.
+// checkName warns if the registrations differ under another release name. A template that fails under it counts as
+// a difference.
 func (in *input) checkName(path string, chart *helm.Chart, release helm.Release, objects []helm.Rendered) error {
-	registrations := func(objects []helm.Rendered) (all []document.Object) {
+	registrations := func(objects []helm.Rendered) (all []object.Object) {
 		for _, o := range objects {
-			if r := normalise(o.Object, o.From); r.labels()[fleet.TypeLabel] == "cluster" {
+			if r := normalise(o.Object, o.From); r.isCluster() {
 				all = append(all, r.object)
 			}
 		}
@@ -90,11 +126,12 @@ func (in *input) checkName(path string, chart *helm.Chart, release helm.Release,
 	}
 	renamed := release
 	renamed.Name = "another"
-	others, err := chart.Render(renamed)
-	if errors.Is(err, watchdog.ErrRunaway) {
+	others, err := chart.Render(in.ctx, in.Workers, renamed)
+	if _, isFailure := errors.AsType[*helm.Failure](err); err != nil && !isFailure {
 		return err
-	} else if err != nil || !reflect.DeepEqual(registrations(objects), registrations(others)) {
-		in.found.Warn("import-difference", diag.Position{File: path}, "the chart's registrations depend on the release's name, taken to be %s", release.Name).
+	}
+	if err != nil || !reflect.DeepEqual(registrations(objects), registrations(others)) {
+		in.found.Add(finding.ImportDifference, diag.Position{File: path}, "the chart's registrations depend on the release's name, taken to be %s", release.Name).
 			Hint("give the real one with --release: under another name, the takeover would prune the old objects")
 	}
 	return nil

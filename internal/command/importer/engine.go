@@ -1,60 +1,89 @@
 package importer
 
 import (
-	"errors"
+	"cmp"
+	"context"
+	"fmt"
 	"strings"
 	"sync"
-	"sync/atomic"
-	"text/template"
 
-	"sigs.k8s.io/yaml"
-
-	"github.com/argocd-roster/roster/internal/core/document"
 	"github.com/argocd-roster/roster/internal/core/finding"
-	"github.com/argocd-roster/roster/internal/engine/templating"
-	"github.com/argocd-roster/roster/internal/engine/watchdog"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/engine/gotmpl"
+	"github.com/argocd-roster/roster/internal/engine/worker"
 )
 
-var esoFunctions = sync.OnceValue(func() template.FuncMap {
-	functions := templating.Functions()
-	functions["fromYaml"] = func(text string) (decoded document.Object) {
-		_ = yaml.Unmarshal([]byte(text), &decoded) // as in ESO, a fault shows when a key is read
-		return decoded
-	}
-	return functions
-})
-
-// engine runs the registrations' templates as ESO would.
+// engine runs the registrations' templates as ESO would, in a worker.
 type engine struct {
-	parsed  sync.Map                     // most of a fleet shares its templates
-	runaway atomic.Pointer[finding.List] // it goes on running, so no other is started
+	ctx     context.Context
+	workers *worker.Pool
+
+	// Most of a fleet shares its templates, and so also the values that they are probed with.
+	results parallel.Memo[[2]string, execution]
+
+	mutex   sync.Mutex
+	stopped map[string]*worker.Stopped        // by template, which is not run again with other values
+	owners  map[*registration]*worker.Stopped // the registrations that have such a template
+	err     error                             // a worker could not be run
 }
 
-var errAfterRunaway = errors.New("another template ran away")
+type execution struct {
+	result gotmpl.Result
+	err    error
+}
+
+func newEngine(ctx context.Context, workers *worker.Pool) *engine {
+	return &engine{ctx: ctx, workers: workers, stopped: map[string]*worker.Stopped{}, owners: map[*registration]*worker.Stopped{}}
+}
 
 func (e *engine) execute(owner *registration, text string, values map[string]string) (string, error) {
 	if !strings.Contains(text, "{{") {
 		return text, nil
-	} else if e.runaway.Load() != nil {
-		return "", errAfterRunaway
 	}
-	parse, _ := e.parsed.LoadOrStore(text, sync.OnceValues(func() (*template.Template, error) {
-		return template.New("").Option("missingkey=error").Funcs(esoFunctions()).Parse(text)
-	}))
-	t, err := parse.(func() (*template.Template, error))()
-	if err != nil {
-		return "", err
+	run := e.results.Get([2]string{text, fmt.Sprintf("%q", values)}, func() execution { return e.inWorker(text, values) })
+	if run.err == nil {
+		return run.result.Text, run.result.Err()
 	}
-	var result string
-	failure, err := watchdog.Run(func(*watchdog.Steps) (err error) {
-		result, err = templating.Execute(t, values)
-		return err
-	})
-	if err != nil {
-		var found finding.List
-		found.Error("limit", owner.at, "a template of cluster %s %v", owner.name(), err).Hint("look for a loop without a bound")
-		e.runaway.CompareAndSwap(nil, &found)
-		return "", err
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if stopped := worker.AsStopped(run.err); stopped != nil {
+		e.stopped[text] = cmp.Or(e.stopped[text], stopped)
+		e.owners[owner] = cmp.Or(e.owners[owner], e.stopped[text])
+	} else {
+		e.err = run.err
 	}
-	return result, failure
+	return "", run.err
+}
+
+func (e *engine) inWorker(text string, values map[string]string) execution {
+	e.mutex.Lock()
+	stopped := e.stopped[text]
+	e.mutex.Unlock()
+	if stopped != nil {
+		return execution{err: stopped}
+	}
+	data := make(map[string]any, len(values))
+	for key, value := range values {
+		data[key] = value
+	}
+	template := gotmpl.Template{Text: text, Functions: gotmpl.ExternalSecret, Options: []string{gotmpl.MissingKeyError}}
+	result, err := gotmpl.Execute(e.ctx, e.workers, template, data)
+	return execution{result, err}
+}
+
+// withoutStopped reports each template that was stopped, once. It drops the entries of the registrations
+// that have one, since whatever is said about them follows from that.
+func (e *engine) withoutStopped(registrations []*registration, entries []*entry, found *finding.List) []*entry {
+	var kept []*entry
+	reported := map[*worker.Stopped]bool{}
+	for i, r := range registrations {
+		switch stopped := e.owners[r.shape]; {
+		case stopped == nil:
+			kept = append(kept, entries[i])
+		case !reported[stopped]:
+			reported[stopped] = true
+			found.Add(finding.Limit, r.at, "a template of cluster %s %v", r.name(), stopped).Hint("%s", stopped.Hint())
+		}
+	}
+	return kept
 }

@@ -8,79 +8,105 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/document"
-	"github.com/argocd-roster/roster/internal/core/esotext"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/eso"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
 )
 
-// entry is one cluster of the roster, before anything is lifted into defaults.
+// entry is one cluster of the roster, before shared fields are moved into defaults.
 type entry struct {
 	name    string
-	fields  document.Object
-	emitted document.Object // what Roster makes of it
+	fields  object.Object
+	emitted object.Object // the object that Roster generates from the fields
 	at      diag.Position
 	found   finding.List
+
+	isUnmanaged bool
+	fill        func(string) string // puts the cluster's own values into the blanks of emitted
 }
 
-// entry words a registration: by its shape where that is known, and else with its templates kept in a patch.
-func (s *settings) entry(r *registration) *entry {
+// toCluster converts a Secret or ExternalSecret to a roster entry. It uses the roster's auth fields if it recognises
+// what the templates do. Otherwise it keeps the templates in a patch.
+func (s *settings) toCluster(r *registration) *entry {
+	if r.isUnmanaged {
+		return s.toUnmanaged(r)
+	}
 	e := &entry{name: r.name(), at: r.at}
+	if problem := r.input.configProblem(s.templates); problem != "" {
+		e.found.Add(finding.ImportDifference, r.at, "cluster %s: %s", e.name, problem).
+			Hint("correct it before the takeover: one such config can stop every ApplicationSet")
+	}
+	r.dropSecretAnnotations(&e.found)
+	r.scrub(s)
 	store := fleet.Store{Name: r.text("spec", "secretStoreRef", "name"), Kind: r.text("spec", "secretStoreRef", "kind")}
 	common := s.commonFields(r, store, &e.found)
 	if diag.HasErrors(e.found) {
 		return e
 	}
-	was, observed := r.observe(&s.templates)
+	was, observed := r.observe(s.templates)
 	connection, recognised := was.fields(store)
-	if !observed || !recognised || !r.templatesOnlyConnection() || !e.try(s, r, document.Patch(common, connection), true) {
-		if e.try(s, r, document.Patch(common, r.standInServer(was, store)), false) && r.fetches() {
-			e.warnOfPatch(r)
+	converted := false
+	if observed && recognised && r.templatesOnlyConnection() {
+		converted = e.try(s, r, object.Patch(common, connection), true)
+	}
+	if !converted {
+		patched := e.try(s, r, object.Patch(common, r.placeholderServer(was, store)), false)
+		if patched && r.fetches() {
+			e.warnAboutPatch(r)
 		}
 	}
 	if e.emitted != nil {
-		e.compare(&s.templates, r, was, observed)
+		e.compare(s.templates, r, observed)
 	}
-	if e.fields["onePasswordItem"] != nil && document.Get[document.Object](e.fields, "server") == nil {
+	if e.fields["onePasswordItem"] != nil && object.Get[object.Object](e.fields, "server") == nil {
 		delete(e.fields, "store") // implied by the item
 	}
 	return e
 }
 
 // try generates from the fields, patches what still differs from the registration, and generates again.
-func (e *entry) try(s *settings, r *registration, fields document.Object, recognised bool) bool {
+func (e *entry) try(s *settings, r *registration, fields object.Object, recognised bool) bool {
 	e.fields, e.emitted = fields, nil
 	emitted, findings := s.generateOne(fields)
 	if emitted != nil {
 		now := normalise(emitted, r.at)
 		before, after := r.data(), now.data()
-		if recognised && !onlyMovesValues(before["server"]+before["config"]) && (before["server"] != after["server"] || before["config"] != after["config"]) {
+		rewritten := before["server"] != after["server"] || before["config"] != after["config"]
+		if recognised && rewritten && !onlyMovesValues(before["server"]+before["config"]) {
 			return false
 		}
 		if patch := r.patchFrom(now, recognised); len(patch) > 0 {
-			e.fields = document.Patch(fields, nil)
+			e.fields = object.Patch(fields, nil)
 			e.fields["externalSecret"] = patch
 			emitted, findings = s.generateOne(e.fields)
 		}
 	}
 	e.emitted = emitted
 	for _, f := range findings {
-		if f.Severity == diag.Error && !recognised || f.Rule == "tracking-label" && emitted != nil {
-			e.found = append(e.found, diag.Finding{Rule: f.Rule, Severity: f.Severity, Position: r.at, Message: "cluster " + e.name + ": " + f.Message, Hint: f.Hint})
+		// If the recognised form has errors, the caller tries again with a patch.
+		finalError := f.Severity == diag.Error && !recognised
+		keptWarning := finding.TrackingLabel.Is(f) && emitted != nil
+		if finalError || keptWarning {
+			e.found = append(e.found, diag.Finding{
+				Rule: f.Rule, Severity: f.Severity, Position: r.at,
+				Message: "cluster " + e.name + ": " + f.Message, Hint: f.Hint,
+			})
 		}
 	}
 	return emitted != nil
 }
 
-// warnOfPatch says what a cluster loses when its templates are kept as they were.
-func (e *entry) warnOfPatch(r *registration) {
+// warnAboutPatch says what a cluster loses when its templates are kept as they were.
+func (e *entry) warnAboutPatch(r *registration) {
 	var stored []string
 	for _, key := range []string{"name", "server"} {
-		if text, _ := esotext.Literal(r.data()[key]); text == "" {
+		if text, _ := eso.Literal(r.data()[key]); text == "" {
 			stored = append(stored, "its "+key)
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(r.labels())) {
-		if _, literal := esotext.Literal(r.labels()[key]); !literal {
+		if _, literal := eso.Literal(r.labels()[key]); !literal {
 			stored = append(stored, "its label "+key)
 		}
 	}
@@ -88,56 +114,66 @@ func (e *entry) warnOfPatch(r *registration) {
 	if len(stored) > 0 {
 		message += "; the patch, not the roster, decides " + strings.Join(stored, " and ")
 	}
-	e.found.Warn("import-difference", r.at, "cluster %s: %s", e.name, message).
-		Hint("it works as before; to gain the checks and exact previews, state these fields and remove the patch")
+	if _, hasAll := eso.FromLiterals(r.template(), eso.TargetLabels); !hasAll {
+		message += "; templateFrom may add labels that Roster cannot see"
+	}
+	hint := "it works as before; to get the checks and exact previews, set these fields and remove the patch"
+	if r.nameIsStored() && r.statedName == "" {
+		hint = "state the name with --name " + r.secretName() + "=NAME, or import the live Secret too; until then, the roster calls it by its Secret"
+	}
+	e.found.Add(finding.ImportDifference, r.at, "cluster %s: %s", e.name, message).Hint("%s", hint)
 }
 
-// templatesOnlyConnection reports whether the fetched values serve the server and config alone, so that Roster may rename them.
+// templatesOnlyConnection reports whether only the server and config use the fetched values.
+// If so, Roster can rename the fetched keys.
 func (r *registration) templatesOnlyConnection() bool {
 	data := r.data()
 	delete(data, "server")
 	delete(data, "config")
-	for _, texts := range []map[string]string{data, r.labels(), document.Texts(r.object, annotationsPath...)} {
+	for _, texts := range []map[string]string{data, r.labels(), object.Texts(r.object, annotationsPath...)} {
 		for _, template := range texts {
-			if _, literal := esotext.Literal(template); !literal {
+			if _, literal := eso.Literal(template); !literal {
 				return false
 			}
 		}
 	}
-	template := document.Get[document.Object](r.object, templatePath...)
+	template := object.Get[object.Object](r.object, templatePath...)
 	return template["data"] != nil && template["templateFrom"] == nil && template["mergePolicy"] == nil
 }
 
-// standInServer gives the server field for a cluster whose patch builds the real one. It tells the rules which cluster this is.
-func (r *registration) standInServer(was behaviour, store fleet.Store) document.Object {
+// placeholderServer returns a server field for a cluster whose patch builds the real one.
+// The rules need it to tell clusters apart.
+func (r *registration) placeholderServer(was behaviour, store fleet.Store) object.Object {
 	template := r.data()["server"]
-	if literal, ok := esotext.Literal(template); ok && (literal != "" || !r.fetches()) {
-		return document.Object{"server": strings.TrimSpace(literal)}
+	if literal, ok := eso.Literal(template); ok && (literal != "" || !r.fetches()) {
+		return object.Object{"server": strings.TrimSpace(literal)}
 	}
 	ref := was.origins["server"].ref
 	keys, _ := r.fetchedKeys(cmp.Or(template, "{{ .server }}"))
 	for _, match := range word.FindAllStringSubmatch(cmp.Or(template, ".server"), -1) {
 		ref = cmp.Or(ref, keys[match[1]+match[2]].ref)
 	}
-	ref = cmp.Or(ref, fleet.Reference{Store: cmp.Or(store, fleet.Store{Name: "unused", Kind: "ClusterSecretStore"}), Key: r.secretName(), Property: "server"})
-	return document.Object{"server": referenceField(ref, store)}
+	ref = cmp.Or(ref, fleet.Reference{
+		Store: cmp.Or(store, fleet.Store{Name: "unused", Kind: "ClusterSecretStore"}),
+		Key:   r.secretName(), Property: "server",
+	})
+	return object.Object{"server": referenceField(ref, store)}
 }
 
-// commonFields are those that do not depend on the shape of the login.
-func (s *settings) commonFields(r *registration, store fleet.Store, found *finding.List) document.Object {
+// commonFields returns the fields that do not depend on the auth method.
+func (s *settings) commonFields(r *registration, store fleet.Store, found *finding.List) object.Object {
 	name, data := r.name(), literals(r.data())
-	fields := document.Object{"name": name}
+	fields := object.Object{"name": name}
 	set := func(key string, value any, unless bool) {
 		if !unless {
 			fields[key] = value
 		}
 	}
-	labels, annotations := literals(r.labels()), literals(document.Texts(r.object, annotationsPath...))
+	labels, annotations := literals(r.labels()), literals(object.Texts(r.object, annotationsPath...))
 	delete(labels, fleet.TypeLabel)
 	maps.Copy(fields, s.purposeFields(r, labels, found))
-	const skipKey = "argocd.argoproj.io/skip-reconcile"
-	set("skipReconcile", true, annotations[skipKey] != "true")
-	for _, key := range []string{skipKey, syncOptionsKey, "managed-by"} {
+	set("skipReconcile", true, annotations[argocd.SkipReconcileAnnotation] != "true")
+	for _, key := range []string{argocd.SkipReconcileAnnotation, argocd.SyncOptionsAnnotation, argocd.ManagedByAnnotation} {
 		delete(annotations, key)
 	}
 	set("labels", labels, len(labels) == 0)
@@ -145,39 +181,43 @@ func (s *settings) commonFields(r *registration, store fleet.Store, found *findi
 	set("secretName", r.secretName(), r.secretName() == "cluster-"+name)
 	set("externalSecretName", r.text("metadata", "name"), r.text("metadata", "name") == r.secretName())
 	set("store", storeField(store), store.Name == "")
-	set("refreshInterval", r.text("spec", "refreshInterval"), r.text("spec", "refreshInterval") == "" || frozen(r))
+	set("refreshInterval", r.text("spec", "refreshInterval"), r.text("spec", "refreshInterval") == "" || neverRefreshes(r))
 	set("clusterResources", true, data["clusterResources"] != "true")
 	for _, key := range []string{"project", "shard"} {
-		set(key, data[key], document.Get[string](data, key) == "")
+		set(key, data[key], object.Get[string](data, key) == "")
 	}
-	namespaces := strings.FieldsFunc(document.Get[string](data, "namespaces"), func(c rune) bool { return c == ',' || c == ' ' || c == '\n' })
-	set("namespaces", anys(namespaces), len(namespaces) == 0)
-	options := slices.DeleteFunc(r.syncOptions(), func(option string) bool { return option == "Delete=false" })
-	set("syncOptions", anys(options), len(options) == 0)
+	namespaces := strings.FieldsFunc(object.Get[string](data, "namespaces"), func(c rune) bool {
+		return c == ',' || c == ' ' || c == '\n'
+	})
+	set("namespaces", toAnySlice(namespaces), len(namespaces) == 0)
+	options := slices.DeleteFunc(r.syncOptions(), func(option string) bool { return option == argocd.DeleteFalse })
+	set("syncOptions", toAnySlice(options), len(options) == 0)
 	return fields
 }
 
 func (r *registration) syncOptions() []string {
-	return strings.FieldsFunc(r.text("metadata", "annotations", syncOptionsKey), func(c rune) bool { return c == ',' || c == ' ' })
+	return strings.FieldsFunc(r.text("metadata", "annotations", argocd.SyncOptionsAnnotation), func(c rune) bool {
+		return c == ',' || c == ' '
+	})
 }
 
-// frozen reports a refresh interval of zero, under which ESO would never apply a change to the roster.
-func frozen(r *registration) bool {
-	interval := scalarText(document.Get[any](r.object, "spec", "refreshInterval"))
+// neverRefreshes reports whether the refresh interval is zero. ESO would then never apply a change to the roster.
+func neverRefreshes(r *registration) bool {
+	interval := scalarText(object.Get[any](r.object, "spec", "refreshInterval"))
 	return strings.Trim(interval, "0hms") == ""
 }
 
-func literals(templates map[string]string) document.Object {
-	texts := document.Object{}
+func literals(templates map[string]string) object.Object {
+	texts := object.Object{}
 	for key, template := range templates {
-		if text, ok := esotext.Literal(template); ok {
+		if text, ok := eso.Literal(template); ok {
 			texts[key] = text
 		}
 	}
 	return texts
 }
 
-func anys(texts []string) []any {
+func toAnySlice(texts []string) []any {
 	items := make([]any, len(texts))
 	for i, text := range texts {
 		items[i] = text
@@ -185,65 +225,69 @@ func anys(texts []string) []any {
 	return items
 }
 
-// patchFrom is the merge patch that turns what Roster emits back into the registration, but for what Roster does on purpose.
-func (r *registration) patchFrom(emitted *registration, recognised bool) document.Object {
+// patchFrom returns the merge patch that turns the generated object back into the imported registration.
+// It leaves out the differences that Roster introduces on purpose.
+func (r *registration) patchFrom(emitted *registration, recognised bool) object.Object {
 	wanted := &registration{object: r.object}
 	keep := func(path ...string) {
 		wanted.set(nil, path...)
-		wanted.set(document.Get[any](emitted.object, path...), path...)
+		wanted.set(object.Get[any](emitted.object, path...), path...)
 	}
 	inData := func(key string) []string { return append(slices.Clone(dataPath), key) }
 	keep("apiVersion")
 	keep("metadata", "name")
 	keep("metadata", "namespace")
-	keep("metadata", "annotations", syncOptionsKey)
+	keep("metadata", "annotations", argocd.SyncOptionsAnnotation)
 	keep("spec", "refreshInterval")
-	keep(append(slices.Clone(annotationsPath), "argocd.argoproj.io/skip-reconcile")...)
+	keep(append(slices.Clone(annotationsPath), argocd.SkipReconcileAnnotation)...)
 	for key := range emitted.labels() {
 		keep(append(slices.Clone(labelsPath), key)...)
 	}
 	for key, template := range r.data() {
-		if _, literal := esotext.Literal(template); literal && slices.Contains(publicKeys, key) {
+		if _, literal := eso.Literal(template); literal && slices.Contains(publicKeys, key) {
 			keep(inData(key)...)
 		}
 	}
 	if recognised {
-		for _, path := range [][]string{{"spec", "data"}, {"spec", "dataFrom"}, {"spec", "secretStoreRef"}, inData("server"), inData("config")} {
-			keep(path...)
-		}
+		keep("spec", "data")
+		keep("spec", "dataFrom")
+		keep("spec", "secretStoreRef")
+		keep(inData("server")...)
+		keep(inData("config")...)
 	}
-	if template := document.Get[document.Object](r.object, templatePath...); r.data()["name"] == "" && template["data"] != nil && template["mergePolicy"] == nil &&
-		template["templateFrom"] == nil {
+	template := object.Get[object.Object](r.object, templatePath...)
+	listsAllKeys := template["data"] != nil && template["mergePolicy"] == nil && template["templateFrom"] == nil
+	if r.data()["name"] == "" && listsAllKeys {
 		keep(inData("name")...)
 	}
-	normal, _ := withoutDefaults(wanted.object, "").(document.Object)
+	normal, _ := withoutDefaults(wanted.object, "").(object.Object)
 	patch := mergeDiff(emitted.object, normal)
 	if r.fetches() {
 		return patch
 	}
-	// A plain Secret is patched in its own terms.
-	plain := document.Object{
-		"metadata":   document.Object{"annotations": literals(document.Texts(patch, annotationsPath...))},
-		"stringData": literals(document.Texts(patch, dataPath...)),
+	// A plain Secret has no template, so its patch uses the Secret's own fields.
+	plain := object.Object{
+		"metadata":   object.Object{"annotations": literals(object.Texts(patch, annotationsPath...))},
+		"stringData": literals(object.Texts(patch, dataPath...)),
 	}
-	plain, _ = withoutDefaults(plain, "").(document.Object)
+	plain, _ = withoutDefaults(plain, "").(object.Object)
 	return plain
 }
 
-func mergeDiff(from, to document.Object) document.Object {
-	patch := document.Object{}
+func mergeDiff(from, to object.Object) object.Object {
+	patch := object.Object{}
 	for key := range from {
 		if to[key] == nil {
 			patch[key] = nil
 		}
 	}
 	for key, value := range to {
-		inner, isMap := value.(document.Object)
-		if old, wasMap := from[key].(document.Object); isMap && wasMap {
+		inner, isMap := value.(object.Object)
+		if old, wasMap := from[key].(object.Object); isMap && wasMap {
 			if changes := mergeDiff(old, inner); len(changes) > 0 {
 				patch[key] = changes
 			}
-		} else if !document.Equal(from[key], value) {
+		} else if !object.Equal(from[key], value) {
 			patch[key] = value
 		}
 	}

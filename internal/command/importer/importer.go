@@ -1,38 +1,69 @@
 // Package importer writes a roster for registrations that exist already, so that Roster can take them
 // over in place. It never copies a credential.
 //
-// Every input is first put as an ExternalSecret. Its template is then run on probe values to see what it
-// does with each reference, since no two people write one alike. What that does not explain goes into a patch.
+// Every input is first converted to an ExternalSecret. People write the same template in many ways, so the template
+// is run on probe values to see what it does with each reference. Whatever this does not explain goes into a patch.
 package importer
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"fmt"
 	"io"
+	"path"
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/engine/worker"
+	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
-// Options say what to read, and what the inputs leave open.
+// Options lists the inputs, and the settings that the inputs do not contain.
 type Options struct {
-	Paths       []string // files, folders, charts, or - for Stdin
-	Stdin       io.Reader
-	ValueFiles  []string // for charts
-	Release     string   // for charts
-	Namespace   string   // the one to import, and that of objects which name none
-	Store       string   // where credentials found in the input are to be put
-	PurposeFrom string   // a label; empty for a fleet without purposes
+	Paths   []string // files, folders, charts, or - for Stdin
+	Stdin   io.Reader
+	Workers *worker.Pool
+	Session func(root string) *tree.Session // for the repository that holds the paths
+
+	OutputFile  string            // where the roster will be saved; its patterns start from that folder
+	Roots       []string          // those to take where several are alternatives
+	ValueFiles  []string          // for charts
+	Release     string            // for charts
+	Namespace   string            // the namespace to import, and the default for objects without one
+	Store       string            // where credentials found in the input are to be put
+	PurposeFrom string            // a label; empty for a fleet without purposes
+	Names       map[string]string // by the Secret's name, for clusters whose name is in the secret store
+
+	PreviewOnly      bool // take nothing over
+	LabelRules       bool
+	KeepPluginValues bool // copy the arguments and the environment of a credential plugin that Roster does not know
 }
 
-// Result is a roster, and what its user must know.
+// Result is the imported roster, with the findings and the credentials to store.
 type Result struct {
-	Roster   []byte // nil when a finding is an error
-	Clusters int
-	Deposits []Deposit
-	Findings []diag.Finding
+	Roster    []byte // nil when a finding is an error
+	Folder    string // that the roster's patterns start from, as the user would type it
+	Namespace string
+	Deposits  []Deposit
+	Findings  []diag.Finding
+	Skipped   []Skipped
+	Rosters   []string // the paths of the rosters that Applications sync already
+
+	Managed, InTree int // clusters
+	Unmanaged       []Unmanaged
+	// These count what the roots lead to. Unknown are the generators that cannot be run offline.
+	Roots, Applications, ApplicationSets, Unknown int
+}
+
+// Unmanaged is a cluster that the roster only describes.
+type Unmanaged struct {
+	Name  string
+	Owner string // the tool that registers it, or "" under PreviewOnly
 }
 
 // Deposit is a credential that the input holds, and that must be put in the store before the takeover.
@@ -40,43 +71,144 @@ type Deposit struct {
 	Store, Key, Property string
 	What                 string
 	From                 diag.Position
+
+	wasLiteral bool // the input has the whole value, and reads no part of it from the store
 }
 
-// ErrNothing is returned when the input registers no cluster.
-var ErrNothing = errors.New("found no cluster registration; import reads ExternalSecrets and Secrets labelled " +
-	"argocd.argoproj.io/secret-type: cluster, Helm charts that render them, argo-cd chart values, and kubeconfigs")
+// ErrNothing is returned when the input has nothing for a roster.
+var ErrNothing = errors.New("found no cluster registration, Application or ApplicationSet; import reads those, and Helm charts " +
+	"and kustomizations that render them, argo-cd chart values, and kubeconfigs")
 
 // Import reads the inputs and writes their roster.
-func Import(options Options) (*Result, error) {
+func Import(ctx context.Context, options Options) (*Result, error) {
 	var found finding.List
-	in := &input{Options: options, found: &found}
+	in := &input{Options: options, ctx: ctx, found: &found}
 	if err := in.readAll(); err != nil {
 		return nil, err
 	}
-	if len(in.registrations) == 0 && !diag.HasErrors(found) {
-		return nil, ErrNothing
+	result := &Result{Folder: "."}
+	hub, err := in.readRepository(result)
+	if err != nil {
+		return nil, err
 	}
-	if in.runaway {
-		return &Result{Findings: found}, nil
+	result.Skipped = append(result.Skipped, in.skipped...)
+	if len(in.registrations) == 0 && hub.revision == nil && !diag.HasErrors(found) {
+		return result, ErrNothing
 	}
-	result := &Result{}
-	settings, registrations := in.settle()
-	for _, r := range registrations {
-		result.Deposits = append(result.Deposits, r.scrub(&settings.templates, settings.store)...)
+	settings, registrations := in.chooseSettings(hub.namespace)
+	if err := checkNames(options.Names, registrations); err != nil {
+		return nil, err
 	}
-	entries := parallel.Map(registrations, settings.entry)
-	if runaway := settings.templates.runaway.Load(); runaway != nil { // what the entries say would be its echo
-		return &Result{Findings: append(found, *runaway...)}, nil
+	result.Namespace = settings.namespace
+	settings.addTree(hub, registrations)
+	settings.templates = newEngine(ctx, options.Workers)
+	entries := parallel.Map(registrations, settings.toClusterByShape)
+	if settings.templates.err != nil {
+		return nil, settings.templates.err
 	}
+	entries = settings.templates.withoutStopped(registrations, entries, &found)
 	slices.SortStableFunc(entries, func(a, b *entry) int { return cmp.Compare(a.name, b.name) })
 	for _, e := range entries {
 		found = append(found, e.found...)
 	}
 	if !diag.HasErrors(found) {
-		result.Roster, result.Clusters = settings.roster(entries, &found), len(entries)
+		result.Roster = settings.roster(entries, &found)
 	}
-	if result.Findings = found; diag.HasErrors(found) {
-		result.Roster, result.Deposits = nil, nil
+	result.Findings = found
+	if diag.HasErrors(found) {
+		result.Roster = nil
+		return result, nil
 	}
+	result.count(in.ctx, registrations, hub)
 	return result, nil
+}
+
+// readRepository finds the roots. The registrations that they render replace those that were read from their files.
+func (in *input) readRepository(result *Result) (described, error) {
+	s, err := newSurvey(in.ctx, in.Options)
+	if s == nil || err != nil {
+		return described{}, err
+	}
+	if err := s.run(in.registrations); err != nil {
+		return described{}, err
+	}
+	accounted := map[string]bool{}
+	isAccountedFor := func(file string) bool {
+		if _, isKnown := accounted[file]; !isKnown {
+			accounted[file] = s.accountsFor(file) || s.leavesOut(file)
+		}
+		return accounted[file]
+	}
+	in.registrations = slices.DeleteFunc(in.registrations, func(r *registration) bool { return r.kind != "" && isAccountedFor(r.at.File) })
+	in.skipped = slices.DeleteFunc(in.skipped, func(skipped Skipped) bool { return s.accountsFor(skipped.Path) })
+	*in.found = slices.DeleteFunc(*in.found, func(f diag.Finding) bool { return f.Severity != diag.Error && s.accountsFor(f.Position.File) })
+	for _, root := range filter(s.roots, func(*followed) bool { return !in.PreviewOnly }) {
+		for _, placed := range root.registrations {
+			at := placed.From
+			at.File = s.workspace.Show(cmp.Or(at.File, root.marker))
+			in.object(placed.Object(), at)
+		}
+	}
+	result.Folder, result.Skipped = s.workspace.Show(s.folder), s.skipped
+	return s.describe(in.registrations)
+}
+
+func checkNames(names map[string]string, registrations []*registration) error {
+	for secret := range names {
+		if !slices.ContainsFunc(registrations, func(r *registration) bool { return r.secretName() == secret && r.statedName != "" }) {
+			return fmt.Errorf("--name %s=… names no Secret whose cluster's name is in the secret store", secret)
+		}
+	}
+	return nil
+}
+
+// addTree adds the roots, and what their selectors say of purposes and labels.
+func (s *settings) addTree(hub described, registrations []*registration) {
+	s.treeFields = object.Patch(hub.fields, nil)
+	tests := labelTests(hub.revision)
+	if s.PurposeFrom != "" {
+		s.purposes = slices.Compact(slices.Sorted(slices.Values(append(s.purposes, selectedPurposes(tests, s.PurposeFrom)...))))
+	}
+	if !s.LabelRules {
+		return
+	}
+	var labels []map[string]string
+	for _, r := range registrations {
+		labels = append(labels, r.labels())
+	}
+	if hub.revision != nil {
+		for _, cluster := range hub.revision.Registry.Clusters {
+			labels = append(labels, cluster.Labels.Texts())
+		}
+	}
+	s.treeFields = with(s.treeFields, []string{"labelRules"}, labelRules(labels, tests, len(s.purposes) > 0))
+}
+
+func (result *Result) count(ctx context.Context, registrations []*registration, hub described) {
+	for _, r := range registrations {
+		result.Deposits = append(result.Deposits, r.deposits...)
+		if r.isUnmanaged {
+			result.Unmanaged = append(result.Unmanaged, Unmanaged{r.name(), r.otherOwner})
+		} else {
+			result.Managed++
+		}
+	}
+	if hub.revision == nil {
+		return
+	}
+	result.Roots, result.ApplicationSets = len(object.Get[[]any](hub.fields, "roots")), len(hub.revision.ApplicationSets)
+	result.InTree = max(0, len(hub.revision.Registry.Clusters)-len(registrations))
+	for _, a := range hub.revision.Applications {
+		if a.Opaque {
+			result.Unknown++
+		} else {
+			result.Applications++
+		}
+		for _, from := range a.Spec().AllSources() {
+			if from.Plugin != nil && from.Plugin.Name == argocd.PluginName && !hub.revision.SyncsRoster(ctx, a) {
+				result.Rosters = append(result.Rosters, path.Join(from.Path, from.Plugin.Parameter("file")))
+			}
+		}
+	}
+	result.Rosters = slices.Compact(slices.Sorted(slices.Values(result.Rosters)))
 }

@@ -2,27 +2,29 @@ package importer
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/core/document"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 )
 
-// input gathers what the paths hold.
+// input collects the registrations in the given paths.
 type input struct {
 	Options
+	ctx   context.Context
 	found *finding.List
 
 	registrations []*registration
-	setFiles      []string
+	skipped       []Skipped
 	seen          map[string]bool
-	runaway       bool // a chart is still running, so nothing more is read
 }
 
 func (in *input) readAll() error {
@@ -46,9 +48,6 @@ func (in *input) readTree(root string) error {
 		root += string(filepath.Separator) // so that a symlink to a folder is followed
 	}
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if in.runaway {
-			return fs.SkipAll
-		}
 		named := path == root
 		path = filepath.Clean(path)
 		if err != nil || in.seen[path] {
@@ -64,15 +63,26 @@ func (in *input) readTree(root string) error {
 		case entry.IsDir():
 		case extension == ".tgz" && named:
 			return in.readChart(path, named)
-		case named || slices.Contains([]string{".yaml", ".yml", ".json", ".kubeconfig"}, extension) || entry.Name() == "kubeconfig":
+		case named || slices.Contains([]string{".yaml", ".yml", ".json", ".kubeconfig"}, extension) ||
+			entry.Name() == "kubeconfig":
 			data, err := readFile(path)
 			if err != nil {
 				return err
 			}
-			in.parse(path, data, named)
+			if named || mayRegister.MatchString(source.Decode(data)) {
+				in.parse(path, data, named)
+			}
 		}
 		return nil
 	})
+}
+
+// mayRegister matches the text of a registration, of the argo-cd chart's values, and of a kubeconfig.
+var mayRegister = regexp.MustCompile(`secret-type|clusterCredentials|contexts|templateFrom`)
+
+// inChartDefaults reports whether a file is a chart's template, and no values were given for it.
+func (in *input) inChartDefaults(file string) bool {
+	return len(in.ValueFiles) == 0 && strings.Contains("/"+filepath.ToSlash(file), "/templates/")
 }
 
 func readFile(path string) ([]byte, error) {
@@ -88,46 +98,48 @@ func readFile(path string) ([]byte, error) {
 	return data, nil
 }
 
-// parse reads a file. One that was only met in a folder may be broken, unless it could be a registration.
+// parse reads a file. Syntax errors are ignored in a file that was only found in a folder, unless it could
+// contain a registration.
 func (in *input) parse(name string, data []byte, named bool) {
-	var faults finding.List
-	documents, _ := source.Parse(name, data, &faults)
-	if named || strings.Contains(source.Decode(data), "secret-type") {
-		*in.found = append(*in.found, faults...)
+	var syntaxErrors finding.List
+	documents, _ := source.Parse(name, data, &syntaxErrors)
+	text := source.Decode(data)
+	isTemplate := strings.Contains(text, "${") || strings.Contains(text, "{{") && !strings.Contains(text, "ExternalSecret")
+	if named || strings.Contains(text, "secret-type") && !isTemplate && !in.PreviewOnly {
+		// A repeated key has its last value, as it does for Argo CD, and in a chart.
+		*in.found = append(*in.found, slices.DeleteFunc(syntaxErrors, finding.DuplicateKey.Is)...)
 	}
 	for _, n := range documents {
-		in.document(n, name != "<stdin>")
+		in.document(n)
 	}
 }
 
-func (in *input) document(n *source.Node, inFile bool) {
+func (in *input) document(n *source.Node) {
 	if kind, isList := strings.CutSuffix(n.Get("kind").Text(), "List"); isList {
 		for _, item := range n.Get("items").Elements() {
 			if !item.Has("kind") { // as the API server sends a list
-				item = item.With(source.Field{Key: "kind", Value: n.Get("kind").Rewrite(func(*source.Node) string { return kind })})
+				item = item.With(source.Field{
+					Key: "kind", Value: n.Get("kind").Rewrite(func(*source.Node) string { return kind }),
+				})
 			}
-			in.document(item, false)
+			in.document(item)
 		}
 		return
 	}
-	// Labels and data are text in Kubernetes, so a number there can only have been meant as typed.
-	object, _ := n.Convert(source.AsKubernetes).(document.Object)
-	asText, _ := n.Convert(source.AsText).(document.Object)
+	// Labels are strings in Kubernetes, so a number there is read exactly as it was typed.
+	obj, _ := n.Convert(source.AsKubernetes).(object.Object)
+	asText, _ := n.Convert(source.AsText).(object.Object)
 	for _, path := range [][]string{{"metadata", "labels"}, {"spec", "target", "template", "metadata", "labels"}} {
-		if labels := document.Get[document.Object](asText, path...); labels != nil {
-			object = document.Patch(object, document.At(labels, path[0], path[1:]...))
+		if labels := object.Get[object.Object](asText, path...); labels != nil {
+			obj = object.Patch(obj, object.At(labels, path[0], path[1:]...))
 		}
 	}
 	switch {
 	case n.Has("contexts") && n.Has("clusters"):
-		in.kubeconfig(object, n)
-	case n.Get("kind").Text() == "ApplicationSet" && inFile:
-		if file := filepath.ToSlash(n.Pos.File); !slices.Contains(in.setFiles, file) {
-			in.setFiles = append(in.setFiles, file)
-		}
+		in.kubeconfig(obj, n)
 	case !n.Has("kind"):
-		in.argoValues(object, n.Pos)
+		in.argoValues(obj, n.Pos)
 	default:
-		in.object(object, n.Locate("metadata", "name"))
+		in.object(obj, n.Locate("metadata", "name"))
 	}
 }

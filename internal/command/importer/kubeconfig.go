@@ -13,60 +13,70 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/address"
-	"github.com/argocd-roster/roster/internal/core/argoconfig"
-	"github.com/argocd-roster/roster/internal/core/cloudlogin"
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 )
 
 var notInName = regexp.MustCompile(`[^a-z0-9.-]+`)
 
-// kubeconfig takes one cluster for each server, through the current context or else the first that reaches it.
-func (in *input) kubeconfig(object document.Object, n *source.Node) {
+// kubeconfig imports one cluster for each server. It prefers the current context, and then the first one listed.
+func (in *input) kubeconfig(obj object.Object, n *source.Node) {
 	var file clientcmd.Config
-	if err := document.Into(object, &file); err != nil {
-		in.found.Error("schema", n.Pos, "this is not a valid kubeconfig").Hint("see what `kubectl config view` says of it")
+	if err := object.Into(obj, &file); err != nil {
+		in.found.Add(finding.Schema, n.Pos, "this is not a valid kubeconfig").
+			Hint("run `kubectl config view` on it to see the error")
 		return
 	}
 	order := make([]int, 0, len(file.Contexts))
 	for i, context := range file.Contexts {
-		if order = append(order, i); context.Name == file.CurrentContext {
+		order = append(order, i)
+		if context.Name == file.CurrentContext {
 			order[0], order[i] = i, order[0]
 		}
 	}
 	servers := map[string]string{}
 	for _, i := range order {
 		context, at := file.Contexts[i], n.Locate("contexts", strconv.Itoa(i), "name")
-		c := slices.IndexFunc(file.Clusters, func(c clientcmd.NamedCluster) bool { return c.Name == context.Context.Cluster })
+		c := slices.IndexFunc(file.Clusters, func(c clientcmd.NamedCluster) bool {
+			return c.Name == context.Context.Cluster
+		})
 		if c < 0 {
-			in.found.Warn("import-difference", at, "context %s was passed over: its cluster is not in the file", context.Name).Hint("add the cluster, or remove the context")
+			in.found.Add(finding.ImportDifference, at,
+				"context %s was skipped: its cluster is not in the file",
+				context.Name).Hint("add the cluster, or remove the context")
 			continue
 		}
 		cluster := file.Clusters[c].Cluster
-		if first, taken := servers[address.Normal(cluster.Server)]; taken {
-			in.found.Warn("import-difference", at, "context %s was passed over: it has the server of %s", context.Name, first).
+		if first, taken := servers[argocd.NormalizeServer(cluster.Server)]; taken {
+			in.found.Add(finding.ImportDifference, at,
+				"context %s was skipped: it has the same server as %s", context.Name, first).
 				Hint("to choose it instead, import `kubectl config view --minify --flatten --context %s`", context.Name)
 			continue
 		}
-		servers[address.Normal(cluster.Server)] = context.Name
+		servers[argocd.NormalizeServer(cluster.Server)] = context.Name
 		var user clientcmd.AuthInfo
-		if u := slices.IndexFunc(file.AuthInfos, func(u clientcmd.NamedAuthInfo) bool { return u.Name == context.Context.AuthInfo }); u >= 0 {
+		isUser := func(u clientcmd.NamedAuthInfo) bool { return u.Name == context.Context.AuthInfo }
+		if u := slices.IndexFunc(file.AuthInfos, isUser); u >= 0 {
 			user = file.AuthInfos[u].AuthInfo
 		}
 		name := context.Name[strings.LastIndexAny(context.Name, "/@")+1:] // EKS and kubeadm put the cluster's name last
-		r := normalise(document.Object{
-			"kind":       "Secret",
-			"metadata":   document.Object{"name": "cluster-" + strings.Trim(notInName.ReplaceAllString(strings.ToLower(name), "-"), "-."), "labels": document.Object{fleet.TypeLabel: "cluster"}},
-			"stringData": document.Object{"name": name, "server": cluster.Server, "config": scalarText(in.configOf(cluster, user, at))},
+		secretName := "cluster-" + strings.Trim(notInName.ReplaceAllString(strings.ToLower(name), "-"), "-.")
+		r := normalise(object.Object{
+			"kind":     "Secret",
+			"metadata": object.Object{"name": secretName, "labels": object.Object{fleet.TypeLabel: "cluster"}},
+			"stringData": object.Object{
+				"name": name, "server": cluster.Server, "config": scalarText(in.configOf(cluster, user, at)),
+			},
 		}, at)
 		r.kind = ""
 		in.registrations = append(in.registrations, r)
 	}
 }
 
-func (in *input) configOf(cluster clientcmd.Cluster, user clientcmd.AuthInfo, at diag.Position) argoconfig.Config {
-	// A credential in a file is not opened: this stand-in becomes a reference, as any credential does.
+func (in *input) configOf(cluster clientcmd.Cluster, user clientcmd.AuthInfo, at diag.Position) argocd.ClusterConfig {
+	// A credential file is never opened. This placeholder later becomes a reference, like any other credential.
 	inFile := func(name string) string {
 		if name == "" {
 			return ""
@@ -82,13 +92,15 @@ func (in *input) configOf(cluster clientcmd.Cluster, user clientcmd.AuthInfo, at
 		}
 		data, err := readFile(name)
 		if err != nil {
-			in.found.Error("invalid-certificate", at, "cannot read a certificate of this context: %v", err).Hint("import `kubectl config view --flatten`")
+			in.found.Add(finding.InvalidCertificate, at, "cannot read a certificate of this context: %v", err).
+				Hint("import `kubectl config view --flatten`")
 		}
 		return data
 	}
-	config := argoconfig.Config{
-		BearerToken: cmp.Or(user.Token, inFile(user.TokenFile)), ProxyURL: cluster.ProxyURL, DisableCompression: cluster.DisableCompression,
-		TLS: argoconfig.TLS{
+	config := argocd.ClusterConfig{
+		BearerToken: cmp.Or(user.Token,
+			inFile(user.TokenFile)), ProxyURL: cluster.ProxyURL, DisableCompression: cluster.DisableCompression,
+		TLS: argocd.TLSConfig{
 			Insecure:   cluster.InsecureSkipTLSVerify,
 			ServerName: cluster.TLSServerName,
 			CAData:     public(cluster.CertificateAuthorityData, cluster.CertificateAuthority),
@@ -104,13 +116,15 @@ func (in *input) configOf(cluster clientcmd.Cluster, user clientcmd.AuthInfo, at
 		in.plugin(*user.Exec, &config, at)
 	}
 	if user.AuthProvider != nil || user.Impersonate != "" {
-		in.found.Warn("import-difference", at, "this context's auth-provider or impersonation was left out, as Argo CD has neither").Hint("give the cluster an auth of its own")
+		in.found.Add(finding.ImportDifference, at,
+			"this context's auth-provider or impersonation was left out, as Argo CD has neither").
+			Hint("give the cluster its own auth")
 	}
 	return config
 }
 
-// plugin swaps a cloud's own login tool, which Argo CD's image lacks, for the one that it has.
-func (in *input) plugin(exec clientcmd.ExecConfig, config *argoconfig.Config, at diag.Position) {
+// plugin replaces a cloud's own credential plugin, which Argo CD's image lacks, with argocd-k8s-auth.
+func (in *input) plugin(exec clientcmd.ExecConfig, config *argocd.ClusterConfig, at diag.Position) {
 	option := func(names ...string) string {
 		for i, arg := range exec.Args {
 			if name, value, joined := strings.Cut(arg, "="); joined && slices.Contains(names, name) {
@@ -121,26 +135,31 @@ func (in *input) plugin(exec clientcmd.ExecConfig, config *argoconfig.Config, at
 		}
 		return ""
 	}
-	cloud := func(name string) *argoconfig.Exec {
-		return &argoconfig.Exec{Command: cloudlogin.Command, Args: []string{name}, APIVersion: cloudlogin.APIVersion}
+	cloud := func(name string) *argocd.ExecConfig {
+		return &argocd.ExecConfig{Command: argocd.AuthCommand, Args: []string{name}, APIVersion: argocd.AuthAPIVersion}
 	}
-	command, eksName := strings.TrimSuffix(filepath.Base(exec.Command), ".exe"), option("--cluster-name", "--cluster-id", "-i")
+	command := strings.TrimSuffix(filepath.Base(exec.Command), ".exe")
+	eksName := option("--cluster-name", "--cluster-id", "-i")
 	switch {
 	case (command == "aws" || command == "aws-iam-authenticator") && eksName != "":
-		config.AWS = &argoconfig.AWS{ClusterName: eksName, RoleARN: option("--role-arn", "--role", "-r")}
+		config.AWS = &argocd.AWSConfig{ClusterName: eksName, RoleARN: option("--role-arn", "--role", "-r")}
 	case command == "gke-gcloud-auth-plugin":
 		config.Exec = cloud("gcp")
 	case command == "kubelogin" && option("--server-id") != "":
 		config.Exec = cloud("azure")
-		config.Exec.Env = map[string]string{cloudlogin.AzureMethod: cloudlogin.WorkloadIdentity}
+		config.Exec.Env = map[string]string{argocd.AzureMethod: argocd.WorkloadIdentity}
 	default:
-		config.Exec = &argoconfig.Exec{Command: exec.Command, Args: exec.Args, APIVersion: exec.APIVersion, Env: map[string]string{}}
+		config.Exec = &argocd.ExecConfig{
+			Command: exec.Command, Args: exec.Args, APIVersion: exec.APIVersion, Env: map[string]string{},
+		}
 		for _, variable := range exec.Env {
 			config.Exec.Env[variable.Name] = variable.Value
 		}
-		in.found.Warn("import-difference", at, "this context logs in with %s", command).Hint("add it to Argo CD's images, or give the cluster another auth")
+		in.found.Add(finding.ImportDifference, at, "this context authenticates with %s", command).
+			Hint("add it to Argo CD's images, or give the cluster another auth")
 		return
 	}
-	in.found.Warn("import-difference", at, "the login by %s became Argo CD's own, which uses the cloud identity of its pods", command).
+	in.found.Add(finding.ImportDifference, at,
+		"%s was replaced with Argo CD's built-in auth, which uses the cloud identity of its pods", command).
 		Hint("grant that identity access to the cluster")
 }

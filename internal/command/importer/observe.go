@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/object"
 )
 
-// behaviour is what a registration's templates do: the origin of the server, and of the whole config or each of its leaves.
+// behaviour describes what a registration's templates do: where the server and each config field come from.
 type behaviour struct {
 	origins map[string]origin // "server", "config", or a path such as "tlsClientConfig/caData"
 	context string            // of a kubeconfig, where one is named
@@ -21,17 +21,23 @@ type behaviour struct {
 
 var namedContext = regexp.MustCompile(`\(toString ("(?:\\.|[^"\\])*")\) \}\}\{\{ \$context =`)
 
-// observe runs the server and config templates on probes: plain ones, then ones that pass Roster's own
-// checks, then a kubeconfig in each key. It is not ok when none explains the result.
+// contextIn returns the kubeconfig's context that one of Roster's own templates names, or "".
+func contextIn(template string) (name string) {
+	if named := namedContext.FindStringSubmatch(template); named != nil {
+		name, _ = strconv.Unquote(named[1])
+	}
+	return name
+}
+
+// observe runs the server and config templates on probe values. It tries plain values, then values that pass Roster's
+// own checks, then a kubeconfig in each key. It returns false if none of them explains the output.
 func (r *registration) observe(templates *engine) (b behaviour, ok bool) {
 	data := r.data()
 	keys, ok := r.fetchedKeys(data["server"] + data["config"])
 	if !ok {
 		return b, false
 	}
-	if named := namedContext.FindStringSubmatch(data["config"]); named != nil {
-		b.context, _ = strconv.Unquote(named[1])
-	}
+	b.context = contextIn(data["config"])
 	forms := []func(key string) string{func(string) string { return "" }, func(key string) string { return key }}
 	for _, holder := range slices.Sorted(maps.Keys(keys)) {
 		if strings.Contains(data["server"]+data["config"], "fromYaml") {
@@ -47,7 +53,10 @@ func (r *registration) observe(templates *engine) (b behaviour, ok bool) {
 		config, err2 := templates.execute(r, data["config"], p.values)
 		if errors.Join(err1, err2) != nil {
 			b.origins = nil
-		} else if b.origins, ok = p.explain(server, config); ok {
+			continue
+		}
+		b.origins, ok = p.explain(server, config)
+		if ok {
 			return b, true
 		}
 	}
@@ -61,7 +70,7 @@ func (p *probes) explain(server, config string) (origins map[string]origin, ok b
 		origins["config"] = whole
 		return origins, ok
 	}
-	var decoded document.Object
+	var decoded object.Object
 	if strings.TrimSpace(config) != "" && json.Unmarshal([]byte(config), &decoded) != nil {
 		return nil, false
 	}
@@ -72,15 +81,17 @@ func (p *probes) explain(server, config string) (origins map[string]origin, ok b
 	return origins, ok
 }
 
-// Words of templates that only move values about. With any other, one probe does not show all that a template does.
+// copyingFunctions are the template functions that only copy or encode values. If a template uses any other function,
+// one probe does not show everything that it does.
 var (
-	templateWord  = regexp.MustCompile(`(?:^|[^\w.$])([A-Za-z]\w*)`)
-	quotedText    = regexp.MustCompile("\"(\\\\.|[^\"\\\\])*\"|`[^`]*`|/\\*.*?\\*/")
-	movingOnWords = strings.Fields(`index get first dict list print printf quote trim toString b64enc b64dec
+	templateWord     = regexp.MustCompile(`(?:^|[^\w.$])([A-Za-z]\w*)`)
+	quotedText       = regexp.MustCompile("\"(\\\\.|[^\"\\\\])*\"|`[^`]*`|/\\*.*?\\*/")
+	copyingFunctions = strings.Fields(`index get first dict list print printf quote trim toString b64enc b64dec
 		toJson toRawJson toPrettyJson mustToJson fromYaml indent nindent true false`)
 )
 
 func onlyMovesValues(text string) bool {
 	code := quotedText.ReplaceAllString(strings.Join(action.FindAllString(text, -1), " "), " ")
-	return !slices.ContainsFunc(templateWord.FindAllStringSubmatch(code, -1), func(w []string) bool { return !slices.Contains(movingOnWords, w[1]) })
+	computes := func(w []string) bool { return !slices.Contains(copyingFunctions, w[1]) }
+	return !slices.ContainsFunc(templateWord.FindAllStringSubmatch(code, -1), computes)
 }

@@ -10,13 +10,13 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/object"
 )
 
-// A probe's text always holds this mark, in the clear or in base64, and no real text does.
+// Every probe value contains this marker, plain or in base64, and no real value does.
 const mark = "rosterprobe"
 
-// origin is where a value in the Secret comes from: text, a reference, or a part of a stored kubeconfig.
+// origin is where a value in the Secret comes from: a literal, a reference, or a part of a stored kubeconfig.
 type origin struct {
 	text    string
 	ref     fleet.Reference
@@ -26,7 +26,8 @@ type origin struct {
 
 func (o origin) stored() bool { return o.ref.Key != "" }
 
-// probes are stand-ins for what the store holds, with the origin of each text that they could turn into.
+// probes are test values that replace those in the secret store. origins maps each string that a template could
+// turn them into back to its source.
 type probes struct {
 	values  map[string]string
 	origins map[string]origin
@@ -38,7 +39,7 @@ func pemProbe(kind, id string) string {
 	return "-----BEGIN " + kind + "-----\n" + encode(id) + "\n-----END " + kind + "-----\n"
 }
 
-// add makes the probe for one fetched key. Its form is "", or the role that a checking template expects.
+// add creates the probe for one fetched key. Its form is "", or the role that a checking template expects.
 func (p *probes) add(key, form string, f fetched, context string) {
 	id := fmt.Sprintf("%s-%06d", mark, len(p.values))
 	know := func(text, part string) string {
@@ -49,7 +50,7 @@ func (p *probes) add(key, form string, f fetched, context string) {
 	switch form {
 	case "config":
 		p.values[key] = know(`{"bearerToken":"`+id+`"}`, "")
-	case "server":
+	case "server", "proxyUrl":
 		p.values[key] = know("https://"+id, "")
 	case "ca", "cert":
 		p.values[key] = know(pemProbe("CERTIFICATE", id), "")
@@ -59,7 +60,8 @@ func (p *probes) add(key, form string, f fetched, context string) {
 		p.values[key] = fmt.Sprintf(`{"current-context": %[1]q, "contexts": [{"name": %[1]q, "context": {"cluster": "c", "user": "u"}}],
 "clusters": [{"name": "c", "cluster": {"server": %q, "certificate-authority-data": %q}}],
 "users": [{"name": "u", "user": {"token": %q, "client-certificate-data": %q, "client-key-data": %q}}]}`,
-			context, know("https://"+id, "server"), encode(know(pemProbe("CERTIFICATE", id+"ca"), "tlsClientConfig/caData")),
+			context, know("https://"+id,
+				"server"), encode(know(pemProbe("CERTIFICATE", id+"ca"), "tlsClientConfig/caData")),
 			know(id, "bearerToken"), encode(know(pemProbe("CERTIFICATE", id), "tlsClientConfig/certData")),
 			encode(know(pemProbe("PRIVATE KEY", id), "tlsClientConfig/keyData")))
 	default: // valid base64, so that a template may also decode it
@@ -68,23 +70,23 @@ func (p *probes) add(key, form string, f fetched, context string) {
 	}
 }
 
-// origin explains a text that a template gave. It is not ok for a probe that was mixed with something else.
+// origin finds the source of a string that a template printed. It returns false if a probe was mixed with other text.
 func (p *probes) origin(text string) (origin, bool) {
 	if o, known := p.origins[strings.TrimSpace(text)]; known {
 		return o, true
 	}
-	return origin{text: text}, !holdsMark(text, 3)
+	return origin{text: text}, !containsMarker(text, 3)
 }
 
 var base64Run = regexp.MustCompile(`[A-Za-z0-9+/]{12,}`)
 
-func holdsMark(text string, layers int) bool {
+func containsMarker(text string, layers int) bool {
 	if strings.Contains(text, mark) {
 		return true
 	}
 	return layers > 0 && slices.ContainsFunc(base64Run.FindAllString(text, -1), func(run string) bool {
 		for shift := range 4 {
-			if decoded, _ := base64.RawStdEncoding.DecodeString(run[shift : shift+(len(run)-shift)/4*4]); holdsMark(string(decoded), layers-1) {
+			if decoded, _ := base64.RawStdEncoding.DecodeString(run[shift:]); containsMarker(string(decoded), layers-1) {
 				return true
 			}
 		}
@@ -100,26 +102,31 @@ type fetched struct {
 
 var word = regexp.MustCompile(`\.([A-Za-z_]\w*)|(?:index|get) [.$] "([^"]+)"`)
 
-// fetchedKeys lists what the templates can read. It is not ok where fetching does more than references can say.
+// fetchedKeys lists the keys that the templates can read. It returns false if the ExternalSecret fetches them in a
+// way that a roster's references cannot express.
 func (r *registration) fetchedKeys(templates string) (keys map[string]fetched, ok bool) {
 	keys = map[string]fetched{}
 	reference := func(entry any, field string) (fetched, bool) {
-		remote, store := document.Texts(entry, field), document.Texts(r.object, "spec", "secretStoreRef")
-		if own := document.Texts(entry, "sourceRef", "storeRef"); len(own) > 0 {
+		remote, store := object.Texts(entry, field), object.Texts(r.object, "spec", "secretStoreRef")
+		if own := object.Texts(entry, "sourceRef", "storeRef"); len(own) > 0 {
 			store = own
 		}
 		if store["kind"] == "" {
 			store["kind"] = "SecretStore"
 		}
 		f := fetched{decoded: remote["decodingStrategy"] != "", ref: fleet.Reference{
-			Store: fleet.Store{Name: store["name"], Kind: store["kind"]}, Key: remote["key"], Property: remote["property"], Version: remote["version"],
+			Store: fleet.Store{
+				Name: store["name"], Kind: store["kind"],
+			}, Key: remote["key"], Property: remote["property"], Version: remote["version"],
 		}}
 		for _, known := range []string{"key", "property", "version", "decodingStrategy"} {
 			delete(remote, known)
 		}
-		return f, len(remote) == 0 && f.ref.Key != "" && document.Get[any](entry, "rewrite") == nil && document.Get[any](entry, "sourceRef", "generatorRef") == nil
+		hasOtherOptions := len(remote) > 0 || object.Get[any](entry, "rewrite") != nil
+		usesGenerator := object.Get[any](entry, "sourceRef", "generatorRef") != nil
+		return f, f.ref.Key != "" && !hasOtherOptions && !usesGenerator
 	}
-	if extracts := document.Get[[]any](r.object, "spec", "dataFrom"); len(extracts) > 0 {
+	if extracts := object.Get[[]any](r.object, "spec", "dataFrom"); len(extracts) > 0 {
 		f, plain := reference(extracts[0], "extract")
 		if !plain || len(extracts) > 1 || f.ref.Property != "" {
 			return nil, false
@@ -129,19 +136,20 @@ func (r *registration) fetchedKeys(templates string) (keys map[string]fetched, o
 			keys[f.ref.Property] = f
 		}
 	}
-	for _, entry := range document.Get[[]any](r.object, "spec", "data") {
+	for _, entry := range object.Get[[]any](r.object, "spec", "data") {
 		f, plain := reference(entry, "remoteRef")
-		if keys[document.Get[string](entry, "secretKey")] = f; !plain {
+		if !plain {
 			return nil, false
 		}
+		keys[object.Get[string](entry, "secretKey")] = f
 	}
 	return keys, true
 }
 
-// flatten gives a config's leaves by path, without those that Argo CD takes for absent.
+// flatten calls leaf for each scalar of a config, except those that Argo CD treats as absent.
 func flatten(value any, path string, leaf func(path, text string)) {
 	switch v := value.(type) {
-	case document.Object:
+	case object.Object:
 		for key, inner := range v {
 			flatten(inner, strings.TrimPrefix(path+"/"+key, "/"), leaf)
 		}

@@ -1,12 +1,13 @@
 package importer
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/cloudlogin"
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/object"
 )
 
 // The leaves of Argo CD's config that have a field of their own in a roster.
@@ -29,12 +30,14 @@ var leafFields = map[string][]string{
 	"execProviderConfig/command":     {"auth", "exec", "command"},
 	"execProviderConfig/apiVersion":  {"auth", "exec", "apiVersion"},
 	"execProviderConfig/installHint": {"auth", "exec", "installHint"},
+
+	"execProviderConfig/provideClusterInfo": {"auth", "exec", "provideClusterInfo"},
 }
 
-// fields says a behaviour in a roster's words. It is not ok where there are none for it.
-func (b behaviour) fields(store fleet.Store) (fields document.Object, ok bool) {
+// fields converts a behaviour to roster fields. It returns false if the roster format cannot express it.
+func (b behaviour) fields(store fleet.Store) (fields object.Object, ok bool) {
 	set := func(value any, path ...string) {
-		fields = document.Patch(fields, document.At(value, path[0], path[1:]...))
+		fields = object.Patch(fields, object.At(value, path[0], path[1:]...))
 	}
 	var args []any
 	for path, o := range b.origins {
@@ -47,7 +50,7 @@ func (b behaviour) fields(store fleet.Store) (fields document.Object, ok bool) {
 		switch field := leafFields[path]; {
 		case o.part == path:
 			set(value, "auth", "kubeconfig")
-		case o.part != "", o.encoded && !strings.HasSuffix(path, "Data"): // Roster tells PEM from base64, and nothing else
+		case o.part != "", o.encoded && !strings.HasSuffix(path, "Data"): // Roster detects base64 only around PEM
 			return nil, false
 		case isArgument:
 			i, err := strconv.Atoi(index)
@@ -60,7 +63,7 @@ func (b behaviour) fields(store fleet.Store) (fields document.Object, ok bool) {
 			set(value, "auth", "exec", "env", variable)
 		case field == nil:
 			return nil, false
-		case path == "disableCompression" || path == "tlsClientConfig/insecure":
+		case slices.Contains([]string{"disableCompression", "insecure", "provideClusterInfo"}, field[len(field)-1]):
 			set(true, field...)
 			if o.text != "true" {
 				return nil, false
@@ -78,8 +81,8 @@ func (b behaviour) fields(store fleet.Store) (fields document.Object, ok bool) {
 	return shorten(fields, store), true
 }
 
-func referenceField(ref fleet.Reference, store fleet.Store) document.Object {
-	field := document.Object{"key": ref.Key}
+func referenceField(ref fleet.Reference, store fleet.Store) object.Object {
+	field := object.Object{"key": ref.Key}
 	for key, value := range map[string]string{"property": ref.Property, "version": ref.Version} {
 		if value != "" {
 			field[key] = value
@@ -91,40 +94,42 @@ func referenceField(ref fleet.Reference, store fleet.Store) document.Object {
 	return field
 }
 
-func storeField(store fleet.Store) document.Object {
+func storeField(store fleet.Store) object.Object {
 	if store.Kind == "ClusterSecretStore" {
-		return document.Object{"name": store.Name}
+		return object.Object{"name": store.Name}
 	}
-	return document.Object{"name": store.Name, "kind": store.Kind}
+	return object.Object{"name": store.Name, "kind": store.Kind}
 }
 
 // shorten uses the format's short forms.
-func shorten(fields document.Object, store fleet.Store) document.Object {
+func shorten(fields object.Object, store fleet.Store) object.Object {
 	if server, _ := fields["server"].(string); strings.TrimRight(server, "/") == fleet.InClusterServer && len(fields) == 1 {
-		return document.Object{"inCluster": true}
+		return object.Object{"inCluster": true}
 	}
-	config := document.Get[document.Object](fields, "auth", "config")
-	if item, ok := strings.CutSuffix(document.Get[string](config, "key"), "/config"); ok && len(config) == 1 &&
+	config := object.Get[object.Object](fields, "auth", "config")
+	if item, ok := strings.CutSuffix(object.Get[string](config, "key"), "/config"); ok && len(config) == 1 &&
 		store == (fleet.Store{Name: "onepassword", Kind: "ClusterSecretStore"}) {
-		return document.Patch(fields, document.Object{"auth": nil, "onePasswordItem": item})
+		return object.Patch(fields, object.Object{"auth": nil, "onePasswordItem": item})
 	}
-	exec := document.Get[document.Object](fields, "auth", "exec")
-	if exec["apiVersion"] != cloudlogin.APIVersion {
+	exec := object.Get[object.Object](fields, "auth", "exec")
+	if exec["apiVersion"] != argocd.AuthAPIVersion {
 		return fields
 	}
 	delete(exec, "apiVersion")
-	args, env := document.Get[[]any](exec, "args"), document.Get[document.Object](exec, "env")
-	if exec["command"] != cloudlogin.Command || len(args) != 1 || exec["installHint"] != nil {
+	args, env := object.Get[[]any](exec, "args"), object.Get[object.Object](exec, "env")
+	if exec["command"] != argocd.AuthCommand || len(args) != 1 || exec["installHint"] != nil || exec["provideClusterInfo"] != nil {
 		return fields
 	}
-	settings := document.Object{}
+	settings := object.Object{}
 	for variable := range env {
-		if key := cloudlogin.AzureSettings[variable]; key != "" {
+		if key := argocd.AzureSettings[variable]; key != "" {
 			settings[key] = env[variable]
 		}
 	}
-	if args[0] == "gcp" && len(env) == 0 || args[0] == "azure" && env[cloudlogin.AzureMethod] == cloudlogin.WorkloadIdentity && len(env) == len(settings)+1 {
-		return document.Patch(fields, document.Object{"auth": document.Object{"exec": nil, scalarText(args[0]): settings}})
+	isGCP := args[0] == "gcp" && len(env) == 0
+	isAzure := args[0] == "azure" && env[argocd.AzureMethod] == argocd.WorkloadIdentity && len(env) == len(settings)+1
+	if isGCP || isAzure {
+		return object.Patch(fields, object.Object{"auth": object.Object{"exec": nil, scalarText(args[0]): settings}})
 	}
 	return fields
 }

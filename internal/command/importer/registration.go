@@ -10,151 +10,220 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/document"
-	"github.com/argocd-roster/roster/internal/core/esotext"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/eso"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
 )
-
-const syncOptionsKey = "argocd.argoproj.io/sync-options"
 
 // Paths within an ExternalSecret.
 var (
-	templatePath    = []string{"spec", "target", "template"}
-	dataPath        = []string{"spec", "target", "template", "data"}
-	labelsPath      = []string{"spec", "target", "template", "metadata", "labels"}
-	annotationsPath = []string{"spec", "target", "template", "metadata", "annotations"}
+	templatePath     = []string{"spec", "target", "template"}
+	dataPath         = []string{"spec", "target", "template", "data"}
+	namePath         = []string{"spec", "target", "template", "data", "name"}
+	templateFromPath = []string{"spec", "target", "template", "templateFrom"}
+	labelsPath       = []string{"spec", "target", "template", "metadata", "labels"}
+	annotationsPath  = []string{"spec", "target", "template", "metadata", "annotations"}
 )
 
 // registration is one cluster's object in a normal form: an ExternalSecret, even where it was a Secret,
 // without what the API server, Argo CD or ESO add by themselves.
 type registration struct {
-	object document.Object
+	object object.Object
 	at     diag.Position
-	owner  string // the ExternalSecret that made this Secret
+	owner  string // the ExternalSecret that created this Secret
 	kind   string // as found; empty where there was no object, as for a kubeconfig
+
+	otherOwner  string // the tool, other than ESO, that created this Secret
+	isUnmanaged bool
+	statedName  string // for a name that is in the secret store
+
+	input    *registration // as it was read, with its credentials. Nothing of it is written.
+	deposits []Deposit
+	shape    *registration // that was converted in its place
 }
 
-func (r *registration) text(path ...string) string { return document.Get[string](r.object, path...) }
+func (r *registration) text(path ...string) string { return object.Get[string](r.object, path...) }
 func (r *registration) secretName() string         { return r.text("spec", "target", "name") }
-func (r *registration) labels() map[string]string  { return document.Texts(r.object, labelsPath...) }
-func (r *registration) data() map[string]string    { return document.Texts(r.object, dataPath...) }
+func (r *registration) labels() map[string]string  { return object.Texts(r.object, labelsPath...) }
+func (r *registration) data() map[string]string    { return object.Texts(r.object, dataPath...) }
+
+func (r *registration) annotations() map[string]string {
+	return object.Texts(r.object, annotationsPath...)
+}
+func (r *registration) template() object.Object {
+	return object.Get[object.Object](r.object, templatePath...)
+}
+func (r *registration) isCluster() bool { return r.labels()[fleet.TypeLabel] == "cluster" }
 
 func (r *registration) set(value any, path ...string) {
-	r.object = document.Patch(r.object, document.At(value, path[0], path[1:]...))
+	r.object = object.Patch(r.object, object.At(value, path[0], path[1:]...))
 }
 
 func (r *registration) fetches() bool {
-	return len(document.Get[[]any](r.object, "spec", "data"))+len(document.Get[[]any](r.object, "spec", "dataFrom")) > 0
+	return len(object.Get[[]any](r.object, "spec", "data"))+len(object.Get[[]any](r.object, "spec", "dataFrom")) > 0
 }
 
-// name is the cluster's. Where the store holds it, the Secret's name stands in.
+// name returns the cluster's name. If nothing states it, the Secret's name stands in for it.
 func (r *registration) name() string {
-	name, _ := esotext.Literal(r.data()["name"])
-	return cmp.Or(strings.TrimSpace(name), strings.TrimPrefix(r.secretName(), "cluster-"))
+	name, _ := eso.Literal(r.text(namePath...))
+	return cmp.Or(strings.TrimSpace(name), r.statedName, r.secretName())
+}
+
+func (r *registration) nameIsStored() bool {
+	name, isLiteral := eso.Literal(r.text(namePath...))
+	return r.fetches() && (!isLiteral || name == "")
+}
+
+// stateName gives the name that the secret store holds. A template without data passes all fetched keys through,
+// and must stay without.
+func (r *registration) stateName(name string) {
+	r.statedName = name
+	if r.text(namePath...) != "" {
+		r.set(eso.Escape(name), namePath...)
+	}
+}
+
+// inlineTemplateFrom writes the labels or annotations that templateFrom sets into the template's metadata, which
+// gives the same Secret. An entry that does more than that stays too.
+func (r *registration) inlineTemplateFrom(target string, path []string) {
+	template := r.template()
+	entries, isComplete := eso.FromLiterals(template, target)
+	for key, value := range entries {
+		if object.Get[any](r.object, append(slices.Clone(path), key)...) == nil {
+			r.set(value, append(slices.Clone(path), key)...)
+		}
+	}
+	if !isComplete || len(entries) == 0 {
+		return
+	}
+	r.set(nil, templateFromPath...)
+	if rest := filter(object.Get[[]any](template, "templateFrom"), func(from any) bool { return !eso.HasTarget(from, target) }); len(rest) > 0 {
+		r.set(rest, templateFromPath...)
+	}
 }
 
 func (in *input) namespace() string { return cmp.Or(in.Namespace, "argocd") }
 
-// object takes a Kubernetes object if it registers a cluster.
-func (in *input) object(object document.Object, at diag.Position) {
-	kind := document.Get[string](object, "kind")
+// object adds a Kubernetes object to the input if it registers a cluster.
+func (in *input) object(obj object.Object, at diag.Position) {
+	kind := object.Get[string](obj, "kind")
 	if kind != "Secret" && kind != "ExternalSecret" {
 		if kind == "SealedSecret" || kind == "ClusterExternalSecret" {
-			in.unreadable(object, kind, at)
+			in.unreadable(obj, kind, at)
 		}
 		return
 	}
-	r := normalise(object, at)
-	if isCluster := r.labels()[fleet.TypeLabel] == "cluster"; isCluster && object["sops"] != nil {
-		in.found.Error("syntax", at, "this Secret is encrypted with SOPS").Hint("pipe `sops --decrypt` into `roster import -`")
-	} else if isCluster {
+	r := normalise(obj, at)
+	_, hasAllLabels := eso.FromLiterals(r.template(), eso.TargetLabels)
+	switch {
+	case r.isCluster() && obj["sops"] != nil && in.PreviewOnly:
+	case r.isCluster() && obj["sops"] != nil:
+		in.found.Add(finding.Syntax, at, "this Secret is encrypted with SOPS").
+			Hint("pipe `sops --decrypt` into `roster import -`, or pass --preview-only")
+	case r.isCluster() && in.inChartDefaults(at.File) && r.isPlaceholder():
+		in.skipped = append(in.skipped, Skipped{at.File, Placeholder, r.secretName()})
+	case r.isCluster():
 		in.registrations = append(in.registrations, r)
-	} else if document.Get[string](object, "metadata", "labels", fleet.TypeLabel) == "cluster" {
-		in.found.Warn("import-difference", at, "ExternalSecret %s was passed over: the cluster label is not in its template, so its Secret lacks it",
-			r.text("metadata", "name")).Hint("if it is meant to register a cluster, move the label under target.template.metadata")
+	case !hasAllLabels && r.data()["server"] != "":
+		in.found.Add(finding.ImportDifference, at,
+			"ExternalSecret %s was skipped: templateFrom sets its labels, and Roster cannot see whether it registers a cluster",
+			r.text("metadata", "name")).
+			Hint("if it does, add the label %s: cluster under target.template.metadata, or a takeover would prune it", fleet.TypeLabel)
+	case object.Get[string](obj, "metadata", "labels", fleet.TypeLabel) == "cluster":
+		in.found.Add(finding.ImportDifference, at,
+			"ExternalSecret %s was skipped: the cluster label is not in its template, so its Secret lacks it",
+			r.text("metadata", "name")).
+			Hint("if it is meant to register a cluster, move the label under target.template.metadata")
 	}
 }
 
-func (in *input) unreadable(object document.Object, kind string, at diag.Position) {
+func (in *input) unreadable(obj object.Object, kind string, at diag.Position) {
 	for _, path := range [][]string{{"spec", "template"}, {"spec", "externalSecretSpec", "target", "template"}} {
-		if document.Texts(object, append(path, "metadata", "labels")...)[fleet.TypeLabel] == "cluster" {
-			in.found.Warn("import-difference", at, "a %s that registers a cluster was passed over", kind).
-				Hint("import what it makes on the hub, from `kubectl get -o yaml`")
+		if object.Texts(obj, append(path, "metadata", "labels")...)[fleet.TypeLabel] == "cluster" {
+			in.found.Add(finding.ImportDifference, at, "a %s that registers a cluster was skipped", kind).
+				Hint("import the object that it creates on the hub, from `kubectl get -o yaml`")
 		}
 	}
 }
 
-func normalise(object document.Object, at diag.Position) *registration {
-	r := &registration{at: at, kind: document.Get[string](object, "kind")}
-	name := document.Get[string](object, "metadata", "name")
-	labels, annotations := usersOwn(object, "metadata", "labels"), usersOwn(object, "metadata", "annotations")
-	r.set(document.Object{"name": name, "namespace": document.Get[string](object, "metadata", "namespace")}, "metadata")
+func normalise(obj object.Object, at diag.Position) *registration {
+	r := &registration{at: at, kind: object.Get[string](obj, "kind")}
+	name := object.Get[string](obj, "metadata", "name")
+	labels, annotations := withoutSystemKeys(obj, "metadata", "labels"), withoutSystemKeys(obj, "metadata", "annotations")
+	r.set(object.Object{"name": name, "namespace": object.Get[string](obj, "metadata", "namespace")}, "metadata")
 
 	if r.kind == "Secret" {
-		for _, owner := range document.Get[[]any](object, "metadata", "ownerReferences") {
-			if document.Get[string](owner, "kind") == "ExternalSecret" {
-				r.owner = document.Get[string](owner, "name")
+		for _, owner := range object.Get[[]any](obj, "metadata", "ownerReferences") {
+			if object.Get[string](owner, "kind") == "ExternalSecret" {
+				r.owner = object.Get[string](owner, "name")
 				r.set(r.owner, "metadata", "name")
 			}
 		}
-		if options := annotations[syncOptionsKey]; options != nil {
-			r.set(options, "metadata", "annotations", syncOptionsKey)
-			delete(annotations, syncOptionsKey)
+		r.otherOwner = otherOwner(obj)
+		if options := annotations[argocd.SyncOptionsAnnotation]; options != nil {
+			r.set(options, "metadata", "annotations", argocd.SyncOptionsAnnotation)
+			delete(annotations, argocd.SyncOptionsAnnotation)
 		}
-		r.set(escaped(secretData(object)), dataPath...)
+		r.set(escaped(secretData(obj)), dataPath...)
 		r.set(labels, labelsPath...)
 		r.set(escaped(annotations), annotationsPath...)
 	} else {
-		r.set(object["apiVersion"], "apiVersion")
-		r.set(document.Object{"labels": labels, "annotations": annotations}, "metadata")
-		r.set(object["spec"], "spec")
+		r.set(obj["apiVersion"], "apiVersion")
+		r.set(object.Object{"labels": labels, "annotations": annotations}, "metadata")
+		r.set(obj["spec"], "spec")
+		r.inlineTemplateFrom(eso.TargetLabels, labelsPath)
+		r.inlineTemplateFrom(eso.TargetAnnotations, annotationsPath)
 		// Without a template, ESO copies the ExternalSecret's own labels and annotations.
-		if document.Get[document.Object](object, templatePath...) == nil {
+		if object.Get[object.Object](obj, templatePath...) == nil {
 			r.set(labels, labelsPath...)
 			r.set(escaped(annotations), annotationsPath...)
-			r.set(nil, append(slices.Clone(annotationsPath), syncOptionsKey)...)
+			r.set(nil, append(slices.Clone(annotationsPath), argocd.SyncOptionsAnnotation)...)
 		}
-		if ref := document.Get[document.Object](object, "spec", "secretStoreRef"); len(ref) > 0 && ref["kind"] == nil {
+		if ref := object.Get[object.Object](obj, "spec", "secretStoreRef"); len(ref) > 0 && ref["kind"] == nil {
 			r.set("SecretStore", "spec", "secretStoreRef", "kind")
 		}
 	}
 	r.set(cmp.Or(r.secretName(), name), "spec", "target", "name")
-	r.object, _ = withoutDefaults(r.object, "").(document.Object)
+	r.object, _ = withoutDefaults(r.object, "").(object.Object)
 	return r
 }
 
 // Deployment tools keep a copy of the whole object, its credential too, in such an annotation.
 var snapshot = regexp.MustCompile(`/last-applied|^kapp\.k14s\.io/original|^objectset\.rio\.cattle\.io/applied$`)
 
-func usersOwn(object document.Object, path ...string) document.Object {
-	own := maps.Clone(document.Get[document.Object](object, path...))
+func withoutSystemKeys(obj object.Object, path ...string) object.Object {
+	own := maps.Clone(object.Get[object.Object](obj, path...))
 	maps.DeleteFunc(own, func(key string, value any) bool {
-		return strings.HasPrefix(key, "reconcile.external-secrets.io/") || key == "managed-by" && value == "argocd.argoproj.io" ||
-			key == "argocd.argoproj.io/kubernetes-version" && own["argocd.argoproj.io/auto-label-cluster-info"] == "true" ||
-			snapshot.MatchString(key) || slices.Contains([]string{
-			"force-sync",
-			"argocd.argoproj.io/tracking-id", "argocd.argoproj.io/installation-id", "argocd.argoproj.io/refresh",
+		addedByESO := strings.HasPrefix(key, eso.KeyPrefix) || key == "force-sync"
+		addedByArgoCD := slices.Contains([]string{
+			argocd.TrackingIDAnnotation, argocd.InstallationIDAnnotation, argocd.RefreshAnnotation,
 		}, key)
+		managedBy := key == argocd.ManagedByAnnotation && value == argocd.ManagedByValue
+		autoLabel := key == argocd.KubernetesVersionLabel && own[argocd.AutoLabelClusterInfo] == "true"
+		return addedByESO || addedByArgoCD || managedBy || autoLabel || snapshot.MatchString(key)
 	})
 	return own
 }
 
-func secretData(secret document.Object) document.Object {
-	data := document.Object{}
-	for key, encoded := range document.Texts(secret, "data") {
+func secretData(secret object.Object) object.Object {
+	data := object.Object{}
+	for key, encoded := range object.Texts(secret, "data") {
 		decoded, err := base64.StdEncoding.DecodeString(strings.TrimSpace(encoded))
-		if data[key] = string(decoded); err != nil {
+		data[key] = string(decoded)
+		if err != nil {
 			data[key] = encoded
 		}
 	}
-	maps.Copy(data, document.Get[document.Object](secret, "stringData"))
+	maps.Copy(data, object.Get[object.Object](secret, "stringData"))
 	return data
 }
 
-func escaped(texts document.Object) document.Object {
-	out := document.Object{}
+func escaped(texts object.Object) object.Object {
+	out := object.Object{}
 	for key, value := range texts {
 		if value != nil {
-			out[key] = esotext.Escape(scalarText(value))
+			out[key] = eso.Escape(scalarText(value))
 		}
 	}
 	return out
@@ -175,13 +244,16 @@ func withoutDefaults(value any, parent string) any {
 			items[i] = withoutDefaults(item, "")
 		}
 		return items
-	case document.Object:
+	case object.Object:
 		usersKeys := parent == "labels" || parent == "annotations" || parent == "data"
-		out := document.Object{}
+		out := object.Object{}
 		for key, inner := range v {
 			text, _ := inner.(string)
 			inner = withoutDefaults(inner, key)
-			if fields, isMap := inner.(document.Object); inner != nil && (!isMap || len(fields) > 0) && (usersKeys || !slices.Contains(esoDefaults[key], text)) {
+			fields, isMap := inner.(object.Object)
+			isEmpty := inner == nil || (isMap && len(fields) == 0)
+			isDefault := !usersKeys && slices.Contains(esoDefaults[key], text)
+			if !isEmpty && !isDefault {
 				out[key] = inner
 			}
 		}

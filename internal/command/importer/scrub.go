@@ -2,16 +2,19 @@ package importer
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/credential"
-	"github.com/argocd-roster/roster/internal/core/document"
-	"github.com/argocd-roster/roster/internal/core/esotext"
+	"github.com/argocd-roster/roster/internal/core/eso"
+	"github.com/argocd-roster/roster/internal/core/object"
 )
 
 var (
@@ -22,61 +25,70 @@ var (
 	inAction = regexp.MustCompile(`(?i)"(bearerToken|password|keyData|\w*(_token|_secret|_key))"\s+\(?["` + "`]")
 	inYAML   = regexp.MustCompile(`(?im)(^|[\s{,])'?(bearerToken|password|keyData)'?\s*:\s*['"]?[^\s\x00'"]`)
 
-	// The keys of a cluster Secret that Argo CD reads, but for config. None is secret.
+	// The keys of a cluster Secret that Argo CD reads, other than config. None is secret.
 	publicKeys = []string{"name", "server", "project", "namespaces", "clusterResources", "shard"}
 )
 
-// scrubber moves the credentials that a registration holds behind references.
+// scrubber replaces the credentials in a registration with references.
 type scrubber struct {
 	*registration
-	templates *engine
-	store     fleet.Store
-	deposits  []Deposit
-	removed   []string // the credentials themselves, to find other copies by
+	templates         *engine
+	store             fleet.Store
+	keepsPluginValues bool
+	removed           []string // the credentials themselves, to find other copies by
 }
 
 // scrub leaves no credential in the registration, so nothing later can copy one.
-func (r *registration) scrub(templates *engine, store fleet.Store) []Deposit {
-	s := scrubber{registration: r, templates: templates, store: store}
-	if own := document.Texts(r.object, "spec", "secretStoreRef"); own["name"] != "" {
+func (r *registration) scrub(settings *settings) {
+	s := scrubber{registration: r, templates: settings.templates, store: settings.store, keepsPluginValues: settings.KeepPluginValues}
+	if own := object.Texts(r.object, "spec", "secretStoreRef"); own["name"] != "" {
 		s.store = fleet.Store{Name: own["name"], Kind: own["kind"]}
 	}
 	data := r.data()
 	for _, key := range slices.Sorted(maps.Keys(data)) {
-		literal, isLiteral := esotext.Literal(data[key])
+		literal, isLiteral := eso.Literal(data[key])
+		// Any unknown key of a plain Secret may be a credential.
+		mayBeSecret := !slices.Contains(publicKeys, key) && (r.kind == "Secret" || credential.Name(key))
 		switch {
 		case key == "config":
 			r.set(s.config(data[key]), append(slices.Clone(dataPath), key)...)
-		case credential.In(data[key]) != "", isLiteral && literal != "" && !slices.Contains(publicKeys, key) && (r.kind == "Secret" || credential.Name(key)):
+		case credential.In(data[key]) != "", isLiteral && literal != "" && mayBeSecret:
 			r.set(s.reference(key, "the value of "+key), append(slices.Clone(dataPath), key)...)
 		}
 	}
-	for key, value := range document.Texts(r.object, annotationsPath...) {
-		if credential.In(value) != "" || slices.ContainsFunc(s.removed, func(text string) bool { return len(text) >= 6 && strings.Contains(value, text) }) {
+	annotations := r.annotations()
+	for _, key := range slices.Sorted(maps.Keys(annotations)) {
+		value := annotations[key]
+		repeats := func(secret string) bool { return len(secret) >= 6 && strings.Contains(value, secret) }
+		if isSecretAnnotation(key, value) || slices.ContainsFunc(s.removed, repeats) {
 			r.set(s.reference(key, "the annotation "+key), append(slices.Clone(annotationsPath), key)...)
 		}
 	}
-	return s.deposits
 }
 
 func (s *scrubber) config(template string) string {
 	masked := action.ReplaceAllStringFunc(template, func(a string) string { return strings.Repeat("\x00", len(a)) })
-	literal, isLiteral := esotext.Literal(template)
-	cuts := credentialsIn(masked)
+	literal, isLiteral := eso.Literal(template)
+	cuts := s.credentialsIn(masked)
 	for _, c := range cuts {
 		s.removed = append(s.removed, c.text)
 	}
-	if isLiteral && strings.TrimSpace(literal) != "" && !json.Valid([]byte(literal)) || inYAML.MatchString(masked) && !strings.Contains(masked, `":`) ||
-		slices.ContainsFunc(action.FindAllString(template, -1), func(a string) bool { return inAction.MatchString(a) || credential.In(a) != "" }) ||
-		!isLiteral && s.printsCredential(template) {
-		return s.reference("config", "the whole config, as JSON")
+	invalidJSON := isLiteral && strings.TrimSpace(literal) != "" && !json.Valid([]byte(literal))
+	credentialInYAML := inYAML.MatchString(masked) && !strings.Contains(masked, `":`)
+	credentialInAction := slices.ContainsFunc(action.FindAllString(template, -1), func(a string) bool {
+		return inAction.MatchString(a) || credential.In(a) != ""
+	})
+	if invalidJSON || credentialInYAML || credentialInAction || (!isLiteral && s.printsCredential(template)) {
+		reference := s.reference("config", "the whole config, as JSON")
+		s.deposits[len(s.deposits)-1].wasLiteral = !s.input.fetches() || isLiteral
+		return reference
 	}
 	var out strings.Builder
 	done := 0
 	for _, c := range cuts {
 		what := "the value of " + c.key + " in its config"
 		if c.key == "args" {
-			what = "the plugin's argument that holds a credential, whole, with any flag= that is part of it"
+			what = fmt.Sprintf("argument %d of the plugin, whole, with any flag= that is part of it", c.position)
 		}
 		out.WriteString(template[done:c.start] + `"` + s.reference(propertyFor(c.key), what) + `"`)
 		done = c.end
@@ -86,14 +98,14 @@ func (s *scrubber) config(template string) string {
 
 // printsCredential runs a template on full and on empty values, to find a credential that its actions supply.
 func (s *scrubber) printsCredential(template string) bool {
-	for _, probe := range []string{mark, ""} {
+	for _, probe := range []string{mark + "-000000", ""} {
 		values := map[string]string{}
 		for _, match := range word.FindAllStringSubmatch(template, -1) {
 			values[match[1]+match[2]] = probe
 		}
 		printed, _ := s.templates.execute(s.registration, template, values) // what it printed before a failure counts too
-		if slices.ContainsFunc(credentialsIn(printed), func(c cut) bool {
-			return !holdsMark(c.text, 3) && !slices.Contains(s.removed, c.text)
+		if slices.ContainsFunc(s.credentialsIn(printed), func(c cut) bool {
+			return !containsMarker(c.text, 3) && !slices.Contains(s.removed, c.text)
 		}) {
 			return true
 		}
@@ -105,25 +117,51 @@ func (s *scrubber) printsCredential(template string) bool {
 type cut struct {
 	start, end int
 	key, text  string
+	position   int // among the values under its key, from 1
 }
 
-func credentialsIn(config string) (cuts []cut) {
-	key, previous := "", ""
+// knownPlugins take no secret in a place that credential.Argument and credential.Name would miss.
+var knownPlugins = []string{argocd.AuthCommand, "aws", "aws-iam-authenticator", "gke-gcloud-auth-plugin", "kubelogin"}
+
+var (
+	pluginCommand = regexp.MustCompile(`(?i)"command"\s*:\s*"([^"]*)"`)
+	pluginValues  = regexp.MustCompile(`(?i)"(args|env)"\s*:\s*[\[{]("(\\.|[^"\\])*"|[^"\]}])*`)
+	bareFlag      = regexp.MustCompile(`^(--[a-z][a-z-]*|-[A-Za-z])$`)
+)
+
+// unknownPluginValues returns where the arguments and the environment of a plugin are, if Roster does not know it.
+// Any of those values may be a credential.
+func (s *scrubber) unknownPluginValues(config string) [][]int {
+	command := pluginCommand.FindStringSubmatch(config)
+	if s.keepsPluginValues || command == nil || slices.Contains(knownPlugins, path.Base(command[1])) {
+		return nil
+	}
+	return pluginValues.FindAllStringIndex(config, -1)
+}
+
+func (s *scrubber) credentialsIn(config string) (cuts []cut) {
+	key, previous, ofPlugin := "", "", s.unknownPluginValues(config)
+	position := 0
 	for _, span := range jsonString.FindAllStringIndex(config, -1) {
 		token := config[span[0]:span[1]]
+		position++
 		var text string
 		if json.Unmarshal([]byte(strings.TrimRight(token, ": \t\r\n")), &text) != nil { // it holds an action
 			text = strings.ReplaceAll(strings.Trim(token, `":`), "\x00", "$")
-			if previous = text; !credential.Argument("", text) {
+			previous = text
+			if !credential.Argument("", text) {
 				continue
 			}
 		}
 		if strings.HasSuffix(token, ":") {
-			key, previous = text, ""
+			key, previous, position = text, "", 0
 			continue
 		}
-		if text != "" && (credential.Name(key) || credential.Argument(previous, text) || credential.In(text) != "" || key == "proxyUrl" && strings.Contains(text, "@")) {
-			cuts = append(cuts, cut{span[0], span[1], key, text})
+		proxyWithPassword := strings.Contains(strings.ToLower(key), "proxy") && strings.Contains(text, "@")
+		isCredential := credential.Name(key) || credential.Argument(previous, text) || credential.In(text) != ""
+		isOfPlugin := slices.ContainsFunc(ofPlugin, func(values []int) bool { return values[0] < span[0] && span[0] < values[1] })
+		if text != "" && (isCredential || proxyWithPassword || isOfPlugin && !bareFlag.MatchString(text)) {
+			cuts = append(cuts, cut{span[0], span[1], key, text, position})
 		}
 		previous = text
 	}
@@ -140,19 +178,20 @@ func propertyFor(key string) string {
 	return key
 }
 
-// reference adds a fetch and its deposit, and gives the template that prints it.
+// reference adds a fetch and its deposit, and returns the template that prints it.
 func (s *scrubber) reference(role, what string) string {
-	fetches := document.Get[[]any](s.object, "spec", "data")
+	fetches := object.Get[[]any](s.object, "spec", "data")
 	role = "_" + notInKey.ReplaceAllString(role, "_")
 	property := role
-	for n := 2; slices.ContainsFunc(fetches, func(f any) bool { return document.Get[string](f, "secretKey") == property }); n++ {
+	for n := 2; slices.ContainsFunc(fetches, func(f any) bool { return object.Get[string](f, "secretKey") == property }); n++ {
 		property = role + strconv.Itoa(n)
 	}
-	deposit := Deposit{Store: s.store.Name, Key: "clusters/" + s.name(), Property: property[1:], What: what, From: s.at}
+	deposit := Deposit{Store: s.store.Name, Key: "clusters/" + s.name(), Property: property[1:], What: what, From: s.at, wasLiteral: true}
 	s.deposits = append(s.deposits, deposit)
-	s.set(document.Object{
-		"secretStoreRef": document.Object{"name": s.store.Name, "kind": s.store.Kind},
-		"data":           append(slices.Clone(fetches), document.Object{"secretKey": property, "remoteRef": document.Object{"key": deposit.Key, "property": deposit.Property}}),
+	remoteRef := object.Object{"key": deposit.Key, "property": deposit.Property}
+	s.set(object.Object{
+		"secretStoreRef": object.Object{"name": s.store.Name, "kind": s.store.Kind},
+		"data":           append(slices.Clone(fetches), object.Object{"secretKey": property, "remoteRef": remoteRef}),
 	}, "spec")
 	return "{{ ." + property + " }}"
 }

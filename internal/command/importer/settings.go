@@ -7,55 +7,83 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 )
 
-// settings are what holds for the whole roster.
+// settings apply to the whole roster.
 type settings struct {
-	namespace   string
-	version     string
-	store       fleet.Store // for credentials found in the input
-	purposeFrom string
-	purposes    []string
-	setFiles    []string
-	templates   engine
+	Options
+	namespace     string
+	version       string
+	store         fleet.Store // for credentials found in the input
+	purposes      []string
+	argocdVersion string        // if the default release lacks something that the input uses
+	treeFields    object.Object // roots, and what goes with them
+	shapes        parallel.Memo[string, converted]
+	templates     *engine
 }
 
-// settle chooses the settings, and the registrations that they cover.
-func (in *input) settle() (*settings, []*registration) {
-	s := &settings{purposeFrom: in.PurposeFrom, setFiles: in.setFiles}
+// chooseSettings chooses the settings, and the registrations that they cover.
+func (in *input) chooseSettings(hubNamespace string) (*settings, []*registration) {
+	s := &settings{Options: in.Options}
 	namespaceOf := func(r *registration) string { return r.text("metadata", "namespace") }
-	s.namespace = cmp.Or(in.Namespace, commonest(in.registrations, namespaceOf), "argocd")
+	s.namespace = cmp.Or(in.Namespace, mostCommon(in.registrations, namespaceOf), hubNamespace, "argocd")
 
-	// A hub lists both an ExternalSecret and the Secret that it made.
-	made := map[string]bool{}
+	// A hub lists both an ExternalSecret and the Secret that it created.
+	made, live := map[string]bool{}, map[string]*registration{}
 	for _, r := range in.registrations {
-		if r.kind == "ExternalSecret" && cmp.Or(namespaceOf(r), s.namespace) == s.namespace {
+		switch {
+		case cmp.Or(namespaceOf(r), s.namespace) != s.namespace:
+		case r.kind == "ExternalSecret":
 			made[r.secretName()] = true
+		default:
+			live[r.secretName()] = r
 		}
 	}
 	var kept []*registration
 	for _, r := range in.registrations {
 		switch other := cmp.Or(namespaceOf(r), s.namespace) != s.namespace; {
 		case other && in.Namespace == "":
-			in.found.Error("conflicting-fields", r.at, "cluster %s is in namespace %s, and others are in %s", r.name(), namespaceOf(r), s.namespace).
+			in.found.Add(finding.ConflictingFields, r.at,
+				"cluster %s is in namespace %s, and others are in %s", r.name(), namespaceOf(r), s.namespace).
 				Hint("a roster serves one Argo CD: choose its namespace with --namespace")
 		case other:
-			in.found.Warn("import-difference", r.at, "cluster %s was passed over: it is in namespace %s", r.name(), namespaceOf(r)).Hint("import it into a roster of its own")
-		case r.kind == "ExternalSecret" || !made[r.secretName()]:
+			in.found.Add(finding.ImportDifference, r.at,
+				"cluster %s was skipped: it is in namespace %s",
+				r.name(), namespaceOf(r)).Hint("import it into a roster of its own")
+		case in.PreviewOnly && r.kind == "ExternalSecret" && live[r.secretName()] != nil: // the Secret has the real values
+		case r.kind == "ExternalSecret" || !made[r.secretName()] || in.PreviewOnly:
 			kept = append(kept, r)
 		}
 	}
-	s.version = strings.TrimPrefix(commonest(kept, func(r *registration) string { return r.text("apiVersion") }), "external-secrets.io/")
-	s.store = commonest(kept, func(r *registration) fleet.Store {
+	for _, r := range kept {
+		name := in.Names[r.secretName()]
+		if secret := live[r.secretName()]; secret != nil {
+			name = cmp.Or(name, secret.name())
+		}
+		if r.nameIsStored() && name != "" {
+			r.stateName(name)
+		}
+		r.isUnmanaged = in.PreviewOnly || r.otherOwner != ""
+		r.input = &registration{object: r.object}
+		if strings.Contains(r.data()["config"], "provideClusterInfo") {
+			s.argocdVersion = argocd.NewestKnown
+		}
+	}
+	s.version = strings.TrimPrefix(mostCommon(kept, func(r *registration) string { return r.text("apiVersion") }),
+		"external-secrets.io/")
+	s.store = mostCommon(kept, func(r *registration) fleet.Store {
 		return fleet.Store{Name: r.text("spec", "secretStoreRef", "name"), Kind: r.text("spec", "secretStoreRef", "kind")}
 	})
 	if in.Store != "" && in.Store != s.store.Name || s.store.Name == "" {
 		s.store = fleet.Store{Name: cmp.Or(in.Store, "vault"), Kind: "ClusterSecretStore"}
 	}
 	for _, r := range kept {
-		if purpose := r.labels()[s.purposeFrom]; purpose != "" && !strings.Contains(purpose, "{{") && !slices.Contains(s.purposes, purpose) {
+		if purpose := r.labels()[s.PurposeFrom]; purpose != "" && !strings.Contains(purpose, "{{") &&
+			!slices.Contains(s.purposes, purpose) {
 			s.purposes = append(s.purposes, purpose)
 		}
 	}
@@ -63,13 +91,14 @@ func (in *input) settle() (*settings, []*registration) {
 	return s, kept
 }
 
-// commonest is the most frequent value but zero; of equals, the one that got there first.
-func commonest[T any, V comparable](items []T, value func(T) V) (best V) {
+// mostCommon returns the most frequent non-zero value. In a tie, it returns the one that reached the count first.
+func mostCommon[T any, V comparable](items []T, value func(T) V) (best V) {
 	var zero V
 	counts := map[V]int{}
 	for _, item := range items {
 		if v := value(item); v != zero {
-			if counts[v]++; counts[v] > counts[best] {
+			counts[v]++
+			if counts[v] > counts[best] {
 				best = v
 			}
 		}
@@ -77,20 +106,22 @@ func commonest[T any, V comparable](items []T, value func(T) V) (best V) {
 	return best
 }
 
-// purposeFields moves the purpose convention out of the labels.
-func (s *settings) purposeFields(r *registration, labels document.Object, found *finding.List) document.Object {
-	if s.purposeFrom == "" {
+// purposeFields converts the purpose and argocd-active labels to the fields purpose and active.
+func (s *settings) purposeFields(r *registration, labels object.Object, found *finding.List) object.Object {
+	if s.PurposeFrom == "" {
 		return nil
 	}
-	purpose := document.Get[string](labels, s.purposeFrom)
+	purpose := object.Get[string](labels, s.PurposeFrom)
 	if own := labels[fleet.PurposeLabel]; purpose == "" {
-		found.Error("missing-purpose", r.at, "cluster %s has no label %s", r.name(), s.purposeFrom).
-			Hint("label it, or leave out --purpose-from. %s", finding.Suggestion(s.purposeFrom, "Its labels", slices.Sorted(maps.Keys(labels))))
+		found.Add(finding.MissingPurpose, r.at, "cluster %s has no label %s", r.name(), s.PurposeFrom).
+			Hint("label it, or leave out --purpose-from. %s",
+				finding.Suggestion(s.PurposeFrom, "Its labels", slices.Sorted(maps.Keys(labels))))
 	} else if own != nil && own != purpose {
-		found.Error("reserved-key", r.at, "cluster %s has a label purpose that differs from its %s", r.name(), s.purposeFrom).
+		found.Add(finding.ReservedKey, r.at,
+			"cluster %s has a label purpose that differs from its %s", r.name(), s.PurposeFrom).
 			Hint("changing it could delete Applications: use --purpose-from purpose, or leave the flag out")
 	}
-	fields := document.Object{"purpose": purpose}
+	fields := object.Object{"purpose": purpose}
 	if labels[fleet.ActiveLabel] == "true" {
 		fields["active"] = true
 	}
@@ -100,10 +131,13 @@ func (s *settings) purposeFields(r *registration, labels document.Object, found 
 }
 
 // header is the top of the roster.
-func (s *settings) header() document.Object {
-	header := document.Object{"apiVersion": "roster/v1", "purposes": anys(s.purposes)}
+func (s *settings) header() object.Object {
+	header := object.Object{"apiVersion": "roster/v1", "purposes": toAnySlice(s.purposes)}
 	if s.namespace != "argocd" {
 		header["namespace"] = s.namespace
+	}
+	if s.argocdVersion != "" {
+		header["argocdVersion"] = s.argocdVersion
 	}
 	if s.version == "v1beta1" {
 		header["externalSecretsVersion"] = s.version

@@ -1,11 +1,10 @@
-// Package sidecar is Roster as Argo CD's plugin: a request in the environment, manifests out.
+// Package sidecar runs Roster as an Argo CD plugin. It reads the request from the environment.
 package sidecar
 
 import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -13,21 +12,24 @@ import (
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/engine/worker"
+	"github.com/argocd-roster/roster/internal/hub/plugin"
 	"github.com/argocd-roster/roster/internal/repo/workspace"
 )
 
 // Request is one call from Argo CD.
 type Request struct {
-	Parameters
+	plugin.Parameters
 	Repository fs.FS
 	Roster     string   // its path in Repository
-	served     []string // the hub's API versions, where Argo CD tells them
+	served     []string // the hub's API versions, if Argo CD passes them
 }
 
 // Read takes the request from the environment and the working directory, which is the Application's path.
-func Read(env func(string) (string, bool)) (Request, error) {
+// The limits apply unless a plugin parameter changes them.
+func Read(env func(string) (string, bool), limits worker.Limits) (Request, error) {
 	get := func(name string) string { value, _ := env(name); return value }
-	parameters, err := parseParameters(get("ARGOCD_APP_PARAMETERS"))
+	parameters, err := plugin.Decode(get("ARGOCD_APP_PARAMETERS"), limits)
 	if err != nil {
 		return Request{}, err
 	}
@@ -45,16 +47,20 @@ func Read(env func(string) (string, bool)) (Request, error) {
 		return Request{}, fmt.Errorf("no roster at %q in the repository; correct the Application's path, or its plugin parameter file", file)
 	}
 	file, err = filepath.Rel(root, found)
+	if err != nil {
+		return Request{}, err
+	}
+	repository, err := workspace.Confine(root)
 	return Request{
 		Parameters: parameters,
-		Repository: os.DirFS(root),
+		Repository: repository,
 		Roster:     filepath.ToSlash(file),
 		served:     strings.FieldsFunc(get("KUBE_API_VERSIONS"), func(r rune) bool { return r == ',' }),
 	}, err
 }
 
-// repositoryRoot climbs out of the source path. There may be no .git to look for, and with
-// manifest-generate-paths Argo CD sends only a subtree, so it climbs as far as the names agree.
+// repositoryRoot finds the root by removing the source path from the end of the working directory. There may be no
+// .git to look for. With manifest-generate-paths Argo CD sends only a subtree, so it stops where the names differ.
 func repositoryRoot(here, sourcePath string) string {
 	for rest := path.Clean("/" + sourcePath); rest != "/" && path.Base(rest) == filepath.Base(here); rest = path.Dir(rest) {
 		here = filepath.Dir(here)
@@ -68,20 +74,22 @@ func (r Request) CheckServed(result *generator.Result) error {
 	const group = "external-secrets.io/"
 	serves := func(version string) bool { return slices.Contains(r.served, version+"/ExternalSecret") }
 	version := group + result.Fleet.ExternalSecretsVersion
-	if len(r.served) == 0 || serves(version) || !slices.ContainsFunc(result.Manifests, func(m generator.Manifest) bool { return m.Kind == "ExternalSecret" }) {
+	needsESO := slices.ContainsFunc(result.Manifests, func(m generator.Manifest) bool { return m.Kind == "ExternalSecret" })
+	if len(r.served) == 0 || serves(version) || !needsESO {
 		return nil
 	}
 	for _, other := range []string{"v1", "v1beta1"} {
 		if serves(group + other) {
-			return fmt.Errorf("the hub does not serve ExternalSecret in %s; write externalSecretsVersion: %s in %s", version, other, r.Roster)
+			return fmt.Errorf("the hub does not serve ExternalSecret in %s; write externalSecretsVersion: %s in %s",
+				version, other, r.Roster)
 		}
 	}
 	return fmt.Errorf("the hub does not serve ExternalSecret in %s, which externalSecretsVersion in %s chooses, nor in any other version; "+
 		"install External Secrets Operator there", version, r.Roster)
 }
 
-// Condition words the findings that stop a run for the Application's condition, which shows them as one
-// paragraph: no excerpts, no columns to line up, and only the first few.
+// Condition formats the findings that stop a run for the Application's condition. Argo CD shows a condition as one
+// paragraph, so there are no source excerpts and only the first few findings are listed.
 func (r Request) Condition(findings []diag.Finding) error {
 	const most = 5
 	var sentences []string

@@ -1,4 +1,4 @@
-// Package credential recognises credentials by their looks and by the names they go under.
+// Package credential recognises credentials by their format and by the names of the keys that hold them.
 package credential
 
 import (
@@ -8,23 +8,24 @@ import (
 )
 
 var (
-	privateKey = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY`)
-	encodedPEM = regexp.MustCompile(`LS0tLS1CRUdJTi[A-Za-z0-9+/\s]+`) // "-----BEGIN " in base64
-	jwt        = regexp.MustCompile(`\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}`)
-	login      = regexp.MustCompile(`://[^/\s:@{]*:[^/\s@{$][^/\s@]*@`)
-	inConfig   = regexp.MustCompile(`(?i)"(bearerToken|password|keyData)\\*"\s*:\s*\\*"[^"{\\%]`)
-	secretName = regexp.MustCompile(`(?i)(token|passw(or)?d|secret|(secret|access|api|private)[-_]?key|key-?data)$`)
+	privateKey  = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY`)
+	encodedPEM  = regexp.MustCompile(`LS0tLS1CRUdJTi[A-Za-z0-9+/\s]+`) // "-----BEGIN " in base64
+	jwt         = regexp.MustCompile(`\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}`)
+	urlPassword = regexp.MustCompile(`://[^/\s:@{]*:[^/\s@{$][^/\s@]*@`)
+	inConfig    = regexp.MustCompile(`(?i)"(bearerToken|password|keyData)\\*"\s*:\s*\\*"[^"{\\%]`)
+	secretName  = regexp.MustCompile(`(?i)(token|passw(or)?d|secret|(secret|access|api|private)[-_]?key|key-?data)$`)
 )
 
-// In says what kind of credential the text holds, or "" for none that shows.
+// In returns the kind of credential that the string contains, or "" if it recognises none.
 // Plain searches come first, because this runs on every scalar of a roster.
 func In(text string) string {
 	switch {
-	case strings.Contains(text, "PRIVATE KEY") && privateKey.MatchString(text), strings.Contains(text, "LS0tLS1") && encodesPrivateKey(text):
+	case strings.Contains(text, "PRIVATE KEY") && privateKey.MatchString(text), strings.Contains(text, "LS0tLS1") &&
+		encodesPrivateKey(text):
 		return "a private key"
 	case strings.Contains(text, "eyJ") && jwt.MatchString(text):
 		return "a token"
-	case strings.Contains(text, "@") && login.MatchString(text):
+	case strings.Contains(text, "@") && urlPassword.MatchString(text):
 		return "a URL with a password"
 	case strings.Contains(text, `"`) && inConfig.MatchString(text):
 		return "a config with a credential"
@@ -51,10 +52,12 @@ func Name(name string) bool { return secretName.MatchString(name) }
 func Argument(previous, argument string) bool {
 	for _, word := range strings.Fields(argument) {
 		name, value, _ := strings.Cut(word, "=")
-		if strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") && !strings.HasPrefix(word, "-") && Name(previous) {
+		previousIsFlag := strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=")
+		if previousIsFlag && !strings.HasPrefix(word, "-") && Name(previous) {
 			name, value = previous, word
 		}
-		if value = strings.TrimLeft(value, `"'`); value != "" && value[0] != '$' && Name(name) {
+		value = strings.TrimLeft(value, `"'`)
+		if value != "" && value[0] != '$' && Name(name) {
 			return true
 		}
 		previous = word

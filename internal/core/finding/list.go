@@ -3,6 +3,7 @@ package finding
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/argocd-roster/roster/generator/diag"
 )
@@ -10,31 +11,32 @@ import (
 // List is a collection of findings, in the order in which they were found.
 type List []diag.Finding
 
-// Draft is the finding added last, still open for detail.
+// Draft is the most recently added finding. Its methods add details to it.
 type Draft struct{ f *diag.Finding }
 
-// Error adds a finding that stops the output.
-func (l *List) Error(rule string, at diag.Position, format string, args ...any) Draft {
-	return l.add(rule, diag.Error, at, fmt.Sprintf(format, args...))
-}
-
-// Warn adds a finding that fails only under --strict, and that a comment can silence.
-func (l *List) Warn(rule string, at diag.Position, format string, args ...any) Draft {
-	return l.add(rule, diag.Warning, at, fmt.Sprintf(format, args...))
-}
-
-func (l *List) add(rule string, severity diag.Severity, at diag.Position, message string) Draft {
-	*l = append(*l, diag.Finding{Rule: rule, Severity: severity, Position: at, Message: message})
+// Add records that a rule is broken at a position.
+func (l *List) Add(rule *Rule, at diag.Position, format string, args ...any) Draft {
+	message := fmt.Sprintf(format, args...)
+	*l = append(*l, diag.Finding{Rule: rule.Name, Severity: rule.Severity, Position: at, Message: message})
 	return Draft{&(*l)[len(*l)-1]}
 }
 
-// Hint gives the way out.
+// AsWarnings returns the findings with every error turned into a warning.
+func (l List) AsWarnings() List {
+	warnings := slices.Clone(l)
+	for i := range warnings {
+		warnings[i].Severity = diag.Warning
+	}
+	return warnings
+}
+
+// Hint says how to fix the problem.
 func (d Draft) Hint(format string, args ...any) Draft {
 	d.f.Hint = fmt.Sprintf(format, args...)
 	return d
 }
 
-// Also names the other place of a clash.
+// Also adds the second position of a conflict.
 func (d Draft) Also(other diag.Position) Draft {
 	if other != d.f.Position {
 		d.f.Other = other
@@ -42,7 +44,7 @@ func (d Draft) Also(other diag.Position) Draft {
 	return d
 }
 
-// Suggest hints at the nearest of the known words and lists them under a heading such as "Declared".
+// Suggest sets a hint that names the closest known value and lists them all under a heading such as "Declared".
 func (d Draft) Suggest(typed, heading string, known []string) Draft {
 	d.f.Hint = Suggestion(typed, heading, known)
 	return d

@@ -7,13 +7,13 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-const mostListed = 24
+const maxListed = 24
 
 // Suggestion reads like: did you mean "stage"? Declared: platform, prod, stage.
 func Suggestion(typed, heading string, known []string) string {
 	list := "none"
-	if len(known) > mostListed {
-		list = fmt.Sprintf("%s and %d more", strings.Join(known[:mostListed], ", "), len(known)-mostListed)
+	if len(known) > maxListed {
+		list = fmt.Sprintf("%s and %d more", strings.Join(known[:maxListed], ", "), len(known)-maxListed)
 	} else if len(known) > 0 {
 		list = strings.Join(known, ", ")
 	}
@@ -23,15 +23,15 @@ func Suggestion(typed, heading string, known []string) string {
 	case strings.EqualFold(near, typed):
 		return fmt.Sprintf("letter case matters: did you mean %q? %s: %s", near, heading, list)
 	case near == strings.TrimSpace(typed):
-		return fmt.Sprintf("it has a space or line break at its edge: did you mean %q? %s: %s", near, heading, list)
+		return fmt.Sprintf("it has a space or line break at its start or end: did you mean %q? %s: %s", near, heading, list)
 	default:
 		return fmt.Sprintf("did you mean %q? %s: %s", near, heading, list)
 	}
 }
 
 func nearest(typed string, known []string) string {
-	const longestCompared = 256
-	if typed == "" || len(typed) > longestCompared {
+	const maxCompared = 256
+	if typed == "" || len(typed) > maxCompared {
 		return ""
 	}
 	typed = strings.ToLower(typed)

@@ -20,14 +20,45 @@ const (
 	ChartBytes     = 100 << 20 // of a chart, unpacked, with its subcharts
 	ChartNesting   = 25        // levels of folders in a chart
 	ArchiveNesting = 8         // levels of archives within archives
-	TemplateTime   = 3         // seconds for one template or chart
-	SetTime        = 120       // seconds for all the templates of one ApplicationSet
-	SetBytes       = 256 << 20 // rendered by all of them
-	TemplateHeap   = 256 << 20 // by which memory may grow meanwhile, past twice its size
-	Renders        = 4         // of charts at one time, which share that memory
-	TemplateStack  = 32 << 20  // of all goroutines together
 	ReleaseBytes   = 64 << 20  // rendered by one chart
 	TemplateBytes  = 1 << 20   // rendered by one field of an ApplicationSet's template
+
+	ApplicationSetBytes   = 256 << 20 // rendered by all the templates of one ApplicationSet
+	ApplicationSetRenders = 8         // all those templates together get the CPU time of this many renders
+)
+
+// Bounds on one Kustomize source, which may also read up to Files and InputBytes.
+const (
+	KustomizeNesting = 100 // levels of bases and components
+	KustomizeRemotes = 200 // remote bases, files and charts
+)
+
+// Bounds on the tree.
+const (
+	TreeDepth = 25     // levels of Applications that create one another
+	TreeSize  = 20_000 // Applications and ApplicationSets in the sources of Applications
+)
+
+// Partitions is how many Applications may share one roster.
+const Partitions = 256
+
+// Bounds on worker processes. Flags and plugin parameters change the first two.
+const (
+	RenderCPUSeconds = 15
+	RenderMemoryMiB  = 1024
+	Workers          = 8
+)
+
+// Bounds on downloads. A downloaded chart is bound by ChartBytes, and a single file by FileBytes.
+const (
+	IndexBytes        = 64 << 20 // of a chart repository's index, or a git repository's list of refs
+	Tags              = 100_000  // in one OCI repository
+	RepositoryBytes   = 1 << 30  // of a git fetch or an OCI artifact, and of its files when unpacked
+	RepositoryEntries = 500_000  // files and folders in one commit or artifact
+	SubmoduleNesting  = 5        // levels of submodules within submodules
+	Redirects         = 10       // followed by one request
+	DownloadAttempts  = 3
+	StallSeconds      = 30 // without any data, after which an attempt fails
 )
 
 // Size writes a bound for a message.

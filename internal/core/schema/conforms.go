@@ -8,9 +8,9 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 )
 
-// conforms is the quick way to a yes. The validator prepares an explanation at every step, which
-// costs more than building the objects does, so it is asked only after a no. Tests hold the two to the
-// same verdicts, and the schemas to the keywords read here.
+// conforms is a fast check that a value is valid. The validator library prepares an explanation at every step,
+// which costs more than building the objects, so it runs only when this check fails. Tests verify that both agree,
+// and that the schemas use only the keywords that are implemented here.
 func conforms(s *jsonschema.Schema, value any) bool {
 	if s.If != nil {
 		if conforms(s.If, value) {
@@ -22,7 +22,11 @@ func conforms(s *jsonschema.Schema, value any) bool {
 		return conforms(s.Ref, value)
 	}
 	kind := kindOf(value)
-	if kind == "" || len(s.Types) > 0 && !slices.Contains(s.Types, kind) && (kind != "integer" || !slices.Contains(s.Types, "number")) {
+	typeAllowed := len(s.Types) == 0 || slices.Contains(s.Types, kind)
+	if kind == "integer" && !typeAllowed {
+		typeAllowed = slices.Contains(s.Types, "number")
+	}
+	if kind == "" || !typeAllowed {
 		return false
 	}
 	for _, allowed := range [][]any{s.Enum, s.Constant} {
@@ -32,10 +36,17 @@ func conforms(s *jsonschema.Schema, value any) bool {
 	}
 	switch v := value.(type) {
 	case string:
-		return (s.MinLength < 0 && s.MaxLength < 0 || within(utf8.RuneCountInString(v), s.MinLength, s.MaxLength)) && (s.Pattern == nil || s.Pattern.MatchString(v))
+		hasLengthLimit := s.MinLength >= 0 || s.MaxLength >= 0
+		if hasLengthLimit && !within(utf8.RuneCountInString(v), s.MinLength, s.MaxLength) {
+			return false
+		}
+		return s.Pattern == nil || s.Pattern.MatchString(v)
 	case []any:
 		items, _ := s.Items.(*jsonschema.Schema)
-		return within(len(v), s.MinItems, s.MaxItems) && (items == nil || !slices.ContainsFunc(v, func(item any) bool { return !conforms(items, item) }))
+		if !within(len(v), s.MinItems, s.MaxItems) {
+			return false
+		}
+		return items == nil || !slices.ContainsFunc(v, func(item any) bool { return !conforms(items, item) })
 	case map[string]any:
 		return within(len(v), s.MinProperties, s.MaxProperties) && fieldsConform(s, v)
 	}
@@ -58,14 +69,17 @@ func fieldsConform(s *jsonschema.Schema, fields map[string]any) bool {
 		if of == nil {
 			of, _ = s.AdditionalProperties.(*jsonschema.Schema)
 		}
-		if of == nil && s.AdditionalProperties == false || of != nil && !conforms(of, value) {
+		if of == nil && s.AdditionalProperties == false {
+			return false
+		}
+		if of != nil && !conforms(of, value) {
 			return false
 		}
 	}
 	return true
 }
 
-// within takes -1 for no bound.
+// within reports whether n is within the bounds. A bound of -1 means that there is none.
 func within(n, least, most int) bool { return n >= least && (most < 0 || n <= most) }
 
 func kindOf(value any) string {

@@ -9,78 +9,132 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/object"
 )
 
 // Names are what one fleet declares.
-type Names struct{ Purposes, Selectors, Clusters []string }
+type Names struct {
+	Purposes, Selectors, Clusters []string
+	LabelRules                    []fleet.LabelRule // nil if any label is allowed
+	HasDefault                    func(label string) bool
+}
 
-// ForEditor is the schema for an editor. The roster's gains Argo CD's template, which Roster itself checks on
-// the emitted set; with names, the roster's and an included file's are narrowed to them.
+// ForEditor returns the schema for an editor. The roster's schema also gets Argo CD's Application template, which
+// Roster itself checks on the generated ApplicationSet. With names, the schemas of the roster and of included
+// files are narrowed to those names.
 func (s *Schema) ForEditor(names *Names) []byte {
 	if s != Roster && (s != Included || names == nil) {
 		return s.JSON()
 	}
-	var root document.Object
+	var root object.Object
 	must(json.Unmarshal(s.JSON(), &root))
 	if s == Roster {
 		addTemplate(root)
 	}
 	if names != nil {
 		narrow(root, names)
+		narrowLabels(root, names)
 	}
+	hideNull(root)
 	text, err := json.MarshalIndent(root, "", "  ")
 	must(err)
 	return append(text, '\n')
 }
 
-func addTemplate(root document.Object) {
+func addTemplate(root object.Object) {
 	const prefix = "argocd-"
-	var argo document.Object
-	must(json.Unmarshal(bytes.ReplaceAll(ApplicationSet.JSON(), []byte("#/definitions/"), []byte("#/definitions/"+prefix)), &argo))
+	var argo object.Object
+	must(json.Unmarshal(bytes.ReplaceAll(ApplicationSet.JSON(), []byte("#/definitions/"),
+		[]byte("#/definitions/"+prefix)), &argo))
 	loosen(argo)
-	definitions := document.Get[document.Object](root, "definitions")
-	for name, definition := range document.Get[document.Object](argo, "definitions") {
+	definitions := object.Get[object.Object](root, "definitions")
+	for name, definition := range object.Get[object.Object](argo, "definitions") {
 		definitions[prefix+name] = definition
 	}
-	delete(document.Get[document.Object](definitions, prefix+"spec"), "required") // Roster supplies those
-	set := document.Get[document.Object](root, "properties", "applicationSets", "items", "properties")
+	delete(object.Get[object.Object](definitions, prefix+"spec"), "required") // Roster supplies those
+	set := object.Get[object.Object](root, "properties", "applicationSets", "items", "properties")
 	for _, key := range []string{"template", "spec"} {
-		set[key] = document.Object{"description": document.Get[string](set, key, "description"), "$ref": "#/definitions/" + prefix + key}
+		set[key] = object.Object{
+			"description": object.Get[string](set, key, "description"), "$ref": "#/definitions/" + prefix + key,
+		}
 	}
 }
 
-// narrow closes the list of purposes. Selectors and clusters only complete, since a new one is an everyday edit.
-func narrow(root document.Object, names *Names) {
-	definitions := document.Get[document.Object](root, "definitions")
-	values, quoted := []any{}, []string{}
-	for _, purpose := range names.Purposes {
-		values, quoted = append(values, purpose), append(quoted, regexp.QuoteMeta(purpose))
-		var unquoted any // what an editor makes of a purpose such as 1
-		if yaml.Unmarshal([]byte(purpose), &unquoted) == nil && unquoted != nil && !slices.Contains(values, unquoted) {
-			values = append(values, unquoted)
+// narrow allows only the declared purposes. Selector and cluster names are only offered as completions,
+// because users add new ones often.
+func narrow(root object.Object, names *Names) {
+	definitions := object.Get[object.Object](root, "definitions")
+	definitions["purpose"] = oneOf(names.Purposes, "Not a declared purpose.")
+	for _, properties := range selectorProperties(root) {
+		one := object.Object{"$ref": "#/definitions/purpose"}
+		properties["purpose"] = object.Object{
+			"description": object.Get[string](properties, "purpose", "description"),
+			"anyOf":       []any{one, object.Object{"type": "array", "items": one}},
 		}
+		object.Get[object.Object](properties, "exclude", "items")["examples"] = append([]string{},
+			slices.Sorted(slices.Values(names.Clusters))...)
 	}
-	purpose := document.Object{"anyOf": []any{
-		document.Object{"enum": append(values, nil)},
-		// With a placeholder, or as a block scalar.
-		document.Object{"type": "string", "pattern": `\$\{|^(` + strings.Join(quoted, "|") + `)\n+$`, "patternErrorMessage": "Not a declared purpose."},
-	}}
-	definitions["purpose"] = purpose
-
-	for _, selector := range []any{definitions["select"], document.Get[any](root, "properties", "selectors", "additionalProperties")} {
-		properties := document.Get[document.Object](selector, "properties")
-		if properties == nil {
-			continue
-		}
-		one := document.Object{"$ref": "#/definitions/purpose"}
-		properties["purpose"] = document.Object{
-			"description": document.Get[string](properties, "purpose", "description"),
-			"anyOf":       []any{one, document.Object{"type": "array", "items": one}},
-		}
-		document.Get[document.Object](properties, "exclude", "items")["examples"] = append([]string{}, slices.Sorted(slices.Values(names.Clusters))...)
-	}
-	if selection := document.Get[document.Object](definitions, "select"); selection != nil && len(names.Selectors) > 0 {
+	if selection := object.Get[object.Object](definitions, "select"); selection != nil && len(names.Selectors) > 0 {
 		selection["examples"] = names.Selectors
+	}
+}
+
+// selectorProperties returns the properties of each place in the schema that describes a selector.
+func selectorProperties(root object.Object) []object.Object {
+	var all []object.Object
+	for _, path := range [][]string{
+		{"definitions", "select"},
+		{"properties", "selectors", "additionalProperties"},
+		{"properties", "labelRules", "additionalProperties", "properties", "required"},
+	} {
+		if properties := object.Get[object.Object](root, append(path, "properties")...); properties != nil {
+			all = append(all, properties)
+		}
+	}
+	return all
+}
+
+// oneOf allows the listed strings, however an editor parses them.
+func oneOf(allowed []string, message string) object.Object {
+	values, quoted := []any{}, []string{}
+	for _, text := range allowed {
+		values, quoted = append(values, text), append(quoted, regexp.QuoteMeta(text))
+	}
+	var unquoted []any // how an editor parses a value such as 1 or true
+	for _, text := range allowed {
+		var value any
+		if yaml.Unmarshal([]byte(text), &value) == nil && value != nil && value != any(text) {
+			unquoted = append(unquoted, value)
+		}
+	}
+	// With a placeholder, as a block scalar, or left empty.
+	other := noneOf("number", "boolean", "object", "array")
+	other["pattern"], other["patternErrorMessage"] = `\$\{|^(`+strings.Join(quoted, "|")+`)\n+$`, message
+	if len(allowed) == 0 {
+		return other
+	}
+	return object.Object{"anyOf": []any{object.Object{"enum": append(values, unquoted...)}, other}}
+}
+
+// noneOf allows null without naming it. An editor offers null as a completion wherever a schema names it.
+func noneOf(types ...string) object.Object { return object.At(types, "not", "type") }
+
+// hideNull moves null out of every list of choices. A key with no value stays valid.
+func hideNull(node any) {
+	for _, item := range object.Get[[]any](node) {
+		hideNull(item)
+	}
+	s := object.Get[object.Object](node)
+	for _, child := range s {
+		hideNull(child)
+	}
+	if values := object.Get[[]any](s, "enum"); slices.Contains(values, nil) {
+		delete(s, "enum")
+		s["anyOf"] = []any{
+			object.Object{"enum": slices.DeleteFunc(values, func(value any) bool { return value == nil })},
+			noneOf("string", "number", "boolean", "object", "array"),
+		}
+		delete(s, "type")
 	}
 }

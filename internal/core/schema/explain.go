@@ -15,8 +15,8 @@ import (
 	"github.com/argocd-roster/roster/internal/core/finding"
 )
 
-// fault is one failed keyword, with the schema and the value at its place.
-type fault struct {
+// violation is one failed schema keyword, with the schema and the value that it applies to.
+type violation struct {
 	schema *jsonschema.Schema
 	value  any
 	path   []string
@@ -24,16 +24,18 @@ type fault struct {
 	found  *finding.List
 }
 
-func explain(failure *jsonschema.ValidationError, root *jsonschema.Schema, document any, where diag.Locator, found *finding.List) {
+func explain(
+	failure *jsonschema.ValidationError, root *jsonschema.Schema, document any, where diag.Locator, found *finding.List,
+) {
 	for _, cause := range failure.Causes {
 		explain(cause, root, document, where, found)
 	}
 	if len(failure.Causes) > 0 {
 		return
 	}
-	f := fault{value: document, where: where, found: found}
+	f := violation{value: document, where: where, found: found}
 	current := func() any { return f.value }
-	f.schema = settle(root, current)
+	f.schema = resolve(root, current)
 	for _, step := range strings.Split(failure.InstanceLocation, "/")[1:] {
 		step, _ = url.PathUnescape(step) // escaped by the validator itself
 		step = strings.NewReplacer("~1", "/", "~0", "~").Replace(step)
@@ -43,12 +45,12 @@ func explain(failure *jsonschema.ValidationError, root *jsonschema.Schema, docum
 		} else if fields, ok := f.value.(map[string]any); ok {
 			f.value = fields[step]
 		}
-		f.path, f.schema = append(f.path, step), settle(member(f.schema, step), current)
+		f.path, f.schema = append(f.path, step), resolve(member(f.schema, step), current)
 	}
 	f.report(path.Base(failure.KeywordLocation))
 }
 
-func (f fault) report(keyword string) {
+func (f violation) report(keyword string) {
 	switch s := f.schema; keyword {
 	case "additionalProperties":
 		f.unknownKeys()
@@ -61,11 +63,7 @@ func (f fault) report(keyword string) {
 	case "const":
 		f.notOneOf(s.Constant)
 	case "pattern":
-		if s.Pattern.String() == booleanPattern {
-			f.must("be true or false").Hint("write true or false")
-		} else {
-			f.must("match %s", s.Pattern).Hint("leave out the characters that do not fit")
-		}
+		f.wrongPattern()
 	case "minLength", "minItems", "minProperties":
 		f.must("not be empty").Hint("give it a value, or leave it out")
 	case "maxLength":
@@ -77,8 +75,19 @@ func (f fault) report(keyword string) {
 	}
 }
 
+func (f violation) wrongPattern() {
+	switch pattern := f.schema.Pattern.String(); pattern {
+	case booleanPattern:
+		f.must("be true or false").Hint("write true or false")
+	case integerPattern:
+		f.must("be an integer").Hint("write a whole number, with no decimal point or unit")
+	default:
+		f.must("match %s", pattern).Hint("leave out the characters that do not fit")
+	}
+}
+
 // subject names the value as its author would: "labels", or an entry of "clusters".
-func (f fault) subject() string {
+func (f violation) subject() string {
 	last := len(f.path) - 1
 	if last < 0 {
 		return "the document"
@@ -89,11 +98,11 @@ func (f fault) subject() string {
 	return strconv.Quote(f.path[last])
 }
 
-func (f fault) must(format string, args ...any) finding.Draft {
-	return f.found.Error("schema", f.where.Locate(f.path...), "%s must %s", f.subject(), fmt.Sprintf(format, args...))
+func (f violation) must(format string, args ...any) finding.Draft {
+	return f.found.Add(finding.Schema, f.where.Locate(f.path...), "%s must %s", f.subject(), fmt.Sprintf(format, args...))
 }
 
-func (f fault) unknownKeys() {
+func (f violation) unknownKeys() {
 	fields, _ := f.value.(map[string]any)
 	known := slices.Sorted(maps.Keys(f.schema.Properties))
 keys:
@@ -109,40 +118,46 @@ keys:
 		at := f.where.LocateKey(append(slices.Clone(f.path), key)...)
 		if strings.Contains(key, ":") { // "token:abc" is one key, and its tail may be a credential
 			at.Width = min(at.Width, strings.Index(key, ":"))
-			f.found.Error("unknown-key", at, "unknown key starting %q", key[:strings.Index(key, ":")+1]).Hint("put a space after the colon")
+			f.found.Add(finding.UnknownKey, at, "unknown key starting %q", key[:strings.Index(key, ":")+1]).
+				Hint("put a space after the colon")
 		} else {
-			f.found.Error("unknown-key", at, "unknown key %q", key).Suggest(key, "Known here", known)
+			f.found.Add(finding.UnknownKey, at, "unknown key %q", key).Suggest(key, "Known here", known)
 		}
 	}
 }
 
-func (f fault) missingKeys() {
+func (f violation) missingKeys() {
 	fields, _ := f.value.(map[string]any)
 	for _, key := range f.schema.Required {
 		if _, ok := fields[key]; !ok {
-			f.found.Error("missing-field", f.where.Locate(f.path...), "%s needs %q", f.subject(), key).Hint("add %s: with a value", key)
+			f.found.Add(finding.MissingField, f.where.Locate(f.path...), "%s needs %q", f.subject(), key).
+				Hint("add %s: with a value", key)
 		}
 	}
 }
 
-var typeWords = map[string]string{
-	"object": "a map", "array": "a list", "string": "text", "boolean": "true or false", "integer": "a whole number", "number": "a number",
+var typeNames = map[string]string{
+	"object": "a map", "array": "a list", "string": "a string",
+	"boolean": "true or false", "integer": "an integer", "number": "a number",
 }
 
-// wrongType never quotes the value: text in place of a reference may be a credential.
-func (f fault) wrongType() {
+// wrongType never quotes the value: a string in place of a reference may be a credential.
+func (f violation) wrongType() {
 	var wanted []string
 	for _, name := range f.schema.Types {
-		if f.schema.Pattern != nil && f.schema.Pattern.String() == booleanPattern {
+		switch {
+		case f.schema.Pattern != nil && f.schema.Pattern.String() == booleanPattern:
 			name = "boolean"
-		} else if slices.Contains(f.schema.Types, "string") && (name == "number" || name == "boolean") {
-			continue // read as text
+		case f.schema.Pattern != nil && f.schema.Pattern.String() == integerPattern:
+			name = "integer"
+		case slices.Contains(f.schema.Types, "string") && (name == "number" || name == "boolean"):
+			continue // read as a string
 		}
-		if word := typeWords[name]; word != "" && !slices.Contains(wanted, word) {
+		if word := typeNames[name]; word != "" && !slices.Contains(wanted, word) {
 			wanted = append(wanted, word)
 		}
 	}
-	got, hint := "a number", "put it in quotes if it is meant as text"
+	got, hint := "a number", "put it in quotes if it is meant as a string"
 	switch f.value.(type) {
 	case nil:
 		got, hint = "empty", "give it a value, or remove the line"
@@ -153,17 +168,18 @@ func (f fault) wrongType() {
 	case bool:
 		got = "a boolean"
 	case string:
-		got, hint = "text", "write "+wanted[0]
+		got, hint = "a string", "write "+wanted[0]
 	}
-	if _, isMap := f.value.(map[string]any); !isMap && len(f.schema.Properties) > 0 {
+	_, isMap := f.value.(map[string]any)
+	if !isMap && len(f.schema.Properties) > 0 {
 		hint = "it takes the keys " + strings.Join(slices.Sorted(maps.Keys(f.schema.Properties)), ", ")
-	} else if slices.Contains(f.schema.Types, "array") && got != "a map" && got != "empty" {
+	} else if slices.Contains(f.schema.Types, "array") && !isMap && f.value != nil {
 		hint = "put it in brackets: [...]"
 	}
 	f.must("be %s, not %s", strings.Join(wanted, " or "), got).Hint("%s", hint)
 }
 
-func (f fault) notOneOf(values []any) {
+func (f violation) notOneOf(values []any) {
 	var allowed []string
 	for _, value := range values {
 		if value != nil {
@@ -171,5 +187,6 @@ func (f fault) notOneOf(values []any) {
 		}
 	}
 	typed := fmt.Sprint(f.value)
-	f.found.Error("schema", f.where.Locate(f.path...), "%s cannot be %q", f.subject(), typed).Suggest(typed, "Allowed", allowed)
+	f.found.Add(finding.Schema, f.where.Locate(f.path...), "%s cannot be %q", f.subject(), typed).
+		Suggest(typed, "Allowed", allowed)
 }

@@ -2,11 +2,14 @@ package schema
 
 import "slices"
 
-// The words of source.ParseBool.
+// booleanPattern matches the strings that source.ParseBool accepts.
 const booleanPattern = `^(true|True|TRUE|yes|Yes|YES|on|On|ON|false|False|FALSE|no|No|NO|off|Off|OFF)$`
 
-// loosen widens a schema document, in place, to all that Read accepts. An editor sees 1.10 as a number
-// and an empty key as null, and must not flag what Roster reads well.
+// integerPattern matches an integer in quotes.
+const integerPattern = `^[-+]?[0-9]+$`
+
+// loosen changes a schema document in place, so that it allows everything that Read accepts. An editor sees 1.10
+// as a number and an empty key as null, and must not report an error for what Roster reads correctly.
 func loosen(node any) {
 	s, ok := node.(map[string]any)
 	if !ok {
@@ -36,7 +39,7 @@ func loosen(node any) {
 	case slices.Contains(types, "boolean"):
 		types, s["pattern"], s["patternErrorMessage"] = append(types, "string"), booleanPattern, "Expected true or false."
 	case slices.Contains(types, "integer"):
-		types, s["pattern"], s["patternErrorMessage"] = append(types, "string"), `^[-+]?[0-9]+$`, "Expected a whole number."
+		types, s["pattern"], s["patternErrorMessage"] = append(types, "string"), integerPattern, "Expected a whole number."
 	}
 	s["type"] = append(types, "null")
 }

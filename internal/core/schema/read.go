@@ -9,14 +9,14 @@ import (
 	"github.com/argocd-roster/roster/internal/core/source"
 )
 
-// Read decodes a node that stands at some path of the schema. The schema says how to read each scalar,
-// so "targetRevision: 1.10" stays text and `prune: "true"` is a boolean. A key with no value is absent.
+// Read decodes a node at the given path of the schema. The schema says how to read each scalar,
+// so "targetRevision: 1.10" stays a string and `prune: "true"` is a boolean. A key with no value is absent.
 // Where the schema allows anything, as in Helm values, scalars and null mean what they do to Kubernetes.
 func (s *Schema) Read(n *source.Node, path ...string) any {
 	return reader{}.read(n, s.at(path))
 }
 
-// ReadPatch is Read for a merge patch, in which the word null removes a key.
+// ReadPatch is Read for a merge patch, in which an explicit null removes a key.
 func (s *Schema) ReadPatch(n *source.Node) any {
 	return reader{keepNull: true}.read(n, s.root())
 }
@@ -29,7 +29,7 @@ func (s *Schema) ReadAsKubernetes(n *source.Node) any {
 func (s *Schema) at(path []string) *jsonschema.Schema {
 	at := s.root()
 	for _, step := range path {
-		at = member(settle(at, nil), step)
+		at = member(resolve(at, nil), step)
 	}
 	return at
 }
@@ -37,7 +37,7 @@ func (s *Schema) at(path []string) *jsonschema.Schema {
 type reader struct{ keepNull, asKubernetes bool }
 
 func (r reader) read(n *source.Node, s *jsonschema.Schema) any {
-	s = settle(s, func() any { return n.Convert(source.AsText) })
+	s = resolve(s, func() any { return n.Convert(source.AsText) })
 	switch {
 	case s == nil, r.asKubernetes && n.Is(source.Scalar):
 		return n.Convert(source.AsKubernetes)

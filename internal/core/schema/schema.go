@@ -1,4 +1,4 @@
-// Package schema checks values against the embedded JSON schemas, and says in plain words what is wrong.
+// Package schema checks values against the embedded JSON schemas, and explains what is wrong.
 package schema
 
 import (
@@ -14,7 +14,7 @@ import (
 	"github.com/argocd-roster/roster/schemas"
 )
 
-// Schema is one embedded schema. It is compiled when first used, which most runs never do for most.
+// Schema is one embedded schema. It is compiled on first use, because most runs need only a few of them.
 type Schema struct {
 	Name string
 	root func() *jsonschema.Schema
@@ -31,7 +31,10 @@ var (
 	AccessSecret          = embedded("access-secret")
 	ClusterConfig         = embedded("cluster-config")
 
-	All = []*Schema{Roster, Included, ExternalSecretV1, ExternalSecretV1beta1, ApplicationSet, ClusterSecret, ClusterConfig, AccessSecret}
+	All = []*Schema{
+		Roster, Included, ExternalSecretV1, ExternalSecretV1beta1, ApplicationSet, ClusterSecret,
+		ClusterConfig, AccessSecret,
+	}
 )
 
 func embedded(name string) *Schema {
@@ -44,14 +47,14 @@ func embedded(name string) *Schema {
 	return s
 }
 
-// must is for faults that only a broken build can have; a test compiles every schema.
+// must panics on an error that only a broken build can have. A test compiles every schema.
 func must(err error) {
 	if err != nil {
 		panic(fmt.Errorf("embedded schema: %w", err))
 	}
 }
 
-// Compile does now what the first use would.
+// Compile compiles the schema now instead of on first use.
 func (s *Schema) Compile() { s.root() }
 
 // JSON is the schema as published.
@@ -63,19 +66,25 @@ func (s *Schema) JSON() []byte {
 
 // Check adds a finding for each way in which a decoded JSON value breaks the schema.
 func (s *Schema) Check(value any, where diag.Locator, found *finding.List) {
-	if conforms(s.root(), value) {
+	s.CheckAt(nil, value, where, found)
+}
+
+// CheckAt is Check for the part of a document that is at a path.
+func (s *Schema) CheckAt(path []string, value any, where diag.Locator, found *finding.List) {
+	part := s.at(path)
+	if conforms(part, value) {
 		return
 	}
-	err := s.root().Validate(value)
+	err := part.Validate(value)
 	if failure, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
-		explain(failure, s.root(), value, where, found)
+		explain(failure, part, value, where, found)
 	} else if err != nil {
-		found.Error("schema", where.Locate(), "this cannot be written as JSON")
+		found.Add(finding.Schema, where.Locate(), "this cannot be written as JSON")
 	}
 }
 
-// settle follows references, and the branch that the value takes.
-func settle(s *jsonschema.Schema, value func() any) *jsonschema.Schema {
+// resolve follows $ref, and the branch of if/then/else that applies to the value.
+func resolve(s *jsonschema.Schema, value func() any) *jsonschema.Schema {
 	for s != nil && (s.Ref != nil || s.If != nil) {
 		switch {
 		case s.Ref != nil:
@@ -89,7 +98,7 @@ func settle(s *jsonschema.Schema, value func() any) *jsonschema.Schema {
 	return s
 }
 
-// member is the schema of a map's entry or a list's item, or nil where anything goes.
+// member is the schema of a map's entry or a list's item, or nil if any value is allowed.
 func member(s *jsonschema.Schema, key string) *jsonschema.Schema {
 	if s == nil {
 		return nil

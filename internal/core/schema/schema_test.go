@@ -8,7 +8,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/argocd-roster/roster/internal/testutil/golden"
+	"github.com/argocd-roster/roster/internal/testutil"
 )
 
 func TestPublishedSchemasFollowTheirSource(t *testing.T) {
@@ -35,7 +35,7 @@ func TestPublishedSchemasFollowTheirSource(t *testing.T) {
 		}
 		loosen(document)
 		published, _ := json.MarshalIndent(document, "", "  ")
-		golden.File(t, "../../../schemas/"+name+".schema.json", string(published)+"\n")
+		testutil.Golden(t, "../../../schemas/"+name+".schema.json", string(published)+"\n")
 	}
 }
 

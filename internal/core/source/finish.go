@@ -7,29 +7,37 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/credential"
+	"github.com/argocd-roster/roster/internal/core/finding"
 )
 
 // Finish readies findings for a reader: it drops echoes and silenced warnings, sorts them by place,
 // and adds each one's line.
 func Finish(fsys fs.FS, findings []diag.Finding) []diag.Finding {
 	text := lineCache{fsys: fsys, files: map[string][]string{}}
-	findings = slices.DeleteFunc(withoutEchoes(findings), text.silenced)
+	findings = slices.DeleteFunc(withoutConsequences(findings), text.silenced)
 	slices.SortStableFunc(findings, func(a, b diag.Finding) int {
 		return cmp.Or(cmp.Compare(a.Position.File, b.Position.File), cmp.Compare(a.Position.Line, b.Position.Line),
 			cmp.Compare(a.Position.Column, b.Position.Column), cmp.Compare(a.Rule, b.Rule))
 	})
 	findings = foldRepeats(findings)
 	text.addExcerpts(findings)
+	for i, f := range findings {
+		findings[i].Message, findings[i].Hint = credential.MaskSentence(f.Message), credential.MaskSentence(f.Hint)
+	}
 	return findings
 }
 
-// A value that breaks one of these rules could not be read, so whatever else is said of it is an
-// echo. A credential outranks all, since another rule's message might quote it.
-var rank = map[string]int{"credential": 3, "unknown-key": 2, "schema": 2, "unknown-placeholder": 1}
+// A value that breaks one of these rules could not be read, so other findings at its position are only consequences.
+// A credential has the highest rank, because another rule's message might quote it.
+var rank = map[string]int{
+	finding.Credential.Name: 3, finding.UnknownKey.Name: 2, finding.Schema.Name: 2, finding.UnknownPlaceholder.Name: 1,
+}
 
-func withoutEchoes(findings []diag.Finding) []diag.Finding {
+func withoutConsequences(findings []diag.Finding) []diag.Finding {
 	highest := map[diag.Position]int{}
 	for _, f := range findings {
 		highest[f.Position] = max(highest[f.Position], rank[f.Rule])
@@ -37,7 +45,8 @@ func withoutEchoes(findings []diag.Finding) []diag.Finding {
 	seen := map[diag.Finding]bool{}
 	var kept []diag.Finding
 	for _, f := range findings {
-		if f.Excerpt = ""; rank[f.Rule] == highest[f.Position] && !seen[f] {
+		f.Excerpt = ""
+		if rank[f.Rule] == highest[f.Position] && !seen[f] {
 			seen[f] = true
 			kept = append(kept, f)
 		}
@@ -45,7 +54,7 @@ func withoutEchoes(findings []diag.Finding) []diag.Finding {
 	return kept
 }
 
-// foldRepeats shortens a run of one rule at one place: a bad default would else be reported once per cluster.
+// foldRepeats limits the findings of one rule at one position. Otherwise a bad default is reported for every cluster.
 func foldRepeats(sorted []diag.Finding) []diag.Finding {
 	const shown = 5
 	var kept []diag.Finding
@@ -79,12 +88,12 @@ func (c lineCache) line(file string, number int) string {
 	return lines[number-1]
 }
 
-var silencer = regexp.MustCompile(`(?:^|\s)#\s*roster:ignore\s+([a-z-]+(?:\s*,\s*[a-z-]+)*)`)
+var ignoreComment = regexp.MustCompile(`(?:^|\s)#\s*roster:ignore\s+([a-z-]+(?:\s*,\s*[a-z-]+)*)`)
 
 // silenced looks for "# roster:ignore RULE" on a warning's line, or alone on the line above.
 func (c lineCache) silenced(f diag.Finding) bool {
 	names := func(line string) bool {
-		rules := silencer.FindStringSubmatch(line)
+		rules := ignoreComment.FindStringSubmatch(line)
 		return rules != nil && slices.Contains(strings.Fields(strings.ReplaceAll(rules[1], ",", " ")), f.Rule)
 	}
 	if f.Severity != diag.Warning {
@@ -94,12 +103,12 @@ func (c lineCache) silenced(f diag.Finding) bool {
 	return names(c.line(f.Position.File, f.Position.Line)) || strings.HasPrefix(above, "#") && names(above)
 }
 
-// A line that failed to parse was not searched for credentials, so its looks decide.
+// A line that failed to parse was not searched for credentials, so this pattern decides whether to hide it.
 var mayHoldCredential = regexp.MustCompile(`(?i)(token|passw(or)?d|secret|key|data|config|auth)["']?\s*[:=]\s*[^\s{]|://[^/\s]*@|[\w+/]{32}`)
 
 // addExcerpts cuts each line before a credential, and after an unknown or repeated key, whose value could be one.
 func (c lineCache) addExcerpts(findings []diag.Finding) {
-	const longest = 240
+	const maxLength = 240
 	type place struct {
 		file string
 		line int
@@ -108,22 +117,26 @@ func (c lineCache) addExcerpts(findings []diag.Finding) {
 	for _, f := range findings {
 		at := place{f.Position.File, f.Position.Line}
 		if _, known := cuts[at]; !known {
-			cuts[at] = longest
+			cuts[at] = maxLength
 		}
 		switch f.Rule {
-		case "credential":
+		case finding.Credential.Name:
 			cuts[at] = min(cuts[at], f.Position.Column-1)
-		case "unknown-key", "duplicate-key":
+		case finding.UnknownKey.Name, finding.DuplicateKey.Name:
 			cuts[at] = min(cuts[at], f.Position.Column+f.Position.Width)
 		}
 	}
 	for i, f := range findings {
 		line, cut := c.line(f.Position.File, f.Position.Line), max(0, cuts[place{f.Position.File, f.Position.Line}])
-		unsearched := f.Rule == "syntax" || f.Rule == "limit" || f.Rule == "schema"
-		if f.Position.Column > cut+1 || unsearched && mayHoldCredential.MatchString(line) {
+		if start := credential.Start(line[:min(len(line), 8*maxLength)]); start < min(len(line), 8*maxLength) {
+			cut = min(cut, utf8.RuneCountInString(line[:start]))
+		}
+		unsearched := finding.Syntax.Is(f) || finding.Limit.Is(f) || finding.Schema.Is(f)
+		unsafe := unsearched && mayHoldCredential.MatchString(line)
+		if f.Position.Column > cut+1 || unsafe {
 			continue
 		}
-		if characters := []rune(line[:min(len(line), 4*longest+4)]); len(characters) > cut {
+		if characters := []rune(line[:min(len(line), 4*maxLength+4)]); len(characters) > cut {
 			line = string(characters[:cut]) + "…"
 		}
 		findings[i].Excerpt = line

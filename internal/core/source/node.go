@@ -1,4 +1,4 @@
-// Package source reads YAML and JSON files as people save them, and remembers where each value stands.
+// Package source reads YAML and JSON files, and records the position of each value.
 package source
 
 import (
@@ -31,7 +31,7 @@ const (
 
 // Node is a value with its position. Aliases and merge keys are already followed, so nodes are
 // shared and must not be changed. Reading is tolerant: a nil Node, or one of another kind, reads as
-// absent, which lets every rule run on a file that the schema has already faulted.
+// absent, which lets every rule run on a file that the schema has already rejected.
 type Node struct {
 	Kind   Kind
 	style  style
@@ -79,7 +79,7 @@ func (n *Node) Has(key string) bool { return n.Get(key) != nil }
 // Mentions reports whether the key is written, with a value or without.
 func (n *Node) Mentions(key string) bool { return n.field(key) != nil }
 
-// OwnKey finds a key that is written in this very map, and not merged in from another.
+// OwnKey finds a key that is written directly in this map, and not merged in from another.
 func (n *Node) OwnKey(key string) (at diag.Position, own bool) {
 	if f := n.field(key); f != nil && !f.merged {
 		return f.Pos, true
@@ -93,7 +93,7 @@ func (n *Node) Flow() bool { return n.style == flow }
 // Is reports whether the node is present and of that kind.
 func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
 
-// Blank reports whether nothing at all was typed, as opposed to the word null.
+// Blank reports whether the value is empty, as opposed to an explicit null.
 func (n *Node) Blank() bool { return n.Kind == Null && n.raw == "" }
 
 // Text is a scalar as typed. A block scalar of one line loses its final line break.
@@ -123,7 +123,7 @@ func (n *Node) Bool() bool {
 	return value
 }
 
-// ParseBool reads the words that people use for true and false.
+// ParseBool parses true, yes and on, and false, no and off.
 func ParseBool(text string) (value, ok bool) {
 	switch text {
 	case "true", "True", "TRUE", "yes", "Yes", "YES", "on", "On", "ON":
@@ -175,7 +175,7 @@ func (n *Node) TextMap() map[string]string {
 	return texts
 }
 
-// Locate points at a scalar itself, and at the key of anything larger.
+// Locate returns the position of a scalar. For a map or a list, it returns the position of its key.
 func (n *Node) Locate(path ...string) diag.Position {
 	value, key, whole := n.follow(path)
 	if whole && value.Kind == Scalar {

@@ -13,13 +13,13 @@ import (
 	"github.com/argocd-roster/roster/internal/core/limit"
 )
 
-// Parse reads a file's documents, leaving out the empty ones. It is not ok when the file cannot be
-// read to its end; found then says why.
+// Parse returns a file's non-empty documents. If the file cannot be parsed to its end, it adds a finding and
+// returns false.
 func Parse(name string, data []byte, found *finding.List) (documents []*Node, ok bool) {
 	// The parser reads YAML 1.2, yet refuses a file that says so.
 	text := jsonAsYAML(strings.ReplaceAll("\n"+Decode(data), "\n%YAML 1.2", "\n%YAML 1.1")[1:])
 	if offset, what := unreadable(text); offset >= 0 {
-		found.Error("syntax", positionAt(name, text, offset), "the file holds %s", what).
+		found.Add(finding.Syntax, positionAt(name, text, offset), "the file holds %s", what).
 			Hint("save it as UTF-8 or UTF-16 text")
 		return nil, false
 	}
@@ -53,7 +53,7 @@ func withinValueLimit(name, text string, found *finding.List) bool {
 		separators += strings.Count(text, separator)
 	}
 	if separators > limit.FileEntries {
-		found.Error("limit", diag.Position{File: name}, "the file has more than %d entries", limit.FileEntries).
+		found.Add(finding.Limit, diag.Position{File: name}, "the file has more than %d entries", limit.FileEntries).
 			Hint("split it into several files")
 	}
 	return separators <= limit.FileEntries
@@ -96,9 +96,9 @@ func (p *parser) position(y *yaml.Node) diag.Position {
 	return diag.Position{File: p.file, Line: y.Line, Column: y.Column, Width: width}
 }
 
-func (p *parser) stop(rule string, y *yaml.Node, hint, format string, args ...any) *Node {
+func (p *parser) stop(rule *finding.Rule, y *yaml.Node, hint, format string, args ...any) *Node {
 	if !p.stopped {
-		p.found.Error(rule, p.position(y), format, args...).Hint("%s", hint)
+		p.found.Add(rule, p.position(y), format, args...).Hint("%s", hint)
 	}
 	p.stopped = true
 	return &Node{}
@@ -109,12 +109,14 @@ func (p *parser) convert(y *yaml.Node, depth int) *Node {
 	reach := depth
 	if y.Kind == yaml.AliasNode {
 		if target = p.anchors[y.Alias]; target == nil || target.node == nil {
-			return p.stop("syntax", y, "point it at an anchor that ends before it", "alias *%s refers to itself", y.Value)
+			return p.stop(finding.Syntax, y, "point it at an anchor that ends before it", "alias *%s refers to itself",
+				y.Value)
 		}
 		reach += target.height
 	}
-	if p.deepest = max(p.deepest, reach); p.stopped || reach > limit.Nesting {
-		return p.stop("limit", y, "flatten the value", "values are nested more than %d deep", limit.Nesting)
+	p.deepest = max(p.deepest, reach)
+	if p.stopped || reach > limit.Nesting {
+		return p.stop(finding.Limit, y, "flatten the value", "values are nested more than %d deep", limit.Nesting)
 	}
 	if target != nil {
 		return p.alias(y, target)
@@ -131,8 +133,10 @@ func (p *parser) convert(y *yaml.Node, depth int) *Node {
 
 func (p *parser) alias(y *yaml.Node, target *anchor) *Node {
 	p.size += target.size
-	if p.aliased += target.size; p.aliased > limit.AliasBytes {
-		return p.stop("limit", y, "use defaults, or fewer aliases of aliases", "aliases expand to more than %s", limit.Size(limit.AliasBytes))
+	p.aliased += target.size
+	if p.aliased > limit.AliasBytes {
+		return p.stop(finding.Limit, y, "use defaults, or fewer aliases of aliases", "aliases expand to more than %s",
+			limit.Size(limit.AliasBytes))
 	}
 	if target.node.Kind != Scalar {
 		return target.node
@@ -143,11 +147,12 @@ func (p *parser) alias(y *yaml.Node, target *anchor) *Node {
 }
 
 func (p *parser) value(y *yaml.Node, depth int) *Node {
-	const overhead = 16 // what a value weighs beside its text, so that empty ones count too
+	const overhead = 16 // bytes added for each value, so that empty values count too
 	p.size += overhead + len(y.Value)
 	n := &Node{Pos: p.position(y)}
 	if y.Style&yaml.TaggedStyle != 0 && (!strings.HasPrefix(y.Tag, "!!") || y.Tag == "!!binary") {
-		return p.stop("syntax", y, "write the plain value, in quotes if it starts with !", "YAML tags are not supported")
+		return p.stop(finding.Syntax, y, "write the plain value, in quotes if it starts with !",
+			"YAML tags are not supported")
 	}
 	switch y.Kind {
 	case yaml.SequenceNode:
@@ -184,14 +189,16 @@ func (p *parser) fields(y *yaml.Node, depth int) []Field {
 		first, repeated := seen[key.raw]
 		switch {
 		case key.Kind == Map || key.Kind == List:
-			p.stop("syntax", y.Content[i], `a value that starts with {{ needs quotes: "{{ .name }}"`, "a key must be text")
+			p.stop(finding.Syntax, y.Content[i], `a value that starts with {{ needs quotes: "{{ .name }}"`,
+				"a key must be a string")
 		case y.Content[i].Tag == "!!merge" && value.Kind == List:
 			merged = append(merged, value.Items...)
 		case y.Content[i].Tag == "!!merge":
 			merged = append(merged, value)
 		case repeated:
-			p.found.Error("duplicate-key", key.Pos, "key %q is given twice", key.raw).Also(fields[first].Pos).
+			p.found.Add(finding.DuplicateKey, key.Pos, "key %q is given twice", key.raw).Also(fields[first].Pos).
 				Hint("keep one; if this starts another list entry, it lacks its dash")
+			fields[first].Value = value // as Helm and Argo CD read it
 		default:
 			seen[key.raw] = len(fields)
 			fields = append(fields, Field{Key: key.raw, Pos: key.Pos, Value: value})
@@ -199,7 +206,7 @@ func (p *parser) fields(y *yaml.Node, depth int) []Field {
 	}
 	for _, other := range merged {
 		if other.Kind != Map {
-			p.stop("syntax", y, "write <<: *anchor, with the anchor on a map", "only a map can be merged with <<")
+			p.stop(finding.Syntax, y, "write <<: *anchor, with the anchor on a map", "only a map can be merged with <<")
 		}
 		for _, f := range other.Fields {
 			if _, taken := seen[f.Key]; !taken {

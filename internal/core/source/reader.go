@@ -13,7 +13,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/limit"
 )
 
-// Reader reads the files of one repository, within the limits. Faults in the files go to Found;
+// Reader reads the files of one repository, within the limits. Problems in the files go to Found;
 // a Go error means that a file could not be read at all.
 type Reader struct {
 	FS    fs.FS
@@ -22,23 +22,25 @@ type Reader struct {
 	files, bytes int
 }
 
-// Glob lists the files that a pattern written at some place matches, starting from dir.
+// Glob lists the files that match a pattern relative to dir. Findings are reported at the given position.
 func (r *Reader) Glob(dir, pattern string, at diag.Position) ([]string, error) {
 	files, outside, err := glob(r.FS, dir, pattern)
 	switch {
 	case errors.Is(err, doublestar.ErrBadPattern):
-		r.Found.Error("no-match", at, "%q is not a valid pattern", pattern).Hint("close each [ and {, or escape it with a backslash")
+		r.Found.Add(finding.NoMatch, at, "%q is not a valid pattern", pattern).
+			Hint("close each [ and {, or escape it with a backslash")
 	case err != nil:
 		return nil, err
 	case outside != "":
 		r.reportOutside(outside, at)
 	case len(files) == 0:
-		r.Found.Error("no-match", at, "%q matches no file", pattern).
+		r.Found.Add(finding.NoMatch, at, "%q matches no file", pattern).
 			Hint("patterns start at the roster's folder and use forward slashes; * stays within a folder and ** crosses folders")
 	case len(files) > limit.Files:
-		r.Found.Error("limit", at, "%q matches more than %d files", pattern, limit.Files).Hint("narrow the pattern")
+		r.Found.Add(finding.Limit, at, "%q matches more than %d files", pattern, limit.Files).Hint("narrow the pattern")
 	case sizeOf(r.FS, files) > limit.InputBytes: // known before any is parsed
-		r.Found.Error("limit", at, "%q matches more than %s", pattern, limit.Size(limit.InputBytes)).Hint("narrow the pattern")
+		r.Found.Add(finding.Limit, at, "%q matches more than %s", pattern, limit.Size(limit.InputBytes)).
+			Hint("narrow the pattern")
 	default:
 		return files, nil
 	}
@@ -55,11 +57,11 @@ func sizeOf(fsys fs.FS, files []string) (size int64) {
 }
 
 func (r *Reader) reportOutside(name string, at diag.Position) {
-	r.Found.Error("outside-repository", at, "%q %v", name, ErrOutside).
+	r.Found.Add(finding.OutsideRepository, at, "%q %v", name, ErrOutside).
 		Hint("Argo CD sees only the repository: move the file into it, and keep symlinks relative")
 }
 
-// Documents reads and parses a file. It is not ok when a finding stopped that.
+// Documents reads and parses a file. If the file is invalid, it adds a finding and returns false.
 func (r *Reader) Documents(name string) (documents []*Node, ok bool, err error) {
 	data, ok, err := r.Read(name)
 	if !ok {
@@ -69,10 +71,10 @@ func (r *Reader) Documents(name string) (documents []*Node, ok bool, err error) 
 	return documents, ok, nil
 }
 
-// Read gives a file's bytes. It is not ok when a finding stopped that.
+// Read returns a file's bytes. If the file is refused, it adds a finding and returns false.
 func (r *Reader) Read(name string) (data []byte, ok bool, err error) {
 	if r.exhausted() {
-		return nil, false, nil // reported at the file that crossed the line
+		return nil, false, nil // reported at the file that exceeded the limit
 	}
 	whole := diag.Position{File: name}
 	data, err = ReadFile(r.FS, name)
@@ -81,11 +83,12 @@ func (r *Reader) Read(name string) (data []byte, ok bool, err error) {
 	case errors.Is(err, ErrOutside):
 		r.reportOutside(name, whole)
 	case errors.Is(err, ErrTooLarge):
-		r.Found.Error("limit", whole, "the file %v", ErrTooLarge).Hint("split it into several files")
+		r.Found.Add(finding.Limit, whole, "the file %v", ErrTooLarge).Hint("split it into several files")
 	case err != nil:
 		return nil, false, err
 	case r.exhausted():
-		r.Found.Error("limit", whole, "the input is more than %d files or %s", limit.Files, limit.Size(limit.InputBytes)).
+		r.Found.Add(finding.Limit, whole, "the input is more than %d files or %s", limit.Files,
+			limit.Size(limit.InputBytes)).
 			Hint("narrow the patterns, or split the fleet into several rosters")
 	default:
 		return data, true, nil

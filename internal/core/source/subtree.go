@@ -12,8 +12,10 @@ import (
 // ErrSprawling is wrapped by the error for a tree that is too wide or too deep.
 var ErrSprawling = errors.New("too much to read")
 
-// Subtree reads every file below a folder that skip does not pass over, by its path from that folder.
-func Subtree(fsys fs.FS, dir string, skip func(name string, info fs.FileInfo) bool, visit func(name string, data []byte) error) error {
+// Subtree calls visit for every file below a folder, except those that skip rejects. Names are relative to the folder.
+func Subtree(
+	fsys fs.FS, dir string, skip func(name string, info fs.FileInfo) bool, visit func(name string, data []byte) error,
+) error {
 	resolved, err := RealPath(fsys, dir)
 	if err != nil {
 		return err
@@ -37,13 +39,14 @@ func (s *subtree) folder(resolved, below string, depth int) error {
 	if err != nil {
 		return err
 	}
-	if s.seen += len(entries); s.seen > limit.Files {
+	s.seen += len(entries)
+	if s.seen > limit.Files {
 		return fmt.Errorf("%w: more than %d files and folders", ErrSprawling, limit.Files)
 	}
 	for _, entry := range entries {
 		name := path.Join(below, entry.Name())
 		info, err := entry.Info()
-		if err == nil && !isGit(entry.Name()) && !s.skip(name, info) {
+		if err == nil && !IsGit(entry.Name()) && !s.skip(name, info) {
 			err = s.entry(path.Join(resolved, entry.Name()), name, depth)
 		}
 		if err != nil {

@@ -20,10 +20,10 @@ var (
 	conflictMark = regexp.MustCompile(`(?m)^(<{7}|>{7}) `)
 )
 
-// reportSyntax turns the YAML parser's error into a finding at the line to blame.
+// reportSyntax turns the YAML parser's error into a finding at the line that caused it.
 func reportSyntax(name, text string, err error, found *finding.List) {
 	if mark := conflictMark.FindStringIndex(text); mark != nil {
-		found.Error("syntax", positionAt(name, text, mark[0]), "the file holds a merge conflict").
+		found.Add(finding.Syntax, positionAt(name, text, mark[0]), "the file holds a merge conflict").
 			Hint("resolve it and remove the markers")
 		return
 	}
@@ -33,14 +33,16 @@ func reportSyntax(name, text string, err error, found *finding.List) {
 		problem = parts[2]
 	}
 	if strings.Contains(problem, "exceeded max depth") {
-		found.Error("limit", diag.Position{File: name, Line: max(line, 1), Column: 1}, "values are nested more than %d deep", limit.Nesting).Hint("flatten the value")
+		found.Add(finding.Limit, diag.Position{File: name, Line: max(line, 1), Column: 1},
+			"values are nested more than %d deep", limit.Nesting).Hint("flatten the value")
 		return
 	}
 	lines := strings.SplitAfter(text, "\n")
 	line = min(max(firstLineWith(problem, lines), line, 1), len(lines))
 
 	hint := "check the indentation here and just above, and put quotes around a value that holds : # { [ or ,"
-	switch indent := lines[line-1][:len(lines[line-1])-len(strings.TrimLeft(lines[line-1], " \t"))]; {
+	indent := lines[line-1][:len(lines[line-1])-len(strings.TrimLeft(lines[line-1], " \t"))]
+	switch {
 	case strings.Contains(indent, "\t"):
 		hint = "indent with spaces, not tabs"
 	case strings.Contains(strings.Join(lines[max(0, line-2):line], ""), "\u00a0"):
@@ -52,14 +54,14 @@ func reportSyntax(name, text string, err error, found *finding.List) {
 	case strings.Contains(lines[line-1], "${"):
 		hint = `inside { } or [ ], a value with a placeholder needs quotes: "clusters/${name}"`
 	}
-	found.Error("syntax", diag.Position{File: name, Line: line, Column: 1}, "not valid YAML: %s", problem).Hint("%s", hint)
+	found.Add(finding.Syntax, diag.Position{File: name, Line: line, Column: 1}, "not valid YAML: %s", problem).Hint("%s", hint)
 }
 
-// firstLineWith finds the shortest start of the file that has the problem, because the parser names
-// the line where the enclosing block began, which can be far above.
+// firstLineWith finds the first line at which the problem occurs, by parsing ever shorter prefixes of the file.
+// The parser reports the line where the enclosing block began, which can be far above.
 func firstLineWith(problem string, lines []string) int {
-	const mostBytesSearched = 512 << 10
-	if len(strings.Join(lines, "")) > mostBytesSearched {
+	const maxBytesSearched = 512 << 10
+	if len(strings.Join(lines, "")) > maxBytesSearched {
 		return 0
 	}
 	return 1 + sort.Search(len(lines)-1, func(last int) bool {

@@ -29,7 +29,7 @@ func EncodingOf(data []byte) encoding.Encoding {
 	return encoding.Nop
 }
 
-// Decode gives a file's text in UTF-8, with Unix line ends.
+// Decode returns a file's text in UTF-8, with Unix line ends.
 func Decode(data []byte) string {
 	if decoded, err := EncodingOf(data).NewDecoder().Bytes(data); err == nil {
 		data = decoded

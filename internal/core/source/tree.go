@@ -15,17 +15,21 @@ import (
 // ErrOutside is returned for a path that leaves the repository, by ".." or by a symlink, or that enters .git.
 var ErrOutside = errors.New("leads outside the repository")
 
-// isGit reports git's own folder, which is no part of any commit, and where a CI checkout may keep a token.
-func isGit(name string) bool { return strings.EqualFold(name, ".git") }
+// IsGit reports git's own folder, which is no part of any commit, and where a CI checkout may keep a token.
+func IsGit(name string) bool { return strings.EqualFold(name, ".git") }
 
-// RealPath follows the symlinks in a path, and never looks beyond the root of the file system.
+// RealPath follows the symlinks in a path, and never looks beyond the root of the file system. It works on any
+// fs.FS, including a git commit, where the operating system cannot resolve symlinks.
 func RealPath(fsys fs.FS, name string) (string, error) {
-	const mostLinks = 40
+	if cache, isCache := fsys.(realPathCache); isCache && cache.IsRealPath(name) {
+		return name, nil
+	}
+	const maxLinks = 40
 	done, todo, links := ".", strings.Split(name, "/"), 0
 	for len(todo) > 0 {
 		next := path.Join(done, todo[0])
 		todo = todo[1:]
-		if !fs.ValidPath(next) || path.IsAbs(name) || isGit(path.Base(next)) {
+		if !fs.ValidPath(next) || path.IsAbs(name) || IsGit(path.Base(next)) {
 			return "", ErrOutside
 		}
 		info, err := fs.Lstat(fsys, next)
@@ -36,7 +40,8 @@ func RealPath(fsys fs.FS, name string) (string, error) {
 			done = next
 			continue
 		}
-		if links++; links > mostLinks {
+		links++
+		if links > maxLinks {
 			return "", &fs.PathError{Op: "open", Path: name, Err: errors.New("too many levels of symbolic links")}
 		}
 		target, err := fs.ReadLink(fsys, next)
@@ -51,8 +56,11 @@ func RealPath(fsys fs.FS, name string) (string, error) {
 	return done, nil
 }
 
-// walk is a file system as one glob sees it. The glob library passes over what it cannot open, which
-// would drop clusters without a word, so walk keeps what went wrong.
+// realPathCache is a file system that remembers which names RealPath returns unchanged.
+type realPathCache interface{ IsRealPath(name string) bool }
+
+// walk wraps a file system for one glob, and records errors. The glob library skips what it cannot open, which
+// would silently drop clusters.
 type walk struct {
 	fsys    fs.FS
 	listed  map[string]string // a folder's real path, to the name it was first listed under
@@ -105,10 +113,10 @@ func (w *walk) ReadDir(name string) ([]fs.DirEntry, error) {
 	}
 	entries, err := fs.ReadDir(w.fsys, resolved)
 	w.note(name, err)
-	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return isGit(e.Name()) }), err
+	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return IsGit(e.Name()) }), err
 }
 
-// glob gives the real paths of the matching files, sorted, or else a match that lies outside.
+// glob returns the real paths of the matching files, sorted, or else a match that lies outside.
 func glob(fsys fs.FS, dir, pattern string) (files []string, outside string, err error) {
 	escaped := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(dir)
 	full := path.Join(escaped, pattern)
@@ -122,6 +130,9 @@ func glob(fsys fs.FS, dir, pattern string) (files []string, outside string, err 
 	}
 	unique := map[string]bool{}
 	for _, match := range matches {
+		if isLitter(fsys, match) {
+			continue
+		}
 		resolved, err := w.real(match)
 		if err != nil && !errors.Is(err, ErrOutside) {
 			return nil, "", fmt.Errorf("%s: %w", match, err)

@@ -28,7 +28,7 @@ func (n *Node) Convert(scalar func(*Node) any) any {
 	return nil
 }
 
-// AsText reads every scalar as text.
+// AsText reads every scalar as a string.
 func AsText(n *Node) any { return n.Text() }
 
 // AsTyped reads a number or boolean only where it prints back as it was typed: 3 and true, but not
@@ -40,7 +40,7 @@ func AsTyped(n *Node) any {
 			return value
 		}
 	case int64:
-		// Argo CD hands numbers to templates as floats, and those print as 1e+06 from a million on.
+		// Argo CD passes numbers to templates as floats, and those print as 1e+06 from a million on.
 		if strconv.FormatInt(value, 10) == n.raw && value < 1e6 && value > -1e6 {
 			return value
 		}

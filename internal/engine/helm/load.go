@@ -1,29 +1,49 @@
-// Package helm renders charts in-process, as `helm template --include-crds` does, but with no network
+// Package helm renders charts in a worker, as `helm template --include-crds` does, but with no network
 // and no file outside the given file system.
 package helm
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chart/loader"
 	"helm.sh/helm/v3/pkg/ignore"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 )
 
-// Chart is a chart's files. Helm changes a chart as it renders, so each render builds one afresh.
+// Chart is a chart's files.
 type Chart struct {
 	Path     string // in the file system
 	archived bool
 	files    []*loader.BufferedFile
+	origins  map[string]string // in a Source, where each file is in the repository
+
+	digest [sha256.Size]byte // of all that a worker keeps of it
+	size   int
+	shared object.Object
+	crds   sync.Map // decoded, by the SHA-256 of their JSON
+}
+
+// measure sets the digest and the size.
+func (c *Chart) measure() {
+	digest := sha256.New()
+	for _, file := range c.files {
+		fmt.Fprintf(digest, "%q %q %d\n", file.Name, c.origins[file.Name], len(file.Data))
+		digest.Write(file.Data)
+		c.size += len(file.Data)
+	}
+	digest.Sum(c.digest[:0])
 }
 
 // ErrTooLarge is returned for a chart beyond limit.ChartBytes.
@@ -55,6 +75,7 @@ func Load(fsys fs.FS, name string) (*Chart, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.measure()
 	return c, usable(built)
 }
 
@@ -66,7 +87,7 @@ func (c *Chart) readArchive(fsys fs.FS) error {
 	return err
 }
 
-// unpack tells Helm's own bounds, which it has no error values for, from other faults.
+// unpack recognises Helm's own size limits by their message, since Helm has no error values for them.
 func unpack(archive []byte) ([]*loader.BufferedFile, error) {
 	files, err := loader.LoadArchiveFiles(bytes.NewReader(archive))
 	if err != nil && strings.Contains(err.Error(), "larger than the maximum") {
@@ -88,7 +109,8 @@ func (c *Chart) readFolder(fsys fs.FS) error {
 	size := 0
 	return source.Subtree(fsys, c.Path, rules.Ignore, func(name string, data []byte) error {
 		c.files = append(c.files, &loader.BufferedFile{Name: name, Data: bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))})
-		if size += len(data); size > limit.ChartBytes {
+		size += len(data)
+		if size > limit.ChartBytes {
 			return ErrTooLarge
 		}
 		return nil
@@ -96,7 +118,7 @@ func (c *Chart) readFolder(fsys fs.FS) error {
 }
 
 // unpackedSize bounds the archives within a chart together; Helm bounds only each by itself.
-func unpackedSize(files []*loader.BufferedFile, most, depth int) (size int, err error) {
+func unpackedSize(files []*loader.BufferedFile, maxSize, depth int) (size int, err error) {
 	if depth > limit.ArchiveNesting {
 		return 0, fmt.Errorf("%w: archives are nested more than %d deep", source.ErrSprawling, limit.ArchiveNesting)
 	}
@@ -107,12 +129,13 @@ func unpackedSize(files []*loader.BufferedFile, most, depth int) (size int, err 
 			if err != nil {
 				return 0, fmt.Errorf("%s: %w", file.Name, err)
 			}
-			innerSize, err := unpackedSize(inner, most-size, depth+1)
-			if size += innerSize; err != nil {
+			innerSize, err := unpackedSize(inner, maxSize-size, depth+1)
+			if err != nil {
 				return 0, err
 			}
+			size += innerSize
 		}
-		if size > most {
+		if size > maxSize {
 			return 0, ErrTooLarge
 		}
 	}

@@ -2,126 +2,181 @@ package helm
 
 import (
 	"cmp"
+	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"path"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chart/loader"
 	"helm.sh/helm/v3/pkg/chartutil"
-	"helm.sh/helm/v3/pkg/engine"
-	"helm.sh/helm/v3/pkg/releaseutil"
-	kubeyaml "k8s.io/apimachinery/pkg/util/yaml"
+	kubejson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/argocd-roster/roster/generator/diag"
-	"github.com/argocd-roster/roster/internal/core/document"
 	"github.com/argocd-roster/roster/internal/core/limit"
-	"github.com/argocd-roster/roster/internal/engine/watchdog"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/engine/worker"
 )
 
-// defaultKubeVersion is what a chart sees where none is given: the release that Roster is tested against.
-const defaultKubeVersion = "1.34.0"
-
-// ErrTooLong is returned for a release beyond limit.ReleaseBytes.
-var ErrTooLong = errors.New("the release builds more than " + limit.Size(limit.ReleaseBytes))
+// DefaultKubeVersion is what a chart sees where none is given: the release that Roster is tested against.
+const DefaultKubeVersion = "1.34.0"
 
 // Release is what a chart is rendered with.
 type Release struct {
 	Name, Namespace string
-	Values          document.Object
+	Values          worker.Document
 	Standard        string // a key of Values that the chart's schema need not know
 	KubeVersion     string
-	APIVersions     []string // beside the built-in ones
+	APIVersions     []string // in addition to the built-in ones
 }
 
 // Rendered is one object of a release.
 type Rendered struct {
-	Object document.Object
+	Object object.Object
 	From   diag.Position // the template, or the archive that holds it
 }
 
-// Render gives the CRDs, then the objects in Helm's order, then the hooks.
-func (c *Chart) Render(r Release) ([]Rendered, error) {
-	type outcome struct {
-		objects []Rendered
-		err     error
-	}
-	o, err := watchdog.Run(func(*watchdog.Steps) (o outcome) {
-		o.objects, o.err = c.render(r)
-		return o
-	})
-	if err != nil {
-		return nil, fmt.Errorf("rendering %w", err)
-	}
-	return o.objects, o.err
+// Failure is why a chart does not render: an error in a template or in the values.
+type Failure struct {
+	Message string
+	TooLong bool // the release is beyond limit.ReleaseBytes
 }
 
-func (c *Chart) render(r Release) ([]Rendered, error) {
-	built, err := loader.LoadFiles(c.files)
+func (f *Failure) Error() string { return f.Message }
+
+var errTooLong = &Failure{Message: "the release builds more than " + limit.Size(limit.ReleaseBytes), TooLong: true}
+
+func asFailure(err error) *Failure {
+	return &Failure{Message: err.Error(), TooLong: errors.Is(err, errTooLong)}
+}
+
+// Request is one render, as it goes to a worker.
+type Request struct {
+	Digest  [sha256.Size]byte
+	Files   []*loader.BufferedFile // or none, if the worker may still have the chart
+	Shared  worker.Document        // sent with the files
+	Release Release
+}
+
+// Response is a worker's answer to a Request.
+type Response struct {
+	Documents  []Document
+	Failure    *Failure
+	NeedsFiles bool
+}
+
+// Task renders a chart in a worker.
+var Task = worker.Task[Request, Response]{Name: "helm", Do: (&chartCache{}).answerRelease}
+
+// Render returns the CRDs, then the objects in Helm's order, then the hooks. A problem in the input is a
+// *Failure or a *worker.Stopped. The CRDs may be shared with other releases, so do not change them.
+func (c *Chart) Render(ctx context.Context, workers *worker.Pool, r Release) ([]Rendered, error) {
+	request := Request{Digest: c.digest, Release: r}
+	if c.size < alwaysSendBytes {
+		request.Files, request.Shared = c.files, c.shared
+	}
+	response, err := Task.Run(ctx, workers, request)
+	if err == nil && response.NeedsFiles {
+		request.Files, request.Shared = c.files, c.shared
+		response, err = Task.Run(ctx, workers, request)
+	}
 	if err != nil {
 		return nil, err
 	}
-	version, err := chartutil.ParseKubeVersion(cmp.Or(r.KubeVersion, defaultKubeVersion))
+	if response.Failure != nil {
+		return nil, response.Failure
+	}
+	var objects []Rendered
+	for _, document := range response.Documents {
+		obj, err := c.decode(document.JSON)
+		if err != nil {
+			return nil, &Failure{Message: fmt.Sprintf("%s: %v", document.Template, err)}
+		}
+		if len(obj) > 0 {
+			objects = append(objects, Rendered{Object: obj, From: c.position(document.Template)})
+		}
+	}
+	return objects, nil
+}
+
+// decode returns the same object for a CRD that it has seen before.
+func (c *Chart) decode(document []byte) (object.Object, error) {
+	digest := sha256.Sum256(document)
+	if known, found := c.crds.Load(digest); found {
+		return known.(object.Object), nil
+	}
+	var obj object.Object
+	// This decoder keeps whole numbers as integers. A float would round the large ones.
+	err := kubejson.Unmarshal(document, &obj)
+	if err == nil && obj["kind"] == "CustomResourceDefinition" {
+		c.crds.Store(digest, obj)
+	}
+	return obj, err
+}
+
+func (c *chartCache) answerRelease(request Request) Response {
+	key := cacheKey{request.Digest, Version3}
+	if c.charts[key] == nil && len(request.Files) == 0 {
+		return Response{NeedsFiles: true}
+	}
+	cached, err := c.load(key, request.Files)
+	if err != nil {
+		return Response{Failure: asFailure(err)}
+	}
+	loaded := cached.parsedChart.(helm3Chart).loaded
+	if cached.shared == nil {
+		cached.shared = newSharedValues(request.Shared, loaded)
+	}
+	rendered, err := executeRelease(copyHelm3(loaded), request.Release, cached.shared.forRender())
+	if err != nil {
+		return Response{Failure: asFailure(err)}
+	}
+	documents, err := cached.documents(rendered, false)
+	if err != nil {
+		return Response{Failure: asFailure(err)}
+	}
+	return Response{Documents: documents}
+}
+
+func executeRelease(built *chart.Chart, r Release, shared object.Object) (*output, error) {
+	version, err := chartutil.ParseKubeVersion(cmp.Or(r.KubeVersion, DefaultKubeVersion))
 	if err != nil {
 		return nil, err
 	}
-	if wanted := built.Metadata.KubeVersion; wanted != "" && !chartutil.IsCompatibleRange(wanted, version.String()) {
-		return nil, fmt.Errorf("the chart needs Kubernetes %s, not %s", wanted, version)
+	if err := checkKubeVersion(built.Metadata.KubeVersion, version.String()); err != nil {
+		return nil, err
 	}
 	capabilities := chartutil.DefaultCapabilities.Copy()
 	capabilities.KubeVersion, capabilities.APIVersions = *version, slices.Concat(capabilities.APIVersions, r.APIVersions)
 
-	if err := chartutil.ProcessDependenciesWithMerge(built, r.Values); err != nil {
+	given := object.Object(r.Values)
+	if err := chartutil.ProcessDependenciesWithMerge(built, given); err != nil {
 		return nil, err
 	}
 	options := chartutil.ReleaseOptions{Name: r.Name, Namespace: r.Namespace, Revision: 1, IsInstall: true}
-	values, err := chartutil.ToRenderValuesWithSchemaValidation(built, r.Values, options, capabilities, true)
+	top, err := chartutil.ToRenderValuesWithSchemaValidation(built, given, options, capabilities, true)
 	if err != nil {
 		return nil, err
+	}
+	values, _ := top["Values"].(chartutil.Values)
+	if standard, ok := values[r.Standard].(object.Object); ok {
+		maps.Copy(standard, shared) // only now, since Helm has made several deep copies of the values
 	}
 	if err := checkValues(built, values, r.Standard); err != nil {
 		return nil, err
 	}
-	files, err := engine.Render(built, values)
-	if err != nil {
-		return nil, err
-	}
-	size := 0
-	for name, text := range files {
-		if size += len(text); size > limit.ReleaseBytes {
-			return nil, ErrTooLong
-		}
-		if strings.HasSuffix(name, "NOTES.txt") {
-			delete(files, name)
-		}
-	}
-	hooks, manifests, err := releaseutil.SortManifests(files, nil, releaseutil.InstallOrder)
-	if err != nil {
-		return nil, err
-	}
-	var ordered []releaseutil.Manifest
-	for _, crd := range built.CRDObjects() {
-		ordered = append(ordered, releaseutil.Manifest{Name: crd.Filename, Content: string(crd.File.Data)})
-	}
-	ordered = append(ordered, manifests...)
-	for _, hook := range hooks {
-		ordered = append(ordered, releaseutil.Manifest{Name: hook.Path, Content: hook.Manifest})
-	}
-	return c.decode(ordered)
+	return executeHelm3(built, top)
 }
 
 // checkValues hides the standard key from a schema that does not declare it, and so might forbid it.
-func checkValues(c *chart.Chart, top chartutil.Values, standard string) error {
-	values, _ := top["Values"].(chartutil.Values)
+func checkValues(c *chart.Chart, values chartutil.Values, standard string) error {
 	var schema struct{ Properties map[string]json.RawMessage }
-	if _ = json.Unmarshal(c.Schema, &schema); schema.Properties[standard] == nil { // Helm reports a broken schema
+	_ = json.Unmarshal(c.Schema, &schema) // Helm reports a broken schema
+	if schema.Properties[standard] == nil {
 		values = maps.Clone(values)
 		delete(values, standard)
 	}
@@ -131,65 +186,13 @@ func checkValues(c *chart.Chart, top chartutil.Values, standard string) error {
 	return nil
 }
 
-func (c *Chart) decode(manifests []releaseutil.Manifest) ([]Rendered, error) {
-	var objects []Rendered
-	for _, m := range manifests {
-		for stream := kubeyaml.NewYAMLToJSONDecoder(strings.NewReader(m.Content)); ; {
-			var object exactObject
-			if err := stream.Decode(&object); errors.Is(err, io.EOF) {
-				break
-			} else if err != nil {
-				return nil, fmt.Errorf("%s: %w", m.Name, err)
-			}
-			if len(object) > 0 {
-				objects = append(objects, Rendered{Object: object, From: c.position(m.Name)})
-			}
-		}
-	}
-	return objects, nil
-}
-
-// exactObject decodes whole numbers as such; a float would round the large ones.
-type exactObject document.Object
-
-func (o *exactObject) UnmarshalJSON(data []byte) error {
-	return kubeyaml.Unmarshal(data, (*document.Object)(o))
-}
-
-// position maps Helm's name for a template, which starts with the chart's name, to a file.
-func (c *Chart) position(template string) diag.Position {
-	_, below, _ := strings.Cut(template, "/")
-	if c.archived || !slices.ContainsFunc(c.files, func(f *loader.BufferedFile) bool { return f.Name == below }) {
-		return diag.Position{File: c.Path}
-	}
-	return diag.Position{File: path.Join(c.Path, below)}
-}
-
-var templatePlace = regexp.MustCompile(`([^\s():"]+/templates/[^\s():"]+)(?::(\d+))?(?::(\d+))?`)
-
-// Blame finds the template and line that an error from Render names last, which is the innermost.
-func (c *Chart) Blame(err error) diag.Position {
-	places := templatePlace.FindAllStringSubmatch(err.Error(), -1)
-	at := diag.Position{File: c.Path}
-	for _, place := range places {
-		if in := c.position(place[1]); in.File != c.Path && (place[2] != "" || at.Line == 0) {
-			at = in
-			if at.Line, _ = strconv.Atoi(place[2]); at.Line > 0 {
-				column, _ := strconv.Atoi(place[3])
-				at.Column, at.Width = column+1, 1
-			}
-		}
-	}
-	return at
-}
-
-// MergeValues lays values over others as Helm's --values does. Null stays, to remove a chart's default.
-func MergeValues(under, over document.Object) document.Object {
-	merged := make(document.Object, len(under)+len(over))
+// MergeValues merges two sets of values as Helm's --values does. Null stays, to remove a chart's default.
+func MergeValues(under, over object.Object) object.Object {
+	merged := make(object.Object, len(under)+len(over))
 	maps.Copy(merged, under)
 	for key, value := range over {
-		if inner, ok := value.(document.Object); ok {
-			value = MergeValues(document.Get[document.Object](under, key), inner)
+		if inner, ok := value.(object.Object); ok {
+			value = MergeValues(object.Get[object.Object](under, key), inner)
 		}
 		merged[key] = value
 	}
@@ -197,4 +200,4 @@ func MergeValues(under, over document.Object) document.Object {
 }
 
 // Values reads a values file as Helm does.
-func Values(data []byte) (document.Object, error) { return chartutil.ReadValues(data) }
+func Values(data []byte) (object.Object, error) { return chartutil.ReadValues(data) }

@@ -12,10 +12,8 @@ import (
 
 // selfContained refuses a values.schema.json that would make Helm fetch a URL or read a file.
 func selfContained(c *chart.Chart) error {
-	var schema any
-	decoder := json.NewDecoder(bytes.NewReader(c.Schema))
-	decoder.UseNumber() // as Helm does: what it can read must not go unchecked
-	if err := decoder.Decode(&schema); err != nil && len(c.Schema) > 0 {
+	schema, err := decodeSchema(c.Schema)
+	if err != nil && len(c.Schema) > 0 {
 		return fmt.Errorf("values.schema.json of %s is not JSON: %w", c.Name(), err)
 	}
 	if outside := outsideReference(schema); outside != "" {
@@ -27,6 +25,21 @@ func selfContained(c *chart.Chart) error {
 		}
 	}
 	return nil
+}
+
+// offlineSchema drops a values.schema.json that would make Helm fetch a URL or read a file.
+func offlineSchema(data []byte) []byte {
+	if schema, _ := decodeSchema(data); outsideReference(schema) != "" { // Helm reports a broken schema
+		return nil
+	}
+	return data
+}
+
+func decodeSchema(data []byte) (schema any, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber() // as Helm does: what it can read must not go unchecked
+	err = decoder.Decode(&schema)
+	return schema, err
 }
 
 var needsNoFetch = regexp.MustCompile(`^(#.*|https?://json-schema\.org/(draft-0[467]/|draft/(2019-09|2020-12)/)?schema#?)?$`)

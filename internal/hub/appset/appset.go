@@ -1,113 +1,68 @@
-// Package appset works out the Applications that Argo CD's ApplicationSet controller will make, offline.
-// A parity suite holds it to the real controller; docs/applications.md lists what stays unknown.
+// Package appset works out, offline, the Applications that Argo CD's ApplicationSet controller will generate.
+// A parity suite compares it with the real controller, and docs/tree.md lists what stays unknown.
 package appset
 
 import (
-	"cmp"
-	"io/fs"
-	"slices"
-	"strings"
+	"context"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/document"
 	"github.com/argocd-roster/roster/internal/core/finding"
-	"github.com/argocd-roster/roster/internal/engine/watchdog"
-	"github.com/argocd-roster/roster/internal/hub/registry"
+	"github.com/argocd-roster/roster/internal/core/selector"
+	"github.com/argocd-roster/roster/internal/engine/worker"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/repo"
 )
 
-// resourcesFinalizer makes Argo CD delete an Application's workloads along with it.
-const resourcesFinalizer = "resources-finalizer.argocd.argoproj.io"
+// Controller is the ApplicationSet controller of one hub, with what its generators read.
+type Controller struct {
+	Fleet        *fleet.Fleet
+	Registry     *hub.Registry
+	Repositories repo.Opener
+	Workers      *worker.Pool
 
-// Hub is what sets are evaluated against.
-type Hub struct {
-	Fleet      *fleet.Fleet
-	Registry   *registry.Registry
-	Repository Repository
+	// OnlyPreviews is set for a roster that only has roots. If the registry is empty, the hub's clusters are unknown.
+	OnlyPreviews bool
 }
 
-// Repository is the revision of the repository that holds the roster, for git generators.
-type Repository struct {
-	FS       fs.FS
-	Files    func() ([]string, error)         // sorted
-	Identify func() (urls, branches []string) // by which a generator may point at it
-}
-
-// Application is one generated Application.
-type Application struct {
-	Name    string
-	Object  document.Object // parts are shared between Applications
-	Set     *Set
-	Cluster *registry.Cluster // whose parameters made it, or nil
-	Invalid bool              // Argo CD neither writes nor deletes it
-
-	// Opaque stands for however many Applications a generator makes that cannot be run offline. It has a name and finalizers only.
-	Opaque bool
-}
-
-// Destroys reports whether deleting the Application deletes its workloads.
-func (a *Application) Destroys() bool {
-	return slices.ContainsFunc(document.Get[[]any](a.Object, "metadata", "finalizers"), func(name any) bool {
-		text, _ := name.(string)
-		return text == resourcesFinalizer || strings.HasPrefix(text, resourcesFinalizer+"/")
-	})
-}
-
-// Destination is where the Application deploys: a server, or else a cluster's name.
-func (a *Application) Destination() (server, name, namespace string) {
-	to := document.Get[document.Object](a.Object, "spec", "destination")
-	return document.Get[string](to, "server"), document.Get[string](to, "name"), document.Get[string](to, "namespace")
-}
-
-// Unknown is something that cannot be worked out offline.
-type Unknown struct {
-	Set      string   `json:"set,omitempty"`
-	What     string   `json:"what"`
-	Why      string   `json:"why"`
-	Clusters []string `json:"clusters,omitempty"`
-
-	Position diag.Position `json:"-"`
-	// Membership is set where it is open which Applications exist, and not only what one of their fields holds.
-	Membership bool `json:"-"`
-}
-
-// Evaluation is the outcome for all the sets of a hub.
-type Evaluation struct {
-	Sets         []*Set
-	Applications []*Application // by name
-	Unknown      []Unknown
+// Result is the outcome for one ApplicationSet.
+type Result struct {
+	Applications []*hub.Application
+	Failed       bool                  // the controller would create, change and delete nothing
+	FailsFor     map[*hub.Cluster]bool // the clusters for which the template fails
+	Selections   []hub.Selection
+	Files        []string // those of the current revision that its git generators take parameters from
+	Unknown      []hub.Unknown
 	Findings     finding.List
-	Runaway      bool // a template was given up on and is still running, so no other should start
 }
 
-// Evaluate runs every set, and the rules over them.
-func Evaluate(hub Hub, sets []*Set) *Evaluation {
-	all := &Evaluation{Sets: sets}
-	for i, set := range sets {
-		if set.Halted {
-			continue
-		}
-		run, err := watchdog.Run(func(steps *watchdog.Steps) *run {
-			r := newRun(hub, set, steps)
-			r.applications = r.generate()
-			r.check()
-			return r
-		})
-		if err != nil {
-			all.Findings.Error("limit", set.at("spec", "template"), "a template of %s %v", set.Name, err).Hint("look for a loop without a bound")
-			all.Runaway = true
-			for _, left := range sets[i:] {
-				left.Halted = true
-			}
-			break
-		}
-		set.Halted = run.halted
-		all.Applications = append(all.Applications, run.applications...)
-		all.Unknown, all.Findings = append(all.Unknown, run.unknowns()...), append(all.Findings, run.found...)
-	}
-	slices.SortStableFunc(all.Applications, func(a, b *Application) int {
-		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Set.Namespace, b.Set.Namespace))
-	})
-	duplicates(all.Applications, &all.Findings)
-	return all
+// Evaluate generates an ApplicationSet's Applications, and runs the rules over them.
+func (c Controller) Evaluate(ctx context.Context, set *hub.ApplicationSet) (*Result, error) {
+	r := c.newRun(ctx, set)
+	r.generate()
+	r.check()
+	return r.result()
+}
+
+// Generate is Evaluate without the rules.
+func (c Controller) Generate(ctx context.Context, set *hub.ApplicationSet) (*Result, error) {
+	r := c.newRun(ctx, set)
+	r.generate()
+	return r.result()
+}
+
+// Rejection is a requirement of a selector that a cluster fails.
+type Rejection struct {
+	Requirement  selector.Requirement
+	Parameters   hub.Values // the cluster's labels, or for a post selector the parameters of its row
+	PostSelector bool
+	Position     diag.Position
+}
+
+// Rejections returns the requirements that keep an ApplicationSet's generators from giving rows for a cluster.
+func (c Controller) Rejections(ctx context.Context, set *hub.ApplicationSet, cluster *hub.Cluster) ([]Rejection, error) {
+	r := c.newRun(ctx, set)
+	r.watched = cluster
+	r.generate()
+	return r.rejections, r.err
 }

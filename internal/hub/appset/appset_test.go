@@ -1,20 +1,26 @@
-package appset
+package appset_test
 
 import (
 	"encoding/json"
 	"fmt"
-	"io/fs"
-	"maps"
-	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/argocd-roster/roster/generator"
-	"github.com/argocd-roster/roster/internal/core/document"
-	"github.com/argocd-roster/roster/internal/core/finding"
-	"github.com/argocd-roster/roster/internal/hub/registry"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/engine/gotmpl"
+	"github.com/argocd-roster/roster/internal/engine/worker"
+	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/repo"
+	"github.com/argocd-roster/roster/internal/repo/download"
+	"github.com/argocd-roster/roster/internal/testutil"
 )
+
+func TestMain(m *testing.M) {
+	worker.ServeIfChild(gotmpl.Task)
+	m.Run()
+}
 
 const testFleet = `
 repository: {url: https://git.test/fleet}
@@ -26,30 +32,23 @@ clusters:
 `
 
 // evaluate runs one hand-written set, given by its spec, against testFleet with more appended.
-func evaluate(t testing.TB, more, spec string) *Evaluation {
+func evaluate(t testing.TB, more, spec string) *tree.Revision {
 	files := fstest.MapFS{
 		"roster.yaml":             {Data: []byte(testFleet + more)},
 		"set.yaml":                {Data: []byte("{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: s}, spec: {" + spec + "}}")},
 		"apps/one/config.json":    {Data: []byte(`{"n": 1}`)},
 		"apps/two/x/config.json":  {Data: []byte(`[{"n": 2}, {"n": 3}]`)},
 		"apps/.hidden/README.txt": {},
+		"stored-labels.yaml":      {Data: []byte(storedLabels)},
 	}
-	result, err := generator.Generate(files, "roster.yaml", generator.Options{})
-	if err != nil || result.Manifests == nil {
-		t.Fatal(err, result)
+	revision, err := tree.Generate(repo.FromFS(files), "roster.yaml", generator.Options{}, tree.NewSession("", testutil.Workers(t), download.New(download.Options{Dir: t.TempDir()})))
+	if err != nil || !revision.Valid() {
+		t.Fatal(err, revision.Findings)
 	}
-	var found finding.List
-	sets, err := Load(files, result, nil, &found)
-	if err != nil {
+	if err := revision.Evaluate(t.Context(), tree.Options{}); err != nil {
 		t.Fatal(err)
 	}
-	e := Evaluate(Hub{Fleet: result.Fleet, Registry: registry.FromManifests(result.Manifests), Repository: repositoryOf(files, slices.Sorted(maps.Keys(files)))}, sets)
-	e.Findings = append(found, e.Findings...)
-	return e
-}
-
-func repositoryOf(files fs.FS, names []string) Repository {
-	return Repository{FS: files, Files: func() ([]string, error) { return names, nil }, Identify: func() (_, _ []string) { return nil, nil }}
+	return revision
 }
 
 // probe is a template that shows a text for each Application.
@@ -58,13 +57,13 @@ func probe(name, text string) string {
 	return fmt.Sprintf(`, template: {metadata: {name: "%s", annotations: {x: %s}}, spec: {project: default, destination: {name: a}}}`, name, quoted)
 }
 
-func summary(e *Evaluation) string {
+func summary(e *tree.Revision) string {
 	var parts []string
 	for _, a := range e.Applications {
-		parts = append(parts, strings.TrimSuffix(a.Name+"="+document.Get[string](a.Object, "metadata", "annotations", "x"), "="))
+		parts = append(parts, strings.TrimSuffix(a.Name+"="+object.Get[string](a.Object, "metadata", "annotations", "x"), "="))
 	}
 	for _, u := range e.Unknown {
-		parts = append(parts, "?"+u.What)
+		parts = append(parts, "?"+u.What())
 	}
 	for _, f := range e.Findings {
 		if f.Severity == "error" {
@@ -109,6 +108,21 @@ func TestEvaluation(t *testing.T) {
 			"c=(unknown-server-of-c) ?metadata.annotations.x"},
 		"nor selected by": {stored, `generators: [{clusters: {selector: {matchLabels: {purpose: dev}}}, selector: {matchLabels: {server: x}}}]` + probe("{{name}}", ""),
 			"(unknown-applications-of-s-on-c) ?whether the post selector matches"},
+		"a parameter that only shares a stored one's name": {stored, goT + `generators: [{matrix: {generators: [` + dev + `, {list: {elements: [{component: server}]}}]}}]` +
+			probe("{{ .name }}", `{{ if eq .component "server" }}yes{{ end }}`), "c=yes"},
+		"the whole row, computed with": {stored, goT + `generators: [` + dev + `]` + probe("{{ .name }}", `{{ toJson . | len }}`),
+			"c=(unknown-server-of-c) ?metadata.annotations.x"},
+		"through variables and with": {stored, goT + `generators: [` + dev + `]` + probe("{{ .name }}", `{{ $r := . }}{{ with $r }}{{ get . "server" | quote | upper }}{{ end }}`),
+			"c=(unknown-server-of-c) ?metadata.annotations.x"},
+		"through a generator's values": {stored, goT + `generators: [{clusters: {selector: {matchLabels: {purpose: dev}}, values: {to: "{{ .server }}"}}}]` +
+			probe("{{ .name }}", `{{ trunc 3 .values.to }}`), "c=(unknown-server-of-c) ?metadata.annotations.x"},
+		"through a matrix's elements": {stored, goT + `generators: [{matrix: {generators: [` + dev + `, {list: {elements: [{to: "{{ .server }}"}]}}]}}]` +
+			probe("{{ .name }}", `{{ trunc 3 .to }}`), "c=(unknown-server-of-c) ?metadata.annotations.x"},
+		"searching the labels needs no hash": {stored, goT + `generators: [` + dev + `]` +
+			probe("{{ .name }}", `{{ range $k, $v := .metadata.labels }}{{ if eq $v "dev" }}{{ $k }}{{ end }}{{ end }}`), "c=purpose"},
+		"a user's text that looks like a placeholder": {"  - {name: c, purpose: dev, server: {key: c}, annotations: {team: (unknown-team)}}\n",
+			goT + `generators: [` + dev + `]` + probe("{{ .name }}", `{{ .metadata.annotations.team }} {{ upper .metadata.annotations.team }}`),
+			"c=(unknown-team) (UNKNOWN-TEAM)"},
 		"chance is unknown": {"", goT + `generators: [` + prod + `]` + probe("{{ .name }}", "{{ randAlpha 3 }}"), "a=(unknown-result-of-randAlpha) ?metadata.annotations.x"},
 
 		"a template cannot change another row": {"", goT + `generators: [{matrix: {generators: [{clusters: {}}, {list: {elements: [{m: {n: 1}}]}}]}}]` +

@@ -3,162 +3,186 @@ package appset
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
-	"github.com/argocd-roster/roster/internal/core/document"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
-	"github.com/argocd-roster/roster/internal/hub/unknown"
+	"github.com/argocd-roster/roster/internal/hub"
 )
-
-var applicationRules = []func(*run, *Application, *finding.List){name, labels, destination, leftovers, releaseName}
-
-// check runs the rules over one set and its Applications.
-func (r *run) check() {
-	r.checkSelectors()
-	for _, part := range []string{"template", "templatePatch"} {
-		texts("", r.spec[part], func(_, text string) {
-			r.escapesTags = r.escapesTags || r.dialect.goTemplate && escapedTag.MatchString(text)
-		})
-	}
-	for _, found := range parallel.Map(r.applications, func(a *Application) (found finding.List) {
-		r.steps.Next()
-		for _, rule := range applicationRules {
-			if !a.Opaque {
-				rule(r, a, &found)
-			}
-		}
-		return found
-	}) {
-		r.found = append(r.found, found...)
-	}
-	if !r.halted {
-		r.futureCollision()
-	}
-}
 
 // A template that prints braces from a string means them for someone else, such as Helm's tpl.
 var escapedTag = regexp.MustCompile("\\{\\{[^}]*[\"`][^\"`]*\\{\\{")
 
-func inTemplate(path ...string) []string { return below([]string{"spec", "template"}, path...) }
+// check runs the rules over one ApplicationSet and its Applications.
+func (r *run) check() {
+	r.checkSelectors()
+	eachString([]any{r.spec["template"], r.spec["templatePatch"]}, func(text string) {
+		r.escapesTags = r.escapesTags || r.dialect.goTemplate && escapedTag.MatchString(text)
+		r.writesMapItself = r.writesMapItself || strings.Contains(text, printedMap)
+	})
+	r.checkGitMatches()
+	r.checkEmptiedFields()
+	r.found = append(r.found, slices.Concat(parallel.Map(r.applications, r.checkApplication)...)...)
+	if !r.failed {
+		r.checkFutureCollision()
+	}
+}
 
-func name(r *run, a *Application, found *finding.List) {
-	if !unknown.In(a.Name) && !isSubdomain(a.Name) {
+func (r *run) checkApplication(a *hub.Application) finding.List {
+	var found finding.List
+	if !a.Opaque {
+		checkName(a, &found)
+		checkLabels(a, &found)
+		r.checkDestination(a, &found)
+		if anyString(a.Object, r.mayBeMisprinted) {
+			r.checkUnrenderedTags(a, &found)
+			r.checkPrintedMaps(a, &found)
+		}
+		r.checkReleaseNames(a, &found)
+	}
+	return found
+}
+
+func checkName(a *hub.Application, found *finding.List) {
+	if a.NameIsKnown() && !isSubdomain(a.Name) {
 		a.Invalid = true
-		found.Error("invalid-name", r.set.at(inTemplate("metadata", "name")...), "%q cannot be the name of an Application", a.Name).
+		found.Add(finding.InvalidName, a.Locate("metadata", "name"), "%q cannot be the name of an Application", a.Name).
 			Hint("use up to 253 lower-case letters, digits, - and .; a cluster's nameNormalized always fits")
 	}
 }
 
-// isSubdomain spares the common name a regular expression, which shows at 200,000 Applications.
+// isSubdomain accepts the usual name without a regular expression, whose cost shows at 200,000 Applications.
 func isSubdomain(name string) bool {
-	plain := name != "" && len(name) <= 253 && name[0] != '-' && name[len(name)-1] != '-' &&
-		!strings.ContainsFunc(name, func(c rune) bool { return (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '-' })
-	return plain || len(content.IsDNS1123Subdomain(name)) == 0
+	isOther := func(c rune) bool { return (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '-' }
+	isUsual := name != "" && len(name) <= 253 && name == strings.Trim(name, "-") && !strings.ContainsFunc(name, isOther)
+	return isUsual || len(content.IsDNS1123Subdomain(name)) == 0
 }
 
-func labels(r *run, a *Application, found *finding.List) {
-	for key, value := range document.Get[document.Object](a.Object, "metadata", "labels") {
-		if text := printed(value); !unknown.In(key+text) && len(content.IsLabelKey(key))+len(content.IsLabelValue(text)) > 0 {
+func checkLabels(a *hub.Application, found *finding.List) {
+	for key, value := range object.Get[object.Object](a.Object, "metadata", "labels") {
+		text := printed(value)
+		if !a.Placeholders.Value(key + text).IsKnown() {
+			continue
+		}
+		if len(content.IsLabelKey(key))+len(content.IsLabelValue(text)) > 0 {
 			a.Invalid = true
-			found.Error("invalid-label", r.set.at(inTemplate("metadata", "labels", key)...), "Application %s cannot have the label %s: %q", a.Name, key, text).
+			found.Add(finding.InvalidLabel, a.Locate("metadata", "labels", key), "Application %s cannot have the label %s: %q", a.Name, key, text).
 				Hint("a value is up to 63 letters, digits, -, _ and .; other text fits in an annotation")
 		}
 	}
 }
 
-func destination(r *run, a *Application, found *finding.List) {
-	server, name, _ := a.Destination()
-	if (server == "") == (name == "") {
+func (r *run) checkDestination(a *hub.Application, found *finding.List) {
+	to := a.Destination
+	if (to.Server.Text == "") == (to.Name.Text == "") {
 		a.Invalid = true
-		found.Error("unknown-destination", r.set.at(inTemplate("spec", "destination")...), "Application %s needs exactly one of server and name", a.Name).
+		found.Add(finding.UnknownDestination, a.Locate("spec", "destination"), "Application %s needs exactly one of server and name", a.Name).
 			Hint(`write server: "{{ .server }}"`)
 		return
 	}
-	key := "name"
-	if server != "" {
-		key = "server"
+	key, value := "name", to.Name
+	if to.Server.Text != "" {
+		key, value = "server", to.Server
 	}
-	switch cluster, certain := r.Registry.Find(server, name); {
-	case cluster != nil || unknown.In(server+name):
-	case !certain:
-		r.note(unknownKey{
-			what: "whether " + server + name + " is registered", why: "a cluster's " + key + " is held in the secret store",
-			at: r.set.at(inTemplate("spec", "destination", key)...),
-		}, nil)
-	default:
-		a.Invalid = true
-		found.Error("unknown-destination", r.set.at(inTemplate("spec", "destination", key)...),
-			"Application %s deploys to %q, which is no registered cluster", a.Name, server+name).
-			Hint("Argo CD would neither create nor update it: register the cluster, or correct the destination")
-	}
-}
-
-func leftovers(r *run, a *Application, found *finding.List) {
-	suspect := false
-	left := func(text string) string {
-		if strings.Contains(text, "<no value>") {
-			return "<no value>"
-		}
-		if start := strings.Index(text, "{{"); start >= 0 && !r.escapesTags {
-			return tagOnOneLine.FindString(text[start:min(len(text), start+strings.Index(text[start:], "}}")+2)])
-		}
-		return ""
-	}
-	if texts("", a.Object, func(_, text string) { suspect = suspect || left(text) != "" }); !suspect {
+	cluster, certain := r.Registry.Find(to)
+	if cluster != nil || !value.IsKnown() {
 		return
 	}
-	document.Walk(a.Object, nil, func(path []string, text string) {
-		if what := left(text); what != "" {
-			found.Warn("unrendered-tag", r.set.at(inTemplate(path...)...), "%s is left in %s of Application %s", what, strings.Join(path, "."), a.Name).
+	at := a.Locate("spec", "destination", key)
+	if r.clustersAreUnlisted() {
+		r.noteUnknown(unknownKey{subject: hub.ADestination, name: value.Text, reason: hub.NoClusters, at: at}, nil)
+		return
+	}
+	if !certain {
+		r.noteUnknown(unknownKey{subject: hub.ADestination, name: value.Text, reason: hub.StoredValue, detail: key, at: at}, nil)
+		return
+	}
+	a.Invalid = true
+	found.Add(finding.UnknownDestination, at, "Application %s deploys to %q, which is not a registered cluster", a.Name, value.Text).
+		Hint("Argo CD would neither create nor update it: register the cluster, or correct the destination")
+}
+
+// mayBeMisprinted is a quick test, which spares most Applications the walks that find the fields.
+func (r *run) mayBeMisprinted(text string) bool {
+	return r.unrenderedTag(text) != "" || strings.Contains(text, printedMap)
+}
+
+func (r *run) checkUnrenderedTags(a *hub.Application, found *finding.List) {
+	object.Walk(a.Object, nil, func(path []string, text string) {
+		if tag := r.unrenderedTag(text); tag != "" {
+			found.Add(finding.UnrenderedTag, a.Locate(path...), "%s is left in %s of Application %s", tag, strings.Join(path, "."), a.Name).
 				Hint("the parameter is missing there: supply it, or narrow the selector")
 		}
 	})
 }
 
-func releaseName(r *run, a *Application, found *finding.List) {
+// unrenderedTag returns what a template left in a string because a parameter is missing, or "".
+func (r *run) unrenderedTag(text string) string {
+	if strings.Contains(text, "<no value>") {
+		return "<no value>"
+	}
+	start := strings.Index(text, "{{")
+	if start < 0 || r.escapesTags {
+		return ""
+	}
+	end := start + strings.Index(text[start:], "}}") + len("}}")
+	return tagOnOneLine.FindString(text[start:min(len(text), end)])
+}
+
+func (r *run) checkReleaseNames(a *hub.Application, found *finding.List) {
 	const longest = 53
 	check := func(source any, path ...string) {
-		helm, own := document.Get[any](source, "helm"), document.Get[string](source, "helm", "releaseName")
-		if release := cmp.Or(own, a.Name); len(release) > longest && !unknown.In(release) && (helm != nil || document.Get[any](source, "chart") != nil || r.holdsChart(source)) {
-			at := inTemplate("metadata", "name")
-			if own != "" {
-				at = inTemplate(append(path, "helm", "releaseName")...)
-			}
-			found.Warn("long-release-name", r.set.at(at...), "the Helm release name %q is longer than %d characters", release, longest).
-				Hint("Helm refuses it: give a shorter helm.releaseName")
+		stated := object.Get[string](source, "helm", "releaseName")
+		release := cmp.Or(stated, a.Name)
+		if len(release) <= longest || !a.Placeholders.Value(release).IsKnown() {
+			return
 		}
+		if object.Get[any](source, "helm") == nil && object.Get[any](source, "chart") == nil && !r.holdsChart(source) {
+			return
+		}
+		at := a.Locate("metadata", "name")
+		if stated != "" {
+			at = a.Locate(below(path, "helm", "releaseName")...)
+		}
+		found.Add(finding.LongReleaseName, at, "the Helm release name %q is longer than %d characters", release, longest).
+			Hint("Helm refuses it: give a shorter helm.releaseName")
 	}
-	check(document.Get[any](a.Object, "spec", "source"), "spec", "source")
-	for i, source := range document.Get[[]any](a.Object, "spec", "sources") {
+	check(object.Get[any](a.Object, "spec", "source"), "spec", "source")
+	for i, source := range object.Get[[]any](a.Object, "spec", "sources") {
 		check(source, "spec", "sources", strconv.Itoa(i))
 	}
 }
 
-func duplicates(sorted []*Application, found *finding.List) {
+// CheckDuplicates marks generated Applications that have one name, and reports each with the ApplicationSet
+// that is to blame. They must be sorted by name.
+func CheckDuplicates(sorted []*hub.Application, report func(*hub.Node, finding.List)) {
 	for i := 1; i < len(sorted); i++ {
-		first, a := sorted[i-1], sorted[i]
-		if a.Name != first.Name || a.Set.Namespace != first.Set.Namespace || a.Name == "" || unknown.In(a.Name) {
+		first, second := sorted[i-1], sorted[i]
+		if second.ID != first.ID || second.Name == "" || !second.NameIsKnown() {
 			continue
 		}
-		a.Invalid, first.Invalid = true, true
-		at := inTemplate("metadata", "name")
-		if a.Set == first.Set {
-			found.Error("duplicate-application", a.Set.at(at...), "%s makes two Applications named %q%s", a.Set.Name, a.Name, forClusters(first, a)).
+		first.Invalid, second.Invalid = true, true
+		var found finding.List
+		at := second.Locate("metadata", "name")
+		if second.Parent == first.Parent {
+			found.Add(finding.DuplicateApplication, at, "%s generates two Applications named %q%s", first.Parent.Name, first.Name, forClusters(first, second)).
 				Hint("Argo CD would apply at most one: put what tells them apart in the name")
 		} else {
-			found.Error("duplicate-application", a.Set.at(at...), "%s and %s both make an Application named %q", first.Set.Name, a.Set.Name, a.Name).
-				Also(first.Set.at(at...)).Hint("only one set can own it: change one of the names")
+			found.Add(finding.DuplicateApplication, at, "%s and %s both generate an Application named %q", first.Parent.Name, second.Parent.Name, first.Name).
+				Also(first.Locate("metadata", "name")).Hint("only one ApplicationSet can own it: change one of the names")
 		}
+		report(second.Parent, found)
 	}
 }
 
-func forClusters(a, b *Application) string {
-	if a.Cluster == nil || b.Cluster == nil || a.Cluster == b.Cluster {
+func forClusters(a, b *hub.Application) string {
+	if a.GeneratedFor == nil || b.GeneratedFor == nil || a.GeneratedFor == b.GeneratedFor {
 		return ""
 	}
-	return ", for " + a.Cluster.Name + " and " + b.Cluster.Name
+	return ", for " + a.GeneratedFor.Name.Text + " and " + b.GeneratedFor.Name.Text
 }

@@ -4,115 +4,163 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/document"
-	"github.com/argocd-roster/roster/internal/hub/registry"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/hub"
 )
 
-// Selection is one cluster generator of a set.
-type Selection struct {
-	Selector string // as kubectl's -l takes it; empty for every cluster
-	Clusters []*registry.Cluster
-
-	selector  selector
+// selection is one cluster generator, with where it is written.
+type selection struct {
+	hub.Selection
+	written   writtenSelector
 	path      []string
-	overrides bool // it only adjusts the rows of a merge
+	overrides bool // it only adjusts the rows of a merge generator
 }
 
-func (r *run) selections(entries []any, path []string, merging, overrides bool) (all []Selection) {
-	for i, entry := range entries {
-		at, overrides := below(path, "generators", strconv.Itoa(i)), overrides || merging && i > 0
+func (r *run) findSelections(generators []any, path []string) {
+	for i, entry := range generators {
+		at := below(path, "generators", strconv.Itoa(i))
 		for _, kind := range []string{"matrix", "merge"} {
-			all = append(all, r.selections(document.Get[[]any](entry, kind, "generators"), below(at, kind), kind == "merge", overrides)...)
+			r.findSelections(object.Get[[]any](entry, kind, "generators"), below(at, kind))
 		}
-		settings := document.Get[document.Object](entry, "clusters")
-		s, err := parseSelector(settings["selector"], nil) // a fault was reported when it ran
-		if settings == nil || err != nil {
+		settings := object.Get[object.Object](entry, "clusters")
+		at = below(at, "clusters", "selector")
+		written, err := parseSelector(settings["selector"], at)
+		if settings == nil || err != nil { // the error was reported when the generator ran
 			continue
 		}
-		selection := Selection{Selector: s.String(), selector: s, path: below(at, "clusters", "selector"), overrides: overrides}
+		s := selection{Selection: hub.Selection{Selector: written.Selector, Written: object.Get[object.Object](settings, "selector")}, written: written, path: at}
+		s.overrides = overridesRows(at)
 		for _, cluster := range r.Registry.Clusters {
-			if matches, certain := s.matches(cluster.Labels); matches || !certain {
-				selection.Clusters = append(selection.Clusters, cluster)
+			if cluster.Labels.Match(s.Selector) != hub.NoMatch {
+				s.Clusters = append(s.Clusters, cluster)
 			}
 		}
-		all = append(all, selection)
+		r.selections = append(r.selections, s)
 	}
-	return all
 }
 
 func (r *run) checkSelectors() {
-	r.set.Selections = r.selections(document.Get[[]any](r.spec, "generators"), []string{"spec"}, false, false)
-	for _, s := range r.set.Selections {
+	r.findSelections(object.Get[[]any](r.spec, "generators"), []string{"spec"})
+	for _, s := range r.selections {
 		before := len(r.found)
-		for _, requirement := range s.selector {
+		for i, requirement := range s.Selector {
 			if requirement.Key == fleet.PurposeLabel && len(r.Fleet.Purposes) > 0 {
-				r.checkPurposes(s, requirement)
+				r.checkPurposes(s, i)
 			}
 		}
-		// The roster's own selectors were checked with the roster.
-		if len(s.Clusters) == 0 && r.set.File != "" && !s.overrides && !hasTags(s.Selector) && len(r.found) == before {
-			r.found.Warn("empty-selector", r.set.at(s.path...), "the selector matches no cluster").
+		// The roster's own selectors were checked with the roster, unless the tree may register more clusters.
+		alreadyChecked := r.set.Origin.Kind == hub.FromRoster && len(r.Fleet.Roots) == 0 || len(r.found) > before
+		alreadyChecked = alreadyChecked || r.clustersAreUnlisted() // the generator is then unknown
+		if len(s.Clusters) == 0 && !alreadyChecked && !s.overrides && !hasTags(s.Selector.String()) {
+			r.found.Add(finding.EmptySelector, r.set.Locate(s.path...), "the selector matches no cluster").
 				Hint("compare it with the clusters' labels; `roster clusters` lists them")
 		}
 	}
 }
 
-func (r *run) checkPurposes(s Selection, requirement requirement) {
+func (r *run) checkPurposes(s selection, index int) {
+	requirement := s.Selector[index]
+	takesStandbys := requirement.Operator == "In" && !s.Selector.Uses(fleet.ActiveLabel) && !s.overrides && !r.deploysChart()
 	for i, purpose := range requirement.Values {
-		path := below(s.path, requirement.path...)
-		if requirement.path[0] == "matchExpressions" {
+		path := s.written.paths[index]
+		if path[len(path)-2] == "matchExpressions" {
 			path = below(path, "values", strconv.Itoa(i))
 		}
+		at := r.set.Locate(path...)
 		switch {
 		case hasTags(purpose):
 		case !slices.Contains(r.Fleet.Purposes, purpose):
-			r.found.Error("unknown-purpose", r.set.at(path...), "unknown purpose %q", purpose).Suggest(purpose, "Declared", r.Fleet.Purposes)
-		case requirement.Operator == "In" && slices.Contains(r.Fleet.SingleActive, purpose) && !s.selector.uses(fleet.ActiveLabel) && !s.overrides && !r.set.isChart():
-			r.found.Warn("matches-standby", r.set.at(path...), "the selector takes every %s cluster, a standby too", purpose).
-				Hint("select only the active one, by active: true or the label %s; or mark the line with # roster:ignore matches-standby", fleet.ActiveLabel)
+			r.found.Add(finding.UnknownPurpose, at, "unknown purpose %q", purpose).Suggest(purpose, "Declared", r.Fleet.Purposes)
+		case takesStandbys && slices.Contains(r.Fleet.SingleActive, purpose):
+			r.found.Add(finding.MatchesStandby, at, "the selector matches every %s cluster, including a standby", purpose).
+				Hint("select only the active one, by active: true or the label %s; or mark the line with # roster:ignore matches-standby",
+					fleet.ActiveLabel)
 		}
 	}
 }
 
-func (s selector) uses(key string) bool {
-	return slices.ContainsFunc(s, func(r requirement) bool { return r.Key == key })
+// deploysChart reports an ApplicationSet that Roster emits for a chart, which runs on every hub by design.
+func (r *run) deploysChart() bool {
+	plugin := object.Get[string](r.spec, "template", "spec", "source", "plugin", "name")
+	return r.set.Origin.Kind == hub.FromRoster && plugin == argocd.PluginName
 }
 
-// futureCollision runs a set that reaches one cluster again, with a twin of that cluster, to see whether names would clash.
-func (r *run) futureCollision() {
-	var only *registry.Cluster
-	for _, a := range r.applications {
-		if a.Cluster == nil || a.Opaque || only != nil && a.Cluster != only {
-			return
-		}
-		only = a.Cluster
-	}
-	selectsBy := func(key string) bool {
-		return slices.ContainsFunc(r.set.Selections, func(s Selection) bool { return s.selector.uses(key) })
-	}
-	if only == nil || only == registry.Local || selectsBy(fleet.ActiveLabel) && slices.Contains(r.Fleet.SingleActive, only.Labels[fleet.PurposeLabel]) && only.Labels[fleet.ActiveLabel] == "true" {
+func (r *run) selectsBy(label string) bool {
+	return slices.ContainsFunc(r.selections, func(s selection) bool { return s.Selector.Uses(label) })
+}
+
+// checkFutureCollision is for an ApplicationSet that reaches one cluster. It runs it again for a second
+// cluster like that one, to see whether the names would collide.
+func (r *run) checkFutureCollision() {
+	only := r.onlyCluster()
+	if only == nil || only == hub.Local {
 		return
 	}
-	twin := *only
-	twin.Name, twin.Server, twin.Labels, twin.Annotations = only.Name+"-2", only.Server+"/2", maps.Clone(only.Labels), maps.Clone(only.Annotations)
-	for key := range twin.Labels {
-		if !selectsBy(key) && !slices.Contains([]string{fleet.TypeLabel, fleet.PurposeLabel, fleet.ActiveLabel}, key) {
-			twin.Labels[key] += "-2"
-		}
+	isSingleActive := slices.Contains(r.Fleet.SingleActive, only.Labels.Get(fleet.PurposeLabel))
+	if isSingleActive && r.selectsBy(fleet.ActiveLabel) && only.Labels.Get(fleet.ActiveLabel) == "true" {
+		return // a second cluster cannot match
 	}
-	for key := range twin.Annotations {
-		twin.Annotations[key] += "-2"
+	twin, controller := r.twinOf(only), r.Controller
+	controller.Registry = hub.NewRegistry([]*hub.Cluster{twin})
+	result, err := controller.Generate(r.ctx, r.set)
+	if err != nil {
+		r.err = err
+		return
 	}
-	hub := r.Hub
-	hub.Registry = registry.New([]*registry.Cluster{&twin})
-	for _, other := range newRun(hub, r.set, r.steps).generate() {
-		if other.Cluster == &twin && slices.ContainsFunc(r.applications, func(a *Application) bool { return a.Name == other.Name }) {
-			r.found.Warn("name-will-collide", r.set.at(inTemplate("metadata", "name")...),
+	for _, other := range result.Applications {
+		hasSameName := func(a *hub.Application) bool { return a.Name == other.Name }
+		if other.GeneratedFor == twin && slices.ContainsFunc(r.applications, hasSameName) {
+			r.found.Add(finding.NameWillCollide, other.Locate("metadata", "name"),
 				"the name %q does not depend on the cluster, and will collide once a second one matches", other.Name).
 				Hint("put the cluster's name in it now: renaming an Application later deletes it")
 			return
 		}
 	}
+}
+
+// onlyCluster returns the cluster that all Applications were generated for, or nil.
+func (r *run) onlyCluster() *hub.Cluster {
+	var only *hub.Cluster
+	for _, a := range r.applications {
+		if a.GeneratedFor == nil || a.Opaque || only != nil && a.GeneratedFor != only {
+			return nil
+		}
+		only = a.GeneratedFor
+	}
+	return only
+}
+
+// twinOf returns a cluster that differs in everything but the labels that select it, and what names the
+// repository of a git generator.
+func (r *run) twinOf(cluster *hub.Cluster) *hub.Cluster {
+	other := func(value hub.Value) hub.Value {
+		value.Text += "-2"
+		return value
+	}
+	var repositories []string
+	object.Walk(r.spec["generators"], nil, func(path []string, text string) {
+		if len(path) > 1 && path[len(path)-2] == "git" && hasTags(text) {
+			repositories = append(repositories, text)
+		}
+	})
+	namesRepository := func(key string) bool { return strings.Contains(strings.Join(repositories, " "), key) }
+	twin := *cluster
+	twin.Name, twin.Server = other(cluster.Name), other(cluster.Server)
+	twin.Labels, twin.Annotations = maps.Clone(cluster.Labels), maps.Clone(cluster.Annotations)
+	for key, value := range twin.Labels {
+		if !r.selectsBy(key) && !namesRepository(key) && !slices.Contains([]string{fleet.TypeLabel, fleet.PurposeLabel, fleet.ActiveLabel}, key) {
+			twin.Labels[key] = other(value)
+		}
+	}
+	for key, value := range twin.Annotations {
+		if !namesRepository(key) {
+			twin.Annotations[key] = other(value)
+		}
+	}
+	return &twin
 }

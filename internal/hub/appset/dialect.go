@@ -10,59 +10,74 @@ import (
 	"github.com/valyala/fasttemplate"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/limit"
-	"github.com/argocd-roster/roster/internal/engine/templating"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/engine/gotmpl"
+	"github.com/argocd-roster/roster/internal/hub"
 )
 
-// dialect renders texts as one set does: by Go's templates, or by the old plain tags. Each is parsed once.
+// dialect parses strings as one ApplicationSet does: as Go templates, or with the older plain tags.
 type dialect struct {
 	goTemplate bool
+	functions  gotmpl.Functions
 	options    []string
-	version    fleet.Version
+	hubIsNewer bool // it may have functions that Roster does not know
 	parsed     sync.Map
-	strict     func() *dialect // the same, failing on a missing key
+	strict     func() *dialect // the same dialect, failing on a missing key
 }
 
-func newDialect(set *Set, version fleet.Version) *dialect {
-	d := &dialect{goTemplate: document.Get[bool](set.Object, "spec", "goTemplate"), version: version}
-	for _, option := range document.Get[[]any](set.Object, "spec", "goTemplateOptions") {
-		d.options = append(d.options, printed(option))
+func newDialect(set *hub.ApplicationSet, version fleet.Version) *dialect {
+	d := &dialect{
+		goTemplate: object.Get[bool](set.Object, "spec", "goTemplate"),
+		options:    object.Strings(set.Object, "spec", "goTemplateOptions"),
 	}
+	switch {
+	case !argocd.YAMLTemplateFunctions.In(version):
+		d.functions = gotmpl.ApplicationSetBefore210
+	case !argocd.TplFunction.In(version):
+		d.functions = gotmpl.ApplicationSetBefore36
+	}
+	d.hubIsNewer = argocd.IsNewerThanKnown(version)
 	d.strict = sync.OnceValue(func() *dialect {
-		return &dialect{goTemplate: d.goTemplate, version: version, options: []string{"missingkey=error"}}
+		return &dialect{goTemplate: d.goTemplate, functions: d.functions, hubIsNewer: d.hubIsNewer, options: []string{gotmpl.MissingKeyError}}
 	})
 	return d
 }
 
-// text is one string of a set, ready to render.
+// text is one string of an ApplicationSet, ready to render.
 type text interface {
-	render(params map[string]any) (string, error)
+	// render is not done for a *goText that has to run in a worker.
+	render(from row) (out outcome, done bool)
+}
+
+// outcome is a rendered string, or the template's error.
+type outcome struct {
+	hub.Value
+	err error
 }
 
 func (d *dialect) text(source string) text {
-	if t, ok := d.parsed.Load(source); ok {
-		return t.(text)
+	if !strings.Contains(source, "{{") {
+		return constant{Value: hub.Known(source)}
+	}
+	if known, ok := d.parsed.Load(source); ok {
+		return known.(text)
 	}
 	var t text
-	switch {
-	case !strings.Contains(source, "{{"):
-		return fixed{text: source}
-	case d.goTemplate:
+	if d.goTemplate {
 		t = d.parseGo(source)
-	default:
+	} else {
 		t = parseTags(source)
 	}
 	d.parsed.Store(source, t)
 	return t
 }
 
-type fixed struct {
-	text string
-	err  error
-}
+// constant is a string that renders alike for every row.
+type constant outcome
 
-func (f fixed) render(map[string]any) (string, error) { return f.text, f.err }
+func (c constant) render(row) (outcome, bool) { return outcome(c), true }
 
 type tags struct{ *fasttemplate.Template }
 
@@ -70,26 +85,29 @@ var tagOnOneLine = regexp.MustCompile(`\{\{.*\}\}`)
 
 func parseTags(source string) text {
 	if !tagOnOneLine.MatchString(source) {
-		return fixed{text: source}
+		return constant{Value: hub.Known(source)}
 	}
 	t, err := fasttemplate.NewTemplate(source, "{{", "}}")
 	if err != nil {
-		return fixed{err: errors.New("a {{ lacks its }}")}
+		return constant{err: errors.New("a {{ has no closing }}")}
 	}
 	return tags{t}
 }
 
-// render leaves a tag in place where its parameter is missing or is not text.
-func (t tags) render(params map[string]any) (string, error) {
+// render leaves a tag in place where its parameter is missing or is not a string.
+func (t tags) render(from row) (outcome, bool) {
 	size := 0
-	return t.ExecuteFuncStringWithErr(func(w io.Writer, tag string) (int, error) {
-		value, ok := params[strings.TrimSpace(tag)].(string)
-		if !ok || strings.TrimSpace(tag) == "" {
+	rendered, err := t.ExecuteFuncStringWithErr(func(w io.Writer, tag string) (int, error) {
+		name := strings.TrimSpace(tag)
+		value, isString := from.params[name].(string)
+		if !isString || name == "" {
 			value = "{{" + tag + "}}"
 		}
-		if size += len(value); size > limit.TemplateBytes {
-			return 0, templating.ErrTooLong
+		size += len(value)
+		if size > limit.TemplateBytes {
+			return 0, gotmpl.ErrTooLong
 		}
 		return io.WriteString(w, value)
 	})
+	return outcome{from.placeholders.Value(rendered), err}, true
 }

@@ -1,4 +1,4 @@
-package appset
+package appset_test
 
 import (
 	"encoding/json"
@@ -28,9 +28,9 @@ func FuzzEvaluate(f *testing.F) {
 				t.Fatal(err)
 			}
 		}
-		for _, set := range e.Sets {
-			if set.Halted && len(e.Findings) == 0 {
-				t.Fatal("a set is halted without a finding")
+		for _, set := range e.ApplicationSets {
+			if set.Failed && len(e.Findings) == 0 {
+				t.Fatal("an ApplicationSet failed without a finding")
 			}
 		}
 	})

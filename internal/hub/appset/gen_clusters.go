@@ -1,88 +1,126 @@
 package appset
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
-	"github.com/argocd-roster/roster/internal/core/dnsname"
-	"github.com/argocd-roster/roster/internal/hub/registry"
-	"github.com/argocd-roster/roster/internal/hub/unknown"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/hub"
 )
 
-func init() { generators["clusters"] = (*run).clusters }
-
 func (r *run) clusters(c call) ([]row, error) {
-	if _, stated := c.settings["flatList"]; stated && !r.version.AtLeast(2, 14) {
-		return nil, needsRelease(below(c.path, "flatList"), "2.14")
+	if _, stated := c.settings["flatList"]; stated && !r.has(argocd.FlatList) {
+		return nil, needsRelease(below(c.path, "flatList"), argocd.FlatList)
 	}
 	path := below(c.path, "selector")
 	s, err := parseSelector(c.settings["selector"], path)
-	if err == nil {
-		err = s.validLabels(path)
-	}
 	if err != nil {
 		return nil, err
 	}
-	var matched []*registry.Cluster
-	var undecided []row
-	for _, cluster := range r.Registry.Clusters {
-		if matches, certain := s.matches(cluster.Labels); !certain {
-			r.note(unknownKey{what: "whether the selector matches", why: "a label is held in the secret store", at: r.set.at(path...), membership: true}, cluster)
+	if err := s.checkValues(); err != nil {
+		return nil, err
+	}
+	if r.clustersAreUnlisted() && (len(s.Selector) > 0 || anyString(r.spec, readsMetadata)) {
+		return r.unknownRows(c, hub.NoClusters, ""), nil
+	}
+	var rows, undecided []row
+	for _, cluster := range r.candidates(s) {
+		switch cluster.Labels.Match(s.Selector) {
+		case hub.Matches:
+			rows = append(rows, r.clusterRow(cluster, c))
+		case hub.MayMatch:
+			r.noteUnknown(unknownKey{subject: hub.ASelectorMatch, reason: hub.StoredValue, at: r.set.Locate(path...)}, cluster)
 			undecided = append(undecided, row{opaque: true, cluster: cluster})
-		} else if matches {
-			matched = append(matched, cluster)
+		case hub.NoMatch:
+			r.noteRejections(cluster, s, cluster.Labels, false)
 		}
 	}
-	if s.empty() && r.Registry.HasLocal() {
-		if r.version.AtLeast(3, 4) {
-			matched = append(matched, registry.Local)
-		} else {
-			matched = slices.Insert(matched, 0, registry.Local)
+	if len(s.Selector) == 0 && r.Registry.HasLocal() {
+		at := 0
+		if r.has(argocd.LocalClusterLast) {
+			at = len(rows)
 		}
+		rows = slices.Insert(rows, at, r.clusterRow(hub.Local, c))
 	}
-
-	rows := make([]row, len(matched))
-	for i, cluster := range matched {
-		r.steps.Next()
-		rows[i] = row{params: r.clusterParameters(cluster), cluster: cluster}
-		if err := r.addValues(rows[i], c); err != nil {
-			return nil, err
-		}
+	if err := r.addValues(rows, c); err != nil {
+		return nil, err
 	}
-	if c.settings["flatList"] != true {
+	switch {
+	case c.settings["flatList"] != true:
 		return append(rows, undecided...), nil
-	}
-	if len(undecided) > 0 {
+	case len(undecided) > 0:
 		return []row{{opaque: true}}, nil
 	}
-	var all []map[string]any
-	for _, each := range rows {
-		all = append(all, each.params)
-	}
-	return []row{{params: map[string]any{"clusters": all}}}, nil
+	return []row{flatList(rows)}, nil
 }
 
-// clusterParameters keeps the controller's Go types, which decide what sprig's functions accept.
-func (r *run) clusterParameters(c *registry.Cluster) map[string]any {
-	params := map[string]any{"name": c.Name, "nameNormalized": c.Name, "server": c.Server}
-	if !unknown.In(c.Name) {
-		params["nameNormalized"] = dnsname.Normalize(c.Name)
+// candidates leaves out the clusters that a selector cannot match, without testing each. A matrix may run the
+// generator once for each cluster.
+func (r *run) candidates(s writtenSelector) []*hub.Cluster {
+	fewest := r.Registry.Clusters
+	if r.watched != nil {
+		return fewest
 	}
-	if r.version.AtLeast(2, 14) {
-		params["project"] = c.Project
-	}
-	if c == registry.Local {
-		return params
-	}
-	metadata := map[string]any{}
-	for kind, texts := range map[string]map[string]string{"labels": c.Labels, "annotations": c.Annotations} {
-		if r.dialect.goTemplate && len(texts) > 0 {
-			metadata[kind], params["metadata"] = texts, metadata
+	for _, requirement := range s.Selector {
+		if requirement.Operator != "In" || len(requirement.Values) != 1 {
+			continue
 		}
-		for key, value := range texts {
-			if !r.dialect.goTemplate {
-				params["metadata."+kind+"."+key] = value
+		index := r.byLabel.Get(requirement.Key, func() hub.LabelIndex { return r.Registry.IndexBy(requirement.Key) })
+		if having := index[requirement.Values[0]]; index != nil && len(having) < len(fewest) {
+			fewest = having
+		}
+	}
+	return fewest
+}
+
+// readsMetadata reports a template that needs a cluster's Secret, and so is not meant for the local cluster.
+func readsMetadata(template string) bool {
+	return strings.Contains(template, "metadata.labels") || strings.Contains(template, "metadata.annotations")
+}
+
+// clustersAreUnlisted reports a roster that only previews a repository whose clusters are all registered elsewhere.
+func (r *run) clustersAreUnlisted() bool {
+	return len(r.Registry.Clusters) == 0 && r.OnlyPreviews
+}
+
+func flatList(rows []row) row {
+	var clusters []map[string]any
+	var placeholders hub.Placeholders
+	for _, each := range rows {
+		clusters = append(clusters, each.params)
+		placeholders = append(placeholders, each.placeholders...)
+	}
+	return row{params: map[string]any{"clusters": clusters}, placeholders: placeholders}
+}
+
+// clusterRow keeps the controller's Go types, which decide what sprig's functions accept.
+func (r *run) clusterRow(registered *hub.Cluster, c call) row {
+	cluster := registered
+	if cluster.HasStoredKeys() {
+		cluster = cluster.WithStoredKeys(r.namedKeys())
+	}
+	params := map[string]any{"name": cluster.Name.Text, "nameNormalized": cluster.Name.Text, "server": cluster.Server.Text}
+	if cluster.Name.IsKnown() {
+		params["nameNormalized"] = argocd.NormalizeName(cluster.Name.Text)
+	}
+	if r.has(argocd.ProjectParameter) {
+		params["project"] = cluster.Project.Text
+	}
+	metadata, annotations := map[string]any{}, cluster.Annotations
+	if r.has(argocd.HidesStateAnnotations) {
+		annotations = maps.Clone(annotations)
+		maps.DeleteFunc(annotations, func(key string, _ hub.Value) bool { return slices.Contains(argocd.StateAnnotations, key) })
+	}
+	for kind, values := range map[string]hub.Values{"labels": cluster.Labels, "annotations": annotations} {
+		if !r.dialect.goTemplate {
+			for key, value := range values {
+				params["metadata."+kind+"."+key] = value.Text
 			}
+		} else if len(values) > 0 {
+			metadata[kind] = values.Texts()
+			params["metadata"] = metadata
 		}
 	}
-	return params
+	return row{params: params, placeholders: cluster.Placeholders(), cluster: registered}.withPlaceholders(c.placeholders...)
 }

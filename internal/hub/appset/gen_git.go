@@ -1,6 +1,7 @@
 package appset
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -9,59 +10,80 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"sigs.k8s.io/yaml"
 
-	"github.com/argocd-roster/roster/internal/core/dnsname"
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/repo"
 )
 
-func init() { generators["git"] = (*run).git }
-
 func (r *run) git(c call) ([]row, error) {
-	url, revision := document.Get[string](c.settings, "repoURL"), document.Get[string](c.settings, "revision")
-	_, branches := r.Repository.Identify()
-	switch {
-	case !r.isOwn(url):
-		return r.offline(c.path, "the git generator", "it reads "+url+", which is neither repository.url nor a git remote"), nil
-	case !slices.Contains(append([]string{"", "HEAD", r.Fleet.Repository.Revision}, branches...), strings.TrimPrefix(revision, "refs/heads/")):
-		return r.offline(c.path, "the git generator", "it reads revision "+revision+", which is neither repository.revision nor the default branch"), nil
+	return r.fromRepository(c, object.Get[string](c.settings, "repoURL"), pathspec)
+}
+
+// oci is the git generator for an OCI artifact. In its patterns, only ** crosses folders.
+func (r *run) oci(c call) ([]row, error) {
+	url := "oci://" + strings.TrimPrefix(object.Get[string](c.settings, "repoURL"), "oci://")
+	return r.fromRepository(c, url, func(pattern string) func(string) bool {
+		return func(file string) bool { return pattern == "." || doublestar.MatchUnvalidated(pattern, file) }
+	})
+}
+
+// matcher turns a pattern into a test for paths.
+type matcher func(pattern string) func(path string) bool
+
+func (r *run) fromRepository(c call, url string, matchFiles matcher) ([]row, error) {
+	revision := object.Get[string](c.settings, "revision")
+	repository, err := r.Repositories.Open(r.ctx, url, revision)
+	if unavailable, isUnknown := errors.AsType[*repo.Unavailable](err); isUnknown {
+		reason, detail := hub.Unavailable(unavailable)
+		if reason == hub.NotDownloaded {
+			reason, detail = hub.OtherRepository, unavailable.What
+		}
+		return r.unknownRows(c, reason, detail), nil
 	}
-	files, err := r.Repository.Files()
+	if err != nil {
+		return nil, err
+	}
+	files, err := repository.Files()
 	if err != nil {
 		return nil, failAt(c.path, "cannot list the repository: %v", err)
 	}
 	var rows []row
-	if directories := document.Get[[]any](c.settings, "directories"); len(directories) > 0 {
-		for _, dir := range chosen(foldersOf(files), directories, func(pattern string) func(string) bool {
+	if directories := object.Get[[]any](c.settings, "directories"); len(directories) > 0 {
+		for _, dir := range chosen(r.foldersIn(url, revision, files), directories, func(pattern string) func(string) bool {
 			return func(dir string) bool { matches, _ := path.Match(pattern, dir); return matches }
 		}) {
 			rows = append(rows, row{params: r.withPath(map[string]any{}, dir, "", c)})
 		}
-	} else if rows, err = r.gitFiles(files, c); err != nil {
+	} else if rows, err = r.gitFiles(repository, files, matchFiles, c); err != nil {
 		return nil, err
 	}
-	for _, each := range rows {
-		if err := r.addValues(each, c); err != nil {
-			return nil, err
-		}
+	r.noteGitMatch(c, len(rows) > 0)
+	for i := range rows {
+		rows[i].placeholders = c.placeholders
 	}
-	return rows, nil
+	return rows, r.addValues(rows, c)
 }
 
-func (r *run) gitFiles(files []string, c call) (rows []row, err error) {
-	patterns := document.Get[[]any](c.settings, "files")
+func (r *run) gitFiles(repository repo.Repository, files []string, matchFiles matcher, c call) (rows []row, err error) {
+	patterns := object.Get[[]any](c.settings, "files")
 	if len(patterns) == 0 {
 		return nil, failAt(c.path, "a git generator needs directories or files")
 	}
 	for i, pattern := range patterns {
-		if document.Get[any](pattern, "exclude") != nil && !r.version.AtLeast(3, 1) {
-			return nil, needsRelease(below(c.path, "files", strconv.Itoa(i), "exclude"), "3.1")
+		if object.Get[any](pattern, "exclude") != nil && !r.has(argocd.GitFileExclude) {
+			return nil, needsRelease(below(c.path, "files", strconv.Itoa(i), "exclude"), argocd.GitFileExclude)
 		}
 	}
-	for _, file := range chosen(files, patterns, pathspec) {
-		r.steps.Next()
-		data, err := source.ReadFile(r.Repository.FS, file)
+	for _, file := range chosen(files, patterns, matchFiles) {
+		if repository.Current {
+			r.files = append(r.files, file)
+		}
+		data, err := source.ReadFile(repository.FS, file)
 		if err != nil {
 			return nil, failAt(below(c.path, "files"), "cannot read %s: %v", file, err)
 		}
@@ -71,12 +93,12 @@ func (r *run) gitFiles(files []string, c call) (rows []row, err error) {
 				return nil, failAt(below(c.path, "files"), "%s is not a YAML or JSON map, nor a list of maps", file)
 			}
 		}
-		for _, object := range objects {
+		for _, obj := range objects {
 			params := map[string]any{}
 			if r.dialect.goTemplate {
-				maps.Copy(params, object)
+				maps.Copy(params, obj)
 			} else {
-				flatten("", object, false, func(key, value string) { params[key] = value })
+				flatten("", obj, false, func(key, value string) { params[key] = value })
 			}
 			rows = append(rows, row{params: r.withPath(params, path.Dir(file), path.Base(file), c)})
 		}
@@ -85,11 +107,11 @@ func (r *run) gitFiles(files []string, c call) (rows []row, err error) {
 }
 
 func (r *run) withPath(params map[string]any, dir, file string, c call) map[string]any {
-	parts := map[string]any{"basename": path.Base(dir), "basenameNormalized": dnsname.Normalize(path.Base(dir))}
+	parts := map[string]any{"basename": path.Base(dir), "basenameNormalized": argocd.NormalizeName(path.Base(dir))}
 	if file != "" {
-		parts["filename"], parts["filenameNormalized"] = file, dnsname.Normalize(file)
+		parts["filename"], parts["filenameNormalized"] = file, argocd.NormalizeName(file)
 	}
-	prefix, segments := document.Get[string](c.settings, "pathParamPrefix"), strings.Split(dir, "/")
+	prefix, segments := object.Get[string](c.settings, "pathParamPrefix"), strings.Split(dir, "/")
 	if r.dialect.goTemplate {
 		if parts["path"], parts["segments"] = dir, segments; prefix == "" {
 			params["path"] = parts
@@ -109,20 +131,46 @@ func (r *run) withPath(params map[string]any, dir, file string, c call) map[stri
 	return params
 }
 
-// chosen keeps the paths that some entry includes and none excludes.
-func chosen(paths []string, entries []any, compile func(pattern string) func(string) bool) []string {
-	var includes, excludes []func(string) bool
+// chosen returns those of the sorted paths that some entry includes and none excludes.
+func chosen(paths []string, entries []any, compile matcher) []string {
+	var included []string
+	var excludes []func(string) bool
 	for _, entry := range entries {
-		if matches := compile(document.Get[string](entry, "path")); document.Get[bool](entry, "exclude") {
+		pattern := object.Get[string](entry, "path")
+		matches := compile(pattern)
+		if object.Get[bool](entry, "exclude") {
 			excludes = append(excludes, matches)
-		} else {
-			includes = append(includes, matches)
+			continue
+		}
+		for _, candidate := range repo.WithPrefix(paths, fixedStart(pattern)) {
+			if matches(candidate) {
+				included = append(included, candidate)
+			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(paths), func(p string) bool {
-		matches := func(m func(string) bool) bool { return m(p) }
-		return !slices.ContainsFunc(includes, matches) || slices.ContainsFunc(excludes, matches)
+	slices.Sort(included)
+	return slices.DeleteFunc(slices.Compact(included), func(name string) bool {
+		return slices.ContainsFunc(excludes, func(matches func(string) bool) bool { return matches(name) })
 	})
+}
+
+// fixedStart returns what every path that matches a pattern starts with. A matrix may run the generator once for each
+// cluster, so it must not test every file each time.
+func fixedStart(pattern string) string {
+	if strings.Contains(pattern, "..") {
+		return ""
+	}
+	if i := strings.IndexAny(pattern, `*?[{\`); i >= 0 {
+		pattern = pattern[:i]
+	}
+	if start := path.Clean(pattern); start != "." {
+		return start
+	}
+	return ""
+}
+
+func (r *run) foldersIn(url, revision string, files []string) []string {
+	return r.folders.Get([2]string{url, revision}, func() []string { return foldersOf(files) })
 }
 
 // foldersOf lists the folders that git would check out, but for hidden ones, which the repo server skips.
@@ -157,26 +205,12 @@ func pathspec(pattern string) func(string) bool {
 	}
 }
 
-var repositoryParts = regexp.MustCompile(`^(?:[a-z+]+://)?(?:[^@/]*@)?([^:/]*)(?::\d+/|[:/])?(.*?)(?:\.git)?/*$`)
-
-// sameRepository compares host and path, so that the SSH and HTTPS forms of one repository agree.
-func sameRepository(a, b string) bool {
-	normal := func(url string) string {
-		return repositoryParts.ReplaceAllString(strings.ToLower(strings.TrimSpace(url)), "$1/$2")
-	}
-	return normal(a) == normal(b)
-}
-
-// holdsChart reports whether a source is a chart's folder in this repository, which Argo CD renders with Helm.
+// holdsChart reports whether a source is a chart's folder, which Argo CD renders with Helm.
 func (r *run) holdsChart(from any) bool {
-	if !r.isOwn(document.Get[string](from, "repoURL")) {
+	repository, err := r.Repositories.Open(r.ctx, object.Get[string](from, "repoURL"), object.Get[string](from, "targetRevision"))
+	if err != nil {
 		return false
 	}
-	_, err := source.RealPath(r.Repository.FS, path.Join(document.Get[string](from, "path"), "Chart.yaml"))
+	_, err = source.RealPath(repository.FS, path.Join(object.Get[string](from, "path"), "Chart.yaml"))
 	return err == nil
-}
-
-func (r *run) isOwn(url string) bool {
-	urls, _ := r.Repository.Identify()
-	return slices.ContainsFunc(append(slices.Clone(urls), r.Fleet.Repository.URL), func(own string) bool { return own != "" && sameRepository(own, url) })
 }

@@ -5,14 +5,12 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/object"
 )
-
-func init() { generators["list"] = (*run).list }
 
 func (r *run) list(c call) ([]row, error) {
 	var rows []row
-	for i, element := range document.Get[[]any](c.settings, "elements") {
+	for i, element := range object.Get[[]any](c.settings, "elements") {
 		path := below(c.path, "elements", strconv.Itoa(i))
 		params, isMap := asDecoded(element).(map[string]any)
 		if !isMap && element != nil {
@@ -20,14 +18,14 @@ func (r *run) list(c call) ([]row, error) {
 		}
 		if !r.dialect.goTemplate {
 			var err error
-			if params, err = textsOnly(params, path); err != nil {
+			if params, err = stringsOnly(params, path); err != nil {
 				return nil, err
 			}
 		}
 		rows = append(rows, row{params: params})
 	}
 	var more []map[string]any
-	if err := yaml.Unmarshal([]byte(document.Get[string](c.settings, "elementsYaml")), &more); err != nil {
+	if err := yaml.Unmarshal([]byte(object.Get[string](c.settings, "elementsYaml")), &more); err != nil {
 		return nil, failAt(below(c.path, "elementsYaml"), "elementsYaml is not a YAML list of maps: %v", err)
 	}
 	for _, params := range more {
@@ -36,7 +34,7 @@ func (r *run) list(c call) ([]row, error) {
 	return rows, nil
 }
 
-func textsOnly(element map[string]any, path []string) (map[string]any, error) {
+func stringsOnly(element map[string]any, path []string) (map[string]any, error) {
 	params := make(map[string]any, len(element))
 	for key, value := range element {
 		if key != "values" {
@@ -45,12 +43,12 @@ func textsOnly(element map[string]any, path []string) (map[string]any, error) {
 			return nil, failAt(below(path, key), "without goTemplate, values must be a map")
 		}
 	}
-	for key, value := range document.Get[document.Object](element, "values") {
+	for key, value := range object.Get[object.Object](element, "values") {
 		params["values."+key] = value
 	}
 	for _, key := range sortedKeys(params) {
-		if _, isText := params[key].(string); !isText {
-			return nil, failAt(below(path, key), "without goTemplate, %s must be text; put it in quotes", key)
+		if _, isString := params[key].(string); !isString {
+			return nil, failAt(below(path, key), "without goTemplate, %s must be a string; put it in quotes", key)
 		}
 	}
 	return params, nil

@@ -9,14 +9,11 @@ import (
 
 	"dario.cat/mergo"
 
-	"github.com/argocd-roster/roster/internal/core/document"
-	"github.com/argocd-roster/roster/internal/hub/unknown"
+	"github.com/argocd-roster/roster/internal/core/object"
 )
 
-func init() { generators["matrix"] = (*run).matrix }
-
 func (r *run) matrix(c call) ([]row, error) {
-	children := document.Get[[]any](c.settings, "generators")
+	children := object.Get[[]any](c.settings, "generators")
 	if len(children) != 2 {
 		return nil, failAt(below(c.path, "generators"), "a matrix takes exactly two generators, and this has %d", len(children))
 	}
@@ -41,7 +38,6 @@ func (r *run) matrix(c call) ([]row, error) {
 		}
 		rows = slices.Grow(rows, expected-len(rows))
 		for _, second := range seconds {
-			r.steps.Next()
 			combined, err := r.combine(first, second)
 			if err != nil {
 				return nil, &failure{path: c.path, err: err}
@@ -58,10 +54,12 @@ func (r *run) combine(first, second row) (row, error) {
 	if out.opaque {
 		return out, nil
 	}
+	out.placeholders = first.withPlaceholders(second.placeholders...).placeholders
 	out.params = make(map[string]any, len(first.params)+len(second.params))
 	if r.dialect.goTemplate {
 		maps.Copy(out.params, second.params)
-		if maps.Copy(out.params, first.params); len(out.params) == len(first.params)+len(second.params) {
+		maps.Copy(out.params, first.params)
+		if len(out.params) == len(first.params)+len(second.params) { // no key is shared
 			return out, nil
 		}
 		var err error
@@ -73,7 +71,8 @@ func (r *run) combine(first, second row) (row, error) {
 	}
 	for _, key := range sortedKeys(second.params) {
 		value := printed(second.params[key])
-		if earlier, shared := out.params[key].(string); shared && earlier != value && !unknown.In(earlier+value) {
+		earlier, shared := out.params[key].(string)
+		if shared && earlier != value && out.placeholders.Value(earlier+value).IsKnown() {
 			return out, fmt.Errorf("without goTemplate, both generators of a matrix must agree on %s, and they give %q and %q", key, earlier, value)
 		}
 		out.params[key] = value
@@ -81,10 +80,10 @@ func (r *run) combine(first, second row) (row, error) {
 	return out, nil
 }
 
-// overridden merges with the controller's own library, whose corners are many. It changes neither map.
+// overridden merges with the controller's own library, which has many edge cases. It changes neither map.
 func overridden(under, over map[string]any) (merged map[string]any, err error) {
 	defer func() {
-		if recover() != nil { // the library puts a value of any type into a map of texts
+		if recover() != nil { // the library puts a value of any type into a map of strings
 			err = errors.New("a map from a list or a file cannot override a generator's own values, labels or annotations: the controller would crash; use a key of another name")
 		}
 	}()

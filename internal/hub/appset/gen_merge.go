@@ -5,15 +5,13 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/argocd-roster/roster/internal/core/document"
-	"github.com/argocd-roster/roster/internal/hub/unknown"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/hub"
 )
-
-func init() { generators["merge"] = (*run).merge }
 
 // merge takes its rows from the first child. Later children override those with the same keys, and add none.
 func (r *run) merge(c call) ([]row, error) {
-	children, keys := document.Get[[]any](c.settings, "generators"), document.Get[[]any](c.settings, "mergeKeys")
+	children, keys := object.Get[[]any](c.settings, "generators"), object.Get[[]any](c.settings, "mergeKeys")
 	if len(children) < 2 || len(keys) == 0 {
 		return nil, failAt(c.path, "a merge takes two or more generators, and at least one of mergeKeys")
 	}
@@ -34,58 +32,82 @@ func (r *run) merge(c call) ([]row, error) {
 		if err != nil {
 			return nil, err
 		}
-		undecided := r.undecidedByMerge(index, byKey, overrides, c)
-		for key, at := range index {
-			r.steps.Next()
-			other, matched := byKey[key]
-			switch base := &rows[at]; {
-			case base.opaque:
-			case !matched:
-				base.opaque = undecided(key)
-			case r.dialect.goTemplate:
-				if base.params, err = overridden(base.params, overrides[other].params); err != nil {
-					return nil, &failure{path: c.path, err: err}
-				}
-			default:
-				base.params = maps.Collect(maps.All(base.params))
-				maps.Copy(base.params, overrides[other].params)
-			}
+		if err := r.override(rows, index, overrides, byKey, c); err != nil {
+			return nil, err
 		}
 	}
 	return rows, nil
 }
 
-// undecidedByMerge tells for an unmatched row whether an override may yet apply to it: one that is
-// opaque, or one left over whose key could equal a stored value.
-func (r *run) undecidedByMerge(index, byKey map[string]int, overrides []row, c call) func(key string) bool {
+// mergeKey is the values of a row's mergeKeys, as a JSON list.
+type mergeKey struct {
+	values  string
+	unknown bool
+}
+
+// override applies one later child to the rows, in place.
+func (r *run) override(rows []row, index map[mergeKey]int, overrides []row, byKey map[mergeKey]int, c call) error {
+	mayBeOverridden := r.undecidedByMerge(index, byKey, overrides, c)
+	for key, at := range index {
+		base := &rows[at]
+		other, matched := byKey[key]
+		if base.opaque {
+			continue
+		}
+		if !matched {
+			base.opaque = mayBeOverridden(key)
+			continue
+		}
+		*base = base.withPlaceholders(overrides[other].placeholders...)
+		if !r.dialect.goTemplate {
+			base.params = maps.Collect(maps.All(base.params))
+			maps.Copy(base.params, overrides[other].params)
+			continue
+		}
+		merged, err := overridden(base.params, overrides[other].params)
+		if err != nil {
+			return &failure{path: c.path, err: err}
+		}
+		base.params = merged
+	}
+	return nil
+}
+
+// undecidedByMerge tells, for a row that no override matches, whether one may apply to it after all: an
+// opaque one, or an unused one whose key could equal a stored value.
+func (r *run) undecidedByMerge(index, byKey map[mergeKey]int, overrides []row, c call) func(mergeKey) bool {
 	opaque := slices.ContainsFunc(overrides, func(o row) bool { return o.opaque })
-	var leftOver, leftOverStored bool
+	var unusedKnown, unusedUnknown bool
 	for key := range byKey {
 		if _, matched := index[key]; !matched {
-			leftOver, leftOverStored = leftOver || !unknown.In(key), leftOverStored || unknown.In(key)
+			unusedKnown = unusedKnown || !key.unknown
+			unusedUnknown = unusedUnknown || key.unknown
 		}
 	}
-	return func(key string) bool {
-		stored := unknown.In(key) && leftOver || !unknown.In(key) && leftOverStored && !r.isClusterKey(key)
-		if stored {
-			r.note(unknownKey{what: "which rows merge", why: "a merge key is held in the secret store", at: r.set.at(below(c.path, "mergeKeys")...), membership: true}, nil)
+	return func(key mergeKey) bool {
+		mayMatch := unusedKnown
+		if !key.unknown {
+			mayMatch = unusedUnknown && !r.isClusterKey(key)
 		}
-		return opaque || stored
+		if mayMatch {
+			r.noteUnknown(unknownKey{subject: hub.AMerge, reason: hub.StoredValue, at: r.set.Locate(below(c.path, "mergeKeys")...)}, nil)
+		}
+		return opaque || mayMatch
 	}
 }
 
 // isClusterKey reports a key that is one registered cluster's server, and so cannot be another's.
-func (r *run) isClusterKey(key string) bool {
+func (r *run) isClusterKey(key mergeKey) bool {
 	var values []string
-	if json.Unmarshal([]byte(key), &values) != nil || len(values) != 1 {
+	if json.Unmarshal([]byte(key.values), &values) != nil || len(values) != 1 {
 		return false
 	}
-	cluster, _ := r.Registry.Find(values[0], "")
+	cluster, _ := r.Registry.Find(hub.Destination{Server: hub.Known(values[0])})
 	return cluster != nil
 }
 
-func indexRows(rows []row, keys []any, c call) (map[string]int, error) {
-	index := make(map[string]int, len(rows))
+func indexRows(rows []row, keys []any, c call) (map[mergeKey]int, error) {
+	index := make(map[mergeKey]int, len(rows))
 	for i, each := range rows {
 		if each.opaque {
 			continue
@@ -95,10 +117,11 @@ func indexRows(rows []row, keys []any, c call) (map[string]int, error) {
 			values[k] = each.params[printed(key)]
 		}
 		encoded, _ := json.Marshal(values) // parameters were decoded from JSON or YAML
-		if _, repeated := index[string(encoded)]; repeated {
+		key := mergeKey{values: string(encoded), unknown: !each.placeholders.Value(string(encoded)).IsKnown()}
+		if _, repeated := index[key]; repeated {
 			return nil, failAt(below(c.path, "mergeKeys"), "two rows of one generator have %s for the merge keys, which are looked up at the top level only", encoded)
 		}
-		index[string(encoded)] = i
+		index[key] = i
 	}
 	return index, nil
 }

@@ -4,161 +4,142 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
-	"text/template"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
-	"github.com/argocd-roster/roster/internal/engine/templating"
-	"github.com/argocd-roster/roster/internal/hub/unknown"
+	"github.com/argocd-roster/roster/internal/engine/gotmpl"
+	"github.com/argocd-roster/roster/internal/hub"
 )
 
 // goText is a Go template.
 type goText struct {
-	engine *template.Template
-
-	// Most templates only insert fields, which needs no engine. Then literals has one entry more than fields.
-	literals []string
-	fields   [][]string
-
-	computes map[string]bool // the words of its actions that do more than insert a field
-	mutates  bool
-	digests  bool
-	unstable string // a marker, if it reads the clock or draws at random
+	template gotmpl.Template
+	*gotmpl.Analysis
 }
-
-var (
-	goAction     = regexp.MustCompile(`(?s)\{\{.*?\}\}`)
-	simpleField  = regexp.MustCompile(`^\{\{ *((?:\.[A-Za-z_]\w*)+) *\}\}$`)
-	passesOn     = regexp.MustCompile(`^\{\{-?\s*(\$\w*|\$?\w*(\.\w+)+|index [.$\w]+ "[^"]*")\s*(\|\s*(quote|squote|toJson)\s*)?-?\}\}$`)
-	identifier   = regexp.MustCompile(`[A-Za-z_]\w*`)
-	quotedKey    = regexp.MustCompile("[\"`]([^\"`]*)[\"`]")
-	called       = regexp.MustCompile(`(?:^|[^\w.$])([A-Za-z]\w*)`)
-	mutating     = regexp.MustCompile(`^(set|unset|(mustM|m)erge(Overwrite)?)$`)
-	digesting    = regexp.MustCompile(`sum$|^b(32|64)enc$`)
-	serialising  = regexp.MustCompile(`^(must)?[tT]o(Raw|Pretty)?(Json|Yaml|String)$`)
-	enginePrefix = regexp.MustCompile(`^template: :\d+(:\d+)?: (executing "" at )?`)
-)
 
 func (d *dialect) parseGo(source string) text {
-	t := &goText{engine: template.New(""), computes: map[string]bool{}}
-	for _, option := range d.options {
-		if !slices.Contains([]string{"missingkey=error", "missingkey=zero", "missingkey=default", "missingkey=invalid"}, option) {
-			return fixed{err: fmt.Errorf("unknown option %q in goTemplateOptions", option)}
-		}
-		t.engine.Option(option)
+	template := gotmpl.Template{Text: source, Functions: d.functions, Options: d.options}
+	analysis, err := gotmpl.Analyze(template)
+	switch function := undefinedFunction(err); {
+	case function != "" && d.hubIsNewer:
+		return constant{Value: hub.NewPlaceholder(hub.NewerRelease, "result", function).Value()}
+	case err != nil:
+		return constant{err: withoutPosition(err)}
+	case analysis.Unstable != "":
+		return constant{Value: hub.NewPlaceholder(hub.UnstableFunction, "result", analysis.Unstable).Value()}
 	}
-	// Only the functions that it names: installing all of sprig costs more than most sets take to render.
-	functions := template.FuncMap{}
-	for _, name := range identifier.FindAllString(source, -1) {
-		if f := function(name, d.version); f != nil {
-			functions[name] = f
-		}
-	}
-	if _, err := t.engine.Funcs(functions).Parse(source); err != nil {
-		return fixed{err: plainly(err)}
-	}
-
-	simple, serialises, digests := true, false, false
-	for _, action := range goAction.FindAllString(source, -1) {
-		if field := simpleField.FindStringSubmatch(action); field != nil {
-			t.fields = append(t.fields, strings.Split(field[1], ".")[1:])
-			continue
-		}
-		if simple = false; passesOn.MatchString(action) {
-			continue
-		}
-		for _, word := range identifier.FindAllString(quotedKey.ReplaceAllString(action, ""), -1) {
-			t.computes[word] = true
-		}
-		for _, key := range quotedKey.FindAllStringSubmatch(action, -1) {
-			t.computes[key[1]] = true
-		}
-		for _, call := range called.FindAllStringSubmatch(quotedKey.ReplaceAllString(action, ""), -1) {
-			t.mutates = t.mutates || mutating.MatchString(call[1])
-			serialises, digests = serialises || serialising.MatchString(call[1]), digests || digesting.MatchString(call[1])
-			if templating.Unstable(call[1]) {
-				t.unstable = unknown.Of("result", call[1])
-			}
-		}
-	}
-	if t.digests = serialises && digests; simple {
-		t.literals = goAction.Split(source, -1)
-	}
-	return t
+	return &goText{template, analysis}
 }
 
-func (t *goText) render(params map[string]any) (string, error) {
-	if out, ok := t.insertFields(params); ok {
-		return out, nil
+func (t *goText) render(from row) (outcome, bool) {
+	if rendered, ok := t.insertFields(from.params); ok {
+		return outcome{Value: from.placeholders.Value(rendered)}, true
 	}
-	if marker := t.dependsOnUnknown(params); marker != "" {
-		return marker, nil
+	// Run on a placeholder, eq, trunc or sha256sum would give an answer that looks known and is not.
+	if unknown := t.usedUnknown(from); unknown != nil {
+		return outcome{Value: unknown.Value()}, true
 	}
-	if t.mutates {
-		params, _ = clone(params).(map[string]any) // rows share their maps
-	}
-	out, err := templating.Execute(t.engine, params)
-	return out, plainly(err)
+	return outcome{}, false
 }
 
-// insertFields is not ok unless every field is there and is text; the engine knows what to do with the rest.
+// insertFields renders a template that only inserts strings, which cannot run away and so needs no worker.
+// docs/performance.md has what that saves. It leaves a missing field, or one of another type, to the engine.
 func (t *goText) insertFields(params map[string]any) (string, bool) {
-	if len(t.literals) != len(t.fields)+1 {
-		return "", false
+	if len(t.Parts) == 1 && t.Parts[0].Field != nil {
+		return lookUp(params, t.Parts[0].Field)
 	}
-	parts := append(make([]string, 0, 8), t.literals[0])
-	size := 0
-	for i, field := range t.fields {
-		value, ok := lookUp(params, field)
-		if size += len(value); !ok || size > limit.TemplateBytes {
+	var out strings.Builder
+	for _, part := range t.Parts {
+		value, ok := part.Text, true
+		if part.Field != nil {
+			value, ok = lookUp(params, part.Field)
+		}
+		if !ok || out.Len()+len(value) > limit.TemplateBytes {
 			return "", false
 		}
-		parts = append(parts, value, t.literals[i+1])
+		out.WriteString(value)
 	}
-	if len(parts) == 3 && parts[0] == "" && parts[2] == "" {
-		return parts[1], true
-	}
-	return strings.Join(parts, ""), true
+	return out.String(), t.Parts != nil
 }
 
-func lookUp(params map[string]any, field []string) (value string, ok bool) {
-	for i, key := range field {
-		switch inner := params[key].(type) {
-		case string:
-			return inner, i == len(field)-1
-		case map[string]string:
-			if i == len(field)-2 {
-				value, ok = inner[field[i+1]]
-			}
-			return value, ok
-		case map[string]any:
-			params = inner
-		default:
-			return "", false
+func lookUp(params map[string]any, field []string) (string, bool) {
+	switch inner := params[field[0]].(type) {
+	case string:
+		return inner, len(field) == 1
+	case map[string]string:
+		value, present := inner[field[len(field)-1]]
+		return value, present && len(field) == 2
+	case map[string]any:
+		if len(field) > 1 {
+			return lookUp(inner, field[1:])
 		}
 	}
 	return "", false
 }
 
-// dependsOnUnknown gives a marker for the whole text where an action would compute with one. Run on the
-// marker itself, `eq`, `trunc` or `sha256sum` would give an answer that looks known and is not.
-func (t *goText) dependsOnUnknown(params map[string]any) string {
-	marker := t.unstable
-	if len(t.computes) > 0 {
-		texts("", params, func(key, value string) {
-			if (t.digests || t.computes[key]) && unknown.In(value) {
-				marker = max(marker, unknown.First(value))
+// usedUnknown returns an unknown value that the template computes with, or nil.
+func (t *goText) usedUnknown(from row) *hub.Unknown {
+	if len(from.placeholders) == 0 {
+		return nil
+	}
+	var used *hub.Unknown
+	for _, use := range t.Uses {
+		// A template that looks through all labels for some value is not looking for one of ESO's hashes.
+		skipsHashes := false
+		for _, step := range use.Path {
+			skipsHashes = skipsHashes || step == gotmpl.SomeKey || step == gotmpl.EachKey && use.Compare
+		}
+		stringsAt(from.params, use.Path, use.Deep, func(text string) {
+			u := from.placeholders.Value(text).Unknown
+			if u == nil || skipsHashes && u.Reason == hub.StoredHash {
+				return
+			}
+			if use.Exists && !u.MayBeAbsent {
+				return
+			}
+			if used == nil || u.Placeholder > used.Placeholder { // any fixed choice keeps the output stable
+				used = u
 			}
 		})
 	}
-	return marker
+	return used
 }
 
-// plainly drops the engine's position, which counts within one string.
-func plainly(err error) error {
+// stringsAt visits the strings at a path of the parameters. With deep, it visits those below it too.
+func stringsAt(value any, path []string, deep bool, visit func(string)) {
+	if text, isString := value.(string); isString {
+		visit(text) // with a path left over, the template indexes into the string
+		return
+	}
+	if len(path) == 0 {
+		if deep {
+			eachString(value, visit)
+		}
+		return
+	}
+	eachChild(value, func(key string, child any) {
+		if path[0] == key || !gotmpl.IsNamedKey(path[0]) {
+			stringsAt(child, path[1:], deep, visit)
+		}
+	})
+}
+
+var notDefined = regexp.MustCompile(`function "(\w+)" not defined$`)
+
+// undefinedFunction returns the function that a template does not parse without, or "".
+func undefinedFunction(err error) string {
+	if match := notDefined.FindStringSubmatch(fmt.Sprint(err)); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+var enginePosition = regexp.MustCompile(`^template: :\d+(:\d+)?: (executing "" at )?`)
+
+// withoutPosition drops the engine's position from an error, since it counts within one string of the file.
+func withoutPosition(err error) error {
 	if err == nil || isLimit(err) {
 		return err
 	}
-	return errors.New(enginePrefix.ReplaceAllString(err.Error(), ""))
+	return errors.New(enginePosition.ReplaceAllString(err.Error(), ""))
 }

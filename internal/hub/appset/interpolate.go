@@ -5,26 +5,28 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/core/document"
-	"github.com/argocd-roster/roster/internal/hub/unknown"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/object"
 )
 
 // interpolation renders a matrix's second child, keys and values alike, with a row of the first.
 type interpolation struct {
 	*run
+	child *call
 	outer row
-	root  int // where the child starts in a path
 	known bool
 	err   error
 }
 
-func (r *run) interpolate(c call, outer row) (settings document.Object, known bool, err error) {
-	if !hasTags(c.settings) || len(outer.params) == 0 && !outer.opaque {
-		return c.settings, true, nil
+// interpolate renders the child's settings in place. They are not known if the generator would have to act
+// on an unknown value.
+func (r *run) interpolate(child *call, outer row) (known bool, err error) {
+	if !hasTags(child.settings) || len(outer.params) == 0 && !outer.opaque {
+		return true, nil
 	}
-	in := interpolation{run: r, outer: outer, root: len(c.path), known: true}
-	settings, _ = in.value(c.settings, c.path).(document.Object)
-	return settings, in.known, in.err
+	in := interpolation{run: r, child: child, outer: outer, known: true}
+	child.settings, _ = in.value(child.settings, child.path).(object.Object)
+	return in.known, in.err
 }
 
 func (in *interpolation) value(value any, path []string) any {
@@ -37,8 +39,8 @@ func (in *interpolation) value(value any, path []string) any {
 			items[i] = in.value(item, below(path, strconv.Itoa(i)))
 		}
 		return items
-	case document.Object:
-		fields := make(document.Object, len(v))
+	case object.Object:
+		fields := make(object.Object, len(v))
 		for _, key := range sortedKeys(v) {
 			fields[in.text(key, below(path, key))] = in.value(v[key], below(path, key))
 		}
@@ -48,30 +50,42 @@ func (in *interpolation) value(value any, path []string) any {
 }
 
 func (in *interpolation) text(template string, path []string) string {
-	if !strings.Contains(template, "{{") {
+	if !strings.Contains(template, "{{") || in.err != nil {
 		return template
 	}
-	inElements := slices.Contains(path[in.root:], "elements")
-	inValues := path[len(path)-2] == "values" && !inElements && !slices.Contains(path[in.root:], "matchExpressions")
-	// From 3.4, values are left for the generator's own parameters; from 3.4.4 only if the first child's do not suffice.
-	lenient, dialect := inValues && in.version.AtLeast(3, 4), in.dialect
+	inChild := path[len(in.child.path):]
+	inElements := slices.Contains(inChild, "elements")
+	inValues := path[len(path)-2] == "values" && !inElements && !slices.Contains(inChild, "matchExpressions")
+	// Values and elements only pass a placeholder on. Anywhere else, the generator would have to act on it.
+	passesOn := inValues || inElements
+	mayUseOwnParameters := inValues && in.has(argocd.MatrixValuesAreOwn)
+
+	dialect := in.dialect
 	switch {
-	case lenient && !in.version.AtLeast(3, 5) && in.version.Patch < 4:
+	case mayUseOwnParameters && !in.has(argocd.MatrixValuesTryFirst):
 		return template
 	case in.outer.opaque:
-		in.known = in.known && (inValues || inElements) // the rows will be opaque, so only their number matters
+		in.known = in.known && passesOn // the rows will be opaque, so only their number matters
 		return ""
-	case lenient:
+	case mayUseOwnParameters:
 		dialect = dialect.strict()
 	}
-	rendered, err := in.bounded(dialect.text(template).render(in.outer.params))
-	if err != nil && lenient {
+	out, err := in.renderOne(in.outer, dialect.text(template), path)
+	switch {
+	case err != nil:
+		in.err = err
+	case out.err != nil && mayUseOwnParameters && lacksParameter(out.err):
 		return template
+	case out.err != nil:
+		in.err = &failure{path: path, inTemplate: true, cluster: in.outer.cluster, err: out.err}
+	case !out.IsKnown():
+		in.known = in.known && passesOn
+		in.child.placeholders = slices.Concat(in.outer.withPlaceholders(out.Unknown).placeholders, in.child.placeholders)
 	}
-	if err != nil && in.err == nil {
-		in.err = &failure{path: path, template: true, cluster: in.outer.cluster, err: err}
-	}
-	// Values and elements merely hand a marker on. Anywhere else, the generator would have to act on it.
-	in.known = in.known && (inValues || inElements || !unknown.In(rendered))
-	return rendered
+	return out.Text
+}
+
+// lacksParameter tells the two errors apart from all others by their text, as the controller does.
+func lacksParameter(err error) bool {
+	return strings.Contains(err.Error(), "map has no entry for key") || strings.Contains(err.Error(), "can't evaluate field")
 }

@@ -18,12 +18,12 @@ func printed(value any) string {
 }
 
 // flatten visits the leaves of parameters by their dotted keys.
-func flatten(prefix string, value any, intoTextMaps bool, leaf func(key, value string)) {
+func flatten(prefix string, value any, intoStringMaps bool, leaf func(key, value string)) {
 	under := func(key string) string { return strings.TrimPrefix(prefix+"."+key, ".") }
 	switch v := value.(type) {
 	case map[string]any:
 		for key, inner := range v {
-			flatten(under(key), inner, intoTextMaps, leaf)
+			flatten(under(key), inner, intoStringMaps, leaf)
 		}
 		return
 	case []any:
@@ -32,7 +32,7 @@ func flatten(prefix string, value any, intoTextMaps bool, leaf func(key, value s
 		}
 		return
 	case map[string]string:
-		if intoTextMaps {
+		if intoStringMaps {
 			for key, inner := range v {
 				leaf(under(key), inner)
 			}
@@ -42,31 +42,38 @@ func flatten(prefix string, value any, intoTextMaps bool, leaf func(key, value s
 	leaf(prefix, printed(value))
 }
 
-// texts visits every text in parameters or a document, with the nearest key above it.
-func texts(key string, value any, visit func(key, text string)) {
+// eachChild visits the entries of a map or list in parameters or a document. A list's keys are empty.
+func eachChild(value any, visit func(key string, child any)) {
 	switch v := value.(type) {
-	case string:
-		visit(key, v)
 	case map[string]string:
-		for key, text := range v {
-			visit(key, text)
+		for key, child := range v {
+			visit(key, child)
 		}
 	case map[string]any:
-		for key, inner := range v {
-			texts(key, inner, visit)
+		for key, child := range v {
+			visit(key, child)
 		}
 	case []any:
-		for _, inner := range v {
-			texts(key, inner, visit)
+		for _, child := range v {
+			visit("", child)
 		}
 	case []map[string]any:
-		for _, inner := range v {
-			texts(key, inner, visit)
+		for _, child := range v {
+			visit("", child)
 		}
 	}
 }
 
-// hasTags reports whether any key or text of a document could be a template.
+// eachString visits every string value in parameters or a document.
+func eachString(value any, visit func(string)) {
+	if text, isString := value.(string); isString {
+		visit(text)
+		return
+	}
+	eachChild(value, func(_ string, child any) { eachString(child, visit) })
+}
+
+// hasTags reports whether any key or string of a document could be a template.
 func hasTags(value any) bool {
 	switch v := value.(type) {
 	case string:

@@ -1,10 +1,10 @@
-package appset
+package appset_test
 
 import (
 	"encoding/json"
 	"testing"
 
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/object"
 )
 
 // TestControllerCorners holds, offline, what test/e2e's parity suite found the real controller to do.
@@ -39,7 +39,7 @@ func TestControllerCorners(t *testing.T) {
 		e := evaluate(t, c.more, c.spec)
 		got := summary(e)
 		if c.field != "" && got == "x" {
-			text, err := json.Marshal(document.Get[any](e.Applications[0].Object, "spec", c.field))
+			text, err := json.Marshal(object.Get[any](e.Applications[0].Object, "spec", c.field))
 			if err != nil {
 				t.Fatal(err)
 			}

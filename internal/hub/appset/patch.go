@@ -3,44 +3,42 @@ package appset
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 	kubeyaml "k8s.io/apimachinery/pkg/util/yaml"
 
-	"github.com/argocd-roster/roster/generator/diag"
-	"github.com/argocd-roster/roster/internal/core/document"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/schema"
 )
 
 // patched applies a rendered templatePatch. It cannot change the project or the namespace.
-func (r *run) patched(application document.Object, text string) (document.Object, error) {
+func (r *run) patched(application object.Object, text string) (object.Object, error) {
 	patch, err := r.parsePatch(text)
 	if err != nil || len(patch) == 0 {
 		return application, err
 	}
-	original, _ := clone(application).(document.Object)
-	changes, _ := clone(patch).(document.Object)
+	original, _ := clone(application).(object.Object)
+	changes, _ := clone(patch).(object.Object)
 	merged, err := strategicpatch.StrategicMergeMapPatchUsingLookupPatchMeta(original, changes, patchRules{})
 	if err != nil {
 		return nil, fmt.Errorf("templatePatch does not apply: %w", err)
 	}
-	return document.Patch(merged, document.Object{
-		"metadata": document.Object{"namespace": r.set.Namespace},
-		"spec":     document.Object{"project": document.Get[string](application, "spec", "project")},
+	return object.Patch(merged, object.Object{
+		"metadata": object.Object{"namespace": r.set.Namespace},
+		"spec":     object.Object{"project": object.Get[string](application, "spec", "project")},
 	}), nil
 }
 
 type parsedPatch struct {
-	patch document.Object
+	patch object.Object
 	err   error
 }
 
-// parsePatch remembers each text, since most rows of a set render their patch alike.
-func (r *run) parsePatch(text string) (document.Object, error) {
+// parsePatch remembers each patch, since most rows of an ApplicationSet render their patch alike.
+func (r *run) parsePatch(text string) (object.Object, error) {
 	if known, ok := r.patches.Load(text); ok {
 		return known.(parsedPatch).patch, known.(parsedPatch).err
 	}
@@ -55,12 +53,12 @@ func (r *run) parsePatch(text string) (document.Object, error) {
 }
 
 // conform does to a patch what the controller's types do: a wrong type fails, and an unknown key is dropped.
-func conform(patch document.Object) error {
+func conform(patch object.Object) error {
 	var found finding.List
-	var unknownKeys keyPaths
-	schema.ApplicationSet.Check(document.At(document.Patch(nil, patch), "spec", "template"), &unknownKeys, &found)
+	var unknownKeys schema.KeyPaths
+	schema.ApplicationSet.Check(object.At(withoutEmptyStrings(object.Patch(nil, patch)), "spec", "template"), &unknownKeys, &found)
 	for _, f := range found {
-		if f.Rule == "schema" && !strings.HasSuffix(f.Message, "not empty") {
+		if finding.Schema.Is(f) {
 			return errors.New("in templatePatch, " + f.Message)
 		}
 	}
@@ -72,29 +70,30 @@ func conform(patch document.Object) error {
 	return nil
 }
 
+// withoutEmptyStrings hides them from the schema, since the controller's types take an empty string anywhere
+// that they take a string.
+func withoutEmptyStrings(patch object.Object) any {
+	return copyWith(patch, func(leaf any) any {
+		if leaf == "" {
+			return "x"
+		}
+		return leaf
+	})
+}
+
 func dropKey(value any, path []string) {
 	switch v := value.(type) {
 	case []any:
 		if i, err := strconv.Atoi(path[0]); err == nil && len(path) > 1 {
 			dropKey(v[i], path[1:])
 		}
-	case document.Object:
+	case object.Object:
 		if len(path) > 1 {
 			dropKey(v[path[0]], path[1:])
 		} else {
 			delete(v, path[0])
 		}
 	}
-}
-
-// keyPaths collects the keys that a schema check points at, which it does for unknown ones.
-type keyPaths [][]string
-
-func (*keyPaths) Locate(...string) diag.Position { return diag.Position{} }
-
-func (k *keyPaths) LocateKey(path ...string) diag.Position {
-	*k = append(*k, slices.Clone(path))
-	return diag.Position{}
 }
 
 // patchRules are those of an Application: its finalizers merge, and every other list is replaced.

@@ -2,182 +2,227 @@ package appset
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"sync"
-	"sync/atomic"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
-	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
-	"github.com/argocd-roster/roster/internal/engine/watchdog"
-	"github.com/argocd-roster/roster/internal/hub/registry"
-	"github.com/argocd-roster/roster/internal/hub/unknown"
+	"github.com/argocd-roster/roster/internal/core/schema"
+	"github.com/argocd-roster/roster/internal/engine/worker"
+	"github.com/argocd-roster/roster/internal/hub"
 )
 
-// run is the evaluation of one set.
+// run is the evaluation of one ApplicationSet.
 type run struct {
-	Hub
-	set     *Set
-	spec    document.Object
+	Controller
+	ctx     context.Context
+	set     *hub.ApplicationSet
+	spec    object.Object
 	version fleet.Version
 	dialect *dialect
-	steps   *watchdog.Steps
+	budget  budget
 	patches sync.Map
-	written atomic.Int64 // by its long texts; a failure for length counts as all that is allowed
+	folders parallel.Memo[[2]string, []string] // by URL and revision
+	byLabel parallel.Memo[string, hub.LabelIndex]
 
-	applications []*Application
-	halted       bool
-	escapesTags  bool
-	found        finding.List
+	newerFields schema.KeyPaths
+	namedKeys   func() (labels, annotations []string)
 
-	mutex sync.Mutex // for open, which workers add to
-	open  map[unknownKey]map[string]bool
+	applications    []*hub.Application
+	selections      []selection
+	failed          bool
+	overLimit       bool
+	escapesTags     bool
+	writesMapItself bool
+	found           finding.List
+	files           []string
+	gitMatches      map[string]*gitMatch // by the generator's path
+	watched         *hub.Cluster         // the cluster whose rejections are recorded, or nil
+	rejections      []Rejection
+	err             error // Roster itself could not go on
+
+	mutex    sync.Mutex // for unknown and emptied, which goroutines add to
+	unknown  map[unknownKey]map[string]bool
+	failsFor map[*hub.Cluster]bool
+	emptied  map[string]emptyField // by the field's path
 }
 
+// unknownKey is a hub.Unknown without the clusters that it concerns.
 type unknownKey struct {
-	what, why  string
-	at         diag.Position
-	membership bool
+	subject hub.Subject
+	name    string
+	reason  hub.Reason
+	detail  string
+	at      diag.Position
 }
 
 // row is one set of parameters, which makes one Application.
 type row struct {
-	params  map[string]any
-	cluster *registry.Cluster
-	opaque  bool // stands for any number of rows from a generator that cannot be run offline
+	params       map[string]any
+	placeholders hub.Placeholders // those that params may hold
+	cluster      *hub.Cluster
+	opaque       bool // it stands for any number of rows from a generator that cannot be run offline
 }
 
-// failure is an error that halts a set, with the path in the set that is to blame.
+// withPlaceholders returns the row with more placeholders. Rows share their lists, so it appends to none.
+func (r row) withPlaceholders(more ...*hub.Unknown) row {
+	if len(r.placeholders) == 0 {
+		r.placeholders = more
+	} else if len(more) > 0 {
+		r.placeholders = slices.Concat(r.placeholders, more)
+	}
+	return r
+}
+
+// failure is an error that stops an ApplicationSet, with the path in it that is to blame.
 type failure struct {
-	path     []string
-	template bool // as opposed to a generator's own settings
-	cluster  *registry.Cluster
-	release  string // the first to know the field at path, where that is the fault
-	err      error
+	path       []string
+	inTemplate bool // and not in a generator's own settings
+	cluster    *hub.Cluster
+	needs      *argocd.Feature // what the hub's release lacks, if that is the cause
+	err        error
 }
 
 func (f *failure) Error() string { return f.err.Error() }
+func (f *failure) Unwrap() error { return f.err }
 
 func failAt(path []string, format string, args ...any) error {
 	return &failure{path: path, err: fmt.Errorf(format, args...)}
 }
 
-// needsRelease is for a field that the hub's CRD lacks, so that the API server refuses the set or drops the field.
-func needsRelease(path []string, release string) error {
-	return &failure{path: path, release: release, err: fmt.Errorf("%s needs Argo CD %s here", path[len(path)-1], release)}
+// needsRelease is for a field that the hub's CRD lacks, so that the API server refuses it or drops it.
+func needsRelease(path []string, feature argocd.Feature) error {
+	return &failure{path: path, needs: &feature, err: fmt.Errorf("%s needs Argo CD %s here", path[len(path)-1], feature.Since())}
 }
 
 func below(path []string, more ...string) []string { return slices.Concat(path, more) }
 
-func newRun(hub Hub, set *Set, steps *watchdog.Steps) *run {
-	spec := document.Get[document.Object](set.Object, "spec")
+func (c Controller) newRun(ctx context.Context, set *hub.ApplicationSet) *run {
+	spec := object.Get[object.Object](set.Object, "spec")
+	d := newDialect(set, c.Fleet.ArgoCD)
 	return &run{
-		Hub: hub, set: set, spec: spec, version: hub.Fleet.ArgoCD, steps: steps,
-		dialect: newDialect(set, hub.Fleet.ArgoCD), open: map[unknownKey]map[string]bool{},
+		Controller:  c,
+		ctx:         ctx,
+		set:         set,
+		spec:        spec,
+		version:     c.Fleet.ArgoCD,
+		dialect:     d,
+		newerFields: schema.NewerFields(set.Object, c.Fleet.ArgoCD),
+		namedKeys:   sync.OnceValues(func() ([]string, []string) { return d.metadataKeys(spec) }),
+		unknown:     map[unknownKey]map[string]bool{},
+		failsFor:    map[*hub.Cluster]bool{},
+		gitMatches:  map[string]*gitMatch{},
+		emptied:     map[string]emptyField{},
 	}
 }
 
-func (r *run) generate() []*Application {
-	var applications []*Application
-	for i, entry := range document.Get[[]any](r.spec, "generators") {
-		g, _ := entry.(document.Object)
+func (r *run) has(feature argocd.Feature) bool { return feature.In(r.version) }
+
+func (r *run) generate() {
+	r.noteNewerFields()
+	for i, entry := range object.Get[[]any](r.spec, "generators") {
+		g, _ := entry.(object.Object)
 		path := []string{"spec", "generators", strconv.Itoa(i)}
-		for _, kind := range kindsOf(g) {
+		for _, kind := range r.kindsOf(g, path) {
+			if r.overLimit || r.err != nil {
+				return
+			}
 			rows, err := r.rows(g, kind, path, nil, 0)
 			if err == nil {
-				err = withinLimit(len(applications)+len(rows), path)
+				err = withinLimit(len(r.applications)+len(rows), path)
 			}
 			if err != nil {
 				r.fail(err)
 				continue
 			}
-			applications = append(applications, r.render(rows, document.Get[document.Object](g, kind, "template"))...)
+			r.addApplications(rows, object.Get[object.Object](g, kind, "template"))
 		}
 	}
-	return applications
-}
-
-func (r *run) render(rows []row, override document.Object) []*Application {
-	type outcome struct {
-		application *Application
-		err         error
-	}
-	t := r.compile(override)
-	applications := make([]*Application, 0, len(rows))
-	for _, o := range parallel.Map(rows, func(from row) (o outcome) {
-		r.steps.Next()
-		if r.written.Load() <= limit.SetBytes { // else a row has reported it
-			o.application, o.err = t.application(from)
-		}
-		return o
-	}) {
-		if o.err != nil {
-			r.fail(o.err)
-		} else if o.application != nil {
-			applications = append(applications, o.application)
-		}
-	}
-	return applications
 }
 
 func (r *run) fail(err error) {
-	r.halted = true
-	f, _ := err.(*failure) //nolint:errorlint // every error here is made as one, and none is wrapped
-	const halts = "Argo CD would stop the whole set until this is mended"
-	switch at := r.set.at(f.path...); {
-	case isLimit(f.err):
-		r.found.Error("limit", at, "%v", f.err).Hint("split the set, or look for a loop without a bound")
-	case f.release != "":
-		r.found.Error("needs-newer-argocd", at, "%v", f.err).Hint("remove it, or raise argocdVersion if the hub runs %s or later", f.release)
-	case f.template && f.cluster != nil:
-		r.found.Error("template-error", at, "the template fails for cluster %s: %v", f.cluster.Name, f.err).Hint(halts)
-	case f.template:
-		r.found.Error("template-error", at, "the template fails: %v", f.err).Hint(halts)
+	r.failed = true
+	f, isFailure := errors.AsType[*failure](err)
+	if !isFailure {
+		r.err = cmp.Or(r.err, err)
+		return
+	}
+	const hint = "Argo CD would stop the whole ApplicationSet until this is fixed"
+	at := r.set.Locate(f.path...)
+	switch {
+	case isLimit(f):
+		r.reportLimit(f, at)
+	case f.needs != nil:
+		r.found.Add(finding.NeedsNewerArgoCD, at, "%v", f).
+			Hint("remove it, or raise argocdVersion if the hub runs %s or later", f.needs.Since())
+	case f.inTemplate && f.cluster != nil:
+		r.failsFor[f.cluster] = true
+		r.found.Add(finding.TemplateError, at, "the template fails for cluster %s: %v", f.cluster.Name.Text, f).Hint(hint)
+	case f.inTemplate:
+		r.found.Add(finding.TemplateError, at, "the template fails: %v", f).Hint(hint)
 	default:
-		r.found.Error("invalid-generator", at, "%v", f.err).Hint(halts)
+		r.found.Add(finding.InvalidGenerator, at, "%v", f).Hint(hint)
 	}
 }
 
-// note records what cannot be known, for a cluster or for none.
-func (r *run) note(key unknownKey, cluster *registry.Cluster) {
+// reportLimit reports only the first limit that is reached, since every later row would reach it too.
+func (r *run) reportLimit(f *failure, at diag.Position) {
+	if r.overLimit {
+		return
+	}
+	r.overLimit = true
+	if stopped := worker.AsStopped(f); stopped != nil {
+		r.found.Add(finding.Limit, at, "a template of %s %v", r.set.Name, stopped).Hint("%s", stopped.Hint())
+		return
+	}
+	r.found.Add(finding.Limit, at, "%v", f).Hint("split the ApplicationSet, or look for a loop that never ends")
+}
+
+// noteUnknown records what cannot be known. The cluster may be nil.
+func (r *run) noteUnknown(key unknownKey, cluster *hub.Cluster) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if r.open[key] == nil {
-		r.open[key] = map[string]bool{}
+	if r.unknown[key] == nil {
+		r.unknown[key] = map[string]bool{}
 	}
-	if cluster != nil && cluster != registry.Local {
-		r.open[key][cluster.Entry()] = true
+	if cluster != nil && cluster != hub.Local {
+		r.unknown[key][cluster.Key] = true
 	}
 }
 
-// offline is the row for a generator that cannot be run here.
-func (r *run) offline(path []string, what, why string) []row {
-	r.note(unknownKey{what: what, why: why, at: r.set.at(path...), membership: true}, nil)
+// unknownRows returns the one row that stands for a generator that cannot be run offline.
+func (r *run) unknownRows(c call, reason hub.Reason, detail string) []row {
+	kind := c.path[len(c.path)-1]
+	r.noteUnknown(unknownKey{subject: hub.AGenerator, name: kind, reason: reason, detail: detail, at: r.set.Locate(c.path...)}, nil)
 	return []row{{opaque: true}}
 }
 
-func (r *run) unknowns() []Unknown {
-	var all []Unknown
-	for key, clusters := range r.open {
-		all = append(all, Unknown{
-			Set: r.set.Name, What: key.what, Why: key.why, Clusters: slices.Sorted(maps.Keys(clusters)), Position: key.at, Membership: key.membership,
+func (r *run) result() (*Result, error) {
+	if r.err != nil {
+		return nil, r.err
+	}
+	result := &Result{Applications: r.applications, Failed: r.failed, FailsFor: r.failsFor, Files: r.files, Findings: r.found}
+	for _, s := range r.selections {
+		result.Selections = append(result.Selections, s.Selection)
+	}
+	for key, clusters := range r.unknown {
+		result.Unknown = append(result.Unknown, hub.Unknown{
+			Subject: key.subject, Name: key.name, Reason: key.reason, Detail: key.detail,
+			ApplicationSet: r.set.Name, Clusters: slices.Sorted(maps.Keys(clusters)), Position: key.at,
 		})
 	}
-	slices.SortFunc(all, func(a, b Unknown) int {
-		return cmp.Or(cmp.Compare(a.What, b.What), cmp.Compare(a.Why, b.Why), cmp.Compare(a.Position.Line, b.Position.Line))
+	slices.SortFunc(result.Unknown, func(a, b hub.Unknown) int {
+		return cmp.Or(cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Reason, b.Reason),
+			cmp.Compare(a.Detail, b.Detail), cmp.Compare(a.Position.Line, b.Position.Line))
 	})
-	return all
-}
-
-func (r *run) opaqueName(cluster *registry.Cluster) string {
-	if cluster == nil {
-		return unknown.Of("applications", r.set.Name)
-	}
-	return unknown.Of("applications", r.set.Name+"-on-"+cluster.Name)
+	return result, nil
 }

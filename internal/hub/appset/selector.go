@@ -1,93 +1,64 @@
 package appset
 
 import (
-	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/document"
-	"github.com/argocd-roster/roster/internal/hub/unknown"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/selector"
+	"github.com/argocd-roster/roster/internal/hub"
 )
 
-// selector is a label selector, with matchLabels as requirements too.
-type selector []requirement
-
-type requirement struct {
-	fleet.Requirement
-	path []string // within the selector
+// writtenSelector is a label selector, with the path in the ApplicationSet of each of its requirements.
+type writtenSelector struct {
+	selector.Selector
+	paths [][]string
 }
 
-func parseSelector(value any, path []string) (selector, error) {
-	var s selector
-	labels := document.Get[document.Object](value, "matchLabels")
-	for _, key := range sortedKeys(labels) {
-		s = append(s, requirement{fleet.Requirement{Key: key, Operator: "In", Values: []string{printed(labels[key])}}, []string{"matchLabels", key}})
+func parseSelector(value any, path []string) (writtenSelector, error) {
+	matchLabels := map[string]string{}
+	for key, label := range object.Get[object.Object](value, "matchLabels") {
+		matchLabels[key] = printed(label)
 	}
-	for i, expression := range document.Get[[]any](value, "matchExpressions") {
-		r := requirement{path: []string{"matchExpressions", fmt.Sprint(i)}}
-		err := document.Into(expression, &r.Requirement)
-		takesValues := r.Operator == "In" || r.Operator == "NotIn"
-		if err != nil || !takesValues && r.Operator != "Exists" && r.Operator != "DoesNotExist" || takesValues != (len(r.Values) > 0) {
-			return nil, failAt(below(path, r.path...), "a requirement is In or NotIn with values, or Exists or DoesNotExist without")
+	s := writtenSelector{Selector: selector.FromLabels(matchLabels)}
+	for _, requirement := range s.Selector {
+		s.paths = append(s.paths, below(path, "matchLabels", requirement.Key))
+	}
+	for i, expression := range object.Get[[]any](value, "matchExpressions") {
+		at := below(path, "matchExpressions", strconv.Itoa(i))
+		var written fleet.Requirement
+		err := object.Into(expression, &written)
+		requirement := selector.NewRequirement(written.Key, written.Operator, written.Values)
+		if err != nil || !requirement.WellFormed() {
+			return s, failAt(at, "a requirement is In or NotIn with values, or Exists or DoesNotExist without")
 		}
-		s = append(s, r)
+		s.Selector, s.paths = append(s.Selector, requirement), append(s.paths, at)
 	}
-	for _, r := range s {
-		if len(content.IsLabelKey(r.Key)) > 0 {
-			return nil, failAt(below(path, r.path...), "%q cannot be the key of a selector", r.Key)
+	for i, requirement := range s.Selector {
+		if len(content.IsLabelKey(requirement.Key)) > 0 {
+			return s, failAt(s.paths[i], "%q cannot be the key of a selector", requirement.Key)
 		}
 	}
 	return s, nil
 }
 
-// validLabels is for a cluster selector. A post selector may compare any text.
-func (s selector) validLabels(path []string) error {
-	for _, r := range s {
-		for _, value := range r.Values {
+// checkValues is for a cluster selector. A post selector may compare any string.
+func (s writtenSelector) checkValues() error {
+	for i, requirement := range s.Selector {
+		for _, value := range requirement.Values {
 			if len(content.IsLabelValue(value)) > 0 {
-				return failAt(below(path, r.path...), "%q cannot be a label value", value)
+				return failAt(s.paths[i], "%q cannot be a label value", value)
 			}
 		}
 	}
 	return nil
-}
-
-func (s selector) empty() bool { return len(s) == 0 }
-
-// matches is not certain where the answer hangs on a stored value.
-func (s selector) matches(labels map[string]string) (matches, certain bool) {
-	certain = true
-	for _, r := range s {
-		// Roster takes it that no stored server is the in-cluster address, which is never worth storing.
-		if len(r.Values) > 0 && unknown.In(labels[r.Key]) && !slices.Equal(r.Values, []string{fleet.InClusterServer}) {
-			certain = false
-		} else if !r.Matches(labels) {
-			return false, true
-		}
-	}
-	return certain, certain
-}
-
-// String is the selector as kubectl's -l takes it, without the type label that every cluster has.
-func (s selector) String() string {
-	var parts []string
-	for _, r := range s {
-		switch {
-		case r.Key == fleet.TypeLabel:
-		case r.Operator == "In" && len(r.Values) == 1:
-			parts = append(parts, r.Key+"="+r.Values[0])
-		case r.Operator == "Exists":
-			parts = append(parts, r.Key)
-		case r.Operator == "DoesNotExist":
-			parts = append(parts, "!"+r.Key)
-		default:
-			parts = append(parts, fmt.Sprintf("%s %s (%s)", r.Key, strings.ToLower(r.Operator), strings.Join(r.Values, ",")))
-		}
-	}
-	return strings.Join(parts, ",")
 }
 
 func (r *run) postSelect(rows []row, value any, path []string) ([]row, error) {
@@ -96,20 +67,70 @@ func (r *run) postSelect(rows []row, value any, path []string) ([]row, error) {
 		return nil, err
 	}
 	var kept []row
-	flat := map[string]string{}
+	flat := hub.Values{}
 	for _, each := range rows {
-		r.steps.Next()
-		clear(flat)
-		// Before 3.4 the controller does not look inside a cluster's labels, annotations or values.
-		flatten("", each.params, r.version.AtLeast(3, 4), func(key, value string) { flat[key] = value })
-		matches, certain := s.matches(flat)
-		if !certain {
-			r.note(unknownKey{what: "whether the post selector matches", why: "a value is held in the secret store", at: r.set.at(path...), membership: true}, each.cluster)
-			each = row{opaque: true, cluster: each.cluster}
-		}
-		if matches || each.opaque {
+		if each.opaque {
 			kept = append(kept, each)
+			continue
+		}
+		clear(flat)
+		flatten("", each.params, r.has(argocd.PostSelectorSeesLabels), func(key, value string) {
+			flat[key] = each.placeholders.Value(value)
+		})
+		switch flat.Match(s.Selector) {
+		case hub.Matches:
+			kept = append(kept, each)
+		case hub.MayMatch:
+			r.noteUnknown(unknownKey{subject: hub.APostSelectorMatch, reason: hub.StoredValue, at: r.set.Locate(path...)}, each.cluster)
+			kept = append(kept, row{opaque: true, cluster: each.cluster})
+		case hub.NoMatch:
+			r.noteRejections(each.cluster, s, flat, true)
 		}
 	}
+	r.checkHiddenParameters(s, rows)
 	return kept, nil
+}
+
+// checkHiddenParameters warns of a requirement on a parameter that the rows have, and the post selector cannot see.
+func (r *run) checkHiddenParameters(s writtenSelector, rows []row) {
+	if r.has(argocd.PostSelectorSeesLabels) || !r.dialect.goTemplate {
+		return
+	}
+	visible := map[string]bool{}
+	for _, each := range rows { // the local cluster's row has no labels
+		flatten("", each.params, false, func(key, _ string) { visible[key] = true })
+	}
+	for i, requirement := range s.Selector {
+		isInHiddenMap := func(name string) bool { return visible[name] && strings.HasPrefix(requirement.Key, name+".") }
+		if slices.ContainsFunc([]string{"metadata.labels", "metadata.annotations", "values"}, isInHiddenMap) {
+			r.found.Add(finding.HiddenParameter, r.set.Locate(s.paths[i]...),
+				"before Argo CD %s, a post selector cannot see %s", argocd.PostSelectorSeesLabels.Since(), requirement.Key).
+				Hint("to it the key is always absent: test a label in the selector under clusters instead")
+		}
+	}
+}
+
+// noteRejections records the requirements that the watched cluster fails.
+func (r *run) noteRejections(cluster *hub.Cluster, s writtenSelector, parameters hub.Values, isPostSelector bool) {
+	if cluster == nil || cluster != r.watched {
+		return
+	}
+	for i, requirement := range s.Selector {
+		if overridesRows(s.paths[i]) || parameters.Match(selector.Selector{requirement}) != hub.NoMatch {
+			continue
+		}
+		r.rejections = append(r.rejections, Rejection{
+			Requirement: requirement, Parameters: maps.Clone(parameters), PostSelector: isPostSelector, Position: r.set.Locate(s.paths[i]...),
+		})
+	}
+}
+
+// overridesRows reports a path within a later child of a merge generator, which only adjusts the first child's rows.
+func overridesRows(path []string) bool {
+	for i := 0; i+2 < len(path); i++ {
+		if path[i] == "merge" && path[i+1] == "generators" && path[i+2] != "0" {
+			return true
+		}
+	}
+	return false
 }

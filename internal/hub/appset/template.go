@@ -1,129 +1,125 @@
 package appset
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/core/document"
-	"github.com/argocd-roster/roster/internal/hub/unknown"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/hub"
 )
+
+var (
+	templatePath = []string{"spec", "template"}
+	patchPath    = []string{"spec", "templatePatch"}
+)
+
+// applicationTemplate makes an Application from a row.
+type applicationTemplate struct {
+	*run
+	origin     hub.Origin
+	raw        object.Object
+	body       piece
+	patch      *piece
+	texts      []text // every string of body and patch that has tags
+	finalizers []any  // those that the controller adds
+}
 
 // piece is a part of a template. One without tags is built once, and shared by every Application.
 type piece struct {
+	kind     pieceKind
 	path     []string
 	constant any
-	text     text
+	text     int // an index into applicationTemplate.texts
 	items    []piece
-	fields   []field
-	isMap    bool
+	keys     []piece // of a map, whose values are items
 }
 
-type field struct {
-	key   text
-	value piece
-}
+type pieceKind int
 
-func (d *dialect) piece(value any, path []string) piece {
-	p := piece{path: path}
-	if !hasTags(value) {
-		p.constant = value
-		return p
+const (
+	constantPiece pieceKind = iota
+	textPiece
+	listPiece
+	mapPiece
+)
+
+// addApplications renders the template for each row. Override is the generator's own template.
+func (r *run) addApplications(rows []row, override object.Object) {
+	t := r.compile(override)
+	r.hideRowsOfUnknownName(rows)
+	applications, errs := make([]*hub.Application, len(rows)), make([]error, len(rows))
+	err := r.renderRows(rows, t.texts, templatePath, func(i int, outcomes []outcome) {
+		applications[i], errs[i] = t.application(rows[i], outcomes)
+	})
+	if err != nil {
+		r.fail(err)
+		return
 	}
+	for i, application := range applications {
+		if errs[i] != nil {
+			r.fail(errs[i])
+		} else {
+			r.applications = append(r.applications, application)
+		}
+	}
+}
+
+func (r *run) compile(override object.Object) *applicationTemplate {
+	raw := typed(filled(override, object.Get[object.Object](r.spec, "template")), r.version)
+	raw = object.Patch(raw, object.Object{
+		"apiVersion": argocd.APIVersion,
+		"kind":       argocd.KindApplication,
+		"metadata":   object.Object{"namespace": r.set.Namespace},
+	})
+	origin := hub.Origin{Kind: hub.FromTemplate, Locator: hub.Within(r.set.Origin.Locator, templatePath...)}
+	t := &applicationTemplate{run: r, raw: raw, origin: origin}
+	preserves := object.Get[bool](r.spec, "syncPolicy", "preserveResourcesOnDeletion")
+	if object.Get[any](raw, "metadata", "finalizers") == nil && !preserves {
+		t.finalizers = []any{argocd.ResourcesFinalizer}
+		raw = object.Patch(raw, object.At(t.finalizers, "metadata", "finalizers"))
+	}
+	t.body = t.piece(raw, templatePath)
+	if patch, ok := r.spec["templatePatch"].(string); ok && r.has(argocd.TemplatePatch) {
+		compiled := t.piece(patch, patchPath)
+		t.patch = &compiled
+	}
+	return t
+}
+
+func (t *applicationTemplate) piece(value any, path []string) piece {
+	if !hasTags(value) {
+		return piece{constant: value}
+	}
+	p := piece{path: path}
 	switch v := value.(type) {
 	case string:
-		p.text = d.text(v)
+		p.kind, p.text = textPiece, len(t.texts)
+		t.texts = append(t.texts, t.dialect.text(v))
 	case []any:
+		p.kind = listPiece
 		for i, item := range v {
-			p.items = append(p.items, d.piece(item, below(path, strconv.Itoa(i))))
+			p.items = append(p.items, t.piece(item, below(path, strconv.Itoa(i))))
 		}
-	case document.Object:
-		p.isMap = true
+	case object.Object:
+		p.kind = mapPiece
 		for _, key := range sortedKeys(v) {
-			p.fields = append(p.fields, field{d.text(key), d.piece(v[key], below(path, key))})
+			p.keys = append(p.keys, t.piece(key, below(path, key)))
+			p.items = append(p.items, t.piece(v[key], below(path, key)))
 		}
 	}
 	return p
 }
 
-// rendering is one row going through a template.
-type rendering struct {
-	*run
-	from    row
-	err     error
-	emptied bool // whether a text came out empty, which the controller's types then leave out
-}
-
-func (r *rendering) value(p *piece) any {
-	switch {
-	case p.text != nil:
-		return r.text(p.text, p.path)
-	case p.items != nil:
-		items := make([]any, len(p.items))
-		for i := range p.items {
-			items[i] = r.value(&p.items[i])
-		}
-		return items
-	case p.isMap:
-		fields := make(document.Object, len(p.fields)+1)
-		for i := range p.fields {
-			f := &p.fields[i]
-			fields[r.text(f.key, f.value.path)] = r.value(&f.value)
-		}
-		return fields
-	}
-	return p.constant
-}
-
-func (r *rendering) text(t text, path []string) string {
-	out, err := r.bounded(t.render(r.from.params))
-	if err != nil && r.err == nil {
-		r.err = &failure{path: path, template: true, cluster: r.from.cluster, err: err}
-	}
-	if r.emptied = r.emptied || out == ""; unknown.In(out) {
-		what, why := strings.Join(path[2:], "."), "it depends on a value in the secret store"
-		if strings.Contains(out, "-result-of-") {
-			why = "it depends on the clock or on chance"
-		}
-		if what == "" {
-			what = path[1]
-		}
-		r.note(unknownKey{what: what, why: why, at: r.set.at(path...), membership: what == "metadata.name"}, r.from.cluster)
-	}
-	return out
-}
-
-// applicationTemplate makes an Application from a row.
-type applicationTemplate struct {
-	*run
-	raw        document.Object
-	body       piece
-	patch      text
-	finalizers []any // those that the controller adds
-}
-
-func (r *run) compile(override document.Object) *applicationTemplate {
-	raw := typed(filled(override, document.Get[document.Object](r.spec, "template")), r.version)
-	raw = document.Patch(raw, document.Object{"apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "metadata": document.Object{"namespace": r.set.Namespace}})
-	t := &applicationTemplate{run: r, raw: raw}
-	if document.Get[any](raw, "metadata", "finalizers") == nil && !document.Get[bool](r.spec, "syncPolicy", "preserveResourcesOnDeletion") {
-		t.finalizers = []any{resourcesFinalizer}
-		raw = document.Patch(raw, document.At(t.finalizers, "metadata", "finalizers"))
-	}
-	t.body = r.dialect.piece(raw, []string{"spec", "template"})
-	if patch, ok := r.spec["templatePatch"].(string); ok && r.version.AtLeast(2, 10) {
-		t.patch = r.dialect.text(patch)
-	}
-	return t
-}
-
-// filled gives a generator's template, with the set's own wherever that is empty. Lists do not combine.
-func filled(own, from document.Object) document.Object {
+// filled returns a generator's template, with the ApplicationSet's wherever that is empty. Lists do not combine.
+func filled(own, from object.Object) object.Object {
 	out := maps.Collect(maps.All(own))
 	for key, value := range from {
-		inner, isMap := out[key].(document.Object)
-		if other, both := value.(document.Object); isMap && both && key != "valuesObject" {
+		inner, isMap := out[key].(object.Object)
+		if other, both := value.(object.Object); isMap && both && key != "valuesObject" {
 			out[key] = filled(inner, other)
 		} else if isZero(out[key]) { // even a pointer to false, which the merge library looks through
 			out[key] = value
@@ -132,42 +128,128 @@ func filled(own, from document.Object) document.Object {
 	return out
 }
 
-func (t *applicationTemplate) application(from row) (*Application, error) {
+// assembly puts one row's rendered strings together.
+type assembly struct {
+	*run
+	from         row
+	outcomes     []outcome
+	err          error
+	unknownPatch *hub.Unknown
+	emptied      bool // whether a string came out empty, which the controller's types then leave out
+}
+
+func (a *assembly) value(p *piece) any {
+	switch p.kind {
+	case textPiece:
+		return a.text(p)
+	case listPiece:
+		items := make([]any, len(p.items))
+		for i := range p.items {
+			items[i] = a.value(&p.items[i])
+		}
+		return items
+	case mapPiece:
+		fields := make(object.Object, len(p.items)+1)
+		for i := range p.items {
+			fields[a.text(&p.keys[i])] = a.value(&p.items[i])
+		}
+		return fields
+	}
+	return p.constant
+}
+
+func (a *assembly) text(p *piece) string {
+	if p.kind == constantPiece {
+		return printed(p.constant)
+	}
+	out := a.outcomes[p.text]
+	if out.err != nil && a.err == nil {
+		a.err = &failure{path: p.path, inTemplate: true, cluster: a.from.cluster, err: out.err}
+	}
+	if out.Text == "" && out.err == nil {
+		a.emptied = true
+		a.noteEmptied(p.path, a.from.cluster)
+	}
+	if u := out.Unknown; u != nil {
+		if !slices.Contains(a.from.placeholders, u) {
+			a.from = a.from.withPlaceholders(u)
+		}
+		reason := hub.StoredValue
+		if u.Reason == hub.UnstableFunction || u.Reason == hub.NewerRelease {
+			reason = u.Reason
+		}
+		field := cmp.Or(strings.Join(p.path[2:], "."), p.path[1])
+		a.noteUnknown(unknownKey{subject: hub.AField, name: field, reason: reason, at: a.set.Locate(p.path...)}, a.from.cluster)
+	}
+	return out.Text
+}
+
+func (t *applicationTemplate) application(from row, outcomes []outcome) (*hub.Application, error) {
 	if from.opaque {
 		return t.opaque(from), nil
 	}
-	r := rendering{run: t.run, from: from}
-	// Without parameters the controller takes the template as it stands, and adds no finalizer.
-	object := t.raw
+	a := assembly{run: t.run, from: from, outcomes: outcomes}
+	// Without parameters the controller takes the template as it is, and adds no finalizer.
+	obj := t.raw
 	if len(from.params) > 0 {
-		object, _ = r.value(&t.body).(document.Object)
+		obj, _ = a.value(&t.body).(object.Object)
 	}
-	if t.patch != nil && r.err == nil {
-		path := []string{"spec", "templatePatch"}
-		if patch := r.text(t.patch, path); r.err == nil && (patch == "" || patch != unknown.First(patch)) {
-			var err error
-			if object, err = t.patched(object, patch); err != nil {
-				r.err = &failure{path: path, template: true, cluster: from.cluster, err: err}
-			}
-			r.emptied = true
-		} else if r.err == nil && strings.Contains(printed(t.spec["templatePatch"]), resourcesFinalizer) {
-			object = document.Patch(object, document.At([]any{resourcesFinalizer}, "metadata", "finalizers")) // it may apply, so assume the worst
-		}
+	if t.patch != nil && a.err == nil {
+		obj = t.applyPatch(&a, obj)
 	}
-	if r.err != nil {
-		return nil, r.err
+	if a.err != nil {
+		return nil, a.err
 	}
-	if r.emptied {
-		object = typed(object, t.version)
+	if a.emptied {
+		obj = typed(obj, t.version)
 	}
-	object = normalised(object)
-	return &Application{Name: document.Get[string](object, "metadata", "name"), Object: object, Set: t.set, Cluster: from.cluster}, nil
+	application := t.child(normalised(obj), a.from)
+	application.UnknownPatch = a.unknownPatch
+	return application, nil
 }
 
-func (t *applicationTemplate) opaque(from row) *Application {
-	finalizers := slices.Concat(document.Get[[]any](t.raw, "metadata", "finalizers"), t.finalizers)
-	if strings.Contains(printed(t.spec["templatePatch"]), resourcesFinalizer) {
-		finalizers = []any{resourcesFinalizer}
+func (t *applicationTemplate) applyPatch(a *assembly, obj object.Object) object.Object {
+	patch := a.text(t.patch)
+	if a.err != nil {
+		return nil
 	}
-	return &Application{Name: t.opaqueName(from.cluster), Object: document.At(finalizers, "metadata", "finalizers"), Set: t.set, Cluster: from.cluster, Opaque: true}
+	if u := a.from.placeholders.Value(patch).Unknown; u != nil && patch == u.Placeholder { // nothing of it is known
+		a.unknownPatch = u
+		if t.patchMayAddFinalizer() {
+			return object.Patch(obj, object.At([]any{argocd.ResourcesFinalizer}, "metadata", "finalizers"))
+		}
+		return obj
+	}
+	patched, err := t.patched(obj, patch)
+	if err != nil {
+		a.err = &failure{path: patchPath, inTemplate: true, cluster: a.from.cluster, err: err}
+	}
+	a.emptied = true
+	return patched
+}
+
+func (t *applicationTemplate) patchMayAddFinalizer() bool {
+	return strings.Contains(object.Get[string](t.spec, "templatePatch"), argocd.ResourcesFinalizer)
+}
+
+func (t *applicationTemplate) child(obj object.Object, from row) *hub.Application {
+	application := hub.NewApplication(obj, t.set.Namespace, t.origin, from.placeholders)
+	application.Parent, application.ApplicationSet, application.GeneratedFor = &t.set.Node, t.set, from.cluster
+	return application
+}
+
+func (t *applicationTemplate) opaque(from row) *hub.Application {
+	finalizers := slices.Concat(object.Get[[]any](t.raw, "metadata", "finalizers"), t.finalizers)
+	if t.patchMayAddFinalizer() {
+		finalizers = []any{argocd.ResourcesFinalizer}
+	}
+	owner := t.set.Name
+	if from.cluster != nil {
+		owner += "-on-" + from.cluster.Name.Text
+	}
+	application := t.child(object.At(finalizers, "metadata", "finalizers"), from)
+	application.Kind = argocd.KindApplication
+	application.Name = hub.NewPlaceholder(hub.UnknownSettings, "applications", owner).Placeholder
+	application.Opaque = true
+	return application
 }

@@ -4,7 +4,8 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/object"
 )
 
 // The controller reads an Application into Go types and writes it out again, which drops most empty values.
@@ -19,18 +20,18 @@ var (
 )
 
 func isZero(value any) bool {
-	items, isList := value.([]any)
-	return value == nil || isList && len(items) == 0 || !isList && !isObject(value) && (value == "" || value == false || value == int64(0) || value == float64(0))
+	switch v := value.(type) {
+	case []any:
+		return len(v) == 0
+	case object.Object:
+		return false
+	}
+	return value == nil || value == "" || value == false || value == int64(0) || value == float64(0)
 }
 
-func isObject(value any) bool {
-	_, ok := value.(document.Object)
-	return ok
-}
-
-// typed gives an Application as the controller's types hold it.
-func typed(application document.Object, version fleet.Version) document.Object {
-	out, _ := typedValue(application, "", version).(document.Object)
+// typed returns an Application as the controller's types hold it.
+func typed(application object.Object, version fleet.Version) object.Object {
+	out, _ := typedValue(application, "", version).(object.Object)
 	return out
 }
 
@@ -42,22 +43,23 @@ func typedValue(value any, parent string, version fleet.Version) any {
 			items[i] = typedValue(item, parent, version)
 		}
 		return items
-	case document.Object:
-		fields := make(document.Object, len(v))
+	case object.Object:
+		fields := make(object.Object, len(v))
 		for key, inner := range v {
-			own, _ := inner.(document.Object)
+			own, _ := inner.(object.Object)
 			switch {
 			case freeForm[key] && (len(own) > 0 || own != nil && (key == "valuesObject" || key == "map")):
 				fields[key] = inner
 			case freeForm[key], inner == nil:
 			case !isZero(inner):
 				fields[key] = typedValue(inner, key, version)
-			case keepsZero[key], keepsFalse[key] && (version.AtLeast(3, 4) || key == "enabled"), alwaysWritten(parent, key):
+			case keepsZero[key], keepsFalse[key] && (argocd.KeepsFalseInSyncPolicy.In(version) || key == "enabled"), alwaysWritten(parent, key):
 				fields[key] = inner
 			}
 		}
-		if parent == "directory" && len(document.Get[document.Object](fields, "jsonnet")) == 0 {
-			if fields["jsonnet"] = (document.Object{}); version.AtLeast(3, 4) {
+		if parent == "directory" && len(object.Get[object.Object](fields, "jsonnet")) == 0 {
+			fields["jsonnet"] = object.Object{}
+			if argocd.OmitsEmptyJsonnet.In(version) {
 				delete(fields, "jsonnet")
 			}
 		}
@@ -71,20 +73,20 @@ func alwaysWritten(parent, key string) bool {
 }
 
 // normalised applies the defaults that the controller gives a spec before it writes it.
-func normalised(application document.Object) document.Object {
-	spec := document.Get[document.Object](application, "spec")
+func normalised(application object.Object) object.Object {
+	spec := object.Get[object.Object](application, "spec")
 	set := func(value any, path ...string) {
-		application = document.Patch(application, document.At(value, "spec", path...))
+		application = object.Patch(application, object.At(value, "spec", path...))
 	}
-	if document.Get[string](spec, "project") == "" {
+	if object.Get[string](spec, "project") == "" {
 		set("default", "project")
 	}
-	if policy, ok := spec["syncPolicy"].(document.Object); ok && len(policy) == 0 {
+	if policy, ok := spec["syncPolicy"].(object.Object); ok && len(policy) == 0 {
 		set(nil, "syncPolicy")
 	}
 	for _, tool := range []string{"helm", "kustomize", "directory"} {
-		settings := document.Get[document.Object](spec, "source", tool)
-		onlyJsonnet := tool == "directory" && len(settings) == 1 && settings["jsonnet"] != nil && len(document.Get[document.Object](settings, "jsonnet")) == 0
+		settings := object.Get[object.Object](spec, "source", tool)
+		onlyJsonnet := tool == "directory" && len(settings) == 1 && settings["jsonnet"] != nil && len(object.Get[object.Object](settings, "jsonnet")) == 0
 		if settings != nil && spec["sources"] == nil && (len(settings) == 0 || onlyJsonnet) {
 			set(nil, "source", tool)
 		}

@@ -1,65 +1,87 @@
 package gitfs
 
 import (
-	"bufio"
 	"bytes"
+	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
-	"os/exec"
 	"path"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"time"
-
-	"github.com/argocd-roster/roster/internal/core/limit"
 )
 
 // Tree is a commit's files. It lists them at once, and reads each when it is opened.
 type Tree struct {
 	entries map[string]*entry
-
-	mutex   sync.Mutex
-	process *exec.Cmd
-	ask     io.WriteCloser
-	answers *bufio.Reader
+	readers []*objectReader
+	missing []*entry // the submodules whose commit is not in the clone
 }
 
-// Open lists a commit. Close the tree when done.
-func (c Checkout) Open(commit string) (*Tree, error) {
-	listing, err := c.git("ls-tree", "-r", "-t", "-z", "--full-tree", commit)
+// Open lists a commit as it is stored: no filter runs, and a submodule is an empty folder. Close the tree when done.
+func (c Checkout) Open(ctx context.Context, commit string) (*Tree, error) {
+	t := newTree()
+	_, err := t.add(ctx, c.runner(), commit, ".")
+	return t, err
+}
+
+func newTree() *Tree {
+	return &Tree{entries: map[string]*entry{".": {path: ".", mode: fs.ModeDir}}}
+}
+
+// add lists a commit or a tree object into a folder, and returns the new entries.
+func (t *Tree) add(ctx context.Context, from runner, commit, folder string) ([]*entry, error) {
+	listing, err := from.git(ctx, "ls-tree", "-r", "-t", "-z", "--full-tree", commit)
 	if err != nil {
 		return nil, err
 	}
-	t := &Tree{entries: map[string]*entry{".": {name: ".", mode: fs.ModeDir}}, process: c.command("cat-file", "--batch")}
+	reader := newObjectReader(ctx, from)
+	t.readers = append(t.readers, reader)
+	var added []*entry
 	for _, line := range split(listing, "\x00") {
 		about, name, _ := strings.Cut(line, "\t")
 		fields := strings.Fields(about) // mode, type, object
-		e := &entry{name: path.Base(name), object: fields[2]}
-		if fields[1] != "blob" { // a folder, or a submodule, which is shown empty
+		e := &entry{path: name, pathInCommit: name, object: fields[2], isSubmodule: fields[1] == "commit"}
+		if folder != "." {
+			e.path = folder + "/" + name
+		}
+		e.content = reader.read
+		if fields[1] != "blob" {
 			e.mode = fs.ModeDir
 		} else if fields[0] == "120000" {
 			e.mode = fs.ModeSymlink
 		}
-		if parent := t.entries[path.Dir(name)]; parent != nil {
-			t.entries[name], parent.children = e, append(parent.children, fs.FileInfoToDirEntry(e))
+		if parent := t.entries[path.Dir(e.path)]; parent != nil {
+			t.entries[e.path] = e
+			parent.children = append(parent.children, fs.FileInfoToDirEntry(e))
+			added = append(added, e)
+			reader.ahead.add(e)
 		}
 	}
-	if t.ask, err = t.process.StdinPipe(); err != nil {
-		return nil, err
-	}
-	answers, err := t.process.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	t.answers = bufio.NewReader(answers)
-	return t, t.process.Start()
+	return added, nil
 }
 
-// Close ends the git process behind the tree.
-func (t *Tree) Close() error { return errors.Join(t.ask.Close(), t.process.Wait()) }
+// Borrow reads the files that another tree has too through that tree, so that git is asked for each only once.
+// The other tree must stay open for as long as this one is read.
+func (t *Tree) Borrow(other *Tree) {
+	for name, e := range t.entries {
+		same := other.entries[name]
+		if same != nil && same.object == e.object && !same.isFiltered && !e.isFiltered {
+			e.content = same.content
+		}
+	}
+}
+
+// Close ends the git processes behind the tree.
+func (t *Tree) Close() error {
+	var all error
+	for _, reader := range t.readers {
+		all = errors.Join(all, reader.close())
+	}
+	return all
+}
 
 // Files lists the commit's files, sorted.
 func (t *Tree) Files() (files []string, _ error) {
@@ -73,32 +95,30 @@ func (t *Tree) Files() (files []string, _ error) {
 }
 
 func (t *Tree) find(name string) (*entry, error) {
+	for _, submodule := range t.missing {
+		if name == submodule.path || strings.HasPrefix(name, submodule.path+"/") {
+			submodule.wasRead.Store(true)
+		}
+	}
 	if e := t.entries[name]; e != nil {
 		return e, nil
 	}
 	return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
 }
 
-// read keeps no more of a file than it takes to see that it is too large.
+// read returns a file's content. For a file over the size limit, it keeps only enough to detect that.
 func (t *Tree) read(name string) (*entry, []byte, error) {
 	e, err := t.find(name)
 	if err != nil || e.IsDir() {
 		return e, nil, err
 	}
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	var object, kind string
-	var size int
-	_, _ = fmt.Fprintln(t.ask, e.object) // if git has gone, the answer is missing
-	header, _ := t.answers.ReadString('\n')
-	if _, err := fmt.Sscan(header, &object, &kind, &size); err != nil {
-		return nil, nil, fmt.Errorf("git cannot read %s; in a partial clone, run `git fetch --refetch`", name)
+	e.wasRead.Store(true)
+	data, err := e.content(e.object)
+	if err != nil {
+		e.unreadable.Store(true)
+		return nil, nil, &fs.PathError{Op: "read", Path: name, Err: err}
 	}
-	data := make([]byte, min(size, limit.FileBytes+1))
-	if _, err = io.ReadFull(t.answers, data); err == nil {
-		_, err = t.answers.Discard(size - len(data) + 1)
-	}
-	return e, data, err
+	return e, data, nil
 }
 
 // Open does not follow a symlink; source.RealPath does, within the repository.
@@ -110,7 +130,7 @@ func (t *Tree) Open(name string) (fs.File, error) {
 	return file{e, bytes.NewReader(data)}, nil
 }
 
-// Stat is Lstat, as with Open.
+// Stat is the same as Lstat: like Open, it does not follow a symlink.
 func (t *Tree) Stat(name string) (fs.FileInfo, error) { return t.Lstat(name) }
 
 // Lstat implements fs.ReadLinkFS.
@@ -130,22 +150,31 @@ func (t *Tree) ReadLink(name string) (string, error) {
 
 // ReadDir implements fs.ReadDirFS.
 func (t *Tree) ReadDir(name string) ([]fs.DirEntry, error) {
-	e, err := t.find(name)
-	if err != nil {
+	e := t.entries[name]
+	if e == nil {
+		_, err := t.find(name)
 		return nil, err
 	}
-	return slices.SortedFunc(slices.Values(e.children), func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }), nil
+	e.listings.Add(1)
+	return slices.SortedFunc(slices.Values(e.children),
+		func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }), nil
 }
 
-// entry is a fs.FileInfo without a size, which would make git fetch every file of a partial clone.
+// entry is a fs.FileInfo that has no size. Asking for sizes would make git fetch every file of a partial clone.
 type entry struct {
-	name     string
-	mode     fs.FileMode
-	object   string
-	children []fs.DirEntry
+	path         string
+	pathInCommit string // differs from path within a submodule
+	mode         fs.FileMode
+	object       string
+	children     []fs.DirEntry
+	content      func(object string) ([]byte, error)
+
+	isSubmodule, isFiltered bool
+	wasRead, unreadable     atomic.Bool
+	listings                atomic.Int32
 }
 
-func (e *entry) Name() string       { return e.name }
+func (e *entry) Name() string       { return path.Base(e.path) }
 func (e *entry) Size() int64        { return 0 }
 func (e *entry) Mode() fs.FileMode  { return e.mode | 0o444 }
 func (e *entry) ModTime() time.Time { return time.Time{} }

@@ -2,10 +2,13 @@
 package gitfs
 
 import (
-	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -13,103 +16,186 @@ import (
 // Checkout is the top folder of a git checkout or worktree.
 type Checkout string
 
-func (c Checkout) command(args ...string) *exec.Cmd {
-	return exec.Command("git", append([]string{"--no-optional-locks", "-C", string(c)}, args...)...)
+func (c Checkout) git(ctx context.Context, args ...string) (string, error) {
+	return c.runner().git(ctx, args...)
 }
 
-func (c Checkout) git(args ...string) (string, error) {
-	out, err := c.command(args...).Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		err = fmt.Errorf("git %s: %s", args[0], bytes.TrimSpace(exit.Stderr))
-	}
-	return strings.TrimSuffix(string(out), "\n"), err
-}
+func (c Checkout) runner() runner { return runner{dir: string(c)} }
 
 func split(text, separator string) []string {
 	return slices.DeleteFunc(strings.Split(text, separator), func(part string) bool { return part == "" })
 }
 
-// Commit resolves a ref, or gives "" where there is no such commit.
-func (c Checkout) Commit(ref string) (string, error) {
-	commit, err := c.git("rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
+// Commit resolves a ref, or returns "" where there is no such commit.
+func (c Checkout) Commit(ctx context.Context, ref string) (string, error) {
+	commit, err := c.git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
 	if _, silent := errors.AsType[*exec.ExitError](err); silent {
 		return "", nil
 	}
 	return commit, err
 }
 
-// MergeBase is the commit that a pull request from HEAD into the ref is compared with.
-func (c Checkout) MergeBase(ref string) (string, error) {
-	shallow, err := c.git("rev-parse", "--is-shallow-repository")
+const deepen = "`git fetch --unshallow`, or check out with fetch-depth: 0 on GitHub or GIT_DEPTH: 0 on GitLab"
+
+// MergeBase returns the commit that a ref names, and the commit that a pull request from HEAD into it starts from.
+func (c Checkout) MergeBase(ctx context.Context, ref string) (tip, base string, err error) {
+	tip, err = c.Commit(ctx, ref)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
-	const deepen = "`git fetch --unshallow`, or check out with fetch-depth: 0 on GitHub or GIT_DEPTH: 0 on GitLab"
-	commit, err := c.Commit(ref)
-	if err != nil {
-		return "", err
+	if tip == "" {
+		return "", "", fmt.Errorf("--base %s is neither a folder nor a commit in this clone; %s", ref, c.hintForMissing(ctx, ref))
 	}
-	if commit == "" {
-		branch := strings.TrimPrefix(ref, "origin/")
-		advice := fmt.Sprintf("fetch it with `git fetch origin %s:refs/remotes/origin/%[1]s`, and pass --base origin/%[1]s", branch)
-		if strings.ContainsAny(ref, "~^@:") || len(ref) >= 7 && strings.Trim(ref, "0123456789abcdef") == "" {
-			advice = "run `git fetch origin`"
-		}
-		if remote, _ := c.Commit("origin/" + ref); remote != "" {
-			advice = "did you mean origin/" + ref + "?"
-		} else if shallow == "true" {
-			advice += ". This clone is shallow, so also run " + deepen
-		}
-		return "", fmt.Errorf("--base %s is neither a folder nor a commit in this clone; %s", ref, advice)
-	}
-	base, err := c.git("merge-base", commit, "HEAD")
+	base, err = c.git(ctx, "merge-base", tip, "HEAD")
 	switch {
 	case err == nil:
-		return base, nil
-	case shallow == "true":
-		return "", fmt.Errorf("this clone is shallow, and ends before HEAD meets %s; run %s", ref, deepen)
+		return tip, base, nil
+	case c.isShallow(ctx):
+		return "", "", fmt.Errorf("this clone is shallow, and ends before HEAD meets %s; run %s", ref, deepen)
 	}
-	return "", fmt.Errorf("HEAD and %s have no commit in common; pass a branch that HEAD was started from, or a folder", ref)
+	return "", "", fmt.Errorf("HEAD and %s have no commit in common; pass a branch that HEAD was started from, or a folder", ref)
+}
+
+// hintForMissing says how to get a ref that the clone does not have.
+func (c Checkout) hintForMissing(ctx context.Context, ref string) string {
+	if remote, _ := c.Commit(ctx, "origin/"+ref); remote != "" {
+		return "did you mean origin/" + ref + "?"
+	}
+	branch := strings.TrimPrefix(ref, "origin/")
+	hint := fmt.Sprintf("fetch it with `git fetch origin %s:refs/remotes/origin/%[1]s`, and pass --base origin/%[1]s", branch)
+	looksLikeHash := len(ref) >= 7 && strings.Trim(ref, "0123456789abcdef") == ""
+	if strings.ContainsAny(ref, "~^@:") || looksLikeHash {
+		hint = "run `git fetch origin`"
+	}
+	if c.isShallow(ctx) {
+		hint += ". This clone is shallow, so also run " + deepen
+	}
+	return hint
+}
+
+func (c Checkout) isShallow(ctx context.Context) bool {
+	answer, _ := c.git(ctx, "rev-parse", "--is-shallow-repository") // it only chooses between two hints
+	return answer == "true"
 }
 
 // Ancestors lists the commits before one on its own branch, newest first.
-func (c Checkout) Ancestors(commit string, most int) ([]string, error) {
-	out, err := c.git("rev-list", "--first-parent", "--skip=1", fmt.Sprintf("--max-count=%d", most), commit)
+func (c Checkout) Ancestors(ctx context.Context, commit string, maxCount int) ([]string, error) {
+	out, err := c.git(ctx, "rev-list", "--first-parent", "--skip=1", fmt.Sprintf("--max-count=%d", maxCount), commit)
 	return split(out, "\n"), err
 }
 
-// EarlierName is what a file of the working tree was called in a commit, or "" if git sees no rename.
-func (c Checkout) EarlierName(commit, file string) (string, error) {
-	out, err := c.git("diff", "--find-renames", "--diff-filter=R", "--name-status", "-z", "--no-ext-diff", commit, "--")
-	for rename := range slices.Chunk(split(out, "\x00"), 3) {
-		if len(rename) == 3 && rename[2] == file {
-			return rename[1], err
-		}
-	}
-	return "", err
-}
-
-// Files lists what the next commit could hold: tracked files, and new ones that are not ignored.
-func (c Checkout) Files() ([]string, error) {
-	all, err := c.git("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+// Files lists what the next commit could hold: tracked files, and new ones that are not ignored. It includes the
+// files of the submodules that are checked out.
+func (c Checkout) Files(ctx context.Context) ([]string, error) {
+	all, err := c.git(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 	if err != nil {
 		return nil, err
 	}
-	deleted, err := c.git("ls-files", "-z", "--deleted")
-	gone := split(deleted, "\x00")
-	files := slices.DeleteFunc(split(all, "\x00"), func(file string) bool { return slices.Contains(gone, file) })
-	return slices.Compact(slices.Sorted(slices.Values(files))), err
+	deleted, err := c.git(ctx, "ls-files", "-z", "--deleted")
+	if err != nil {
+		return nil, err
+	}
+	gone := slices.Sorted(slices.Values(split(deleted, "\x00")))
+	files := slices.DeleteFunc(split(all, "\x00"), func(file string) bool {
+		_, isGone := slices.BinarySearch(gone, file)
+		return isGone
+	})
+	submodules, err := c.checkedOutSubmodules(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, folder := range submodules {
+		inner, err := c.below(folder).Files(ctx)
+		if err != nil {
+			return nil, err
+		}
+		files = slices.DeleteFunc(files, func(file string) bool { return file == folder })
+		for _, name := range inner {
+			files = append(files, folder+"/"+name)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(files))), nil
 }
 
-// Identify gives the remotes' URLs and the default branch. Both are empty where git cannot tell.
-func (c Checkout) Identify() (urls, branches []string) {
-	remotes, _ := c.git("config", "--get-regexp", `^remote\..*\.url$`)
+func (c Checkout) below(folder string) Checkout { return Checkout(filepath.Join(string(c), folder)) }
+
+func (c Checkout) has(name string) bool {
+	_, err := os.Lstat(filepath.Join(string(c), name))
+	return err == nil
+}
+
+// Identify returns the remotes' URLs, and the default branch. Where git does not record that, it returns the names
+// that it may have, the likeliest first. The target is the branch that a change is merged into, or "".
+func (c Checkout) Identify(ctx context.Context, target string) (urls, branches []string) {
+	remotes, _ := c.git(ctx, "config", "--get-regexp", `^remote\..*\.url$`)
 	for _, line := range split(remotes, "\n") {
 		_, url, _ := strings.Cut(line, " ")
 		urls = append(urls, url)
 	}
-	if head, err := c.git("symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"); err == nil {
-		return urls, []string{strings.TrimPrefix(head, "origin/")}
+	if branch := c.RecordedDefault(ctx); branch != "" {
+		return urls, []string{branch}
 	}
-	return urls, []string{"main", "master"}
+	// Without a branch of a usual name, nothing says that HEAD is another branch than the target, and taking it for
+	// one would hide what the change does to it.
+	likeliest := cmp.Or(strings.TrimPrefix(c.refWithUsualName(ctx), "origin/"), target, "main")
+	return urls, slices.Compact([]string{likeliest, "main", "master"})
+}
+
+// RecordedDefault is set by `git clone`, and not by the checkouts of most CI systems.
+func (c Checkout) RecordedDefault(ctx context.Context) string {
+	head, _ := c.git(ctx, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD")
+	return strings.TrimPrefix(head, "refs/remotes/origin/")
+}
+
+// DefaultRef returns the default branch, as origin has it if possible. It is "" if git does not record one, and no
+// branch has one of the usual names.
+func (c Checkout) DefaultRef(ctx context.Context) string {
+	if branch := c.RecordedDefault(ctx); branch != "" {
+		return "origin/" + branch
+	}
+	return c.refWithUsualName(ctx)
+}
+
+func (c Checkout) refWithUsualName(ctx context.Context) string {
+	listing, _ := c.git(ctx, "for-each-ref", "--format=%(refname:strip=2)", "refs/remotes/origin", "refs/heads")
+	refs := split(listing, "\n")
+	for _, prefix := range []string{"origin/", ""} {
+		for _, name := range []string{"main", "master", "trunk"} {
+			if slices.Contains(refs, prefix+name) {
+				return prefix + name
+			}
+		}
+	}
+	return ""
+}
+
+// BranchAt returns the branch whose tip a commit is. It is "" if there is none, or more than one.
+func (c Checkout) BranchAt(ctx context.Context, commit string) string {
+	for _, prefix := range []string{"refs/remotes/origin/", "refs/heads/"} {
+		listing, _ := c.git(ctx, "for-each-ref", "--format=%(refname)", "--points-at", commit, prefix)
+		refs := slices.DeleteFunc(split(listing, "\n"), func(ref string) bool { return ref == prefix+"HEAD" })
+		if len(refs) == 1 {
+			return strings.TrimPrefix(refs[0], prefix)
+		}
+	}
+	return ""
+}
+
+// Tags lists the names of the clone's tags.
+func (c Checkout) Tags(ctx context.Context) ([]string, error) {
+	out, err := c.git(ctx, "for-each-ref", "--format=%(refname:strip=2)", "refs/tags")
+	return split(out, "\n"), err
+}
+
+// BranchName returns the branch that a ref names, without its remote. It is "" for a tag or a commit.
+func (c Checkout) BranchName(ctx context.Context, ref string) string {
+	full, _ := c.git(ctx, "rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", ref)
+	if remoteBranch, isRemote := strings.CutPrefix(full, "refs/remotes/"); isRemote {
+		_, name, _ := strings.Cut(remoteBranch, "/")
+		return name
+	}
+	if name, isLocal := strings.CutPrefix(full, "refs/heads/"); isLocal {
+		return name
+	}
+	return ""
 }

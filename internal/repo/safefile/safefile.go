@@ -1,4 +1,5 @@
-// Package safefile changes several files so that none is ever half written, and none changes unless all can.
+// Package safefile replaces several files together. No file is ever half written, and if one file cannot be
+// written, none is changed.
 package safefile
 
 import (
@@ -10,41 +11,42 @@ import (
 	"os/signal"
 	"path/filepath"
 	"syscall"
+
+	"github.com/google/renameio/v2"
 )
 
-// File is a path and what it is to hold.
+// File is a path and its new content.
 type File struct {
 	Path    string
 	Content []byte
 }
 
-// Replace writes every file beside its place, and only then moves them in, in order, and removes the
-// stale ones. A full disk or a signal during the writing changes nothing; a later signal waits for the moves.
+// Replace writes every file under a temporary name, then renames them in order, and then removes the stale files.
+// A full disk or a signal during the writing changes nothing. A later signal does not interrupt the renames.
 func Replace(files []File, stale []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 
-	var staged []string
+	var staged []*renameio.PendingFile
 	defer func() {
-		for _, temporary := range staged {
-			_ = os.Remove(temporary) // gone already, if it was moved in
+		for _, pending := range staged {
+			_ = pending.Cleanup() // fails for a file that was already renamed
 		}
 	}()
 	for _, f := range files {
-		temporary, err := stage(f)
-		if temporary != "" {
-			staged = append(staged, temporary)
-		}
+		pending, err := stage(f)
 		if err != nil {
 			return fmt.Errorf("cannot write %s, so nothing was changed: %w", f.Path, err)
 		}
+		staged = append(staged, pending)
 		if ctx.Err() != nil {
 			return errors.New("interrupted; nothing was changed")
 		}
 	}
 	for i, f := range files {
-		if err := os.Rename(staged[i], f.Path); err != nil {
-			return fmt.Errorf("only %d of %d files were replaced; mend this and run the command again: %w", i, len(files), err)
+		if err := os.Rename(staged[i].Name(), f.Path); err != nil {
+			return fmt.Errorf("only %d of %d files were replaced; fix the cause and run the command again: %w", i,
+				len(files), err)
 		}
 	}
 	staged = nil
@@ -56,17 +58,26 @@ func Replace(files []File, stale []string) error {
 	return nil
 }
 
-func stage(f File) (temporary string, err error) {
-	mode := fs.FileMode(0o644)
+// stage writes a temporary file in the target's folder, with the target's permissions.
+//
+// It syncs and closes the file itself. CloseAtomicallyReplace would do that only at the rename, so a full disk could
+// show after some files were replaced, and a large fleet would need an open descriptor for every file.
+func stage(f File) (*renameio.PendingFile, error) {
 	if old, err := os.Lstat(f.Path); err == nil && !old.Mode().IsRegular() {
-		return "", errors.New("it is not a regular file")
-	} else if err == nil {
-		mode = old.Mode().Perm()
+		return nil, errors.New("it is not a regular file")
 	}
-	file, err := os.CreateTemp(filepath.Dir(f.Path), ".roster-*.tmp")
+	pending, err := renameio.NewPendingFile(f.Path,
+		renameio.WithTempDir(filepath.Dir(f.Path)),
+		renameio.WithStaticPermissions(0o644),
+		renameio.WithExistingPermissions())
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	_, err = file.Write(f.Content)
-	return file.Name(), errors.Join(err, file.Chmod(mode), file.Sync(), file.Close())
+	_, err = pending.Write(f.Content)
+	err = errors.Join(err, pending.Sync(), pending.Close())
+	if err != nil {
+		_ = pending.Cleanup()
+		return nil, err
+	}
+	return pending, nil
 }

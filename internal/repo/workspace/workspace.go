@@ -15,22 +15,39 @@ import (
 // DefaultFile is the roster's name within a folder.
 const DefaultFile = "roster.yaml"
 
+// FileNames are the names that a roster is looked for under, in order.
+var FileNames = []string{DefaultFile, "roster.yml", "roster.json"}
+
 // Workspace is a roster within its repository.
 type Workspace struct {
 	FS   fs.FS
 	Root string // the repository on disk
 	File string // the roster's path within FS
-	from string // the working directory, which paths are shown from
+	from string // the working directory, which displayed paths are relative to
 }
 
-// Open takes a roster's file or folder. The repository is the nearest git checkout around it; failing
-// that the working directory, if the roster lies below it; failing that the roster's own folder.
+// Open opens a roster's file or folder. The repository is the nearest git checkout that contains it. Without a
+// checkout it is the working directory, if that contains the roster, and otherwise the roster's own folder.
 func Open(path string) (Workspace, error) {
 	file, err := FileAt(path)
 	if err != nil {
 		return Workspace{}, err
 	}
-	dir, err := Real(filepath.Dir(file))
+	w, err := Around(filepath.Dir(file))
+	if err != nil {
+		return Workspace{}, err
+	}
+	folder, _ := w.Within(filepath.Dir(file)) // the repository was chosen to hold it
+	w.File = filepath.ToSlash(filepath.Join(folder, filepath.Base(file)))
+	return w, nil
+}
+
+// Around opens the repository around any file or folder, as Open would for a roster there. It has no File.
+func Around(path string) (Workspace, error) {
+	dir, err := Real(path)
+	if info, statErr := os.Stat(dir); statErr == nil && !info.IsDir() {
+		dir = filepath.Dir(dir)
+	}
 	if err != nil {
 		return Workspace{}, err
 	}
@@ -42,29 +59,82 @@ func Open(path string) (Workspace, error) {
 	if below, _ := filepath.Rel(here, dir); !inGit && filepath.IsLocal(below) {
 		root = here
 	}
-	inRoot, err := filepath.Rel(root, filepath.Join(dir, filepath.Base(file)))
-	return Workspace{FS: os.DirFS(root), Root: root, File: filepath.ToSlash(inRoot), from: here}, err
+	fsys, err := Confine(root)
+	return Workspace{FS: fsys, Root: root, from: here}, err
 }
 
-// OpenCopy takes the roster in a copy of another workspace. Where the copy has the same layout, its
-// root is at the same distance, even inside the other's checkout.
+// Within returns a path that the user typed as one from the repository's root. The path need not exist.
+func (w Workspace) Within(path string) (name string, isInside bool) {
+	full, err := Real(path)
+	if err != nil && filepath.IsAbs(path) {
+		full = path
+	} else if err != nil {
+		full = filepath.Join(w.from, path)
+	}
+	name, err = filepath.Rel(w.Root, full)
+	if err != nil || !filepath.IsLocal(name) {
+		return "", false
+	}
+	return filepath.ToSlash(name), true
+}
+
+// OpenDeleted opens the git checkout in which a path used to name a roster. File is that path, which may be a folder.
+func OpenDeleted(path string) (w Workspace, inGit bool) {
+	here, err := Real(".")
+	if err != nil {
+		return Workspace{}, false
+	}
+	existing, rest := filepath.Clean(path), ""
+	dir, err := Real(existing)
+	for err != nil && existing != filepath.Dir(existing) {
+		rest = filepath.Join(filepath.Base(existing), rest)
+		existing = filepath.Dir(existing)
+		dir, err = Real(existing)
+	}
+	root, inGit := Checkout(dir)
+	if err != nil || !inGit {
+		return Workspace{}, false
+	}
+	inRoot, err := filepath.Rel(root, filepath.Join(dir, rest))
+	if err != nil {
+		return Workspace{}, false
+	}
+	fsys, err := Confine(root)
+	return Workspace{FS: fsys, Root: root, File: filepath.ToSlash(inRoot), from: here}, err == nil
+}
+
+// Confine returns a folder as a file system that no path or symlink can leave, even if the folder changes while it
+// is read. The folder stays open until the file system is garbage collected.
+func Confine(dir string) (fs.FS, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	return root.FS(), nil
+}
+
+// OpenCopy opens the roster in a copy of another workspace. If the copy has the same layout, its root is the same
+// number of folders above the roster, even when the copy is inside the other workspace's checkout.
 func OpenCopy(file string, of Workspace) (Workspace, error) {
 	w, err := Open(file)
 	if err != nil {
 		return w, err
 	}
 	full := filepath.Join(w.Root, filepath.FromSlash(w.File))
-	if root, same := strings.CutSuffix(full, string(filepath.Separator)+filepath.FromSlash(of.File)); same && root != "" {
-		w.FS, w.Root, w.File = os.DirFS(root), root, of.File
+	root, sameLayout := strings.CutSuffix(full, string(filepath.Separator)+filepath.FromSlash(of.File))
+	if !sameLayout || root == "" {
+		return w, nil
 	}
-	return w, nil
+	w.Root, w.File = root, of.File
+	w.FS, err = Confine(root)
+	return w, err
 }
 
-// FileAt gives the roster file that a path names. Its error is fs.ErrNotExist where there is none.
+// FileAt returns the roster file that a path names. Its error is fs.ErrNotExist where there is none.
 func FileAt(path string) (string, error) {
 	info, err := os.Stat(path)
 	if err == nil && info.IsDir() {
-		for _, name := range []string{DefaultFile, "roster.yml", "roster.json"} {
+		for _, name := range FileNames {
 			if _, err = os.Lstat(filepath.Join(path, name)); !errors.Is(err, fs.ErrNotExist) {
 				return filepath.Join(path, name), err
 			}
@@ -72,7 +142,8 @@ func FileAt(path string) (string, error) {
 		path = filepath.Join(path, DefaultFile)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("%s: %w; name a roster's file or folder, or start one with `roster init`", path, fs.ErrNotExist)
+		return "", fmt.Errorf("%s: %w; name a roster's file or folder, or start one with `roster init`", path,
+			fs.ErrNotExist)
 	}
 	return path, err
 }
@@ -86,7 +157,7 @@ func Real(path string) (string, error) {
 	return filepath.EvalSymlinks(absolute)
 }
 
-// Checkout gives the top of the git checkout around an absolute folder, or else the folder.
+// Checkout returns the root of the git checkout that contains an absolute folder. Without one, it returns the folder.
 func Checkout(dir string) (root string, found bool) {
 	for root = dir; ; root = filepath.Dir(root) {
 		if _, err := os.Lstat(filepath.Join(root, ".git")); err == nil {
@@ -98,7 +169,7 @@ func Checkout(dir string) (root string, found bool) {
 	}
 }
 
-// Show gives a path within the repository as the user would type it.
+// Show returns a path within the repository as the user would type it.
 func (w Workspace) Show(name string) string {
 	if name == "" {
 		return ""
@@ -111,7 +182,7 @@ func (w Workspace) Show(name string) string {
 	return full
 }
 
-// Shown gives findings with their paths as the user would type them.
+// Shown returns findings with their paths as the user would type them.
 func (w Workspace) Shown(findings []diag.Finding) []diag.Finding {
 	shown := make([]diag.Finding, len(findings))
 	for i, f := range findings {

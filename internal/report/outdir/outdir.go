@@ -14,45 +14,67 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/core/document"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/repo/safefile"
 	"github.com/argocd-roster/roster/internal/report"
 )
 
-// The index lists the files that Roster wrote, and so may replace or remove. Argo CD does not read it.
-const (
-	index       = ".roster-files"
-	indexHeader = "# Files written by `roster generate --output-dir`. Commit this list with them.\n"
-)
+// Index lists the files that Roster wrote, and so may replace or remove. Argo CD does not read it.
+const Index = ".roster-files"
 
-// Changes is what it takes to bring a folder up to date.
+const indexHeader = "# Files written by `roster %s --output-dir`. Commit this list with them.\n"
+
+var indexCommand = regexp.MustCompile("^# Files written by `roster (\\w+) ")
+
+// Changes lists the files to write and to remove to bring a folder up to date.
 type Changes struct {
-	dir    string
-	Write  []safefile.File
-	Remove []string
+	Write    []safefile.File
+	Remove   []string
+	Kept     int      // how many of the files in the index are still generated
+	Unlisted []string // stale files that the index does not list, and that are therefore never removed
+
+	dir   string
+	known map[string]bool // the names in the old index or the new one
 }
 
 // Plan compares a folder with the objects, written as "yaml" or "json". It changes nothing.
-func Plan(dir string, objects []document.Object, format string) (Changes, error) {
-	changes := Changes{dir: dir}
-	listed, err := os.ReadFile(filepath.Join(dir, index))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+func Plan(dir string, objects []object.Object, format string) (Changes, error) {
+	files := make([]File, len(objects))
+	for i, obj := range objects {
+		files[i] = File{Name: FileName(obj, format), Content: func() ([]byte, error) { return report.Object(obj, format) }}
+	}
+	changes, err := PlanFiles(dir, "generate", files)
+	if err != nil {
 		return changes, err
 	}
-	ours := map[string]bool{}
-	for name := range strings.Lines(string(listed)) {
-		if name = strings.TrimSpace(name); ownName.MatchString(name) {
-			ours[name] = true
-		}
+	changes.Unlisted, err = unlisted(dir, changes.known)
+	return changes, err
+}
+
+// File is one file of the folder.
+type File struct {
+	Name    string
+	Content func() ([]byte, error)
+}
+
+// PlanFiles compares a folder with the files that a command writes. It changes nothing.
+func PlanFiles(dir, command string, files []File) (Changes, error) {
+	changes := Changes{dir: dir}
+	ours, err := readIndex(dir, command)
+	if err != nil {
+		return changes, err
 	}
 	wanted := map[string]bool{}
-	for _, object := range objects {
-		name := fileName(object, format)
+	for _, file := range files {
+		name := file.Name
 		if wanted[name] {
 			return changes, fmt.Errorf("two objects would both be written to %s", name)
 		}
 		wanted[name] = true
-		content, err := report.Object(object, format)
+		if ours[name] {
+			changes.Kept++
+		}
+		content, err := file.Content()
 		if err != nil {
 			return changes, err
 		}
@@ -65,7 +87,36 @@ func Plan(dir string, objects []document.Object, format string) (Changes, error)
 			changes.Remove = append(changes.Remove, filepath.Join(dir, name))
 		}
 	}
-	return changes, changes.write(index, []byte(indexHeader+strings.Join(slices.Sorted(maps.Keys(wanted)), "\n")+"\n"), true)
+	listing := fmt.Sprintf(indexHeader, command) + strings.Join(slices.Sorted(maps.Keys(wanted)), "\n") + "\n"
+	changes.known = ours
+	maps.Copy(changes.known, wanted)
+	err = changes.write(Index, []byte(listing), true)
+	return changes, err
+}
+
+// readIndex returns the names that a folder's index lists. It refuses the folder of another command.
+func readIndex(dir, command string) (map[string]bool, error) {
+	listed, err := os.ReadFile(filepath.Join(dir, Index))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if header := indexCommand.FindSubmatch(listed); header != nil && string(header[1]) != command {
+		return nil, fmt.Errorf("%s holds the output of `roster %s`, which would be deleted; choose another folder",
+			dir, header[1])
+	}
+	names := map[string]bool{}
+	for name := range strings.Lines(string(listed)) {
+		name = strings.TrimSpace(name)
+		if ownName.MatchString(name) {
+			names[name] = true
+		}
+	}
+	return names, nil
+}
+
+// withoutCRLF undoes the line endings that git may check out.
+func withoutCRLF(content []byte) []byte {
+	return bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
 }
 
 func (c *Changes) write(name string, content []byte, ours bool) error {
@@ -74,8 +125,10 @@ func (c *Changes) write(name string, content []byte, ours bool) error {
 	switch {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return err
-	case err == nil && bytes.Equal(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")), content): // git may check out CRLF
+	case err == nil && bytes.Equal(withoutCRLF(old), content):
 		return nil
+	case err == nil && !ours && looksGenerated(name, withoutCRLF(old)):
+		return fmt.Errorf("%s is stale, and %s does not list it; delete it, and run the command again", path, Index)
 	case err == nil && !ours:
 		return fmt.Errorf("%s was not written by Roster, and would be overwritten; move it, or choose another folder", path)
 	}
@@ -83,38 +136,23 @@ func (c *Changes) write(name string, content []byte, ours bool) error {
 	return nil
 }
 
-// Apply makes the changes, or none if a file cannot be written.
-func (c Changes) Apply() error {
-	var made []string
-	for dir := c.dir; ; dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
-			break
-		}
-		made = append(made, dir)
-	}
-	err := os.MkdirAll(c.dir, 0o755)
-	if err == nil {
-		err = safefile.Replace(c.Write, c.Remove)
-	}
-	if err != nil {
-		for _, dir := range made {
-			_ = os.Remove(dir) // fails, rightly, on a folder that is not empty
-		}
-	}
-	return err
-}
+// Apply makes the changes, or none if a file cannot be written. Plan and apply them inside one call of Update.
+func (c Changes) Apply() error { return safefile.Replace(c.Write, c.Remove) }
 
 var (
 	ownName = regexp.MustCompile(`^[a-z0-9]+_[\w.-]+\.(yaml|json)$`)
 	unsafe  = regexp.MustCompile(`[^a-z0-9_.-]`)
 )
 
-// fileName is KIND_NAMESPACE_NAME. A name that no file system is sure to take as it is gains a hash.
-func fileName(object document.Object, format string) string {
+// FileName returns the name of an object's file, in the format "yaml" or "json".
+func FileName(obj object.Object, format string) string { return Stem(obj) + "." + format }
+
+// Stem returns KIND_NAMESPACE_NAME. If that is too long or has unsafe characters, it is changed and gets a hash.
+func Stem(obj object.Object) string {
 	const longest = 200
-	name := strings.ToLower(document.Get[string](object, "kind"))
+	name := strings.ToLower(object.Get[string](obj, "kind"))
 	for _, key := range []string{"namespace", "name"} {
-		if part := document.Get[string](object, "metadata", key); part != "" {
+		if part := object.Get[string](obj, "metadata", key); part != "" {
 			name += "_" + part
 		}
 	}
@@ -122,5 +160,5 @@ func fileName(object document.Object, format string) string {
 		sum := sha256.Sum256([]byte(name))
 		name = fmt.Sprintf("%s_%x", safe[:min(len(safe), longest)], sum[:6])
 	}
-	return name + "." + format
+	return name
 }

@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-// Name draws any text that a cluster may be called.
+// Name draws any string that is a valid cluster name.
 func Name() *rapid.Generator[string] {
 	return rapid.Map(Text(), func(text string) string {
 		return "n" + strings.Map(func(r rune) rune {
@@ -20,7 +20,7 @@ func Name() *rapid.Generator[string] {
 	})
 }
 
-var logins = []string{
+var authFields = []string{
 	``,
 	`onePasswordItem: "${name}"`,
 	`auth: {config: {key: "c/${name}", version: "2"}}`,
@@ -41,17 +41,19 @@ var extras = []string{
 	`syncOptions: [Prune=false]`, `secretName: "s-${name}"`, `externalSecretName: "e-${name}"`, `labels: {tier: gold, version: 1.10}`, `active: true`,
 }
 
-// Clusters draws the entries of a valid list, in every shape.
+// Clusters draws the entries of a valid list, with every auth method.
 func Clusters() *rapid.Generator[[]string] {
 	return rapid.Custom(func(t *rapid.T) (entries []string) {
 		for i := range rapid.IntRange(1, 6).Draw(t, "count") {
 			fields := []string{
 				fmt.Sprintf("name: c%d", i),
 				"purpose: " + rapid.SampledFrom([]string{"prod", "stage"}).Draw(t, "purpose"),
-				"server: " + rapid.SampledFrom([]string{`"https://${name}.test"`, `{key: "c/${name}", property: server}`}).Draw(t, "server"),
+				"server: " + rapid.SampledFrom([]string{
+					`"https://${name}.test"`, `{key: "c/${name}", property: server}`,
+				}).Draw(t, "server"),
 				fmt.Sprintf("annotations: {note: %+q}", strings.ReplaceAll(Text().Draw(t, "note"), "${", "$${")),
 			}
-			for _, pool := range [][]string{logins, extras} {
+			for _, pool := range [][]string{authFields, extras} {
 				if field := rapid.SampledFrom(pool).Draw(t, "field"); field != "" {
 					fields = append(fields, field)
 				}
@@ -62,7 +64,7 @@ func Clusters() *rapid.Generator[[]string] {
 	})
 }
 
-// Roster puts clusters in a file with a set and an access entry that select among them.
+// Roster puts clusters in a file with an ApplicationSet and an access entry that select among them.
 func Roster(clusters []string) string {
 	return `defaults: {store: {name: vault}}
 access: [{name: a, namespace: a, select: {}, format: kubeconfig, auth: {token: {key: "a/${name}"}}}]

@@ -21,7 +21,7 @@ func Check(t *testing.T, property func(*rapid.T)) {
 	rapid.Check(t, property)
 }
 
-// Text draws text that is rich in what YAML, JSON and templates give a meaning to.
+// Text draws strings with many characters that are special in YAML, JSON and templates.
 func Text() *rapid.Generator[string] {
 	tricky := rapid.SampledFrom([]string{
 		"{{", "}}", "{", "${", "$", "\n", "\r", "\t", " ", `"`, "'", `\`, "`", ":", ": ", "#", " #", "-", "- ", "---", "...", "|", "&", "*", "<<",

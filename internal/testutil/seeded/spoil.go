@@ -11,8 +11,8 @@ var oddValues = []string{
 	`"{{"`, `"{{ .x }}"`, `"${name}"`, `"${"`, `"../x"`, `"a\nb"`, "99999999999999999999",
 }
 
-// Spoil swaps one value of a YAML text for one of another kind, as a mistake would. A fuzzer's own edits
-// mostly end in a syntax error, and so seldom reach that far. Place 0 leaves the text as it is.
+// Spoil replaces one value of a YAML file with a value of another type, as a user's mistake would. A fuzzer's own
+// edits mostly cause syntax errors, and so rarely reach the later checks. Place 0 leaves the file unchanged.
 func Spoil(text string, place uint16, odd uint8) string {
 	var documents, values []*yaml.Node
 	var collect func(*yaml.Node)

@@ -1,0 +1,19 @@
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: roster
+  namespace: argocd
+spec:
+  project: default
+  source:
+    repoURL: https://git.example.test/fleet
+    targetRevision: HEAD
+    path: fleet
+    plugin:
+      name: roster
+  destination:
+    server: https://kubernetes.default.svc
+    namespace: argocd
+  syncPolicy:
+    automated:
+      prune: true

@@ -1,0 +1,4 @@
+replicas: 1
+database:
+  enabled: false
+  size: 1Gi

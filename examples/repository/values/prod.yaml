@@ -1,0 +1,4 @@
+replicas: 3
+database:
+  enabled: true
+  size: 100Gi

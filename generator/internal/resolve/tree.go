@@ -1,0 +1,36 @@
+package resolve
+
+import (
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/schema"
+	"github.com/argocd-roster/roster/internal/core/source"
+)
+
+// readTreeSettings reads the keys that describe the hub for a preview. None of them changes what is emitted.
+func readTreeSettings(root *source.Node, f *fleet.Fleet, found *finding.List) {
+	f.Protect = root.Get("protect").Texts()
+	if root.Mentions("argocdSettings") {
+		f.ArgoCDSettings = root.Get("argocdSettings").TextMap()
+	}
+	for _, n := range root.Get("roots").Elements() {
+		if n.Is(source.Map) {
+			f.Roots = append(f.Roots, fleet.Root{Source: rootSource(n, found)})
+		} else {
+			f.Roots = append(f.Roots, fleet.Root{Pattern: n.Text()})
+		}
+	}
+}
+
+// rootSource reads and checks a source as the schema of an ApplicationSet's template has it.
+func rootSource(n *source.Node, found *finding.List) object.Object {
+	path := []string{"spec", "template", "spec", "source"}
+	settings, _ := schema.ApplicationSet.Read(n, path...).(object.Object)
+	for _, tool := range []string{"helm", "kustomize", "directory"} {
+		if written := n.Get(tool); written != nil {
+			schema.ApplicationSet.CheckAt(append(path, tool), settings[tool], written, found)
+		}
+	}
+	return settings
+}

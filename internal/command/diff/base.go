@@ -1,0 +1,93 @@
+package diff
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/repo"
+	"github.com/argocd-roster/roster/internal/repo/gitfs"
+	"github.com/argocd-roster/roster/internal/repo/workspace"
+)
+
+// base is the revision that a change is compared with.
+type base struct {
+	*tree.Revision
+	notes []Note // how it differs from what was asked for
+
+	// sharesFiles is set for a folder that is inside the head's repository, and is not a whole copy of it.
+	sharesFiles   bool
+	withoutRoster bool
+
+	files  *gitfs.Tree // nil for a folder
+	file   string      // the roster, if the base is a commit
+	branch string      // that the change is merged into, or ""
+	cancel []context.CancelFunc
+}
+
+func (b *base) close() {
+	for _, cancel := range b.cancel {
+		cancel()
+	}
+	if b.files != nil {
+		_ = b.files.Close() // it was only read from
+	}
+}
+
+// baseIsFolder tells a folder from a git ref.
+func (r Request) baseIsFolder(ctx context.Context) (bool, error) {
+	_, inGit := workspace.Checkout(r.Head.Root)
+	if _, err := os.Stat(r.Base); err == nil {
+		// A folder may have the same name as a branch. The folder is meant if it holds a roster.
+		if !inGit || rosterIn(r.Base, r.Head.File) != "" {
+			return true, nil
+		}
+		commit, _ := gitfs.Checkout(r.Head.Root).Commit(ctx, r.Base)
+		return commit == "", nil
+	}
+	if !inGit {
+		return false, fmt.Errorf("--base %s is not a folder, and %s is not in a git checkout", r.Base, r.Head.Show(r.Head.File))
+	}
+	return false, nil
+}
+
+// rosterIn tries the base as a copy of the whole repository, of the roster's folder, and of the roster.
+func rosterIn(base, headFile string) string {
+	for _, candidate := range []string{filepath.Join(base, headFile), filepath.Join(base, path.Base(headFile)), base} {
+		if file, err := workspace.FileAt(candidate); err == nil {
+			return file
+		}
+	}
+	return ""
+}
+
+func (r Request) firstImport(repository repo.Repository) *base {
+	revision := tree.Empty(r.Session)
+	revision.Repository = repository
+	return &base{Revision: revision, withoutRoster: true, notes: []Note{{Kind: FirstImport}}}
+}
+
+func (r Request) folderBase(ctx context.Context) (*base, error) {
+	file := rosterIn(r.Base, r.Head.File)
+	if file == "" {
+		files, err := workspace.Confine(r.Base)
+		if err != nil {
+			return nil, err
+		}
+		return r.firstImport(repo.FromFS(files)), nil
+	}
+	w, err := workspace.OpenCopy(file, r.Head)
+	if err != nil {
+		return nil, err
+	}
+	repository := repo.OnDisk(ctx, w)
+	repository.Identify = repo.OnDisk(ctx, r.Head).Identify
+	revision, err := tree.Generate(repository, w.File, r.Options, r.Session)
+	if err != nil {
+		return nil, err
+	}
+	return &base{Revision: revision, sharesFiles: w.Root == r.Head.Root}, nil
+}

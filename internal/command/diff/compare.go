@@ -1,0 +1,119 @@
+package diff
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/live"
+	"github.com/argocd-roster/roster/internal/hub/preflight"
+	"github.com/argocd-roster/roster/internal/hub/tree"
+)
+
+// Options say how to compare two revisions.
+type Options struct {
+	// SameCharts promises that no chart or values file differs. What is random in the head's renders is
+	// then random in the base's too, and the base is not rendered again to find it.
+	SameCharts bool
+	// RenderEverything also renders the Applications whose input is the same on both sides. Tests use it to
+	// show that skipping them changes nothing.
+	RenderEverything bool
+	// Live says that the base is what the hub has now, with all that earlier changes left there.
+	Live bool
+	// SameFiles promises that no file differs but the roster's own.
+	SameFiles bool
+
+	liveApplications map[hub.ID]*live.Object
+}
+
+// comparison is the state of one call of Compare.
+type comparison struct {
+	Options
+	ctx        context.Context
+	base, head *tree.Revision
+	headNodes  func() map[hub.ID]*hub.Node
+	files      func() filePair
+	ownEdits   func() []ownEdit
+
+	ignoresPolicies bool // as a controller does that has a policy of its own
+
+	clusterChanges map[*hub.Cluster]*Cluster     // by the cluster on either side
+	counterparts   map[*hub.Cluster]*hub.Cluster // the head's cluster for each of the base's that it still has
+	added          []*hub.Cluster
+	sets           map[*hub.ApplicationSet]*applicationSetChange // by the ApplicationSet on either side
+	transitions    []*transition
+	byID           map[hub.ID]*transition
+	roots          *transition
+	patches        parallel.Memo[[2]*hub.Resource, string]
+	checkers       parallel.Memo[*tree.Revision, *preflight.Checker]
+	guessers       parallel.Memo[*tree.Revision, *tree.Guesser]
+
+	mutex sync.Mutex
+	err   error // the first failure of a worker
+}
+
+// Compare works out the plan from one evaluated revision to another.
+func Compare(ctx context.Context, base, head *tree.Revision, options Options) (*Plan, error) {
+	c := &comparison{Options: options, ctx: ctx, base: base, head: head}
+	c.files = sync.OnceValue(c.listFiles)
+	p := c.changes()
+	for _, cluster := range p.Clusters {
+		hideSecrets(cluster.Details)
+	}
+	p.Broken, p.Rollouts = c.broken(), c.rollouts(p)
+	p.Unknown = slices.Concat(c.restsOnPolicy(p), c.unknowns())
+	p.Notes = slices.Concat(c.clusterNotes(), c.secondCopies())
+	if !c.Live && c.addsSafeguard(p) {
+		p.Notes = append(p.Notes, Note{Kind: WaitForHub})
+	}
+	return p, c.err
+}
+
+// changes works out what happens to the manifests, the clusters, the Applications and their resources.
+func (c *comparison) changes() *Plan {
+	c.headNodes = sync.OnceValue(c.indexHeadNodes)
+	c.ownEdits = sync.OnceValue(c.findOwnEdits)
+	p := &Plan{Objects: c.manifests(), base: c.base, head: c.head}
+	c.pairClusters(p.Objects)
+	c.pairApplicationSets()
+	c.pairApplications()
+	c.settleAll()
+	c.followLiveState()
+	c.followAdoptions()
+	c.followDamage()
+
+	p.Objects = append(p.Objects, c.releases()...)
+	p.Clusters = c.clusters()
+	p.Applications = c.applications()
+	p.Resources = c.resources()
+	return p
+}
+
+func (c *comparison) fail(err error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.err = cmp.Or(c.err, err)
+}
+
+func (c *comparison) withRoots() []*transition { return append(slices.Clip(c.transitions), c.roots) }
+
+func (c *comparison) clusterNotes() []Note {
+	var notes []Note
+	for _, before := range c.base.Registry.Clusters {
+		after := c.counterparts[before]
+		if after == nil || before.Entry == nil || after.Entry == nil {
+			continue
+		}
+		standsDown := before.Entry.Active && !after.Entry.Active
+		if standsDown && slices.Contains(c.head.Fleet.SingleActive, before.Entry.Purpose) {
+			notes = append(notes, Note{Kind: NoLongerActive, Subject: before.Key})
+		}
+		if !before.Entry.Unmanaged && after.Entry.Unmanaged && c.secretReplacement(before) != nil {
+			notes = append(notes, Note{Kind: RegistrationPruned, Subject: before.Key})
+		}
+	}
+	return notes
+}

@@ -1,0 +1,101 @@
+package diff
+
+import (
+	"context"
+	"path"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/repo/gitfs"
+	"github.com/argocd-roster/roster/internal/repo/revisions"
+)
+
+// evaluateBoth evaluates the two revisions for the branch that the change is merged into.
+func (r Request) evaluateBoth(ctx context.Context, before *base, head *tree.Revision) error {
+	if before.withoutRoster && head.Valid() {
+		before.Adopt(head)
+	}
+	branches := revisions.Branches{Target: before.branch}
+	// Sources that track another branch than the default one mean a branch for each environment. If none
+	// does, the change is on its way to the default branch, as in a stack of pull requests.
+	if branches.Target != "" && head.Fleet != nil && !head.IsDefaultBranch(branches.Target) {
+		branches.OnlyTarget = true
+		branches.DefaultIsGuessed = gitfs.Checkout(r.Head.Root).RecordedDefault(ctx) == ""
+		err := r.evaluateOn(ctx, before, head, branches)
+		if err != nil || before.TracksBranch(branches.Target) || head.TracksBranch(branches.Target) {
+			return err
+		}
+		branches.OnlyTarget = false
+	}
+	return r.evaluateOn(ctx, before, head, branches)
+}
+
+func (r Request) evaluateOn(ctx context.Context, before *base, head *tree.Revision, branches revisions.Branches) error {
+	forBase, forHead := r.optionsFor(before, head)
+	forBase.Branches, forHead.Branches = branches, branches
+
+	// The base's work ends early only if there will be no plan.
+	baseCtx, skipBase := context.WithCancel(ctx)
+	before.cancel = append(before.cancel, skipBase)
+	evaluateBase := sync.OnceValue(func() error { return before.Evaluate(baseCtx, forBase) })
+	go evaluateBase() //nolint:errcheck // the calls below return its error
+
+	// A pull request can name any URL, so the head downloads only from where the base does.
+	forHead.Downloads = r.Session.Downloads.Restricted(func() []string {
+		if evaluateBase() != nil {
+			return nil
+		}
+		return before.RemoteURLs(ctx)
+	})
+	err := head.Evaluate(ctx, forHead)
+	if err == nil {
+		head.CheckMatches()
+		err = head.CheckStable(ctx)
+	}
+	if err != nil || !errorsCouldBeOld(head) {
+		skipBase()
+		_ = evaluateBase()
+		return err
+	}
+	return evaluateBase()
+}
+
+// optionsFor gives each side the other's hand-written files. An ApplicationSet that joins or leaves
+// existingApplicationSets is on the hub all the same, as long as its file is there. So is what is under a new root.
+func (r Request) optionsFor(before *base, head *tree.Revision) (forBase, forHead tree.Options) {
+	forBase.AlsoListed, forHead.AlsoListed = head.ListedFiles(), before.ListedFiles()
+	newRoots := head.OwnRoots()
+	if before.sharesFiles {
+		forBase.AlsoListed = counterparts(forBase.AlsoListed, head, before.Revision)
+		forHead.AlsoListed = counterparts(forHead.AlsoListed, before.Revision, head)
+		newRoots.Folder = before.OwnRoots().Folder
+	}
+	forBase.AlsoRoots = newRoots.Without(before.OwnRoots())
+
+	// The settings of a root's source can name URLs, and those are the pull request's.
+	hasSettings := func(root fleet.Root) bool { return len(root.Source) > 1 }
+	if slices.ContainsFunc(forBase.AlsoRoots.List, hasSettings) {
+		forBase.Downloads = r.Session.Downloads.Restricted(func() []string { return nil })
+	}
+	return forBase, forHead
+}
+
+// counterparts is for two rosters in one file system, such as sibling folders. A file of one corresponds to
+// the file at the same place from the other roster's folder. Rosters in one folder have no such files.
+func counterparts(files []string, from, to *tree.Revision) []string {
+	if from.Fleet == nil || to.Fleet == nil {
+		return nil
+	}
+	var all []string
+	for _, file := range files {
+		relative, err := filepath.Rel(path.Dir(from.Fleet.File), file)
+		counterpart := path.Join(path.Dir(to.Fleet.File), filepath.ToSlash(relative))
+		if err == nil && counterpart != file && filepath.IsLocal(counterpart) {
+			all = append(all, counterpart)
+		}
+	}
+	return all
+}

@@ -1,0 +1,94 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/hub"
+)
+
+// Resource is a change to one object that an Application syncs.
+type Resource struct {
+	Application, Cluster string
+	hub.ResourceKey
+	Change    Change
+	Outcome   // of a deletion
+	Protected bool
+	Allowed   bool
+	Diff      string // unified, without file names, and without secrets or random values
+	// InManifests is set for a resource of one of the roster's charts, whose diff is in Plan.Objects too.
+	InManifests bool
+
+	location
+	before, after  version
+	immutableField string // that the update changes
+}
+
+func (r *Resource) with(outcome Outcome) *Resource {
+	r.Outcome = outcome
+	return r
+}
+
+// Fails reports whether the resource makes the change destructive.
+func (r *Resource) Fails() bool { return r.Protected && r.Harms() }
+
+// resources collects the changes of all Applications, worst first.
+func (c *comparison) resources() []*Resource {
+	var all []*Resource
+	for _, t := range c.withRoots() {
+		for _, r := range t.resources {
+			// Roster's own objects are under manifests, unless the Application that syncs them is what deletes them.
+			isEmitted := r.after.Resource != nil && r.after.Emitted || r.before.Resource != nil && r.before.Emitted && !r.Harms()
+			if !isEmitted {
+				all = append(all, r)
+			}
+		}
+	}
+	parallel.Map(all, func(r *Resource) struct{} {
+		r.Protected, r.Diff = c.protects(r), c.patch(r)
+		r.InManifests = cmp.Or(r.after.side, r.before.side).IsRosterChart
+		return struct{}{}
+	})
+	slices.SortStableFunc(all, func(a, b *Resource) int {
+		return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(a.Application, b.Application),
+			cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+	})
+	return all
+}
+
+func (r *Resource) rank() int {
+	switch {
+	case r.Fails():
+		return r.Fate.rank()
+	case r.Change == Delete:
+		return len(fates) + r.Fate.rank()
+	}
+	return 2 * len(fates)
+}
+
+// patch returns a resource's diff. Many clusters get the same render, so it is worked out once for each pair.
+func (c *comparison) patch(r *Resource) string {
+	return c.patches.Get([2]*hub.Resource{r.before.Resource, r.after.Resource}, func() string {
+		showsRandomInBase := r.before
+		if c.SameCharts && r.after.Resource != nil {
+			showsRandomInBase = r.after
+		}
+		return unifiedDiff(c.stable(r.before, showsRandomInBase), c.stable(r.after, r.after))
+	})
+}
+
+// stable returns a resource without the values that differ between two renders of the sample.
+func (c *comparison) stable(v, sample version) object.Object {
+	if v.Resource == nil {
+		return nil
+	}
+	obj := v.Object()
+	if again := c.again(sample); again != sample.Resource {
+		obj = object.MaskUnstable(obj, sample.Object(), again.Object())
+	}
+	// The namespace is part of the resource's identity, so writing it out, or no longer doing so, changes nothing.
+	delete(object.Get[object.Object](obj, "metadata"), "namespace")
+	return obj
+}

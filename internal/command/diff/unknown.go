@@ -1,0 +1,69 @@
+package diff
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/tree"
+)
+
+// unknowns returns what the change touches and Roster could not check, and then the other unknowns of the
+// ApplicationSets of both revisions.
+func (c *comparison) unknowns() []hub.Unknown {
+	c.touchByGuessedFiles()
+	c.touchUnrenderedParents()
+	c.touchOwnApplications()
+	var all []hub.Unknown
+	for _, t := range c.withRoots() {
+		all = append(all, t.unknown...)
+	}
+	for _, set := range c.base.ApplicationSets {
+		// The hub keeps what it generated before the error, and the fix may delete that.
+		if change := c.sets[set]; set.Failed && (change.after == nil || !change.after.Failed) {
+			all = append(all, hub.Unknown{
+				Subject: hub.Deletions, Reason: hub.ApplicationSetFailed, ApplicationSet: set.Name, InBase: true, Touched: true,
+			})
+		}
+	}
+	for _, name := range failedCharts(c.base) {
+		all = append(all, hub.Unknown{Subject: hub.ChartDeletions, Name: name, Reason: hub.ChartFailed, InBase: true, Touched: true})
+	}
+	return slices.Concat(all, c.endedSafeguards(), c.unreachedEdits(), c.filesWithOldErrors(), c.unknownsOfApplicationSets())
+}
+
+func (c *comparison) unknownsOfApplicationSets() []hub.Unknown {
+	all := slices.Clone(c.head.Unknown)
+	for _, old := range c.base.Unknown {
+		isSame := func(u hub.Unknown) bool {
+			return u.ApplicationSet == old.ApplicationSet && u.Subject == old.Subject && u.Name == old.Name
+		}
+		if !slices.ContainsFunc(c.head.Unknown, isSame) {
+			old.InBase = true
+			all = append(all, old)
+		}
+	}
+	edited := sync.OnceValue(c.editedApplicationSets)
+	for i, u := range all {
+		all[i].Touched = (u.DecidesMembership() || u.Reason == hub.NewerRelease) && edited()[u.ApplicationSet]
+	}
+	return all
+}
+
+// failedCharts names the charts with a release that an error kept from being rendered.
+func failedCharts(r *tree.Revision) []string {
+	if r.Fleet == nil {
+		return nil
+	}
+	rendered := map[string]int{}
+	for _, release := range r.Releases {
+		rendered[release.Chart.Name]++
+	}
+	var names []string
+	for _, c := range r.Fleet.Charts {
+		if rendered[c.Name] < len(c.Releases) {
+			names = append(names, c.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,136 @@
+// Package explain says why each Application is or is not on a cluster. The result is data: package report turns it
+// into sentences.
+package explain
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/tree"
+)
+
+// Explanation is the answer for one cluster.
+type Explanation struct {
+	Cluster *hub.Cluster
+	Running []Running
+	Skipped []Skipped
+}
+
+// Running is an Application that deploys to the cluster.
+type Running struct {
+	Application *hub.Application
+	Parents     []*hub.Node // from its own parent up to the top of the tree
+	Selectors   []string    // of its ApplicationSet, that match the cluster
+	Inputs      *Inputs     // only for an Application that was asked about
+}
+
+// Cluster explains one cluster. With a pattern, it keeps the Applications and ApplicationSets that match it, and
+// adds what feeds each Application.
+func Cluster(ctx context.Context, r *tree.Revision, name, pattern string) (*Explanation, error) {
+	view, err := r.View(name, "")
+	if err != nil {
+		return nil, err
+	}
+	wanted, err := newWanted(r, pattern)
+	if err != nil {
+		return nil, err
+	}
+	e := &Explanation{Cluster: hub.Local}
+	if len(view.Clusters) > 0 {
+		e.Cluster = view.Clusters[0]
+	}
+	reaches := map[*hub.ApplicationSet]bool{}
+	for _, a := range view.Applications {
+		if a.Opaque || a.Invalid || !wanted.application(a) {
+			continue
+		}
+		reaches[a.ApplicationSet] = true
+		running := Running{Application: a, Parents: parentsOf(&a.Node), Selectors: matchingSelectors(a, e.Cluster)}
+		if pattern != "" {
+			running.Inputs, err = inputsOf(ctx, r, a)
+			if err != nil {
+				return nil, err
+			}
+		}
+		e.Running = append(e.Running, running)
+	}
+	generated := map[*hub.ApplicationSet][]*hub.Application{}
+	for _, a := range r.Applications {
+		generated[a.ApplicationSet] = append(generated[a.ApplicationSet], a)
+	}
+	for _, set := range r.ApplicationSets {
+		if reaches[set] || !wanted.name(set.Name) && !slices.ContainsFunc(generated[set], wanted.application) {
+			continue
+		}
+		skipped, err := whySkipped(ctx, r, set, generated[set], e.Cluster, wanted)
+		if err != nil {
+			return nil, err
+		}
+		e.Skipped = append(e.Skipped, skipped)
+	}
+	for _, a := range generated[nil] {
+		if pattern != "" && wanted.application(a) && r.Registry.DeploysTo(a) != e.Cluster {
+			e.Skipped = append(e.Skipped, Skipped{Node: &a.Node, Reason: DeploysElsewhere, Names: []string{r.Registry.ClusterKey(a)}})
+		}
+	}
+	return e, nil
+}
+
+// wanted is the pattern of --app. The empty one matches everything.
+type wanted string
+
+func newWanted(r *tree.Revision, pattern string) (wanted, error) {
+	if _, err := path.Match(pattern, ""); err != nil {
+		return "", fmt.Errorf("%q: %w", pattern, err)
+	}
+	names := map[string]bool{}
+	for _, set := range r.ApplicationSets {
+		names[set.Name] = true
+	}
+	for _, a := range r.Applications {
+		names[a.Name] = true
+	}
+	sorted := slices.Sorted(maps.Keys(names))
+	if pattern != "" && !slices.ContainsFunc(sorted, wanted(pattern).name) {
+		return "", fmt.Errorf("no Application or ApplicationSet matches %q; %s", pattern, finding.Suggestion(pattern, "Names", sorted))
+	}
+	return wanted(pattern), nil
+}
+
+func (w wanted) name(name string) bool {
+	matches, _ := path.Match(string(w), name) // newWanted has checked the pattern
+	return matches || w == ""
+}
+
+func (w wanted) application(a *hub.Application) bool {
+	return w.name(a.Name) || a.ApplicationSet != nil && w.name(a.ApplicationSet.Name)
+}
+
+// parentsOf stops where an Application manages itself, or one of its own parents.
+func parentsOf(node *hub.Node) []*hub.Node {
+	var parents []*hub.Node
+	seen := map[hub.ID]bool{node.ID: true}
+	for parent := node.Parent; parent != nil && !seen[parent.ID]; parent = parent.Parent {
+		seen[parent.ID] = true
+		parents = append(parents, parent)
+	}
+	return parents
+}
+
+func matchingSelectors(a *hub.Application, cluster *hub.Cluster) []string {
+	if a.ApplicationSet == nil || a.GeneratedFor != cluster {
+		return nil
+	}
+	var all []string
+	for _, selection := range a.ApplicationSet.Selections {
+		if text := selection.Selector.String(); text != "" && slices.Contains(selection.Clusters, cluster) {
+			all = append(all, text)
+		}
+	}
+	return all
+}

@@ -1,0 +1,143 @@
+package explain
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/selector"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/appset"
+	"github.com/argocd-roster/roster/internal/hub/mismatch"
+	"github.com/argocd-roster/roster/internal/hub/tree"
+)
+
+// Skipped is an ApplicationSet that puts nothing on the cluster, or a plain Application that deploys elsewhere.
+type Skipped struct {
+	*hub.Node
+	Reason  Reason
+	Unmet   []Unmet      // for NotSelected
+	Names   []string     // of clusters for DeploysElsewhere, and of Applications for OtherApplications and Refused
+	Unknown *hub.Unknown // for NotKnown
+}
+
+// Reason says why the cluster is skipped. Its values are promised to scripts.
+type Reason string
+
+// The reasons for which a cluster is skipped.
+const (
+	NotSelected       Reason = "not-selected"
+	NotRegistered     Reason = "not-registered" // the local cluster has no Secret, so no selector matches it
+	Fails             Reason = "applicationset-fails"
+	Refused           Reason = "invalid-application"
+	NotKnown          Reason = "unknown"
+	OtherApplications Reason = "other-applications" // it reaches the cluster, but not with the Application asked about
+	DeploysElsewhere  Reason = "deploys-elsewhere"
+	NoRows            Reason = "no-rows"
+)
+
+// Unmet is a requirement that the cluster fails.
+type Unmet struct {
+	selector.Requirement
+	PostSelector bool
+	Position     diag.Position
+	// ActualKey is the requirement's key if the cluster has it, or else a key that is close to it, or "".
+	ActualKey, ActualValue string
+}
+
+func whySkipped(
+	ctx context.Context, r *tree.Revision, set *hub.ApplicationSet, generated []*hub.Application, cluster *hub.Cluster, asked wanted,
+) (Skipped, error) {
+	rejections, err := r.Controller(r.Registry).Rejections(ctx, set, cluster)
+	skipped := Skipped{Node: &set.Node, Unmet: unmetRequirements(rejections), Unknown: unknownFor(r, set, cluster)}
+	var here, refused, elsewhere, forItElsewhere []string
+	for _, a := range generated {
+		switch isHere := r.Registry.DeploysTo(a) == cluster; {
+		case a.Opaque:
+		case a.Invalid && (isHere || a.GeneratedFor == cluster):
+			refused = append(refused, a.Name)
+		case isHere:
+			here = append(here, a.Name)
+		case a.GeneratedFor == cluster:
+			forItElsewhere = append(forItElsewhere, r.Registry.ClusterKey(a))
+		case asked.application(a):
+			elsewhere = append(elsewhere, r.Registry.ClusterKey(a))
+		}
+	}
+	isUnknown := skipped.Unknown != nil && mayReach(generated, cluster)
+	switch {
+	case len(refused) > 0:
+		skipped.Reason, skipped.Names = Refused, refused
+	case len(here) > 0:
+		skipped.Reason, skipped.Names = OtherApplications, here
+	case len(forItElsewhere) > 0:
+		skipped.Reason, skipped.Names = DeploysElsewhere, forItElsewhere
+	case isUnknown:
+		skipped.Reason = NotKnown
+	case len(skipped.Unmet) > 0:
+		skipped.Reason = NotSelected
+	case set.Failed:
+		skipped.Reason = Fails
+	case cluster == hub.Local && len(set.Selections) > 0:
+		skipped.Reason = NotRegistered
+	case len(elsewhere) > 0 && len(set.Selections) == 0:
+		skipped.Reason, skipped.Names = DeploysElsewhere, elsewhere
+	default:
+		skipped.Reason = NoRows
+	}
+	skipped.Names = slices.Compact(slices.Sorted(slices.Values(skipped.Names)))
+	if skipped.Reason != NotSelected {
+		skipped.Unmet = nil
+	}
+	if skipped.Reason != NotKnown {
+		skipped.Unknown = nil
+	}
+	return skipped, err
+}
+
+// mayReach reports whether an Application that is not known could deploy to the cluster.
+func mayReach(generated []*hub.Application, cluster *hub.Cluster) bool {
+	return slices.ContainsFunc(generated, func(a *hub.Application) bool {
+		return a.Opaque && (a.GeneratedFor == nil || a.GeneratedFor == cluster)
+	})
+}
+
+func unknownFor(r *tree.Revision, set *hub.ApplicationSet, cluster *hub.Cluster) *hub.Unknown {
+	for _, u := range r.Unknown {
+		if u.ApplicationSet == set.Name && u.DecidesMembership() && (len(u.Clusters) == 0 || slices.Contains(u.Clusters, cluster.Key)) {
+			return &u
+		}
+	}
+	return nil
+}
+
+// unmetRequirements gives each requirement once, though a matrix tests it for every row.
+func unmetRequirements(rejections []appset.Rejection) []Unmet {
+	var all []Unmet
+	seen := map[string]bool{}
+	for _, rejection := range rejections {
+		requirement := rejection.Requirement
+		if seen[requirement.String()] {
+			continue
+		}
+		seen[requirement.String()] = true
+		key := actualKey(requirement.Key, rejection.Parameters)
+		all = append(all, Unmet{
+			Requirement: requirement, PostSelector: rejection.PostSelector, Position: rejection.Position,
+			ActualKey: key, ActualValue: rejection.Parameters.Get(key),
+		})
+	}
+	return all
+}
+
+func actualKey(key string, parameters hub.Values) string {
+	if parameters.Has(key) {
+		return key
+	}
+	keys := slices.Sorted(maps.Keys(parameters))
+	if i := slices.IndexFunc(keys, func(other string) bool { return mismatch.IsNearMiss(other, key) }); i >= 0 {
+		return keys[i]
+	}
+	return ""
+}

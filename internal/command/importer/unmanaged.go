@@ -1,0 +1,104 @@
+package importer
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/credential"
+	"github.com/argocd-roster/roster/internal/core/eso"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
+)
+
+// otherTools are the programs that register clusters, by what they leave in a Secret's metadata.
+var otherTools = []struct {
+	name string
+	mark *regexp.Regexp
+}{
+	{"Terraform", regexp.MustCompile(`(?i)terraform|hashicorp|opentofu`)},
+	{"Pulumi", regexp.MustCompile(`(?i)pulumi`)},
+	{"Crossplane", regexp.MustCompile(`(?i)crossplane`)},
+	{"Cluster API", regexp.MustCompile(`(?i)cluster\.x-k8s\.io/|capi-to-argocd|capi2argo`)},
+	{"Open Cluster Management", regexp.MustCompile(`open-cluster-management\.io/`)},
+	{"Kyverno", regexp.MustCompile(`generate\.kyverno\.io/|^kyverno$`)},
+}
+
+// otherOwner returns the tool that owns a Secret and would undo a takeover, or "".
+func otherOwner(secret object.Object) string {
+	for _, owner := range object.Get[[]any](secret, "metadata", "ownerReferences") {
+		if kind := object.Get[string](owner, "kind"); kind != "ExternalSecret" {
+			return "the " + kind + " " + object.Get[string](owner, "name")
+		}
+	}
+	labels := object.Texts(secret, "metadata", "labels")
+	marks := []string{labels["app.kubernetes.io/managed-by"], labels["managed-by"]}
+	for _, entry := range object.Get[[]any](secret, "metadata", "managedFields") {
+		marks = append(marks, object.Get[string](entry, "manager"))
+	}
+	// A key without a prefix, such as enable_crossplane, is the user's own.
+	for _, keys := range []map[string]string{labels, object.Texts(secret, "metadata", "annotations")} {
+		for key := range keys {
+			marks = append(marks, keyPrefix.FindString(key))
+		}
+	}
+	for _, tool := range otherTools {
+		if slices.ContainsFunc(marks, tool.mark.MatchString) {
+			return tool.name
+		}
+	}
+	return ""
+}
+
+var keyPrefix = regexp.MustCompile(`^[^/]+/`)
+
+// toUnmanaged describes a cluster that Roster does not take over. It has no auth, so no credential is needed.
+func (s *settings) toUnmanaged(r *registration) *entry {
+	e := &entry{name: r.name(), at: r.at, isUnmanaged: true}
+	store := fleet.Store{Name: r.text("spec", "secretStoreRef", "name"), Kind: r.text("spec", "secretStoreRef", "kind")}
+	r.hideSecretAnnotations(&e.found)
+	e.fields = object.Patch(s.commonFields(r, store, &e.found), r.placeholderServer(behaviour{}, store))
+	for _, key := range []string{"externalSecretName", "refreshInterval", "skipReconcile", "syncOptions"} {
+		delete(e.fields, key)
+	}
+	if server, isLiteral := eso.Literal(r.data()["server"]); isLiteral && server != "" {
+		delete(e.fields, "store")
+	}
+	e.fields["managed"] = false
+	return e
+}
+
+// hideSecretAnnotations keeps the keys, since the hub's Secret still has them, and templates may read them.
+func (r *registration) hideSecretAnnotations(found *finding.List) {
+	for _, key := range r.secretAnnotations(annotationsPath) {
+		r.set(credential.Hidden, append(slices.Clone(annotationsPath), key)...)
+		found.Add(finding.ImportDifference, r.at, "cluster %s: the annotation %s is written as %q, because it may hold a credential", r.name(), key, credential.Hidden).
+			Hint("previews treat it as unknown; if it is not a credential, write its value in the roster")
+	}
+}
+
+// dropSecretAnnotations is for the ExternalSecret's own annotations, which no reference can supply.
+func (r *registration) dropSecretAnnotations(found *finding.List) {
+	for _, key := range r.secretAnnotations([]string{"metadata", "annotations"}) {
+		r.set(nil, "metadata", "annotations", key)
+		found.Add(finding.ImportDifference, r.at, "cluster %s: the annotation %s was left out, because it holds a credential", r.name(), key).
+			Hint("if something reads it, give it that credential in another way")
+	}
+}
+
+// secretAnnotations returns the sorted keys of the annotations at a path that may hold a credential.
+func (r *registration) secretAnnotations(path []string) []string {
+	annotations := object.Texts(r.object, path...)
+	return filter(slices.Sorted(maps.Keys(annotations)), func(key string) bool { return isSecretAnnotation(key, annotations[key]) })
+}
+
+// namesAccess matches a personal access token, and a webhook, whose URL is all that it takes to call it.
+var namesAccess = regexp.MustCompile(`(?i)(^|[-_./])(pat|webhook([-_]?url)?)$`)
+
+func isSecretAnnotation(key, value string) bool {
+	_, isLiteral := eso.Literal(value)
+	hasSecretName := credential.SensitiveKey(key) || namesAccess.MatchString(key)
+	isNamedSecret := hasSecretName && isLiteral && value != "" && !credential.IsReference(value)
+	return isNamedSecret || credential.In(value) != "" || isLiteral && credential.Mask(value) != value
+}

@@ -1,0 +1,114 @@
+package status
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/argocd-roster/roster/generator"
+	"github.com/argocd-roster/roster/internal/core/credential"
+	"github.com/argocd-roster/roster/internal/core/object"
+)
+
+type externalSecrets struct {
+	byName map[string]*ExternalSecret
+	causes map[string]Event // the latest, by UID
+}
+
+func newExternalSecrets(s *Snapshot) externalSecrets {
+	e := externalSecrets{byName: map[string]*ExternalSecret{}, causes: map[string]Event{}}
+	for i, live := range s.ExternalSecrets {
+		e.byName[live.Namespace+"/"+live.Name] = &s.ExternalSecrets[i]
+	}
+	for _, event := range s.Events {
+		if !event.Last.Before(e.causes[event.About.UID].Last) {
+			e.causes[event.About.UID] = event
+		}
+	}
+	return e
+}
+
+// check returns an ExternalSecret's state. The Ready condition is not enough, because it may describe an earlier spec.
+func (e externalSecrets) check(wanted generator.Manifest, h *Health) string {
+	live := e.byName[wanted.Namespace+"/"+wanted.Name]
+	if live == nil {
+		h.problem("ExternalSecret %s is not on the hub; has Roster's Application synced?", wanted.Name)
+		return "missing"
+	}
+	if path := firstDifference("spec", wanted.Object()["spec"], live.Spec); path != "" {
+		h.problem("ExternalSecret %s differs from the roster at %s", wanted.Name, path)
+		return "outdated"
+	}
+	for _, condition := range live.Status.Conditions {
+		if condition.Type == "Ready" && condition.Status != "True" {
+			h.problem("ExternalSecret %s fails: %s", wanted.Name,
+				cause(cmp.Or(e.causes[string(live.UID)].Message, condition.Message)))
+			return "failing"
+		}
+		if condition.Type == "Ready" && strings.HasPrefix(live.Status.Synced, fmt.Sprint(live.Generation, "-")) {
+			return "ready"
+		}
+	}
+	h.problem("External Secrets Operator has not yet reconciled the current spec of %s", wanted.Name)
+	return "pending"
+}
+
+var failingKey = regexp.MustCompile(`at key ([\w.-]+_(?:token|cacert)):`)
+
+// cause extracts the message of Roster's own template check from an ESO event.
+func cause(message string) string {
+	if credential.In(message) != "" {
+		return "its event may hold a credential, and is not shown"
+	}
+	if _, own, found := strings.Cut(message, "error calling fail: "); found {
+		if key := failingKey.FindStringSubmatch(message); key != nil {
+			own += ", for " + key[1] // one Secret may serve many clusters
+		}
+		return own
+	}
+	return message
+}
+
+// firstDifference returns the first path at which the live object differs. It allows extra fields, which the API
+// server or a newer ESO may add as defaults, but no extra label, annotation or Secret key.
+func firstDifference(path string, wanted, live any) string {
+	switch w := wanted.(type) {
+	case object.Object:
+		fields := object.Get[object.Object](live)
+		closed := strings.Contains(path, ".template.metadata.") || strings.HasSuffix(path, ".template.data")
+		if closed && len(fields) != len(w) ||
+			strings.HasSuffix(path, ".template.metadata") && w["annotations"] == nil &&
+				len(object.Texts(live, "annotations")) > 0 {
+			return path
+		}
+		first := ""
+		for key, value := range w {
+			if at := firstDifference(path+"."+key, value, fields[key]); at != "" && (first == "" || at < first) {
+				first = at
+			}
+		}
+		return first
+	case []any:
+		items := object.Get[[]any](live)
+		for i := 0; len(items) == len(w); i++ {
+			if i == len(w) {
+				return ""
+			} else if at := firstDifference(fmt.Sprintf("%s[%d]", path, i), w[i], items[i]); at != "" {
+				return at
+			}
+		}
+		return path
+	}
+	a, b := fmt.Sprint(wanted), fmt.Sprint(live)
+	if path == "spec.refreshInterval" { // ESO writes 1h back as 1h0m0s
+		one, _ := time.ParseDuration(a)
+		other, _ := time.ParseDuration(b)
+		a, b = one.String(), other.String()
+	}
+	if a != b {
+		return path
+	}
+	return ""
+}

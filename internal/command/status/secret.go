@@ -1,0 +1,106 @@
+package status
+
+import (
+	"crypto/x509"
+	"encoding/base64"
+	"encoding/json"
+	"encoding/pem"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/eso"
+	"github.com/argocd-roster/roster/internal/hub"
+)
+
+// checkSecret returns the server and name by which Applications reach the cluster.
+func (c *Cluster) checkSecret(wanted *hub.Cluster, live *Secret, now time.Time) (server, name string) {
+	if live == nil {
+		c.Secret = "missing"
+		c.problem("Secret %s is not on the hub, or lacks the cluster label", wanted.SecretName)
+		return wanted.Server.Text, wanted.Name.Text
+	}
+	c.Secret = "ok"
+	outdated := func(format string, args ...any) { c.Secret = "outdated"; c.problem(format, args...) }
+	server, name = string(live.Data["server"]), string(live.Data["name"])
+	for _, key := range slices.Sorted(maps.Keys(wanted.Labels)) {
+		have, present := live.Labels[key]
+		want := wanted.Labels[key]
+		if want.IsKnown() && !strings.HasPrefix(key, eso.KeyPrefix) && (!present || have != want.Text) {
+			outdated("label %s is %q, and the roster says %q", key, have, want.Text)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(live.Labels)) {
+		addedByOthers := strings.HasPrefix(key, eso.KeyPrefix) || strings.HasPrefix(key, argocd.KeyPrefix) || key == argocd.DefaultTrackingLabel
+		if _, known := wanted.Labels[key]; !known && !addedByOthers {
+			outdated("label %s is not in the roster, but selectors still match on it", key)
+		}
+	}
+	if paused := live.Annotations[argocd.SkipReconcileAnnotation] == "true"; paused != (wanted.Annotations.Get(argocd.SkipReconcileAnnotation) == "true") {
+		outdated("skip-reconcile is %t, and the roster says %t; is --hub right?", paused, !paused)
+	}
+	// Not quoted: a stored value could be anything.
+	if wanted.Server.IsKnown() && server != wanted.Server.Text || wanted.Name.IsKnown() && name != wanted.Name.Text {
+		outdated("the Secret's name or server differs from the roster")
+	}
+
+	var config argocd.ClusterConfig
+	if text := live.Data["config"]; len(text) > 0 && json.Unmarshal(text, &config) != nil {
+		c.Secret = "unreadable"
+		c.problem("Argo CD cannot decode the Secret's config, which can stall every ApplicationSet")
+		return server, name
+	}
+	c.checkExpiry("token", tokenExpiry(config.BearerToken), now)
+	c.checkExpiry("client certificate", certificateExpiry(config.TLS.CertData, false), now)
+	c.checkExpiry("CA", certificateExpiry(config.TLS.CAData, true), now)
+	return server, name
+}
+
+func (c *Cluster) checkExpiry(what string, at, now time.Time) {
+	if at.IsZero() {
+		return
+	}
+	if at = at.UTC(); c.Expires == nil || at.Before(*c.Expires) {
+		c.Expires = &at
+	}
+	if at.Before(now) {
+		c.problem("its %s expired at %s", what, at.Format(time.RFC3339))
+	} else if at.Sub(now) < expiryNotice {
+		c.Warnings = append(c.Warnings, "its "+what+" expires at "+at.Format(time.RFC3339))
+	}
+}
+
+// tokenExpiry is zero for a token that is not a JWT, or never expires.
+func tokenExpiry(token string) time.Time {
+	var claims struct{ Exp float64 }
+	if parts := strings.Split(token, "."); len(parts) == 3 {
+		if payload, err := base64.RawURLEncoding.DecodeString(parts[1]); err == nil && json.Unmarshal(payload, &claims) == nil && claims.Exp > 0 && claims.Exp < 1e11 {
+			return time.Unix(int64(claims.Exp), 0)
+		}
+	}
+	return time.Time{}
+}
+
+// certificateExpiry returns when the first certificate expires. For a CA bundle it returns the latest expiry,
+// because one valid CA is enough.
+func certificateExpiry(data []byte, bundle bool) (at time.Time) {
+	for block, rest := pem.Decode(data); block != nil && (bundle || at.IsZero()); block, rest = pem.Decode(rest) {
+		if certificate, err := x509.ParseCertificate(block.Bytes); err == nil && certificate.NotAfter.After(at) {
+			at = certificate.NotAfter
+		}
+	}
+	return at
+}
+
+// secretRegistering finds the Secret of an unmanaged cluster, which the other tool names as it likes. It
+// goes by the cluster's name, or else by its server, and returns "" if there is none.
+func secretRegistering(cluster *hub.Cluster, secrets []Secret) string {
+	for _, field := range [][2]string{{"name", cluster.Name.Text}, {"server", cluster.Server.Text}} {
+		if i := slices.IndexFunc(secrets, func(s Secret) bool { return string(s.Data[field[0]]) == field[1] }); i >= 0 {
+			return secrets[i].Name
+		}
+	}
+	return ""
+}

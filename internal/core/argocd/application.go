@@ -1,0 +1,62 @@
+package argocd
+
+import "strconv"
+
+// PluginName is the name under which Roster is installed as a ConfigManagementPlugin.
+const PluginName = "roster"
+
+// ApplicationSpec is the part of an Application's spec that Roster reasons about. A new field also goes into
+// specParts in package hub.
+type ApplicationSpec struct {
+	Project    string     `json:"project"`
+	Source     *Source    `json:"source"`
+	Sources    []Source   `json:"sources"`
+	Hydrator   *Hydrator  `json:"sourceHydrator"`
+	SyncPolicy SyncPolicy `json:"syncPolicy"`
+}
+
+// Hydrator makes Argo CD render the dry source into a branch, and sync that.
+type Hydrator struct {
+	DrySource Source `json:"drySource"`
+}
+
+// AllSources returns the sources whose manifests end up on the cluster. The hydrator wins over sources,
+// which wins over source.
+func (s ApplicationSpec) AllSources() []Source {
+	switch {
+	case s.Hydrator != nil:
+		return []Source{s.Hydrator.DrySource}
+	case len(s.Sources) > 0 || s.Source == nil:
+		return s.Sources
+	}
+	return []Source{*s.Source}
+}
+
+// SourcePath is where the source with this index in AllSources is written in an Application.
+func (s ApplicationSpec) SourcePath(index int) []string {
+	switch {
+	case s.Hydrator != nil:
+		return []string{"spec", "sourceHydrator", "drySource"}
+	case len(s.Sources) > 0:
+		return []string{"spec", "sources", strconv.Itoa(index)}
+	}
+	return []string{"spec", "source"}
+}
+
+// SyncPolicy says when and how Argo CD syncs an Application.
+type SyncPolicy struct {
+	Automated   *Automated `json:"automated"`
+	SyncOptions []string   `json:"syncOptions"`
+}
+
+// Automated is the settings of automated sync.
+type Automated struct {
+	Enabled    *bool `json:"enabled"`
+	Prune      bool  `json:"prune"`
+	AllowEmpty bool  `json:"allowEmpty"`
+}
+
+// Prunes reports whether Argo CD deletes, by itself, what leaves the Application's source.
+func (p SyncPolicy) Prunes() bool {
+	return p.Automated != nil && p.Automated.Prune && (p.Automated.Enabled == nil || *p.Automated.Enabled)
+}

@@ -1,0 +1,69 @@
+package argocd
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
+)
+
+// Hubs returns the clusters that may each run Argo CD on this roster. These are the clusters with the same purpose
+// as the chosen hub, or the platform clusters if no hub is chosen.
+func Hubs(f *fleet.Fleet) []*fleet.Cluster {
+	purpose := "platform"
+	if f.Hub != "" {
+		if hub := f.Cluster(f.Hub); hub != nil {
+			purpose = hub.Purpose
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(f.Clusters), func(c *fleet.Cluster) bool {
+		return c.Purpose != purpose || !slices.Contains(f.SingleActive, purpose)
+	})
+}
+
+// CanBeHub reports whether a cluster may be named as the hub. The cluster may be nil.
+func CanBeHub(f *fleet.Fleet, c *fleet.Cluster) bool {
+	return c != nil && slices.Contains(f.SingleActive, c.Purpose)
+}
+
+// CheckStandby warns about an ApplicationSet that is unsafe on a standby hub.
+// It skips other kinds of object, and fleets without a standby.
+func CheckStandby(f *fleet.Fleet, obj object.Object, where diag.Locator, found *finding.List) {
+	if f.Hub == "" || obj["kind"] != "ApplicationSet" || len(Hubs(f)) < 2 {
+		return
+	}
+	var finalizer []string
+	if !object.Get[bool](obj, "spec", "syncPolicy", "preserveResourcesOnDeletion") &&
+		len(object.Get[[]any](obj, "spec", "template", "metadata", "finalizers")) == 0 {
+		finalizer = []string{"spec", "syncPolicy", "preserveResourcesOnDeletion"}
+		if object.Get[any](obj, finalizer...) == nil {
+			finalizer = []string{"metadata", "name"}
+		}
+	}
+	object.Walk(obj["spec"], []string{"spec"}, func(path []string, text string) {
+		if strings.Contains(text, ResourcesFinalizer) {
+			finalizer = path
+		}
+		inListElement := slices.Contains(path, "elements") && text != InClusterName
+		mayBeDestination := slices.Contains(path, "destination") || inListElement
+		isInCluster := strings.TrimRight(text, "/") == fleet.InClusterServer || text == InClusterName
+		if mayBeDestination && isInCluster {
+			found.Add(finding.RunsOnEveryHub, where.Locate(path...),
+				"on every hub the in-cluster address means that hub, so a standby deploys this too").
+				Hint(`select the active hub and deploy to "{{ .server }}", or mark the line with # roster:ignore runs-on-every-hub`)
+		}
+	})
+	// The ApplicationSet controller ignores skip-reconcile and starts a deletion. The application controller obeys
+	// it, and finishes the deletion only at takeover.
+	policy := object.Get[string](obj, "spec", "syncPolicy", "applicationsSync")
+	canDelete := policy != "create-only" && policy != "create-update"
+	if finalizer != nil && canDelete {
+		found.Add(finding.StandbyFinalizer, where.Locate(finalizer...),
+			"this ApplicationSet's Applications get the resources finalizer, "+
+				"so deletions stay pending on a standby and destroy the workloads at takeover").
+			Hint("use preserveResourcesOnDeletion: true, and no finalizer in the template")
+	}
+}

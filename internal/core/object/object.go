@@ -1,0 +1,117 @@
+// Package object handles decoded JSON that Roster passes through without decoding it into structs.
+package object
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+// Object is a decoded JSON object.
+type Object = map[string]any
+
+// From converts a pointer to a struct, by its JSON tags.
+func From(typed any) Object {
+	object, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
+	if err != nil {
+		panic(fmt.Errorf("%T has no JSON form: %w", typed, err)) // a bug in the type; no input can cause it
+	}
+	return object
+}
+
+// Into reads a decoded value into a struct, by its JSON tags.
+func Into(value, typed any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, typed)
+}
+
+// Get follows map keys, and returns the zero value where the path is missing or holds another type.
+func Get[T any](value any, path ...string) T {
+	for _, key := range path {
+		fields, _ := value.(Object)
+		value = fields[key]
+	}
+	typed, _ := value.(T)
+	return typed
+}
+
+// Texts returns the string entries of the map at a path. The result is never nil.
+func Texts(value any, path ...string) map[string]string {
+	texts := map[string]string{}
+	for key, entry := range Get[Object](value, path...) {
+		if text, ok := entry.(string); ok {
+			texts[key] = text
+		}
+	}
+	return texts
+}
+
+// Strings reads the strings in the list at a path.
+func Strings(value any, path ...string) []string {
+	var all []string
+	for _, item := range Get[[]any](value, path...) {
+		if text, ok := item.(string); ok {
+			all = append(all, text)
+		}
+	}
+	return all
+}
+
+// Patch applies a JSON merge patch (RFC 7386). Neither argument is changed; the result shares their parts.
+func Patch(target, patch Object) Object {
+	result := make(Object, len(target)+len(patch))
+	maps.Copy(result, target)
+	for key, value := range patch {
+		switch value := value.(type) {
+		case nil:
+			delete(result, key)
+		case Object:
+			result[key] = Patch(Get[Object](target, key), value)
+		default:
+			result[key] = value
+		}
+	}
+	return result
+}
+
+// At wraps a value in maps, one for each key of the path.
+func At(value any, first string, rest ...string) Object {
+	if len(rest) > 0 {
+		value = At(value, rest[0], rest[1:]...)
+	}
+	return Object{first: value}
+}
+
+// Walk visits every string of a document, in order, with its path.
+func Walk(value any, path []string, visit func(path []string, text string)) {
+	if text, ok := value.(string); ok {
+		visit(path, text)
+	}
+	for i, item := range Get[[]any](value) {
+		Walk(item, append(slices.Clone(path), strconv.Itoa(i)), visit)
+	}
+	fields := Get[Object](value)
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		Walk(fields[key], append(slices.Clone(path), key), visit)
+	}
+}
+
+// Equal compares two decoded values, several times as fast as reflect.DeepEqual.
+func Equal(a, b any) bool {
+	switch one := a.(type) {
+	case Object:
+		other, ok := b.(Object)
+		return ok && maps.EqualFunc(one, other, Equal)
+	case []any:
+		other, ok := b.([]any)
+		return ok && slices.EqualFunc(one, other, Equal)
+	}
+	return a == b
+}

@@ -1,0 +1,115 @@
+// Package directory reads a folder of plain manifests as Argo CD's repo server does.
+package directory
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gobwas/glob"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/engine"
+)
+
+// skipMarker, anywhere in a file, hides that file from Argo CD.
+const skipMarker = "+argocd:skip-file-rendering"
+
+// Request is the files of one source, in the order of their objects.
+type Request struct{ Files []File }
+
+// File is one manifest file.
+type File struct {
+	Name string // in the repository
+	Text []byte // as UTF-8
+}
+
+// Prepare gathers the manifest files in a folder, whose path holds no symlink. A problem in the input is an
+// *engine.Failure. If a file is Jsonnet, the error is an *engine.Unsupported, and the request still holds every file.
+func Prepare(fsys fs.FS, folder string, settings argocd.Directory) (Request, error) {
+	var request Request
+	selects, size := selector(settings), 0
+	err := fs.WalkDir(fsys, folder, func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && name != folder && (!settings.Recurse || entry.Name() == ".git"):
+			return fs.SkipDir
+		case entry.IsDir() || !selects(strings.TrimPrefix(name, folder+"/")):
+			return nil
+		}
+		text, isManifest, err := read(fsys, name)
+		if !isManifest {
+			return err
+		}
+		size += len(text)
+		if size > limit.InputBytes {
+			message := fmt.Sprintf("the manifests in %s are more than %s", folder, limit.Size(limit.InputBytes))
+			return &engine.Failure{Message: message, TooLong: true}
+		}
+		request.Files = append(request.Files, File{Name: name, Text: text})
+		return nil
+	})
+	if err == nil && slices.ContainsFunc(request.Files, File.IsJsonnet) {
+		err = &engine.Unsupported{What: "Jsonnet"}
+	}
+	return request, err
+}
+
+// IsJsonnet reports whether Argo CD evaluates the file as a program.
+func (f File) IsJsonnet() bool { return path.Ext(f.Name) == ".jsonnet" }
+
+// selector returns the test for a file's path below the folder.
+func selector(settings argocd.Directory) func(name string) bool {
+	included, excluded := matcher(settings.Include), matcher(settings.Exclude)
+	return func(name string) bool {
+		isManifest := slices.Contains([]string{".yaml", ".yml", ".json", ".jsonnet"}, path.Ext(name))
+		switch {
+		case !isManifest && !settings.DisableExtensionFilter:
+			return false
+		case settings.Exclude != "" && excluded(name):
+			return false
+		}
+		return settings.Include == "" || included(name)
+	}
+}
+
+// matcher compiles a pattern in which * also matches a slash. An invalid pattern matches nothing.
+func matcher(pattern string) func(name string) bool {
+	compiled, err := glob.Compile(pattern)
+	if err != nil {
+		return func(string) bool { return false }
+	}
+	return compiled.Match
+}
+
+// read skips a symlink that leads to nothing or to a folder, and a file with the marker.
+func read(fsys fs.FS, name string) (text []byte, isManifest bool, err error) {
+	resolved, err := source.RealPath(fsys, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, false, nil
+	}
+	if err != nil {
+		return nil, false, &engine.Failure{Message: fmt.Sprintf("%s: %v", name, err), File: name}
+	}
+	if info, err := fs.Stat(fsys, resolved); err != nil || !info.Mode().IsRegular() {
+		return nil, false, err
+	}
+	data, err := source.ReadFile(fsys, resolved)
+	if errors.Is(err, source.ErrTooLarge) {
+		return nil, false, &engine.Failure{Message: fmt.Sprintf("%s %v", name, err), File: name, TooLong: true}
+	}
+	if err != nil {
+		return nil, false, err
+	}
+	text, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	return text, err == nil && !bytes.Contains(text, []byte(skipMarker)), err
+}

@@ -1,0 +1,117 @@
+package helm
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chart/loader"
+	"helm.sh/helm/v3/pkg/chartutil"
+	"helm.sh/helm/v3/pkg/engine"
+	hooks "helm.sh/helm/v3/pkg/release"
+	"helm.sh/helm/v3/pkg/releaseutil"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/argocd-roster/roster/internal/core/object"
+)
+
+// helm3Chart is a chart in Helm 3's types. Those of Helm 4 have the same shape, and nothing in common.
+type helm3Chart struct{ loaded *chart.Chart }
+
+func parseWithHelm3(files []*loader.BufferedFile) (parsedChart, error) {
+	loaded, err := loader.LoadFiles(files)
+	if err != nil {
+		return nil, err
+	}
+	for todo := []*chart.Chart{loaded}; len(todo) > 0; todo = append(todo[1:], todo[0].Dependencies()...) {
+		todo[0].Schema = offlineSchema(todo[0].Schema)
+	}
+	return helm3Chart{loaded}, checkInstallable(loaded.Metadata.Type)
+}
+
+// copyHelm3 copies the parts of a chart that Helm or a template may change.
+func copyHelm3(original *chart.Chart) *chart.Chart {
+	copied := *original
+	copied.Metadata = copyMetadata(original.Metadata)
+	copied.Values = runtime.DeepCopyJSON(original.Values)
+	copied.SetDependencies()
+	for _, subchart := range original.Dependencies() {
+		copied.AddDependency(copyHelm3(subchart))
+	}
+	return &copied
+}
+
+func (c helm3Chart) execute(options Options, given object.Object) (*output, error) {
+	built := copyHelm3(c.loaded)
+	kubernetes, err := chartutil.ParseKubeVersion(options.KubeVersion)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkKubeVersion(built.Metadata.KubeVersion, options.KubeVersion); err != nil {
+		return nil, err
+	}
+	capabilities := chartutil.DefaultCapabilities.Copy()
+	capabilities.KubeVersion = *kubernetes
+	capabilities.APIVersions = slices.Concat(capabilities.APIVersions, options.APIVersions)
+	capabilities.HelmVersion.Version = string(options.Helm)
+
+	if err := chartutil.ProcessDependenciesWithMerge(built, given); err != nil {
+		return nil, err
+	}
+	install := chartutil.ReleaseOptions{Name: options.Name, Namespace: options.Namespace, Revision: 1, IsInstall: true}
+	values, err := chartutil.ToRenderValuesWithSchemaValidation(built, given, install, capabilities, options.SkipSchemaValidation)
+	if err != nil {
+		return nil, err
+	}
+	return executeHelm3(built, values)
+}
+
+func executeHelm3(built *chart.Chart, values chartutil.Values) (*output, error) {
+	files, err := engine.Render(built, values)
+	rendered := &output{files: files}
+	for _, crd := range built.CRDObjects() {
+		rendered.crds = append(rendered.crds, releaseutil.Manifest{Name: crd.Filename, Content: string(crd.File.Data)})
+	}
+	return rendered, err
+}
+
+func (helm3Chart) split(text string) []string {
+	if !hasSeparator(text) {
+		return []string{strings.TrimSpace(text)}
+	}
+	return inOrder(releaseutil.SplitManifests(text))
+}
+
+func (helm3Chart) sort(files map[string]string, skipTests bool) ([]releaseutil.Manifest, error) {
+	allHooks, manifests, err := releaseutil.SortManifests(files, nil, releaseutil.InstallOrder)
+	for _, hook := range allHooks {
+		if !skipTests || !slices.Contains(hook.Events, hooks.HookTest) {
+			manifests = append(manifests, releaseutil.Manifest{Name: hook.Path, Content: hook.Manifest})
+		}
+	}
+	return manifests, err
+}
+
+func checkInstallable(chartType string) error {
+	if chartType != "" && chartType != "application" {
+		return fmt.Errorf("a %s chart cannot be installed", chartType)
+	}
+	return nil
+}
+
+func checkKubeVersion(wanted, actual string) error {
+	if wanted != "" && !chartutil.IsCompatibleRange(wanted, actual) {
+		return fmt.Errorf("the chart needs Kubernetes %s, not %s", wanted, actual)
+	}
+	return nil
+}
+
+// copyMetadata goes through JSON, from which the metadata was decoded.
+func copyMetadata[Metadata any](original *Metadata) *Metadata {
+	copied := new(Metadata)
+	data, _ := json.Marshal(original)
+	_ = json.Unmarshal(data, copied)
+	return copied
+}

@@ -1,0 +1,88 @@
+package helm
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/strvals"
+	loader4 "helm.sh/helm/v4/pkg/chart/v2/loader"
+	strvals4 "helm.sh/helm/v4/pkg/strvals"
+
+	"github.com/argocd-roster/roster/internal/core/object"
+)
+
+// Overrides are the values that a source lays over its chart's, in rising precedence.
+type Overrides []Override
+
+// Override is one of Helm's flags for values.
+type Override struct {
+	Flag Flag
+	Name string // the key to set; not for ValuesFile
+	Data []byte // the value, or the file's content
+}
+
+// Flag is a way to give Helm values.
+type Flag int
+
+// The flags, in the order in which Helm applies them.
+const (
+	ValuesFile Flag = iota // --values
+	Set                    // --set
+	SetString              // --set-string
+	SetFile                // --set-file
+)
+
+// ValuesError is an override that Helm cannot parse.
+type ValuesError struct {
+	Index   int // into Overrides
+	Message string
+}
+
+func (e *ValuesError) Error() string { return e.Message }
+
+func (o Overrides) merge(helm Version) (object.Object, *ValuesError) {
+	read, set, setString, setFile := Values, strvals.ParseInto, strvals.ParseIntoString, setFile3
+	if helm != Version3 {
+		read, set, setString, setFile = values4, strvals4.ParseInto, strvals4.ParseIntoString, setFile4
+	}
+	values := object.Object{}
+	for i, override := range o {
+		var err error
+		switch override.Flag {
+		case ValuesFile:
+			var layer object.Object
+			layer, err = read(override.Data)
+			values = MergeValues(values, layer)
+		case Set:
+			err = set(override.assignment(), values)
+		case SetString:
+			err = setString(override.assignment(), values)
+		case SetFile:
+			err = setFile(override.Name+"=file", values, func([]rune) (any, error) { return string(override.Data), nil })
+		}
+		if err != nil {
+			return nil, &ValuesError{Index: i, Message: err.Error()}
+		}
+	}
+	return values, nil
+}
+
+func values4(data []byte) (object.Object, error) { return loader4.LoadValues(bytes.NewReader(data)) }
+
+func setFile3(assignment string, values object.Object, read func([]rune) (any, error)) error {
+	return strvals.ParseIntoFile(assignment, values, read)
+}
+
+func setFile4(assignment string, values object.Object, read func([]rune) (any, error)) error {
+	return strvals4.ParseIntoFile(assignment, values, read)
+}
+
+// assignment is the flag's argument. Argo CD escapes each comma that is not escaped yet, unless the value is a list.
+func (o Override) assignment() string {
+	value := string(o.Data)
+	if isList := strings.HasPrefix(value, "{") && strings.HasSuffix(value, "}"); !isList {
+		value = strings.NewReplacer(`\,`, `\,`, `,`, `\,`).Replace(value)
+	}
+	return fmt.Sprintf("%s=%s", o.Name, value)
+}

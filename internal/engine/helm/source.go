@@ -1,0 +1,90 @@
+package helm
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"testing/fstest"
+
+	"helm.sh/helm/v3/pkg/chart/loader"
+
+	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/engine"
+)
+
+// Source is the chart of an Argo CD source, with its dependencies.
+type Source struct {
+	// Digest identifies every file that a render can read.
+	Digest [sha256.Size]byte
+
+	chart *Chart
+}
+
+// LoadSource reads the chart in a folder, whose path holds no symlink. If a dependency is not vendored, it does
+// what `helm dependency build` does. The error is an *engine.Failure, an *engine.Unsupported or a *repo.Unavailable.
+// After an error the source cannot be rendered, but its digest covers what could be read.
+func LoadSource(ctx context.Context, fsys fs.FS, folder string, remote engine.Remote) (*Source, error) {
+	chart, err := readSourceFolder(fsys, folder)
+	if err == nil {
+		err = chart.buildDependencies(ctx, fsys, remote)
+	}
+	chart.Path = path.Join(folder, "Chart.yaml")
+	if _, sizeErr := unpackedSize(chart.files, limit.ChartBytes, 0); sizeErr != nil {
+		err = loadFailure(folder, sizeErr)
+	}
+
+	chart.measure()
+	return &Source{Digest: chart.digest, chart: chart}, err
+}
+
+func readSourceFolder(fsys fs.FS, folder string) (*Chart, error) {
+	chart := &Chart{Path: folder, origins: map[string]string{}}
+	if err := chart.readFolder(fsys); err != nil {
+		return chart, loadFailure(folder, err)
+	}
+	// Only its own templates can read a chart's other files, such as the values of each environment.
+	if !slices.ContainsFunc(chart.files, isTemplate) {
+		chart.files = slices.DeleteFunc(chart.files, func(file *loader.BufferedFile) bool { return !helmReads(file) })
+	}
+	for _, file := range chart.files {
+		chart.origins[file.Name] = path.Join(folder, file.Name)
+	}
+	return chart, nil
+}
+
+func isTemplate(file *loader.BufferedFile) bool { return strings.HasPrefix(file.Name, "templates/") }
+
+func helmReads(file *loader.BufferedFile) bool {
+	top, _, _ := strings.Cut(file.Name, "/")
+	return slices.Contains([]string{
+		"Chart.yaml", "Chart.lock", "requirements.yaml", "requirements.lock", "values.yaml", "values.schema.json",
+		"charts", "crds",
+	}, top)
+}
+
+func loadFailure(what string, err error) *engine.Failure {
+	return &engine.Failure{
+		Message: fmt.Sprintf("cannot load the chart %s: %v", what, err),
+		Missing: errors.Is(err, fs.ErrNotExist),
+		TooLong: errors.Is(err, ErrTooLarge) || errors.Is(err, source.ErrTooLarge) || errors.Is(err, source.ErrSprawling),
+	}
+}
+
+// Unpack returns the files of a packed chart, with Chart.yaml at the root. The error is an *engine.Failure.
+func Unpack(name string, archive []byte) (fs.FS, error) {
+	files, err := unpack(archive)
+	if err != nil {
+		return nil, loadFailure(name, err)
+	}
+	fsys := fstest.MapFS{}
+	for _, file := range files {
+		fsys[file.Name] = &fstest.MapFile{Data: file.Data}
+	}
+	return fsys, nil
+}

@@ -1,0 +1,72 @@
+package kustomize
+
+import (
+	"cmp"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/argocd-roster/roster/internal/engine"
+	"github.com/argocd-roster/roster/internal/engine/worker"
+)
+
+// The parts of Kustomize's errors. They are plain strings, so only their text tells where a problem is.
+var (
+	// Each base on the way to the problem adds a clause that ends in its folder.
+	baseClause = regexp.MustCompile(`(?s)^.*(?:recursed accumulation of|couldn't make target for) path '([^']*)': `)
+	// Kustomize tries each resource as a file and then as a folder, and reports both errors.
+	fileClause   = regexp.MustCompile(`(?s)accumulation err='(.*)': must build at directory.*`)
+	folderClause = regexp.MustCompile(`(?s)accumulation err='.*': recursed merging from path`)
+	yamlLine     = regexp.MustCompile(`yaml: (?:unmarshal errors:\s+)?line (\d+)`)
+	badField     = regexp.MustCompile(`unknown field "([^"]+)"|struct field \S*?(\w+) of type`)
+	// These repeat a generator's literals, a patch or an object, any of which may hold a secret.
+	quotedInput = regexp.MustCompile("(?s)" + strings.Join([]string{
+		" with config: `.*`", `:? literal sources .*`, ` in object .*`, ` from \[patch: .*`, ` \[patch: .*?"\]`,
+		`\s+patch: .*`, `decoding [\[{].*[\]}]: `, `\[[\d ]+\] `, ` bytes : .*`,
+		`(Use --debug flag.*)?: unable to run: '.*`, // helm's command line, which differs each time
+	}, "|"))
+)
+
+// explain turns an error of the build into a failure that names the file to blame.
+func explain(files *tree, err error) *engine.Failure {
+	message, folder := err.Error(), files.request.Path
+	if match := baseClause.FindStringSubmatch(message); match != nil {
+		message, folder = message[len(match[0]):], strings.TrimPrefix(match[1], files.root)
+	}
+	failure := &engine.Failure{File: cmp.Or(files.kustomizationIn(folder), files.kustomizationIn(files.request.Path))}
+	if file := inOwnRepository(files.lastRead); file != "" && strings.Contains(message, "MalformedYAMLError") {
+		failure.File, failure.Line = file, lineOfError(nil, message)
+	}
+
+	missedPluginFile := files.request.BuiltPlugins && (files.missed || strings.Contains(message, "--enable-helm"))
+	failure.TooLong = missedPluginFile || strings.Contains(message, worker.ProgramStopped)
+	failure.Missing = files.missed && !failure.TooLong
+
+	message = folderClause.ReplaceAllString(message, "adding the objects of")
+	message = fileClause.ReplaceAllString(message, "$1")
+	message = strings.ReplaceAll(message, files.root+ownRepository+"/", "")
+	message = strings.TrimPrefix(message, "accumulating resources: ")
+	failure.Message = withoutSecrets(message)
+	if missedPluginFile {
+		failure.Message = "Roster cannot follow a path that a kustomization sets in a plugin config: " + failure.Message
+	}
+	return failure
+}
+
+// withoutSecrets returns one of Kustomize's errors on one line, without the input that it quotes.
+func withoutSecrets(message string) string {
+	message = withoutLogin(quotedInput.ReplaceAllString(message, ""))
+	return strings.Join(strings.Fields(message), " ")
+}
+
+// lineOfError returns the line that an error in decoding a file is about, or 0.
+func lineOfError(data []byte, message string) int {
+	if match := yamlLine.FindStringSubmatch(message); match != nil {
+		line, _ := strconv.Atoi(match[1]) // 0 if it is out of range
+		return line
+	}
+	if match := badField.FindStringSubmatch(message); match != nil {
+		return lineOf(data, match[1]+match[2]+":")
+	}
+	return 0
+}

@@ -1,0 +1,128 @@
+package worker
+
+import (
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+)
+
+// limitsVariable makes a process a worker, and holds its limits.
+const limitsVariable = "ROSTER_WORKER_LIMITS"
+
+// A worker's exit codes. The Go runtime uses 2.
+const (
+	exitCPU    = 3
+	exitBroken = 4 // a bug in Roster, or a system that refuses the limits
+)
+
+const brokenPrefix = "worker: "
+
+// Handler is a Task of any type.
+type Handler interface {
+	name() string
+	// read takes one request, and returns the function that answers it.
+	read(requests *gob.Decoder) (func(replies *gob.Encoder) error, error)
+}
+
+func (t Task[In, Out]) name() string { return t.Name }
+
+func (t Task[In, Out]) read(requests *gob.Decoder) (func(*gob.Encoder) error, error) {
+	var in In
+	err := requests.Decode(&in)
+	return func(replies *gob.Encoder) error {
+		before := cpuTime()
+		out := t.Do(in)
+		return replies.Encode(reply[Out]{Out: out, CPU: cpuTime() - before})
+	}, err
+}
+
+// ServeIfChild never returns in a worker, and does nothing in any other process. Call it first in main,
+// and in the TestMain of a package whose tests run tasks.
+func ServeIfChild(tasks ...Handler) {
+	text, isWorker := os.LookupEnv(limitsVariable)
+	if !isWorker {
+		return
+	}
+	var limits Limits
+	_, err := fmt.Sscan(text, &limits.CPUSeconds, &limits.MemoryMiB)
+	exitOn(err)
+	superviseIfAsked(limits)
+	exitOn(limitMemory(limits.MemoryMiB))
+
+	// The kernel sends SIGXCPU at the CPU limit. Ctrl-C reaches the whole process group, and is the parent's to handle.
+	overLimit := make(chan os.Signal, 1)
+	signal.Notify(overLimit, syscall.SIGXCPU)
+	signal.Ignore(os.Interrupt)
+	go func() {
+		<-overLimit
+		os.Exit(exitCPU)
+	}()
+
+	replies := gob.NewEncoder(os.Stdout)
+	os.Stdout = os.Stderr // whatever a library prints must not end up in a reply
+	work := make(chan func(*gob.Encoder) error)
+	go readRequests(tasks, work)
+	for answer := range work {
+		exitOn(limitCPU(limits.CPUSeconds))
+		exitOn(answer(replies))
+	}
+}
+
+// readRequests goes on reading while a task runs. The pipe closes when the parent dies, even by SIGKILL,
+// and so the worker dies with it.
+func readRequests(tasks []Handler, work chan<- func(*gob.Encoder) error) {
+	byName := map[string]Handler{}
+	for _, task := range tasks {
+		byName[task.name()] = task
+	}
+	requests := gob.NewDecoder(os.Stdin)
+	for {
+		var name string
+		err := requests.Decode(&name)
+		if errors.Is(err, io.EOF) {
+			os.Exit(0)
+		}
+		exitOn(err)
+		if byName[name] == nil {
+			exitOn(fmt.Errorf("ServeIfChild was not given the task %q", name))
+		}
+		answer, err := byName[name].read(requests)
+		exitOn(err)
+		work <- answer
+	}
+}
+
+func exitOn(err error) {
+	if err != nil {
+		fmt.Fprintln(os.Stderr, brokenPrefix+err.Error())
+		os.Exit(exitBroken)
+	}
+}
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // fails only for a wrong argument
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// limitCPU gives the next task a whole budget. The kernel counts in whole seconds from the start of the
+// process, so a task gets up to one second more.
+func limitCPU(seconds int) error {
+	used := uint64(cpuTime()/time.Second) + 1
+	return setSoftLimit(syscall.RLIMIT_CPU, used+uint64(seconds))
+}
+
+// setSoftLimit leaves the hard limit alone, since a process without privileges could never raise it again.
+func setSoftLimit(resource int, value uint64) error {
+	var current syscall.Rlimit
+	if err := syscall.Getrlimit(resource, &current); err != nil {
+		return err
+	}
+	current.Cur = min(value, current.Max)
+	return syscall.Setrlimit(resource, &current)
+}

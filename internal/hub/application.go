@@ -1,0 +1,168 @@
+package hub
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"maps"
+	"sync/atomic"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/credential"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/core/selector"
+)
+
+// ApplicationSet is an ApplicationSet on the hub.
+type ApplicationSet struct {
+	Node
+	Object object.Object
+	Policy argocd.ApplicationsSync // as written, or ""; argocd.Settings.Policy says whether the controller honours it
+
+	// Failed is set when an error stops the controller from creating, changing or deleting any of its Applications.
+	Failed     bool
+	Selections []Selection
+
+	specs parallel.Memo[[sha256.Size]byte, *argocd.ApplicationSpec] // its Applications often differ only in their destination
+}
+
+// NewApplicationSet reads an ApplicationSet. One without a namespace is in the given one.
+func NewApplicationSet(obj object.Object, namespace string, origin Origin) *ApplicationSet {
+	policy := argocd.ApplicationsSync(object.Get[string](obj, "spec", "syncPolicy", "applicationsSync"))
+	return &ApplicationSet{Node: NewNode(obj, namespace, origin), Object: obj, Policy: policy}
+}
+
+// Selection is one cluster generator of an ApplicationSet.
+type Selection struct {
+	Selector selector.Selector
+	Written  object.Object // the selector's matchLabels and matchExpressions
+	Clusters []*Cluster    // those that it selects, or may select
+}
+
+// Application is an Application on the hub.
+type Application struct {
+	Node
+	Object       object.Object // parts of it are shared between Applications
+	Placeholders Placeholders  // the unknown values that may show in Object
+	UnknownPatch *Unknown      // set if its templatePatch is unknown as a whole, so that any field may be wrong
+	Destination  Destination
+	HasFinalizer bool // the resources finalizer: deleting the Application deletes its resources
+
+	ApplicationSet *ApplicationSet // the one that generates it, or nil
+	GeneratedFor   *Cluster        // the cluster whose parameters made it, or nil
+	Invalid        bool            // the ApplicationSet controller neither writes nor deletes it
+
+	// AbsentUnder is set where the roster and the tree register a cluster differently, and the Application
+	// is generated under only one of the two.
+	AbsentUnder Registration
+
+	// Opaque is set for a stand-in for however many Applications a generator makes that cannot be run
+	// offline. It has only a name and finalizers.
+	Opaque bool
+
+	decoded atomic.Pointer[argocd.ApplicationSpec] // by the first call of Spec
+}
+
+// Registration names one of two registrations of a cluster.
+type Registration int
+
+// The two registrations.
+const (
+	InRoster Registration = iota + 1
+	InTree
+)
+
+// Project is an AppProject on the hub.
+type Project struct {
+	Node
+	Object object.Object
+}
+
+// ApplicationSetName is the name of the ApplicationSet that generates the Application, or "".
+func (a *Application) ApplicationSetName() string {
+	if a.ApplicationSet == nil {
+		return ""
+	}
+	return a.ApplicationSet.Name
+}
+
+// Destination is where an Application deploys: a server, or else a cluster's name.
+type Destination struct{ Server, Name, Namespace Value }
+
+// NewApplication reads an Application. One without a namespace is in the given one.
+func NewApplication(obj object.Object, namespace string, origin Origin, placeholders Placeholders) *Application {
+	destination := object.Get[object.Object](obj, "spec", "destination")
+	field := func(key string) Value { return placeholders.Value(object.Get[string](destination, key)) }
+	return &Application{
+		Node:         NewNode(obj, namespace, origin),
+		Object:       obj,
+		Placeholders: placeholders,
+		Destination:  Destination{Server: field("server"), Name: field("name"), Namespace: field("namespace")},
+		HasFinalizer: argocd.HasResourcesFinalizer(object.Strings(obj, "metadata", "finalizers")),
+	}
+}
+
+// NameIsKnown reports whether the name holds no placeholder.
+func (a *Application) NameIsKnown() bool { return !a.Opaque && a.Placeholders.Value(a.Name).IsKnown() }
+
+// Spec returns the parts of the spec that Roster reasons about. A field of the wrong type reads as absent.
+// All callers share the result, and must not change it.
+func (a *Application) Spec() argocd.ApplicationSpec { return *a.decodedSpec() }
+
+// specParts are the fields of argocd.ApplicationSpec, as they are written.
+type specParts struct {
+	Project    any `json:"project,omitempty"`
+	Source     any `json:"source,omitempty"`
+	Sources    any `json:"sources,omitempty"`
+	Hydrator   any `json:"sourceHydrator,omitempty"`
+	SyncPolicy any `json:"syncPolicy,omitempty"`
+}
+
+func (a *Application) decodedSpec() *argocd.ApplicationSpec {
+	if spec := a.decoded.Load(); spec != nil {
+		return spec
+	}
+	written := object.Get[object.Object](a.Object, "spec")
+	parts := specParts{written["project"], written["source"], written["sources"], written["sourceHydrator"], written["syncPolicy"]}
+	encoded, _ := json.Marshal(parts) // it was decoded from YAML or JSON
+	decode := func() *argocd.ApplicationSpec {
+		spec := &argocd.ApplicationSpec{}
+		_ = json.Unmarshal(encoded, spec) // the schema check reports a wrong type
+		return spec
+	}
+	if a.ApplicationSet == nil {
+		a.decoded.Store(decode())
+	} else {
+		a.decoded.Store(a.ApplicationSet.specs.Get(sha256.Sum256(encoded), decode))
+	}
+	return a.decoded.Load()
+}
+
+// ShareSpec takes the decoded spec from an Application that has an equal one.
+func (a *Application) ShareSpec(other *Application) { a.decoded.Store(other.decodedSpec()) }
+
+// SetSpec replaces the spec.
+func (a *Application) SetSpec(spec object.Object) {
+	a.Object = maps.Clone(a.Object)
+	a.Object["spec"] = spec
+	a.Destination = NewApplication(a.Object, a.Namespace, a.Origin, a.Placeholders).Destination
+	a.decoded.Store(nil)
+}
+
+// DeploysTo returns the cluster of an Application, or nil if that is not registered or not known.
+func (r *Registry) DeploysTo(a *Application) *Cluster {
+	if a.Opaque {
+		return a.GeneratedFor
+	}
+	cluster, _ := r.Find(a.Destination)
+	return cluster
+}
+
+// ClusterKey names the cluster of an Application in reports.
+func (r *Registry) ClusterKey(a *Application) string {
+	if cluster := r.DeploysTo(a); cluster != nil {
+		return cluster.Key
+	}
+	return cmp.Or(a.Destination.Name.Text, credential.MaskSentence(a.Destination.Server.Text))
+}

@@ -1,0 +1,122 @@
+package appset
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/hub"
+)
+
+// gitMatch is whether a git generator has matched anything. In a matrix it runs once for each row.
+type gitMatch struct {
+	call
+	matched bool
+}
+
+func (r *run) noteGitMatch(c call, matched bool) {
+	key := strings.Join(c.path, ".")
+	if r.gitMatches[key] == nil {
+		r.gitMatches[key] = &gitMatch{call: c}
+	}
+	r.gitMatches[key].matched = r.gitMatches[key].matched || matched
+}
+
+func (r *run) checkGitMatches() {
+	for _, key := range slices.Sorted(maps.Keys(r.gitMatches)) {
+		m := r.gitMatches[key]
+		if m.matched || overridesRows(m.path) {
+			continue
+		}
+		list, what := "directories", "folder"
+		if len(object.Get[[]any](m.settings, list)) == 0 {
+			list, what = "files", "file"
+		}
+		var patterns []string
+		for _, entry := range object.Get[[]any](m.settings, list) {
+			if !object.Get[bool](entry, "exclude") {
+				patterns = append(patterns, object.Get[string](entry, "path"))
+			}
+		}
+		r.found.Add(finding.EmptyGitGenerator, r.set.Locate(below(m.path, list, "0", "path")...),
+			"the git generator of %s matches no %s with %s", r.set.Name, what, strings.Join(patterns, ", ")).
+			Hint("a pattern starts at the root of the repository; without a match, the generator gives no Applications")
+	}
+}
+
+// emptyField is a field of a source that a template left empty.
+type emptyField struct {
+	path    []string
+	cluster string // the first by name, or ""
+}
+
+// noteEmptied takes any field of the template that came out empty.
+func (r *run) noteEmptied(path []string, cluster *hub.Cluster) {
+	field, within := path[len(path)-1], path[:len(path)-1]
+	isInSource := len(path) == 5 && path[3] == "source" || len(path) == 6 && path[3] == "sources"
+	if !isInSource || field != "path" && field != "targetRevision" {
+		return
+	}
+	written := r.sourceAt(within)
+	if field == "path" && (written["chart"] != nil || written["ref"] != nil) { // one template serves charts and folders
+		return
+	}
+	noted := emptyField{path: path}
+	if cluster != nil {
+		noted.cluster = cluster.Key
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	key := strings.Join(path, ".")
+	if earlier, isNoted := r.emptied[key]; !isNoted || noted.cluster < earlier.cluster {
+		r.emptied[key] = noted
+	}
+}
+
+func (r *run) sourceAt(path []string) object.Object {
+	spec := object.Get[object.Object](r.spec, "template", "spec")
+	sources := object.Get[[]any](spec, "sources")
+	if index, err := strconv.Atoi(path[len(path)-1]); err == nil && index < len(sources) {
+		return object.Get[object.Object](sources[index])
+	}
+	return object.Get[object.Object](spec, "source")
+}
+
+func (r *run) checkEmptiedFields() {
+	for _, key := range slices.Sorted(maps.Keys(r.emptied)) {
+		field := r.emptied[key]
+		name, forCluster := field.path[len(field.path)-1], ""
+		if field.cluster != "" {
+			forCluster = " for cluster " + field.cluster
+		}
+		hint := "an empty revision means HEAD: supply the parameter, or give it a default"
+		if name == "path" {
+			hint = "a source needs a path: supply the parameter, or give it a default"
+		}
+		r.found.Add(finding.EmptyField, r.set.Locate(field.path...), "the template leaves %s empty%s", name, forCluster).Hint("%s", hint)
+	}
+}
+
+// printedMap is how Go prints a map.
+const printedMap = "map["
+
+func (r *run) checkPrintedMaps(a *hub.Application, found *finding.List) {
+	if r.writesMapItself || !r.dialect.goTemplate {
+		return
+	}
+	object.Walk(a.Object, nil, func(path []string, text string) {
+		if strings.Contains(text, printedMap) {
+			found.Add(finding.PrintedMap, a.Locate(path...), "the template prints map[…] into %s of Application %s", strings.Join(path, "."), a.Name).
+				Hint("name one of the map's keys, as in .path.path, or convert it with toJson")
+		}
+	})
+}
+
+// anyString is much quicker than a walk with paths.
+func anyString(value any, test func(string) bool) (passes bool) {
+	eachString(value, func(text string) { passes = passes || test(text) })
+	return passes
+}

@@ -1,0 +1,170 @@
+package hub
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/argocd-roster/roster/internal/core/credential"
+)
+
+// What names the unknown thing. It is here, and not with the reports, because findings quote it too.
+func (u *Unknown) What() string {
+	switch u.Subject {
+	case ADestination:
+		return "whether " + credential.MaskSentence(u.Name) + " is registered"
+	case AGenerator:
+		return "the " + u.Name + " generator"
+	case ASelectorMatch:
+		return "whether the selector matches"
+	case APostSelectorMatch:
+		return "whether the post selector matches"
+	case AMerge:
+		return "which rows merge"
+	case Deletions:
+		return "the deletions"
+	case ChartDeletions:
+		return "what is removed from chart " + u.Name
+	case ASource:
+		return "the resources"
+	case EarlierClusters:
+		return "what runs on the hub today"
+	case Leftovers:
+		return "the leftovers"
+	case Survival:
+		return "the fate of the workloads"
+	case Children:
+		return "whether it holds an ApplicationSet that selects an edited cluster"
+	case EveryChange:
+		return "every change"
+	}
+	return u.Name
+}
+
+// Why says why it is unknown.
+func (u *Unknown) Why() string {
+	why := credential.MaskSentence(u.why())
+	if u.InBase {
+		return why + ", in the base"
+	}
+	return why
+}
+
+func (u *Unknown) why() string {
+	switch u.Reason {
+	case StoredValue, StoredHash:
+		return u.whatIsStored()
+	case UnstableFunction:
+		return "it depends on the current time or on a random value"
+	case NoClusters:
+		return "neither the roster nor the tree lists the hub's clusters"
+	case NewerRelease:
+		return "Roster does not know " + cmp.Or(u.Detail, "a function in its template")
+	case NeedsNetwork:
+		return "it needs the network"
+	case OtherRepository:
+		return fmt.Sprintf("it reads %s, which is neither this repository nor in the download cache", u.Detail)
+	case OtherRevision:
+		return fmt.Sprintf("it reads revision %s, which this clone does not have", u.Detail)
+	case UnknownSettings:
+		return "its settings depend on something unknown"
+	case ApplicationSetFailed:
+		return "an error stops the ApplicationSet"
+	case ChartFailed:
+		return "the chart was not rendered"
+	case NotDownloaded, HostNotAllowed, DownloadFailed, UnsupportedSource, RenderStopped:
+		return u.Detail
+	case MayBeThisRepository:
+		return "its source is in " + u.Detail + ", which may be this repository, and the change edits files at its path"
+	case DefaultBranchGuessed:
+		return "it tracks HEAD, git does not record which branch that is, and the change edits files at its path"
+	case NotReached:
+		return "the file makes an Application, an ApplicationSet or a cluster's registration, and no root reaches it"
+	case OtherHub:
+		return "the change gives Roster's own Application another hub or destination, which decides how every cluster is registered"
+	case FileHasError:
+		return "the file has an error: " + u.Detail
+	case PolicyUnstated:
+		return "only applicationsSync keeps the workloads, and a controller with a policy of its own ignores that"
+	case PruningStarts:
+		return "pruning is turned on, which deletes whatever earlier changes left in place"
+	case EmptySourceEnds:
+		return "Argo CD refused to prune while the source was empty, and now prunes whatever the source held before that"
+	case DeletionsStart:
+		return "applicationsSync no longer forbids deletion, so the Applications that earlier changes left in place are deleted"
+	case ReconciliationResumes:
+		return "skipReconcile ends, so a deletion that started during the pause goes ahead"
+	case RenderFailed:
+		return "the source does not render: " + u.Detail
+	case NotMerged:
+		return "the target branch has moved on, and " + u.Detail
+	case SubmoduleMissing:
+		return "this clone does not have the commit of that submodule"
+	case FileUnreadable:
+		return "git cannot read it"
+	case FileFiltered:
+		return "it is stored through a git filter, so Argo CD may read other content than the working tree has"
+	case NotCommitted:
+		return "it destroys or breaks more without " + u.Detail + ", which git does not track yet"
+	case RosterDeleted:
+		return "the change deletes the roster, so nothing describes the hub afterwards"
+	case BaseFileInvalid:
+		return "the hub may still run an earlier version of it, since it does not parse: " + u.Detail
+	case NoRosterInBase:
+		return "the base has no roster, and no root shows these clusters' registrations"
+	case BaseInvalid:
+		return "the base is invalid: " + u.Detail
+	}
+	return string(u.Reason)
+}
+
+// Hint says how to make it checkable.
+func (u *Unknown) Hint() string {
+	switch u.Reason {
+	case NotDownloaded, OtherRepository:
+		return "run with --fetch; if it is this repository, set repository.url"
+	case NoClusters:
+		return "add the clusters to the roster; `roster import` reads them from kubectl"
+	case NewerRelease:
+		return "check the spelling, or upgrade Roster; until then, check it by hand and pass --allow-unknown for it"
+	case NoRosterInBase:
+		return "add a root that reaches the registrations as they are today"
+	case OtherHub:
+		return "compare the output of `roster generate --hub NAME` for both, and pass --allow-unknown for the Application"
+	case NotReached:
+		return "add what applies it to roots; if nothing does, pass --allow-unknown for it"
+	case FileHasError, ApplicationSetFailed, ChartFailed, RenderFailed:
+		return "fix the error in a change of its own; compare the result with the hub by hand, and pass --allow-unknown for it"
+	case PolicyUnstated:
+		return "copy applicationsetcontroller.policy from argocd-cmd-params-cm to argocdSettings, in a change of its own; " +
+			"if the hub has none, write argocdSettings: {}"
+	case PruningStarts, EmptySourceEnds, DeletionsStart, ReconciliationResumes:
+		return "run with --live, which sees what is left on the hub"
+	case StoredValue, StoredHash:
+		return "write the value in the roster if it is no secret, or let diff pass with --allow-unknown"
+	case HostNotAllowed:
+		return "if you trust the host, add it with --allow-host"
+	case MayBeThisRepository:
+		return "set repository.url to the URL under which Argo CD knows this repository"
+	case DefaultBranchGuessed:
+		return "run `git remote set-head origin BRANCH`, or set repository.revision"
+	case DownloadFailed:
+		return "check the URL, the version and the credentials for it"
+	case OtherRevision:
+		return "run `git fetch --tags origin`, or check out with fetch-depth: 0"
+	}
+	return cmp.Or(u.Remedy, "check it by hand, and acknowledge it with --allow-unknown")
+}
+
+func (u *Unknown) whatIsStored() string {
+	switch u.Subject {
+	case ADestination:
+		return "a cluster's " + u.Detail + " is held in the secret store"
+	case ASelectorMatch:
+		return "a label is held in the secret store"
+	case APostSelectorMatch:
+		return "a value is held in the secret store"
+	case AMerge:
+		return "a merge key is held in the secret store"
+	}
+	return "it depends on a value in the secret store"
+}

@@ -1,0 +1,115 @@
+// Package live reads a running hub. It only lists objects, and no error of it quotes a credential.
+package live
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/dynamic"
+	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // the one auth-provider that kubectl still has
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+)
+
+// Client is a connection to a hub's API server.
+type Client struct{ rest rest.Interface }
+
+// Connect finds the hub as kubectl would. Either argument may be empty.
+func Connect(kubeconfig, context string) (*Client, error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath, rules.MigrationRules = kubeconfig, nil // migrating would write to the user's files
+	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules,
+		&clientcmd.ConfigOverrides{CurrentContext: context}).ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		return nil, errors.New("there is no kubeconfig for the hub, or it has no current context; pass --kubeconfig or --context, or set KUBECONFIG")
+	} else if err != nil {
+		return nil, withoutCredentials(err)
+	}
+	config = dynamic.ConfigFor(config)
+	config.WarningHandler, config.QPS = rest.NoWarnings{}, -1
+	client, err := rest.UnversionedRESTClientFor(config)
+	if err != nil {
+		return nil, withoutCredentials(err)
+	}
+	return &Client{client}, nil
+}
+
+var userInfo = regexp.MustCompile(`[^\s"/]+@`)
+
+// withoutCredentials removes the credentials that client-go quotes from a bad kubeconfig: the entries of a list with a
+// duplicate name, including their tokens, and the password in a URL.
+func withoutCredentials(err error) error {
+	text, _, _ := strings.Cut(err.Error(), " in list: ")
+	if strings.Contains(text, "URL") || strings.Contains(text, "proxy-url") {
+		text = userInfo.ReplaceAllString(text, "***@")
+	}
+	return errors.New(text)
+}
+
+// ErrDenied marks an error that a retry will not fix.
+var ErrDenied = errors.New("the hub rejects these credentials")
+
+// Batch is a group of list calls that run at the same time.
+type Batch struct {
+	client *Client
+	ctx    context.Context
+	calls  errgroup.Group
+	mutex  sync.Mutex // guards the results, since the calls for several namespaces append to the same list
+}
+
+// NewBatch returns an empty batch. Add calls with List, and then call Wait.
+func (c *Client) NewBatch(ctx context.Context) *Batch { return &Batch{client: c, ctx: ctx} }
+
+// Wait returns when every call has ended, or the context has.
+func (b *Batch) Wait() error {
+	// A credential plugin ignores the context and may be waiting for a browser, so Wait alone could block for ever.
+	done := make(chan error, 1)
+	go func() { done <- b.calls.Wait() }()
+	select {
+	case err := <-done:
+		return err
+	case <-b.ctx.Done():
+		return fmt.Errorf("the hub, or the kubeconfig's credential plugin, has not answered: %w", b.ctx.Err())
+	}
+}
+
+// List starts one list call. A selector is a query parameter and its value.
+func List[T any](b *Batch, into *[]T, api, namespace, resource string, selector ...string) {
+	b.calls.Go(func() error {
+		request := b.client.rest.Get().AbsPath(path.Join(api, "namespaces", namespace, resource)).SetHeader("Accept",
+			"application/json")
+		if len(selector) > 0 {
+			request.Param(selector[0], selector[1])
+		}
+		var page struct {
+			Kind  string
+			Items []T
+		}
+		body, err := request.Do(b.ctx).Raw()
+		switch {
+		case apierrors.IsNotFound(err) && strings.HasPrefix(api, "/apis/"): // the CRD is not installed, so there are none
+			err = nil
+		case apierrors.IsForbidden(err):
+			err = fmt.Errorf("%w; deploy/status-role.yaml has the Role that Roster needs", ErrDenied)
+		case apierrors.IsUnauthorized(err):
+			err = fmt.Errorf("%w; they are wrong or have expired", ErrDenied)
+		case err == nil && (json.Unmarshal(body, &page) != nil || !strings.HasSuffix(page.Kind, "List")): // its error could quote a Secret
+			err = errors.New("the response is not a Kubernetes list")
+		}
+		if err != nil {
+			return fmt.Errorf("cannot list %s in namespace %s: %w", resource, namespace, err)
+		}
+		b.mutex.Lock()
+		defer b.mutex.Unlock()
+		*into = append(*into, page.Items...)
+		return nil
+	})
+}

@@ -1,0 +1,142 @@
+package live
+
+import (
+	"context"
+	"net/url"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/hub"
+)
+
+// ArgoCDAPI is the path of Argo CD's API group.
+const ArgoCDAPI = "/apis/" + argocd.Group + "/v1alpha1"
+
+// State is what a hub holds in Argo CD's namespace.
+type State struct {
+	Secrets         []*Secret
+	ApplicationSets []*Object
+	Applications    []*Object
+	// HasApplicationSets is false if they were not listed.
+	HasApplicationSets bool
+}
+
+// Secret is a cluster Secret. Its config, which holds the credentials, is never decoded.
+type Secret struct {
+	metav1.ObjectMeta `json:"metadata"`
+	Data              struct{ Name, Server, Project []byte } `json:"data"`
+}
+
+// Object is an Application or an ApplicationSet.
+type Object struct {
+	metav1.ObjectMeta `json:"metadata"`
+	Spec              object.Object                  `json:"spec"`
+	Status            struct{ Resources []Resource } `json:"status"`
+}
+
+// Resource is an object that an Application tracks.
+type Resource struct {
+	hub.ResourceKey
+	Hook            bool
+	RequiresPruning bool // Argo CD has seen that it is no longer in the source
+}
+
+// Read makes three list calls, however large the fleet is.
+func (c *Client) Read(ctx context.Context, namespace string) (*State, error) {
+	return c.read(ctx, namespace, &State{HasApplicationSets: true})
+}
+
+// ReadWithoutApplicationSets is Read for an account that may not list them.
+func (c *Client) ReadWithoutApplicationSets(ctx context.Context, namespace string) (*State, error) {
+	return c.read(ctx, namespace, &State{})
+}
+
+func (c *Client) read(ctx context.Context, namespace string, s *State) (*State, error) {
+	b := c.NewBatch(ctx)
+	List(b, &s.Secrets, "/api/v1", namespace, "secrets", "labelSelector", fleet.TypeLabel+"=cluster")
+	List(b, &s.Applications, ArgoCDAPI, namespace, "applications")
+	if s.HasApplicationSets {
+		List(b, &s.ApplicationSets, ArgoCDAPI, namespace, "applicationsets")
+	}
+	if err := b.Wait(); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Cluster returns the Secret as a cluster that another tool registers. An annotation can hold anything, and
+// kubectl's holds the whole Secret, so all but the pause are unknown values.
+func (s *Secret) Cluster(origin hub.Origin) *hub.Cluster {
+	c := &hub.Cluster{
+		Node:       hub.Node{ID: hub.ID{Kind: "Secret", Namespace: s.Namespace, Name: s.Name}, Origin: origin},
+		SecretName: s.Name, Key: string(s.Data.Name),
+		Name: hub.Known(string(s.Data.Name)), Project: hub.Known(string(s.Data.Project)),
+		Labels: hub.KnownValues(s.Labels), Annotations: hub.Values{},
+	}
+	if c.Key == "" {
+		c.Key = s.Name
+	}
+	c.Server = hub.NewPlaceholder(hub.StoredValue, "server", c.Key).Value()
+	if server, isURL := withoutUser(string(s.Data.Server)); isURL {
+		c.Server = hub.Known(server)
+	}
+	for key := range s.Annotations {
+		c.Annotations[key] = hub.NewPlaceholder(hub.StoredValue, "annotation-"+key, c.Key).Value()
+	}
+	delete(c.Annotations, argocd.SkipReconcileAnnotation)
+	if s.Annotations[argocd.SkipReconcileAnnotation] == "true" {
+		c.Annotations[argocd.SkipReconcileAnnotation] = hub.Known("true")
+	}
+	return c
+}
+
+// withoutUser removes the user and password from a server's URL.
+func withoutUser(server string) (clean string, isURL bool) {
+	parsed, err := url.Parse(server)
+	if err != nil || parsed.Host == "" {
+		return "", false
+	}
+	if parsed.User == nil {
+		return server, true
+	}
+	parsed.User = nil
+	return parsed.String(), true
+}
+
+// Manifest returns the object as it would be written in git, with the annotations that decide its fate.
+func (o *Object) Manifest(kind string) object.Object {
+	annotations := object.Object{}
+	for _, key := range []string{argocd.SyncOptionsAnnotation, argocd.SkipReconcileAnnotation} {
+		if value, present := o.Annotations[key]; present {
+			annotations[key] = value
+		}
+	}
+	metadata := object.Object{"name": o.Name, "namespace": o.Namespace}
+	if len(annotations) > 0 {
+		metadata["annotations"] = annotations
+	}
+	if o.HasFinalizer() {
+		metadata["finalizers"] = []any{argocd.ResourcesFinalizer}
+	}
+	spec := o.Spec
+	if server, isURL := withoutUser(object.Get[string](spec, "destination", "server")); isURL {
+		spec = object.Patch(spec, object.At(server, "destination", "server"))
+	}
+	return object.Object{"apiVersion": argocd.Group + "/v1alpha1", "kind": kind, "metadata": metadata, "spec": spec}
+}
+
+// HasFinalizer reports whether the object has the resources finalizer.
+func (o *Object) HasFinalizer() bool { return argocd.HasResourcesFinalizer(o.Finalizers) }
+
+// Owner returns the name of the ApplicationSet that owns an Application, or "".
+func (o *Object) Owner() string {
+	i := slices.IndexFunc(o.OwnerReferences, func(r metav1.OwnerReference) bool { return r.Kind == argocd.KindApplicationSet })
+	if i < 0 {
+		return ""
+	}
+	return o.OwnerReferences[i].Name
+}

@@ -1,0 +1,144 @@
+package mismatch
+
+import (
+	"fmt"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/credential"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/source"
+)
+
+// CheckValuesFiles warns of the values that YAML changes, in files that hold nothing but values.
+func CheckValuesFiles(fsys fs.FS, files []string, found *finding.List) {
+	eachDocument(fsys, files, "", func(document *source.Node, _ string) { checkValues("", document, found) })
+}
+
+// CheckInlineValues is CheckValuesFiles for the Helm values in Applications, ApplicationSets and a roster.
+func CheckInlineValues(fsys fs.FS, files []string, found *finding.List) {
+	eachDocument(fsys, files, "values", func(document *source.Node, text string) {
+		findInlineValues(document, text, found)
+		for _, chart := range document.Get("charts").Elements() {
+			checkValues("", chart.Get("values"), found)
+		}
+	})
+}
+
+// eachDocument skips the files that lack a word, and those that do not parse, such as a chart's templates.
+func eachDocument(fsys fs.FS, files []string, word string, visit func(document *source.Node, text string)) {
+	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
+		data, _ := source.ReadFile(fsys, file) // whatever needs the file reports that
+		text := source.Decode(data)
+		if !strings.Contains(text, word) {
+			continue
+		}
+		documents, _ := source.Parse(file, data, new(finding.List))
+		for _, document := range documents {
+			visit(document, text)
+		}
+	}
+}
+
+func findInlineValues(n *source.Node, text string, found *finding.List) {
+	for _, item := range n.Elements() {
+		findInlineValues(item, text, found)
+	}
+	for _, field := range n.Entries() {
+		if field.Key != "helm" {
+			findInlineValues(field.Value, text, found)
+			continue
+		}
+		checkValues("", field.Value.Get("valuesObject"), found)
+		if values := field.Value.Get("values"); values.Is(source.Scalar) {
+			checkValuesText(values, text, found)
+		}
+	}
+}
+
+// checkValuesText checks YAML within a string, and finds its lines in the file around it.
+func checkValuesText(values *source.Node, file string, found *finding.List) {
+	documents, _ := source.Parse(values.Pos.File, []byte(values.Text()), new(finding.List))
+	var within finding.List
+	for _, document := range documents {
+		checkValues("", document, &within)
+	}
+	if len(within) == 0 {
+		return
+	}
+	innerLines, outerLines := strings.Split(values.Text(), "\n"), strings.Split(file, "\n")
+	for _, f := range within {
+		inner, at := innerLines[f.Position.Line-1], values.Pos
+		if line := values.Pos.Line + f.Position.Line; line <= len(outerLines) { // a block starts on the next line
+			if indent := strings.Index(outerLines[line-1], inner); indent >= 0 {
+				at = diag.Position{File: at.File, Line: line, Column: indent + f.Position.Column, Width: f.Position.Width}
+			}
+		}
+		f.Position = at
+		*found = append(*found, f)
+	}
+}
+
+func checkValues(key string, n *source.Node, found *finding.List) {
+	for _, item := range n.Elements() {
+		checkValues(key, item, found)
+	}
+	for _, field := range n.Entries() {
+		checkValues(field.Key, field.Value, found)
+	}
+	if !n.Is(source.Scalar) {
+		return
+	}
+	read, isChanged := changedValue(key, n)
+	switch {
+	case isChanged && credential.SensitiveKey(key):
+		found.Add(finding.ChangedValue, n.Pos, "YAML does not read the value of %s as it is typed", key).Hint("put it in quotes")
+	case isChanged:
+		found.Add(finding.ChangedValue, n.Pos, "YAML reads %s as %s", n.Text(), read).
+			Hint("write %q for the string, or %s if that is what you mean", n.Text(), read)
+	}
+}
+
+// Whether a change matters depends on what the key is for. Nobody minds that cpu: 1.0 is 1, or that mode: 0644 is 420.
+var (
+	namesVersion    = regexp.MustCompile(`(?i)(version|tag|release|revision|branch|ref|sha|commit)s?$`)
+	namesIdentifier = regexp.MustCompile(`(?i:account|[_-]id|^id)$|[a-z](Id|ID)$`)
+	namesFileMode   = regexp.MustCompile(`(?i)mode|perm|mask`)
+	namesSwitch     = regexp.MustCompile(`(?i)able|create|install|debug|allow|skip|^use|^is|required|insecure|verify|force|rbac`)
+	camelCase       = regexp.MustCompile(`[a-z][A-Z]`) // most such keys with yes or no are Kubernetes' own switches
+	namesText       = regexp.MustCompile(`(Code|Country|Language|Locale|Mode|Name|Policy|Value)$`)
+	namesAmount     = regexp.MustCompile(`(?i)cpu|memory|factor|ratio|rate|weight|threshold|multiplier|percent|second`)
+	leadingZero     = regexp.MustCompile(`^0[0-9]+$`)
+	likeAVersion    = regexp.MustCompile(`^[1-9][0-9]?\.[1-9]0$`)
+)
+
+// changedValue returns what a template prints for a scalar, and whether that differs in a way that matters.
+func changedValue(key string, n *source.Node) (read string, isChanged bool) {
+	typed := n.Text()
+	switch value := source.AsKubernetes(n).(type) {
+	case bool:
+		read = fmt.Sprint(value)
+		isSwitch := namesSwitch.MatchString(key) || camelCase.MatchString(key) && !namesText.MatchString(key)
+		return read, !strings.EqualFold(typed, read) && !isSwitch
+	case int64:
+		read = fmt.Sprint(float64(value)) // Helm and Argo CD hold every number as a float
+	case float64:
+		read = fmt.Sprint(value)
+	default:
+		return typed, false
+	}
+	switch {
+	case read == typed:
+		return read, false
+	case leadingZero.MatchString(typed):
+		return read, !namesFileMode.MatchString(key)
+	}
+	// A shorter number under such a key is a user or group ID, which charts pass on as a number.
+	const shortestAccountID = 10
+	isIdentifier := namesIdentifier.MatchString(key) && len(typed) >= shortestAccountID
+	mayBeVersion := likeAVersion.MatchString(typed) && !namesAmount.MatchString(key)
+	return read, mayBeVersion || namesVersion.MatchString(key) || isIdentifier
+}

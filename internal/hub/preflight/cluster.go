@@ -1,0 +1,103 @@
+package preflight
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/hub"
+)
+
+func checkConfig(cluster *hub.Cluster, p *problems) {
+	lacksCA := false
+	switch entry := cluster.Entry; {
+	case cluster.Origin.Kind == hub.FromRoster && entry.Patch == nil:
+		lacksCA = entry.Auth.AWS != nil && entry.Auth.Kubeconfig == nil && !entry.TLS.CA.IsSet() && !entry.TLS.Insecure
+	case cluster.Config.IsKnown() && cluster.Config.Text != "" && !isPlaceholder(cluster.Config.Text):
+		var config argocd.ClusterConfig
+		if err := json.Unmarshal([]byte(cluster.Config.Text), &config); err != nil {
+			p.add(nil, finding.UndecodableConfig, [2]string{cluster.Key}, locateConfig(cluster),
+				"Argo CD cannot decode the config of cluster %s: %s", cluster.Key, DecodingProblem(err)).
+				Hint("fix it before it reaches the hub: one such config can stop every ApplicationSet")
+			return
+		}
+		lacksCA = config.AWS != nil && len(config.TLS.CAData) == 0 && !config.TLS.Insecure
+	}
+	// Another address may be a proxy with a public certificate.
+	isEKSAddress := !cluster.Server.IsKnown() || strings.Contains(cluster.Server.Text, ".eks.amazonaws.com")
+	if lacksCA && isEKSAddress {
+		p.add(nil, finding.EKSWithoutCA, [2]string{cluster.Key}, cluster.Locate("metadata", "name"),
+			"the EKS cluster %s has no CA, so Argo CD cannot verify its certificate", cluster.Key).
+			Hint("set the CA to the output of `aws eks describe-cluster --query cluster.certificateAuthority.data`")
+	}
+}
+
+// isPlaceholder reports a value that SOPS has encrypted, or that a plugin or envsubst fills in later.
+func isPlaceholder(text string) bool {
+	return slices.ContainsFunc([]string{"ENC[", "<path:", "${", "{{"}, func(mark string) bool { return strings.Contains(text, mark) })
+}
+
+// DecodingProblem says why a cluster's config cannot be decoded, without quoting any of it.
+func DecodingProblem(err error) string {
+	if wrongType, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrongType.Field != "" {
+		written, _, _ := strings.Cut(wrongType.Value, " ")
+		return fmt.Sprintf("%s cannot be a JSON %s", wrongType.Field, written)
+	}
+	if _, ok := errors.AsType[base64.CorruptInputError](err); ok {
+		return "caData, certData and keyData must be base64"
+	}
+	return "it is not a JSON object"
+}
+
+func locateConfig(cluster *hub.Cluster) diag.Position {
+	if cluster.Kind == "ExternalSecret" {
+		return cluster.Origin.Locator.LocateKey("spec", "target", "template", "data", "config")
+	}
+	if at := cluster.Origin.Locator.LocateKey("stringData", "config"); at != cluster.Origin.Locator.LocateKey("stringData") {
+		return at
+	}
+	return cluster.Origin.Locator.LocateKey("data", "config")
+}
+
+// namespacesOf returns the only namespaces that Argo CD manages on a cluster. It is nil for all of them, and where
+// that is not known.
+func namespacesOf(cluster *hub.Cluster) []string {
+	if !cluster.Namespaces.IsKnown() {
+		return nil
+	}
+	return strings.Fields(strings.ReplaceAll(cluster.Namespaces.Text, ",", " "))
+}
+
+// checkClusterScope reports the first resource that the cluster's registration keeps Argo CD from managing.
+func checkClusterScope(a *hub.Application, cluster *hub.Cluster, resources []hub.Placed, p *problems) {
+	namespaces := namespacesOf(cluster)
+	if len(namespaces) == 0 {
+		return
+	}
+	managesClusterScope := !cluster.ClusterResources.IsKnown() || cluster.ClusterResources.Text == "true"
+	registration := cluster.Locate("metadata", "name")
+	if cluster.Entry != nil {
+		registration = cluster.Entry.Source.LocateKey("namespaces")
+	}
+	for _, r := range resources {
+		isOutside := r.Key.Namespace != "" && !slices.Contains(namespaces, r.Key.Namespace)
+		switch {
+		case r.ClusterScoped && !managesClusterScope:
+			p.add(a, finding.ClusterNamespaces, [2]string{a.Name}, locateResource(a, r),
+				"Application %s has the cluster-scoped %s, and cluster %s is limited to namespaces", a.Name, r.Key.Describe(), cluster.Key).
+				Also(registration).Hint("set clusterResources: true on the cluster, or remove the resource")
+			return
+		case isOutside && (r.IsBuiltIn() || !managesClusterScope): // a custom kind may be cluster-scoped
+			p.add(a, finding.ClusterNamespaces, [2]string{a.Name}, locateNamespace(a, r),
+				"Application %s has %s, which is outside the namespaces of cluster %s", a.Name, r.Key.Describe(), cluster.Key).
+				Also(registration).Hint("add %s to the cluster's namespaces, or deploy to one of %s", r.Key.Namespace, strings.Join(namespaces, ", "))
+			return
+		}
+	}
+}

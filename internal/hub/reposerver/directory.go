@@ -1,0 +1,46 @@
+package reposerver
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/engine"
+	"github.com/argocd-roster/roster/internal/engine/directory"
+)
+
+func (p *sourcePreparation) gatherDirectory() {
+	var settings argocd.Directory
+	if p.source.Directory != nil {
+		settings = *p.source.Directory
+	}
+	jsonnet := settings.Jsonnet
+	settings.Jsonnet = argocd.Jsonnet{}
+	if !argocd.DisableExtensionFilter.In(p.server.config.Version) {
+		settings.DisableExtensionFilter = false
+	}
+	found := p.from.directories.Get(keyOf(p.folder, settings), func() gathered[directory.Request] {
+		found := gather(p.from.repository, func(fsys fs.FS, _ *inputs) (directory.Request, error) {
+			return directory.Prepare(fsys, p.folder, settings)
+		})
+		key := newKey() // without the files that are marked to be skipped
+		for _, file := range found.value.Files {
+			key.text(file.Name)
+			key.bytes(file.Text)
+		}
+		found.digest = key.sum()
+		return found
+	})
+	p.inputs.add(found.inputs)
+	p.key.text("directory")
+	p.key.digest(found.digest)
+	p.report(found.err)
+	if _, hasJsonnet := errors.AsType[*engine.Unsupported](found.err); hasJsonnet {
+		p.gatherJsonnet(found.digest, found.value.Files, jsonnet)
+	}
+	if found.err == nil {
+		workers, request := p.server.config.Workers, found.value
+		p.addStep(func(ctx context.Context) (engine.Output, error) { return directory.Task.Run(ctx, workers, request) })
+	}
+}

@@ -1,0 +1,120 @@
+package reposerver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/engine"
+	"github.com/argocd-roster/roster/internal/engine/helm"
+)
+
+// gatherHelm gathers the values even if Roster does not have the chart.
+func (p *sourcePreparation) gatherHelm(ctx context.Context) {
+	var settings argocd.Helm
+	if p.source.Helm != nil {
+		settings = *p.source.Helm
+	}
+	options := p.helmOptions(settings)
+	p.job.Releases = append(p.job.Releases, options.Name)
+	p.key.settings("helm", options)
+
+	problems := p.problems
+	p.checkHelm(settings, options)
+	values := p.gatherValues(ctx, settings)
+	chart := p.loadChart(ctx)
+	canRender := chart != nil && p.problems == problems
+
+	workers := p.server.config.Workers
+	switch {
+	case canRender:
+		p.addStep(func(ctx context.Context) (engine.Output, error) {
+			output, err := chart.Render(ctx, workers, options, values.overrides)
+			return output, values.explain(err)
+		})
+	case len(values.overrides) > 0:
+		p.addStep(func(ctx context.Context) (engine.Output, error) {
+			return engine.Output{}, values.explain(helm.CheckValues(ctx, workers, options.Helm, values.overrides))
+		})
+	}
+}
+
+func (p *sourcePreparation) helmOptions(settings argocd.Helm) helm.Options {
+	options := helm.Options{
+		Helm:                 helm.Version3,
+		Name:                 cmp.Or(settings.ReleaseName, p.request.Name),
+		Namespace:            cmp.Or(settings.Namespace, p.request.DestinationNamespace, "default"),
+		KubeVersion:          cmp.Or(settings.KubeVersion, p.clusterVersion(), helm.DefaultKubeVersion),
+		APIVersions:          settings.APIVersions,
+		SkipCRDs:             settings.SkipCRDs,
+		SkipTests:            settings.SkipTests,
+		SkipSchemaValidation: settings.SkipSchemaValidation,
+	}
+	if len(settings.APIVersions) == 0 {
+		options.APIVersions = p.request.APIVersions
+		options.ClusterVersion = cmp.Or(p.clusterVersion(), options.KubeVersion)
+	}
+	switch version := p.server.config.Version; {
+	case argocd.Helm43.In(version):
+		options.Helm = helm.Version43
+	case argocd.Helm4.In(version):
+		options.Helm = helm.Version42
+	}
+	return options
+}
+
+// clusterVersion is the destination's version, or "". A live cluster always reports a patch number.
+func (p *preparation) clusterVersion() string {
+	if strings.Count(p.request.KubeVersion, ".") == 1 {
+		return p.request.KubeVersion + ".0"
+	}
+	return p.request.KubeVersion
+}
+
+func (p *sourcePreparation) checkHelm(settings argocd.Helm, options helm.Options) {
+	knownVersion := settings.Version == "" || settings.Version == "v3" || (settings.Version == "v4" && options.Helm != helm.Version3)
+	if !knownVersion {
+		p.report(blame(failuref("Argo CD does not have Helm %q; remove the version", settings.Version), "helm", "version"))
+	}
+	if strings.Contains(options.Name, "{{") {
+		unsupported := &engine.Unsupported{What: "a release name that is a template", Hint: "write the name out"}
+		p.report(blame(unsupported, "helm", "releaseName"))
+	}
+}
+
+// loadChart returns nil if the source's folder cannot be read.
+func (p *sourcePreparation) loadChart(ctx context.Context) *helm.Source {
+	if p.folder == "" {
+		return nil
+	}
+	found := p.from.charts.Get(p.folder, func() gathered[*helm.Source] {
+		return gather(p.from.repository, func(fsys fs.FS, record *inputs) (*helm.Source, error) {
+			return helm.LoadSource(ctx, fsys, p.folder, remote{p.server, record})
+		})
+	})
+	p.inputs.add(found.inputs)
+	p.key.digest(found.value.Digest)
+	p.report(found.err)
+	return found.value
+}
+
+var yamlLine = regexp.MustCompile(`yaml: line (\d+):`)
+
+// explain turns an error about one override into a failure of the field or file that it came from.
+func (v *values) explain(err error) error {
+	bad, isBad := errors.AsType[*helm.ValuesError](err)
+	if !isBad {
+		return err
+	}
+	origin := v.origins[bad.Index]
+	failure := failuref("cannot parse %s: %s", origin.what, bad.Message)
+	if line := yamlLine.FindStringSubmatch(bad.Message); line != nil && origin.file != "" {
+		failure.Line, _ = strconv.Atoi(line[1])
+	}
+	return fieldError{error: failure, field: origin.field, file: origin.file}
+}

@@ -1,0 +1,151 @@
+package reposerver
+
+import (
+	"bytes"
+	"context"
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/argocd-roster/roster/internal/repo"
+	"github.com/argocd-roster/roster/internal/repo/download"
+)
+
+// inputs is a record of what has been read.
+type inputs struct {
+	files, folders []string // of the current revision
+	remotes        []string
+	contents       []content // of every file, wherever it is from
+}
+
+type content struct {
+	name   string
+	digest Key
+}
+
+func (in *inputs) add(other inputs) {
+	in.files = append(in.files, other.files...)
+	in.folders = append(in.folders, other.folders...)
+	in.remotes = append(in.remotes, other.remotes...)
+}
+
+func sortedSet(names []string) []string {
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// gathered is something that was worked out from a repository's files, once for all the jobs that need it.
+type gathered[T any] struct {
+	value  T
+	err    error
+	inputs inputs
+	digest Key // of every file that was read, unless the caller knows that fewer of them matter
+}
+
+// gather calls read with a file system that records what it is asked for.
+func gather[T any](r *repository, read func(fsys fs.FS, record *inputs) (T, error)) gathered[T] {
+	var result gathered[T]
+	result.value, result.err = read(recorder{r, &result.inputs}, &result.inputs)
+	key := newKey()
+	for _, file := range result.inputs.contents {
+		key.text(file.name)
+		key.digest(file.digest)
+	}
+	result.digest = key.sum()
+	result.inputs.contents = nil
+	result.inputs.files = sortedSet(result.inputs.files)
+	result.inputs.folders = sortedSet(result.inputs.folders)
+	return result
+}
+
+// recorder is a repository's file system. Its callers resolve symlinks themselves, with source.RealPath.
+type recorder struct {
+	repository *repository
+	record     *inputs
+}
+
+func (r recorder) noteFile(name string, digest Key) {
+	r.record.contents = append(r.record.contents, content{name, digest})
+	if r.repository.current {
+		r.record.files = append(r.record.files, name)
+	}
+}
+
+func (r recorder) noteFolder(name string) {
+	if r.repository.current {
+		r.record.folders = append(r.record.folders, name)
+	}
+}
+
+func (r recorder) Open(name string) (fs.File, error) {
+	info, err := r.Lstat(name)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return r.repository.fsys.fsys.Open(name)
+	}
+	file := r.repository.fsys.read(name)
+	r.noteFile(name, file.digest)
+	if file.err != nil {
+		return nil, file.err
+	}
+	return openFile{bytes.NewReader(file.data), info}, nil
+}
+
+func (r recorder) Lstat(name string) (fs.FileInfo, error) {
+	info, err := r.repository.fsys.lstat(name)
+	if err != nil {
+		r.noteFolder(path.Dir(name))
+	}
+	return info, err
+}
+
+// IsRealPath is for source.RealPath. There is nothing to record about such a path until it is read.
+func (r recorder) IsRealPath(name string) bool { return r.repository.fsys.isRealPath(name) }
+
+func (r recorder) Stat(name string) (fs.FileInfo, error) { return r.Lstat(name) }
+
+func (r recorder) ReadLink(name string) (string, error) {
+	target, err := fs.ReadLink(r.repository.fsys.fsys, name)
+	r.noteFile(name, keyOf("symlink", target))
+	return target, err
+}
+
+func (r recorder) ReadDir(name string) ([]fs.DirEntry, error) {
+	r.noteFolder(name)
+	return r.repository.fsys.readDir(name)
+}
+
+// remote is the engines' way to other repositories. It records what it is asked for.
+type remote struct {
+	server *Server
+	record *inputs
+}
+
+func (r remote) Open(ctx context.Context, url, revision string) (repo.Repository, error) {
+	found := r.server.open(ctx, address{url: url, revision: revision})
+	r.record.remotes = append(r.record.remotes, found.remote)
+	if found.err != nil {
+		return repo.Repository{}, found.err
+	}
+	result := repo.FromFS(recorder{found.repository, r.record})
+	result.Commit, result.Current = found.revision, found.current
+	return result, nil
+}
+
+func (r remote) Chart(ctx context.Context, repoURL, name, version string) (*download.Chart, error) {
+	r.record.remotes = append(r.record.remotes, withoutCredentials(repoURL))
+	chart, err := r.server.config.Downloads.Chart(ctx, repoURL, name, version)
+	if err == nil {
+		r.record.contents = append(r.record.contents, content{name, keyOf(chart.Digest)})
+	}
+	return chart, err
+}
+
+func (r remote) File(ctx context.Context, url string) ([]byte, error) {
+	r.record.remotes = append(r.record.remotes, withoutCredentials(url))
+	file := r.server.download(ctx, url)
+	r.record.contents = append(r.record.contents, content{url, file.digest})
+	return file.data, file.err
+}

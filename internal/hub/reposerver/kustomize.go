@@ -1,0 +1,100 @@
+package reposerver
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/engine"
+	"github.com/argocd-roster/roster/internal/engine/kustomize"
+)
+
+func (p *sourcePreparation) gatherKustomize(ctx context.Context) {
+	server, from := p.server, p.from.repository
+	input := kustomize.Input{
+		Path: p.folder, Edits: p.kustomizeEdits(), Decoder: server.config.Kustomizations,
+		BuildOptions: server.config.Settings[argocd.KustomizeBuildOptionsKey], OptionsUnknown: server.config.Settings == nil,
+	}
+	prepare := func(ctx context.Context) gathered[kustomize.Request] {
+		return gather(from, func(fsys fs.FS, record *inputs) (kustomize.Request, error) {
+			input := input
+			input.FS, input.Remote = fsys, remote{server, record}
+			return kustomize.Prepare(ctx, input)
+		})
+	}
+	settings := keyOf(input.Path, input.Edits, input.BuildOptions, input.OptionsUnknown)
+	found := from.kustomizations.Get(settings, func() gathered[struct{}] {
+		prepared := prepare(ctx)
+		digest := keyOf(settings, prepared.digest)
+		if prepared.err == nil {
+			digest = keyOfKustomizeRequest(prepared.value)
+		}
+		return gathered[struct{}]{err: prepared.err, inputs: prepared.inputs, digest: digest}
+	})
+	p.inputs.add(found.inputs)
+	p.key.text("kustomize")
+	p.key.digest(found.digest)
+	p.report(found.err)
+	if found.err != nil {
+		return
+	}
+	// The request is built again from the cached files. Kept, it would hold a copy of the base for each overlay.
+	p.addStep(func(ctx context.Context) (engine.Output, error) {
+		prepared := prepare(ctx)
+		if prepared.err != nil {
+			return engine.Output{}, prepared.err
+		}
+		return kustomize.Task.Run(ctx, server.config.Workers, prepared.value)
+	})
+}
+
+// keyOfKustomizeRequest hashes the files as they are, since encoding them as JSON would take longer than gathering them.
+func keyOfKustomizeRequest(request kustomize.Request) Key {
+	key := newKey()
+	for _, name := range slices.Sorted(maps.Keys(request.Files)) {
+		key.text(name)
+		key.bytes(request.Files[name])
+	}
+	request.Files = nil
+	key.settings(request)
+	return key.sum()
+}
+
+// kustomizeEdits returns the source's settings, with the build variables and the cluster's facts filled in.
+func (p *sourcePreparation) kustomizeEdits() argocd.Kustomize {
+	var edits argocd.Kustomize
+	if p.source.Kustomize != nil {
+		edits = *p.source.Kustomize
+	}
+	var images []string
+	for _, image := range edits.Images {
+		images = append(images, p.expand(image))
+	}
+	edits.Images = images
+	edits.CommonLabels = p.expandValues(edits.CommonLabels)
+	if edits.CommonAnnotationsEnvsubst {
+		edits.CommonAnnotations = p.expandValues(edits.CommonAnnotations)
+	}
+	if strings.Contains(p.server.config.Settings[argocd.KustomizeBuildOptionsKey], "--enable-helm") { // nothing else reads them
+		edits.KubeVersion = cmp.Or(edits.KubeVersion, p.clusterVersion())
+		if len(edits.APIVersions) == 0 {
+			edits.APIVersions = p.request.APIVersions
+		}
+	}
+	return edits
+}
+
+func (p *sourcePreparation) expandValues(original map[string]string) map[string]string {
+	if len(original) == 0 {
+		return nil
+	}
+	expanded := make(map[string]string, len(original))
+	for key, value := range original {
+		expanded[key] = p.expand(value)
+	}
+	return expanded
+}

@@ -1,0 +1,175 @@
+package reposerver
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/engine"
+)
+
+// preparation is one call of Prepare. It goes on after a problem, so that the key covers all that can be read.
+type preparation struct {
+	server  *Server
+	request Request
+
+	job      *Job
+	key      *keyWriter
+	inputs   inputs
+	problems int   // how many have been reported
+	err      error // Roster could not work
+}
+
+// sourcePreparation is the part of a preparation for one source.
+type sourcePreparation struct {
+	*preparation
+	index  int
+	source argocd.Source // with the overrides from its folder, once they are read
+	from   opened        // its repository is nil if Roster does not have it
+	folder string        // the real path of the source's path, or "" if that could not be read
+}
+
+func (p *preparation) gather(ctx context.Context) {
+	for i, source := range p.request.Sources {
+		(&sourcePreparation{preparation: p, index: i, source: source.Normalized()}).gather(ctx)
+	}
+	if len(p.request.Sources) == 0 {
+		(&sourcePreparation{preparation: p}).report(failuref("the Application has no source"))
+	}
+}
+
+func (p *sourcePreparation) gather(ctx context.Context) {
+	if err := p.validate(); err != nil {
+		p.key.settings(p.source)
+		p.report(err)
+		return
+	}
+	if p.source.Path == "" && p.source.Chart == "" {
+		return // it only lends its files to other sources
+	}
+	at := addressOf(p.source)
+	p.from = p.open(ctx, at)
+	p.report(blame(p.from.err, addressField(at, p.from.err)))
+	p.checkReferences(ctx)
+	p.key.text("source", strconv.Itoa(p.index), strconv.FormatBool(p.isCurrent()))
+
+	tool, err := p.chooseTool(at)
+	p.report(err)
+	switch tool {
+	case helmTool:
+		p.gatherHelm(ctx)
+	case kustomizeTool:
+		p.gatherKustomize(ctx)
+	case directoryTool:
+		p.gatherDirectory()
+	case pluginTool:
+		p.gatherPlugin()
+	case unknownTool:
+		p.key.settings(p.source, p.request.Name, p.request.DestinationNamespace, p.request.KubeVersion, p.request.APIVersions)
+	}
+}
+
+var validRef = regexp.MustCompile(`^[a-zA-Z0-9_-]+$`)
+
+func (p *sourcePreparation) validate() error {
+	s := p.source
+	hasRef := p.request.MultipleSources && s.Ref != ""
+	refCounts := hasRef && len(p.request.Sources) > 1
+	switch {
+	case s.RepoURL == "":
+		return blame(failuref("the source has no repoURL"), "repoURL")
+	case s.Path == "" && s.Chart == "" && !hasRef:
+		return failuref("the source needs a path or a chart; the path of a repository's root is \".\"")
+	case s.Chart != "" && s.TargetRevision == "":
+		return blame(failuref("the chart %s needs a targetRevision", s.Chart), "chart")
+	case refCounts && !validRef.MatchString(s.Ref):
+		return blame(failuref("the ref %q may hold only letters, digits, _ and -", s.Ref), "ref")
+	case refCounts && p.referenced("$"+s.Ref) != p.index:
+		return blame(failuref("two sources have the ref %q", s.Ref), "ref")
+	}
+	return nil
+}
+
+// open returns a repository, and notes that the job asked for it.
+func (p *sourcePreparation) open(ctx context.Context, at address) opened {
+	found := p.server.open(ctx, at)
+	p.inputs.remotes = append(p.inputs.remotes, found.remote)
+	if found.err != nil {
+		p.key.text(at.url, at.chart, at.revision)
+	}
+	return found
+}
+
+func (p *sourcePreparation) isCurrent() bool { return p.from.repository != nil && p.from.current }
+
+// report notes a problem with the source. The error may be nil.
+func (p *sourcePreparation) report(err error) {
+	if err != nil {
+		p.reportProblem(asProblem(p.index, err, p.isCurrent()), err)
+	}
+}
+
+func (p *preparation) reportProblem(problem *Problem, err error) {
+	if problem == nil {
+		p.err = cmp.Or(p.err, err)
+		return
+	}
+	p.problems++
+	p.job.Problem = worse(p.job.Problem, problem)
+	p.key.text("problem", strconv.Itoa(problem.Source))
+	p.key.text(problem.Field...)
+	if problem.Unavailable != nil {
+		p.key.text(problem.Unavailable.What) // why a download failed may differ from one attempt to the next
+	} else {
+		p.key.text(err.Error(), problem.Position.File)
+	}
+}
+
+func (p *sourcePreparation) addStep(run func(ctx context.Context) (engine.Output, error)) {
+	p.job.steps = append(p.job.steps, step{source: p.index, current: p.isCurrent(), run: run})
+}
+
+// instanceName is the Application's name as the repo server gets it.
+func (p *preparation) instanceName() string {
+	if namespace := p.request.Namespace; namespace != "" && namespace != p.server.config.Namespace {
+		return namespace + "_" + p.request.Name
+	}
+	return p.request.Name
+}
+
+// expand replaces the build variables in a text.
+func (p *sourcePreparation) expand(text string) string {
+	if !strings.Contains(text, "$") {
+		return text
+	}
+	revision := p.from.revision
+	return os.Expand(text, func(name string) string {
+		switch name {
+		case "$":
+			return "$"
+		case "ARGOCD_APP_NAME":
+			return p.instanceName()
+		case "ARGOCD_APP_NAMESPACE":
+			return p.request.DestinationNamespace
+		case "ARGOCD_APP_PROJECT_NAME":
+			return cmp.Or(p.request.Project, "default")
+		case "ARGOCD_APP_REVISION":
+			return revision
+		case "ARGOCD_APP_REVISION_SHORT":
+			return revision[:min(len(revision), 7)]
+		case "ARGOCD_APP_REVISION_SHORT_8":
+			return revision[:min(len(revision), 8)]
+		case "ARGOCD_APP_SOURCE_REPO_URL":
+			return p.source.RepoURL
+		case "ARGOCD_APP_SOURCE_PATH":
+			return p.source.Path
+		case "ARGOCD_APP_SOURCE_TARGET_REVISION":
+			return p.source.TargetRevision
+		}
+		return ""
+	})
+}

@@ -1,0 +1,152 @@
+// Package reposerver renders an Application's sources as Argo CD's repo server does.
+package reposerver
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"sync"
+
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/engine"
+	"github.com/argocd-roster/roster/internal/engine/kustomize"
+	"github.com/argocd-roster/roster/internal/engine/worker"
+	"github.com/argocd-roster/roster/internal/repo"
+	"github.com/argocd-roster/roster/internal/repo/download"
+)
+
+// Config is what a repo server knows, for one revision of the repository.
+type Config struct {
+	Repositories repo.Opener // for every git URL: this repository's own, and others
+	Downloads    *download.Client
+	Workers      *worker.Pool
+	// Kustomizations may be shared with the servers of other revisions, or be nil.
+	Kustomizations *kustomize.Decoder
+	// WithTagPrefix returns the revision that a git source with a tagPrefix names.
+	WithTagPrefix func(ctx context.Context, url, prefix, revision string) (string, error)
+
+	Version   fleet.Version   // of Argo CD
+	Namespace string          // where Argo CD runs
+	Settings  argocd.Settings // nil if they are not known
+}
+
+// Server renders sources. It is safe for concurrent use, and loads each chart once.
+type Server struct {
+	config Config
+
+	opened  parallel.Memo[address, opened]
+	current parallel.Memo[struct{}, *repository] // every name for the current revision shares its files
+	files   parallel.Memo[string, file]          // by URL
+	crds    sync.Map                             // the SHA-256 of a large CRD as rendered, to its Document's JSON
+}
+
+// New returns a server.
+func New(config Config) *Server { return &Server{config: config} }
+
+// Request is one Application.
+type Request struct {
+	Name, Namespace, Project string
+	Sources                  []argocd.Source
+	MultipleSources          bool // they are written under sources, and not as source
+
+	DestinationNamespace string
+	KubeVersion          string   // of the destination cluster, or ""
+	APIVersions          []string // that it serves, in addition to the built-in ones
+}
+
+// Key identifies all the input of a render. Two jobs with equal keys have the same result, whichever
+// Application or revision they are for. For a job with a problem, it covers the sources' settings and every
+// file that they would read.
+type Key [sha256.Size]byte
+
+// Job is a request with its files gathered.
+type Job struct {
+	Key      Key
+	Files    []string      // those of the current revision that it reads
+	Folders  []string      // those of the current revision in which a new file could change it
+	Values   []ValuesLayer // in the order in which Helm merges them
+	Remotes  []string      // the URL of every repository, registry and file that it asked for
+	Releases []string      // the names of its Helm releases
+	Problem  *Problem      // what keeps it from being rendered, or nil
+
+	steps []step
+}
+
+// step renders one source of a job.
+type step struct {
+	source  int  // an index into Request.Sources
+	current bool // its files are those of the current revision
+	run     func(ctx context.Context) (engine.Output, error)
+}
+
+// Problem is why a source gives no manifests.
+type Problem struct {
+	Source int      // an index into Request.Sources
+	Field  []string // the path within that source that is to blame, such as helm, valueFiles, 0
+
+	// Exactly one of these is set. Argo CD fails on a Failure too. With any other, the result is unknown.
+	Failure     *engine.Failure
+	Unsupported *engine.Unsupported
+	Unavailable *repo.Unavailable
+	Stopped     *worker.Stopped
+
+	Position diag.Position // of a Failure in a file of the current revision, or zero
+}
+
+// Prepare gathers a request's files, and renders nothing. An error means that Roster could not work.
+func (s *Server) Prepare(ctx context.Context, request Request) (*Job, error) {
+	p := &preparation{server: s, request: request, job: &Job{}, key: newKey()}
+	p.gather(ctx)
+	if err := cmp.Or(ctx.Err(), p.err); err != nil {
+		return nil, err
+	}
+	p.job.Key = p.key.sum()
+	p.job.Files = sortedSet(p.inputs.files)
+	p.job.Folders = sortedSet(p.inputs.folders)
+	p.job.Remotes = sortedSet(p.inputs.remotes)
+	return p.job, nil
+}
+
+// Result is what the repo server returns for a job: the objects of all its sources in order, or a problem.
+// Lists are flattened. Namespaces are as rendered, repeated objects are still there, and no tracking
+// annotation is added.
+type Result struct {
+	Documents []Document
+	Problem   *Problem
+}
+
+// Document is one object, with an apiVersion and a kind.
+type Document struct {
+	JSON []byte        // with sorted keys, so that equal objects have equal bytes
+	From diag.Position // a file of the current revision, or zero
+}
+
+// Render runs a job in the workers. Each call renders it again.
+//
+// For a job whose result is unknown, it renders the other sources and parses the Helm values. So the result's
+// problem may be a Failure where the job's is not.
+func (s *Server) Render(ctx context.Context, job *Job) (*Result, error) {
+	result := &Result{Problem: job.Problem}
+	for _, step := range job.steps {
+		if result.Problem.isCertain() {
+			break
+		}
+		documents, err := s.run(ctx, step)
+		if err == nil {
+			result.Documents = append(result.Documents, documents...)
+			continue
+		}
+		problem := asProblem(step.source, err, step.current)
+		if problem == nil {
+			return nil, err
+		}
+		result.Problem = worse(result.Problem, problem)
+	}
+	if result.Problem != nil {
+		result.Documents = nil
+	}
+	return result, nil
+}

@@ -1,0 +1,161 @@
+package tree
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/chart"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/reposerver"
+	"github.com/argocd-roster/roster/internal/repo/download"
+	"github.com/argocd-roster/roster/internal/repo/revisions"
+)
+
+// Options say how to evaluate a revision.
+type Options struct {
+	NoRender  bool             // render no source, and so follow only what is in the roster and its files
+	Downloads *download.Client // nil for one that may contact any host
+	Branches  revisions.Branches
+
+	// These come from the other side of a diff. They count as if the roster listed them, if they exist.
+	AlsoListed []string
+	AlsoRoots  Roots
+}
+
+// Evaluate works out what is on the hub. It renders the roster's charts, and the sources of the Applications
+// that deploy to the hub, since those may hold more Applications. Render renders any other.
+func (r *Revision) Evaluate(ctx context.Context, options Options) error {
+	if r.Fleet == nil {
+		return nil
+	}
+	r.found, r.Hub = nil, Hub{Registry: hub.NewRegistry(nil)}
+	defer r.finishFindings()
+	r.connect(ctx, options)
+	w := newWalk(ctx, r, options)
+	r.walk = w
+	if err := w.readStatic(); err != nil || !r.Valid() {
+		return err
+	}
+	if err := r.renderCharts(ctx); err != nil {
+		return err
+	}
+	if err := w.run(); err != nil {
+		return err
+	}
+	r.checkPatchedLabels()
+	return nil
+}
+
+func (r *Revision) connect(ctx context.Context, options Options) {
+	downloads := cmp.Or(options.Downloads, r.Session.Downloads.Trusted())
+	current := r.Repository
+	// Both sides of a diff get the same commit, or every source that uses ARGOCD_APP_REVISION would always differ.
+	current.Current, current.Commit = true, r.Session.clone.Head(ctx)
+	r.resolver = &revisions.Resolver{
+		Current: current, URL: r.Fleet.Repository.URL, Revision: r.Fleet.Repository.Revision,
+		Branches: options.Branches, Clone: r.Session.clone, Downloads: downloads,
+	}
+	r.server = r.newServer(r.resolver, downloads)
+}
+
+func (r *Revision) newServer(resolver *revisions.Resolver, downloads *download.Client) *reposerver.Server {
+	return reposerver.New(reposerver.Config{
+		Repositories: resolver, Downloads: downloads, Workers: r.Session.Workers, Version: r.Fleet.ArgoCD,
+		Namespace: r.Fleet.Namespace, Settings: r.Settings(), WithTagPrefix: resolver.WithTagPrefix,
+		Kustomizations: &r.Session.kustomizations,
+	})
+}
+
+func (r *Revision) renderCharts(ctx context.Context) (err error) {
+	renderer := chart.NewRenderer(r.Repository.FS, r.Fleet, r.Session.Workers)
+	renderer.Progress = r.Session.Progress
+	r.Releases, err = renderer.RenderAll(ctx, &r.found)
+	r.releases = make(map[releaseKey]*chart.Rendered, len(r.Releases))
+	for _, release := range r.Releases {
+		r.releases[releaseKey{release.Chart.Name, release.Cluster.Name}] = release
+	}
+	return err
+}
+
+// run goes round until the renders bring nothing new. Each round reaches one level deeper, and a cluster that
+// it finds makes every ApplicationSet run again. An Application that is met twice has the same identity
+// both times, so a cycle ends by itself.
+func (w *walk) run() error {
+	for range limit.TreeDepth {
+		if err := w.assemble(); err != nil {
+			return err
+		}
+		changed, err := w.renderHubApplications()
+		if errors.Is(err, errTreeTooLarge) {
+			w.refuse(err.Error())
+			return nil
+		}
+		if err != nil || !changed {
+			w.finish()
+			return err
+		}
+	}
+	w.refuse(fmt.Sprintf("Applications create one another more than %d levels deep", limit.TreeDepth))
+	return nil
+}
+
+var errTreeTooLarge = fmt.Errorf("the sources of Applications hold more than %d Applications and ApplicationSets", limit.TreeSize)
+
+// IsPastLimit reports a tree that was too deep or too large to be followed to its end.
+func (r *Revision) IsPastLimit() bool { return r.walk != nil && r.walk.refused }
+
+func (w *walk) refuse(cause string) {
+	w.refused = true
+	w.finish()
+	w.found.Add(finding.Limit, w.Fleet.Source.Locate("roots"), "%s", cause).
+		Hint("look for an Application that renders renamed copies of itself")
+}
+
+// OnHub reports whether an Application deploys to the cluster that Argo CD runs in.
+func (r *Revision) OnHub(a *hub.Application) bool {
+	cluster := r.Registry.DeploysTo(a)
+	if cluster == nil || cluster.IsHub() {
+		return cluster != nil
+	}
+	// A roster without an in-cluster entry registers its hub by an external address, as the active platform cluster.
+	entry := cluster.Entry
+	isPlatform := entry != nil && entry.Active && entry.Purpose == "platform" && slices.Contains(r.Fleet.SingleActive, entry.Purpose)
+	return isPlatform && !slices.ContainsFunc(r.Fleet.Clusters, func(c *fleet.Cluster) bool { return c.InCluster() })
+}
+
+// RemoteURLs lists every repository, registry and file elsewhere that the revision uses. It downloads nothing.
+func (r *Revision) RemoteURLs(ctx context.Context) []string {
+	if r.resolver == nil {
+		return nil
+	}
+	offline := r.Session.Downloads.Offline()
+	resolver := &revisions.Resolver{
+		Current: r.resolver.Current, URL: r.resolver.URL, Revision: r.resolver.Revision,
+		Branches: r.resolver.Branches, Clone: r.resolver.Clone, Downloads: offline,
+	}
+	server := r.newServer(resolver, offline)
+	urls := slices.Concat(r.resolver.RemoteURLs(), r.Roots.remotes)
+	for _, a := range r.Applications {
+		if job, err := server.Prepare(ctx, r.request(a, a.Spec())); err == nil {
+			urls = append(urls, job.Remotes...)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(urls)))
+}
+
+// TracksBranch reports whether a source follows this branch of the repository.
+func (r *Revision) TracksBranch(branch string) bool {
+	return slices.ContainsFunc(r.Applications, func(a *hub.Application) bool {
+		return slices.ContainsFunc(a.Spec().AllSources(), func(from argocd.Source) bool {
+			follows := from.TargetRevision == branch || from.TargetRevision == "refs/heads/"+branch
+			return follows && r.resolver.IsOwn(from.RepoURL)
+		})
+	})
+}

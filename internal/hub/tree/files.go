@@ -1,0 +1,156 @@
+package tree
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/schema"
+	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/mismatch"
+)
+
+// ListedFiles returns the files that existingApplicationSets matches.
+func (r *Revision) ListedFiles() []string {
+	if r.Fleet == nil {
+		return nil
+	}
+	reader := source.Reader{FS: r.Repository.FS, Found: new(finding.List)} // Evaluate reports the problems
+	var files []string
+	for _, pattern := range r.Fleet.ExistingApplicationSets {
+		matches, _ := reader.Glob(path.Dir(r.Fleet.File), pattern, diag.Position{})
+		files = append(files, matches...)
+	}
+	return files
+}
+
+// readStatic collects what is on the hub without any Application: Roster's objects, the roots, and the listed files.
+func (w *walk) readStatic() error {
+	if w.Valid() {
+		w.rosterClusters = hub.RosterClusters(w.Result)
+	}
+	for _, m := range w.Manifests {
+		if m.Kind == argocd.KindApplicationSet {
+			w.static = append(w.static, w.newMember(m.Object(), m.Namespace, hub.Origin{Kind: hub.FromRoster, Locator: m.Source}))
+		}
+	}
+	w.Roots = &Render{}
+	rootFiles, err := w.readRoots()
+	if err != nil {
+		return err
+	}
+	if err := w.readListed(rootFiles); err != nil {
+		return err
+	}
+	w.checkDuplicateSets()
+	if !w.Valid() { // the walk ends here, and one run should report all that it can
+		for _, m := range w.static {
+			w.found = append(w.found, m.problems...)
+		}
+	}
+	return nil
+}
+
+func (w *walk) checkDuplicateSets() {
+	seen := map[hub.ID]*member{}
+	for _, m := range w.static {
+		first := seen[m.ID]
+		switch {
+		case first == nil:
+			seen[m.ID] = m
+		case m.applicationSet != nil && m.Name != "" && m.Origin.Kind == hub.FromFile && first.Origin.Kind != hub.FromRoot:
+			w.found.Add(finding.DuplicateSetName, m.Locate("metadata", "name"), "two ApplicationSets are named %q", m.Name).
+				Also(first.Locate("metadata", "name")).Hint("rename one, or leave one out of existingApplicationSets")
+		}
+	}
+}
+
+func (w *walk) readListed(rootFiles []string) error {
+	f, reader := w.Fleet, &source.Reader{FS: w.Repository.FS, Found: &w.found}
+	var files []string
+	for i, pattern := range f.ExistingApplicationSets {
+		matches, err := reader.Glob(path.Dir(f.File), pattern, f.Source.Locate("existingApplicationSets", strconv.Itoa(i)))
+		if err != nil {
+			return err
+		}
+		files = append(files, matches...)
+	}
+	for _, file := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(files, w.options.AlsoListed)))) {
+		data, ok, err := reader.Read(file)
+		if err != nil && (!errors.Is(err, fs.ErrNotExist) || slices.Contains(files, file)) {
+			return err
+		}
+		if ok && file != f.File && !slices.Contains(rootFiles, file) {
+			w.addListed(file, data)
+		}
+	}
+	return nil
+}
+
+// addListed takes Argo CD's own objects from a file. A pattern may also match other manifests, or a chart's templates.
+func (w *walk) addListed(file string, data []byte) {
+	text := source.Decode(data)
+	mismatch.CheckEmpty(file, text, &w.found)
+	mentionsKind := strings.Contains(text, argocd.KindApplication) || strings.Contains(text, argocd.KindAppProject)
+	if !mentionsKind && !strings.Contains(text, argocd.APIVersion) {
+		return
+	}
+	var problems finding.List
+	documents, _ := source.Parse(file, data, &problems)
+	for _, document := range documents {
+		mismatch.CheckKind(document, &w.found)
+	}
+	if !mentionsKind {
+		return
+	}
+	if strings.Contains(text, argocd.KindApplicationSet) {
+		w.found = append(w.found, problems...)
+	} else {
+		w.TreeFindings = append(w.TreeFindings, problems...)
+	}
+	w.Roots.Files = append(w.Roots.Files, file)
+	for _, n := range withoutLists(documents) {
+		obj := objectIn(n)
+		resource := hub.ResourceOf(obj, n.Pos)
+		if resource.Kind != argocd.KindApplicationSet && !resource.IsArgoCDObject() {
+			continue
+		}
+		w.static = append(w.static, w.newMember(obj, w.Fleet.Namespace, hub.Origin{Kind: hub.FromFile, Locator: n}))
+		if resource.Kind == argocd.KindAppProject {
+			w.Roots.Resources = append(w.Roots.Resources, resource)
+		}
+	}
+}
+
+// withoutLists replaces each List with its items.
+func withoutLists(documents []*source.Node) []*source.Node {
+	var objects []*source.Node
+	for _, n := range documents {
+		if strings.HasSuffix(n.Get("kind").Text(), "List") && n.Mentions("items") {
+			objects = append(objects, withoutLists(n.Get("items").Elements())...)
+		} else if n.Has("kind") {
+			objects = append(objects, n)
+		}
+	}
+	return objects
+}
+
+// objectIn reads a document as kubectl does.
+func objectIn(n *source.Node) object.Object {
+	var value any
+	if n.Get("kind").Text() == argocd.KindApplicationSet {
+		value = schema.ApplicationSet.ReadAsKubernetes(n)
+	} else {
+		value = n.Convert(source.AsKubernetes)
+	}
+	obj, _ := value.(object.Object)
+	return obj
+}

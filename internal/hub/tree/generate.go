@@ -1,0 +1,92 @@
+package tree
+
+import (
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/appset"
+	"slices"
+)
+
+// generate returns the Applications of every ApplicationSet.
+func (w *walk) generate() ([]*hub.Application, error) {
+	applications, err := w.generateFor(w.Registry)
+	if err != nil || w.otherView == nil {
+		return applications, err
+	}
+	others, err := w.generateFor(w.otherView)
+	return joinViews(applications, others), err
+}
+
+func (w *walk) generateFor(clusters *hub.Registry) ([]*hub.Application, error) {
+	members := filter(w.members, func(m *member) bool { return m.applicationSet != nil })
+	results, err := finding.Collect(members, new(finding.List), func(m *member, _ *finding.List) (*appset.Result, error) {
+		if known := w.generated[generation{m.applicationSet, clusters}]; known != nil {
+			return known, nil
+		}
+		if w.isRefused(m) {
+			return &appset.Result{Failed: true}, nil
+		}
+		return w.Controller(clusters).Evaluate(w.ctx, m.applicationSet)
+	})
+	if err != nil {
+		return nil, err
+	}
+	var applications []*hub.Application
+	for i, result := range results {
+		w.generated[generation{members[i].applicationSet, clusters}] = result
+		applications = append(applications, result.Applications...)
+	}
+	return applications, nil
+}
+
+// isRefused reports an ApplicationSet that the API server would not take. It drops an unknown key, and takes the rest.
+func (w *walk) isRefused(m *member) bool {
+	return diag.HasErrors(filter(m.problems, func(f diag.Finding) bool { return !finding.UnknownKey.Is(f) }))
+}
+
+// joinViews returns the Applications that are generated under either registration of a cluster, and marks
+// those that are not generated under both.
+func joinViews(underRoster, underTree []*hub.Application) []*hub.Application {
+	inRoster, inTree := map[hub.ID]bool{}, map[hub.ID]bool{}
+	for _, a := range underTree {
+		inTree[a.ID] = true
+	}
+	for _, a := range underRoster {
+		inRoster[a.ID] = true
+		if !inTree[a.ID] {
+			a.AbsentUnder = hub.InTree
+		}
+	}
+	for _, a := range underTree {
+		if !inRoster[a.ID] {
+			a.AbsentUnder = hub.InRoster
+			underRoster = append(underRoster, a)
+		}
+	}
+	return underRoster
+}
+
+func (w *walk) reportApplicationSets() {
+	saidNoClusters := false
+	for _, set := range w.ApplicationSets {
+		result := w.generated[generation{set, w.Registry}]
+		set.Failed, set.Selections = result.Failed, result.Selections
+		w.report(&set.Node, result.Findings)
+		lacksClusters := slices.ContainsFunc(result.Unknown, func(u hub.Unknown) bool { return u.Reason == hub.NoClusters })
+		if lacksClusters && !saidNoClusters { // once, since every ApplicationSet has the same cause
+			saidNoClusters = true
+			w.found.Add(finding.Unknown, w.Fleet.Source.LocateKey("roots"), "ApplicationSets need the hub's clusters, and neither the roster nor the tree lists any").
+				Hint("add them under clusters, with managed: false; `roster import` reads them from kubectl")
+		}
+		for _, u := range result.Unknown {
+			u.Rendered = set.Origin.Kind == hub.FromRender
+			w.Unknown = append(w.Unknown, u)
+			if u.DecidesMembership() && !u.Rendered && !lacksClusters {
+				w.found.Add(finding.Unknown, u.Position, "%s cannot be worked out offline: %s", u.What(), u.Why()).
+					Hint("the Applications that depend on it are neither checked nor previewed")
+			}
+		}
+	}
+	appset.CheckDuplicates(filter(w.Applications, func(a *hub.Application) bool { return a.ApplicationSet != nil }), w.report)
+}

@@ -1,0 +1,100 @@
+package tree
+
+import (
+	"path"
+
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/labelrule"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/mismatch"
+)
+
+// checkLabelRules holds the clusters and ApplicationSets of the tree to labelRules. The generator has checked the
+// roster's own.
+func (w *walk) checkLabelRules() {
+	rules := labelrule.Compile(w.Fleet)
+	if rules == nil {
+		return
+	}
+	for _, m := range w.members {
+		switch {
+		case m.Origin.Kind == hub.FromRoster || m.Origin.Kind == hub.FromElsewhere:
+		case m.applicationSet != nil:
+			rules.CheckTests(labelrule.TestsOf(object.Get[object.Object](m.applicationSet.Object, "spec")), m.Origin.Locator, &w.found)
+		case m.cluster != nil && m.cluster.Entry == nil:
+			rules.CheckCluster(labelsOf(m.cluster), &w.found)
+		}
+	}
+}
+
+func labelsOf(c *hub.Cluster) labelrule.Cluster {
+	unknown := map[string]bool{}
+	for key, value := range c.Labels {
+		unknown[key] = !value.IsKnown()
+	}
+	return labelrule.Cluster{Name: c.Key, Labels: c.Labels.Texts(), Unknown: unknown, At: c.Locate("metadata", "name"), LabelAt: c.LocateLabel}
+}
+
+// CheckMatches warns of labels, values, keys and files that will not do what their author meant.
+func (r *Revision) CheckMatches() {
+	if r.walk == nil || !r.Valid() {
+		return
+	}
+	defer r.finishFindings()
+	fsys := r.Repository.FS
+	mismatch.CheckLabels(r.Fleet, r.Registry.Clusters, r.ApplicationSets, &r.found)
+
+	var withInlineValues, valuesFiles []string
+	for _, set := range r.Fleet.ApplicationSets {
+		mismatch.CheckUnusedParameters(set, &r.found)
+	}
+	for _, access := range r.Fleet.Access {
+		mismatch.CheckDetermined(access, &r.found)
+	}
+	for _, c := range r.Fleet.Charts {
+		withInlineValues = append(withInlineValues, r.Fleet.File)
+		for _, release := range c.Releases {
+			valuesFiles = append(valuesFiles, release.ValueFiles...)
+		}
+	}
+	for _, m := range r.walk.members {
+		if m.applicationSet != nil {
+			valuesFiles = append(valuesFiles, r.walk.generated[generation{m.applicationSet, r.Registry}].Files...)
+		}
+		if m.mayHoldHelmValues() {
+			withInlineValues = append(withInlineValues, m.Locate("metadata", "name").File)
+		}
+	}
+	mismatch.CheckInlineValues(fsys, withInlineValues, &r.found)
+	mismatch.CheckValuesFiles(fsys, valuesFiles, &r.found)
+	r.checkIncludedFiles()
+}
+
+func (m *member) mayHoldHelmValues() bool {
+	spec := object.Get[object.Object](m.object(), "spec")
+	if m.applicationSet != nil {
+		spec = object.Get[object.Object](spec, "template", "spec")
+	}
+	return object.Get[any](spec, "source", "helm") != nil || spec["sources"] != nil
+}
+
+func (r *Revision) checkIncludedFiles() {
+	if len(r.Fleet.Include) == 0 {
+		return
+	}
+	holdsCluster := map[string]bool{}
+	for _, cluster := range r.Fleet.Clusters {
+		holdsCluster[cluster.Source.Locate("name").File] = true
+	}
+	reader := source.Reader{FS: r.Repository.FS, Found: new(finding.List)} // the generator has reported the problems
+	for _, pattern := range r.Fleet.Include {
+		files, _ := reader.Glob(path.Dir(r.Fleet.File), pattern, diag.Position{})
+		for _, file := range filter(files, func(file string) bool { return !holdsCluster[file] }) {
+			data, _ := source.ReadFile(r.Repository.FS, file)
+			mismatch.CheckEmpty(file, source.Decode(data), &r.found)
+		}
+	}
+}

@@ -1,0 +1,114 @@
+package tree
+
+import (
+	"context"
+	"crypto/sha256"
+	"path"
+	"reflect"
+	"slices"
+
+	"github.com/argocd-roster/roster/generator"
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/hub"
+)
+
+type releaseKey struct{ chart, cluster string }
+
+// ownPlugin returns the plugin settings of an Application that has Roster render this very roster, or nil.
+func (r *Revision) ownPlugin(ctx context.Context, spec argocd.ApplicationSpec) *argocd.Plugin {
+	sources := spec.AllSources()
+	if len(sources) != 1 || sources[0].Plugin == nil || sources[0].Plugin.Name != argocd.PluginName {
+		return nil
+	}
+	from := sources[0]
+	file := path.Join(r.Fleet.Repository.Path, path.Base(r.Fleet.File))
+	named := path.Join(from.Path, from.Plugin.Parameter("file"))
+	hasDefaultName := slices.Contains([]string{"roster.yaml", "roster.yml", "roster.json"}, path.Base(file))
+	namesRoster := named == file || hasDefaultName && named == path.Dir(file)
+	if !namesRoster {
+		return nil
+	}
+	// A roster that does not say where it lives is still the one at that path.
+	remotes, _ := r.Repository.Identify()
+	if r.Fleet.Repository.URL == "" && len(remotes) == 0 {
+		return from.Plugin
+	}
+	if repository, err := r.resolver.Open(ctx, from.RepoURL, from.TargetRevision); err != nil || !repository.Current {
+		return nil
+	}
+	return from.Plugin
+}
+
+// SyncsRoster reports whether an Application syncs the roster's registrations and ApplicationSets.
+func (r *Revision) SyncsRoster(ctx context.Context, a *hub.Application) bool {
+	return r.RosterPlugin(ctx, a) != nil
+}
+
+// RosterPlugin returns the plugin settings of an Application that syncs the roster, and nil for any other.
+func (r *Revision) RosterPlugin(ctx context.Context, a *hub.Application) *argocd.Plugin {
+	if plugin := r.ownPlugin(ctx, a.Spec()); plugin.Parameter("chart") == "" {
+		return plugin
+	}
+	return nil
+}
+
+// EmitsSame reports whether the sidecar gives the same manifests under two values of its parameter hub.
+func (r *Revision) EmitsSame(oneHub, otherHub string) bool {
+	if oneHub == otherHub {
+		return true
+	}
+	one, err := generator.Generate(r.Repository.FS, r.Fleet.File, generator.Options{Hub: oneHub})
+	if err != nil || diag.HasErrors(one.Findings) {
+		return false
+	}
+	other, err := generator.Generate(r.Repository.FS, r.Fleet.File, generator.Options{Hub: otherHub})
+	if err != nil || diag.HasErrors(other.Findings) {
+		return false
+	}
+	return slices.EqualFunc(one.Manifests, other.Manifests, func(a, b generator.Manifest) bool {
+		return reflect.DeepEqual(a.Object(), b.Object())
+	})
+}
+
+// prepareOwn gives what the sidecar would, without running it.
+func (r *Revision) prepareOwn(a *hub.Application, plugin *argocd.Plugin) *Job {
+	if name := plugin.Parameter("chart"); name != "" {
+		return r.prepareRelease(a, releaseKey{name, plugin.Parameter("cluster")})
+	}
+	// A diff compares the roster's manifests by themselves, so the key need not cover them.
+	return &Job{Key: sha256.Sum256([]byte(argocd.PluginName)), run: func(context.Context, bool) (*Render, error) {
+		resources := resourcesOf(r.Objects().All())
+		for _, resource := range resources {
+			resource.Emitted = true
+		}
+		return &Render{Resources: resources}, nil
+	}}
+}
+
+func (r *Revision) prepareRelease(a *hub.Application, key releaseKey) *Job {
+	release := r.releases[key]
+	if release == nil {
+		render := &Render{Unknown: r.unknownSource(a)}
+		render.Unknown.Reason = hub.ChartFailed
+		return &Job{run: func(context.Context, bool) (*Render, error) { return render, nil }}
+	}
+	first := &Render{Resources: resourcesOf(release.Objects), Releases: []string{release.Name}, IsRosterChart: true}
+	digest := sha256.New()
+	for _, resource := range first.Resources {
+		digest.Write(resource.JSON)
+	}
+	return &Job{Key: [sha256.Size]byte(digest.Sum(nil)), run: func(ctx context.Context, again bool) (*Render, error) {
+		if !again {
+			return first, nil
+		}
+		objects, err := release.Again(ctx)
+		return &Render{Resources: resourcesOf(objects)}, err
+	}}
+}
+
+func resourcesOf(objects []object.Object) []*hub.Resource {
+	return parallel.Map(objects, func(obj object.Object) *hub.Resource { return hub.ResourceOf(obj, diag.Position{}) })
+}

@@ -1,0 +1,80 @@
+package tree
+
+import (
+	"context"
+	"slices"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/preflight"
+)
+
+// Preflight returns the sync checks for an evaluated revision.
+func (r *Revision) Preflight(ctx context.Context) *preflight.Checker {
+	h := preflight.Hub{
+		Fleet: r.Fleet, Registry: r.Registry, Applications: r.Applications, ApplicationSets: r.ApplicationSets, Projects: r.Projects,
+		Resources: hub.Place(r.Roots.Resources, r.Fleet.Namespace), MayHaveMore: r.Roots.Unknown != nil || r.walk.options.NoRender,
+		IsDefaultRevision: r.followsDefaultBranch,
+		IsOwnPlugin:       func(spec argocd.ApplicationSpec) bool { return r.ownPlugin(ctx, spec) != nil },
+	}
+	for _, a := range r.Applications {
+		render := r.walk.renders[a]
+		if render != nil {
+			h.Resources = append(h.Resources, hub.Place(render.Resources, a.Destination.Namespace.Text)...)
+		}
+		isUnknown := a.Opaque && a.GeneratedFor == nil || render != nil && !render.HasResources() && r.MayHoldHubObjects(a)
+		h.MayHaveMore = h.MayHaveMore || isUnknown
+	}
+	return preflight.New(h)
+}
+
+func (r *Revision) followsDefaultBranch(from argocd.Source) bool {
+	usual := []string{"", "HEAD", "main", "master"}
+	return slices.Contains(usual, from.TargetRevision) || r.resolver.IsOwn(from.RepoURL) && r.resolver.IsDefault(from.TargetRevision)
+}
+
+// MayHoldHubObjects is a guess for an Application on the hub that cannot be rendered. It rules out the charts of
+// the hub's add-ons, and Argo CD's own.
+func (r *Revision) MayHoldHubObjects(a *hub.Application) bool {
+	besideArgoCD := a.Destination.Namespace.Text == "" || a.Destination.Namespace.Text == r.Fleet.Namespace
+	return slices.ContainsFunc(a.Spec().AllSources(), func(from argocd.Source) bool {
+		if from.Chart == "" {
+			return from.Path != ""
+		}
+		return besideArgoCD && from.Chart != "argo-cd"
+	})
+}
+
+// Exact picks the Applications whose resources are exactly what Argo CD would get.
+func Exact(all []Rendered) []preflight.Rendered {
+	var exact []preflight.Rendered
+	for _, each := range all {
+		if each.Failure == nil && each.Unknown == nil {
+			exact = append(exact, preflight.Rendered{Application: each.Application, Resources: each.Resources, Files: each.Files})
+		}
+	}
+	return exact
+}
+
+// CheckSyncs warns of what will keep an Application from syncing. It takes those that could be rendered.
+func (r *Revision) CheckSyncs(ctx context.Context, all []Rendered) {
+	if r.walk == nil || !r.Valid() {
+		return
+	}
+	defer r.finishFindings()
+	checker := r.Preflight(ctx)
+	problems := checker.Declared()
+	known, failing := Exact(all), map[*hub.Application]bool{}
+	for _, each := range all {
+		failing[each.Application] = each.Failure != nil
+	}
+	problems = slices.Concat(problems, slices.Concat(parallel.Map(known, checker.CheckResources)...), checker.Shared(known))
+	for _, p := range problems {
+		repeatsFailure := failing[p.Application] && finding.RevisionConflict.Is(p.Finding)
+		if !repeatsFailure && !p.Doubtful {
+			r.found = append(r.found, p.Finding)
+		}
+	}
+}

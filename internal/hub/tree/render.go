@@ -1,0 +1,210 @@
+package tree
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"slices"
+
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/schema"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/reposerver"
+)
+
+// Job is an Application's sources with their files gathered, ready to render.
+type Job struct {
+	// Key is equal for two jobs that have the same result, in any revision. For a source that cannot be
+	// rendered, it is equal unless something that the source reads differs.
+	Key reposerver.Key
+	// Files and Folders are what it reads of the repository.
+	Files, Folders []string
+
+	run func(ctx context.Context, again bool) (*Render, error)
+}
+
+// Render is what an Application's sources give.
+type Render struct {
+	Resources     []*hub.Resource
+	Releases      []string // the names of its Helm releases
+	Files         []string
+	Values        []reposerver.ValuesLayer
+	IsRosterChart bool // it is a release of one of the roster's charts
+
+	// Failure is set if Argo CD cannot render the sources either. Cause is its message without the Application's name.
+	Failure *diag.Finding
+	Cause   string
+	// Unknown is set if the resources may be wrong. There are none, unless only a value in the sources is unknown.
+	Unknown *hub.Unknown
+	Partial bool // it is unknown, and yet has resources
+
+	key      reposerver.Key // of the roots' sources together
+	remotes  []string
+	rendered []string // the files that the roots' sources read
+}
+
+// HasResources reports whether Resources is the list that Argo CD would get, or at least a good guess.
+func (r *Render) HasResources() bool { return r.Failure == nil && (r.Unknown == nil || r.Partial) }
+
+// add takes in the render of one root's source, apart from its resources.
+func (r *Render) add(root *Render, folder string) {
+	r.Files, r.remotes = append(r.Files, root.Files...), append(r.remotes, root.remotes...)
+	r.rendered = append(r.rendered, root.Files...)
+	if root.Unknown != nil {
+		r.key = sha256.Sum256(slices.Concat(r.key[:], root.key[:]))
+		unknown := *root.Unknown
+		unknown.Application = "the root " + folder
+		r.Unknown, r.Partial = &unknown, true
+	}
+}
+
+// SameUnknown reports whether the roots of two revisions have the same sources that cannot be rendered, with
+// the same files.
+func (r *Render) SameUnknown(other *Render) bool { return r.key == other.key }
+
+// Render renders the job.
+func (j *Job) Render(ctx context.Context) (*Render, error) { return j.run(ctx, false) }
+
+// RenderAgain is a second render, which shows what is random in the first.
+func (j *Job) RenderAgain(ctx context.Context) (*Render, error) { return j.run(ctx, true) }
+
+// Render renders an Application's sources from this revision's files. The Application may be of another revision.
+func (r *Revision) Render(ctx context.Context, a *hub.Application) (*Render, error) {
+	job, err := r.Prepare(ctx, a)
+	if err != nil {
+		return nil, err
+	}
+	return job.Render(ctx)
+}
+
+// Prepare gathers what rendering an Application from this revision's files takes.
+func (r *Revision) Prepare(ctx context.Context, a *hub.Application) (*Job, error) {
+	spec := a.Spec()
+	if plugin := r.ownPlugin(ctx, spec); plugin != nil {
+		return r.prepareOwn(a, plugin), nil
+	}
+	if len(spec.AllSources()) == 0 {
+		return &Job{run: func(context.Context, bool) (*Render, error) { return &Render{}, nil }}, nil
+	}
+	prepared, err := r.server.Prepare(ctx, r.request(a, spec))
+	if err != nil {
+		return nil, err
+	}
+	run := func(ctx context.Context, again bool) (*Render, error) {
+		finished := finishedRender{problem: prepared.Problem}
+		if prepared.Problem == nil {
+			finished = r.Session.render(ctx, r.server, prepared, again)
+		}
+		render := &Render{
+			Resources: finished.resources, Releases: prepared.Releases, Files: prepared.Files, Values: prepared.Values,
+			key: prepared.Key, remotes: prepared.Remotes,
+		}
+		r.explain(a, spec, finished.problem, render)
+		return render, finished.err
+	}
+	return &Job{Key: prepared.Key, Files: prepared.Files, Folders: prepared.Folders, run: run}, nil
+}
+
+func (r *Revision) request(a *hub.Application, spec argocd.ApplicationSpec) reposerver.Request {
+	request := reposerver.Request{
+		Name: a.Name, Namespace: a.Namespace, Project: cmp.Or(spec.Project, "default"),
+		Sources: spec.AllSources(), MultipleSources: spec.Hydrator == nil && len(spec.Sources) > 0,
+		DestinationNamespace: a.Destination.Namespace.Text,
+	}
+	if cluster := r.Registry.DeploysTo(a); cluster != nil && cluster.Entry != nil {
+		request.KubeVersion, request.APIVersions = cluster.Entry.KubeVersion, cluster.Entry.APIVersions
+	}
+	return request
+}
+
+// finishedRender is a job's result, which every Application with the same job shares.
+type finishedRender struct {
+	resources []*hub.Resource
+	problem   *reposerver.Problem
+	err       error
+}
+
+func newFinishedRender(result *reposerver.Result, err error) finishedRender {
+	if err != nil {
+		return finishedRender{err: err}
+	}
+	finished := finishedRender{problem: result.Problem}
+	for _, document := range result.Documents {
+		finished.resources = append(finished.resources, hub.NewResource(document.JSON, document.From))
+	}
+	return finished
+}
+
+// explain says, for this Application, why a render failed or is unknown.
+func (r *Revision) explain(a *hub.Application, spec argocd.ApplicationSpec, problem *reposerver.Problem, render *Render) {
+	stored := cmp.Or(unknownInSources(a), r.newerFieldIn(a))
+	if stored == nil && problem == nil {
+		return
+	}
+	path := spec.SourcePath(0)
+	if problem != nil {
+		path = slices.Concat(spec.SourcePath(problem.Source), problem.Field)
+	}
+	unknown := r.unknownSource(a)
+	switch {
+	case stored != nil:
+		// A placeholder may be what makes the source fail, so that is no failure.
+		unknown.Reason, render.Partial = stored.Reason, problem == nil
+		if stored.Reason == hub.NewerRelease {
+			unknown.Detail = stored.Detail
+		}
+	case problem.Unavailable != nil:
+		unknown.Reason, unknown.Detail = hub.Unavailable(problem.Unavailable)
+	case problem.Unsupported != nil:
+		unknown.Reason, unknown.Detail, unknown.Remedy = hub.UnsupportedSource, problem.Unsupported.Error(), problem.Unsupported.Hint
+	case problem.Stopped != nil:
+		unknown.Reason, unknown.Detail, unknown.Remedy = hub.RenderStopped, "rendering "+problem.Stopped.Error(), problem.Stopped.Hint()
+	case problem.Failure.TooLong:
+		unknown.Reason, unknown.Detail = hub.RenderStopped, problem.Failure.Message
+	default:
+		render.fail(a, a.Locate(path...), problem.Position, problem.Failure.Message)
+		return
+	}
+	render.Unknown = unknown
+}
+
+func (r *Revision) unknownSource(a *hub.Application) *hub.Unknown {
+	return &hub.Unknown{Subject: hub.ASource, Application: a.Name, ApplicationSet: a.ApplicationSetName(), Clusters: []string{r.Registry.ClusterKey(a)}}
+}
+
+// fail blames the file that the renderer names, or else the source's field.
+func (r *Render) fail(a *hub.Application, field, file diag.Position, cause string) {
+	var found finding.List
+	found.Add(finding.SourceRender, cmp.Or(file, field), "Application %s does not render: %s", a.Name, cause).
+		Also(field).Hint("Argo CD would report a ComparisonError and sync nothing; try `roster render --app %s`", a.Name)
+	r.Failure, r.Cause = &found[0], cause
+}
+
+// newerFieldIn returns a field of an Application's spec that only a hub newer than Roster could know, or nil. It
+// may change what is rendered, or what is pruned.
+func (r *Revision) newerFieldIn(a *hub.Application) *hub.Unknown {
+	if !argocd.IsNewerThanKnown(r.Fleet.ArgoCD) {
+		return nil
+	}
+	paths := schema.NewerFields(object.At(a.Object["spec"], "spec", "template", "spec"), r.Fleet.ArgoCD)
+	if len(paths) == 0 {
+		return nil
+	}
+	return &hub.Unknown{Reason: hub.NewerRelease, Detail: paths[0][len(paths[0])-1]}
+}
+
+// unknownInSources returns an unknown value that the sources or the destination's namespace hold, or nil.
+func unknownInSources(a *hub.Application) *hub.Unknown {
+	unknown := a.Destination.Namespace.Unknown
+	if len(a.Placeholders) == 0 {
+		return unknown
+	}
+	spec := object.Get[object.Object](a.Object, "spec")
+	object.Walk([]any{spec["source"], spec["sources"], spec["sourceHydrator"]}, nil, func(_ []string, text string) {
+		unknown = cmp.Or(unknown, a.Placeholders.Value(text).Unknown)
+	})
+	return cmp.Or(unknown, a.UnknownPatch)
+}

@@ -1,0 +1,153 @@
+// Package tree follows one revision of a roster past its manifests, to everything that Argo CD makes of them:
+// through ApplicationSets and Applications, at any depth, down to the resources on each cluster.
+package tree
+
+import (
+	"context"
+	"slices"
+
+	"github.com/argocd-roster/roster/generator"
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/chart"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/appset"
+	"github.com/argocd-roster/roster/internal/hub/reposerver"
+	"github.com/argocd-roster/roster/internal/repo"
+	"github.com/argocd-roster/roster/internal/repo/revisions"
+)
+
+// Revision is a roster as it is in a working tree, a folder or a commit.
+type Revision struct {
+	*generator.Result
+	Repository repo.Repository
+	Session    *Session
+	Findings   []diag.Finding // of the roster, and of all that has been evaluated or rendered
+
+	// Evaluate sets these. With an invalid roster, they are empty.
+	Hub
+	Releases []*chart.Rendered
+	Roots    *Render // the objects under roots, and the AppProjects in listed files
+
+	rosterFindings []diag.Finding // without the one that there is nothing to generate
+	onlyPreviews   bool           // the roster has roots, and no clusters or ApplicationSets of its own
+	adopted        []*hub.Cluster // the unmanaged clusters of the roster that Adopt was given
+	found          finding.List
+	walk           *walk // of the last call of Evaluate, which Refresh continues
+	resolver       *revisions.Resolver
+	server         *reposerver.Server
+	releases       map[releaseKey]*chart.Rendered
+}
+
+// Hub is the objects that one revision puts on the hub.
+type Hub struct {
+	Registry        *hub.Registry
+	ApplicationSets []*hub.ApplicationSet
+	Applications    []*hub.Application // sorted by name
+	Projects        []*hub.Project
+	Unknown         []hub.Unknown
+
+	SecondRegistrations []SecondRegistration
+	// OtherParents are the Applications that render an object which counts as another's, or as Roster's own.
+	OtherParents map[hub.ID][]hub.ID
+	// TreeFindings are the problems of the objects that come out of a render. Findings has them as warnings.
+	TreeFindings finding.List
+}
+
+// Generate reads a revision as far as the sidecar does.
+func Generate(repository repo.Repository, file string, options generator.Options, session *Session) (*Revision, error) {
+	result, err := generator.Generate(repository.FS, file, options)
+	if err != nil {
+		return nil, err
+	}
+	r := Empty(session)
+	r.Result, r.Repository = result, repository
+	r.rosterFindings = slices.DeleteFunc(slices.Clone(result.Findings), finding.NothingToGenerate.Is)
+	r.Findings = r.rosterFindings
+	if f := result.Fleet; f != nil {
+		r.onlyPreviews = len(f.Roots) > 0 && len(f.Clusters) == 0 && len(f.ApplicationSets) == 0
+	}
+	return r, nil
+}
+
+// Empty is a revision without a roster.
+func Empty(session *Session) *Revision {
+	return &Revision{Result: &generator.Result{}, Session: session, Hub: Hub{Registry: hub.NewRegistry(nil)}, Roots: &Render{}}
+}
+
+// Adopt gives a revision without a roster the settings of another's, and none of its objects. It can then
+// follow that roster's roots and listed files, to show the hub as it was before Roster. It also gets the
+// unmanaged clusters, since adding a roster does not change what another tool registers.
+func (r *Revision) Adopt(other *Revision) {
+	f := other.Fleet
+	r.Fleet = &fleet.Fleet{
+		File: f.File, Namespace: f.Namespace, ArgoCD: f.ArgoCD, Repository: f.Repository, ArgoCDSettings: f.ArgoCDSettings, Source: f.Source,
+	}
+	r.Repository.Identify = other.Repository.Identify
+	r.onlyPreviews = other.onlyPreviews
+	r.adopted = hub.UnmanagedClusters(f)
+}
+
+// IsDefaultBranch reports whether a branch is the repository's default branch, or repository.revision.
+func (r *Revision) IsDefaultBranch(branch string) bool {
+	resolver := revisions.Resolver{Current: r.Repository, Revision: r.Fleet.Repository.Revision}
+	return resolver.IsDefault(branch)
+}
+
+// RequireManifests makes it an error that a roster only describes a hub. Call it before emitting manifests.
+func (r *Revision) RequireManifests() {
+	r.rosterFindings, r.Findings = r.Result.Findings, r.Result.Findings
+}
+
+// Valid reports whether the roster itself has no error.
+func (r *Revision) Valid() bool { return !diag.HasErrors(r.rosterFindings) }
+
+// Settings are the hub's, as the roster states them. They are nil if it does not.
+func (r *Revision) Settings() argocd.Settings {
+	if r.Fleet == nil {
+		return nil
+	}
+	return r.Fleet.ArgoCDSettings
+}
+
+// finishFindings brings Findings up to date.
+func (r *Revision) finishFindings() {
+	r.Findings = source.Finish(r.Repository.FS, slices.Concat(r.rosterFindings, r.found, r.TreeFindings.AsWarnings()))
+}
+
+// CheckStable renders each release of the roster's charts a second time, and warns if it comes out differently.
+func (r *Revision) CheckStable(ctx context.Context) error {
+	defer r.finishFindings()
+	return chart.CheckStable(ctx, r.Releases, &r.found)
+}
+
+// Controller is the revision's ApplicationSet controller, for a hub with these clusters.
+func (r *Revision) Controller(clusters *hub.Registry) appset.Controller {
+	return appset.Controller{
+		Fleet: r.Fleet, Registry: clusters, Repositories: r.resolver, Workers: r.Session.Workers, OnlyPreviews: r.onlyPreviews,
+	}
+}
+
+// Objects returns the objects that Roster emits.
+func (r *Revision) Objects() object.Stream {
+	stream := make(object.Stream, len(r.Manifests))
+	for i, m := range r.Manifests {
+		stream[i] = m.Object
+	}
+	return stream
+}
+
+// Release renders one chart for one cluster. After a finding that is an error, it returns no objects.
+func (r *Revision) Release(ctx context.Context, name, cluster string) (object.Stream, error) {
+	release, err := chart.Find(r.Fleet, name, cluster)
+	if err != nil {
+		return nil, err
+	}
+	defer r.finishFindings()
+	objects, err := chart.NewRenderer(r.Repository.FS, r.Fleet, r.Session.Workers).Render(ctx, release, &r.found)
+	return object.StreamOf(objects), err
+}

@@ -1,0 +1,52 @@
+package tree
+
+import (
+	"context"
+
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/engine/kustomize"
+	"github.com/argocd-roster/roster/internal/engine/worker"
+	"github.com/argocd-roster/roster/internal/hub/reposerver"
+	"github.com/argocd-roster/roster/internal/repo/download"
+	"github.com/argocd-roster/roster/internal/repo/gitfs"
+	"github.com/argocd-roster/roster/internal/repo/progress"
+	"github.com/argocd-roster/roster/internal/repo/revisions"
+	"github.com/argocd-roster/roster/internal/repo/workspace"
+)
+
+// Session is what the revisions of one run share: workers, downloads, the git clone, and finished renders.
+type Session struct {
+	Workers   *worker.Pool
+	Downloads *download.Cache
+	Progress  *progress.Line // or nil
+
+	clone          *revisions.Clone
+	kustomizations kustomize.Decoder
+	renders        parallel.Memo[renderKey, finishedRender]
+}
+
+type renderKey struct {
+	job   reposerver.Key
+	again bool // the second render, which shows what is random
+}
+
+// NewSession returns a session for the repository whose top folder is root, or for none if that is "".
+// Close it when done.
+func NewSession(root string, workers *worker.Pool, downloads *download.Cache) *Session {
+	var checkout gitfs.Checkout
+	if top, inGit := workspace.Checkout(root); root != "" && inGit && top == root {
+		checkout = gitfs.Checkout(root)
+	}
+	return &Session{Workers: workers, Downloads: downloads, clone: revisions.NewClone(checkout)}
+}
+
+// Close releases the revisions that were read from git.
+func (s *Session) Close() { s.clone.Close() }
+
+// render runs a job, unless one with the same input has been run already.
+func (s *Session) render(ctx context.Context, server *reposerver.Server, job *reposerver.Job, again bool) finishedRender {
+	return s.renders.Get(renderKey{job.Key, again}, func() finishedRender {
+		result, err := server.Render(ctx, job)
+		return newFinishedRender(result, err)
+	})
+}

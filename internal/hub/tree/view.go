@@ -1,0 +1,81 @@
+package tree
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/hub"
+)
+
+// View is a part of a revision.
+type View struct {
+	Registry        *hub.Registry
+	Clusters        []*hub.Cluster
+	ApplicationSets []*hub.ApplicationSet
+	Applications    []*hub.Application
+	Unknown         []hub.Unknown
+}
+
+// View narrows the revision to one cluster and one ApplicationSet. An empty name means all of them.
+func (r *Revision) View(cluster, applicationSet string) (View, error) {
+	if err := r.checkNames(cluster, applicationSet); err != nil {
+		return View{}, err
+	}
+	inCluster := func(name string) bool { return cluster == "" || name == cluster }
+	inSet := func(name string) bool { return applicationSet == "" || name == applicationSet }
+	return View{
+		Registry:        r.Registry,
+		Clusters:        filter(r.Registry.Clusters, func(c *hub.Cluster) bool { return inCluster(c.Key) }),
+		ApplicationSets: filter(r.ApplicationSets, func(s *hub.ApplicationSet) bool { return inSet(s.Name) }),
+		Applications: filter(r.Applications, func(a *hub.Application) bool {
+			mayBeOnAnyCluster := a.Opaque && a.GeneratedFor == nil
+			return inSet(a.ApplicationSetName()) && (mayBeOnAnyCluster || inCluster(r.Registry.ClusterKey(a)))
+		}),
+		Unknown: filter(r.Unknown, func(u hub.Unknown) bool {
+			return inSet(u.ApplicationSet) && (len(u.Clusters) == 0 || slices.ContainsFunc(u.Clusters, inCluster))
+		}),
+	}, nil
+}
+
+func (r *Revision) checkNames(cluster, applicationSet string) error {
+	var clusters, sets []string
+	for _, c := range r.Registry.Clusters {
+		clusters = append(clusters, c.Key)
+	}
+	if r.Registry.HasLocal() {
+		clusters = append(clusters, hub.Local.Key)
+	}
+	for _, s := range r.ApplicationSets {
+		sets = append(sets, s.Name)
+	}
+	if cluster != "" && !slices.Contains(clusters, cluster) {
+		return fmt.Errorf("unknown cluster %q; %s", cluster, finding.Suggestion(cluster, "Clusters", clusters))
+	}
+	if applicationSet != "" && !slices.Contains(sets, applicationSet) {
+		return fmt.Errorf("unknown ApplicationSet %q; %s", applicationSet, finding.Suggestion(applicationSet, "ApplicationSets", sets))
+	}
+	return nil
+}
+
+// Matching returns the Applications whose names match a pattern. It is an error if a pattern other than * matches none.
+func (v View) Matching(pattern string) ([]*hub.Application, error) {
+	if _, err := path.Match(pattern, ""); err != nil {
+		return nil, fmt.Errorf("%q: %w", pattern, err)
+	}
+	var names []string
+	matching := filter(v.Applications, func(a *hub.Application) bool {
+		names = append(names, a.Name)
+		matches, _ := path.Match(pattern, a.Name)
+		return matches
+	})
+	if len(matching) == 0 && pattern != "*" {
+		return nil, fmt.Errorf("no Application matches %q; %s", pattern, finding.Suggestion(pattern, "Applications", names))
+	}
+	return matching, nil
+}
+
+func filter[T any](all []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !keep(item) })
+}

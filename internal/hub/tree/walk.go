@@ -1,0 +1,306 @@
+package tree
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"sync/atomic"
+
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/schema"
+	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/appset"
+)
+
+// member is one of Argo CD's own objects, or a cluster's registration. Exactly one of the four is set.
+type member struct {
+	*hub.Node
+	application    *hub.Application
+	applicationSet *hub.ApplicationSet
+	project        *hub.Project
+	cluster        *hub.Cluster
+
+	resource *hub.Resource // that it was read from, if it comes out of a render
+	problems finding.List  // against its schema
+}
+
+// object returns an Application's or an ApplicationSet's manifest, and nil for any other member.
+func (m *member) object() object.Object {
+	switch {
+	case m.application != nil:
+		return m.application.Object
+	case m.applicationSet != nil:
+		return m.applicationSet.Object
+	}
+	return nil
+}
+
+// walk is the state of one call of Evaluate.
+type walk struct {
+	*Revision
+	ctx     context.Context
+	options Options
+
+	rosterClusters []*hub.Cluster
+	rootKeys       map[hub.ResourceKey]bool
+	static         []*member          // from the roster, the listed files and the roots
+	rendered       map[hub.ID]*member // from the sources of Applications
+
+	// These keep a round from repeating the work of the last.
+	treeClusters []*hub.Cluster
+	otherView    *hub.Registry // with the tree's registration of each cluster that the roster has too, if any differs
+	generated    map[generation]*appset.Result
+	renders      map[*hub.Application]*Render
+
+	members []*member // of the last round
+	refused bool      // the tree is past a limit
+}
+
+type generation struct {
+	set      *hub.ApplicationSet
+	clusters *hub.Registry
+}
+
+func newWalk(ctx context.Context, r *Revision, options Options) *walk {
+	return &walk{
+		Revision: r, ctx: ctx, options: options, rootKeys: map[hub.ResourceKey]bool{},
+		generated: map[generation]*appset.Result{}, renders: map[*hub.Application]*Render{},
+	}
+}
+
+// newMember returns nil for an object that is not part of the hub's model.
+func (w *walk) newMember(obj object.Object, namespace string, origin hub.Origin) *member {
+	m := &member{}
+	switch obj["kind"] {
+	case argocd.KindApplication:
+		m.application = hub.NewApplication(obj, namespace, origin, nil)
+		m.Node = &m.application.Node
+	case argocd.KindApplicationSet:
+		m.applicationSet = hub.NewApplicationSet(obj, namespace, origin)
+		m.Node = &m.applicationSet.Node
+		if origin.Kind != hub.FromRoster { // the generator has checked its own
+			schema.CheckApplicationSet(obj, w.Fleet.ArgoCD, origin.Locator, &m.problems)
+			m.problems = slices.DeleteFunc(m.problems, w.isIgnoredKey)
+			argocd.CheckStandby(w.Fleet, obj, origin.Locator, &m.problems)
+		}
+	case argocd.KindAppProject:
+		m.project = &hub.Project{Node: hub.NewNode(obj, namespace, origin), Object: obj}
+		m.Node = &m.project.Node
+	default:
+		m.cluster = hub.ClusterFromObject(obj, namespace, origin)
+		if m.cluster == nil || m.cluster.Namespace != w.Fleet.Namespace {
+			return nil
+		}
+		m.Node = &m.cluster.Node
+	}
+	return m
+}
+
+// isIgnoredKey reports an unknown key with a "# roster:ignore" comment. The API server drops such a key.
+func (w *walk) isIgnoredKey(f diag.Finding) bool {
+	return finding.UnknownKey.Is(f) && len(source.Finish(w.Repository.FS, finding.List{f}.AsWarnings())) == 0
+}
+
+// assemble builds the hub from the objects that are known so far.
+func (w *walk) assemble() error {
+	w.members = w.currentMembers()
+	var clusters []*hub.Cluster
+	w.ApplicationSets, w.Applications, w.Projects = nil, nil, nil
+	for _, m := range w.members {
+		switch {
+		case m.application != nil:
+			w.Applications = append(w.Applications, m.application)
+		case m.applicationSet != nil:
+			w.ApplicationSets = append(w.ApplicationSets, m.applicationSet)
+		case m.project != nil:
+			w.Projects = append(w.Projects, m.project)
+		default:
+			clusters = append(clusters, m.cluster)
+		}
+	}
+	w.register(clusters)
+	generated, err := w.generate()
+	w.Applications = append(generated, w.Applications...)
+	slices.SortStableFunc(w.Applications, func(a, b *hub.Application) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Namespace, b.Namespace))
+	})
+	return err
+}
+
+// currentMembers counts each object once. One that a parent renders counts as rendered, even if a file has it
+// too, because the parent keeps overwriting it. Roster's own objects win over both.
+func (w *walk) currentMembers() []*member {
+	var members []*member
+	taken := map[hub.ID]bool{}
+	for _, m := range w.static {
+		if rendered := w.rendered[m.ID]; rendered != nil && m.Origin.Kind != hub.FromRoster {
+			m = rendered
+		}
+		if !taken[m.ID] || m.Name == "" {
+			taken[m.ID], members = true, append(members, m)
+		}
+	}
+	byName := func(a, b *member) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Kind, b.Kind))
+	}
+	for _, m := range slices.SortedFunc(maps.Values(w.rendered), byName) {
+		if !taken[m.ID] {
+			members = append(members, m)
+		}
+	}
+	return members
+}
+
+// renderHubApplications finds the children of every Application that deploys to the hub.
+func (w *walk) renderHubApplications() (changed bool, err error) {
+	if w.options.NoRender {
+		return false, nil
+	}
+	parents := filter(w.Applications, func(a *hub.Application) bool { return !a.Opaque && w.OnHub(a) })
+	renders, err := w.renderParents(parents)
+	if err != nil {
+		return false, err
+	}
+	children := map[hub.ID]*member{}
+	w.OtherParents = map[hub.ID][]hub.ID{}
+	for i, parent := range parents {
+		w.renders[parent] = renders[i]
+		w.addChildren(parent, renders[i], children)
+	}
+	// An object in a file may render a version of itself that does not render it again. That version stays.
+	for _, m := range w.static {
+		if earlier := w.rendered[m.ID]; earlier != nil && children[m.ID] == nil {
+			children[m.ID] = earlier
+		}
+	}
+	changed = !maps.Equal(children, w.rendered)
+	w.rendered = children
+	return changed, nil
+}
+
+// renderParents stops as soon as the tree is too large, since each level may be many times the one above.
+func (w *walk) renderParents(parents []*hub.Application) ([]*Render, error) {
+	counter := w.Session.Progress.Count("Following the tree", len(parents))
+	defer counter.Finish()
+	var size atomic.Int64
+	return finding.Collect(parents, new(finding.List), func(a *hub.Application, _ *finding.List) (*Render, error) {
+		defer counter.Add()
+		if size.Load() > limit.TreeSize {
+			return nil, errTreeTooLarge
+		}
+		render, err := w.renderParent(a)
+		if err != nil {
+			return nil, err
+		}
+		children := filter(render.Resources, func(r *hub.Resource) bool { return r.IsArgoCDObject() && r.Kind != argocd.KindAppProject })
+		if size.Add(int64(len(children))) > limit.TreeSize {
+			return nil, errTreeTooLarge
+		}
+		return render, nil
+	})
+}
+
+func (w *walk) renderParent(a *hub.Application) (*Render, error) {
+	if known := w.renders[a]; known != nil {
+		return known, nil
+	}
+	if w.SyncsRoster(w.ctx, a) {
+		return &Render{}, nil // its objects are in the tree already
+	}
+	return w.Render(w.ctx, a)
+}
+
+func (w *walk) addChildren(parent *hub.Application, render *Render, children map[hub.ID]*member) {
+	for _, placed := range hub.Place(render.Resources, parent.Destination.Namespace.Text) {
+		id := hub.ID{Kind: placed.Kind, Namespace: cmp.Or(placed.Key.Namespace, w.Fleet.Namespace), Name: placed.Name}
+		if !placed.IsArgoCDObject() && !placed.MayRegisterCluster() {
+			continue
+		}
+		if children[id] != nil {
+			w.OtherParents[id] = append(w.OtherParents[id], parent.ID)
+			continue
+		}
+		child := w.rendered[id]
+		if child == nil || child.Parent.ID != parent.ID || !bytes.Equal(child.resource.JSON, placed.JSON) {
+			origin := hub.Origin{Kind: hub.FromRender, Locator: w.locatorOf(placed.Resource, parent.Locate("metadata", "name"))}
+			child = w.newMember(placed.Object(), id.Namespace, origin)
+		}
+		if child == nil {
+			continue
+		}
+		child.resource, child.Parent, children[id] = placed.Resource, &parent.Node, child
+		if child.application != nil {
+			child.application.Placeholders = parent.Placeholders
+		}
+	}
+}
+
+// finish gives Roster's objects their parent, and collects what the last round found.
+func (w *walk) finish() {
+	if parent := w.rosterApplication(); parent != nil {
+		for _, cluster := range w.rosterClusters {
+			if cluster.Origin.Kind == hub.FromRoster {
+				cluster.Parent = &parent.Node
+			}
+		}
+		for _, set := range w.ApplicationSets {
+			if set.Origin.Kind == hub.FromRoster {
+				set.Parent = &parent.Node
+			}
+		}
+	}
+	for _, m := range w.members {
+		if rendered := w.rendered[m.ID]; rendered != nil && rendered != m {
+			w.OtherParents[m.ID] = append(w.OtherParents[m.ID], rendered.Parent.ID)
+		}
+		w.reportSchemaProblems(m)
+		w.checkLogins(m)
+	}
+	w.reportApplicationSets()
+	w.reportRegistrations()
+	w.checkLabelRules()
+}
+
+// rosterApplication returns the Application that syncs the roster, or nil. Of several partitions, it prefers one
+// that prunes.
+func (w *walk) rosterApplication() *hub.Application {
+	var found *hub.Application
+	for _, a := range w.Applications {
+		if a.Opaque || !w.OnHub(a) || !w.SyncsRoster(w.ctx, a) {
+			continue
+		}
+		if found == nil || !found.Spec().SyncPolicy.Prunes() && a.Spec().SyncPolicy.Prunes() {
+			found = a
+		}
+	}
+	return found
+}
+
+// reportSchemaProblems does not let an unknown key under roots stop a run. The API server drops such a key, so the
+// hub runs with it, and in a kustomization's output no comment could silence it.
+func (w *walk) reportSchemaProblems(m *member) {
+	for _, problem := range m.problems {
+		if m.Origin.Kind == hub.FromRoot && finding.UnknownKey.Is(problem) {
+			w.TreeFindings = append(w.TreeFindings, problem)
+		} else {
+			w.report(m.Node, finding.List{problem})
+		}
+	}
+}
+
+// report keeps the problems of a rendered object apart, since they must not stop a run: what a source renders
+// to is not something that the roster's author wrote.
+func (w *walk) report(about *hub.Node, problems finding.List) {
+	if about.Origin.Kind == hub.FromRender {
+		w.TreeFindings = append(w.TreeFindings, problems...)
+	} else {
+		w.found = append(w.found, problems...)
+	}
+}

@@ -1,0 +1,205 @@
+package hub
+
+import (
+	"strings"
+
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/repo"
+)
+
+// Unknown is something that Roster cannot work out offline.
+type Unknown struct {
+	Subject Subject
+	Name    string // of the subject, such as a field's path or a generator's kind
+	Reason  Reason
+	Detail  string // of the reason, such as a URL
+
+	Remedy string // how to make it checkable, where the reason alone does not say
+
+	ApplicationSet string
+	Application    string
+	File           string   // that the change edits, if the unknown is about no Application
+	Clusters       []string // the IDs of those that it concerns, if it does not concern all
+	Position       diag.Position
+	Rendered       bool // its ApplicationSet comes out of a render. --strict does not fail on it.
+	Touched        bool // the change that a diff looks at edits it
+	Allowed        bool // --allow-unknown acknowledges it
+	InBase         bool // only the base of a diff has it
+
+	// Placeholder stands in for an unknown value in a template, as (unknown-server-of-prod-east) does. It
+	// passes through YAML and JSON unchanged.
+	Placeholder string
+	// MayBeAbsent is set for a label or an annotation of which even the key is unknown: the store may add it, or not.
+	MayBeAbsent bool
+}
+
+// Subject is the kind of thing that is unknown.
+type Subject int
+
+// The things that can be unknown.
+const (
+	AValue             Subject = iota // of a cluster, or the result of a template function
+	AField                            // of an Application
+	ADestination                      // whether it is a registered cluster
+	AGenerator                        // which rows it gives
+	ASelectorMatch                    // whether a cluster generator selects a cluster
+	APostSelectorMatch                // whether a post selector keeps a row
+	AMerge                            // which rows a merge generator joins
+	Deletions                         // which Applications an ApplicationSet deletes
+	ChartDeletions                    // which objects leave a chart's releases
+	ASource                           // what an Application's source renders to
+	AGitInput                         // a file, a submodule or a merge, which Name describes
+	EarlierClusters                   // how the hub had them registered before the roster
+	AFile                             // what it puts on the hub
+	Leftovers                         // what earlier changes left on the hub
+	Survival                          // whether an Application's workloads are kept
+	Children                          // which ApplicationSets an Application's source holds
+	EveryChange
+)
+
+// Reason says why something is unknown. Its values are promised to scripts.
+type Reason string
+
+// The reasons for which something can be unknown.
+const (
+	StoredValue           Reason = "stored-value" // it is in the secret store
+	StoredHash            Reason = "stored-hash"  // ESO computes it from the Secret
+	UnstableFunction      Reason = "unstable-function"
+	NeedsNetwork          Reason = "needs-network"
+	OtherRepository       Reason = "other-repository"
+	OtherRevision         Reason = "other-revision"
+	NoClusters            Reason = "no-clusters"      // the roster and the tree do not say which clusters the hub has
+	NewerRelease          Reason = "newer-release"    // it is new in a release of Argo CD that Roster does not know
+	UnknownSettings       Reason = "unknown-settings" // of a generator, which a matrix templates from something unknown
+	ApplicationSetFailed  Reason = "applicationset-failed"
+	ChartFailed           Reason = "chart-failed"
+	NotDownloaded         Reason = "not-downloaded"
+	HostNotAllowed        Reason = "host-not-allowed"
+	DownloadFailed        Reason = "download-failed"
+	UnsupportedSource     Reason = "unsupported-source"
+	RenderStopped         Reason = "render-stopped" // at one of Roster's limits
+	RenderFailed          Reason = "render-failed"
+	NotMerged             Reason = "not-merged" // git could not merge the change into the target branch
+	SubmoduleMissing      Reason = "submodule-missing"
+	FileUnreadable        Reason = "file-unreadable"
+	FileFiltered          Reason = "file-filtered"
+	NotCommitted          Reason = "not-committed"
+	RosterDeleted         Reason = "roster-deleted"
+	BaseFileInvalid       Reason = "base-file-invalid"
+	NoRosterInBase        Reason = "no-roster-in-base"
+	BaseInvalid           Reason = "base-invalid"
+	MayBeThisRepository   Reason = "may-be-this-repository"
+	DefaultBranchGuessed  Reason = "default-branch-guessed"
+	NotReached            Reason = "not-reached"
+	FileHasError          Reason = "file-has-error"
+	OtherHub              Reason = "other-hub" // Roster's own Application gets another hub or destination
+	PolicyUnstated        Reason = "policy-unstated"
+	PruningStarts         Reason = "pruning-starts"
+	EmptySourceEnds       Reason = "empty-source-ends"
+	DeletionsStart        Reason = "deletions-start"
+	ReconciliationResumes Reason = "reconciliation-resumes"
+)
+
+// NewPlaceholder returns an unknown value, such as the server of a cluster.
+func NewPlaceholder(reason Reason, what, owner string) *Unknown {
+	safe := strings.Map(func(r rune) rune {
+		isLetterOrDigit := r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9'
+		if isLetterOrDigit || strings.ContainsRune("_./", r) {
+			return r
+		}
+		return '-'
+	}, what+"-of-"+owner)
+	return &Unknown{Subject: AValue, Name: what, Reason: reason, Placeholder: "(unknown-" + safe + ")"}
+}
+
+// Unavailable returns the reason and the detail for something that is not in the clone or the cache.
+func Unavailable(u *repo.Unavailable) (Reason, string) {
+	switch u.Cause {
+	case repo.HostNotAllowed:
+		return HostNotAllowed, u.Error()
+	case repo.DownloadFailed:
+		return DownloadFailed, u.Error()
+	case repo.RevisionMissing:
+		return OtherRevision, u.What
+	}
+	return NotDownloaded, u.Error()
+}
+
+// DecidesMembership reports whether it is unknown which Applications exist, and not only what a field holds.
+func (u *Unknown) DecidesMembership() bool {
+	switch u.Subject {
+	case AGenerator, ASelectorMatch, APostSelectorMatch, AMerge:
+		return true
+	}
+	return u.Subject == AField && u.Name == "metadata.name"
+}
+
+// Value returns the unknown as a value.
+func (u *Unknown) Value() Value { return Value{Text: u.Placeholder, Unknown: u} }
+
+// Value is a string that may be unknown. Text then holds a placeholder, and serves only to be shown.
+type Value struct {
+	Text    string
+	Unknown *Unknown
+}
+
+// Known returns a value that is known.
+func Known(text string) Value { return Value{Text: text} }
+
+// IsKnown reports whether Text is the real value.
+func (v Value) IsKnown() bool { return v.Unknown == nil }
+
+// MayBeAbsent reports whether it is unknown that there is such a value at all.
+func (v Value) MayBeAbsent() bool { return v.Unknown != nil && v.Unknown.MayBeAbsent }
+
+// Values are labels or annotations. They implement the Labels interface of Kubernetes.
+type Values map[string]Value
+
+// KnownValues returns values that are all known.
+func KnownValues(texts map[string]string) Values {
+	values := make(Values, len(texts))
+	for key, text := range texts {
+		values[key] = Known(text)
+	}
+	return values
+}
+
+// Texts returns the values with placeholders for those that are unknown.
+func (v Values) Texts() map[string]string {
+	texts := make(map[string]string, len(v))
+	for key, value := range v {
+		texts[key] = value.Text
+	}
+	return texts
+}
+
+// Has reports whether the key is present.
+func (v Values) Has(key string) bool {
+	_, present := v[key]
+	return present
+}
+
+// Get returns a value's text.
+func (v Values) Get(key string) string { return v[key].Text }
+
+// Lookup returns a value's text, and whether the key is present.
+func (v Values) Lookup(key string) (string, bool) {
+	value, present := v[key]
+	return value.Text, present
+}
+
+// Placeholders are the unknown values that went into a template, and so may show in its output.
+type Placeholders []*Unknown
+
+// Value reads a string that came out of the template. Only these placeholders count, so a user's own text
+// that looks like one stays known.
+func (p Placeholders) Value(text string) Value {
+	if len(p) > 0 && strings.Contains(text, "(unknown-") {
+		for _, u := range p {
+			if strings.Contains(text, u.Placeholder) {
+				return Value{Text: text, Unknown: u}
+			}
+		}
+	}
+	return Known(text)
+}

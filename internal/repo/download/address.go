@@ -1,0 +1,128 @@
+package download
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// address is a URL that has been checked. An scp-style address has the scheme ssh, a path has the scheme file, and a
+// registry without a scheme has oci.
+type address struct {
+	*url.URL
+	raw string
+}
+
+var defaultPorts = map[string]string{"https": "443", "http": "80", "oci": "443", "ssh": "22"}
+
+type patterns struct{ registry, scp, host, sshUser, userinfo, query *regexp.Regexp }
+
+var pattern = sync.OnceValue(func() patterns {
+	return patterns{
+		registry: regexp.MustCompile(`^(\[[^\]]+\]|[^:/@]+)(:\d+)?(/|$)`),
+		scp:      regexp.MustCompile(`^((?:[^@/:]+@)?(?:\[[^\]]+\]|[^@/:]+)):([^:].*)$`),
+		host:     regexp.MustCompile(`^(\w[\w.-]*|[0-9a-fA-F.]*:[0-9a-fA-F:.]+)$`),
+		sshUser:  regexp.MustCompile(`^(\w[\w.+-]*)?$`),
+		userinfo: regexp.MustCompile(`(://)[^/\s]*@`),
+		query:    regexp.MustCompile(`(://[^\s?]*)\?[^\s"']*`),
+	}
+})
+
+// parseAddress refuses whatever git, ssh or curl could read as an option, or as another host than Go does.
+func parseAddress(raw string) (address, error) {
+	raw = strings.TrimSpace(raw)
+	full := raw
+	switch scp := pattern().scp.FindStringSubmatch(raw); {
+	case filepath.IsAbs(raw):
+		return address{&url.URL{Scheme: "file", Path: raw}, raw}, nil
+	case strings.Contains(raw, "://"):
+	case pattern().registry.MatchString(raw):
+		full = "oci://" + raw
+	case scp != nil:
+		full = "ssh://" + scp[1] + "/" + scp[2]
+	}
+	parsed, err := url.Parse(full)
+	if err != nil || strings.ContainsFunc(raw, unicode.IsControl) || strings.Contains(raw, `\`) {
+		return address{}, errInvalidURL
+	}
+	if parsed.Scheme == "file" && parsed.Host == "" && filepath.IsAbs(parsed.Path) {
+		return address{parsed, raw}, nil
+	}
+	if defaultPorts[parsed.Scheme] == "" || !pattern().host.MatchString(parsed.Hostname()) {
+		return address{}, errInvalidURL
+	}
+	if parsed.Scheme == "ssh" {
+		_, hasPassword := parsed.User.Password()
+		oddUser := hasPassword || !pattern().sshUser.MatchString(parsed.User.Username())
+		oddPath := strings.ContainsAny(parsed.Path, "[]") || strings.HasPrefix(parsed.Path, "/-")
+		if oddUser || oddPath {
+			return address{}, errInvalidURL
+		}
+	}
+	return address{parsed, raw}, nil
+}
+
+var errInvalidURL = errors.New("it is not a valid URL of a supported kind")
+
+// parseAs also requires one of some schemes. Its error is a *repo.Unavailable.
+func parseAs(raw string, schemes ...string) (address, error) {
+	parsed, err := parseAddress(raw)
+	if err != nil || !slices.Contains(schemes, parsed.Scheme) {
+		// A URL that does not parse can have its password anywhere before the last @.
+		what, _, _ := strings.Cut(raw[strings.LastIndex(raw, "@")+1:], "?")
+		return address{}, unavailable(what, fmt.Errorf("%w (%s)", errInvalidURL, strings.Join(schemes, ", ")))
+	}
+	return parsed, nil
+}
+
+func parseAddresses(urls []string) (addresses []address) {
+	for _, raw := range urls {
+		if parsed, err := parseAddress(raw); err == nil {
+			addresses = append(addresses, parsed)
+		}
+	}
+	return addresses
+}
+
+func (a address) port() string { return cmp.Or(a.Port(), defaultPorts[a.Scheme]) }
+
+func (a address) hostPort() string { return net.JoinHostPort(strings.ToLower(a.Hostname()), a.port()) }
+
+// origin is what credentials belong to. It has the scheme, so that those for HTTPS are never sent in the clear.
+func (a address) origin() string { return a.Scheme + "://" + a.hostPort() }
+
+// repository is the same for a URL with and without a trailing slash or .git.
+func (a address) repository() string {
+	name := a.origin() + strings.TrimSuffix(strings.TrimRight(a.EscapedPath(), "/"), ".git")
+	if a.Scheme == "ssh" {
+		return a.User.Username() + "@" + name // another user has other rights, and other files
+	}
+	return name
+}
+
+// key names a repository in the cache. It is stored only as a hash, since a query can hold a token.
+func (a address) key() string { return a.repository() + "?" + a.RawQuery }
+
+// display is the URL as written, without credentials.
+func (a address) display() string {
+	if a.Scheme == "ssh" || !strings.Contains(a.raw, "://") {
+		return a.raw // an SSH user is no secret
+	}
+	return (&url.URL{Scheme: a.Scheme, Host: a.Host, Path: a.Path, RawPath: a.RawPath}).String()
+}
+
+// redact removes the user, the password and the query from every URL in a message.
+func redact(message string) string {
+	message = pattern().userinfo.ReplaceAllString(message, "$1")
+	return pattern().query.ReplaceAllString(message, "$1")
+}
+
+func describe(parts ...string) string { return strings.TrimSpace(strings.Join(parts, " ")) }

@@ -1,0 +1,220 @@
+// Package download is the cache of remote charts, git repositories and files, and the only code that
+// downloads them. docs/sources.md describes its rules.
+package download
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/repo"
+	"github.com/argocd-roster/roster/internal/repo/progress"
+)
+
+// Options are the flags of a run.
+type Options struct {
+	Dir        string         // --cache-dir; empty for the user's cache folder
+	Fetch      bool           // --fetch; without it, nothing opens a connection
+	AllowHosts []string       // --allow-host
+	Progress   *progress.Line // or nil
+}
+
+// Cache is the downloads of one run. It resolves each version range and branch once, for all its clients.
+type Cache struct {
+	options  Options
+	bounds   bounds
+	store    *store
+	progress *progress.Line
+	helm     func() ([]*helmRepository, error)
+
+	trusted, offline *Client
+
+	parsing sync.Mutex // parsing an index takes about 15 times its size in memory, so only one is parsed at a time
+
+	mutex    sync.Mutex
+	results  map[string]*result
+	cleanups []func() error
+}
+
+// bounds are the limits that tests lower.
+type bounds struct {
+	stall, backoff                    time.Duration
+	index, chart, repository, entries int64
+}
+
+// New returns a cache. It touches no file until something is asked for.
+func New(options Options) *Cache {
+	c := &Cache{
+		options: options,
+		bounds: bounds{
+			stall:      limit.StallSeconds * time.Second,
+			backoff:    500 * time.Millisecond,
+			index:      limit.IndexBytes,
+			chart:      limit.ChartBytes,
+			repository: limit.RepositoryBytes,
+			entries:    limit.RepositoryEntries,
+		},
+		store:    newStore(options.Dir),
+		progress: options.Progress,
+		helm:     sync.OnceValues(readHelmRepositories),
+		results:  map[string]*result{},
+	}
+	c.trusted = &Client{cache: c}
+	c.offline = &Client{cache: c, offline: true}
+	return c
+}
+
+// Close releases the repositories that were opened.
+func (c *Cache) Close() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for _, cleanup := range slices.Backward(c.cleanups) {
+		_ = cleanup() // at worst, a temporary folder is left
+	}
+	c.cleanups = nil
+}
+
+func (c *Cache) onClose(cleanup func() error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.cleanups = append(c.cleanups, cleanup)
+}
+
+// tempDir returns a folder that lasts until Close.
+func (c *Cache) tempDir() (string, error) {
+	dir, err := os.MkdirTemp("", "roster-download-")
+	if err == nil {
+		c.onClose(func() error { return os.RemoveAll(dir) })
+	}
+	return dir, err
+}
+
+// Client reads the cache under one policy. Its methods are safe for concurrent use, and return a
+// *repo.Unavailable error for whatever they cannot supply.
+type Client struct {
+	cache   *Cache
+	offline bool
+	base    func() []address // nil unless the client is restricted
+}
+
+// Trusted returns a client that may download from any host, with the user's credentials.
+func (c *Cache) Trusted() *Client { return c.trusted }
+
+// Offline returns a client that never opens a connection, even with --fetch. With --fetch it sees a range or a
+// branch only after another client has resolved it, because an earlier run's resolution may be about to change.
+func (c *Cache) Offline() *Client { return c.offline }
+
+// Restricted returns the client for the head of a diff. It contacts only the hosts of the URLs that the base
+// uses and those of AllowHosts, and sends credentials only for those URLs and for AllowHosts. It calls baseURLs
+// at most once, and only if it has to download something or is asked for a repository on this machine.
+// baseURLs may use the cache's other clients.
+func (c *Cache) Restricted(baseURLs func() []string) *Client {
+	return &Client{cache: c, base: sync.OnceValue(func() []address { return parseAddresses(baseURLs()) })}
+}
+
+// item is something that a client asks for.
+type item[T any] struct {
+	key      string
+	from     []address // its repository, under each name by which the base may use it
+	what     string    // for messages
+	pinned   bool      // its content never changes, so --fetch does not ask again
+	download func(access) (record, error)
+	load     func(record) (T, error)
+}
+
+// obtain returns an item from this run's results, the cache or the network, in that order.
+func obtain[T any](ctx context.Context, c *Client, it item[T]) (T, error) {
+	value, err := fromCache(ctx, c, it)
+	if err == nil || !c.cache.options.Fetch || c.offline {
+		return value, unavailable(it.what, err)
+	}
+	granted, err := c.access(it.from...)
+	if err != nil {
+		return value, &repo.Unavailable{Cause: repo.HostNotAllowed, What: it.what}
+	}
+	value, err = once(ctx, c, it.key, func() (none T, _ error) {
+		downloaded, err := it.download(granted)
+		if err != nil {
+			return none, err
+		}
+		loaded, err := it.load(downloaded)
+		if err != nil {
+			return none, err
+		}
+		return loaded, c.cache.store.writeRecord(it.key, downloaded)
+	})
+	if err != nil {
+		var none T
+		return none, unavailable(it.what, granted.explain(err))
+	}
+	return value, nil
+}
+
+// fromCache opens no connection. Its failures count as the offline client's, so they never stop a download.
+func fromCache[T any](ctx context.Context, c *Client, it item[T]) (T, error) {
+	return once(ctx, c.cache.offline, it.key, func() (none T, _ error) {
+		if c.cache.options.Fetch && !it.pinned {
+			return none, errNotCached
+		}
+		cached, err := c.cache.store.readRecord(it.key)
+		if err != nil {
+			return none, err
+		}
+		return it.load(cached)
+	})
+}
+
+// unavailable converts any failure to a *repo.Unavailable that holds no credentials.
+func unavailable(what string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if errors.Is(err, errNotCached) {
+		return &repo.Unavailable{Cause: repo.NotDownloaded, What: what}
+	}
+	if known, ok := errors.AsType[*repo.Unavailable](err); ok {
+		return known
+	}
+	return &repo.Unavailable{Cause: repo.DownloadFailed, What: what, Detail: redact(err.Error())}
+}
+
+// result is the outcome of one piece of work. A success is shared by all clients. A failure belongs to the client
+// that met it, since another may have more hosts or credentials.
+type result struct {
+	mutex    sync.Mutex
+	value    any
+	failures map[*Client]error
+}
+
+// once does the work for a key, unless it has already succeeded, or has failed for this client.
+func once[T any](ctx context.Context, c *Client, key string, work func() (T, error)) (none T, _ error) {
+	c.cache.mutex.Lock()
+	r := c.cache.results[key]
+	if r == nil {
+		r = &result{failures: map[*Client]error{}}
+		c.cache.results[key] = r
+	}
+	c.cache.mutex.Unlock()
+
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if value, done := r.value.(T); done {
+		return value, nil
+	}
+	if err := r.failures[c]; err != nil {
+		return none, err
+	}
+	value, err := work()
+	if err != nil {
+		if ctx.Err() == nil {
+			r.failures[c] = err
+		}
+		return none, err
+	}
+	r.value = value
+	return value, nil
+}

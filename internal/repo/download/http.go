@@ -1,0 +1,145 @@
+package download
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+
+	"github.com/argocd-roster/roster/internal/core/limit"
+)
+
+// File returns one file from an http or https URL: a values file, or a resource of a kustomization.
+func (c *Client) File(ctx context.Context, url string) ([]byte, error) {
+	from, err := parseAs(url, "https", "http")
+	if err != nil {
+		return nil, err
+	}
+	return obtain(ctx, c, item[[]byte]{
+		key:  "file " + from.origin() + from.RequestURI(),
+		from: []address{from},
+		what: from.display(),
+		download: func(granted access) (record, error) {
+			data, err := granted.get(ctx, from, from, limit.FileBytes, nil)
+			if err != nil {
+				return record{}, err
+			}
+			digest, err := c.cache.store.writeBytes(data)
+			return record{Digest: digest}, err
+		},
+		load: func(r record) ([]byte, error) { return c.cache.store.readBlob(r.Digest) },
+	})
+}
+
+// get downloads a file on behalf of a repository.
+func (a access) get(ctx context.Context, repository, file address, maxBytes int64, header http.Header) ([]byte, error) {
+	if err := a.follow(file); err != nil {
+		return nil, err
+	}
+	cache := a.client.cache
+	transport, err := cache.helmTransport(repository, a.trusted)
+	if err != nil {
+		return nil, err
+	}
+	client := cache.httpClient(file.display(), transport, a.follow)
+
+	var body bytes.Buffer
+	err = cache.retry(ctx, file.display(), func() error {
+		request, err := http.NewRequestWithContext(ctx, http.MethodGet, file.String(), nil)
+		if err != nil {
+			return err
+		}
+		if header != nil {
+			request.Header = header
+		}
+		response, err := client.Do(request)
+		if failed, ok := errors.AsType[*url.Error](err); ok {
+			return failed.Err
+		}
+		defer response.Body.Close()
+		if code := response.StatusCode; code != http.StatusOK {
+			answered := address{response.Request.URL, response.Request.URL.String()}
+			err := fmt.Errorf("%s answered %d %s", answered.display(), code, http.StatusText(code))
+			if isTemporaryStatus(code) {
+				return temporary{err}
+			}
+			return err
+		}
+		if response.ContentLength > maxBytes {
+			return tooLarge(file.display(), maxBytes)
+		}
+		body.Reset()
+		return copyAtMost(&body, response.Body, file.display(), maxBytes)
+	})
+	return body.Bytes(), err
+}
+
+// httpClient returns a client that gives up on a stall, and asks before it follows a redirect.
+func (c *Cache) httpClient(what string, transport http.RoundTripper, follow func(address) error) *http.Client {
+	return &http.Client{
+		Transport: watchedTransport{cache: c, what: what, next: transport},
+		CheckRedirect: func(request *http.Request, via []*http.Request) error {
+			to, from := address{request.URL, request.URL.String()}, address{URL: via[0].URL}
+			if len(via) > limit.Redirects {
+				return fmt.Errorf("it redirects more than %d times", limit.Redirects)
+			}
+			if via[len(via)-1].URL.Scheme == "https" && to.Scheme != "https" {
+				return fmt.Errorf("it redirects from HTTPS to %s", to.display())
+			}
+			request.Header.Del("Referer") // it has the query
+			if to.origin() != from.origin() {
+				request.Header.Del("Authorization") // Go keeps it for a subdomain, and for another port
+			}
+			return follow(to)
+		},
+	}
+}
+
+// watchedTransport puts a watchdog on each request, and shows its progress.
+type watchedTransport struct {
+	cache *Cache
+	what  string
+	next  http.RoundTripper
+}
+
+func (t watchedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	ctx, dog := t.cache.watch(request.Context())
+	request = request.Clone(ctx)
+	request.Header.Set("User-Agent", "roster")
+	response, err := t.next.RoundTrip(request)
+	if err != nil {
+		defer dog.stop()
+		return nil, cmp.Or(context.Cause(ctx), err)
+	}
+	dog.alive()
+	response.Body = &watchedBody{ReadCloser: response.Body, transport: t, ctx: ctx, dog: dog}
+	return response, nil
+}
+
+type watchedBody struct {
+	io.ReadCloser
+	transport watchedTransport
+	ctx       context.Context
+	dog       *watchdog
+	received  int64
+}
+
+func (b *watchedBody) Read(buffer []byte) (int, error) {
+	count, err := b.ReadCloser.Read(buffer)
+	b.dog.alive()
+	b.received += int64(count)
+	b.transport.cache.showProgress(b.transport.what, b.received)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = cmp.Or[error](context.Cause(b.ctx), temporary{err})
+	}
+	return count, err
+}
+
+func (b *watchedBody) Close() error {
+	defer b.dog.stop()
+	return b.ReadCloser.Close()
+}

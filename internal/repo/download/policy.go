@@ -1,0 +1,68 @@
+package download
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/argocd-roster/roster/internal/repo"
+)
+
+// access is a client's permission to download from one repository.
+type access struct {
+	client *Client
+	// trusted is false for a repository that a pull request adds on a host that the base uses. Such a repository gets
+	// no credentials. Its author may be the pull request's, so it cannot lead to other hosts either.
+	trusted bool
+}
+
+// access decides whether a repository may be contacted. It may have several names, all on one host.
+func (c *Client) access(names ...address) (access, error) {
+	if c.base != nil {
+		c.base() // now, while no lock is held, because finding the base's URLs may download the same things
+	}
+	if slices.ContainsFunc(names, c.trusts) {
+		return access{client: c, trusted: true}, nil
+	}
+	return access{client: c}, c.checkHost(names[0])
+}
+
+func (c *Client) trusts(a address) bool {
+	if c.base == nil || c.cache.allowsHost(a) {
+		return true
+	}
+	return slices.ContainsFunc(c.base(), func(used address) bool { return used.repository() == a.repository() })
+}
+
+func (c *Client) checkHost(a address) error {
+	onSameHost := func(used address) bool { return a.Host != "" && used.hostPort() == a.hostPort() }
+	if c.trusts(a) || slices.ContainsFunc(c.base(), onSameHost) {
+		return nil
+	}
+	return &repo.Unavailable{Cause: repo.HostNotAllowed, What: a.display()}
+}
+
+// allowsHost applies --allow-host. A host without a port stands for the scheme's default port.
+func (c *Cache) allowsHost(a address) bool {
+	return a.Host != "" && slices.ContainsFunc(c.options.AllowHosts, func(allowed string) bool {
+		allowed = strings.ToLower(allowed)
+		return allowed == a.hostPort() || allowed+":"+defaultPorts[a.Scheme] == a.hostPort()
+	})
+}
+
+// follow decides whether a redirect or an index entry may lead to an address.
+func (a access) follow(to address) error {
+	if a.trusted {
+		return nil
+	}
+	return a.client.checkHost(to)
+}
+
+// explain adds the likely reason to the failure of a download that had no credentials.
+func (a access) explain(err error) error {
+	if a.trusted {
+		return err
+	}
+	return fmt.Errorf("%w; no credentials were sent, because the base does not use this repository and "+
+		"--allow-host does not name its host", err)
+}

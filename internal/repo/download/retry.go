@@ -1,0 +1,89 @@
+package download
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"time"
+
+	"oras.land/oras-go/v2/registry/remote/errcode"
+
+	"github.com/argocd-roster/roster/internal/core/limit"
+)
+
+// temporary marks a failure that another attempt may not meet.
+type temporary struct{ error }
+
+func (t temporary) Unwrap() error { return t.error }
+
+// retry runs a download until it succeeds, fails for good, or has used its attempts.
+func (c *Cache) retry(ctx context.Context, what string, attempt func() error) error {
+	defer c.progress.Erase()
+	for attempts := 1; ; attempts++ {
+		c.showProgress(what, 0)
+		err := attempt()
+		if err == nil || !isTemporary(err) {
+			return err
+		}
+		if attempts == limit.DownloadAttempts {
+			return fmt.Errorf("%w (tried %d times)", err, attempts)
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(c.bounds.backoff * time.Duration(attempts*attempts)):
+		}
+	}
+}
+
+func isTemporary(err error) bool {
+	if response, ok := errors.AsType[*errcode.ErrorResponse](err); ok {
+		return isTemporaryStatus(response.StatusCode)
+	}
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
+		return !lookup.IsNotFound
+	}
+	_, marked := errors.AsType[temporary](err)
+	_, network := errors.AsType[*net.OpError](err)
+	return marked || network || errors.Is(err, io.EOF)
+}
+
+func isTemporaryStatus(code int) bool {
+	return code >= 500 || code == http.StatusTooManyRequests || code == http.StatusRequestTimeout
+}
+
+// watchdog cancels a download that has stalled. One that is only slow goes on.
+type watchdog struct {
+	timer  *time.Timer
+	stall  time.Duration
+	cancel context.CancelCauseFunc
+}
+
+func (c *Cache) watch(ctx context.Context) (context.Context, *watchdog) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	stalled := func() { cancel(temporary{fmt.Errorf("no data arrived for %s", c.bounds.stall)}) }
+	return ctx, &watchdog{timer: time.AfterFunc(c.bounds.stall, stalled), stall: c.bounds.stall, cancel: cancel}
+}
+
+func (w *watchdog) alive() { w.timer.Reset(w.stall) }
+
+func (w *watchdog) stop() {
+	w.timer.Stop()
+	w.cancel(nil)
+}
+
+func tooLarge(what string, maxBytes int64) error {
+	return fmt.Errorf("%s is larger than the limit of %s", what, limit.Size(int(maxBytes)))
+}
+
+// copyAtMost fails, and stops reading, when there is more than the limit.
+func copyAtMost(w io.Writer, r io.Reader, what string, maxBytes int64) error {
+	copied, err := io.Copy(w, io.LimitReader(r, maxBytes+1))
+	if copied > maxBytes {
+		return tooLarge(what, maxBytes)
+	}
+	return err
+}

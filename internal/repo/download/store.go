@@ -1,0 +1,195 @@
+package download
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/google/renameio/v2"
+)
+
+// store is the cache's folder. It holds blobs, named by their SHA-256, and records that point to them. Every file
+// appears by one rename, and a blob before its record, so concurrent and killed runs need no lock and no repair.
+type store struct {
+	dir      func() (string, error)
+	writable func() (string, error)
+}
+
+// record is what a request resolved to.
+type record struct {
+	Version   string `json:"version,omitempty"` // a chart's version, a commit, or the digest of an OCI manifest
+	Digest    string `json:"digest"`            // of the blob
+	MediaType string `json:"mediaType,omitempty"`
+}
+
+var (
+	errNotCached = errors.New("it is not in the cache")
+	errDamaged   = errors.New("the copy in the cache is damaged; run with --fetch to replace it")
+)
+
+func newStore(dir string) *store {
+	s := &store{}
+	s.dir = sync.OnceValues(func() (string, error) {
+		if dir != "" {
+			return filepath.Join(dir, "v1"), nil
+		}
+		userDir, err := os.UserCacheDir()
+		if err != nil {
+			return "", fmt.Errorf("%w; pass --cache-dir", err)
+		}
+		return filepath.Join(userDir, "roster", "v1"), nil
+	})
+	s.writable = sync.OnceValues(s.prepare)
+	return s
+}
+
+// prepare creates the folders, and removes the partial files of runs that were killed.
+func (s *store) prepare() (string, error) {
+	dir, err := s.dir()
+	if err != nil {
+		return "", err
+	}
+	for _, name := range []string{"blobs", "records", "partial"} {
+		if err := os.MkdirAll(filepath.Join(dir, name), 0o700); err != nil {
+			return "", err
+		}
+	}
+	partial, err := os.ReadDir(filepath.Join(dir, "partial"))
+	if err != nil {
+		return "", err
+	}
+	for _, entry := range partial {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
+			_ = os.Remove(filepath.Join(dir, "partial", entry.Name())) // another run may be doing the same
+		}
+	}
+	// CI systems often keep their caches inside the checkout.
+	return dir, replaceFile(dir, ".gitignore", []byte("*\n"))
+}
+
+func replaceFile(dir, name string, data []byte) error {
+	return renameio.WriteFile(filepath.Join(dir, name), data, 0o600, renameio.WithTempDir(filepath.Join(dir, "partial")))
+}
+
+func digestOf(data []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(data)) }
+
+func recordName(key string) string { return fmt.Sprintf("records/%x.json", sha256.Sum256([]byte(key))) }
+
+func blobName(digest string) (string, error) {
+	var sum []byte
+	if _, err := fmt.Sscanf(digest, "sha256:%x", &sum); err != nil {
+		return "", errDamaged
+	}
+	return "blobs/" + hex.EncodeToString(sum), nil
+}
+
+func (s *store) open(name string) (*os.File, error) {
+	dir, err := s.dir()
+	if err != nil {
+		return nil, errNotCached // without a home folder there is no cache, which matters only to a download
+	}
+	file, err := os.OpenInRoot(dir, name)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil, errNotCached
+	}
+	return file, err
+}
+
+func (s *store) readRecord(key string) (r record, _ error) {
+	file, err := s.open(recordName(key))
+	if err != nil {
+		return r, err
+	}
+	defer file.Close()
+	if err := json.NewDecoder(file).Decode(&r); err != nil {
+		return r, errDamaged
+	}
+	return r, nil
+}
+
+func (s *store) writeRecord(key string, r record) error {
+	dir, err := s.writable()
+	if err != nil {
+		return err
+	}
+	data, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	return replaceFile(dir, recordName(key), data)
+}
+
+// openBlob verifies a blob, and returns it at its start.
+func (s *store) openBlob(digest string) (*os.File, error) {
+	name, err := blobName(digest)
+	if err != nil {
+		return nil, err
+	}
+	file, err := s.open(name)
+	if err != nil {
+		return nil, err
+	}
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	if err == nil && fmt.Sprintf("sha256:%x", hash.Sum(nil)) != digest {
+		err = errDamaged
+	}
+	if err == nil {
+		_, err = file.Seek(0, io.SeekStart)
+	}
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+func (s *store) hasBlob(digest string) bool {
+	file, err := s.openBlob(digest)
+	return err == nil && file.Close() == nil
+}
+
+func (s *store) readBlob(digest string) ([]byte, error) {
+	file, err := s.openBlob(digest)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(file)
+}
+
+// writeBlob stores what a function writes, unless it fails, and returns the digest.
+func (s *store) writeBlob(write func(io.Writer) error) (string, error) {
+	dir, err := s.writable()
+	if err != nil {
+		return "", err
+	}
+	// The name is known only at the end, which renameio does not allow.
+	file, err := os.CreateTemp(filepath.Join(dir, "partial"), "blob")
+	if err != nil {
+		return "", err
+	}
+	defer os.Remove(file.Name())
+	hash := sha256.New()
+	err = write(io.MultiWriter(file, hash))
+	if err := errors.Join(err, file.Close()); err != nil {
+		return "", err
+	}
+	sum := hex.EncodeToString(hash.Sum(nil))
+	return "sha256:" + sum, os.Rename(file.Name(), filepath.Join(dir, "blobs", sum))
+}
+
+func (s *store) writeBytes(data []byte) (string, error) {
+	return s.writeBlob(func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}

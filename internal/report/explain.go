@@ -1,0 +1,154 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/command/explain"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/credential"
+	"github.com/argocd-roster/roster/internal/hub"
+)
+
+// ExplanationText writes what runs on a cluster, and why the rest does not.
+func ExplanationText(w io.Writer, e *explain.Explanation, s Style) error {
+	var out strings.Builder
+	line := func(indent int, text string) { fmt.Fprintf(&out, "%*s%s\n", indent, "", printable(text)) }
+	line(0, fmt.Sprintf("Cluster %s has the labels: %s", e.Cluster.Key, cmp.Or(labels.Set(ownLabels(e.Cluster)).String(), "none")))
+
+	if len(e.Running) > 0 {
+		fmt.Fprintf(&out, "\n%s\n", s.paint(green, "Runs on "+printable(e.Cluster.Key)))
+	}
+	for _, running := range e.Running {
+		line(2, running.Application.Name)
+		line(4, "from "+lineage(running))
+		if len(running.Selectors) > 0 {
+			line(4, "selected by "+strings.Join(running.Selectors, " and "))
+		}
+		for _, input := range inputLines(running.Inputs) {
+			line(4, input)
+		}
+	}
+	if len(e.Skipped) > 0 {
+		fmt.Fprintf(&out, "\n%s\n", s.paint(yellow, "Not on "+printable(e.Cluster.Key)))
+	}
+	for _, skipped := range e.Skipped {
+		for _, sentence := range skipSentences(skipped, e.Cluster.Key) {
+			line(2, sentence)
+		}
+	}
+	if len(e.Running)+len(e.Skipped) == 0 {
+		line(0, "No Application deploys to it.")
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+func ownLabels(cluster *hub.Cluster) map[string]string {
+	own := cluster.Labels.UsersOwn().Texts()
+	delete(own, fleet.TypeLabel)
+	return own
+}
+
+// lineage names the parents, and the file that holds the last of them.
+func lineage(running explain.Running) string {
+	var parts []string
+	top := &running.Application.Node
+	for _, parent := range running.Parents {
+		parts, top = append(parts, parent.Kind+" "+parent.Name), parent
+	}
+	return strings.Join(append(parts, top.Locate("metadata", "name").File), " ← ")
+}
+
+func inputLines(inputs *explain.Inputs) []string {
+	if inputs == nil {
+		return nil
+	}
+	var lines []string
+	for _, from := range inputs.Sources {
+		lines = append(lines, "source: "+describeSource(from))
+	}
+	for _, file := range inputs.Overrides {
+		lines = append(lines, "overrides: "+file)
+	}
+	for _, layer := range inputs.Values {
+		if layer.IsMissing {
+			layer.Name += " (does not exist)"
+		}
+		lines = append(lines, "values: "+layer.Name)
+	}
+	for _, file := range inputs.Overlays {
+		lines = append(lines, "kustomization: "+file)
+	}
+	if problem := inputProblem(inputs); problem != "" {
+		lines = append(lines, problem)
+	}
+	return lines
+}
+
+func describeSource(from argocd.Source) string {
+	what := cmp.Or(from.Path, "$"+from.Ref)
+	if from.Chart != "" {
+		what = "chart " + from.Chart
+	}
+	return fmt.Sprintf("%s in %s at %s", what, credential.MaskSentence(from.RepoURL), cmp.Or(from.TargetRevision, "HEAD"))
+}
+
+func inputProblem(inputs *explain.Inputs) string {
+	switch {
+	case inputs.Failure != nil:
+		return credential.MaskSentence(inputs.Failure.Message)
+	case inputs.Unknown != nil:
+		return "the list may be incomplete: " + inputs.Unknown.Why()
+	}
+	return ""
+}
+
+func skipSentences(s explain.Skipped, cluster string) []string {
+	const mostNames = 5
+	names := few(s.Names, mostNames, func(name string) string { return name })
+	var sentence string
+	switch s.Reason {
+	case explain.NotSelected:
+		return convert(s.Unmet, func(u explain.Unmet) string { return unmetSentence(s.Name, u, cluster) })
+	case explain.NotRegistered:
+		sentence = "selects clusters by label, and " + cluster + " has no cluster Secret to carry labels"
+	case explain.Fails:
+		sentence = "has an error, so it generates nothing; `roster validate` shows it"
+	case explain.Refused:
+		sentence = "generates " + names + ", which Argo CD refuses; `roster validate` says why"
+	case explain.NotKnown:
+		sentence = fmt.Sprintf("may reach %s, but %s is unknown: %s", cluster, s.Unknown.What(), s.Unknown.Why())
+	case explain.OtherApplications:
+		sentence = "generates only " + names + " for " + cluster
+	case explain.DeploysElsewhere:
+		sentence = "deploys to " + names
+	case explain.NoRows:
+		sentence = "gets no parameters for " + cluster + " from its generators"
+	}
+	return []string{s.Name + " " + sentence}
+}
+
+func unmetSentence(set string, u explain.Unmet, cluster string) string {
+	if u.PostSelector && u.Key == "name" && u.Operator == "NotIn" {
+		return fmt.Sprintf("%s excludes %s by name", set, cluster)
+	}
+	actual := "no " + u.Key
+	if u.ActualKey != "" {
+		actual = u.ActualKey + "=" + actualValue(u)
+	}
+	return fmt.Sprintf("%s needs %s; %s has %s", set, u.Requirement, cluster, actual)
+}
+
+// actualValue hides a secret, which a post selector can test.
+func actualValue(u explain.Unmet) string {
+	if u.PostSelector && credential.SensitiveKey(u.ActualKey) && !credential.IsReference(u.ActualValue) {
+		return credential.Hidden
+	}
+	return credential.Mask(u.ActualValue)
+}

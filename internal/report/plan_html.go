@@ -1,0 +1,232 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"html/template"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/argocd-roster/roster/internal/command/diff"
+)
+
+var (
+	//go:embed page/page.html
+	pageTemplate string
+	//go:embed page/page.css
+	pageStyle string
+	//go:embed page/page.js
+	pageScript string
+)
+
+// page is what the template shows. All its text is escaped there.
+type page struct {
+	Verdict          diff.Verdict
+	Headline, Counts string
+	Notes, Unknown   []string
+	Concerns         []pageConcern
+	Filters          []pageFilter
+	Clusters         []string
+	Grid             grid
+	Tree             []*treeNode
+	Sections         []pageSection
+	UnchangedLeftOut int
+	Style            template.CSS
+	Script           template.JS
+	ScriptDigest     string
+}
+
+// pageFilter is a check box for the Applications with one impact.
+type pageFilter struct {
+	Impact impact
+	Count  int
+}
+
+type pageConcern struct {
+	concernRow
+	Where, Applications string
+}
+
+type pageSection struct {
+	Title string
+	Folds []pageFold
+}
+
+// pageFold is a change that is the same on all its clusters.
+type pageFold struct {
+	Title, Where string
+	Applications string // the IDs of their cells
+	Lines        []pageLine
+	Open         bool
+
+	clusters []string
+}
+
+// ClusterNames is for the filter by cluster, one name on each line.
+func (f pageFold) ClusterNames() string {
+	if f.Applications != "" {
+		return ""
+	}
+	return strings.Join(convert(f.clusters, printable), "\n")
+}
+
+type pageLine struct{ Class, Text string }
+
+// PlanHTML writes a plan as one page, which loads nothing. The page is complete without its script, which adds the
+// search, the filters and the arrow keys.
+func PlanHTML(w io.Writer, p *diff.Plan) error {
+	parsed, err := template.New("page").Parse(pageTemplate)
+	if err != nil {
+		return err
+	}
+	var out bytes.Buffer
+	if err := parsed.Execute(&out, newPageBuilder(p).page()); err != nil {
+		return err
+	}
+	_, err = out.WriteTo(w)
+	return err
+}
+
+type pageBuilder struct {
+	*diff.Plan
+	where clusterNamer
+	nodes []diff.Node
+
+	cells   []*cell
+	byKey   map[effectKey]*cell
+	leftOut int
+}
+
+func newPageBuilder(p *diff.Plan) *pageBuilder {
+	b := &pageBuilder{Plan: p, where: newClusterNamer(p, printable), nodes: p.Tree(), byKey: map[effectKey]*cell{}}
+	b.addCells()
+	return b
+}
+
+func (b *pageBuilder) page() page {
+	digest := sha256.Sum256([]byte(pageScript))
+	result := page{
+		Verdict: b.Verdict(), Headline: headline(b.Plan), Counts: counts(b.Plan),
+		Notes:   convert(convert(b.Notes, noteSentence), printable),
+		Unknown: convert(convert(untouchedUnknowns(b.Plan), unknownSentence), printable),
+		Grid:    newGrid(b.cells), Tree: b.tree(), Sections: b.sections(), UnchangedLeftOut: b.leftOut,
+		Style: template.CSS(pageStyle), Script: template.JS(pageScript), ScriptDigest: base64.StdEncoding.EncodeToString(digest[:]),
+	}
+	for _, row := range concernRows(concerns(b.Plan, true)) {
+		keys := convert(row.members, func(c concern) effectKey { return effectKey{c.owner, c.cluster} })
+		result.Concerns = append(result.Concerns, pageConcern{row, b.where.name(row.clusters, everyName), b.cellIDs(keys)})
+	}
+	byImpact, clusters := map[impact]int{}, map[string]bool{}
+	for _, c := range b.cells {
+		byImpact[c.Impact]++
+		clusters[c.Cluster] = true
+	}
+	for _, c := range b.Clusters {
+		clusters[printable(c.Name)] = true
+	}
+	delete(clusters, "")
+	for _, i := range slices.Sorted(maps.Keys(byImpact)) {
+		result.Filters = append(result.Filters, pageFilter{i, byImpact[i]})
+	}
+	result.Clusters = slices.Sorted(maps.Keys(clusters))
+	return result
+}
+
+func (b *pageBuilder) cellIDs(keys []effectKey) string {
+	var ids []string
+	for _, key := range keys {
+		if c := b.byKey[key]; c != nil {
+			ids = append(ids, strconv.Itoa(c.ID))
+		}
+	}
+	return strings.Join(slices.Compact(ids), " ")
+}
+
+func (b *pageBuilder) sections() []pageSection {
+	resources := resourcesWithDiffs(b.Plan)
+	all := []pageSection{
+		{"Resources", convert(resourceGroups(resources), func(g *group) pageFold {
+			fold := b.fold(g, g.heading, diffLines(g.items), func(i int) effectKey { return effectKey{resources[i].Application, resources[i].Cluster} })
+			if outcome := resources[g.members[0]].Outcome; outcome.Fate != "" && sameReason(g, resources) {
+				fold.Lines = slices.Insert(fold.Lines, 0, pageLine{"reason", string(outcome.Fate) + ": " + printable(reasonSentence(outcome))})
+			}
+			return fold
+		})},
+		{"Applications", b.applicationFolds()},
+		{"Clusters", convert(clusterGroups(b.Plan), func(g *group) pageFold {
+			return pageFold{Title: printable(g.heading), Where: b.where.name(g.clusters, everyName), clusters: g.clusters}
+		})},
+		{"Rollout order", convert(b.Rollouts, func(r diff.Rollout) pageFold {
+			return pageFold{Title: printable(r.ApplicationSet), Lines: convert(r.Steps, func(step diff.RolloutStep) pageLine {
+				return pageLine{Text: stepLine(step, everyName, printable)}
+			})}
+		})},
+		{"Manifests", convert(objectGroups(b.Objects), func(g *group) pageFold {
+			return b.fold(g, g.heading, diffLines(g.items), func(i int) effectKey {
+				o := b.Objects[i]
+				return effectKey{o.Chart + "-" + o.Cluster, o.Cluster} // the Application of a chart's release
+			})
+		})},
+	}
+	const fewFolds = 3
+	for _, section := range all {
+		for i := range section.Folds {
+			section.Folds[i].Open = len(section.Folds) <= fewFolds
+		}
+	}
+	return slices.DeleteFunc(all, func(s pageSection) bool { return len(s.Folds) == 0 })
+}
+
+func sameReason(g *group, resources []*diff.Resource) bool {
+	first := resources[g.members[0]].Outcome
+	return !slices.ContainsFunc(g.members, func(i int) bool { return resources[i].Outcome != first })
+}
+
+func (b *pageBuilder) applicationFolds() (folds []pageFold) {
+	for _, s := range sections(b.Plan) {
+		for _, g := range applicationGroups(s.all) {
+			cause, reason, _ := strings.Cut(g.heading, "\n")
+			var lines []pageLine
+			if reason != "" {
+				lines = append(lines, pageLine{"reason", reason})
+			}
+			for _, item := range g.items {
+				lines = append(lines, pageLine{Text: strings.ReplaceAll(item, "\n", "\n    ")})
+			}
+			keyOf := func(i int) effectKey { return effectKey{s.all[i].Name, s.all[i].Cluster} }
+			folds = append(folds, b.fold(g, s.title+": "+cause, lines, keyOf))
+		}
+	}
+	return folds
+}
+
+func (b *pageBuilder) fold(g *group, title string, lines []pageLine, keyOf func(member int) effectKey) pageFold {
+	return pageFold{
+		Title: printable(title), Where: b.where.name(g.clusters, everyName), Lines: lines,
+		Applications: b.cellIDs(convert(g.members, keyOf)), clusters: g.clusters,
+	}
+}
+
+// diffLines joins the neighbouring lines of one kind.
+func diffLines(patches []string) []pageLine {
+	classes := map[string]string{"+": "added", "-": "deleted", "@": "hunk"}
+	var runs [][]string
+	var lines []pageLine
+	for text := range strings.Lines(strings.Join(patches, "")) {
+		class := cmp.Or(classes[text[:1]], "context")
+		if len(lines) == 0 || lines[len(lines)-1].Class != class {
+			lines, runs = append(lines, pageLine{Class: class}), append(runs, nil)
+		}
+		runs[len(runs)-1] = append(runs[len(runs)-1], printable(strings.TrimSuffix(text, "\n")))
+	}
+	for i, run := range runs {
+		lines[i].Text = strings.Join(run, "\n")
+	}
+	return lines
+}

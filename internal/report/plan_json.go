@@ -1,0 +1,187 @@
+package report
+
+import (
+	"io"
+
+	"github.com/argocd-roster/roster/internal/command/diff"
+	"github.com/argocd-roster/roster/internal/hub"
+)
+
+// The JSON form of a plan. Scripts rely on its keys, which docs/report.md lists.
+type (
+	planJSON struct {
+		Verdict      diff.Verdict      `json:"verdict"`
+		Applications []applicationJSON `json:"applications"`
+		Resources    []resourceJSON    `json:"resources"`
+		Broken       []breakageJSON    `json:"broken"`
+		Rollouts     []rolloutJSON     `json:"rollouts"`
+		Clusters     []clusterJSON     `json:"clusters"`
+		Unknown      []unknownJSON     `json:"unknown"`
+		Notes        []string          `json:"notes"`
+		Manifests    []manifestJSON    `json:"manifests"`
+	}
+	applicationJSON struct {
+		Name           string      `json:"name"`
+		Change         diff.Change `json:"change"`
+		Workloads      diff.Fate   `json:"workloads,omitempty"`
+		ApplicationSet string      `json:"set"`
+		Parent         string      `json:"parent,omitempty"`
+		Cluster        string      `json:"cluster,omitempty"`
+		Cause          string      `json:"cause,omitempty"`
+		Causes         []causeJSON `json:"causes,omitempty"`
+		Reason         string      `json:"reason,omitempty"`
+		ReasonCode     diff.Reason `json:"reasonCode,omitempty"`
+		Stays          bool        `json:"stays,omitempty"`
+		Allowed        bool        `json:"allowed,omitempty"`
+		Fields         []fieldJSON `json:"fields,omitempty"`
+	}
+	resourceJSON struct {
+		Application string      `json:"application"`
+		Cluster     string      `json:"cluster"`
+		Group       string      `json:"group"`
+		Kind        string      `json:"kind"`
+		Namespace   string      `json:"namespace"`
+		Name        string      `json:"name"`
+		Change      diff.Change `json:"change"`
+		Fate        diff.Fate   `json:"fate,omitempty"`
+		Protected   bool        `json:"protected"`
+		Reason      string      `json:"reason,omitempty"`
+		ReasonCode  diff.Reason `json:"reasonCode,omitempty"`
+		Allowed     bool        `json:"allowed,omitempty"`
+		Diff        string      `json:"diff"`
+	}
+	breakageJSON struct {
+		Application string `json:"application,omitempty"`
+		Cluster     string `json:"cluster,omitempty"`
+		findingJSON
+	}
+	rolloutJSON struct {
+		ApplicationSet string     `json:"set"`
+		Steps          []stepJSON `json:"steps"`
+	}
+	stepJSON struct {
+		Number       int      `json:"step"`
+		MaxUpdate    string   `json:"maxUpdate,omitempty"`
+		Applications []string `json:"applications"`
+	}
+	causeJSON struct {
+		Code           diff.CauseKind `json:"code"`
+		ApplicationSet string         `json:"set,omitempty"`
+		Parent         string         `json:"parent,omitempty"`
+		File           string         `json:"file,omitempty"`
+		Cluster        string         `json:"cluster,omitempty"`
+		Changes        []detailJSON   `json:"changes,omitempty"`
+	}
+	fieldJSON struct {
+		Path string `json:"path"`
+		From string `json:"from"`
+		To   string `json:"to"`
+	}
+	clusterJSON struct {
+		Name    string       `json:"name"`
+		Change  diff.Change  `json:"change"`
+		Was     string       `json:"was,omitempty"`
+		Details []string     `json:"details,omitempty"`
+		Changes []detailJSON `json:"changes,omitempty"`
+	}
+	detailJSON struct {
+		Field diff.ClusterField `json:"field"`
+		Key   string            `json:"key,omitempty"`
+		From  *string           `json:"from,omitempty"`
+		To    *string           `json:"to,omitempty"`
+	}
+	unknownJSON struct {
+		ApplicationSet string     `json:"set,omitempty"`
+		Application    string     `json:"application,omitempty"`
+		What           string     `json:"what"`
+		Why            string     `json:"why"`
+		ReasonCode     hub.Reason `json:"reasonCode"`
+		Clusters       []string   `json:"clusters,omitempty"`
+		Hint           string     `json:"hint,omitempty"`
+		Touched        bool       `json:"touched,omitempty"`
+		File           string     `json:"file,omitempty"`
+		Allowed        bool       `json:"allowed,omitempty"`
+	}
+	manifestJSON struct {
+		Kind      string      `json:"kind"`
+		Namespace string      `json:"namespace,omitempty"`
+		Name      string      `json:"name"`
+		Cluster   string      `json:"cluster,omitempty"`
+		Chart     string      `json:"chart,omitempty"`
+		Change    diff.Change `json:"change"`
+		Diff      string      `json:"diff"`
+	}
+)
+
+// PlanJSON writes a plan for scripts.
+func PlanJSON(w io.Writer, p *diff.Plan) error {
+	return JSON(w, planJSON{
+		Verdict:      p.Verdict(),
+		Applications: convert(p.Applications, toApplicationJSON),
+		Resources:    convert(p.Resources, toResourceJSON),
+		Broken: convert(p.Broken, func(b diff.Breakage) breakageJSON {
+			return breakageJSON{b.Application, b.Cluster, toFindingJSON(b.Finding)}
+		}),
+		Rollouts: convert(p.Rollouts, func(r diff.Rollout) rolloutJSON {
+			return rolloutJSON{r.ApplicationSet, convert(r.Steps, func(s diff.RolloutStep) stepJSON { return stepJSON(s) })}
+		}),
+		Clusters:  convert(p.Clusters, toClusterJSON),
+		Unknown:   convert(p.Unknown, toUnknownJSON),
+		Notes:     convert(p.Notes, noteSentence),
+		Manifests: convert(p.Objects, func(o *diff.Object) manifestJSON { return manifestJSON(*o) }),
+	})
+}
+
+// convert never returns nil, which JSON would write as null.
+func convert[In, Out any](all []In, each func(In) Out) []Out {
+	converted := make([]Out, len(all))
+	for i, item := range all {
+		converted[i] = each(item)
+	}
+	return converted
+}
+
+func toApplicationJSON(a *diff.Application) applicationJSON {
+	return applicationJSON{
+		Name: a.Name, Change: a.Change, Workloads: a.Fate, ApplicationSet: a.ApplicationSet, Parent: a.Parent, Cluster: a.Cluster,
+		Cause: causeSentence(a), Causes: convert(a.Causes, toCauseJSON),
+		Reason: reasonSentence(a.Outcome), ReasonCode: a.Reason, Stays: a.Stays(), Allowed: a.Allowed,
+		Fields: convert(a.Fields, func(f diff.Field) fieldJSON { return fieldJSON(f) }),
+	}
+}
+
+func toResourceJSON(r *diff.Resource) resourceJSON {
+	return resourceJSON{
+		Application: r.Application, Cluster: r.Cluster, Group: r.Group, Kind: r.Kind, Namespace: r.Namespace, Name: r.Name,
+		Change: r.Change, Fate: r.Fate, Protected: r.Protected, Reason: reasonSentence(r.Outcome), ReasonCode: r.Reason,
+		Allowed: r.Allowed, Diff: r.Diff,
+	}
+}
+
+func toCauseJSON(cause diff.Cause) causeJSON {
+	out := causeJSON{Code: cause.Kind}
+	switch cause.Kind {
+	case diff.ClusterChanged:
+		out.Cluster, out.Changes = cause.Cluster.Name, convert(cause.Cluster.Details, toDetailJSON)
+	case diff.ParentChanged:
+		out.Parent = cause.Name
+	case diff.FileChanged:
+		out.File = cause.Name
+	default:
+		out.ApplicationSet = cause.Name
+	}
+	return out
+}
+
+func toClusterJSON(c *diff.Cluster) clusterJSON {
+	return clusterJSON{Name: c.Name, Change: c.Change, Was: c.Was, Details: detailPhrases(c.Details), Changes: convert(c.Details, toDetailJSON)}
+}
+
+func toDetailJSON(d diff.Detail) detailJSON { return detailJSON(d) }
+
+func toUnknownJSON(u hub.Unknown) unknownJSON {
+	return unknownJSON{
+		ApplicationSet: u.ApplicationSet, Application: u.Application, What: u.What(), Why: u.Why(), ReasonCode: u.Reason,
+		Clusters: u.Clusters, Hint: u.Hint(), Touched: u.Touched, File: u.File, Allowed: u.Allowed,
+	}
+}
