@@ -1,10 +1,14 @@
 #!/usr/bin/env bash
-# The logic of action.yml, which sets the variables. The exit status is Roster's.
+# The logic of action.yml, which sets the variables. The exit code is Roster's.
 set -euo pipefail
 
 work=$(mktemp -d "$RUNNER_TEMP/roster-report.XXXXXX")
 report=$work/report.md
+page=$work/roster-report-${work##*.}.html # the name of the artifact, which must be unique in a run
 status=0
+
+# shellcheck source=.github/action/comment.sh
+source "$GITHUB_ACTION_PATH/.github/action/comment.sh"
 
 # A mistyped switch must not pass for "off".
 require_boolean() {
@@ -39,6 +43,40 @@ quote() {
     END { if (size > 60000) print "\nThe job log has the rest." }'
 }
 
+# in_checkout runs git in the checkout that holds the roster, which may be below the workspace.
+# The change may have deleted the roster's folder.
+in_checkout() {
+  local dir=$INPUT_PATH
+  until [[ -d $dir ]]; do dir=$(dirname -- "$dir"); done
+  git -C "$dir" "$@"
+}
+
+# Under pull_request_target the default checkout is the base, and comparing it with itself would pass any change.
+holds_pull_request() {
+  if [[ -z $PULL_REQUEST_HEAD ]]; then return 0; fi
+  if in_checkout merge-base --is-ancestor "$PULL_REQUEST_HEAD" HEAD 2>/dev/null; then return 0; fi
+  if [[ $GITHUB_EVENT_NAME != pull_request || -z $INPUT_BASE ]]; then return 1; fi
+  # With a base of its own choice, a pull_request workflow may use no git at all, or a clone of the merge commit alone.
+  local commit
+  commit=$(in_checkout cat-file commit HEAD 2>/dev/null) || return 0
+  grep -qx "parent $PULL_REQUEST_HEAD" <<<"${commit%%$'\n\n'*}"
+}
+
+# The checkout action does not record the default branch, which is what targetRevision: HEAD means.
+record_default_branch() {
+  if [[ -n $DEFAULT_BRANCH ]] && ! in_checkout symbolic-ref --quiet refs/remotes/origin/HEAD >/dev/null 2>&1; then
+    in_checkout remote set-head origin -- "$DEFAULT_BRANCH" >/dev/null 2>&1 || true # the clone may lack the branch
+  fi
+}
+
+# add_each adds a flag of diff for each line of an input.
+add_each() {
+  local value
+  while read -r value; do
+    if [[ -n $value ]]; then flags+=("$1=$value"); fi
+  done <<<"${2//$'\r'/}"
+}
+
 # The target's branch and not the event's base.sha, which can be older than the commit that
 # GitHub merged with: other people's changes would then show as this pull request's.
 choose_base() {
@@ -46,59 +84,101 @@ choose_base() {
     printf '%s' "$INPUT_BASE"
   elif [[ -n ${GITHUB_BASE_REF:-} ]]; then
     printf 'origin/%s' "$GITHUB_BASE_REF"
+  elif [[ -n $QUEUE_TARGET ]]; then
+    # Sources that track the target branch are compared only if the base is named after that branch.
+    # origin's own branch will not do: it lacks the entries ahead in the queue.
+    local ref=refs/remotes/roster-queue/${QUEUE_TARGET#refs/heads/}
+    if in_checkout update-ref "$ref" "$PREVIOUS_COMMIT" 2>/dev/null; then
+      printf '%s' "$ref"
+    else
+      printf '%s' "$PREVIOUS_COMMIT" # the clone lacks it, and diff says what to fetch
+    fi
   elif [[ $PREVIOUS_COMMIT == *[!0]* ]]; then # all zeros for a new branch
     printf '%s' "$PREVIOUS_COMMIT"
   fi
 }
 
-github() {
-  local host=${GITHUB_SERVER_URL#*://}
-  GH_HOST=$host GH_TOKEN=$INPUT_TOKEN GH_ENTERPRISE_TOKEN=$INPUT_TOKEN gh api "$@"
+# A change that affects nothing gets no new comment.
+# shellcheck disable=SC2329 # comment calls it
+is_unchanged() {
+  ((status == 0)) || return
+  "$ROSTER" diff "${flags[@]}" --format=json -- "$INPUT_PATH" >"$work/plan.json" 2>/dev/null || return
+  grep -Eq '^  "verdict": "unchanged",?$' "$work/plan.json"
 }
 
-comment() {
-  local issues=repos/$GITHUB_REPOSITORY/issues marker author ids
-  # One comment for each roster and hub. A hash, since a path could close the HTML comment.
-  marker="<!-- roster-diff $(printf '%s\n' "$INPUT_PATH" "$INPUT_HUB" | git hash-object --stdin | cut -c1-12) -->"
-  { printf '%s\n\n' "$marker"; cat "$report"; } >"$work/comment.md"
+# finish publishes the report, and ends the step.
+finish() {
+  cat "$report" >>"$GITHUB_STEP_SUMMARY"
+  echo "report=$report" >>"$GITHUB_OUTPUT"
+  if [[ -s $page ]]; then echo "page=$page" >>"$GITHUB_OUTPUT"; fi
 
-  # Anyone can paste the marker, and could later rewrite a report put in their comment.
-  # Only a person's token can ask whose it is; any other is a bot's.
-  author=$(github user --jq .login 2>/dev/null) || author=
-  # shellcheck disable=SC2016 # $ENV is jq's
-  ids=$(MARKER=$marker AUTHOR=$author github --paginate "$issues/$PULL_REQUEST/comments" --jq '.[]
-    | select(if $ENV.AUTHOR == "" then .user.type == "Bot" else .user.login == $ENV.AUTHOR end)
-    | select(.body | startswith($ENV.MARKER)) | .id') || return
-
-  if [[ -n $ids ]]; then
-    github --silent --method PATCH "$issues/comments/${ids%%$'\n'*}" --field "body=@$work/comment.md"
-  else
-    github --silent --method POST "$issues/$PULL_REQUEST/comments" --field "body=@$work/comment.md"
+  if [[ $INPUT_COMMENT == true && -n $PULL_REQUEST ]] && ! comment "$report" is_unchanged; then
+    echo "::warning title=Roster::Could not comment; the report is in the job summary. The token needs pull-requests: write, which a fork's never has."
   fi
+  if ((status != 0)); then
+    echo "::error title=Roster::The change did not pass. The job summary says why."
+  fi
+  exit "$status"
 }
 
 require_boolean strict "$INPUT_STRICT"
 require_boolean comment "$INPUT_COMMENT"
+require_boolean trailers "$INPUT_TRAILERS"
+require_boolean fetch "$INPUT_FETCH"
+require_boolean cache "$INPUT_CACHE"
+require_boolean html "$INPUT_HTML"
+
+if ! holds_pull_request; then
+  status=2
+  cat >"$report" <<'END'
+**The checkout does not hold this pull request's last commit, so its effect is unknown.**
+
+Give `actions/checkout` the input `fetch-depth: 0`. Under `pull_request_target`, which checks out the base by default,
+also give it `ref: ${{ github.event.pull_request.head.sha }}`.
+END
+  log "$report"
+  finish
+fi
 
 common=()
+if [[ $INPUT_FETCH == true ]]; then
+  downloads=$RUNNER_TEMP/roster-downloads
+  mkdir -p "$downloads"
+  echo "downloads=$downloads" >>"$GITHUB_OUTPUT"
+  common+=("--cache-dir=$downloads")
+fi
 if [[ -n $INPUT_HUB ]]; then common+=("--hub=$INPUT_HUB"); fi
 if [[ $INPUT_STRICT == true ]]; then common+=(--strict); fi
 
-base=$(choose_base)
-flags=("--base=$base" "--fail-on=$INPUT_FAIL_ON" --format=markdown)
-while read -r pattern; do
-  if [[ -n $pattern ]]; then flags+=("--allow-destroy=$pattern"); fi
-done <<<"${INPUT_ALLOW_DESTROY//$'\r'/}"
-
+# validate never fetches, since it would contact any host that the change names. It reads what diff downloaded.
 # The odd expansion is for macOS's bash, to which an empty array is unset.
-roster validate --format=github ${common[@]+"${common[@]}"} 2>"$work/validate.log"
+validate() {
+  roster validate --format=github ${common[@]+"${common[@]}"} 2>"$work/validate.log"
+}
+
+record_default_branch
+base=$(choose_base)
 if [[ -z $base ]]; then
+  validate
   log "$work/validate.log"
   echo "::notice title=Roster::This event has no base, so the roster was only validated. Set the input base to compare."
   exit "$status"
 fi
 
-roster diff "${flags[@]}" ${common[@]+"${common[@]}"} >"$report" 2>"$work/diff.log"
+flags=("--base=$base" "--fail-on=$INPUT_FAIL_ON" ${common[@]+"${common[@]}"})
+if [[ $INPUT_TRAILERS == true ]]; then flags+=(--trailers); fi
+if [[ $INPUT_FETCH == true ]]; then flags+=(--fetch); fi
+add_each --allow-destroy "$INPUT_ALLOW_DESTROY"
+add_each --allow-unknown "$INPUT_ALLOW_UNKNOWN"
+add_each --allow-host "$INPUT_ALLOW_HOST"
+
+formats=(--format=markdown)
+if [[ $INPUT_HTML == true ]]; then formats+=("--html-file=$page"); fi
+roster diff "${formats[@]}" "${flags[@]}" >"$report" 2>"$work/diff.log"
+diff_status=$status
+validate
+# If the change moves or deletes the roster, diff follows that, and validate finds no file.
+if [[ -s $report ]] && ((status == 2)); then status=$diff_status; fi
 log "$work/validate.log" "$work/diff.log" "$report"
 
 # Without this, the comment would go on showing the verdict of an earlier commit.
@@ -110,14 +190,4 @@ if [[ ! -s $report ]]; then
   fi >"$report"
   quote "$work/diff.log" >>"$report"
 fi
-
-cat "$report" >>"$GITHUB_STEP_SUMMARY"
-echo "report=$report" >>"$GITHUB_OUTPUT"
-
-if [[ $INPUT_COMMENT == true && -n $PULL_REQUEST ]] && ! comment; then
-  echo "::warning title=Roster::Could not comment; the report is in the job summary. The token needs pull-requests: write, which a fork's never has."
-fi
-if ((status != 0)); then
-  echo "::error title=Roster::The change did not pass. The job summary says why."
-fi
-exit "$status"
+finish
