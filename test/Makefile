@@ -7,6 +7,8 @@ export ROSTER_TOOLS
 
 # Further flags for `go test`, such as TESTFLAGS='-v -run TestHub'.
 TESTFLAGS ?=
+# Further flags for the benchmark, such as BENCHFLAGS='-only render -chart DIR'.
+BENCHFLAGS ?=
 
 # Each line is one conda-forge environment, installed in ROSTER_TOOLS/<name>.
 packages.kubernetes    := etcd=3.4.16 kubernetes-server=1.34.3 kubernetes-client=1.34.3
@@ -16,18 +18,19 @@ packages.argocd-2.12.3 := argocd-cli=2.12.3
 packages.renderers     := kubernetes-helm=4.2.0 kustomize=5.8.1
 packages.helm-3        := kubernetes-helm=3.19.0
 packages.jq            := jq=1.8.2
+packages.opentofu      := opentofu=1.11.5
 packages.linters       := golangci-lint=2.12.2 actionlint=1.7.12 shellcheck=0.11.0
-environments := kubernetes services argocd-3.4.3 argocd-2.12.3 renderers helm-3 jq linters
+environments := kubernetes services argocd-3.4.3 argocd-2.12.3 renderers helm-3 jq opentofu linters
 
 # From npm. 2.0 needs Node 22.
 language-server := yaml-language-server@1.25.0
 
 # Every module with Go files of its own; eso only pins a program.
-modules := .. apidiff schemagen conformance e2e bench
+modules := .. apidiff schemagen conformance eso2 e2e bench
 
-.PHONY: tools apidiff bench schemas schemas-check conformance e2e lint eso editor buildah $(environments)
+.PHONY: tools apidiff bench schemas schemas-check conformance e2e lint eso editor registry buildah chromium $(environments)
 
-tools: $(environments) eso editor buildah
+tools: $(environments) eso editor registry buildah chromium
 
 schemas:
 	go -C schemagen run . -dir ../../schemas
@@ -42,22 +45,25 @@ apidiff:
 
 # These build the binary themselves, so go test's cache cannot see a change to it.
 conformance:
-	go -C conformance test -count=1 $(TESTFLAGS) ./...
+	go -C eso2 test -count=1 $(TESTFLAGS) ./...
+	go -C conformance test -count=1 -timeout=40m $(TESTFLAGS) ./...
 
-e2e: kubernetes services argocd-3.4.3 argocd-2.12.3 renderers helm-3 jq eso editor buildah
-	go -C e2e test -count=1 -p=1 -timeout=45m $(TESTFLAGS) ./...
+e2e: kubernetes services argocd-3.4.3 argocd-2.12.3 renderers helm-3 jq opentofu eso editor registry buildah chromium
+	go -C e2e test -count=1 -p=1 -timeout=60m $(TESTFLAGS) ./...
 
 # The root Makefile builds the binary first.
 bench: renderers
-	go -C bench run . -roster "$(CURDIR)/../bin/roster" -helm "$(ROSTER_TOOLS)/renderers/bin/helm"
+	go -C bench run . -roster "$(CURDIR)/../bin/roster" $(BENCHFLAGS) \
+		-helm "$(ROSTER_TOOLS)/renderers/bin/helm" -kustomize "$(ROSTER_TOOLS)/renderers/bin/kustomize"
 
+# GOGC trades memory for time in the compiler and the linters.
 lint: linters
 	@set -e; for module in $(modules); do \
 		echo "lint $$module"; \
-		(cd $$module; go vet ./...; \
+		(cd $$module; export GOGC=400; go vet ./...; \
 		 "$(ROSTER_TOOLS)/linters/bin/golangci-lint" run --allow-serial-runners --config "$(CURDIR)/../.golangci.yml" ./...); \
 	done
-	"$(ROSTER_TOOLS)/linters/bin/shellcheck" ../.ci/run ../.github/action/run.sh e2e/testdata/bin/gh
+	cd .. && "$(ROSTER_TOOLS)/linters/bin/shellcheck" .ci/run .github/action/*.sh test/e2e/testdata/bin/gh
 	cd .. && "$(ROSTER_TOOLS)/linters/bin/actionlint" -shellcheck "$(ROSTER_TOOLS)/linters/bin/shellcheck"
 
 # The stamp holds the package list: a changed pin or an interrupted install starts afresh.
@@ -77,7 +83,7 @@ eso:
 	@set -e; prefix="$(ROSTER_TOOLS)/eso"; \
 	if ! cmp -s eso/go.mod "$$prefix/.go.mod"; then \
 		echo "building the External Secrets Operator in $$prefix (minutes, once)"; \
-		go -C eso build -ldflags='-s -w' -o "$$prefix/bin/external-secrets" github.com/external-secrets/external-secrets; \
+		GOGC=400 go -C eso build -ldflags='-s -w' -o "$$prefix/bin/external-secrets" github.com/external-secrets/external-secrets; \
 		cp eso/go.mod "$$prefix/.go.mod"; \
 	fi
 
@@ -91,11 +97,25 @@ editor:
 		echo "$(language-server)" >"$$prefix/.packages"; \
 	fi
 
-# The one program installed outside ROSTER_TOOLS: it depends on the system's container settings.
-buildah:
-	@set -e; if ! command -v buildah >/dev/null; then \
-		command -v apt-get >/dev/null || { echo "buildah is not on PATH. Install it: it builds the image." >&2; exit 1; }; \
+# Debian's OCI registry. It is only unpacked, because installing it would start a service.
+registry:
+	@set -e; prefix="$(ROSTER_TOOLS)/registry"; \
+	if [ ! -x "$$prefix/bin/docker-registry" ]; then \
+		command -v apt-get >/dev/null || { echo "apt-get is not on PATH. Put docker-registry in $$prefix/bin." >&2; exit 1; }; \
+		echo "installing docker-registry in $$prefix"; \
 		sudo=; [ "$$(id -u)" = 0 ] || sudo=sudo; \
 		$$sudo apt-get update -q; \
-		$$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -q -y --no-install-recommends buildah; \
+		rm -rf "$$prefix"; mkdir -p "$$prefix"; cd "$$prefix"; \
+		apt-get download -q docker-registry; \
+		dpkg-deb --extract docker-registry_*.deb .; \
+		ln -s usr/bin bin; \
+	fi
+
+# The programs that are installed outside ROSTER_TOOLS, since they depend on the system's settings and libraries.
+buildah chromium:
+	@set -e; if ! command -v $@ >/dev/null; then \
+		command -v apt-get >/dev/null || { echo "$@ is not on PATH. Install it." >&2; exit 1; }; \
+		sudo=; [ "$$(id -u)" = 0 ] || sudo=sudo; \
+		$$sudo apt-get update -q; \
+		$$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -q -y --no-install-recommends $@; \
 	fi

@@ -38,7 +38,7 @@ func register(t *testing.T, roster string) registration {
 	return registration{external.Spec}
 }
 
-// render returns the Secret that ESO would write, or its template engine's error.
+// render returns the Secret that ESO would write, or its template engine's error. ESO 0.16 and 2.9 must agree.
 func (r registration) render(values store) (*corev1.Secret, error) {
 	fetched := map[string][]byte{}
 	for _, entry := range r.spec.Data {
@@ -51,6 +51,18 @@ func (r registration) render(values store) (*corev1.Secret, error) {
 		fetched[entry.SecretKey] = []byte(value)
 	}
 
+	secret, err := r.execute(fetched)
+	if isPlainSecret := len(r.spec.Data) == 0 && r.spec.SecretStoreRef.Name == ""; isPlainSecret { // see accessTo
+		return secret, err
+	}
+	later := askESO2(esv1.ExternalSecret{Spec: r.spec}, fetched)
+	if !later.gives(secret) || strings.Contains(later.Failure, canary) {
+		panic(fmt.Sprintf("ESO 0.16 gives %v, %v, and ESO 2.9 gives %+v", secret, err, later))
+	}
+	return secret, err
+}
+
+func (r registration) execute(fetched map[string][]byte) (*corev1.Secret, error) {
 	secret := &corev1.Secret{}
 	template := r.spec.Target.Template
 	for target, texts := range map[esv1.TemplateTarget]map[string]string{

@@ -32,11 +32,17 @@ func TestMain(m *testing.M) {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 
-	binary = filepath.Join(dir, "roster")
-	if out, err := exec.Command("go", "-C", repositoryRoot, "build", "-o", binary, "./cmd/roster").CombinedOutput(); err != nil {
-		panic(fmt.Sprintf("building roster: %v\n%s", err, out))
-	}
+	binary = build(repositoryRoot, "./cmd/roster", filepath.Join(dir, "roster"))
+	startESO2(dir)
 	m.Run()
+}
+
+// build compiles a program, and returns its path.
+func build(module, pkg, path string) string {
+	if out, err := exec.Command("go", "-C", module, "build", "-o", path, pkg).CombinedOutput(); err != nil {
+		panic(fmt.Sprintf("building %s: %v\n%s", path, err, out))
+	}
+	return path
 }
 
 // strictDecoder refuses unknown kinds, and fields that are unknown, repeated or in the wrong case.
@@ -72,6 +78,12 @@ func generate(t *testing.T, path string) []runtime.Object {
 	for i, item := range list.Items {
 		if objects[i], _, err = decoder.Decode(item, nil, nil); err != nil {
 			t.Fatalf("%v\n%s", err, item)
+		}
+		if _, isV1 := objects[i].(*esv1.ExternalSecret); !isV1 {
+			continue
+		}
+		if invalid := askESO2(item, nil).Invalid; invalid != "" {
+			t.Fatalf("ESO 2.9: %s\n%s", invalid, item)
 		}
 	}
 	return objects

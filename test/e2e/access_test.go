@@ -71,7 +71,7 @@ func (r *releases) testStatus(t *testing.T) {
 			t.Errorf(" got %q\nwant %q", rows, want)
 		}
 	}
-	table := r.status(t, 0, "--wait", "--timeout=1m").Stdout
+	table := r.status(t, 0, "--wait", patientTimeout).Stdout
 	t.Logf("the table is:\n%s", table)
 	requireText(t, table, "tokens", "login-west", "watcher")
 	requireRows(0, "ready")
@@ -92,5 +92,5 @@ func (r *releases) testStatus(t *testing.T) {
 	}
 
 	r.storeToken(t, "scheduler", r.schedulerToken)
-	r.status(t, 0, "--wait", "--timeout=1m")
+	r.status(t, 0, "--wait", patientTimeout)
 }

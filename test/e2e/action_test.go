@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -17,7 +18,9 @@ import (
 	"github.com/argocd-roster/roster/test/e2e/testbed"
 )
 
-const actionRoster = `defaults: {auth: {}}
+// The source is in the repository itself, so the recipes' --fetch has nothing to download.
+const actionRoster = `repository: {url: https://git.example.test/fleet}
+defaults: {auth: {}}
 clusters:
   - {name: east, purpose: stage, server: https://east.example.test}
 applicationSets:
@@ -32,25 +35,28 @@ applicationSets:
         destination: {server: "{{ .server }}", namespace: shop}
 `
 
+const actionWorkload = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}"
+
 // actionDefinition is the part of action.yml that the tests read.
 type actionDefinition struct {
 	Inputs map[string]struct{ Default string }
-	Runs   struct {
-		Steps []struct {
-			Run string
-			Env map[string]string
-		}
-	}
+	Runs   struct{ Steps []actionStep }
+}
+
+type actionStep struct {
+	ID, Run string
+	Env     map[string]string
 }
 
 // pullRequest runs the steps of action.yml as a runner would, with testdata/bin/gh for GitHub.
 type pullRequest struct {
 	action   actionDefinition
 	repo     *testbed.Repository
-	temp     string
 	comments string
 	context  map[string]string // the values of expressions
 	target   string
+	event    string
+	head     string // the pull request's last commit, if that is not the one checked out
 }
 
 type comment struct {
@@ -72,18 +78,56 @@ const previousCommit = "github.event.merge_group.base_sha || (github.event_name 
 
 func openPullRequest(t *testing.T, temp string) *pullRequest {
 	t.Helper()
-	p := &pullRequest{repo: testbed.NewRepository(t), temp: temp, comments: tempFile(t, "[]"), target: "main"}
+	p := &pullRequest{repo: testbed.NewRepository(t), comments: tempFile(t, "[]"), target: "main"}
+	p.event = "pull_request"
 	if err := yaml.Unmarshal([]byte(readFile(t, filepath.Join(testbed.Root(t), "action.yml"))), &p.action); err != nil {
 		t.Fatal(err)
 	}
 	p.context = map[string]string{"runner.temp": temp, "github.token": "bot", "github.event.pull_request.number": "7", previousCommit: ""}
-	p.repo.Git(t, "update-ref", "refs/remotes/origin/main", p.repo.Commit(t, testbed.Files{"my fleet/roster.yaml": actionRoster}))
+	p.context["github.event.merge_group.base_ref"], p.context["github.event.repository.default_branch"] = "", "main"
+	base := p.repo.Commit(t, testbed.Files{"my fleet/roster.yaml": actionRoster, "shop/web.yaml": actionWorkload})
+	p.repo.Git(t, "update-ref", "refs/remotes/origin/main", base)
 	return p
 }
 
 func (p *pullRequest) push(t *testing.T, old, replacement string) {
 	t.Helper()
 	p.repo.Commit(t, testbed.Files{"my fleet/roster.yaml": replace(t, actionRoster, old, replacement)})
+}
+
+func (p *pullRequest) commitMessage(t *testing.T, message string) {
+	t.Helper()
+	p.repo.Git(t, "-c", "user.name=Test", "-c", "user.email=test@example.test", "commit", "--allow-empty", "-m", message)
+}
+
+// enterQueue makes the later runs those of a merge queue's entry, built on that commit of that branch.
+func (p *pullRequest) enterQueue(branch, commit string) {
+	p.event, p.target, p.context["github.event.pull_request.number"] = "merge_group", "", ""
+	p.context["github.event.merge_group.base_ref"], p.context[previousCommit] = "refs/heads/"+branch, commit
+}
+
+// documentedInputs returns the inputs of the documented workflow, but for the path.
+func documentedInputs(t *testing.T) inputs {
+	t.Helper()
+	var workflow struct {
+		Jobs map[string]struct {
+			Steps []struct{ With inputs }
+		}
+	}
+	if err := yaml.Unmarshal([]byte(recipe(t, ".github/workflows/roster.yml")), &workflow); err != nil {
+		t.Fatal(err)
+	}
+	with := workflow.Jobs["diff"].Steps[1].With
+	delete(with, "path")
+	return with
+}
+
+// recipe returns the documented file with that name.
+func recipe(t *testing.T, name string) string {
+	t.Helper()
+	_, text, _ := strings.Cut(readFile(t, filepath.Join(testbed.Root(t), "docs", "pull-requests.md")), "```yaml\n# "+name+"\n")
+	text, _, _ = strings.Cut(text, "```")
+	return text
 }
 
 // evaluate fills in expressions, and fails on one that the test does not know.
@@ -101,6 +145,11 @@ func evaluate(t *testing.T, text string, context map[string]string) string {
 // run runs the step that compares, and requires its exit status.
 func (p *pullRequest) run(t *testing.T, status int, with inputs) job {
 	t.Helper()
+	return p.runStep(t, "diff", status, with)
+}
+
+func (p *pullRequest) runStep(t *testing.T, id string, status int, with inputs) job {
+	t.Helper()
 	context := maps.Clone(p.context)
 	for name, input := range p.action.Inputs {
 		context["inputs."+name] = evaluate(t, input.Default, p.context)
@@ -109,16 +158,20 @@ func (p *pullRequest) run(t *testing.T, status int, with inputs) job {
 	for name, value := range with {
 		context["inputs."+name] = value
 	}
-	step := p.action.Runs.Steps[len(p.action.Runs.Steps)-1]
+	context["github.event.pull_request.head.sha"] = ""
+	if strings.HasPrefix(p.event, "pull_request") {
+		context["github.event.pull_request.head.sha"] = cmp.Or(p.head, p.repo.Git(t, "rev-parse", "HEAD"))
+	}
+	step := p.action.Runs.Steps[slices.IndexFunc(p.action.Runs.Steps, func(s actionStep) bool { return s.ID == id })]
 	summary, outputs := tempFile(t, ""), tempFile(t, "")
 	cmd := p.repo.Command("bash", "-c", step.Run)
 	cmd.Env = append(cmd.Env,
 		"PATH="+strings.Join([]string{
 			filepath.Join(testbed.Root(t), "test", "e2e", "testdata", "bin"), filepath.Dir(testbed.Tool(t, "jq", "jq")), os.Getenv("PATH"),
 		}, string(os.PathListSeparator)),
-		"COMMENTS="+p.comments, "RUNNER_TEMP="+p.temp, "GITHUB_ACTION_PATH="+testbed.Root(t),
+		"COMMENTS="+p.comments, "RUNNER_TEMP="+p.context["runner.temp"], "GITHUB_ACTION_PATH="+testbed.Root(t),
 		"GITHUB_STEP_SUMMARY="+summary, "GITHUB_OUTPUT="+outputs, "GITHUB_BASE_REF="+p.target,
-		"GITHUB_REPOSITORY=example/fleet", "GITHUB_SERVER_URL=https://github.example.test")
+		"GITHUB_EVENT_NAME="+p.event, "GITHUB_REPOSITORY=example/fleet", "GITHUB_SERVER_URL=https://github.example.test")
 	for name, value := range step.Env {
 		cmd.Env = append(cmd.Env, name+"="+evaluate(t, value, context))
 	}
@@ -128,6 +181,12 @@ func (p *pullRequest) run(t *testing.T, status int, with inputs) job {
 		t.Fatalf("the status is %d, want %d:\n%s%s", j.Status, status, j.Stdout, j.Stderr)
 	}
 	return j
+}
+
+func (j job) output(name string) string {
+	_, rest, _ := strings.Cut("\n"+j.outputs, "\n"+name+"=")
+	value, _, _ := strings.Cut(rest, "\n")
+	return value
 }
 
 // requireComment requires that there are so many comments, of which the last holds the report.
@@ -183,8 +242,8 @@ func TestAction(t *testing.T) {
 			p.push(t, stage, prod)
 			j := p.run(t, 1, nil)
 			j.requireComment(t, 1)
-			requireText(t, j.summary, "shop-east", "destroy")
-			if path := strings.TrimSpace(strings.TrimPrefix(j.outputs, "report=")); readFile(t, path) != j.summary {
+			requireText(t, j.summary, "shop-east", "Destroyed")
+			if path := j.output("report"); readFile(t, path) != j.summary {
 				t.Errorf("%s is not the report", path)
 			}
 
@@ -194,7 +253,93 @@ func TestAction(t *testing.T) {
 			if strings.Contains(j.summary, "shop-east") {
 				t.Errorf("the report is stale: %s", j.summary)
 			}
-			p.run(t, 0, inputs{"path": "my fleet/roster.yaml"}).requireComment(t, 2)
+			p.push(t, stage, prod)
+			p.run(t, 1, inputs{"path": "my fleet/roster.yaml"}).requireComment(t, 2)
+		},
+		"the uploaded page is linked": func(t *testing.T, p *pullRequest) {
+			const url = "https://github.example.test/example/fleet/actions/runs/1/artifacts/2"
+			link := func(j job) job {
+				p.context["steps.upload.outputs.artifact-url"], p.context["steps.diff.outputs.report"] = url, j.output("report")
+				return p.runStep(t, "link", 0, nil)
+			}
+			link(p.run(t, 0, nil)).requireNoComment(t)
+
+			p.push(t, stage, prod)
+			j := p.run(t, 1, nil)
+			requireText(t, readFile(t, j.output("page")), "<h1>Destructive.", "shop-east")
+			j = link(j)
+			requireText(t, j.summary, url)
+			requireText(t, j.comments[0].Body, "Destructive", "\n\n[Open the full report]("+url+")\n\n|")
+			if page := p.run(t, 1, inputs{"html": "false"}).output("page"); page != "" {
+				t.Errorf("html: false wrote %s", page)
+			}
+		},
+		"no change starts no comment": func(t *testing.T, p *pullRequest) {
+			j := p.run(t, 0, nil)
+			j.requireNoComment(t)
+			requireText(t, j.summary, "No changes")
+			p.push(t, stage, "purpose: dev")
+			p.run(t, 0, nil).requireComment(t, 1)
+		},
+		"the checkout must hold the pull request": func(t *testing.T, p *pullRequest) {
+			p.push(t, stage, prod)
+			p.event, p.head = "pull_request_target", p.repo.Git(t, "rev-parse", "HEAD")
+			p.repo.Git(t, "checkout", "--detach", "origin/main")
+			for _, with := range []inputs{nil, {"base": "origin/main", "fail-on": "never"}} {
+				j := p.run(t, 2, with)
+				j.requireComment(t, 1)
+				requireText(t, j.summary, "does not hold this pull request")
+			}
+			p.event = "pull_request"
+			p.run(t, 2, inputs{"base": "origin/main"})
+			p.repo.Git(t, "checkout", "--detach", p.head)
+			requireText(t, p.run(t, 1, nil).summary, "shop-east")
+		},
+		"a roster that moves is followed": func(t *testing.T, p *pullRequest) {
+			p.repo.Git(t, "mv", "my fleet", "moved")
+			p.repo.Commit(t, nil)
+			requireText(t, p.run(t, 0, nil).summary, "moved/roster.yaml")
+		},
+		"the default branch is recorded": func(t *testing.T, p *pullRequest) {
+			p.run(t, 0, nil)
+			requireText(t, p.repo.Git(t, "symbolic-ref", "refs/remotes/origin/HEAD"), "origin/main")
+		},
+		"a trailer survives a queue that squashes, and no longer": func(t *testing.T, p *pullRequest) {
+			with := documentedInputs(t)
+			p.push(t, stage, prod)
+			requireText(t, p.run(t, 1, with).summary, "Destructive")
+			p.commitMessage(t, "Retire the shop\n\nRoster-Allow-Destroy: shop-east")
+			p.run(t, 0, with)
+			p.run(t, 1, nil)
+
+			p.repo.Git(t, "reset", "--soft", "origin/main")
+			p.commitMessage(t, "Move east (#7)\n\n* Retire the shop\n\nRoster-Allow-Destroy: shop-east\n\n* Fix a typo")
+			p.enterQueue("main", p.repo.Git(t, "rev-parse", "origin/main"))
+			requireText(t, p.run(t, 0, with).summary, "acknowledged")
+
+			// The next entry is built on those ahead of it, which have not reached the branch.
+			p.push(t, stage, stage)
+			p.enterQueue("main", p.repo.Git(t, "rev-parse", "HEAD"))
+			p.push(t, stage, prod)
+			requireText(t, p.run(t, 1, with).summary, "Destructive")
+		},
+		"a queue compares the sources that track its branch": func(t *testing.T, p *pullRequest) {
+			const claim = "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: %s}}"
+			roster := replace(t, actionRoster, "path: shop}",
+				"path: shop, targetRevision: prod}\n        syncPolicy: {automated: {prune: true}}")
+			base := p.repo.Commit(t, testbed.Files{
+				"my fleet/roster.yaml": roster,
+				"shop/claim.yaml":      fmt.Sprintf(claim, "data"),
+			})
+			p.repo.Git(t, "update-ref", "refs/remotes/origin/prod", base)
+			p.repo.Commit(t, testbed.Files{"shop/claim.yaml": fmt.Sprintf(claim, "renamed")})
+			p.enterQueue("prod", base)
+			requireText(t, p.run(t, 1, nil).summary, "Destructive", "PersistentVolumeClaim")
+		},
+		"what was not checked can fail, and be acknowledged": func(t *testing.T, p *pullRequest) {
+			p.push(t, "path: shop", "path: shop, plugin: {name: other}")
+			requireText(t, p.run(t, 1, inputs{"fail-on": "unknown"}).summary, "Incomplete")
+			p.run(t, 0, inputs{"fail-on": "unknown", "allow-unknown": "other\nshop-*"})
 		},
 		"inputs reach the commands": func(t *testing.T, p *pullRequest) {
 			p.push(t, stage, prod)
@@ -205,10 +350,10 @@ func TestAction(t *testing.T) {
 			requireText(t, p.run(t, 2, inputs{"strict": "yes"}).Stdout, "strict must be true or false")
 
 			p.push(t, "https://east", "http://east")
-			requireText(t, p.run(t, 0, inputs{"base": "HEAD"}).Stdout, "::warning file=my fleet/roster.yaml,line=3,")
+			requireText(t, p.run(t, 0, inputs{"base": "HEAD"}).Stdout, "::warning file=my fleet/roster.yaml,line=4,")
 			p.run(t, 1, inputs{"base": "HEAD", "strict": "true"})
 		},
-		"the hub reaches both commands": func(t *testing.T, p *pullRequest) {
+		"the hub reaches both commands, and only diff fetches": func(t *testing.T, p *pullRequest) {
 			echo := tempFile(t, "#!/bin/sh\necho \"$@\"\n")
 			if err := os.Chmod(echo, 0o700); err != nil {
 				t.Fatal(err)
@@ -217,12 +362,17 @@ func TestAction(t *testing.T) {
 			j := p.run(t, 0, inputs{"hub": "west"})
 			requireText(t, j.Stdout, "validate --format=github --hub=west -- my fleet")
 			requireText(t, j.summary, " --hub=west -- my fleet")
+
+			j = p.run(t, 0, inputs{"fetch": "true", "allow-host": "a.test\nb.test:8443"})
+			cache := "--cache-dir=" + filepath.Join(p.context["runner.temp"], "roster-downloads")
+			requireText(t, j.summary, cache+" --fetch --allow-host=a.test --allow-host=b.test:8443 --")
+			requireText(t, j.Stdout, "validate --format=github "+cache+" -- my fleet")
 		},
 		"an invalid roster is annotated and commented on": func(t *testing.T, p *pullRequest) {
 			p.push(t, stage, "purpose: \"stgae ``` @team\"")
 			j := p.run(t, 1, inputs{"fail-on": "never"})
 			j.requireComment(t, 1)
-			requireText(t, j.Stdout, "::error file=my fleet/roster.yaml,line=3,")
+			requireText(t, j.Stdout, "::error file=my fleet/roster.yaml,line=4,")
 			verdict, findings, _ := strings.Cut(strings.TrimSuffix(j.summary, "\n"), "\n\n")
 			requireText(t, verdict, "invalid")
 			requireText(t, findings, "unknown-purpose")
@@ -260,9 +410,11 @@ func TestAction(t *testing.T) {
 			p.run(t, 1, inputs{"token": "read-only"})
 		},
 		"commenting can be off": func(t *testing.T, p *pullRequest) {
+			p.push(t, stage, "purpose: dev")
 			p.run(t, 0, inputs{"comment": "false"}).requireNoComment(t)
 		},
 		"other people's comments are left alone": func(t *testing.T, p *pullRequest) {
+			p.push(t, stage, "purpose: dev")
 			copied := p.run(t, 0, nil).comments[0].Body
 			var others []comment
 			for id := range 40 { // more than a page
@@ -288,7 +440,7 @@ func TestAction(t *testing.T) {
 			}
 		},
 		"a push is compared with the commit before": func(t *testing.T, p *pullRequest) {
-			p.target, p.context["github.event.pull_request.number"] = "", ""
+			p.event, p.target, p.context["github.event.pull_request.number"] = "push", "", ""
 			p.context[previousCommit] = p.repo.Git(t, "rev-parse", "HEAD")
 			p.push(t, stage, prod)
 			p.run(t, 1, nil).requireNoComment(t)
@@ -301,6 +453,48 @@ func TestAction(t *testing.T) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(scenarios)) {
 		t.Run(name, func(t *testing.T) { scenarios[name](t, openPullRequest(t, temp)) })
+	}
+}
+
+func TestActionsArePinned(t *testing.T) {
+	root := testbed.Root(t)
+	workflows, err := filepath.Glob(filepath.Join(root, ".github", "workflows", "*.yml"))
+	if err != nil || len(workflows) == 0 {
+		t.Fatalf("there are no workflows: %v", err)
+	}
+	pinned := regexp.MustCompile(`^(\./.*|OWNER/roster@COMMIT|[\w/-]+@[0-9a-f]{40} # v[\d.]+)$`)
+	goRelease := regexp.MustCompile(`(?m)^go (\d+\.\d+)`).FindStringSubmatch(readFile(t, filepath.Join(root, "go.mod")))[1]
+	for _, file := range append(workflows, filepath.Join(root, "action.yml"), filepath.Join(root, "docs", "pull-requests.md")) {
+		text := readFile(t, file)
+		for _, uses := range regexp.MustCompile(`uses: (.*)`).FindAllStringSubmatch(text, -1) {
+			if !pinned.MatchString(uses[1]) {
+				t.Errorf("%s does not pin %s by commit", file, uses[1])
+			}
+		}
+		if strings.Contains(text, "uses: actions/setup-go") {
+			requireText(t, text, "go-version: "+goRelease+".x", "check-latest: true")
+		}
+	}
+}
+
+func TestActionCacheKeysFollowTheFiles(t *testing.T) {
+	repo := testbed.NewRepository(t)
+	digest := func(files testbed.Files) string {
+		repo.Write(t, files)
+		outputs := tempFile(t, "")
+		cmd := repo.Command("bash", filepath.Join(testbed.Root(t), ".github", "action", "digest.sh"), repo.Dir, "source")
+		cmd.Env = append(cmd.Env, "GITHUB_OUTPUT="+outputs)
+		if result := testbed.Try(t, cmd); result.Status != 0 {
+			t.Fatalf("%+v", result)
+		}
+		return readFile(t, outputs)
+	}
+	first := digest(testbed.Files{"source/a b.go": "one"})
+	if digest(testbed.Files{"README.md": "text"}) != first {
+		t.Error("a file outside the paths changed the digest")
+	}
+	if digest(testbed.Files{"source/a b.go": "two"}) == first {
+		t.Error("an edit did not change the digest")
 	}
 }
 
@@ -320,18 +514,18 @@ func TestPreCommitHook(t *testing.T) {
 
 // TestGitLabRecipe runs the script of the documented job.
 func TestGitLabRecipe(t *testing.T) {
-	_, recipe, _ := strings.Cut(readFile(t, filepath.Join(testbed.Root(t), "docs", "pull-requests.md")), "```yaml\n# .gitlab-ci.yml\n")
-	recipe, _, _ = strings.Cut(recipe, "```")
 	var jobs map[string]struct{ Script []string }
-	if err := yaml.Unmarshal([]byte(recipe), &jobs); err != nil {
+	if err := yaml.Unmarshal([]byte(recipe(t, ".gitlab-ci.yml")), &jobs); err != nil {
 		t.Fatal(err)
 	}
 	for purpose, status := range map[string]int{"dev": 0, "prod": 1} {
 		repo := testbed.NewRepository(t)
-		base := repo.Commit(t, testbed.Files{"roster.yaml": actionRoster})
+		repo.Commit(t, testbed.Files{"roster.yaml": actionRoster, "shop/web.yaml": actionWorkload})
+		repo.Git(t, "remote", "add", "origin", repo.URL)
+		repo.Git(t, "checkout", "--detach")
 		repo.Commit(t, testbed.Files{"roster.yaml": replace(t, actionRoster, "purpose: stage", "purpose: "+purpose)})
 		cmd := repo.Command("bash", "-ec", strings.Join(jobs["roster"].Script, "\n"))
-		cmd.Env = append(cmd.Env, "CI_MERGE_REQUEST_DIFF_BASE_SHA="+base,
+		cmd.Env = append(cmd.Env, "CI_MERGE_REQUEST_TARGET_BRANCH_NAME=main", "HOME="+t.TempDir(),
 			"PATH="+filepath.Dir(testbed.Roster(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
 		if result := testbed.Try(t, cmd); result.Status != status {
 			t.Errorf("want the status %d: %+v", status, result)

@@ -202,7 +202,8 @@ func testStoreRecipes(t *testing.T, cluster *testbed.Cluster) {
 		cluster.Kubectl(t, "apply", "--server-side", "--force-conflicts", "--dry-run=server", "--validate=strict", "--filename="+tempFile(t, manifests))
 	}
 	stores, used := map[string]bool{}, map[string]bool{}
-	for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(checkoutFile(t, "docs/stores.md"), -1) {
+	_, recipes, _ := strings.Cut(checkoutFile(t, "docs/credentials.md"), "## Secret stores")
+	for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(recipes, -1) {
 		text := block[1]
 		name := regexp.MustCompile(`(?:metadata|store): \{name: ([\w-]+)\}`).FindStringSubmatch(text)
 		switch {

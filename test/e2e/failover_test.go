@@ -208,7 +208,7 @@ func (p *hubPair) awaitStatus(t *testing.T, hub namedHub) {
 	for _, name := range withFinalizer {
 		testbed.RequestRefresh(t, hub.ArgoCD.Application(name))
 	}
-	requireStatus(t, p.status(t, hub, "--wait", "--timeout=2m"), 0)
+	requireStatus(t, p.status(t, hub, "--wait", patientTimeout), 0)
 }
 
 // requireSync requires that this hub, and not just any, deploys the commit.

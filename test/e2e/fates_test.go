@@ -1,10 +1,10 @@
 package e2e
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -29,59 +29,70 @@ var (
 	created       = fate{Change: "create"}
 )
 
-// thawed belongs to a set that may not delete. When the set goes, its controller disowns the
-// Application while the garbage collector deletes it, so that not even the deletion is certain.
-const thawed = "thawed-east"
-
 // TestFates predicts each change with `roster diff`, merges it, and holds the hub to the prediction.
+// An at-risk change is merged once in each order, and must lose its workload in one and keep it in another.
 // The scenarios touch different Applications, so none is undone, and each can run alone.
 func TestFates(t *testing.T) {
 	f := startFates(t)
 	for _, scenario := range []struct {
-		name string
-		edit edit
-		want map[string]fate
-		// then checks what the prediction leaves open. It is set up before the merge.
-		then func(*testing.T) func() error
+		name  string
+		edit  edit
+		want  map[string]fate
+		order order // for an at-risk change
 	}{
-		{"a cluster stops matching", dropLine("plain: e"), map[string]fate{"plain-east": destroyed}, nil},
-		{"preserveResourcesOnDeletion", dropLine("preserved: f"), map[string]fate{"preserved-east": kept}, nil},
-		{"a finalizer in the template beats it", dropLine("finalized: g"), map[string]fate{"finalized-east": destroyed}, nil},
-		{"applicationsSync without delete", dropLine("frozen: h"), map[string]fate{"frozen-east": stays}, nil},
-		{"a set is removed", dropLine("name: retired"), map[string]fate{"retired-east": destroyed}, nil},
-		{"a set that preserves is removed", dropLine("name: archived"), map[string]fate{"archived-east": kept}, nil},
-		{"a set that never deletes is removed", dropLine("name: thawed"), map[string]fate{thawed: deletedAtRisk}, nil},
-		{"an entry is removed", dropLine("name: gone"), map[string]fate{"plain-gone": kept}, nil},
-		{"the in-cluster entry is removed", dropLine("name: hub"), map[string]fate{"plain-hub": destroyed}, nil},
-		{"a cluster is renamed", change("name: old", "name: new"), map[string]fate{"plain-old": deletedAtRisk, "plain-new": created}, nil},
+		{"a cluster stops matching", dropLine("plain: e"), map[string]fate{"plain-east": destroyed}, order{}},
+		{"preserveResourcesOnDeletion", dropLine("preserved: f"), map[string]fate{"preserved-east": kept}, order{}},
+		{"a finalizer in the template beats it", dropLine("finalized: g"), map[string]fate{"finalized-east": destroyed}, order{}},
+		{"applicationsSync without delete", dropLine("frozen: h"), map[string]fate{"frozen-east": stays}, order{}},
+		{"a set is removed", dropLine("name: retired"), map[string]fate{"retired-east": destroyed}, order{}},
+		{"a set that preserves is removed", dropLine("name: archived"), map[string]fate{"archived-east": kept}, order{}},
 		{
-			"a cluster's Secret is renamed", change("name: moved", "name: moved, secretName: elsewhere"),
-			map[string]fate{"plain-moved": updatedAtRisk},
-			func(t *testing.T) func() error {
-				testbed.Await[corev1.Secret](t, f.secret("moved"))
-				return func() error {
-					_, err := testbed.Get[corev1.Secret](f.hub.Ref(testbed.Secrets, "elsewhere"))
-					return errors.Join(err, f.secret("moved").Gone())
-				}
-			},
+			"a set that never deletes is removed, and the garbage collector is first", dropLine("name: thawed"),
+			map[string]fate{"thawed-east": deletedAtRisk}, f.garbageCollectorFirst("thawed-east"),
 		},
 		{
-			"a label and its selector change together", both(change("raced: i\n", "raced: j\n"), change("{raced: i}", "{raced: j}")),
-			map[string]fate{"raced-east": updatedAtRisk}, nil,
+			"a set that never deletes is removed, and its controller is first", dropLine("name: disowned"),
+			map[string]fate{"disowned-east": deletedAtRisk}, f.disownedFirst("disowned", "disowned-east"),
+		},
+		{"an entry is removed", dropLine("name: gone"), map[string]fate{"plain-gone": kept}, order{}},
+		{"the in-cluster entry is removed", dropLine("name: hub"), map[string]fate{"plain-hub": destroyed}, order{}},
+		{
+			"a cluster is renamed, and the new name is first", change("name: old", "name: new"),
+			map[string]fate{"plain-old": deletedAtRisk, "plain-new": created}, f.newNameFirst("old", "new"),
+		},
+		{
+			"a cluster is renamed, and the deletion is first", change("name: former", "name: latter"),
+			map[string]fate{"plain-former": deletedAtRisk, "plain-latter": created}, f.unregisteredFirst("plain-former"),
+		},
+		{
+			"a Secret is renamed between two reconciliations", renameSecret("moved"),
+			map[string]fate{"plain-moved": updatedAtRisk}, f.allAtOnce("plain-moved", "renamed-moved"),
+		},
+		{
+			"a Secret is renamed, and the deletion is first", renameSecret("lapsed"),
+			map[string]fate{"plain-lapsed": updatedAtRisk}, f.unregisteredFirst("plain-lapsed"),
+		},
+		{
+			"a Secret is renamed, and arrives during a reconciliation", renameSecret("overtaken"),
+			map[string]fate{"plain-overtaken": updatedAtRisk}, f.secretDuringReconcile("overtaken", "renamed-overtaken"),
+		},
+		{
+			"a label and its selector change, and the selector is first", relabel("raced: i", "raced: j"),
+			map[string]fate{"raced-east": updatedAtRisk}, f.selectorFirst("raced-east"),
+		},
+		{
+			"a label and its selector change between two reconciliations", relabel("settled: p", "settled: q"),
+			map[string]fate{"settled-east": updatedAtRisk}, f.allAtOnce("settled-east", "cluster-east"),
 		},
 		{
 			"a set that is not pruned still deletes", both(dropLine("name: pinned"), dropLine("pinned: k")),
-			map[string]fate{"pinned-east": destroyed}, nil,
+			map[string]fate{"pinned-east": destroyed}, order{},
 		},
 	} {
 		passed := t.Run(scenario.name, func(t *testing.T) {
 			f.roster = scenario.edit(t, f.roster)
 			f.requirePrediction(t, scenario.want)
-			applied := func() error { return nil }
-			if scenario.then != nil {
-				applied = scenario.then(t)
-			}
-			f.merge(t, scenario.want, applied)
+			f.merge(t, scenario.want, scenario.order)
 		})
 		if !passed {
 			return // the fleet is in no known state
@@ -98,6 +109,15 @@ func change(old, replacement string) edit {
 
 func both(first, second edit) edit {
 	return func(t *testing.T, roster string) string { return second(t, first(t, roster)) }
+}
+
+func renameSecret(cluster string) edit {
+	return change("name: "+cluster, "name: "+cluster+", secretName: renamed-"+cluster)
+}
+
+// relabel changes one of east's labels, and the selector that matches it.
+func relabel(old, replacement string) edit {
+	return both(change(old+"\n", replacement+"\n"), change("{"+old+"}", "{"+replacement+"}"))
 }
 
 // dropLine removes the first line that holds the text.
@@ -127,10 +147,10 @@ func startFates(t *testing.T) *fates {
 	f.hub = testbed.StartHub(t, "hub", f.vault)
 	f.vault.Put(t, "remote", map[string]string{"token": f.remote.AdminToken(t, "argocd"), "ca": string(f.remote.CA)})
 	f.workloads.Commit(t, testbed.Files{"shop/deployment.yaml": testdata(t, "deployment.yaml")})
-	f.roster = strings.NewReplacer(
-		"EAST_SERVER", f.remote.URL, "GONE_SERVER", f.remote.Alias(t), "RENAMED_SERVER", f.remote.Alias(t),
-		"MOVED_SERVER", f.remote.Alias(t), "WORKLOADS_URL", f.workloads.URL,
-	).Replace(testdata(t, "fates.yaml"))
+	f.roster = strings.NewReplacer("EAST_SERVER", f.remote.URL, "WORKLOADS_URL", f.workloads.URL).Replace(testdata(t, "fates.yaml"))
+	for strings.Contains(f.roster, `"ALIAS"`) {
+		f.roster = replace(t, f.roster, `"ALIAS"`, strconv.Quote(f.remote.Alias(t)))
+	}
 	f.repo.Commit(t, testbed.Files{"roster.yaml": f.roster})
 	f.app = f.hub.ArgoCD.ApplyRoster(t, "roster", f.repo)
 	f.awaitSynced(t)
@@ -140,8 +160,9 @@ func startFates(t *testing.T) *fates {
 		"plain-old": f.workload("plain-renamed"),
 	}
 	for _, name := range []string{
-		"plain-gone", "plain-moved", "plain-east", "preserved-east", "finalized-east", "frozen-east", "raced-east", "pinned-east",
-		"retired-east", "archived-east", thawed,
+		"plain-gone", "plain-former", "plain-moved", "plain-lapsed", "plain-overtaken", "plain-steady", "plain-east",
+		"preserved-east", "finalized-east", "frozen-east", "raced-east", "settled-east", "pinned-east",
+		"retired-east", "archived-east", "thawed-east", "disowned-east",
 	} {
 		f.running[name] = f.workload(name)
 	}
@@ -181,50 +202,43 @@ func (f *fates) requirePrediction(t *testing.T, want map[string]fate) {
 }
 
 // merge commits the roster. Every Application and workload must survive that the prediction does not give up.
-func (f *fates) merge(t *testing.T, predicted map[string]fate, applied func() error) {
+// For one that is at risk, the order decides.
+func (f *fates) merge(t *testing.T, predicted map[string]fate, order order) {
 	t.Helper()
 	var survivors, casualties []testbed.Ref
-	atRisk := map[testbed.Ref]func() error{}
+	expect := func(ref testbed.Ref, deleted bool) {
+		if deleted {
+			casualties = append(casualties, ref)
+		} else {
+			survivors = append(survivors, ref)
+		}
+	}
 	for name, workload := range f.running {
 		app, prediction := f.hub.ArgoCD.Application(name), predicted[name]
-		switch {
-		case prediction == deletedAtRisk && name == thawed:
-			atRisk[app] = testbed.Survive(t, app)
-			delete(f.running, name)
-		case prediction.Change == "delete" && !prediction.Stays:
-			casualties = append(casualties, app)
-			delete(f.running, name)
-		case prediction == updatedAtRisk:
-			atRisk[app] = testbed.Survive(t, app)
-		default:
-			survivors = append(survivors, app)
+		removed := prediction.Change == "delete" && !prediction.Stays
+		if prediction.Workloads == "at-risk" {
+			expect(app, order.deletesApplication)
+			expect(workload, order.deletesWorkload)
+		} else {
+			expect(app, removed)
+			expect(workload, prediction.Workloads == "destroyed")
 		}
-		switch prediction.Workloads {
-		case "destroyed":
-			casualties = append(casualties, workload)
-		case "at-risk":
-			atRisk[workload] = testbed.Survive(t, workload)
-		default:
-			survivors = append(survivors, workload)
+		if removed {
+			delete(f.running, name)
 		}
 	}
-	testbed.Survive(t, casualties...) // all there, so that being gone means something
+	lost := testbed.Lose(t, casualties...)
 	survive := testbed.Survive(t, survivors...)
 
-	// Not Synced, which Roster's Application never is while it holds a set that it may not prune.
-	f.push(t, f.roster)
-	commit := f.repo.Git(t, "rev-parse", "HEAD")
-	testbed.Await(t, f.app, func(app testbed.Application) error {
-		if state := app.Status.OperationState; state.SyncResult.Revision != commit || state.Phase != "Succeeded" {
-			return fmt.Errorf("the last sync is %+v", state)
-		}
-		return nil
-	})
-	f.awaitRegistrations(t)
-	testbed.Eventually(t, applied)
-	for _, casualty := range casualties {
-		testbed.Eventually(t, casualty.Gone)
+	push := func() { f.push(t, f.roster) }
+	if order.force == nil {
+		push()
+	} else {
+		order.force(t, push)
 	}
+	f.awaitSyncFinished(t)
+	f.awaitRegistrations(t)
+	testbed.Eventually(t, lost)
 	for name, prediction := range predicted {
 		if prediction.Change != "delete" {
 			f.awaitDeployed(t, name)
@@ -236,28 +250,28 @@ func (f *fates) merge(t *testing.T, predicted map[string]fate, applied func() er
 		period = settle
 	}
 	testbed.Consistently(t, period, survive)
+}
 
-	// A race decides these, so either outcome is right.
-	for ref, survived := range atRisk {
-		if err := survived(); err != nil {
-			t.Logf("at risk, and lost: %v", err)
-		} else {
-			t.Logf("at risk, and survived: %s", ref)
+// awaitSyncFinished does not wait for Synced, which Roster's Application never is while it holds an ApplicationSet
+// that it may not prune.
+func (f *fates) awaitSyncFinished(t *testing.T) {
+	t.Helper()
+	commit := f.repo.Git(t, "rev-parse", "HEAD")
+	testbed.Await(t, f.app, func(app testbed.Application) error {
+		if state := app.Status.OperationState; state.SyncResult.Revision != commit || state.Phase != "Succeeded" {
+			return fmt.Errorf("the last sync is %+v", state)
 		}
-	}
-	for name, prediction := range predicted {
-		if prediction == updatedAtRisk { // it may have lost late, and the next scenario counts on it
-			f.awaitDeployed(t, name)
-		}
-	}
+		return nil
+	})
 }
 
 // awaitRegistrations waits until ESO has given east's Secret the roster's labels, for the sets to see.
 func (f *fates) awaitRegistrations(t *testing.T) {
 	t.Helper()
+	selected := []string{"plain", "preserved", "finalized", "frozen", "raced", "settled", "pinned"}
 	testbed.Await(t, f.secret("east"), func(secret corev1.Secret) error {
 		for key, value := range secret.Labels {
-			if slices.Contains([]string{"plain", "preserved", "finalized", "frozen", "raced", "pinned"}, key) && !strings.Contains(f.roster, "      "+key+": "+value+"\n") {
+			if slices.Contains(selected, key) && !strings.Contains(f.roster, "      "+key+": "+value+"\n") {
 				return fmt.Errorf("the label %s is still there", key)
 			}
 		}

@@ -3,6 +3,7 @@ module github.com/argocd-roster/roster/test/e2e
 go 1.26.0
 
 require (
+	golang.org/x/tools v0.47.0
 	k8s.io/api v0.37.1
 	k8s.io/apimachinery v0.37.1
 	k8s.io/client-go v0.37.1

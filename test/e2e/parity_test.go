@@ -18,6 +18,9 @@ import (
 	"github.com/argocd-roster/roster/test/e2e/testbed"
 )
 
+// catchUp is how long the controller may disagree with Roster, as it does until it has seen every cluster.
+const catchUp = 30 * time.Second
+
 // TestParity gives the same ApplicationSets to Argo CD's controller and to `roster apps`.
 // No application controller runs, so nothing that an Application names is contacted.
 func TestParity(t *testing.T) {
@@ -252,7 +255,7 @@ func (p *parity) verdict(t *testing.T, name string, expectError bool) (failure e
 		if first.IsZero() {
 			first = time.Now()
 		}
-		if (failure != nil) != expectError && time.Since(first) < settle {
+		if (failure != nil) != expectError && time.Since(first) < catchUp {
 			return errors.New("not settled")
 		}
 		return nil
@@ -317,7 +320,7 @@ func (p *parity) requireParity(t *testing.T, result testbed.Result, sets ...stri
 	}
 	want := byName(predicted.Items)
 	differing := differences("", byName(actual), want)
-	for start := time.Now(); len(differing) > 0 && time.Since(start) < settle; {
+	for start := time.Now(); len(differing) > 0 && time.Since(start) < catchUp; {
 		time.Sleep(time.Second)
 		actual = p.applications(t, sets...)
 		differing = differences("", byName(actual), want)

@@ -39,7 +39,7 @@ func startSharedHub(t *testing.T) *testbed.Hub {
 	return testbed.StartHub(t, "hub", vault)
 }
 
-// TestScale gives the figures in docs/scale.md, and holds the warning large-application to them.
+// TestScale gives the figures in docs/performance.md, and holds the warning large-application to them.
 func TestScale(t *testing.T) {
 	hub, repo := startSharedHub(t), testbed.NewRepository(t)
 	commit := repo.Commit(t, numbered("prod", *scale, hub.Cluster.URL))
@@ -81,7 +81,7 @@ func TestScale(t *testing.T) {
 	}
 }
 
-// TestPartition follows "Change N" in docs/scale.md.
+// TestPartition follows "Change N" in docs/performance.md.
 func TestPartition(t *testing.T) {
 	hub := startSharedHub(t)
 	t.Run("guarded", func(t *testing.T) {

@@ -28,6 +28,9 @@ import (
 
 const statusRole = "deploy/status-role.yaml"
 
+// patientTimeout is the flag for a `status --wait` that must succeed.
+var patientTimeout = "--timeout=" + testbed.Patience.String()
+
 // TestStatus runs `roster status` as an account that has deploy/status-role.yaml and nothing else.
 // Each scenario leaves the hub healthy, and can run alone.
 func TestStatus(t *testing.T) {
@@ -174,7 +177,7 @@ func (w *watched) restore(t *testing.T) {
 	for _, name := range []string{"settings-east", "settings-west"} {
 		testbed.Await[testbed.Application](t, w.hub.ArgoCD.Application(name))
 	}
-	w.status(t, 0, "--wait", "--timeout=2m")
+	w.status(t, 0, "--wait", patientTimeout)
 }
 
 func (w *watched) testHealthy(t *testing.T) {
@@ -236,7 +239,12 @@ func (w *watched) testRole(t *testing.T) {
 				less.Rules = slices.Delete(less.Rules, i, i+1)
 			}
 			w.hub.Cluster.Apply(t, toYAML(t, less))
-			requireText(t, w.status(t, 2, "--kubeconfig", w.login(t, w.account(t, less.Name))).Stderr, "cannot list "+resource+" ")
+			kubeconfig := w.login(t, w.account(t, less.Name))
+			if resource == "applicationsets" { // status does without, and says what it could not compare
+				requireText(t, w.status(t, 0, "--kubeconfig", kubeconfig, "--wait").Stdout, "selectors were not compared")
+				continue
+			}
+			requireText(t, w.status(t, 2, "--kubeconfig", kubeconfig).Stderr, "cannot list "+resource+" ")
 		}
 	}
 }
@@ -284,7 +292,7 @@ func (w *watched) testAhead(t *testing.T) {
 	requireText(t, strings.Join(east.Problems, "\n"), `label tier is "gold", and the roster says "tin"`)
 
 	// The hub gets the commit only once --wait has said what it is waiting for.
-	cmd := w.repo.Command(testbed.Roster(t), "status", "--kubeconfig", w.kubeconfig, "--wait", "--timeout=2m", "--output=json")
+	cmd := w.repo.Command(testbed.Roster(t), "status", "--kubeconfig", w.kubeconfig, "--wait", patientTimeout, "--output=json")
 	var stdout strings.Builder
 	cmd.Stdout = &stdout
 	stderr, err := cmd.StderrPipe()
@@ -337,7 +345,7 @@ func (w *watched) testStuck(t *testing.T) {
 	const finalizer = "resources-finalizer.argocd.argoproj.io"
 	w.sync(t, w.roster+"    skipReconcile: true\n")
 	west := testbed.Await(t, w.secret("west"), isPaused(true))
-	w.status(t, 0, "--wait", "--timeout=1m")
+	w.status(t, 0, "--wait", patientTimeout)
 
 	w.hub.Cluster.Apply(t, fmt.Sprintf(`
 apiVersion: argoproj.io/v1alpha1
@@ -395,7 +403,7 @@ func (w *watched) testCalls(t *testing.T) {
 
 	small := calls(3)
 	w.sync(t, w.roster+w.spareClusters(27))
-	w.status(t, 0, "--wait", "--timeout=2m")
+	w.status(t, 0, "--wait", patientTimeout)
 	large := calls(30)
 	want := []string{
 		"GET /api/v1/namespaces/argocd/events",

@@ -127,7 +127,7 @@ func TestTypos(t *testing.T) {
 	}
 }
 
-// The setting that docs/editor.md gives for included files, which then need no modeline.
+// The setting that docs/format.md gives for included files, which then need no modeline.
 func TestIncludedFilesBySetting(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, "cluster.schema.json", narrowed(t, "included"))
@@ -176,6 +176,55 @@ func TestHover(t *testing.T) {
 		if got := c.hover(t, path, at); !strings.Contains(got, want) {
 			t.Errorf("over %q: %q, want %q", key, got, want)
 		}
+	}
+}
+
+const labelRules = `labelRules:
+  region: {values: [east, west], required: {purpose: edge}, description: Where the cluster runs.}
+  "enable_*": {values: ["true", "false"]}
+  enable_mode: {values: [fast]}
+  team: {pattern: "[a-z]+"}
+`
+
+func TestLabelRules(t *testing.T) {
+	const labels = "    labels:\n      region: east\n      enable_dns: true\n      enable_mode: fast\n      team: shop\n"
+	const selectors = "  east: {labels: {region: 'east'}, matchExpressions: [{key: enable_dns, operator: In, values: ['true']}]}\n"
+	valid := labelRules + strings.Replace(edit(t, "    inCluster: true\n", "    inCluster: true\n"+labels), "selectors:\n", "selectors:\n"+selectors, 1)
+	roster := write(t, t.TempDir(), "roster.yaml", valid)
+	testbed.RunRoster(t, "validate", roster)
+	c, schema := startServer(t, t.TempDir(), nil), testbed.RunRoster(t, "schema", "--for", roster)
+	accepts(t, c, "roster", roster, roster)
+
+	for _, typo := range []struct{ right, wrong, message string }{
+		{"region: east", "region: wets", `Valid values: "east", "west".`},
+		{"region: east", "regoin: east", "regoin"},
+		{"enable_dns: true", "enable_dns: maybe", `"true", "false"`},
+		{"team: shop", "team: Shop", "[a-z]+"},
+		{"region: 'east'", "region: 'eats'", `"east", "west"`},
+		{"key: enable_dns", "key: enable-dns", "Not a label that labelRules declares"},
+		{"values: ['true']", "values: ['ture']", `"true", "false"`},
+		{"  - name: hub\n", "  - {name: far, purpose: edge, labels: {team: a}}\n  - name: hub\n", "region"},
+	} {
+		flags(t, c, place(t, schema, strings.Replace(valid, typo.right, typo.wrong, 1)), typo.wrong, typo.message)
+	}
+	for to, want := range map[string][]string{"region: ‸": {"east", "west"}, "‸": {"region"}} {
+		path, at := openAtCursor(t, c, schema, strings.Replace(valid, "region: east", to, 1))
+		if got := c.complete(t, path, at); !slices.Equal(got, want) {
+			t.Errorf("at %q: %q, want %q", to, got, want)
+		}
+	}
+}
+
+func TestNullIsNotAChoice(t *testing.T) {
+	c, schema := startServer(t, t.TempDir(), nil), narrowed(t, "roster")
+	flags(t, c, place(t, schema, edit(t, "purpose: platform\n", "purpose: lpatform\n")), "lpatform", declared+".")
+	flags(t, c, place(t, schema, "externalSecretsVersion: v3\n"+fleet), "v3", `"v1", "v1beta1".`)
+	if found := c.open(t, place(t, schema, "externalSecretsVersion:\ndefaults:\n  purpose:\n"+fleet)); len(found) > 0 {
+		t.Errorf("keys without a value: %+v", found)
+	}
+	path, at := openAtCursor(t, c, schema, edit(t, "purpose: platform\n", "purpose: ‸\n"))
+	if got := c.complete(t, path, at); slices.Contains(got, "null") {
+		t.Errorf("the completions are %q", got)
 	}
 }
 

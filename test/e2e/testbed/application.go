@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"testing"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -120,12 +121,26 @@ func RequestRefresh(t testing.TB, app Ref) {
 	}
 }
 
+// Reminder returns a function that requests a pending refresh again, at most every 15 seconds. The controller can
+// miss a request that arrives while it ends an earlier refresh, and then waits for its next poll.
+func Reminder(t testing.TB) func(app Ref) {
+	last := time.Now()
+	return func(app Ref) {
+		if time.Since(last) > 15*time.Second {
+			last = time.Now()
+			RequestRefresh(t, app)
+		}
+	}
+}
+
 // Refresh has Argo CD read git and run the plugin again now, and returns the Application once it has.
 func Refresh(t testing.TB, app Ref) Application {
 	t.Helper()
 	app.Patch(t, fmt.Sprintf(`{"metadata":{"annotations":{%q:"hard"}}}`, refreshAnnotation))
-	return Await(t, app, func(app Application) error {
-		if _, pending := app.Annotations[refreshAnnotation]; pending {
+	remind := Reminder(t)
+	return Await(t, app, func(current Application) error {
+		if _, pending := current.Annotations[refreshAnnotation]; pending {
+			remind(app)
 			return errors.New("the refresh is pending")
 		}
 		return nil

@@ -39,6 +39,10 @@ const (
 type ArgoCDOptions struct {
 	Version    string
 	Components []Component
+	// Helm is the path of the helm that the repo server runs. It defaults to Helm 3, which ArgoCD3 ships with.
+	Helm string
+	// NoPolling has an Application see a new commit only when it is refreshed, so a test decides which sees it first.
+	NoPolling bool
 }
 
 // ArgoCD is Argo CD without its API server and UI.
@@ -90,19 +94,23 @@ func StartArgoCD(t testing.TB, cluster *Cluster, options ArgoCDOptions) *ArgoCD 
 		repoServer: freePort(t),
 	}
 
+	if options.NoPolling {
+		a.env = append(a.env, "ARGOCD_RECONCILIATION_TIMEOUT=24h")
+	}
+
 	major, _, _ := strings.Cut(version, ".")
 	cluster.installCRDs(t, moduleDir(t, os.TempDir(), "github.com/argoproj/argo-cd/v"+major+"@v"+version), "manifests/crds/*-crd.yaml")
 	cluster.Apply(t, argoCDSettings)
 
 	wanted := func(c Component) bool { return options.Components == nil || slices.Contains(options.Components, c) }
 	if wanted(RepoServer) {
-		a.startRepoServer(t)
+		a.startRepoServer(t, cmp.Or(options.Helm, Tool(t, "helm-3", "helm")))
 	}
 	if wanted(ApplicationController) {
 		a.startApplicationController(t)
 	}
 	if wanted(ApplicationSetController) {
-		a.startApplicationSetController(t)
+		a.restartOnStaleCache(t, a.startApplicationSetController(t))
 	}
 	return a
 }
@@ -122,14 +130,16 @@ func (a *ArgoCD) Kubeconfig(t testing.TB, server string) *clientcmdapi.Config {
 }
 
 // run starts a component. They are all one binary, told apart by a variable.
-func (a *ArgoCD) run(t testing.TB, component program) {
+func (a *ArgoCD) run(t testing.TB, component program) *process {
 	t.Helper()
 	component.path = a.binary
 	component.env = slices.Concat(a.env, component.env, []string{"ARGOCD_BINARY_NAME=" + component.name})
-	a.processes = append(a.processes, run(t, component))
+	started := run(t, component)
+	a.processes = append(a.processes, started)
+	return started
 }
 
-func (a *ArgoCD) startRepoServer(t testing.TB) {
+func (a *ArgoCD) startRepoServer(t testing.TB, helm string) {
 	t.Helper()
 	a.processes = append(a.processes, run(t, program{
 		name:  "redis",
@@ -156,6 +166,7 @@ func (a *ArgoCD) startRepoServer(t testing.TB) {
 		},
 		env: []string{
 			"ARGOCD_PLUGINSOCKFILEPATH=" + sockets,
+			"PATH=" + filepath.Dir(helm) + string(os.PathListSeparator) + os.Getenv("PATH"),
 			"ARGOCD_ASK_PASS_SOCK=" + filepath.Join(socketDir(t), "askpass"),
 		},
 		ready: a.repoServer.dial,
@@ -175,10 +186,10 @@ func (a *ArgoCD) startApplicationController(t testing.TB) {
 	})
 }
 
-func (a *ArgoCD) startApplicationSetController(t testing.TB) {
+func (a *ArgoCD) startApplicationSetController(t testing.TB) *process {
 	t.Helper()
 	probe := freePort(t)
-	a.run(t, program{
+	return a.run(t, program{
 		name: "argocd-applicationset-controller",
 		args: []string{
 			"--argocd-repo-server=" + a.repoServer.address(), "--probe-addr=" + probe.address(),

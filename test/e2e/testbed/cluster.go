@@ -16,7 +16,7 @@ import (
 )
 
 // Cluster is a Kubernetes API server with its own etcd and garbage collector.
-// It has no nodes and no other controllers, so objects are stored but never run.
+// It has no nodes and only the controllers that finish a deletion, so objects are stored but never run.
 type Cluster struct {
 	processes
 
@@ -83,7 +83,7 @@ func StartCluster(t testing.TB, name string) *Cluster {
 			name: name + " kube-controller-manager",
 			path: Tool(t, "kubernetes", "kube-controller-manager"),
 			args: []string{
-				"--kubeconfig=" + c.kubeconfig, "--controllers=garbagecollector,namespace",
+				"--kubeconfig=" + c.kubeconfig, "--controllers=garbagecollector,namespace,pvc-protection",
 				"--leader-elect=false", "--secure-port=0",
 			},
 		}),
@@ -119,6 +119,14 @@ func (c *Cluster) Apply(t testing.TB, manifests string) {
 	output(t, cmd)
 }
 
+// TryApply applies a manifest as Argo CD does by default, client-side, and returns what the API server answers.
+func (c *Cluster) TryApply(t testing.TB, manifest string) Result {
+	t.Helper()
+	cmd := c.kubectl(t, "apply", "--validate=false", "--filename=-")
+	cmd.Stdin = strings.NewReader(manifest)
+	return Try(t, cmd)
+}
+
 // AdminToken creates a ServiceAccount in kube-system and a ClusterRoleBinding
 // to cluster-admin, both of that name, and returns a token for the account.
 func (c *Cluster) AdminToken(t testing.TB, name string) string {
@@ -152,9 +160,9 @@ func (c *Cluster) installCRDs(t testing.TB, dir, pattern string) {
 	})
 
 	// The garbage collector looks for new kinds only every 30 seconds, or when it starts.
-	collector := c.processes[len(c.processes)-1]
-	collector.stop()
-	collector.start(t)
+	collector := c.GarbageCollector()
+	collector.Stop()
+	collector.Start(t)
 }
 
 func getOK(client *http.Client, url string) error {

@@ -54,7 +54,17 @@ func Get[T any](r Ref) (T, error) {
 
 // List reads all the objects of one kind in a namespace.
 func List[T any](c *Cluster, resource Resource, namespace string) ([]T, error) {
-	list, err := c.client.Resource(resource).Namespace(namespace).List(context.Background(), metav1.ListOptions{})
+	return list[T](c, resource, namespace, metav1.ListOptions{})
+}
+
+// Select is List for the objects that match a label selector. It reads the API server's cache, which may be a
+// moment behind: a read from etcd decodes every object of the kind, and that is too slow for many tests that poll.
+func Select[T any](c *Cluster, resource Resource, namespace, selector string) ([]T, error) {
+	return list[T](c, resource, namespace, metav1.ListOptions{LabelSelector: selector, ResourceVersion: "0"})
+}
+
+func list[T any](c *Cluster, resource Resource, namespace string, options metav1.ListOptions) ([]T, error) {
+	list, err := c.client.Resource(resource).Namespace(namespace).List(context.Background(), options)
 	if err != nil {
 		return nil, err
 	}

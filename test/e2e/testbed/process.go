@@ -1,14 +1,17 @@
 package testbed
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
+	"time"
 )
 
 const logTailLines, logLineWidth = 25, 500
@@ -25,7 +28,10 @@ type program struct {
 // process is a program that can be stopped and started again, with the same ports and files.
 type process struct {
 	program
-	dir    string
+	dir          string
+	longestStall time.Duration
+
+	mutex  sync.Mutex // for the fields below
 	pid    int
 	exited chan struct{}
 }
@@ -33,25 +39,61 @@ type process struct {
 // run starts a program that lives until t ends.
 func run(t testing.TB, what program) *process {
 	t.Helper()
-	p := &process{program: what, dir: t.TempDir()}
+	p := &process{program: what, dir: t.TempDir(), longestStall: longestStall(t)}
 	t.Cleanup(func() {
 		p.stop()
 		if t.Failed() {
 			t.Logf("the log of %s ends:\n%s", p.name, p.logTail())
 		}
+		// A child that outlives the program by a moment may still write there, and t.TempDir tries only once.
+		Eventually(t, func() error { return os.RemoveAll(p.dir) })
 	})
 	p.start(t)
 	return p
 }
 
+// start returns when the program is ready.
 func (p *process) start(t testing.TB) {
 	t.Helper()
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
 	if p.running() {
 		t.Fatalf("%s is already running", p.name)
 	}
+	must(t, p.launch())
+	if p.ready != nil {
+		Eventually(t, func() error {
+			if !p.running() {
+				t.Fatalf("%s exited while starting", p.name)
+			}
+			return p.ready()
+		})
+	}
+}
+
+func (p *process) stop() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.kill()
+}
+
+// restart leaves a program alone that a test has stopped.
+func (p *process) restart() error {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if !p.running() {
+		return nil
+	}
+	p.kill()
+	return p.launch()
+}
+
+func (p *process) launch() (err error) {
 	log, err := os.OpenFile(p.logPath(), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
-	must(t, err)
-	defer func() { must(t, log.Close()) }()
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, log.Close()) }()
 
 	cmd := exec.Command(p.path, p.args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = p.dir, log, log
@@ -68,17 +110,14 @@ func (p *process) start(t testing.TB) {
 		started <- cmd.Start()
 		_ = cmd.Wait() // being killed is the usual end; the log explains any other
 	}()
-	must(t, <-started)
-	p.pid, p.exited = cmd.Process.Pid, exited
-
-	if p.ready != nil {
-		Eventually(t, func() error {
-			if !p.running() {
-				t.Fatalf("%s exited while starting", p.name)
-			}
-			return p.ready()
-		})
+	if err := <-started; err != nil {
+		return err
 	}
+	p.pid, p.exited = cmd.Process.Pid, exited
+	if p.longestStall > 0 {
+		go stallProgram(cmd.Process, p.longestStall)
+	}
+	return nil
 }
 
 func (p *process) running() bool {
@@ -90,8 +129,8 @@ func (p *process) running() bool {
 	}
 }
 
-// stop kills the process and its children. A graceful stop would only be slower.
-func (p *process) stop() {
+// kill ends the process and its children. A graceful stop would only be slower.
+func (p *process) kill() {
 	if p.running() {
 		_ = syscall.Kill(-p.pid, syscall.SIGKILL) // fails only if it has just exited
 		<-p.exited

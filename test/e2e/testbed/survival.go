@@ -13,10 +13,7 @@ import (
 // same one. Being there is not enough: it could be terminating, or made anew.
 func Survive(t testing.TB, refs ...Ref) func() error {
 	t.Helper()
-	before := make([]metav1.PartialObjectMetadata, len(refs))
-	for i, ref := range refs {
-		before[i] = Await[metav1.PartialObjectMetadata](t, ref)
-	}
+	before := awaitAll(t, refs)
 	return func() error {
 		for i, ref := range refs {
 			now, err := Get[metav1.PartialObjectMetadata](ref)
@@ -43,4 +40,37 @@ func (r Ref) Gone() error {
 		return errors.New(r.String() + " exists")
 	}
 	return err
+}
+
+// Lose waits for the objects, and returns a check that each has been deleted. Another may have taken its name.
+func Lose(t testing.TB, refs ...Ref) func() error {
+	t.Helper()
+	before := awaitAll(t, refs)
+	return func() error {
+		for i, ref := range refs {
+			now, err := Get[metav1.PartialObjectMetadata](ref)
+			switch {
+			case apierrors.IsNotFound(err):
+			case err != nil:
+				return err
+			case now.UID == before[i].UID:
+				return fmt.Errorf("%s has not been deleted", ref)
+			}
+		}
+		return nil
+	}
+}
+
+func awaitAll(t testing.TB, refs []Ref) []metav1.PartialObjectMetadata {
+	t.Helper()
+	objects := make([]metav1.PartialObjectMetadata, len(refs))
+	Eventually(t, func() (err error) {
+		for i, ref := range refs {
+			if objects[i], err = Get[metav1.PartialObjectMetadata](ref); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return objects
 }

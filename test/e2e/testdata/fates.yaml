@@ -1,5 +1,5 @@
 # Each set has a label of its own, so that one edit touches one Application. The test puts the
-# testbed's addresses in place of the words in capitals.
+# testbed's addresses in place of the words in capitals, with a different one for each ALIAS.
 defaults:
   store: {name: vault}
   auth:
@@ -9,9 +9,13 @@ defaults:
 
 clusters:
   - {name: hub, purpose: platform, inCluster: true, labels: {site: hub, plain: a}}
-  - {name: gone, purpose: dev, server: "GONE_SERVER", labels: {site: gone, plain: b}}
-  - {name: old, purpose: dev, server: "RENAMED_SERVER", labels: {site: renamed, plain: c}}
-  - {name: moved, purpose: dev, server: "MOVED_SERVER", labels: {site: moved, plain: d}}
+  - {name: gone, purpose: dev, server: "ALIAS", labels: {site: gone, plain: b}}
+  - {name: old, purpose: dev, server: "ALIAS", labels: {site: renamed, plain: c}}
+  - {name: moved, purpose: dev, server: "ALIAS", labels: {site: moved, plain: d}}
+  - {name: former, purpose: dev, server: "ALIAS", labels: {site: former, plain: l}}
+  - {name: lapsed, purpose: dev, server: "ALIAS", labels: {site: lapsed, plain: m}}
+  - {name: overtaken, purpose: dev, server: "ALIAS", labels: {site: overtaken, plain: n}}
+  - {name: steady, purpose: dev, server: "ALIAS", labels: {site: steady, plain: o}}
   - name: east
     purpose: stage
     server: EAST_SERVER
@@ -22,6 +26,7 @@ clusters:
       finalized: g
       frozen: h
       raced: i
+      settled: p
       pinned: k
 
 x-template: &template
@@ -56,7 +61,9 @@ applicationSets:
     spec: *frozen
     template: *template
   - {name: raced, select: {labels: {raced: i}}, apps: [{app: raced}], spec: *destructive, template: *template}
+  - {name: settled, select: {labels: {settled: p}}, apps: [{app: settled}], spec: *destructive, template: *template}
   - {name: pinned, select: {labels: {pinned: k}}, apps: [{app: pinned}], syncOptions: [Prune=false], spec: *destructive, template: *template}
   - {name: retired, select: {purpose: stage}, apps: [{app: retired}], spec: *destructive, template: *template}
   - {name: archived, select: {purpose: stage}, apps: [{app: archived}], template: *template}
   - {name: thawed, select: {purpose: stage}, apps: [{app: thawed}], spec: *frozen, template: *template}
+  - {name: disowned, select: {purpose: stage}, apps: [{app: disowned}], spec: *frozen, template: *template}
