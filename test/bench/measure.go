@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -14,9 +15,10 @@ import (
 
 // step is one command, with its output going to a file.
 type step struct {
-	args   []string
-	output string
-	status int
+	args       []string
+	dir, input string
+	output     string // or "" for none
+	status     int
 }
 
 // cost is wall time and peak resident memory.
@@ -26,13 +28,13 @@ func (c cost) String() string { return fmt.Sprintf("%.3f s, %.0f MiB", c.seconds
 
 func run(steps []step) (total cost, err error) {
 	for _, s := range steps {
-		out, err := os.Create(s.output)
+		out, err := os.Create(cmp.Or(s.output, os.DevNull))
 		if err != nil {
 			return total, err
 		}
 		var stderr strings.Builder
 		cmd := exec.Command(s.args[0], s.args[1:]...)
-		cmd.Stdout, cmd.Stderr = out, &stderr
+		cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = s.dir, strings.NewReader(s.input), out, &stderr
 		start := time.Now()
 		err = cmd.Run()
 		total.seconds += time.Since(start).Seconds()
@@ -57,7 +59,7 @@ func compare(rounds int, a, b []step) (costs [2]cost, err error) {
 			if err != nil {
 				return costs, err
 			}
-			if round > 0 { // the first fills the file cache
+			if round > 0 || rounds == 0 { // the first fills the file cache
 				seconds[side], mebibytes[side] = append(seconds[side], c.seconds), append(mebibytes[side], c.mebibytes)
 			}
 		}
