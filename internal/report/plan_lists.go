@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/command/diff"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
@@ -27,7 +28,7 @@ func newList[T any](title, sign, colour string, all []T, describe func(T) (clust
 }
 
 func resourceList(p *diff.Plan, title, sign, colour string, belongs func(*diff.Resource) bool) []list {
-	all := slices.DeleteFunc(slices.Clone(p.Resources), func(r *diff.Resource) bool { return !belongs(r) })
+	all := lists.Filter(p.Resources, func(r *diff.Resource) bool { return belongs(r) })
 	return newList(title, sign, colour, all, func(r *diff.Resource) (cluster, heading, item string) {
 		item = r.Describe() + ifAcknowledged(r.Allowed && r.Protected)
 		return r.Cluster, printable(r.Application+" on "+r.Cluster) + "\n" + printable(reasonSentence(r.Outcome)), printable(item)

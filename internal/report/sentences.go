@@ -8,6 +8,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/command/diff"
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // reasonSentences has a sentence for each reason. A %s in it is the outcome's subject.
@@ -107,7 +108,7 @@ func causeSentence(a *diff.Application) string {
 
 // clusterCause leaves out the details that have no effect on an Application.
 func clusterCause(c *diff.Cluster, effect diff.Change) string {
-	seen := detailPhrases(slices.DeleteFunc(slices.Clone(c.Details), func(d diff.Detail) bool { return !d.GeneratorsSee() }))
+	seen := detailPhrases(lists.Filter(c.Details, func(d diff.Detail) bool { return d.GeneratorsSee() }))
 	switch {
 	case c.Change == diff.Renamed && effect != diff.Create:
 		return strings.Join(append([]string{c.Was + ": renamed to " + c.Name}, seen...), ", ")

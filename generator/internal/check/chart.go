@@ -7,6 +7,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 func charts(f *fleet.Fleet, found *finding.List) {
@@ -16,7 +17,7 @@ func charts(f *fleet.Fleet, found *finding.List) {
 			Hint("add repository: {url: ...}")
 	}
 	// If no cluster is marked as in-cluster, assume that the platform clusters run Argo CD themselves.
-	hubs := slices.DeleteFunc(slices.Clone(f.Clusters), func(c *fleet.Cluster) bool { return !c.InCluster() })
+	hubs := lists.Filter(f.Clusters, (*fleet.Cluster).InCluster)
 	if len(hubs) == 0 {
 		hubs = argocd.Hubs(f)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/schema"
 )
@@ -88,7 +89,7 @@ func selected(s *fleet.Selector) generator {
 	}
 	g := generator{Clusters: &clusterGenerator{labelSelector{s.MatchLabels, s.MatchExpressions}}}
 	if len(s.Exclude) > 0 {
-		names := slices.Compact(slices.Sorted(slices.Values(s.Exclude)))
+		names := lists.SortedSet(s.Exclude)
 		g.Selector = &labelSelector{MatchExpressions: []fleet.Requirement{{Key: "name", Operator: "NotIn", Values: names}}}
 	}
 	return g

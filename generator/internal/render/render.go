@@ -11,6 +11,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/core/schema"
@@ -113,7 +114,7 @@ func withSyncOptions(annotations map[string]string, options []string) map[string
 	}
 	all := map[string]string{}
 	maps.Copy(all, annotations)
-	all[argocd.SyncOptionsAnnotation] = strings.Join(slices.Compact(slices.Sorted(slices.Values(options))), ",")
+	all[argocd.SyncOptionsAnnotation] = strings.Join(lists.SortedSet(options), ",")
 	return all
 }
 

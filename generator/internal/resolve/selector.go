@@ -2,12 +2,12 @@ package resolve
 
 import (
 	"maps"
-	"slices"
 	"strconv"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/source"
 )
 
@@ -67,7 +67,7 @@ func readSelector(n *source.Node, at diag.Position, f *fleet.Fleet, found *findi
 	if n.Has("active") {
 		own[fleet.ActiveLabel] = strconv.FormatBool(n.Get("active").Bool())
 	}
-	if purposes := slices.Compact(slices.Sorted(slices.Values(s.Purposes))); len(purposes) == 1 {
+	if purposes := lists.SortedSet(s.Purposes); len(purposes) == 1 {
 		own[fleet.PurposeLabel] = purposes[0]
 	} else if len(purposes) > 1 {
 		s.MatchExpressions = append(s.MatchExpressions,

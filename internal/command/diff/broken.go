@@ -6,6 +6,7 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -57,7 +58,7 @@ func (c *comparison) newSyncProblems() []preflight.Problem {
 	if c.base == c.head || c.base.Fleet == nil || c.head.Fleet == nil {
 		return nil
 	}
-	affected := slices.DeleteFunc(slices.Clone(c.transitions), func(t *transition) bool { return !c.mayBeRefused(t) })
+	affected := lists.Filter(c.transitions, c.mayBeRefused)
 	crowded := c.clustersWithNewResources()
 	problems := c.syncProblems(c.head, affected, crowded)
 	old := map[preflight.Key]bool{}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
@@ -202,9 +203,8 @@ func detail(field ClusterField, from, to string) *Detail {
 
 func changedValues(field ClusterField, before, after hub.Values) []Detail {
 	before, after = before.UsersOwn(), after.UsersOwn()
-	keys := slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after)))
 	var details []Detail
-	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
+	for _, key := range lists.KeysOfBoth(before, after) {
 		from, had := before.Lookup(key)
 		to, has := after.Lookup(key)
 		if had == has && from == to {

@@ -3,10 +3,9 @@ package diff
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -24,8 +23,7 @@ func changedFields(path string, before, after any) []Field {
 	var fields []Field
 	switch {
 	case bothMaps:
-		keys := slices.Concat(slices.Collect(maps.Keys(oldMap)), slices.Collect(maps.Keys(newMap)))
-		for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
+		for _, key := range lists.KeysOfBoth(oldMap, newMap) {
 			fields = append(fields, changedFields(strings.TrimPrefix(path+"."+key, "."), oldMap[key], newMap[key])...)
 		}
 	case wasList && isList && len(oldList) == len(newList):

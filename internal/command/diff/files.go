@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/repo/gitfs"
@@ -33,8 +34,7 @@ func (c *comparison) listFiles() filePair {
 		}
 		pair.names = append(pair.names, names...)
 	}
-	slices.Sort(pair.names)
-	pair.names = slices.Compact(pair.names)
+	pair.names = lists.SortedSet(pair.names)
 	outsideRoster := c.base.OutsideRoster(c.head.OutsideRoster(pair.names))
 	pair.edited = slices.DeleteFunc(outsideRoster, func(name string) bool { return !pair.edits(name) })
 	return pair

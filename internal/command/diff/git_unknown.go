@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
@@ -17,10 +18,6 @@ func unknownFile(file string, reason hub.Reason, remedy string) hub.Unknown {
 	return hub.Unknown{Subject: hub.AGitInput, Name: file, File: file, Reason: reason, Remedy: remedy, Touched: true}
 }
 
-func union(a, b []string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
-}
-
 // neededSubmodules lists the missing submodules that something looked into.
 func neededSubmodules(files *gitfs.Tree, walked bool) []string {
 	return slices.DeleteFunc(files.MissingSubmodules(), func(folder string) bool { return !walked && !files.WasRead(folder) })
@@ -29,7 +26,7 @@ func neededSubmodules(files *gitfs.Tree, walked bool) []string {
 func missingSubmodules(before, after *gitfs.Tree, baseWalked, headWalked bool) []hub.Unknown {
 	inBase, inHead := neededSubmodules(before, baseWalked), neededSubmodules(after, headWalked)
 	var all []hub.Unknown
-	for _, folder := range union(before.MissingSubmodules(), after.MissingSubmodules()) {
+	for _, folder := range lists.SortedSet(before.MissingSubmodules(), after.MissingSubmodules()) {
 		changed := before.ObjectID(folder) != after.ObjectID(folder)
 		if !changed && !slices.Contains(inBase, folder) && !slices.Contains(inHead, folder) {
 			continue
@@ -48,7 +45,7 @@ func missingSubmodules(before, after *gitfs.Tree, baseWalked, headWalked bool) [
 func unreadableFiles(before, after *gitfs.Tree) []hub.Unknown {
 	const remedy = "in a partial clone, run `git fetch --refetch --no-filter`; if the file has a git filter, check that it works"
 	var all []hub.Unknown
-	for _, file := range union(before.Unreadable(), after.Unreadable()) {
+	for _, file := range lists.SortedSet(before.Unreadable(), after.Unreadable()) {
 		all = append(all, unknownFile(file, hub.FileUnreadable, remedy))
 	}
 	return all
@@ -59,7 +56,7 @@ func unreadableFiles(before, after *gitfs.Tree) []hub.Unknown {
 func filteredChanges(before, after *gitfs.Tree) []hub.Unknown {
 	const remedy = "store it without a filter, or acknowledge it with --allow-unknown if Argo CD has the same filter"
 	var all []hub.Unknown
-	for _, file := range union(before.Filtered(), after.Filtered()) {
+	for _, file := range lists.SortedSet(before.Filtered(), after.Filtered()) {
 		changed := before.ObjectID(file) != after.ObjectID(file)
 		if changed && (before.WasRead(file) || after.WasRead(file)) {
 			all = append(all, unknownFile(file, hub.FileFiltered, remedy))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
@@ -118,7 +119,7 @@ func (c *comparison) compareResources(before, after *side, pruning *pruning) []*
 		}
 	}
 	olds = slices.DeleteFunc(olds, func(old hub.Placed) bool { return leaving[old.Key].Resource != old.Resource })
-	pruning.needConfirmation = slices.DeleteFunc(slices.Clone(olds), func(old hub.Placed) bool { return !pruning.needsConfirmation(old) })
+	pruning.needConfirmation = lists.Filter(olds, pruning.needsConfirmation)
 	for _, old := range olds {
 		changes = append(changes, before.change(Delete, old).with(pruning.outcome(old.Resource)))
 	}

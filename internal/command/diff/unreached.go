@@ -3,6 +3,7 @@ package diff
 import (
 	"slices"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
@@ -31,9 +32,8 @@ func (c *comparison) unreachedEdits() []hub.Unknown {
 		}
 		suspects = slices.DeleteFunc(suspects, func(name string) bool { return reached[name] })
 	}
-	slices.Sort(suspects)
 	var all []hub.Unknown
-	for _, name := range slices.Compact(suspects) {
+	for _, name := range lists.SortedSet(suspects) {
 		all = append(all, hub.Unknown{Subject: hub.AFile, Name: name, File: name, Reason: hub.NotReached, Touched: true})
 	}
 	return all

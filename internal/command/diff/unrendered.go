@@ -3,6 +3,7 @@ package diff
 import (
 	"slices"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
@@ -72,5 +73,5 @@ func (c *comparison) editedClusterParameters() []string {
 			}
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	return lists.SortedSet(names)
 }

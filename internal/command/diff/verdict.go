@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
@@ -41,7 +42,7 @@ func (p *Plan) Empty() bool {
 
 // Unchecked returns the unknowns that the change touches.
 func (p *Plan) Unchecked() []hub.Unknown {
-	return slices.DeleteFunc(slices.Clone(p.Unknown), func(u hub.Unknown) bool { return !u.Touched })
+	return lists.Filter(p.Unknown, func(u hub.Unknown) bool { return u.Touched })
 }
 
 // Allow acknowledges harm. A pattern matches an Application's name, or APPLICATION/Kind/name for one resource.

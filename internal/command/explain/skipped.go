@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/selector"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/appset"
@@ -86,7 +87,7 @@ func whySkipped(
 	default:
 		skipped.Reason = NoRows
 	}
-	skipped.Names = slices.Compact(slices.Sorted(slices.Values(skipped.Names)))
+	skipped.Names = lists.SortedSet(skipped.Names)
 	if skipped.Reason != NotSelected {
 		skipped.Unmet = nil
 	}

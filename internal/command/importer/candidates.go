@@ -10,6 +10,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
@@ -153,7 +154,7 @@ func (s *survey) chartAround(file string) (chart string) {
 // isManifest reports a file that could be applied as it is. It records one that only looks like that.
 func (s *survey) isManifest(file string) bool {
 	documents, parses := s.documents(file)
-	ofArgoCD := filter(documents, func(document object.Object) bool { return document["apiVersion"] == argocd.APIVersion })
+	ofArgoCD := lists.Filter(documents, func(document object.Object) bool { return document["apiVersion"] == argocd.APIVersion })
 	if parses && len(ofArgoCD) == 0 {
 		return s.PreviewOnly && slices.ContainsFunc(documents, func(document object.Object) bool { return document["kind"] != nil })
 	}
@@ -184,7 +185,7 @@ func hasVariables(from any) bool {
 
 // withoutExamples keeps those that --root names, and all of them in a repository that has nothing else.
 func (s *survey) withoutExamples(all []*candidate) []*candidate {
-	if examples := filter(all, s.isExample); len(examples) < len(all) {
+	if examples := lists.Filter(all, s.isExample); len(examples) < len(all) {
 		s.examples = examples
 		return slices.DeleteFunc(all, s.isExample)
 	}
@@ -219,9 +220,9 @@ func (s *survey) chartCandidates(chart string) []*candidate {
 		}
 	}
 	if len(c.variants) > 1 {
-		return filter(c.variants, func(variant *candidate) bool { return !variant.hasChartDefaults() })
+		return lists.Filter(c.variants, func(variant *candidate) bool { return !variant.hasChartDefaults() })
 	}
-	return filter([]*candidate{c}, func(*candidate) bool { return s.PreviewOnly })
+	return lists.Filter([]*candidate{c}, func(*candidate) bool { return s.PreviewOnly })
 }
 
 func (s *survey) chartCandidate(chart string) *candidate {

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
@@ -46,7 +47,7 @@ func (s *survey) chooseRoots(hubNamespace string) {
 	isElsewhere := func(t *followed) bool {
 		return hubNamespace != "" && t.failure == "" && !s.isChosen(t.candidate) && t.isOutside(hubNamespace)
 	}
-	last := filter(trees, isElsewhere)
+	last := lists.Filter(trees, isElsewhere)
 	trees = append(slices.DeleteFunc(trees, isElsewhere), last...)
 	// The first round shows which folders are another hub's, and the second leaves all of those out.
 	s.otherHubs = map[string]string{}
@@ -101,7 +102,7 @@ func (s *survey) choose(t *followed, owners map[string]*followed) {
 		for _, name := range t.names {
 			owners[name] = t
 		}
-		for _, variant := range filter(t.variants, func(c *candidate) bool { return !c.hasChartDefaults() }) {
+		for _, variant := range lists.Filter(t.variants, func(c *candidate) bool { return !c.hasChartDefaults() }) {
 			s.skip(variant.path, Alternative, s.workspace.Show(t.path))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -35,7 +36,7 @@ func (e *entry) compare(templates *engine, was *registration, observed bool) {
 		differs("with 0, no change to the roster would reach the Secret", "the refresh interval 0 becomes 1h")
 	}
 	changes := func(what string, before, after map[string]string) {
-		for _, key := range keysOfBoth(before, after) {
+		for _, key := range lists.KeysOfBoth(before, after) {
 			if _, had := before[key]; !had {
 				differs(check, "%s %s is added", what, key)
 			} else if _, has := after[key]; !has {
@@ -76,9 +77,4 @@ func (e *entry) compare(templates *engine, was *registration, observed bool) {
 		differs("the 1Password SDK provider ignores property: there, write each key as ITEM/FIELD",
 			"dataFrom.extract becomes one reference for each property")
 	}
-}
-
-func keysOfBoth[V any](a, b map[string]V) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Keys(a)),
-		slices.Collect(maps.Keys(b))))))
 }

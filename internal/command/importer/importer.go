@@ -17,6 +17,7 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/engine/worker"
@@ -142,7 +143,7 @@ func (in *input) readRepository(result *Result) (described, error) {
 	in.registrations = slices.DeleteFunc(in.registrations, func(r *registration) bool { return r.kind != "" && isAccountedFor(r.at.File) })
 	in.skipped = slices.DeleteFunc(in.skipped, func(skipped Skipped) bool { return s.accountsFor(skipped.Path) })
 	*in.found = slices.DeleteFunc(*in.found, func(f diag.Finding) bool { return f.Severity != diag.Error && s.accountsFor(f.Position.File) })
-	for _, root := range filter(s.roots, func(*followed) bool { return !in.PreviewOnly }) {
+	for _, root := range lists.Filter(s.roots, func(*followed) bool { return !in.PreviewOnly }) {
 		for _, placed := range root.registrations {
 			at := placed.From
 			at.File = s.workspace.Show(cmp.Or(at.File, root.marker))
@@ -167,7 +168,7 @@ func (s *settings) addTree(hub described, registrations []*registration) {
 	s.treeFields = object.Patch(hub.fields, nil)
 	tests := labelTests(hub.revision)
 	if s.PurposeFrom != "" {
-		s.purposes = slices.Compact(slices.Sorted(slices.Values(append(s.purposes, selectedPurposes(tests, s.PurposeFrom)...))))
+		s.purposes = lists.SortedSet(s.purposes, selectedPurposes(tests, s.PurposeFrom))
 	}
 	if !s.LabelRules {
 		return
@@ -210,5 +211,5 @@ func (result *Result) count(ctx context.Context, registrations []*registration, 
 			}
 		}
 	}
-	result.Rosters = slices.Compact(slices.Sorted(slices.Values(result.Rosters)))
+	result.Rosters = lists.SortedSet(result.Rosters)
 }

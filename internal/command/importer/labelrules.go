@@ -7,6 +7,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/labelrule"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
@@ -55,7 +56,7 @@ func labelRules(clusters []map[string]string, tests []labelrule.Test, hasPurpose
 		switch {
 		case labelrule.IsOwned(key, hasPurposes):
 		case isCompared[key] && !isOpen:
-			rules[key] = object.Object{"values": toAnySlice(slices.Compact(slices.Sorted(slices.Values(allowed))))}
+			rules[key] = object.Object{"values": toAnySlice(lists.SortedSet(allowed))}
 		default:
 			rules[key] = object.Object{}
 		}

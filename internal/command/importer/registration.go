@@ -13,6 +13,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/eso"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -98,7 +99,7 @@ func (r *registration) inlineTemplateFrom(target string, path []string) {
 		return
 	}
 	r.set(nil, templateFromPath...)
-	if rest := filter(object.Get[[]any](template, "templateFrom"), func(from any) bool { return !eso.HasTarget(from, target) }); len(rest) > 0 {
+	if rest := lists.Filter(object.Get[[]any](template, "templateFrom"), func(from any) bool { return !eso.HasTarget(from, target) }); len(rest) > 0 {
 		r.set(rest, templateFromPath...)
 	}
 }

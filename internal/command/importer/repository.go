@@ -16,6 +16,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/repo"
@@ -55,7 +56,7 @@ func openRepository(ctx context.Context, options Options) (*repository, error) {
 	folder, isInside := w.Within(filepath.Dir(options.OutputFile))
 	r.folder, r.rosterIsOutside = cmp.Or(folder, "."), !isInside && options.OutputFile != ""
 	r.files, err = r.Files()
-	for _, file := range filter(r.files, r.isInScope) {
+	for _, file := range lists.Filter(r.files, r.isInScope) {
 		r.readIfRelevant(file)
 	}
 	return r, err
@@ -65,10 +66,6 @@ func openRepository(ctx context.Context, options Options) (*repository, error) {
 func isOnDisk(name string) bool {
 	info, err := os.Stat(name)
 	return err == nil && (info.IsDir() || info.Mode().IsRegular())
-}
-
-func filter[T any](all []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !keep(item) })
 }
 
 func isBelow(file, folder string) bool {
@@ -118,7 +115,7 @@ func (r *repository) documents(file string) (documents []object.Object, parses b
 // sources find their folders here under another URL.
 func (r *repository) url() string {
 	remotes, _ := r.Identify()
-	remotes = filter(remotes, func(remote string) bool { return strings.Contains(remote, ":") })
+	remotes = lists.Filter(remotes, func(remote string) bool { return strings.Contains(remote, ":") })
 	used := r.urlsOfLocalSources()
 	for _, remote := range remotes {
 		if slices.ContainsFunc(used, func(url string) bool { return repo.NormalizeURL(url) == repo.NormalizeURL(remote) }) {
@@ -145,7 +142,7 @@ func (r *repository) readManifests() (all []object.Object) {
 	for _, file := range slices.Sorted(maps.Keys(r.texts)) {
 		if declaresApplication.MatchString(r.texts[file]) {
 			documents, _ := r.documents(file)
-			all = append(all, filter(documents, isWhole)...)
+			all = append(all, lists.Filter(documents, isWhole)...)
 		}
 	}
 	return all
@@ -193,7 +190,7 @@ func (r *repository) buildOptions(overlays map[string][]string) string {
 			}
 		}
 	}
-	return strings.Join(slices.Compact(slices.Sorted(slices.Values(options))), " ")
+	return strings.Join(lists.SortedSet(options), " ")
 }
 
 var (

@@ -13,6 +13,7 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
@@ -26,7 +27,7 @@ type described struct {
 
 // describe follows the chosen roots together, with the clusters that the roster will have.
 func (s *survey) describe(clusters []*registration) (described, error) {
-	roots := filter(s.roots, func(t *followed) bool {
+	roots := lists.Filter(s.roots, func(t *followed) bool {
 		onlyRegisters := len(t.names) == len(t.registrations) && len(t.registrations) > 0 && len(t.revision.Projects) == 0
 		return s.PreviewOnly || !onlyRegisters // the roster takes those over
 	})
@@ -79,8 +80,8 @@ func (s *survey) dropUnneededSettings(roots []fleet.Root) error {
 	}
 	all, err := revision.CheckSources(s.ctx)
 	// With the settings stated, every source with a Kustomize plugin would be said to fail.
-	failing := len(filter(revision.Findings, func(f diag.Finding) bool { return lacksBuildOption.MatchString(f.Message) }))
-	withPlugin := len(filter(all, func(r tree.Rendered) bool {
+	failing := len(lists.Filter(revision.Findings, func(f diag.Finding) bool { return lacksBuildOption.MatchString(f.Message) }))
+	withPlugin := len(lists.Filter(all, func(r tree.Rendered) bool {
 		return r.Unknown != nil && strings.Contains(r.Unknown.Detail, "Kustomize plugin")
 	}))
 	if failing > withPlugin {
@@ -147,7 +148,7 @@ func (s *survey) widestPattern(file string, roots map[string]bool) string {
 	matches := func(folder string, isDeep bool) []string {
 		start, _ := slices.BinarySearch(s.files, folder+"/")
 		end, _ := slices.BinarySearch(s.files, folder+"0") // the character after the slash
-		return filter(s.files[start:end], func(other string) bool {
+		return lists.Filter(s.files[start:end], func(other string) bool {
 			return path.Ext(other) == extension && (isDeep || path.Dir(other) == folder)
 		})
 	}

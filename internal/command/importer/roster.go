@@ -10,6 +10,7 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -26,7 +27,7 @@ func (s *settings) roster(entries []*entry, found *finding.List) []byte {
 		headers = []object.Object{object.Patch(header, object.Object{"singleActive": nil}), header}
 	}
 	// An unmanaged cluster would inherit defaults too, and no emitted object would show that.
-	managed := filter(entries, func(e *entry) bool { return !e.isUnmanaged })
+	managed := lists.Filter(entries, func(e *entry) bool { return !e.isUnmanaged })
 	defaults, lifted := object.Object(nil), flat
 	if len(managed) == len(entries) {
 		defaults, lifted = extractDefaults(flat)

@@ -14,6 +14,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/eso"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
@@ -196,7 +197,7 @@ func (s *survey) failureOfDefaults(t *followed) (string, error) {
 	if !t.hasChartDefaults() || s.isNamed(t.candidate) {
 		return "", nil
 	}
-	own := filter(t.revision.Applications, func(a *hub.Application) bool { return a.Parent == nil })
+	own := lists.Filter(t.revision.Applications, func(a *hub.Application) bool { return a.Parent == nil })
 	all, err := t.revision.RenderAll(s.ctx, own)
 	if len(all) == 0 || slices.ContainsFunc(all, func(r tree.Rendered) bool { return r.Failure == nil }) {
 		return "", err

@@ -9,6 +9,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/credential"
 	"github.com/argocd-roster/roster/internal/core/eso"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -90,7 +91,7 @@ func (r *registration) dropSecretAnnotations(found *finding.List) {
 // secretAnnotations returns the sorted keys of the annotations at a path that may hold a credential.
 func (r *registration) secretAnnotations(path []string) []string {
 	annotations := object.Texts(r.object, path...)
-	return filter(slices.Sorted(maps.Keys(annotations)), func(key string) bool { return isSecretAnnotation(key, annotations[key]) })
+	return lists.Filter(slices.Sorted(maps.Keys(annotations)), func(key string) bool { return isSecretAnnotation(key, annotations[key]) })
 }
 
 // namesAccess matches a personal access token, and a webhook, whose URL is all that it takes to call it.

@@ -11,6 +11,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/credential"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub/preflight"
 )
@@ -91,12 +92,12 @@ func differingFields(original, generated, owner *registration, templates *engine
 		if !ranBefore || !ranAfter {
 			continue
 		}
-		now := filter(keysOfBoth(before, after), func(path string) bool {
+		now := lists.Filter(lists.KeysOfBoth(before, after), func(path string) bool {
 			isUnreadPart := store.hasKubeconfig && before[path] == "" // compare says that the kubeconfig is read whole
 			return before[path] != after[path] && !isUnreadPart && !store.replacesCredential(before[path], after[path])
 		})
 		if ok {
-			now = filter(now, func(path string) bool { return slices.Contains(differing, path) })
+			now = lists.Filter(now, func(path string) bool { return slices.Contains(differing, path) })
 		}
 		differing, ok = now, true
 		if len(differing) == 0 {

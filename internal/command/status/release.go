@@ -2,9 +2,9 @@ package status
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
@@ -35,7 +35,7 @@ func accessNamespaces(r *tree.Revision) (namespaces []string) {
 			namespaces = append(namespaces, m.Namespace)
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(namespaces)))
+	return lists.SortedSet(namespaces)
 }
 
 func accessStates(r *tree.Revision, externals externalSecrets) []*Access {

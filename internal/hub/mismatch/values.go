@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/credential"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/source"
 )
 
@@ -30,7 +30,7 @@ func CheckInlineValues(fsys fs.FS, files []string, found *finding.List) {
 
 // eachDocument skips the files that lack a word, and those that do not parse, such as a chart's templates.
 func eachDocument(fsys fs.FS, files []string, word string, visit func(document *source.Node, text string)) {
-	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
+	for _, file := range lists.SortedSet(files) {
 		data, _ := source.ReadFile(fsys, file) // whatever needs the file reports that
 		text := source.Decode(data)
 		if !strings.Contains(text, word) {

@@ -5,8 +5,8 @@ import (
 	"context"
 	"io/fs"
 	"path"
-	"slices"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/repo/download"
 )
@@ -29,11 +29,6 @@ func (in *inputs) add(other inputs) {
 	in.remotes = append(in.remotes, other.remotes...)
 }
 
-func sortedSet(names []string) []string {
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
 // gathered is something that was worked out from a repository's files, once for all the jobs that need it.
 type gathered[T any] struct {
 	value  T
@@ -53,8 +48,8 @@ func gather[T any](r *repository, read func(fsys fs.FS, record *inputs) (T, erro
 	}
 	result.digest = key.sum()
 	result.inputs.contents = nil
-	result.inputs.files = sortedSet(result.inputs.files)
-	result.inputs.folders = sortedSet(result.inputs.folders)
+	result.inputs.files = lists.SortedSet(result.inputs.files)
+	result.inputs.folders = lists.SortedSet(result.inputs.folders)
 	return result
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/engine/directory"
@@ -66,7 +67,7 @@ func readAll(fsys fs.FS, name string, seen map[string]bool) error {
 var jsonnetImport = regexp.MustCompile(`\bimport(?:str|bin)?(?:\s|(?s:/\*.*?\*/)|(?://|#).*)*@?(?:"([^"]*)"|'([^']*)')`)
 
 func (p *sourcePreparation) gatherJsonnet(filesDigest Key, files []directory.File, settings argocd.Jsonnet) {
-	programs := slices.DeleteFunc(slices.Clone(files), func(file directory.File) bool { return !file.IsJsonnet() })
+	programs := lists.Filter(files, directory.File.IsJsonnet)
 	variables := slices.Concat(settings.ExtVars, settings.TLAs)
 	var code []string
 	for i, variable := range variables {

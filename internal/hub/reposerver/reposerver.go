@@ -10,6 +10,7 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/engine/kustomize"
@@ -104,9 +105,9 @@ func (s *Server) Prepare(ctx context.Context, request Request) (*Job, error) {
 		return nil, err
 	}
 	p.job.Key = p.key.sum()
-	p.job.Files = sortedSet(p.inputs.files)
-	p.job.Folders = sortedSet(p.inputs.folders)
-	p.job.Remotes = sortedSet(p.inputs.remotes)
+	p.job.Files = lists.SortedSet(p.inputs.files)
+	p.job.Folders = lists.SortedSet(p.inputs.folders)
+	p.job.Remotes = lists.SortedSet(p.inputs.remotes)
 	return p.job, nil
 }
 

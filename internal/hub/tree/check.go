@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/mismatch"
@@ -18,7 +19,7 @@ type Rendered struct {
 // RenderAll renders Applications on all cores. It leaves out those that Argo CD would never create, and the
 // stand-ins for unknown ones.
 func (r *Revision) RenderAll(ctx context.Context, applications []*hub.Application) ([]Rendered, error) {
-	applications = filter(applications, func(a *hub.Application) bool { return !a.Opaque && !a.Invalid })
+	applications = lists.Filter(applications, func(a *hub.Application) bool { return !a.Opaque && !a.Invalid })
 	counter := r.Session.Progress.Count("Rendering Applications", len(applications))
 	defer counter.Finish()
 	return finding.Collect(applications, new(finding.List), func(a *hub.Application, _ *finding.List) (Rendered, error) {

@@ -12,6 +12,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reposerver"
 	"github.com/argocd-roster/roster/internal/repo/download"
@@ -147,7 +148,7 @@ func (r *Revision) RemoteURLs(ctx context.Context) []string {
 			urls = append(urls, job.Remotes...)
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(urls)))
+	return lists.SortedSet(urls)
 }
 
 // TracksBranch reports whether a source follows this branch of the repository.

@@ -11,6 +11,7 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/schema"
 	"github.com/argocd-roster/roster/internal/core/source"
@@ -83,7 +84,7 @@ func (w *walk) readListed(rootFiles []string) error {
 		}
 		files = append(files, matches...)
 	}
-	for _, file := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(files, w.options.AlsoListed)))) {
+	for _, file := range lists.SortedSet(files, w.options.AlsoListed) {
 		data, ok, err := reader.Read(file)
 		if err != nil && (!errors.Is(err, fs.ErrNotExist) || slices.Contains(files, file)) {
 			return err

@@ -1,11 +1,13 @@
 package tree
 
 import (
+	"slices"
+
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/appset"
-	"slices"
 )
 
 // generate returns the Applications of every ApplicationSet.
@@ -19,7 +21,7 @@ func (w *walk) generate() ([]*hub.Application, error) {
 }
 
 func (w *walk) generateFor(clusters *hub.Registry) ([]*hub.Application, error) {
-	members := filter(w.members, func(m *member) bool { return m.applicationSet != nil })
+	members := lists.Filter(w.members, func(m *member) bool { return m.applicationSet != nil })
 	results, err := finding.Collect(members, new(finding.List), func(m *member, _ *finding.List) (*appset.Result, error) {
 		if known := w.generated[generation{m.applicationSet, clusters}]; known != nil {
 			return known, nil
@@ -42,7 +44,7 @@ func (w *walk) generateFor(clusters *hub.Registry) ([]*hub.Application, error) {
 
 // isRefused reports an ApplicationSet that the API server would not take. It drops an unknown key, and takes the rest.
 func (w *walk) isRefused(m *member) bool {
-	return diag.HasErrors(filter(m.problems, func(f diag.Finding) bool { return !finding.UnknownKey.Is(f) }))
+	return diag.HasErrors(lists.Filter(m.problems, func(f diag.Finding) bool { return !finding.UnknownKey.Is(f) }))
 }
 
 // joinViews returns the Applications that are generated under either registration of a cluster, and marks
@@ -88,5 +90,5 @@ func (w *walk) reportApplicationSets() {
 			}
 		}
 	}
-	appset.CheckDuplicates(filter(w.Applications, func(a *hub.Application) bool { return a.ApplicationSet != nil }), w.report)
+	appset.CheckDuplicates(lists.Filter(w.Applications, func(a *hub.Application) bool { return a.ApplicationSet != nil }), w.report)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/repo"
@@ -57,7 +58,7 @@ func (g *Guesser) OfApplication(a *hub.Application) []Guess {
 		guess.Prefixes = g.readBy(sources, func(other argocd.Source) bool { return other.RepoURL == from.RepoURL })
 		if guess.Reason == hub.MayBeThisRepository {
 			// Every repository has a root, so a source there is no sign that it is this one.
-			guess.Prefixes = filter(guess.Prefixes, func(prefix string) bool { return prefix != "" })
+			guess.Prefixes = lists.Filter(guess.Prefixes, func(prefix string) bool { return prefix != "" })
 		}
 		guesses = append(guesses, guess)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/repo"
@@ -33,7 +34,7 @@ func MakingHubObjects(fsys fs.FS, files, candidates []string) []string {
 		_, found := slices.BinarySearch(files, path.Join(folder, "Chart.yaml"))
 		return found
 	}
-	return filter(candidates, func(file string) bool {
+	return lists.Filter(candidates, func(file string) bool {
 		if slices.ContainsFunc(reachable(reachable([]string{file}, readBy), reads), declares) {
 			return true
 		}
@@ -52,7 +53,7 @@ func mayBeInKustomization(fsys fs.FS, files, candidates []string) bool {
 	if len(candidates) > mostSearches || slices.ContainsFunc(candidates, IsKustomization) {
 		return true
 	}
-	return slices.ContainsFunc(filter(files, IsKustomization), func(kustomization string) bool {
+	return slices.ContainsFunc(lists.Filter(files, IsKustomization), func(kustomization string) bool {
 		data, _ := source.ReadFile(fsys, kustomization) // only the other revision may have it
 		text := source.Decode(data)
 		return slices.ContainsFunc(candidates, func(file string) bool { return strings.Contains(text, path.Base(file)) })
@@ -93,7 +94,7 @@ func declaresApplication(document string) bool {
 
 // MaySelectBy picks the files that declare an ApplicationSet with a cluster generator, and mention one of the words.
 func MaySelectBy(fsys fs.FS, files, words []string) []string {
-	return filter(files, func(file string) bool {
+	return lists.Filter(files, func(file string) bool {
 		text := manifestText(fsys, file)
 		mentions := func(word string) bool { return strings.Contains(text, word) }
 		return hasClusterGenerator.MatchString(text) && mentions(argocd.APIVersion) && slices.ContainsFunc(words, mentions)
@@ -109,7 +110,7 @@ func IsKustomization(file string) bool {
 func Overlays(fsys fs.FS, files []string) map[string][]string {
 	reads, readBy := kustomizationGraph(fsys, files)
 	overlays := map[string][]string{}
-	for _, file := range filter(files, IsKustomization) {
+	for _, file := range lists.Filter(files, IsKustomization) {
 		if !slices.ContainsFunc(readBy[file], func(reader string) bool { return reader != file }) {
 			overlays[file] = reachable([]string{file}, reads)
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/labelrule"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -92,7 +93,7 @@ func (r *Revision) checkIncludedFiles() {
 	reader := source.Reader{FS: r.Repository.FS, Found: new(finding.List)} // the generator has reported the problems
 	for _, pattern := range r.Fleet.Include {
 		files, _ := reader.Glob(path.Dir(r.Fleet.File), pattern, diag.Position{})
-		for _, file := range filter(files, func(file string) bool { return !holdsCluster[file] }) {
+		for _, file := range lists.Filter(files, func(file string) bool { return !holdsCluster[file] }) {
 			data, _ := source.ReadFile(r.Repository.FS, file)
 			mismatch.CheckEmpty(file, source.Decode(data), &r.found)
 		}

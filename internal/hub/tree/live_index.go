@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/live"
 )
@@ -73,7 +74,7 @@ func (x *liveIndex) unknownSecrets(clusters []*hub.Cluster) []*live.Secret {
 	for _, c := range clusters {
 		known[x.secretOf(c)] = true
 	}
-	return filter(x.state.Secrets, func(s *live.Secret) bool { return !known[s] })
+	return lists.Filter(x.state.Secrets, func(s *live.Secret) bool { return !known[s] })
 }
 
 // ownerOf returns the identity of the ApplicationSet that owns a live Application. Its name is "" if none does.

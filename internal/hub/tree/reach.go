@@ -4,6 +4,8 @@ import (
 	"context"
 	"path"
 	"slices"
+
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // ReachedFiles returns the files that a root, existingApplicationSets or the source of an Application reads.
@@ -16,7 +18,7 @@ func (r *Revision) ReachedFiles(ctx context.Context) (map[string]bool, error) {
 	}
 	add(r.Roots.rendered)
 	// A pattern may match a kustomization or its patches too. Roster reads those, and does not apply them.
-	add(filter(r.Roots.Files, func(file string) bool { return declaresHubObject(r.Repository.FS, file) && !IsKustomization(file) }))
+	add(lists.Filter(r.Roots.Files, func(file string) bool { return declaresHubObject(r.Repository.FS, file) && !IsKustomization(file) }))
 	for _, resource := range r.Roots.Resources {
 		reached[resource.From.File] = true
 	}
@@ -62,7 +64,7 @@ func (r *Revision) OutsideRoster(files []string) []string {
 			own[release.Path] = true
 		}
 	}
-	return filter(files, func(file string) bool { return closestAbove(file, func(name string) bool { return own[name] }) == "" })
+	return lists.Filter(files, func(file string) bool { return closestAbove(file, func(name string) bool { return own[name] }) == "" })
 }
 
 // closestAbove returns the file, or the closest folder above it, that is wanted. It returns "" if there is none.

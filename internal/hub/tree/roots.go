@@ -11,6 +11,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -37,7 +38,7 @@ func (r *Revision) OwnRoots() Roots {
 
 // Without returns the roots that the others do not have.
 func (r Roots) Without(others Roots) Roots {
-	r.List = filter(r.List, func(root fleet.Root) bool {
+	r.List = lists.Filter(r.List, func(root fleet.Root) bool {
 		return !slices.ContainsFunc(others.List, func(other fleet.Root) bool {
 			if root.Source != nil {
 				return object.Equal(root.Source, other.Source)

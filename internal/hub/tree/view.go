@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
@@ -27,13 +28,13 @@ func (r *Revision) View(cluster, applicationSet string) (View, error) {
 	inSet := func(name string) bool { return applicationSet == "" || name == applicationSet }
 	return View{
 		Registry:        r.Registry,
-		Clusters:        filter(r.Registry.Clusters, func(c *hub.Cluster) bool { return inCluster(c.Key) }),
-		ApplicationSets: filter(r.ApplicationSets, func(s *hub.ApplicationSet) bool { return inSet(s.Name) }),
-		Applications: filter(r.Applications, func(a *hub.Application) bool {
+		Clusters:        lists.Filter(r.Registry.Clusters, func(c *hub.Cluster) bool { return inCluster(c.Key) }),
+		ApplicationSets: lists.Filter(r.ApplicationSets, func(s *hub.ApplicationSet) bool { return inSet(s.Name) }),
+		Applications: lists.Filter(r.Applications, func(a *hub.Application) bool {
 			mayBeOnAnyCluster := a.Opaque && a.GeneratedFor == nil
 			return inSet(a.ApplicationSetName()) && (mayBeOnAnyCluster || inCluster(r.Registry.ClusterKey(a)))
 		}),
-		Unknown: filter(r.Unknown, func(u hub.Unknown) bool {
+		Unknown: lists.Filter(r.Unknown, func(u hub.Unknown) bool {
 			return inSet(u.ApplicationSet) && (len(u.Clusters) == 0 || slices.ContainsFunc(u.Clusters, inCluster))
 		}),
 	}, nil
@@ -65,7 +66,7 @@ func (v View) Matching(pattern string) ([]*hub.Application, error) {
 		return nil, fmt.Errorf("%q: %w", pattern, err)
 	}
 	var names []string
-	matching := filter(v.Applications, func(a *hub.Application) bool {
+	matching := lists.Filter(v.Applications, func(a *hub.Application) bool {
 		names = append(names, a.Name)
 		matches, _ := path.Match(pattern, a.Name)
 		return matches
@@ -74,8 +75,4 @@ func (v View) Matching(pattern string) ([]*hub.Application, error) {
 		return nil, fmt.Errorf("no Application matches %q; %s", pattern, finding.Suggestion(pattern, "Applications", names))
 	}
 	return matching, nil
-}
-
-func filter[T any](all []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !keep(item) })
 }

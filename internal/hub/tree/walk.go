@@ -12,6 +12,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/schema"
 	"github.com/argocd-roster/roster/internal/core/source"
@@ -163,7 +164,7 @@ func (w *walk) renderHubApplications() (changed bool, err error) {
 	if w.options.NoRender {
 		return false, nil
 	}
-	parents := filter(w.Applications, func(a *hub.Application) bool { return !a.Opaque && w.OnHub(a) })
+	parents := lists.Filter(w.Applications, func(a *hub.Application) bool { return !a.Opaque && w.OnHub(a) })
 	renders, err := w.renderParents(parents)
 	if err != nil {
 		return false, err
@@ -199,7 +200,7 @@ func (w *walk) renderParents(parents []*hub.Application) ([]*Render, error) {
 		if err != nil {
 			return nil, err
 		}
-		children := filter(render.Resources, func(r *hub.Resource) bool { return r.IsArgoCDObject() && r.Kind != argocd.KindAppProject })
+		children := lists.Filter(render.Resources, func(r *hub.Resource) bool { return r.IsArgoCDObject() && r.Kind != argocd.KindAppProject })
 		if size.Add(int64(len(children))) > limit.TreeSize {
 			return nil, errTreeTooLarge
 		}

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // OpenAsCheckedOut lists a commit as a checkout would write it: with the files of its submodules, and through the
@@ -102,7 +104,7 @@ const submoduleMode = "160000"
 
 // useFilters makes the files that have a filter attribute read through that filter.
 func useFilters(ctx context.Context, from runner, commit string, entries []*entry) error {
-	files := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return !e.mode.IsRegular() })
+	files := lists.Filter(entries, func(e *entry) bool { return e.mode.IsRegular() })
 	names := make([]string, len(files))
 	for i, e := range files {
 		names[i] = e.pathInCommit

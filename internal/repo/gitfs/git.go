@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // Checkout is the top folder of a git checkout or worktree.
@@ -114,7 +116,7 @@ func (c Checkout) Files(ctx context.Context) ([]string, error) {
 			files = append(files, folder+"/"+name)
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(files))), nil
+	return lists.SortedSet(files), nil
 }
 
 func (c Checkout) below(folder string) Checkout { return Checkout(filepath.Join(string(c), folder)) }
