@@ -15,9 +15,6 @@ import (
 // In a matrix, a parameter of the first generator silently overrides one of the second. The cluster generator is first.
 var clusterParameters = []string{"name", "nameNormalized", "server", "project", "metadata"}
 
-// Argo CD passes these to Go's template engine, which panics on any other.
-var templateOptions = []string{"missingkey=error", "missingkey=zero", "missingkey=default", "missingkey=invalid"}
-
 func applicationSets(f *fleet.Fleet, found *finding.List) {
 	seen := firstUses[string, fleet.ApplicationSet]{}
 	for _, appSet := range f.ApplicationSets {
@@ -34,10 +31,10 @@ func applicationSets(f *fleet.Fleet, found *finding.List) {
 		shadowedParameters(appSet, found)
 		finalizers(appSet, found)
 		for i, option := range object.Get[[]any](appSet.Spec, "goTemplateOptions") {
-			if text, _ := option.(string); !slices.Contains(templateOptions, text) {
+			if text, _ := option.(string); !slices.Contains(argocd.GoTemplateOptions, text) {
 				found.Add(finding.Schema, appSet.Source.Locate("spec", "goTemplateOptions", strconv.Itoa(i)),
 					"unknown template option %q", text).
-					Suggest(text, "Known", templateOptions)
+					Suggest(text, "Known", argocd.GoTemplateOptions)
 			}
 		}
 	}

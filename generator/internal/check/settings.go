@@ -48,7 +48,7 @@ func syncOptions(options []string, in diag.Locator, found *finding.List) {
 				Suggest(option, "Known", argocd.KnownSyncOptions)
 		}
 	}
-	if i := slices.Index(options, "Force=true"); i >= 0 && slices.Contains(options, argocd.ReplaceTrue) {
+	if i := slices.Index(options, argocd.ForceTrue); i >= 0 && slices.Contains(options, argocd.ReplaceTrue) {
 		found.Add(finding.ConflictingFields, in.Locate("syncOptions", strconv.Itoa(i)), "Force=true cannot be combined with Replace=true").
 			Hint("every sync would delete the object and create it again, and its Applications could go with it; keep one")
 	}

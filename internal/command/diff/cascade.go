@@ -15,10 +15,7 @@ func (c *comparison) cascade(t *transition) {
 		t.releasesBefore = before.Releases
 	}
 	resources := before.placed(nil)
-	options := t.before.Spec().SyncPolicy.SyncOptions
-	if !argocd.ApplicationWidePruneOptions.In(c.base.Fleet.ArgoCD) {
-		options = nil
-	}
+	options := t.before.Spec().SyncPolicy.PruneDefaults(c.base.Fleet.ArgoCD)
 	waits := slices.ContainsFunc(resources, func(r hub.Placed) bool {
 		wouldBeDeleted := r.Role == argocd.Ordinary && cascadeOutcome(t.outcome, r.Resource, options, false).Harms()
 		return wouldBeDeleted && argocd.SyncOption("Delete", r.SyncOptions, options) == "confirm"

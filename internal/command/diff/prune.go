@@ -22,9 +22,7 @@ type pruning struct {
 func (c *comparison) newPruning(applied *hub.Application, render *side) *pruning {
 	p := &pruning{policy: applied.Spec().SyncPolicy}
 	p.prunes = p.policy.Prunes()
-	if argocd.ApplicationWidePruneOptions.In(c.head.Fleet.ArgoCD) {
-		p.options = p.policy.SyncOptions
-	}
+	p.options = p.policy.PruneDefaults(c.head.Fleet.ArgoCD)
 	isOrdinary := func(r *hub.Resource) bool { return r.Role == argocd.Ordinary }
 	isEmpty := render != nil && !slices.ContainsFunc(render.Resources, isOrdinary)
 	p.refusesEmptySource = isEmpty && p.prunes && !p.policy.Automated.AllowEmpty

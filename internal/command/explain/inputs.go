@@ -39,9 +39,9 @@ func inputsOf(ctx context.Context, r *tree.Revision, a *hub.Application) (*Input
 		switch {
 		case isOverride:
 			inputs.Overrides = append(inputs.Overrides, file)
-		case tree.IsKustomization(file) && isOwn:
+		case argocd.IsKustomization(file) && isOwn:
 			own = append(own, file)
-		case tree.IsKustomization(file):
+		case argocd.IsKustomization(file):
 			bases = append(bases, file)
 		}
 	}

@@ -75,7 +75,7 @@ func (s *survey) candidates() []*candidate {
 			charts[chart] = true
 			all = append(all, s.chartCandidates(chart)...)
 		case !hasApplications && (!s.PreviewOnly || slices.Contains(s.scope, file)): // it is read as a registration
-		case chart != "", tree.IsKustomization(file), inOverlay[file] && !slices.Contains(s.scope, file):
+		case chart != "", argocd.IsKustomization(file), inOverlay[file] && !slices.Contains(s.scope, file):
 		case s.hasKustomization(path.Dir(file)) && !slices.Contains(s.scope, file):
 			s.skip(file, NotListed, "")
 		case s.isManifest(file):
@@ -110,7 +110,7 @@ func (s *survey) isLeftOut(c *candidate) bool {
 func (s *survey) partsOf(overlay *candidate) (parts []*candidate) {
 	for _, file := range tree.ListedIn(s.FS, s.files, overlay.marker) {
 		switch {
-		case tree.IsKustomization(file):
+		case argocd.IsKustomization(file):
 			parts = append(parts, overlayCandidate(file))
 		case declaresApplication.MatchString(s.texts[file]) && s.isManifest(file):
 			parts = append(parts, fileCandidate(file))
@@ -132,7 +132,7 @@ func (s *survey) buildsHubObjects(kustomization string, reads []string) bool {
 			text = s.read(file)
 		}
 		isDeclared := declaresApplication.MatchString(text) || declaresRegistration.MatchString(text)
-		return isDeclared && !tree.IsKustomization(file)
+		return isDeclared && !argocd.IsKustomization(file)
 	})
 }
 

@@ -175,7 +175,7 @@ func (s *survey) followLikeliest(c *candidate) (parts []*candidate, err error) {
 			continue
 		}
 		isUnknown := t.revision.Roots.Unknown != nil
-		if isUnknown && tree.IsKustomization(c.marker) {
+		if isUnknown && argocd.IsKustomization(c.marker) {
 			t.files, parts = nil, s.partsOf(c)
 		}
 		// A part that cannot be rendered either is covered by the overlay around it.

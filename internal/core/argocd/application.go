@@ -1,6 +1,10 @@
 package argocd
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/argocd-roster/roster/generator/fleet"
+)
 
 // PluginName is the name under which Roster is installed as a ConfigManagementPlugin.
 const PluginName = "roster"
@@ -59,4 +63,21 @@ type Automated struct {
 // Prunes reports whether Argo CD deletes, by itself, what leaves the Application's source.
 func (p SyncPolicy) Prunes() bool {
 	return p.Automated != nil && p.Automated.Prune && (p.Automated.Enabled == nil || *p.Automated.Enabled)
+}
+
+// PruneDefaults returns the sync options from which a resource takes Prune and Delete if it has none of its own.
+// An older release ignores those two in an Application.
+func (p SyncPolicy) PruneDefaults(release fleet.Version) []string {
+	if !ApplicationWidePruneOptions.In(release) {
+		return nil
+	}
+	return p.SyncOptions
+}
+
+// InstanceName is an Application's name in the tracking label, and as the repo server gets it.
+func InstanceName(name, namespace, argoCDNamespace string) string {
+	if namespace == "" || namespace == argoCDNamespace {
+		return name
+	}
+	return namespace + "_" + name
 }

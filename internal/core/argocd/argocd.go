@@ -3,6 +3,7 @@
 package argocd
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -55,4 +56,12 @@ func HasResourcesFinalizer(finalizers []string) bool {
 	return slices.ContainsFunc(finalizers, func(name string) bool {
 		return name == ResourcesFinalizer || strings.HasPrefix(name, ResourcesFinalizer+"/")
 	})
+}
+
+// GoTemplateOptions are the valid entries of goTemplateOptions. Go's template engine panics on any other.
+var GoTemplateOptions = []string{"missingkey=error", "missingkey=zero", "missingkey=default", "missingkey=invalid"}
+
+// IsKustomization reports a file that makes its folder a Kustomize source.
+func IsKustomization(file string) bool {
+	return slices.Contains([]string{"kustomization.yaml", "kustomization.yml", "Kustomization"}, path.Base(file))
 }

@@ -11,6 +11,7 @@ import (
 	"text/template"
 	"time"
 
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/limit"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 )
@@ -28,12 +29,10 @@ type Template struct {
 // MissingKeyError is the option that makes a missing key an error.
 const MissingKeyError = "missingkey=error"
 
-var knownOptions = []string{MissingKeyError, "missingkey=zero", "missingkey=default", "missingkey=invalid"}
-
 func (t Template) parse() (*template.Template, error) {
 	parsed := template.New(t.Name).Funcs(functionSets()[t.Functions])
 	for _, option := range t.Options {
-		if !slices.Contains(knownOptions, option) {
+		if !slices.Contains(argocd.GoTemplateOptions, option) {
 			return nil, fmt.Errorf("unknown option %q in goTemplateOptions", option)
 		}
 		parsed.Option(option)

@@ -79,7 +79,7 @@ func normalised(application object.Object) object.Object {
 		application = object.Patch(application, object.At(value, "spec", path...))
 	}
 	if object.Get[string](spec, "project") == "" {
-		set("default", "project")
+		set(argocd.DefaultProject, "project")
 	}
 	if policy, ok := spec["syncPolicy"].(object.Object); ok && len(policy) == 0 {
 		set(nil, "syncPolicy")

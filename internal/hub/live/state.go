@@ -14,7 +14,7 @@ import (
 )
 
 // ArgoCDAPI is the path of Argo CD's API group.
-const ArgoCDAPI = "/apis/" + argocd.Group + "/v1alpha1"
+const ArgoCDAPI = "/apis/" + argocd.APIVersion
 
 // State is what a hub holds in Argo CD's namespace.
 type State struct {
@@ -126,7 +126,7 @@ func (o *Object) Manifest(kind string) object.Object {
 	if server, isURL := withoutUser(object.Get[string](spec, "destination", "server")); isURL {
 		spec = object.Patch(spec, object.At(server, "destination", "server"))
 	}
-	return object.Object{"apiVersion": argocd.Group + "/v1alpha1", "kind": kind, "metadata": metadata, "spec": spec}
+	return object.Object{"apiVersion": argocd.APIVersion, "kind": kind, "metadata": metadata, "spec": spec}
 }
 
 // HasFinalizer reports whether the object has the resources finalizer.

@@ -52,10 +52,7 @@ func (c *Checker) checkDestination(a *hub.Application, p *problems) {
 
 func (c *Checker) checkNameLength(a *hub.Application, p *problems) {
 	const longestLabelValue = 63
-	instance := a.Name
-	if a.Namespace != c.Fleet.Namespace {
-		instance = a.Namespace + "_" + a.Name
-	}
+	instance := argocd.InstanceName(a.Name, a.Namespace, c.Fleet.Namespace)
 	method := c.settings[argocd.TrackingMethodKey]
 	tracksByLabel := method == "label" || method == "" && !argocd.AnnotationTracking.In(c.Fleet.ArgoCD)
 	if tracksByLabel && len(instance) > longestLabelValue && a.NameIsKnown() {

@@ -135,10 +135,7 @@ func (p *sourcePreparation) addStep(run func(ctx context.Context) (engine.Output
 
 // instanceName is the Application's name as the repo server gets it.
 func (p *preparation) instanceName() string {
-	if namespace := p.request.Namespace; namespace != "" && namespace != p.server.config.Namespace {
-		return namespace + "_" + p.request.Name
-	}
-	return p.request.Name
+	return argocd.InstanceName(p.request.Name, p.request.Namespace, p.server.config.Namespace)
 }
 
 // expand replaces the build variables in a text.
@@ -156,7 +153,7 @@ func (p *sourcePreparation) expand(text string) string {
 		case "ARGOCD_APP_NAMESPACE":
 			return p.request.DestinationNamespace
 		case "ARGOCD_APP_PROJECT_NAME":
-			return cmp.Or(p.request.Project, "default")
+			return cmp.Or(p.request.Project, argocd.DefaultProject)
 		case "ARGOCD_APP_REVISION":
 			return revision
 		case "ARGOCD_APP_REVISION_SHORT":

@@ -113,7 +113,7 @@ func readFolder(fsys fs.FS, name string) (folder, error) {
 		case entry.IsDir():
 		case strings.HasSuffix(name, "Chart.yaml"):
 			found.tool = helmTool
-		case name == "kustomization.yaml", name == "kustomization.yml", name == "Kustomization":
+		case argocd.IsKustomization(name):
 			found.tool = kustomizeTool
 		case strings.HasPrefix(name, ".argocd-source"):
 			found.overrides = append(found.overrides, name)

@@ -150,7 +150,7 @@ func literalPrefix(name string) string {
 func (g *Guesser) namedBelow(prefix string) []string {
 	var all []string
 	for _, file := range repo.WithPrefix(g.files, prefix) {
-		if !IsKustomization(file) && path.Base(file) != "Chart.yaml" {
+		if !argocd.IsKustomization(file) && path.Base(file) != "Chart.yaml" {
 			continue
 		}
 		if _, known := g.references[file]; !known {

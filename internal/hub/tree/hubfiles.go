@@ -50,10 +50,10 @@ func MakingHubObjects(fsys fs.FS, files, candidates []string) []string {
 // mayBeInKustomization saves parsing every kustomization for a change that none of them can be part of.
 func mayBeInKustomization(fsys fs.FS, files, candidates []string) bool {
 	const mostSearches = 20
-	if len(candidates) > mostSearches || slices.ContainsFunc(candidates, IsKustomization) {
+	if len(candidates) > mostSearches || slices.ContainsFunc(candidates, argocd.IsKustomization) {
 		return true
 	}
-	return slices.ContainsFunc(lists.Filter(files, IsKustomization), func(kustomization string) bool {
+	return slices.ContainsFunc(lists.Filter(files, argocd.IsKustomization), func(kustomization string) bool {
 		data, _ := source.ReadFile(fsys, kustomization) // only the other revision may have it
 		text := source.Decode(data)
 		return slices.ContainsFunc(candidates, func(file string) bool { return strings.Contains(text, path.Base(file)) })
@@ -101,16 +101,11 @@ func MaySelectBy(fsys fs.FS, files, words []string) []string {
 	})
 }
 
-// IsKustomization reports a file that makes its folder a Kustomize source.
-func IsKustomization(file string) bool {
-	return slices.Contains([]string{"kustomization.yaml", "kustomization.yml", "Kustomization"}, path.Base(file))
-}
-
 // Overlays returns, for each kustomization that no other one builds on, all the files that it reads.
 func Overlays(fsys fs.FS, files []string) map[string][]string {
 	reads, readBy := kustomizationGraph(fsys, files)
 	overlays := map[string][]string{}
-	for _, file := range lists.Filter(files, IsKustomization) {
+	for _, file := range lists.Filter(files, argocd.IsKustomization) {
 		if !slices.ContainsFunc(readBy[file], func(reader string) bool { return reader != file }) {
 			overlays[file] = reachable([]string{file}, reads)
 		}
@@ -128,7 +123,7 @@ func ListedIn(fsys fs.FS, files []string, kustomization string) []string {
 func kustomizationGraph(fsys fs.FS, files []string) (reads, readBy map[string][]string) {
 	inFolder := map[string]string{}
 	for _, file := range files {
-		if IsKustomization(file) {
+		if argocd.IsKustomization(file) {
 			inFolder[path.Dir(file)] = file
 		}
 	}

@@ -70,11 +70,7 @@ func (f *refresh) headDeletes(parent tracker, leftover, inHead *hub.Node) bool {
 // prunes reports whether an Application's automated sync deletes a child that is no longer in its source.
 func (r *Revision) prunes(parent *hub.Application, child *hub.Node) bool {
 	policy := parent.Spec().SyncPolicy
-	var defaults []string
-	if argocd.ApplicationWidePruneOptions.In(r.Fleet.ArgoCD) {
-		defaults = policy.SyncOptions
-	}
-	option := argocd.SyncOption("Prune", child.SyncOptions, defaults)
+	option := argocd.SyncOption("Prune", child.SyncOptions, policy.PruneDefaults(r.Fleet.ArgoCD))
 	return policy.Prunes() && option != "false" && option != "confirm"
 }
 

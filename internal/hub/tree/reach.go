@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
@@ -18,7 +19,9 @@ func (r *Revision) ReachedFiles(ctx context.Context) (map[string]bool, error) {
 	}
 	add(r.Roots.rendered)
 	// A pattern may match a kustomization or its patches too. Roster reads those, and does not apply them.
-	add(lists.Filter(r.Roots.Files, func(file string) bool { return declaresHubObject(r.Repository.FS, file) && !IsKustomization(file) }))
+	add(lists.Filter(r.Roots.Files, func(file string) bool {
+		return declaresHubObject(r.Repository.FS, file) && !argocd.IsKustomization(file)
+	}))
 	for _, resource := range r.Roots.Resources {
 		reached[resource.From.File] = true
 	}

@@ -110,7 +110,7 @@ func (r *Revision) Prepare(ctx context.Context, a *hub.Application) (*Job, error
 
 func (r *Revision) request(a *hub.Application, spec argocd.ApplicationSpec) reposerver.Request {
 	request := reposerver.Request{
-		Name: a.Name, Namespace: a.Namespace, Project: cmp.Or(spec.Project, "default"),
+		Name: a.Name, Namespace: a.Namespace, Project: cmp.Or(spec.Project, argocd.DefaultProject),
 		Sources: spec.AllSources(), MultipleSources: spec.Hydrator == nil && len(spec.Sources) > 0,
 		DestinationNamespace: a.Destination.Namespace.Text,
 	}

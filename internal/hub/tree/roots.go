@@ -155,7 +155,7 @@ func (w *walk) renderRoot(settings object.Object, at diag.Locator, required bool
 	application := hub.NewApplication(object.Object{
 		"metadata": object.Object{"name": name},
 		"spec": object.Object{
-			"project": "default", "source": from,
+			"project": argocd.DefaultProject, "source": from,
 			"destination": object.Object{"server": fleet.InClusterServer, "namespace": w.Fleet.Namespace},
 		},
 	}, w.Fleet.Namespace, hub.Origin{Kind: hub.FromRoot, Locator: rootLocator{at}}, nil)
