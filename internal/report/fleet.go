@@ -37,8 +37,7 @@ func Clusters(r *hub.Registry) []Cluster {
 	for i, c := range r.Clusters {
 		entry := c.Entry
 		if entry == nil { // it is found in the tree
-			entry = &fleet.Cluster{Name: c.Key, Labels: c.Labels.UsersOwn().Texts(), Annotations: c.Annotations.UsersOwn().Texts()}
-			delete(entry.Labels, fleet.TypeLabel)
+			entry = &fleet.Cluster{Name: c.Key, Labels: ownLabels(c), Annotations: c.Annotations.UsersOwn().Texts()}
 		}
 		all[i] = Cluster{
 			Name: entry.Name, Purpose: entry.Purpose, Active: entry.Active, Server: c.Server.Text, Auth: entry.Auth.Shapes, Kind: c.Kind,

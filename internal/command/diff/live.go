@@ -89,7 +89,7 @@ func (c *comparison) endsPause(t *transition, actual *live.Object) bool {
 	isSkipped := actual.Annotations[argocd.SkipReconcileAnnotation] == "true"
 	staysSkipped := isSkipped
 	if t.after != nil {
-		staysSkipped = object.Get[string](t.after.Object, "metadata", "annotations", argocd.SkipReconcileAnnotation) == "true"
+		staysSkipped = isPaused(t.after)
 	}
 	staysPaused := tree.IsPaused(c.head.Registry.DeploysTo(t.before))
 	return (isSkipped || tree.IsPaused(cluster)) && !staysSkipped && !staysPaused

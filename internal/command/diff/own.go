@@ -61,7 +61,7 @@ func (c *comparison) touchOwnApplications() {
 		changesHub := !c.head.EmitsSame(e.old.Parameter("hub"), e.updated.Parameter("hub"))
 		changesCluster := locate(c.base, e.before).onHub != locate(c.head, e.after).onHub
 		if changesHub || changesCluster {
-			e.touches(c.unknownAbout(e.after, hub.ASource, hub.OtherHub))
+			e.touches(touchedUnknown(c.head, e.after, hub.ASource, hub.OtherHub))
 		}
 	}
 }

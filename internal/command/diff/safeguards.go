@@ -20,11 +20,11 @@ func (c *comparison) endedSafeguards() []hub.Unknown {
 		}
 		switch {
 		case t.isEdited && c.prunesMore(t.before, t.after):
-			all = append(all, c.unknownAbout(t.after, hub.Leftovers, hub.PruningStarts))
+			all = append(all, touchedUnknown(c.head, t.after, hub.Leftovers, hub.PruningStarts))
 		case c.stopsRefusingEmptySource(t):
-			all = append(all, c.unknownAbout(t.after, hub.Leftovers, hub.EmptySourceEnds))
+			all = append(all, touchedUnknown(c.head, t.after, hub.Leftovers, hub.EmptySourceEnds))
 		case t.isEdited && isPaused(t.before) && !isPaused(t.after):
-			all = append(all, c.unknownAbout(t.after, hub.Leftovers, hub.ReconciliationResumes))
+			all = append(all, touchedUnknown(c.head, t.after, hub.Leftovers, hub.ReconciliationResumes))
 		}
 	}
 	for _, before := range c.base.ApplicationSets {
@@ -129,10 +129,7 @@ func (c *comparison) restsOnPolicy(p *Plan) []hub.Unknown {
 	c.fail(other.err)
 	for _, t := range c.transitions {
 		if a := t.before; a != nil && harmed[a.Name] && !harmedAnyway[a.Name] {
-			all = append(all, hub.Unknown{
-				Subject: hub.Survival, Reason: hub.PolicyUnstated, Touched: true,
-				Application: a.Name, ApplicationSet: a.ApplicationSetName(), Clusters: []string{c.base.Registry.ClusterKey(a)},
-			})
+			all = append(all, touchedUnknown(c.base, a, hub.Survival, hub.PolicyUnstated))
 		}
 	}
 	return all

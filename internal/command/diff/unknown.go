@@ -67,3 +67,10 @@ func failedCharts(r *tree.Revision) []string {
 	}
 	return names
 }
+
+// touchedUnknown is an unknown about one of a revision's Applications, which the change touches.
+func touchedUnknown(revision *tree.Revision, a *hub.Application, subject hub.Subject, reason hub.Reason) hub.Unknown {
+	unknown := revision.UnknownAbout(a, subject)
+	unknown.Reason, unknown.Touched = reason, true
+	return *unknown
+}

@@ -25,20 +25,13 @@ func (c *comparison) touchByGuessedFiles() {
 			if !slices.ContainsFunc(guess.Prefixes, c.files().editsBelow) {
 				continue
 			}
-			unknown := c.unknownAbout(t.after, hub.ASource, guess.Reason)
+			unknown := touchedUnknown(c.head, t.after, hub.ASource, guess.Reason)
 			unknown.Detail = guess.Detail
 			if guess.Reason == hub.UnsupportedSource {
 				unknown.Detail = "a plugin renders it, and the change edits a file that its folder refers to"
 			}
 			t.touches(unknown)
 		}
-	}
-}
-
-func (c *comparison) unknownAbout(a *hub.Application, subject hub.Subject, reason hub.Reason) hub.Unknown {
-	return hub.Unknown{
-		Subject: subject, Reason: reason, Touched: true,
-		Application: a.Name, ApplicationSet: a.ApplicationSetName(), Clusters: []string{c.head.Registry.ClusterKey(a)},
 	}
 }
 

@@ -47,7 +47,7 @@ func (e *entry) compare(templates *engine, was *registration, observed bool) {
 		}
 	}
 	changes("label", was.labels(), now.labels())
-	changes("annotation", object.Texts(was.object, annotationsPath...), object.Texts(now.object, annotationsPath...))
+	changes("annotation", was.annotations(), now.annotations())
 
 	oldData, newData := was.data(), now.data()
 	rewritten := oldData["server"] != newData["server"] || oldData["config"] != newData["config"]

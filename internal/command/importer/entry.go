@@ -39,7 +39,7 @@ func (s *settings) toCluster(r *registration) *entry {
 	}
 	r.dropSecretAnnotations(&e.found)
 	r.scrub(s)
-	store := fleet.Store{Name: r.text("spec", "secretStoreRef", "name"), Kind: r.text("spec", "secretStoreRef", "kind")}
+	store := r.secretStore()
 	common := s.commonFields(r, store, &e.found)
 	if diag.HasErrors(e.found) {
 		return e
@@ -130,14 +130,14 @@ func (r *registration) templatesOnlyConnection() bool {
 	data := r.data()
 	delete(data, "server")
 	delete(data, "config")
-	for _, texts := range []map[string]string{data, r.labels(), object.Texts(r.object, annotationsPath...)} {
+	for _, texts := range []map[string]string{data, r.labels(), r.annotations()} {
 		for _, template := range texts {
 			if _, literal := eso.Literal(template); !literal {
 				return false
 			}
 		}
 	}
-	template := object.Get[object.Object](r.object, templatePath...)
+	template := r.template()
 	return template["data"] != nil && template["templateFrom"] == nil && template["mergePolicy"] == nil
 }
 
@@ -169,7 +169,7 @@ func (s *settings) commonFields(r *registration, store fleet.Store, found *findi
 			fields[key] = value
 		}
 	}
-	labels, annotations := literals(r.labels()), literals(object.Texts(r.object, annotationsPath...))
+	labels, annotations := literals(r.labels()), literals(r.annotations())
 	delete(labels, fleet.TypeLabel)
 	maps.Copy(fields, s.purposeFields(r, labels, found))
 	set("skipReconcile", true, annotations[argocd.SkipReconcileAnnotation] != "true")
@@ -255,7 +255,7 @@ func (r *registration) patchFrom(emitted *registration, recognised bool) object.
 		keep(inData("server")...)
 		keep(inData("config")...)
 	}
-	template := object.Get[object.Object](r.object, templatePath...)
+	template := r.template()
 	listsAllKeys := template["data"] != nil && template["mergePolicy"] == nil && template["templateFrom"] == nil
 	if r.data()["name"] == "" && listsAllKeys {
 		keep(inData("name")...)

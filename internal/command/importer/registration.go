@@ -55,6 +55,10 @@ func (r *registration) annotations() map[string]string {
 func (r *registration) template() object.Object {
 	return object.Get[object.Object](r.object, templatePath...)
 }
+func (r *registration) secretStore() fleet.Store {
+	return fleet.Store{Name: r.text("spec", "secretStoreRef", "name"), Kind: r.text("spec", "secretStoreRef", "kind")}
+}
+
 func (r *registration) isCluster() bool { return r.labels()[fleet.TypeLabel] == "cluster" }
 
 func (r *registration) set(value any, path ...string) {

@@ -41,8 +41,8 @@ type scrubber struct {
 // scrub leaves no credential in the registration, so nothing later can copy one.
 func (r *registration) scrub(settings *settings) {
 	s := scrubber{registration: r, templates: settings.templates, store: settings.store, keepsPluginValues: settings.KeepPluginValues}
-	if own := object.Texts(r.object, "spec", "secretStoreRef"); own["name"] != "" {
-		s.store = fleet.Store{Name: own["name"], Kind: own["kind"]}
+	if own := r.secretStore(); own.Name != "" {
+		s.store = own
 	}
 	data := r.data()
 	for _, key := range slices.Sorted(maps.Keys(data)) {

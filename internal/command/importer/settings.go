@@ -75,9 +75,7 @@ func (in *input) chooseSettings(hubNamespace string) (*settings, []*registration
 	}
 	s.version = strings.TrimPrefix(mostCommon(kept, func(r *registration) string { return r.text("apiVersion") }),
 		"external-secrets.io/")
-	s.store = mostCommon(kept, func(r *registration) fleet.Store {
-		return fleet.Store{Name: r.text("spec", "secretStoreRef", "name"), Kind: r.text("spec", "secretStoreRef", "kind")}
-	})
+	s.store = mostCommon(kept, (*registration).secretStore)
 	if in.Store != "" && in.Store != s.store.Name || s.store.Name == "" {
 		s.store = fleet.Store{Name: cmp.Or(in.Store, "vault"), Kind: "ClusterSecretStore"}
 	}

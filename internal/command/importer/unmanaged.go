@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/credential"
 	"github.com/argocd-roster/roster/internal/core/eso"
 	"github.com/argocd-roster/roster/internal/core/finding"
@@ -57,7 +56,7 @@ var keyPrefix = regexp.MustCompile(`^[^/]+/`)
 // toUnmanaged describes a cluster that Roster does not take over. It has no auth, so no credential is needed.
 func (s *settings) toUnmanaged(r *registration) *entry {
 	e := &entry{name: r.name(), at: r.at, isUnmanaged: true}
-	store := fleet.Store{Name: r.text("spec", "secretStoreRef", "name"), Kind: r.text("spec", "secretStoreRef", "kind")}
+	store := r.secretStore()
 	r.hideSecretAnnotations(&e.found)
 	e.fields = object.Patch(s.commonFields(r, store, &e.found), r.placeholderServer(behaviour{}, store))
 	for _, key := range []string{"externalSecretName", "refreshInterval", "skipReconcile", "syncOptions"} {

@@ -13,6 +13,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/eso"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
 // checkSecret returns the server and name by which Applications reach the cluster.
@@ -38,7 +39,7 @@ func (c *Cluster) checkSecret(wanted *hub.Cluster, live *Secret, now time.Time) 
 			outdated("label %s is not in the roster, but selectors still match on it", key)
 		}
 	}
-	if paused := live.Annotations[argocd.SkipReconcileAnnotation] == "true"; paused != (wanted.Annotations.Get(argocd.SkipReconcileAnnotation) == "true") {
+	if paused := live.Annotations[argocd.SkipReconcileAnnotation] == "true"; paused != tree.IsPaused(wanted) {
 		outdated("skip-reconcile is %t, and the roster says %t; is --hub right?", paused, !paused)
 	}
 	// Not quoted: a stored value could be anything.

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"text/template"
-	"time"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/limit"
@@ -75,11 +74,6 @@ func (r Result) Err() error {
 
 // Task runs a batch in a worker.
 var Task = worker.Task[Batch, []Result]{Name: "gotmpl", Do: run}
-
-// ExecuteAll returns a result for each call, and the CPU time that they took. Its error is that of Task.Run.
-func ExecuteAll(ctx context.Context, pool *worker.Pool, batch Batch) ([]Result, time.Duration, error) {
-	return Task.Measure(ctx, pool, batch)
-}
 
 // Execute runs one template. Its error is that of Task.Run.
 func Execute(ctx context.Context, pool *worker.Pool, t Template, data map[string]any) (Result, error) {

@@ -100,7 +100,7 @@ func (r *run) inWorker(ctx context.Context, batch gotmpl.Batch, texts []text) ([
 			batch.Templates[i] = goTemplate.template
 		}
 	}
-	results, spent, err := gotmpl.ExecuteAll(ctx, r.Workers, batch)
+	results, spent, err := gotmpl.Task.Measure(ctx, r.Workers, batch)
 	if err != nil {
 		return nil, err
 	}

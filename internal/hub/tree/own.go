@@ -13,6 +13,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/repo/workspace"
 )
 
 type releaseKey struct{ chart, cluster string }
@@ -26,7 +27,7 @@ func (r *Revision) ownPlugin(ctx context.Context, spec argocd.ApplicationSpec) *
 	from := sources[0]
 	file := path.Join(r.Fleet.Repository.Path, path.Base(r.Fleet.File))
 	named := path.Join(from.Path, from.Plugin.Parameter("file"))
-	hasDefaultName := slices.Contains([]string{"roster.yaml", "roster.yml", "roster.json"}, path.Base(file))
+	hasDefaultName := slices.Contains(workspace.FileNames, path.Base(file))
 	namesRoster := named == file || hasDefaultName && named == path.Dir(file)
 	if !namesRoster {
 		return nil
@@ -91,7 +92,7 @@ func (r *Revision) prepareOwn(a *hub.Application, plugin *argocd.Plugin) *Job {
 func (r *Revision) prepareRelease(a *hub.Application, key releaseKey) *Job {
 	release := r.releases[key]
 	if release == nil {
-		render := &Render{Unknown: r.unknownSource(a)}
+		render := &Render{Unknown: r.UnknownAbout(a, hub.ASource)}
 		render.Unknown.Reason = hub.ChartFailed
 		return &Job{run: func(context.Context, bool) (*Render, error) { return render, nil }}
 	}

@@ -148,7 +148,7 @@ func (r *Revision) explain(a *hub.Application, spec argocd.ApplicationSpec, prob
 	if problem != nil {
 		path = slices.Concat(spec.SourcePath(problem.Source), problem.Field)
 	}
-	unknown := r.unknownSource(a)
+	unknown := r.UnknownAbout(a, hub.ASource)
 	switch {
 	case stored != nil:
 		// A placeholder may be what makes the source fail, so that is no failure.
@@ -171,8 +171,11 @@ func (r *Revision) explain(a *hub.Application, spec argocd.ApplicationSpec, prob
 	render.Unknown = unknown
 }
 
-func (r *Revision) unknownSource(a *hub.Application) *hub.Unknown {
-	return &hub.Unknown{Subject: hub.ASource, Application: a.Name, ApplicationSet: a.ApplicationSetName(), Clusters: []string{r.Registry.ClusterKey(a)}}
+// UnknownAbout starts an unknown about one of the revision's Applications. The caller adds the reason.
+func (r *Revision) UnknownAbout(a *hub.Application, subject hub.Subject) *hub.Unknown {
+	return &hub.Unknown{
+		Subject: subject, Application: a.Name, ApplicationSet: a.ApplicationSetName(), Clusters: []string{r.Registry.ClusterKey(a)},
+	}
 }
 
 // fail blames the file that the renderer names, or else the source's field.
