@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/diag"
@@ -78,9 +77,11 @@ type (
 func FindingsSARIF(w io.Writer, findings []diag.Finding, version string) error {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	run.Tool.Driver = sarifDriver{Name: "roster", Version: version, Rules: []sarifRule{}}
+	described := map[string]bool{}
 	for _, f := range findings {
-		if rule := describeRule(finding.Named(f.Rule)); !slices.Contains(run.Tool.Driver.Rules, rule) {
-			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, rule)
+		if !described[f.Rule] {
+			described[f.Rule] = true
+			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, describeRule(finding.Named(f.Rule)))
 		}
 		result := sarifResult{RuleID: f.Rule, Level: f.Severity, Locations: sarifAt(f.Position), Related: sarifAt(f.Other)}
 		result.Message.Text = withHint(f)

@@ -115,28 +115,40 @@ func Overlays(fsys fs.FS, files []string) map[string][]string {
 
 // ListedIn returns the files and the kustomizations that one kustomization names itself.
 func ListedIn(fsys fs.FS, files []string, kustomization string) []string {
-	reads, _ := kustomizationGraph(fsys, files)
-	return reads[kustomization]
+	return listedIn(fsys, files, kustomizationsByFolder(files), kustomization)
 }
 
-// kustomizationGraph returns the files that each kustomization reads, and the kustomizations that read each file.
-func kustomizationGraph(fsys fs.FS, files []string) (reads, readBy map[string][]string) {
+func listedIn(fsys fs.FS, files []string, inFolder map[string]string, kustomization string) []string {
+	var listed []string
+	for _, name := range pathsIn(fsys, kustomization) {
+		if _, isFile := slices.BinarySearch(files, name); !isFile {
+			name = inFolder[name]
+		}
+		if name != "" {
+			listed = append(listed, name)
+		}
+	}
+	return listed
+}
+
+func kustomizationsByFolder(files []string) map[string]string {
 	inFolder := map[string]string{}
 	for _, file := range files {
 		if argocd.IsKustomization(file) {
 			inFolder[path.Dir(file)] = file
 		}
 	}
+	return inFolder
+}
+
+// kustomizationGraph returns the files that each kustomization reads, and the kustomizations that read each file.
+func kustomizationGraph(fsys fs.FS, files []string) (reads, readBy map[string][]string) {
+	inFolder := kustomizationsByFolder(files)
 	reads, readBy = map[string][]string{}, map[string][]string{}
 	for _, kustomization := range inFolder {
-		for _, name := range pathsIn(fsys, kustomization) {
-			if _, isFile := slices.BinarySearch(files, name); !isFile {
-				name = inFolder[name]
-			}
-			if name != "" {
-				reads[kustomization] = append(reads[kustomization], name)
-				readBy[name] = append(readBy[name], kustomization)
-			}
+		reads[kustomization] = listedIn(fsys, files, inFolder, kustomization)
+		for _, name := range reads[kustomization] {
+			readBy[name] = append(readBy[name], kustomization)
 		}
 	}
 	return reads, readBy
