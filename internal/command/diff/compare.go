@@ -18,9 +18,6 @@ type Options struct {
 	// SameCharts promises that no chart or values file differs. What is random in the head's renders is
 	// then random in the base's too, and the base is not rendered again to find it.
 	SameCharts bool
-	// RenderEverything also renders the Applications whose input is the same on both sides. Tests use it to
-	// show that skipping them changes nothing.
-	RenderEverything bool
 	// Live says that the base is what the hub has now, with all that earlier changes left there.
 	Live bool
 	// SameFiles promises that no file differs but the roster's own.

@@ -21,7 +21,7 @@ func (c *comparison) sync(t *transition, applied *hub.Application) {
 	before, after := c.prepare(c.base, t.before), c.prepare(c.head, applied)
 	movesCluster := before.address != after.address && c.head.Registry.DeploysTo(applied) != nil
 	movesNamespace := before.namespace != after.namespace
-	if before.job.Key == after.job.Key && !movesCluster && !movesNamespace && !c.RenderEverything {
+	if before.job.Key == after.job.Key && !movesCluster && !movesNamespace {
 		if !hasSameSpec {
 			c.checkEditOfUnknown(t, after)
 		}
@@ -29,11 +29,7 @@ func (c *comparison) sync(t *transition, applied *hub.Application) {
 	}
 	c.finish(before)
 	c.finish(after)
-	if before.job.Key != after.job.Key || movesCluster || movesNamespace {
-		c.checkRenders(t, before, after)
-	} else if !hasSameSpec {
-		c.checkEditOfUnknown(t, after)
-	}
+	c.checkRenders(t, before, after)
 	t.releasesBefore, t.releasesAfter = before.Releases, after.Releases
 	switch {
 	case !before.HasResources() || !after.HasResources():

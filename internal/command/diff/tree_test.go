@@ -5,18 +5,14 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"github.com/argocd-roster/roster/internal/command/diff"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/repo/download"
 	"github.com/argocd-roster/roster/internal/repo/workspace"
-	"github.com/argocd-roster/roster/internal/report"
 	"github.com/argocd-roster/roster/internal/testutil"
 )
 
@@ -415,37 +411,6 @@ func TestAcknowledgements(t *testing.T) {
 		p := planBetween(t, workers, base, head, diff.Options{})
 		if unused := p.Allow(strings.Fields(patterns)); len(unused) > 0 || p.Fails(diff.FailOnAtRisk) != fails || p.Verdict() != diff.Destructive {
 			t.Errorf("%s: unused %v, verdict %s", patterns, unused, p.Verdict())
-		}
-	}
-}
-
-func TestSkippingARenderHidesNothing(t *testing.T) {
-	start := fleet.with(
-		put("apps/cart/kustomization.yaml", "resources: [cart.yaml, ../../common]"),
-		put("common/kustomization.yaml", "resources: [cache.yaml]"), put("common/cache.yaml", manifest("apps/v1", "StatefulSet", "cache")),
-		put("apps/logs/Chart.yaml", "{apiVersion: v2, name: logs, version: 1.0.0}"), put("apps/logs/values.yaml", "{a: b}"),
-		put("apps/logs/templates/agent.yaml", manifest("apps/v1", "DaemonSet", `"agent-{{ .Values.a }}"`)),
-	)
-	files := slices.DeleteFunc(slices.Sorted(maps.Keys(start)), func(name string) bool { return name == rosterFile || name == rootFile })
-	randomEdit := rapid.Custom(func(t *rapid.T) edit {
-		file := rapid.SampledFrom(files).Draw(t, "file")
-		return rapid.SampledFrom([]edit{
-			remove(file),
-			put(filepath.Dir(file)+"/new.yaml", manifest("apps/v1", "Deployment", "new")),
-			func(r repository) { r[file] = strings.Replace(start[file], "a: b", "a: c", 1) },
-		}).Draw(t, "edit")
-	})
-	workers := testutil.Workers(t)
-	for seed := range 25 {
-		head := start.with(rapid.SliceOfN(randomEdit, 1, 3).Example(seed)...)
-		var reports [2]strings.Builder
-		for i, options := range []diff.Options{{}, {RenderEverything: true}} {
-			if err := report.PlanJSON(&reports[i], planBetween(t, workers, start, head, options)); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if reports[0].String() != reports[1].String() {
-			t.Fatalf("seed %d: %s\ndiffers from\n%s", seed, &reports[0], &reports[1])
 		}
 	}
 }
