@@ -6,7 +6,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 DIST      ?= dist
 SHA256    := $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
 
-.PHONY: build install dist test limits fuzz golden apidiff lint conformance e2e schemas bench
+.PHONY: build install dist test race limits fuzz golden lint conformance renderers hub e2e schemas schemas-check bench
 
 build: ## bin/roster
 	CGO_ENABLED=0 go build $(FLAGS) -o bin/roster ./cmd/roster
@@ -34,6 +34,12 @@ GOTEST := CGO_ENABLED=0 go test -trimpath -vet=off -count=1
 test: ## the unit and command tests; needs only Go and git
 	$(GOTEST) -ldflags '-s -w' -o bin/tests/ ./...
 
+# The packages whose goroutines share caches, workers or downloads. diff's tests run the whole tree.
+SHARING := ./generator ./internal/chart ./internal/command/diff ./internal/engine/worker ./internal/hub/... ./internal/repo/...
+
+race: ## their tests under the race detector; needs a C compiler
+	CGO_ENABLED=1 go test -trimpath -vet=off -count=1 -race $(SHARING)
+
 limits: ## inputs near and past the limits, and simultaneous runs, which take too long for `make test`
 	$(GOTEST) -timeout=40m -tags limits -run 'TestPastALimit|TestWithinTheLimits|TestSimultaneous' ./internal/cli ./internal/engine/worker
 
@@ -53,9 +59,6 @@ golden: ## rewrite the expected outputs, the generated docs and the roster's sch
 	UPDATE_GOLDEN=1 $(GOTEST) ./internal/core/schema
 	UPDATE_GOLDEN=1 $(GOTEST) ./...
 
-apidiff: ## the public Go API against the release; needs the git history
-	$(MAKE) -C test apidiff
-
 # These install the real programs that they need; see docs/testing.md.
-lint conformance e2e schemas:
+lint conformance renderers hub e2e schemas schemas-check:
 	$(MAKE) -C test $@

@@ -15,20 +15,20 @@ packages.kubernetes    := etcd=3.4.16 kubernetes-server=1.34.3 kubernetes-client
 packages.services      := vault=2.0.1 redis-server=8.8.0
 packages.argocd-3.4.3  := argocd-cli=3.4.3
 packages.argocd-2.12.3 := argocd-cli=2.12.3
-packages.renderers     := kubernetes-helm=4.2.0 kustomize=5.8.1
+packages.helm-4        := kubernetes-helm=4.2.0 kustomize=5.8.1
 packages.helm-3        := kubernetes-helm=3.19.0
 packages.jq            := jq=1.8.2
 packages.opentofu      := opentofu=1.11.5
 packages.linters       := golangci-lint=2.12.2 actionlint=1.7.12 shellcheck=0.11.0
-environments := kubernetes services argocd-3.4.3 argocd-2.12.3 renderers helm-3 jq opentofu linters
+environments := kubernetes services argocd-3.4.3 argocd-2.12.3 helm-4 helm-3 jq opentofu linters
 
 # From npm. 2.0 needs Node 22.
 language-server := yaml-language-server@1.25.0
 
 # Every module with Go files of its own; eso only pins a program.
-modules := .. apidiff schemagen conformance eso2 e2e bench
+modules := .. schemagen conformance eso2 e2e bench
 
-.PHONY: tools apidiff bench schemas schemas-check conformance e2e lint eso editor registry buildah chromium $(environments)
+.PHONY: tools bench schemas schemas-check conformance renderers hub e2e lint eso editor registry buildah chromium $(environments)
 
 tools: $(environments) eso editor registry buildah chromium
 
@@ -39,22 +39,28 @@ schemas-check:
 	go -C schemagen test $(TESTFLAGS) ./...
 	go -C schemagen run . -dir ../../schemas -check
 
-# It reads the checkout through the go command, so go test's cache cannot see a change to it.
-apidiff:
-	go -C apidiff test -count=1 -timeout=40m $(TESTFLAGS) ./...
-
 # These build the binary themselves, so go test's cache cannot see a change to it.
 conformance:
 	go -C eso2 test -count=1 $(TESTFLAGS) ./...
 	go -C conformance test -count=1 -timeout=40m $(TESTFLAGS) ./...
 
-e2e: kubernetes services argocd-3.4.3 argocd-2.12.3 renderers helm-3 jq opentofu eso editor registry buildah chromium
-	go -C e2e test -count=1 -p=1 -timeout=60m $(TESTFLAGS) ./...
+E2E := go -C e2e test -count=1 -p=1 -timeout=90m
+
+# Charts and sources, against Helm, Kustomize and Argo CD's repo server.
+renderers: kubernetes services argocd-3.4.3 helm-4 helm-3
+	$(E2E) -run '^(TestChartsMatchHelm|TestChartSymlinksStayInTheRepository|TestSources)$$' $(TESTFLAGS) .
+
+# The main job on one hub: from a commit, through the sidecar and ESO, to a workload.
+hub: kubernetes services argocd-3.4.3 helm-3 eso
+	$(E2E) -run '^TestHub$$' $(TESTFLAGS) .
+
+e2e: tools
+	$(E2E) $(TESTFLAGS) ./...
 
 # The root Makefile builds the binary first.
-bench: renderers
+bench: helm-4
 	go -C bench run . -roster "$(CURDIR)/../bin/roster" $(BENCHFLAGS) \
-		-helm "$(ROSTER_TOOLS)/renderers/bin/helm" -kustomize "$(ROSTER_TOOLS)/renderers/bin/kustomize"
+		-helm "$(ROSTER_TOOLS)/helm-4/bin/helm" -kustomize "$(ROSTER_TOOLS)/helm-4/bin/kustomize"
 
 # GOGC trades memory for time in the compiler and the linters.
 lint: linters

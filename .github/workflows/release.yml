@@ -12,8 +12,11 @@ jobs:
   test:
     uses: ./.github/workflows/test.yml
 
+  e2e:
+    uses: ./.github/workflows/e2e.yml
+
   release:
-    needs: test
+    needs: [test, e2e]
     runs-on: ubuntu-latest
     permissions:
       contents: write

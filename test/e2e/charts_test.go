@@ -140,7 +140,11 @@ func (r *releases) testSteady(t *testing.T) {
 		r.awaitRelease(t, name)
 		lastSync[name] = testbed.Refresh(t, r.hub.ArgoCD.Application(name)).Status.OperationState.StartedAt
 	}
-	testbed.Consistently(t, settle, func() error {
+	testbed.AwaitESORefresh(t, r.externalSecret("east"))
+	for name := range lastSync {
+		r.hub.AwaitHandled(t, r.hub.ArgoCD.Application(name))
+	}
+	testbed.Require(t, func() error {
 		for name, started := range lastSync {
 			app, err := testbed.Get[testbed.Application](r.hub.ArgoCD.Application(name))
 			if err = errors.Join(err, synced(app)); err != nil {

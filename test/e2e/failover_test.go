@@ -55,7 +55,8 @@ func TestFailover(t *testing.T) {
 
 	t.Log("without the store, the standby lifts no pause and changes no label")
 	testbed.Await(t, p.west.Ref(testbed.ExternalSecrets, "cluster-prod"), notReady)
-	testbed.Consistently(t, settle, func() error {
+	p.west.AwaitHandled(t, p.west.ArgoCD.Application("roster"))
+	testbed.Require(t, func() error {
 		east, err := testbed.Get[corev1.Secret](p.west.Ref(testbed.Secrets, "cluster-hub-east"))
 		if err == nil && east.Labels["argocd-active"] != "true" {
 			return fmt.Errorf("the labels became %v", east.Labels)
@@ -74,7 +75,7 @@ func TestFailover(t *testing.T) {
 	p.west.Cluster.Kubectl(t, "annotate", "externalsecrets", "--all", "--namespace="+testbed.Namespace, "--overwrite", "force-sync=1")
 	testbed.Await(t, p.west.prod(), isPaused(false))
 	p.requireSync(t, p.west, p.release(t))
-	testbed.Consistently(t, 0, shop)
+	testbed.Require(t, shop)
 
 	t.Log("the stored-up deletion destroys the control's workload")
 	testbed.RequestRefresh(t, p.west.ArgoCD.Application("scratch"))
@@ -87,7 +88,7 @@ func TestFailover(t *testing.T) {
 
 	t.Log("status finds nothing wrong, and the deletion that was dropped cost nothing")
 	p.awaitStatus(t, p.west)
-	testbed.Consistently(t, 0, rescued)
+	testbed.Require(t, rescued)
 
 	t.Log("the old hub returns, and stands down")
 	p.east.Start(t)
@@ -95,7 +96,7 @@ func TestFailover(t *testing.T) {
 	testbed.Await(t, p.east.prod(), isPaused(true))
 	p.awaitStatus(t, p.east)
 	p.requireOnlySyncer(t, p.west, p.east)
-	testbed.Consistently(t, 0, func() error { return errors.Join(shop(), rescued()) })
+	testbed.Require(t, func() error { return errors.Join(shop(), rescued()) })
 }
 
 // withFinalizer are the Applications whose deletion takes their workload along.
@@ -243,9 +244,10 @@ func (p *hubPair) requireOnlySyncer(t *testing.T, active, standby namedHub) {
 		}
 		return err
 	}
-	testbed.Consistently(t, settle, idle)
+	p.follow(t, standby) // this request is behind that one in the controller's queue
+	testbed.Require(t, idle)
 	p.requireSync(t, active, commit)
-	testbed.Consistently(t, 0, idle)
+	testbed.Require(t, idle)
 }
 
 // isPaused returns a check of skip-reconcile on a cluster Secret.

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -34,7 +33,7 @@ var (
 // The scenarios touch different Applications, so none is undone, and each can run alone.
 func TestFates(t *testing.T) {
 	f := startFates(t)
-	for _, scenario := range []struct {
+	scenarios := []struct {
 		name  string
 		edit  edit
 		want  map[string]fate
@@ -88,15 +87,19 @@ func TestFates(t *testing.T) {
 			"a set that is not pruned still deletes", both(dropLine("name: pinned"), dropLine("pinned: k")),
 			map[string]fate{"pinned-east": destroyed}, order{},
 		},
-	} {
+	}
+	for _, scenario := range scenarios {
 		passed := t.Run(scenario.name, func(t *testing.T) {
 			f.roster = scenario.edit(t, f.roster)
-			f.requirePrediction(t, scenario.want)
-			f.merge(t, scenario.want, scenario.order)
+			verdict := f.requirePrediction(t, scenario.want)
+			f.merge(t, verdict, scenario.want, scenario.order)
 		})
 		if !passed {
 			return // the fleet is in no known state
 		}
+	}
+	if len(f.record.Steps) == 1+len(scenarios) { // -run may have left some out
+		f.record.save(t, t.Name())
 	}
 }
 
@@ -136,6 +139,7 @@ func dropLine(text string) edit {
 type fates struct {
 	fleet
 	running map[string]testbed.Ref // each Application's workload
+	record  *record
 }
 
 func startFates(t *testing.T) *fates {
@@ -152,6 +156,7 @@ func startFates(t *testing.T) *fates {
 		f.roster = replace(t, f.roster, `"ALIAS"`, strconv.Quote(f.remote.Alias(t)))
 	}
 	f.repo.Commit(t, testbed.Files{"roster.yaml": f.roster})
+	f.record = newRecord(t, f.repo, ".", f.workloads.URL, "https://git.example.test/workloads")
 	f.app = f.hub.ArgoCD.ApplyRoster(t, "roster", f.repo)
 	f.awaitSynced(t)
 
@@ -178,11 +183,12 @@ func (f *fates) awaitDeployed(t *testing.T, name string) {
 }
 
 // requirePrediction asks about the roster while it is still uncommitted.
-func (f *fates) requirePrediction(t *testing.T, want map[string]fate) {
+func (f *fates) requirePrediction(t *testing.T, want map[string]fate) (verdict string) {
 	t.Helper()
 	f.repo.Write(t, testbed.Files{"roster.yaml": f.roster})
-	result := f.repo.Roster(t, "diff", "--base=HEAD", "--format=json")
+	result := f.repo.Roster(t, "diff", "--base=HEAD", "--format=json", "--fail-on=at-risk")
 	var report struct {
+		Verdict      string
 		Applications []struct {
 			Name string
 			fate
@@ -199,11 +205,12 @@ func (f *fates) requirePrediction(t *testing.T, want map[string]fate) {
 	if !maps.Equal(got, want) || result.Status != wantStatus {
 		t.Fatalf("predicted %v with status %d, want %v with %d\n%s", got, result.Status, want, wantStatus, result.Stderr)
 	}
+	return report.Verdict
 }
 
 // merge commits the roster. Every Application and workload must survive that the prediction does not give up.
 // For one that is at risk, the order decides.
-func (f *fates) merge(t *testing.T, predicted map[string]fate, order order) {
+func (f *fates) merge(t *testing.T, verdict string, predicted map[string]fate, order order) {
 	t.Helper()
 	var survivors, casualties []testbed.Ref
 	expect := func(ref testbed.Ref, deleted bool) {
@@ -213,7 +220,9 @@ func (f *fates) merge(t *testing.T, predicted map[string]fate, order order) {
 			survivors = append(survivors, ref)
 		}
 	}
+	workloads := map[string]func() error{}
 	for name, workload := range f.running {
+		workloads[name] = testbed.Survive(t, workload)
 		app, prediction := f.hub.ArgoCD.Application(name), predicted[name]
 		removed := prediction.Change == "delete" && !prediction.Stays
 		if prediction.Workloads == "at-risk" {
@@ -244,12 +253,15 @@ func (f *fates) merge(t *testing.T, predicted map[string]fate, order order) {
 			f.awaitDeployed(t, name)
 		}
 	}
-	// Argo CD deletes workloads before their Application, so with that gone there is little to wait for.
-	period := time.Second
-	if len(casualties) == 0 {
-		period = settle
+	// Argo CD deletes workloads before their Application, and every Application is either lost or must survive.
+	f.hub.AwaitHandled(t, f.app)
+	testbed.Require(t, survive)
+
+	seen := observation{Verdict: verdict}
+	for name, isSame := range workloads {
+		seen.note("workloads of "+name, isSame() == nil)
 	}
-	testbed.Consistently(t, period, survive)
+	f.record.add(t, seen)
 }
 
 // awaitSyncFinished does not wait for Synced, which Roster's Application never is while it holds an ApplicationSet

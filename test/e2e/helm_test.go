@@ -92,7 +92,7 @@ func renderedObjects(t *testing.T, result testbed.Result) (objects []string) {
 }
 
 func TestChartsMatchHelm(t *testing.T) {
-	for _, environment := range []string{"helm-3", "renderers"} {
+	for _, environment := range []string{"helm-3", "helm-4"} {
 		s := newShop(t, environment)
 		for name, test := range map[string]struct {
 			values string
@@ -151,14 +151,14 @@ func TestChartSymlinksStayInTheRepository(t *testing.T) {
 	}
 
 	t.Run("inside", func(t *testing.T) {
-		s := newShop(t, "renderers")
+		s := newShop(t, "helm-4")
 		s.Write(t, testbed.Files{"common.conf": "shared=yes"})
 		link(t, s, "../../common.conf", "shop/files/linked.conf")
 		requireText(t, strings.Join(renderedObjects(t, s.generate(t, "shop", "")), "\n"), "shared=yes")
 	})
 	for _, form := range []string{"absolute", "relative"} {
 		t.Run(form, func(t *testing.T) {
-			s, target := newShop(t, "renderers"), outside
+			s, target := newShop(t, "helm-4"), outside
 			if form == "relative" {
 				var err error
 				if target, err = filepath.Rel(filepath.Join(s.Dir, "shop/files"), outside); err != nil {

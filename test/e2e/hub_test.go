@@ -5,15 +5,11 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/argocd-roster/roster/test/e2e/testbed"
 )
-
-// settle is how long something must not happen. It covers two of the roster's refresh intervals.
-const settle = 5 * time.Second
 
 // TestHub shares one hub among its scenarios. Each leaves the fleet as it found it, and can run alone.
 func TestHub(t *testing.T) {
@@ -84,12 +80,21 @@ func (f *fleet) testWorkloads(t *testing.T) {
 	}
 }
 
-// requireSteady fails on any drift. Self-healing could hide one between two
-// looks, so there must be no new sync either.
+// requireSurvival makes the check from Survive once the hub has handled the newest roster.
+func (f *fleet) requireSurvival(t *testing.T, survive func() error) {
+	t.Helper()
+	f.hub.AwaitHandled(t, f.app)
+	testbed.Require(t, survive)
+}
+
+// requireSteady fails on any drift after ESO's next refresh. Self-healing could hide one, so there must be no new
+// sync either.
 func (f *fleet) requireSteady(t *testing.T) {
 	t.Helper()
 	before := f.awaitSynced(t)
-	testbed.Consistently(t, settle, func() error {
+	testbed.AwaitESORefresh(t, f.externalSecret("east"))
+	f.hub.AwaitHandled(t, f.app)
+	testbed.Require(t, func() error {
 		app := testbed.Refresh(t, f.app)
 		if app.Status.OperationState.StartedAt != before.Status.OperationState.StartedAt {
 			return fmt.Errorf("Argo CD synced again: %+v", app.Status)
@@ -101,7 +106,7 @@ func (f *fleet) requireSteady(t *testing.T) {
 func (f *fleet) testSteadyState(t *testing.T) {
 	survive := testbed.Survive(t, f.everything()...)
 	f.requireSteady(t)
-	testbed.Consistently(t, 0, survive)
+	f.requireSurvival(t, survive)
 }
 
 func (f *fleet) testAnnotation(t *testing.T) {
@@ -127,7 +132,7 @@ func (f *fleet) testMistypedPurpose(t *testing.T) {
 		}
 	}
 
-	testbed.Consistently(t, settle, survive)
+	f.requireSurvival(t, survive)
 	if got := testbed.Await[corev1.Secret](t, f.secret("east")).Labels["purpose"]; got != "stage" {
 		t.Errorf("the purpose became %q", got)
 	}
@@ -145,7 +150,7 @@ func (f *fleet) requireSecretKept(t *testing.T, cluster string, spoil func()) {
 		}
 		return nil
 	})
-	testbed.Consistently(t, time.Second, func() error {
+	testbed.Require(t, func() error {
 		now, err := testbed.Get[corev1.Secret](f.secret(cluster))
 		if err == nil && now.ResourceVersion != before.ResourceVersion {
 			return fmt.Errorf("the Secret was rewritten: %q", now.Data)
@@ -207,7 +212,7 @@ func (f *fleet) testRotation(t *testing.T) {
 	if image != "shop:2" {
 		t.Errorf("the image is %q", image)
 	}
-	testbed.Consistently(t, 0, survive)
+	f.requireSurvival(t, survive)
 }
 
 func (f *fleet) testDeselection(t *testing.T) {
@@ -218,12 +223,12 @@ func (f *fleet) testDeselection(t *testing.T) {
 	testbed.Eventually(t, f.hub.ArgoCD.Application("shop-east").Gone)
 	testbed.Eventually(t, f.workload("scratch-east").Gone)
 	testbed.Eventually(t, f.hub.ArgoCD.Application("scratch-east").Gone)
-	testbed.Consistently(t, time.Second, survive)
+	f.requireSurvival(t, survive)
 
 	// Going back adopts the workload that was kept.
 	f.sync(t, f.roster)
 	testbed.Await(t, f.hub.ArgoCD.Application("shop-east"), testbed.SyncedTo(f.workloads.Git(t, "rev-parse", "HEAD")))
-	testbed.Consistently(t, 0, survive)
+	f.requireSurvival(t, survive)
 }
 
 func (f *fleet) testParameters(t *testing.T) {
@@ -248,7 +253,7 @@ clusters:
 	app.Patch(t, `{"metadata":{"finalizers":["resources-finalizer.argocd.argoproj.io"]}}`)
 	f.hub.Cluster.Kubectl(t, "delete", "application", "other", "--namespace="+testbed.Namespace, "--wait=false")
 	testbed.Eventually(t, app.Gone)
-	testbed.Consistently(t, time.Second, survive)
+	f.requireSurvival(t, survive)
 
 	f.hub.Cluster.Kubectl(t, "delete", "externalsecret", "cluster-other", "--namespace="+testbed.Namespace)
 	testbed.Eventually(t, f.secret("other").Gone)
@@ -275,7 +280,7 @@ func (f *fleet) testV1beta1(t *testing.T) {
 	f.requireSteady(t)
 
 	f.sync(t, f.roster)
-	testbed.Consistently(t, 0, survive)
+	f.requireSurvival(t, survive)
 }
 
 func (f *fleet) testMissingVersion(t *testing.T) {
@@ -290,7 +295,7 @@ func (f *fleet) testMissingVersion(t *testing.T) {
 
 	serveV1beta1(false) // as from ESO 0.17 on
 	requireText(t, comparisonError(t, f.push(t, v1beta1+f.roster)), "externalSecretsVersion", "v1beta1")
-	testbed.Consistently(t, time.Second, survive)
+	f.requireSurvival(t, survive)
 
 	f.sync(t, f.roster)
 	serveV1beta1(true)

@@ -117,11 +117,13 @@ func TestImmutableFields(t *testing.T) {
 	h.start(t)
 	h.write(t, shopWith(application{}, before))
 	h.repo.Commit(t, nil)
+	record := newRecord(t, h.repo, "fleet")
 	predicted := h.predict(t, shopBecomes(after))
 
 	cluster := testbed.StartCluster(t, "edits")
 	cluster.Apply(t, "{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: grows}, provisioner: disk.test, allowVolumeExpansion: true}")
 	requireStatus(t, cluster.TryApply(t, before), 0)
+	var seen observation
 	for _, o := range objects {
 		if o.kind == "PersistentVolumeClaim" { // only a bound claim can grow
 			cluster.Kubectl(t, "patch", "pvc", o.name, "--subresource=status", "--type=merge",
@@ -134,7 +136,14 @@ func TestImmutableFields(t *testing.T) {
 		if got := predicted.refusedField(o.name); got != o.field {
 			t.Errorf("%+v: diff names the field %q", o.objectEdit, got)
 		}
+		if answer.Status == 0 {
+			seen.Accepted = append(seen.Accepted, o.name)
+		} else {
+			seen.Refused = append(seen.Refused, o.name)
+		}
 	}
+	record.add(t, seen)
+	record.save(t, t.Name())
 }
 
 // refusedField returns the immutable field that the prediction names for an object, or "".

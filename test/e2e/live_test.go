@@ -111,6 +111,7 @@ func (s *sequence) run(t *testing.T, want int, args ...string) testbed.Result {
 // requireOnlyLiveFails checks the uncommitted roster. The reason must be given for this sequence's own workload.
 func (s *sequence) requireOnlyLiveFails(t *testing.T, reason string) {
 	t.Helper()
+	record := newRecord(t, s.repo, ".")
 	s.repo.Write(t, testbed.Files{"roster.yaml": s.roster})
 	requireStatus(t, s.repo.Roster(t, "diff", "--base=HEAD"), 0)
 
@@ -135,6 +136,8 @@ func (s *sequence) requireOnlyLiveFails(t *testing.T, reason string) {
 	if !isHarmed || !slices.Contains(reasons, reason) {
 		t.Errorf("want the workload harmed for the reason %s, got: %s", reason, result.Stdout)
 	}
+	record.add(t, observation{Verdict: "destructive", Live: listHub(t, s.hub.Cluster, s.name)})
+	record.save(t, t.Name())
 }
 
 func (s *sequence) testPreservingHasNotArrived(t *testing.T) {
@@ -240,7 +243,7 @@ func (s *sequence) testSecretThatGitDoesNotKnow(t *testing.T) {
 	s.hub.Cluster.Apply(t, fmt.Sprintf(`
 apiVersion: v1
 kind: Secret
-metadata: {name: by-hand, namespace: argocd, labels: {argocd.argoproj.io/secret-type: cluster}}
+metadata: {name: shared-by-hand, namespace: argocd, labels: {argocd.argoproj.io/secret-type: cluster}}
 stringData: {name: legacy, server: %q, config: '{"bearerToken":%q,"tlsClientConfig":{"caData":%q}}'}
 `, s.server, s.eastToken, encode(s.remote.CA)))
 	s.edit(t, fmt.Sprintf("  - {name: %[1]s, server: %[2]q, labels: {%[1]s: old}}\n", s.name, s.server), "")

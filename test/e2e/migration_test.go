@@ -3,6 +3,7 @@ package e2e
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -104,6 +105,14 @@ func (m *move) survive(t *testing.T, others ...testbed.Ref) func() error {
 	return testbed.Survive(t, append(others, m.secret, app, workload)...)
 }
 
+// requireSurvival makes the check from Survive once the hub has handled the newest commit of each owner.
+func (m *move) requireSurvival(t *testing.T, survive func() error) {
+	t.Helper()
+	owners := []testbed.Ref{m.hub.ArgoCD.Application(m.name), m.hub.ArgoCD.Application(m.name + "-roster")}
+	m.hub.AwaitHandled(t, slices.DeleteFunc(owners, func(app testbed.Ref) bool { return app.Gone() == nil })...)
+	testbed.Require(t, survive)
+}
+
 func (m *move) handwrittenExternalSecret() testbed.Ref {
 	return m.hub.Ref(testbed.ExternalSecrets, "register-"+m.name)
 }
@@ -147,7 +156,7 @@ func (m *move) testInPlace(t *testing.T) {
 	requireText(t, m.hub.Cluster.Kubectl(t, "get", "externalsecret", "register-"+m.name, "--namespace=argocd", "--output=yaml"), "Delete=false", "toJson")
 
 	m.requireRotation(t)
-	testbed.Consistently(t, settle, survive)
+	m.requireSurvival(t, survive)
 }
 
 func (m *move) testOtherApplication(t *testing.T) {
@@ -157,7 +166,7 @@ func (m *move) testOtherApplication(t *testing.T) {
 
 	old.push(t, testbed.Files{"cluster.yaml": replace(t, manifest, "\nmetadata:\n", "\nmetadata:\n  annotations: {argocd.argoproj.io/sync-options: Prune=false}\n")})
 	old.push(t, testbed.Files{"cluster.yaml": ""})
-	testbed.Consistently(t, time.Second, survive)
+	m.requireSurvival(t, survive)
 
 	m.startRoster(t, m.name+"-roster", roster)
 	old.awaitSynced(t) // it has let go, though the object is no longer guarded:
@@ -171,7 +180,7 @@ func (m *move) testOtherApplication(t *testing.T) {
 	testbed.Eventually(t, old.app.Gone)
 
 	m.requireRotation(t)
-	testbed.Consistently(t, settle, survive)
+	m.requireSurvival(t, survive)
 }
 
 func (m *move) testOtherApplicationUnguarded(t *testing.T) {
@@ -182,7 +191,7 @@ func (m *move) testOtherApplicationUnguarded(t *testing.T) {
 	old.push(t, testbed.Files{"cluster.yaml": ""})
 	testbed.Eventually(t, m.secret.Gone)
 	testbed.Eventually(t, app.Gone)
-	testbed.Consistently(t, time.Second, survive)
+	m.requireSurvival(t, survive)
 }
 
 // roster lists the cluster with a login and further fields.
@@ -226,7 +235,7 @@ func (m *move) testChangeOfKind(t *testing.T) {
 	testbed.Await(t, m.secret, hasOwners(1), hasToken(m.token))
 	o.awaitSynced(t)
 	m.requireRedeploy(t, "plugin")
-	testbed.Consistently(t, settle, survive)
+	m.requireSurvival(t, survive)
 
 	plugin = pluginLogin(t, m.remote.AdminToken(t, m.name+"-plugin-again"))
 	o.push(t, m.roster(storedToken, orphan))
@@ -237,7 +246,7 @@ func (m *move) testChangeOfKind(t *testing.T) {
 	o.push(t, m.roster(plugin))
 	testbed.Await(t, m.secret, hasOwners(0), hasToken(""))
 	m.requireRedeploy(t, "first")
-	testbed.Consistently(t, settle, survive)
+	m.requireSurvival(t, survive)
 }
 
 func (m *move) testHandwrittenSecret(t *testing.T) {
@@ -274,7 +283,8 @@ stringData:
 
 	m.hub.Cluster.Kubectl(t, "annotate", "secret", secret.Name, "--namespace=argocd", corev1.LastAppliedConfigAnnotation+"-")
 	m.hub.Cluster.Kubectl(t, "label", "secret", secret.Name, "--namespace=argocd", "tier-")
-	testbed.Consistently(t, settle, survive)
+	testbed.AwaitESORefresh(t, m.hub.Ref(testbed.ExternalSecrets, secret.Name))
+	m.requireSurvival(t, survive)
 	if now := testbed.Await[corev1.Secret](t, m.secret); now.Labels["tier"] != "" || now.Annotations[corev1.LastAppliedConfigAnnotation] != "" {
 		t.Errorf("what was removed came back: %+v", now.ObjectMeta)
 	}
@@ -314,7 +324,7 @@ func (m *move) testKindBackWithoutOrphan(t *testing.T) {
 
 	o.push(t, m.roster(pluginLogin(t, m.token)))
 	testbed.Await(t, m.secret, hasOwners(1))
-	testbed.Consistently(t, time.Second, survive)
+	m.requireSurvival(t, survive)
 
 	m.hub.Cluster.Kubectl(t, "delete", "externalsecret", m.name+"-credentials", "--namespace=argocd")
 	requireLost(t, survive)
@@ -331,5 +341,5 @@ func (m *move) testKindBackWithoutReplace(t *testing.T) {
 	if secret := testbed.Await(t, m.secret, hasToken("")); secret.Data["shard"] == nil {
 		t.Error("the dropped key is gone, so Replace=true is not needed")
 	}
-	testbed.Consistently(t, time.Second, survive)
+	m.requireSurvival(t, survive)
 }

@@ -92,12 +92,12 @@ func TestPartition(t *testing.T) {
 		p.push(t, "syncOptions: [Prune=false]")
 		p.setCount(t, 3)
 		p.push(t)
-		testbed.Consistently(t, settle, survive)
+		testbed.Require(t, survive)
 
 		p.push(t, "syncOptions: [Prune=false]")
 		p.setCount(t, 2)
 		p.push(t)
-		testbed.Consistently(t, settle, survive)
+		testbed.Require(t, survive)
 	})
 	t.Run("unguarded", func(t *testing.T) {
 		t.Parallel()
@@ -140,6 +140,7 @@ func (p *parts) push(t *testing.T, defaults ...string) {
 	for _, o := range p.owners {
 		o.awaitSynced(t)
 	}
+	p.hub.ArgoCD.AwaitConsequences(t, p.name)
 }
 
 func (p *parts) apply(t *testing.T, k, n int) owner {
@@ -160,8 +161,7 @@ func (p *parts) setCount(t *testing.T, n int) {
 	p.owners = nil
 	for k := 1; k <= n; k++ {
 		p.owners = append(p.owners, p.apply(t, k, n))
-		testbed.Refresh(t, p.owners[k-1].app)
-		time.Sleep(2 * time.Second) // for a sync that the refresh starts
+		p.hub.AwaitHandled(t, p.owners[k-1].app)
 	}
 
 	owned := 0

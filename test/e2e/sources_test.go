@@ -66,11 +66,11 @@ func TestSources(t *testing.T) {
 	}
 	for _, suite := range []sourceSuite{
 		{name: "helm 3", environment: "helm-3", argoCDVersion: testbed.ArgoCD3},
-		{name: "helm 4", environment: "renderers", argoCDVersion: "3.5"},
+		{name: "helm 4", environment: "helm-4", argoCDVersion: "3.5"},
 	} {
 		t.Run(suite.name, func(t *testing.T) {
 			suite.helm = testbed.Tool(t, suite.environment, "helm")
-			path := []string{filepath.Dir(suite.helm), filepath.Dir(testbed.Tool(t, "renderers", "kustomize")), os.Getenv("PATH")}
+			path := []string{filepath.Dir(suite.helm), filepath.Dir(testbed.Tool(t, "helm-4", "kustomize")), os.Getenv("PATH")}
 			t.Setenv("PATH", strings.Join(path, string(os.PathListSeparator)))
 			suite.cluster = testbed.StartCluster(t, "hub")
 			suite.argoCD = testbed.StartArgoCD(t, suite.cluster, testbed.ArgoCDOptions{

@@ -86,6 +86,9 @@ func (tr *trial) runRandomRound(t *testing.T, files testbed.Files, first []strin
 	if t.Failed() {
 		t.Log(tr.repo.Git(t, "show", "--unified=100"))
 	}
+	seen := tr.observe(t, protected)
+	seen.MayBeUnfinished = true
+	tr.record.add(t, seen)
 
 	count.rounds.Add(1)
 	if p.isGreen() {

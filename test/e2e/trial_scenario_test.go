@@ -59,6 +59,7 @@ func (tr *trial) deploy(t *testing.T, files testbed.Files) {
 	}
 	tr.merge(t, files, nil, func() {})
 	tr.awaitCreated(t, p)
+	tr.record.add(t, observation{})
 }
 
 func (h history) requirePrediction(t *testing.T, s step) prediction {
@@ -92,7 +93,7 @@ func (tr *trial) runStep(t *testing.T, s step) {
 	tr.pick(t, before, slices.Collect(maps.Keys(s.fates)))
 	for key, uid := range before {
 		switch fate := p.fateOf(key); {
-		case key.kind == "Application" || key.kind == "Secret":
+		case key.isHubObject():
 			if s.keepsOnHub {
 				survivors[key] = uid
 			}
@@ -123,6 +124,10 @@ func (tr *trial) runStep(t *testing.T, s step) {
 	tr.awaitInventory(t, lossOf(destroyed))
 	tr.survivors = survivors
 	tr.checkSurvivors(t)
+
+	seen := tr.observe(t, before)
+	seen.Verdict = s.verdict
+	tr.record.add(t, seen)
 }
 
 // pick returns the named objects, which must be there: a fate for something that never ran would show nothing.

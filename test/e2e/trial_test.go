@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -38,9 +39,10 @@ func TestPredictions(t *testing.T) {
 	all.Wait()
 
 	// A deletion that came after its trial had ended is still one that was not predicted.
-	time.Sleep(settle)
-	for _, check := range hub.lastChecks {
-		check(t)
+	hub.argoCD.AwaitConsequences(t, "")
+	for name, tr := range hub.passed {
+		tr.checkSurvivors(t)
+		tr.record.save(t, name)
 	}
 }
 
@@ -51,17 +53,17 @@ type trialHub struct {
 	login       string // an `auth` for the remote cluster that has nothing to fetch
 	slots       chan struct{}
 
-	mutex      sync.Mutex
-	started    int
-	lastChecks []func(*testing.T)
-	parent     *testing.T // repositories and aliases outlive their trial, as its Applications do
+	mutex   sync.Mutex
+	started int
+	passed  map[string]*trial // by the name of the test
+	parent  *testing.T        // repositories and aliases outlive their trial, as its Applications do
 }
 
 func startTrialHub(t *testing.T) *trialHub {
 	t.Helper()
 	h := &trialHub{
 		hub: testbed.StartCluster(t, "hub"), remote: testbed.StartCluster(t, "remote"),
-		slots: make(chan struct{}, concurrentTrials), parent: t,
+		slots: make(chan struct{}, concurrentTrials), passed: map[string]*trial{}, parent: t,
 	}
 	for _, group := range []string{"example.test", "other.test"} {
 		h.hub.Apply(t, strings.ReplaceAll(testdata(t, "widgets.yaml"), "GROUP", group))
@@ -80,11 +82,13 @@ func (h *trialHub) runTrial(t *testing.T, name string, run func(*testing.T, *tri
 	t.Run(name, func(t *testing.T) {
 		tr := h.newTrial()
 		tr.start(t)
+		tr.record = newRecord(t, tr.repo, "fleet",
+			tr.id, "trial", h.login, "{exec: {command: login}}", fmt.Sprintf(", tls: {ca: %q}", encode(h.remote.CA)), "")
 		run(t, tr)
 		if !t.Failed() {
 			h.mutex.Lock()
 			defer h.mutex.Unlock()
-			h.lastChecks = append(h.lastChecks, tr.checkSurvivors)
+			h.passed[t.Name()] = tr
 		}
 	})
 }
@@ -164,14 +168,14 @@ func (p prediction) fateOf(key liveKey) string {
 func (h history) predict(t *testing.T, files testbed.Files) prediction {
 	t.Helper()
 	h.write(t, files)
-	result := h.repo.Roster(t, "diff", "fleet", "--base=HEAD", "--format=json")
+	result := h.repo.Roster(t, "diff", "fleet", "--base=HEAD", "--format=json", "--fail-on=unknown")
 	if result.Stdout == "" {
 		t.Fatalf("diff exited with %d: %s", result.Status, result.Stderr)
 	}
 	var p prediction
 	fromJSON(t, result.Stdout, &p)
 	t.Logf("%s: predicted %+v", h.id, p)
-	if fails := p.Verdict == "destructive" || p.Verdict == "broken"; fails != (result.Status == 1) {
+	if p.isGreen() != (result.Status == 0) {
 		t.Errorf("the verdict is %s, and the exit code %d\n%s", p.Verdict, result.Status, result.Stderr)
 	}
 	return p
@@ -182,6 +186,7 @@ type trial struct {
 	*trialHub
 	history
 	survivors inventory // of the last merge
+	record    *record
 }
 
 // merge commits the work tree, and lets the named Applications sync before any other sees the commit.
@@ -211,8 +216,7 @@ func (tr *trial) merge(t *testing.T, files testbed.Files, first []string, betwee
 // trialApplication is an Application, with what tells whether the controller has work left.
 type trialApplication struct {
 	testbed.Application
-	Spec      object `json:"spec"`
-	Operation object `json:"operation"`
+	Spec object `json:"spec"`
 }
 
 func (tr *trial) applications(t *testing.T) []trialApplication {
@@ -296,6 +300,7 @@ func (tr *trial) converge(t *testing.T, deletionMayWait bool) {
 		before := describe()
 		tr.refreshAll(t)
 		tr.awaitIdle(t, deletionMayWait)
+		tr.argoCD.AwaitConsequences(t, tr.id)
 		if describe() != before {
 			return errors.New("the Applications keep changing")
 		}
@@ -330,6 +335,17 @@ type liveKey struct {
 }
 
 func (k liveKey) String() string { return k.kind + " " + k.name }
+
+func (k liveKey) inRecord() string {
+	cluster := "remote"
+	if k.onHub {
+		cluster = "hub"
+	}
+	return fmt.Sprintf("%s %s %s", cluster, path.Join(k.group, k.kind), path.Join(k.namespace, k.name))
+}
+
+// isHubObject reports whether it is an Application or a cluster Secret, which have no fate of their own.
+func (k liveKey) isHubObject() bool { return k.kind == "Application" || k.kind == "Secret" }
 
 // inventory has the UID of each of a trial's objects that is not being deleted.
 type inventory map[liveKey]string
@@ -389,6 +405,19 @@ func (tr *trial) inventory(t *testing.T) inventory {
 		}
 	}
 	return live
+}
+
+// observe says what has become of the resources of an earlier inventory.
+func (tr *trial) observe(t *testing.T, earlier inventory) observation {
+	t.Helper()
+	var seen observation
+	now := tr.inventory(t)
+	for key, uid := range earlier {
+		if !key.isHubObject() {
+			seen.note(key.inRecord(), now[key] == uid)
+		}
+	}
+	return seen
 }
 
 func (tr *trial) checkSurvivors(t *testing.T) {

@@ -33,7 +33,7 @@ func repoServer(t *testing.T, component bool) appsv1.Deployment {
 	}
 	write(t, dir, "kustomization.yaml", kustomization)
 	var deployment appsv1.Deployment
-	must(t, yaml.UnmarshalStrict([]byte(run(t, dir, testbed.Tool(t, "renderers", "kustomize"), "build")), &deployment))
+	must(t, yaml.UnmarshalStrict([]byte(run(t, dir, testbed.Tool(t, "helm-4", "kustomize"), "build")), &deployment))
 	return deployment
 }
 

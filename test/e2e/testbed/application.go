@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
 	"testing"
 	"time"
 
@@ -16,6 +17,7 @@ const refreshAnnotation = "argocd.argoproj.io/refresh"
 // Application is the part of an Argo CD Application that tests look at.
 type Application struct {
 	metav1.ObjectMeta `json:"metadata"`
+	Operation         *struct{} `json:"operation"` // set while a sync is requested or running
 	Status            struct {
 		Conditions []Condition `json:"conditions"`
 		Sync       struct {
@@ -113,9 +115,15 @@ spec:
 // RequestRefresh is Refresh without the wait, for an Application that Argo CD may be ignoring or deleting.
 func RequestRefresh(t testing.TB, app Ref) {
 	t.Helper()
+	request(t, app, refreshAnnotation, "hard")
+}
+
+// request sets an annotation that a controller removes when it has acted on it. The object may be gone.
+func request(t testing.TB, object Ref, annotation, value string) {
+	t.Helper()
 	// A request may be left over from a pause, and writing the same value again would be no event.
-	for _, value := range []string{`null`, `"hard"`} {
-		if err := app.patch(fmt.Sprintf(`{"metadata":{"annotations":{%q:%s}}}`, refreshAnnotation, value)); !apierrors.IsNotFound(err) {
+	for _, value := range []string{"null", strconv.Quote(value)} {
+		if err := object.patch(fmt.Sprintf(`{"metadata":{"annotations":{%q:%s}}}`, annotation, value)); !apierrors.IsNotFound(err) {
 			must(t, err)
 		}
 	}

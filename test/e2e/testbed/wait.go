@@ -31,15 +31,8 @@ func Within(t testing.TB, limit time.Duration, check func() error) {
 	}
 }
 
-// Consistently fails if check returns an error at any time in the period.
-func Consistently(t testing.TB, period time.Duration, check func() error) {
+// Require fails unless the check passes now. To show that something did not happen, call it after AwaitHandled.
+func Require(t testing.TB, check func() error) {
 	t.Helper()
-	for start := time.Now(); ; time.Sleep(pollInterval) {
-		if err := check(); err != nil {
-			t.Fatalf("after %s: %v", time.Since(start).Round(time.Millisecond), err)
-		}
-		if time.Since(start) > period {
-			return
-		}
-	}
+	must(t, check())
 }
