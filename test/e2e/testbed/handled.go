@@ -129,7 +129,9 @@ func isReconciled(ref Ref) error {
 		return nil
 	}
 	_, isPending := applicationSet.Annotations[applicationSetRefreshAnnotation]
-	stopsEarly := applicationSet.DeletionTimestamp != nil || applicationSet.Condition("ParametersGenerated").Status == "False"
+	failure := applicationSet.Condition("ErrorOccurred")
+	hasFailed := failure.Status == "True" && failure.Reason != "ApplicationValidationError" // it goes on after that one
+	stopsEarly := hasFailed || applicationSet.DeletionTimestamp != nil
 	if isPending && !stopsEarly {
 		return fmt.Errorf("%s has not been reconciled: %+v", ref, applicationSet.Status)
 	}

@@ -121,6 +121,7 @@ func decode[T any](from any) (T, error) {
 type Condition struct {
 	Type    string `json:"type"`
 	Status  string `json:"status"`
+	Reason  string `json:"reason"`
 	Message string `json:"message"`
 }
 
