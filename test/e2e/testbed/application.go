@@ -118,7 +118,7 @@ func RequestRefresh(t testing.TB, app Ref) {
 	request(t, app, refreshAnnotation, "hard")
 }
 
-// request sets an annotation that a controller removes when it has acted on it. The object may be gone.
+// request sets an annotation that makes a controller act. The object may be gone.
 func request(t testing.TB, object Ref, annotation, value string) {
 	t.Helper()
 	// A request may be left over from a pause, and writing the same value again would be no event.

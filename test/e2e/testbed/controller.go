@@ -17,6 +17,11 @@ func (c *Cluster) GarbageCollector() Controller {
 // Controller returns one of Argo CD's components. For RepoServer, that is without Redis and the sidecar.
 func (a *ArgoCD) Controller(t testing.TB, component Component) Controller {
 	t.Helper()
+	return processes{a.process(t, component)}
+}
+
+func (a *ArgoCD) process(t testing.TB, component Component) *process {
+	t.Helper()
 	name := map[Component]string{
 		RepoServer:               "argocd-repo-server",
 		ApplicationController:    "argocd-application-controller",
@@ -24,7 +29,7 @@ func (a *ArgoCD) Controller(t testing.TB, component Component) Controller {
 	}[component]
 	for _, p := range a.processes {
 		if p.name == name {
-			return processes{p}
+			return p
 		}
 	}
 	t.Fatalf("%s was not started", name)

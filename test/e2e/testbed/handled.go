@@ -1,8 +1,10 @@
 package testbed
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -11,9 +13,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 )
-
-// The ApplicationSet controller removes this annotation at the end of a reconciliation, after its deletions.
-const applicationSetRefreshAnnotation = "argocd.argoproj.io/application-set-refresh"
 
 // AwaitHandled waits until each controller has handled the newest commit of the Applications, in the order in which
 // a change passes through them. Whatever that commit deletes on the hub is then gone, or has a deletionTimestamp.
@@ -109,33 +108,41 @@ func (a *ArgoCD) reconcileApplicationSets(t testing.TB, text string) {
 	t.Helper()
 	applicationSets, err := List[Conditioned](a.cluster, ApplicationSets, Namespace)
 	must(t, err)
-	var requested []Ref
+	earlier := map[string]int{}
 	for _, applicationSet := range applicationSets {
-		if strings.Contains(applicationSet.Name, text) {
-			ref := a.cluster.Ref(ApplicationSets, Namespace, applicationSet.Name)
-			request(t, ref, applicationSetRefreshAnnotation, "true")
-			requested = append(requested, ref)
+		if name := applicationSet.Name; strings.Contains(name, text) {
+			earlier[name] = a.reconciliations(t, name)
+			// Any new annotation starts one. With Argo CD's own for that, the controller would also rewrite the spec.
+			request(t, a.cluster.Ref(ApplicationSets, Namespace, name), "testbed/reconcile", applicationSet.ResourceVersion)
 		}
 	}
-	for _, ref := range requested {
-		Eventually(t, func() error { return isReconciled(ref) })
+	for name, count := range earlier {
+		Eventually(t, func() error {
+			if a.reconciliations(t, name) > count {
+				return nil
+			}
+			return a.stopsEarly(name)
+		})
 	}
 }
 
-// isReconciled also passes for an ApplicationSet that fails or is being deleted: the controller stops early for those.
-func isReconciled(ref Ref) error {
-	applicationSet, err := Get[Conditioned](ref)
-	if apierrors.IsNotFound(err) {
-		return nil
-	}
-	_, isPending := applicationSet.Annotations[applicationSetRefreshAnnotation]
+// reconciliations counts how often the controller has got through an ApplicationSet, its deletions included.
+func (a *ArgoCD) reconciliations(t testing.TB, name string) int {
+	t.Helper()
+	log, err := os.ReadFile(a.process(t, ApplicationSetController).logPath())
+	must(t, err)
+	return bytes.Count(log, fmt.Appendf(nil, `"Name":%q},"level":"info","msg":"end reconcile`, name))
+}
+
+// stopsEarly passes for an ApplicationSet that is gone, is being deleted or fails: no reconciliation of it ends.
+func (a *ArgoCD) stopsEarly(name string) error {
+	applicationSet, err := Get[Conditioned](a.cluster.Ref(ApplicationSets, Namespace, name))
 	failure := applicationSet.Condition("ErrorOccurred")
 	hasFailed := failure.Status == "True" && failure.Reason != "ApplicationValidationError" // it goes on after that one
-	stopsEarly := hasFailed || applicationSet.DeletionTimestamp != nil
-	if isPending && !stopsEarly {
-		return fmt.Errorf("%s has not been reconciled: %+v", ref, applicationSet.Status)
+	if apierrors.IsNotFound(err) || hasFailed || applicationSet.DeletionTimestamp != nil {
+		return nil
 	}
-	return err
+	return errors.Join(err, fmt.Errorf("the ApplicationSet %s has not been reconciled: %+v", name, applicationSet.Status))
 }
 
 func hasCondition(conditions []Condition, conditionType, status string) bool {
