@@ -35,7 +35,7 @@ func (c *Client) Artifact(ctx context.Context, url, revision string) (repo.Repos
 		pinned: isDigest(revision),
 		download: func(granted access) (record, error) {
 			layer, err := granted.pull(ctx, from, revision, isRange(revision), isArchive, c.cache.bounds.repository)
-			return record{Version: layer.manifestDigest, Digest: layer.digest, MediaType: layer.mediaType}, err
+			return record{Version: layer.manifestDigest, Digest: layer.digest, MediaType: layer.mediaType, Public: !layer.usedCredentials}, err
 		},
 		load: func(r record) (repo.Repository, error) {
 			files, err := c.cache.unpack(r)

@@ -34,9 +34,8 @@ func (c *Client) Chart(ctx context.Context, repoURL, name, version string) (*Cha
 	if from.Scheme == "oci" {
 		names = append(names, ociChild(from, name))
 	}
-	key := func(version string) string { return fmt.Sprintf("chart %q %q %q", from.key(), name, version) }
 	return obtain(ctx, c, item[*Chart]{
-		key:    key(version),
+		key:    chartKey(from, name, version),
 		from:   names,
 		what:   describe(from.display(), name, version),
 		pinned: isExactVersion(version) || isDigest(version),
@@ -53,13 +52,17 @@ func (c *Client) Chart(ctx context.Context, repoURL, name, version string) (*Cha
 				return r, err
 			}
 			// Pinning a range to the version that it gave then needs no download.
-			return r, c.cache.store.writeRecord(key(r.Version), r)
+			return r, c.cache.store.writeRecord(chartKey(from, name, r.Version), r)
 		},
 		load: func(r record) (*Chart, error) {
 			archive, err := c.cache.store.readBlob(r.Digest)
 			return &Chart{Archive: archive, Version: r.Version, Digest: r.Digest}, err
 		},
 	})
+}
+
+func chartKey(repository address, name, version string) string {
+	return fmt.Sprintf("helm chart %q %q %q", repository.key(), name, version)
 }
 
 // isExactVersion is false for 1.2, which Helm reads as 1.2.x.
@@ -174,16 +177,18 @@ func (a access) indexedChart(ctx context.Context, repository address, name, vers
 	if entry.Digest != "" {
 		expected = "sha256:" + strings.TrimPrefix(strings.ToLower(entry.Digest), "sha256:")
 	}
-	if a.client.cache.store.hasBlob(expected) {
-		return record{Version: entry.Version, Digest: expected}, nil
+	// Only this version's own archive is used again. An index may give several versions the same digest by mistake.
+	store := a.client.cache.store
+	if cached, err := store.readRecord(chartKey(repository, name, entry.Version)); err == nil && cached.Digest == expected && store.hasBlob(expected) {
+		return cached, nil
 	}
-	var digest string
+	archive := record{Public: true}
 	if file.Scheme == "oci" {
-		digest, err = a.archiveFromRegistry(ctx, file, entry.Version, expected)
+		archive, err = a.archiveFromRegistry(ctx, file, entry.Version, expected)
 	} else {
-		digest, err = a.archiveFromServer(ctx, repository, file, expected)
+		archive.Digest, err = a.archiveFromServer(ctx, repository, file, expected)
 	}
-	return record{Version: entry.Version, Digest: digest}, err
+	return record{Version: entry.Version, Digest: archive.Digest, Public: archive.Public && a.isAnonymous(repository)}, err
 }
 
 func (a access) archiveFromServer(ctx context.Context, repository, file address, expected string) (string, error) {
@@ -200,9 +205,9 @@ func (a access) archiveFromServer(ctx context.Context, repository, file address,
 }
 
 // archiveFromRegistry follows an index entry such as oci://registry/charts/web:1.2.3.
-func (a access) archiveFromRegistry(ctx context.Context, file address, version, expected string) (string, error) {
+func (a access) archiveFromRegistry(ctx context.Context, file address, version, expected string) (record, error) {
 	if err := a.follow(file); err != nil {
-		return "", err
+		return record{}, err
 	}
 	if name, tag, tagged := strings.Cut(file.Path, ":"); tagged {
 		file.Path, version = name, tag
@@ -210,9 +215,9 @@ func (a access) archiveFromRegistry(ctx context.Context, file address, version, 
 	registryAccess := access{client: a.client, trusted: a.client.trusts(file)}
 	pulled, manifestDigest, err := registryAccess.pullChart(ctx, file, version)
 	if err == nil && expected != "" && expected != pulled.Digest && expected != manifestDigest {
-		return "", wrongDigest(pulled.Digest, expected)
+		return record{}, wrongDigest(pulled.Digest, expected)
 	}
-	return pulled.Digest, err
+	return pulled, err
 }
 
 func wrongDigest(actual, expected string) error {

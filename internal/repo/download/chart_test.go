@@ -227,3 +227,17 @@ func TestHelmCertificateSettings(t *testing.T) {
 	wantUnavailable(t, chartError(t, fetching(t).Trusted(), s.URL, "1.0.0"), repo.DownloadFailed, "from HTTPS")
 	plain.wantRequests(t, 0)
 }
+
+func TestARepeatedDigestDoesNotGiveAnotherVersion(t *testing.T) {
+	isolate(t)
+	s, cache := newServer(t), fetching(t)
+	s.publish(t, "", "", "1.0.0", "2.0.0")
+	s.put("/index.yaml", fmt.Appendf(nil, `apiVersion: v1
+entries:
+  web:
+  - {version: 1.0.0, digest: %[1]q, urls: [web-1.0.0.tgz]}
+  - {version: 2.0.0, digest: %[1]q, urls: [web-2.0.0.tgz]}
+`, digestOf(chartArchive(t, "1.0.0"))))
+	wantChart(t, cache.Trusted(), s.URL, "1.0.0", "1.0.0")
+	wantUnavailable(t, chartError(t, cache.Trusted(), s.URL, "2.0.0"), repo.DownloadFailed, "but the index says")
+}

@@ -73,6 +73,13 @@ func (c *Cache) helmSettings(a address) (found helmRepository, _ error) {
 	return found, err
 }
 
+// isAnonymous reports whether the HTTP requests for a repository carry no credentials. A query may be a token.
+func (a access) isAnonymous(repository address) bool {
+	settings, err := a.client.cache.helmSettings(repository)
+	hasHelmCredentials := err != nil || settings.Username != "" || settings.CertFile != ""
+	return repository.User == nil && repository.RawQuery == "" && (!a.trusted || !hasHelmCredentials)
+}
+
 // helmTransport applies Helm's settings for a repository. Only the repository's own origin gets its credentials.
 func (c *Cache) helmTransport(repository address, withCredentials bool) (http.RoundTripper, error) {
 	settings, err := c.helmSettings(repository)

@@ -9,6 +9,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -91,7 +92,7 @@ func (a access) fetchRevision(ctx context.Context, from address, revision string
 	if cached, err := store.readRecord(gitKey(from, object)); err == nil && store.hasBlob(cached.Digest) {
 		return cached, nil
 	}
-	id, err := server.fetch(ctx, object)
+	id, isPublic, err := server.fetchAnonymouslyFirst(ctx, from, object)
 	if err != nil {
 		return record{}, err
 	}
@@ -102,7 +103,7 @@ func (a access) fetchRevision(ctx context.Context, from address, revision string
 	if err != nil {
 		return record{}, err
 	}
-	fetched := record{Version: id, Digest: digest}
+	fetched := record{Version: id, Digest: digest, Public: isPublic}
 	return fetched, errors.Join(
 		store.writeRecord(gitKey(from, object), fetched),
 		store.writeRecord(gitKey(from, id), fetched),
@@ -152,6 +153,29 @@ func (s *gitServer) listRefs(ctx context.Context) (map[string]string, error) {
 		}
 	}
 	return refs, err
+}
+
+// fetchAnonymouslyFirst finds out whether an object needs credentials. git does not say whether it used any.
+func (s *gitServer) fetchAnonymouslyFirst(ctx context.Context, from address, object string) (id string, isPublic bool, err error) {
+	mayBePublic := strings.HasPrefix(from.Scheme, "http") && from.User == nil
+	if s.access.trusted && mayBePublic && !s.isRewritten(ctx, from) {
+		anonymous := &gitServer{access: s.access, address: from, dir: s.dir, triesOnce: true}
+		id, err = anonymous.fetch(ctx, object)
+		if err == nil {
+			return id, true, nil
+		}
+		if err := errors.Join(os.RemoveAll(filepath.Join(s.dir, ".git")), initRepository(ctx, s.dir)); err != nil {
+			return "", false, err
+		}
+	}
+	id, err = s.fetch(ctx, object)
+	return id, mayBePublic && !s.access.trusted, err
+}
+
+// isRewritten reports whether the user's git config sends a URL elsewhere, such as to a mirror.
+func (s *gitServer) isRewritten(ctx context.Context, from address) bool {
+	target, err := gitCommand(ctx, s.dir, userEnvironment(), "ls-remote", "--get-url", "--", from.String()).Output()
+	return err != nil || strings.TrimSpace(string(target)) != from.String()
 }
 
 // fetch downloads an object, and returns the commit that it names.

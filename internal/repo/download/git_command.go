@@ -113,6 +113,7 @@ type gitServer struct {
 	address         address
 	withCredentials bool
 	dir             string
+	triesOnce       bool // a failure is not retried, since an attempt with credentials follows
 }
 
 // run runs a command with the server's URL between its flags and its refs. It retries, and follows redirects.
@@ -121,6 +122,9 @@ func (s *gitServer) run(ctx context.Context, command []string, refs ...string) (
 		var stdout string
 		err := s.access.client.cache.retry(ctx, s.address.display(), func() (err error) {
 			stdout, _, err = s.attempt(ctx, nil, command, refs)
+			if err != nil && s.triesOnce {
+				return errors.New(err.Error()) // no longer temporary
+			}
 			return err
 		})
 		if err == nil || !strings.Contains(err.Error(), "returned error: 30") {

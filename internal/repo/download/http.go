@@ -29,7 +29,7 @@ func (c *Client) File(ctx context.Context, url string) ([]byte, error) {
 				return record{}, err
 			}
 			digest, err := c.cache.store.writeBytes(data)
-			return record{Digest: digest}, err
+			return record{Digest: digest, Public: granted.isAnonymous(from)}, err
 		},
 		load: func(r record) ([]byte, error) { return c.cache.store.readBlob(r.Digest) },
 	})

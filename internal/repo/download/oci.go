@@ -37,10 +37,11 @@ func ociChild(parent address, name string) address {
 
 // pulled is one layer of a manifest, now in the store.
 type pulled struct {
-	reference      string // the tag or digest that the request resolved to
-	manifestDigest string
-	digest         string
-	mediaType      string
+	reference       string // the tag or digest that the request resolved to
+	manifestDigest  string
+	digest          string
+	mediaType       string
+	usedCredentials bool
 }
 
 func (a access) pullChart(ctx context.Context, from address, version string) (_ record, manifest string, _ error) {
@@ -49,7 +50,7 @@ func (a access) pullChart(ctx context.Context, from address, version string) (_ 
 	}
 	isRange := !isExactVersion(version) && !isDigest(version)
 	layer, err := a.pull(ctx, from, version, isRange, isChart, a.client.cache.bounds.chart)
-	return record{Version: layer.reference, Digest: layer.digest}, layer.manifestDigest, err
+	return record{Version: layer.reference, Digest: layer.digest, Public: !layer.usedCredentials}, layer.manifestDigest, err
 }
 
 // pull stores the one content layer of a tag, a digest or the highest tag in a range.
@@ -57,7 +58,7 @@ func (a access) pull(ctx context.Context, from address, reference string, isRang
 	isContent func(ocispec.Descriptor) bool, maxBytes int64,
 ) (result pulled, _ error) {
 	cache := a.client.cache
-	registry, err := a.registry(from)
+	registry, err := a.registry(from, &result.usedCredentials)
 	if err != nil {
 		return result, err
 	}
@@ -110,7 +111,8 @@ func (a access) pull(ctx context.Context, from address, reference string, isRang
 		return result, tooLarge("the layer", maxBytes)
 	}
 	result.digest, result.mediaType = layer.Digest.String(), layer.MediaType
-	if cache.store.hasBlob(result.digest) {
+	// Any manifest can name the digest of a private layer, so an anonymous pull reuses only what is public.
+	if cache.store.hasPublicBlob(result.digest) || result.usedCredentials && cache.store.hasBlob(result.digest) {
 		return result, nil
 	}
 	err = step(func() (err error) {
@@ -120,7 +122,8 @@ func (a access) pull(ctx context.Context, from address, reference string, isRang
 	return result, err
 }
 
-func (a access) registry(from address) (*remote.Repository, error) {
+// registry sets usedCredentials when the registry asks for credentials, and the user has some.
+func (a access) registry(from address, usedCredentials *bool) (*remote.Repository, error) {
 	registry, err := remote.NewRepository(from.Host + strings.TrimRight(from.Path, "/"))
 	if err != nil || registry.Reference.Reference != "" {
 		return nil, errors.New("it is not a valid name for an OCI repository; a tag or digest belongs in the revision")
@@ -132,7 +135,11 @@ func (a access) registry(from address) (*remote.Repository, error) {
 		Cache:  auth.NewCache(),
 	}
 	if a.trusted {
-		client.Credential = registryCredential
+		client.Credential = func(ctx context.Context, host string) (auth.Credential, error) {
+			credential, err := registryCredential(ctx, host)
+			*usedCredentials = *usedCredentials || credential != auth.EmptyCredential
+			return credential, err
+		}
 	}
 	registry.Client = client
 	return registry, nil

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"sync"
 	"syscall"
@@ -19,6 +20,9 @@ import (
 
 // store is the cache's folder. It holds blobs, named by their SHA-256, and records that point to them. Every file
 // appears by one rename, and a blob before its record, so concurrent and killed runs need no lock and no repair.
+//
+// What was downloaded without credentials is also linked into the folder public, which a CI system may share with
+// every pull request. That folder is a complete cache by itself.
 type store struct {
 	dir      func() (string, error)
 	writable func() (string, error)
@@ -29,7 +33,15 @@ type record struct {
 	Version   string `json:"version,omitempty"` // a chart's version, a commit, or the digest of an OCI manifest
 	Digest    string `json:"digest"`            // of the blob
 	MediaType string `json:"mediaType,omitempty"`
+	Public    bool   `json:"public,omitempty"` // it was downloaded without credentials
 }
+
+// The parts of the cache's folder.
+const (
+	everything = "v1"
+	public     = "public/v1"
+	partial    = "v1/partial"
+)
 
 var (
 	errNotCached = errors.New("it is not in the cache")
@@ -40,13 +52,13 @@ func newStore(dir string) *store {
 	s := &store{}
 	s.dir = sync.OnceValues(func() (string, error) {
 		if dir != "" {
-			return filepath.Join(dir, "v1"), nil
+			return dir, nil
 		}
 		userDir, err := os.UserCacheDir()
 		if err != nil {
 			return "", fmt.Errorf("%w; pass --cache-dir", err)
 		}
-		return filepath.Join(userDir, "roster", "v1"), nil
+		return filepath.Join(userDir, "roster"), nil
 	})
 	s.writable = sync.OnceValues(s.prepare)
 	return s
@@ -58,26 +70,27 @@ func (s *store) prepare() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for _, name := range []string{"blobs", "records", "partial"} {
+	for _, name := range []string{everything + "/blobs", everything + "/records", public + "/blobs", public + "/records", partial} {
 		if err := os.MkdirAll(filepath.Join(dir, name), 0o700); err != nil {
 			return "", err
 		}
 	}
-	partial, err := os.ReadDir(filepath.Join(dir, "partial"))
+	leftovers, err := os.ReadDir(filepath.Join(dir, partial))
 	if err != nil {
 		return "", err
 	}
-	for _, entry := range partial {
+	for _, entry := range leftovers {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
-			_ = os.Remove(filepath.Join(dir, "partial", entry.Name())) // another run may be doing the same
+			_ = os.Remove(filepath.Join(dir, partial, entry.Name())) // another run may be doing the same
 		}
 	}
 	// CI systems often keep their caches inside the checkout.
-	return dir, replaceFile(dir, ".gitignore", []byte("*\n"))
+	ignoreAll := []byte("*\n")
+	return dir, errors.Join(replaceFile(dir, everything+"/.gitignore", ignoreAll), replaceFile(dir, public+"/.gitignore", ignoreAll))
 }
 
 func replaceFile(dir, name string, data []byte) error {
-	return renameio.WriteFile(filepath.Join(dir, name), data, 0o600, renameio.WithTempDir(filepath.Join(dir, "partial")))
+	return renameio.WriteFile(filepath.Join(dir, name), data, 0o600, renameio.WithTempDir(filepath.Join(dir, partial)))
 }
 
 func digestOf(data []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(data)) }
@@ -93,11 +106,19 @@ func blobName(digest string) (string, error) {
 }
 
 func (s *store) open(name string) (*os.File, error) {
+	file, err := s.openIn(everything, name)
+	if errors.Is(err, errNotCached) {
+		return s.openIn(public, name)
+	}
+	return file, err
+}
+
+func (s *store) openIn(part, name string) (*os.File, error) {
 	dir, err := s.dir()
 	if err != nil {
 		return nil, errNotCached // without a home folder there is no cache, which matters only to a download
 	}
-	file, err := os.OpenInRoot(dir, name)
+	file, err := os.OpenInRoot(filepath.Join(dir, part), name)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, errNotCached
 	}
@@ -125,7 +146,28 @@ func (s *store) writeRecord(key string, r record) error {
 	if err != nil {
 		return err
 	}
-	return replaceFile(dir, recordName(key), data)
+	if err := replaceFile(dir, path.Join(everything, recordName(key)), data); err != nil || !r.Public {
+		return err
+	}
+	if !linkIntoPublic(dir, r.Digest) {
+		return nil // without hard links, a run that has only the public folder downloads it again
+	}
+	return replaceFile(dir, path.Join(public, recordName(key)), data)
+}
+
+// linkIntoPublic reports whether the public folder has the blob afterwards.
+func linkIntoPublic(dir, digest string) bool {
+	name, err := blobName(digest)
+	if err != nil {
+		return false
+	}
+	from, to := filepath.Join(dir, everything, name), filepath.Join(dir, public, name)
+	if _, err := os.Stat(from); err == nil {
+		_ = os.Remove(to) // it may be a damaged copy
+		_ = os.Link(from, to)
+	}
+	_, err = os.Stat(to)
+	return err == nil
 }
 
 // openBlob verifies a blob, and returns it at its start.
@@ -157,6 +199,15 @@ func (s *store) hasBlob(digest string) bool {
 	return err == nil && file.Close() == nil
 }
 
+func (s *store) hasPublicBlob(digest string) bool {
+	name, err := blobName(digest)
+	if err != nil {
+		return false
+	}
+	file, err := s.openIn(public, name)
+	return err == nil && file.Close() == nil && s.hasBlob(digest)
+}
+
 func (s *store) readBlob(digest string) ([]byte, error) {
 	file, err := s.openBlob(digest)
 	if err != nil {
@@ -173,7 +224,7 @@ func (s *store) writeBlob(write func(io.Writer) error) (string, error) {
 		return "", err
 	}
 	// The name is known only at the end, which renameio does not allow.
-	file, err := os.CreateTemp(filepath.Join(dir, "partial"), "blob")
+	file, err := os.CreateTemp(filepath.Join(dir, partial), "blob")
 	if err != nil {
 		return "", err
 	}
@@ -184,7 +235,7 @@ func (s *store) writeBlob(write func(io.Writer) error) (string, error) {
 		return "", err
 	}
 	sum := hex.EncodeToString(hash.Sum(nil))
-	return "sha256:" + sum, os.Rename(file.Name(), filepath.Join(dir, "blobs", sum))
+	return "sha256:" + sum, os.Rename(file.Name(), filepath.Join(dir, everything, "blobs", sum))
 }
 
 func (s *store) writeBytes(data []byte) (string, error) {
