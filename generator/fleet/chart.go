@@ -21,6 +21,8 @@ type Chart struct {
 type Release struct {
 	Chart   *Chart
 	Cluster *Cluster
+	// Destination is where it runs: Cluster, or the hub. It is nil for a hub that the roster does not list.
+	Destination *Cluster
 
 	Name, Namespace, Project string
 	Path                     string

@@ -125,7 +125,7 @@ func (r *Renderer) load(path string) loadedChart {
 		loaded := loadedChart{report: new(sync.Once)}
 		loaded.chart, loaded.err = helm.Load(r.fsys, path)
 		if loaded.err == nil {
-			loaded.chart.Share(object.Object{clustersKey: r.clusters()})
+			loaded.chart.Share(helm.Shared{Key: standardKey, Values: object.Object{clustersKey: r.clusters()}})
 		}
 		loaded.stopped, loaded.stop = context.WithCancel(context.Background())
 		return loaded
@@ -146,10 +146,7 @@ func (r *Renderer) render(ctx context.Context, release *fleet.Release, n attempt
 	renderCtx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(loaded.stopped, cancel)()
-	objects, err := loaded.chart.Render(renderCtx, r.workers, helm.Release{
-		Name: release.Name, Namespace: release.Namespace, Values: values, Standard: standardKey,
-		KubeVersion: release.KubeVersion, APIVersions: release.APIVersions,
-	})
+	objects, err := loaded.chart.Objects(renderCtx, r.workers, r.options(release), values)
 	if renderCtx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -165,6 +162,18 @@ func (r *Renderer) render(ctx context.Context, release *fleet.Release, n attempt
 		return nil, nil
 	}
 	return withNamespace(append([]helm.Rendered{}, objects...), release), nil
+}
+
+// options are those that Argo CD would render the chart with, as a source on the release's destination.
+func (r *Renderer) options(release *fleet.Release) helm.Options {
+	var cluster helm.Capabilities
+	if destination := release.Destination; destination != nil {
+		cluster = helm.Capabilities{KubeVersion: destination.KubeVersion, APIVersions: destination.APIVersions}
+	}
+	own := helm.Capabilities{KubeVersion: release.KubeVersion, APIVersions: release.APIVersions}
+	options := helm.OptionsFor(r.fleet.ArgoCD, own, cluster)
+	options.Name, options.Namespace = release.Name, release.Namespace
+	return options
 }
 
 // reportFailure turns a problem in the input into a finding, and returns any other error.

@@ -17,7 +17,7 @@ import (
 
 // ServeIfWorker never returns in a process that Roster started as a worker, and does nothing in any other.
 func ServeIfWorker() {
-	worker.ServeIfChild(gotmpl.Task, directory.Task, helm.Task, helm.SourceTask, kustomize.Task)
+	worker.ServeIfChild(gotmpl.Task, directory.Task, helm.Task, kustomize.Task)
 }
 
 // workers returns the run's pool, which starts no process until a template needs one.

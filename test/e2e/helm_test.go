@@ -22,13 +22,14 @@ import (
 type shop struct {
 	*testbed.Repository
 	program, home string
+	argoCDVersion string // that ships this major version of Helm
 }
 
 const shopArchive = "shop-1.2.3.tgz"
 
 func newShop(t *testing.T, environment string) shop {
 	t.Helper()
-	s := shop{testbed.NewRepository(t), testbed.Tool(t, environment, "helm"), t.TempDir()}
+	s := shop{testbed.NewRepository(t), testbed.Tool(t, environment, "helm"), t.TempDir(), map[string]string{"helm-3": "3.4", "helm-4": "3.5"}[environment]}
 	if err := os.CopyFS(s.Dir, os.DirFS("testdata/helm")); err != nil {
 		t.Fatal(err)
 	}
@@ -56,6 +57,7 @@ func (s shop) generate(t *testing.T, path, fields string) testbed.Result {
 	t.Helper()
 	s.Write(t, testbed.Files{"roster.yaml": fmt.Sprintf(`
 repository: {url: https://git.example.test/fleet, revision: main}
+argocdVersion: %q
 clusters: [{name: hub, purpose: platform, inCluster: true}]
 charts:
   - name: shop
@@ -65,7 +67,7 @@ charts:
     kubeVersion: 1.31.2
     apiVersions: [example.test/v1, example.test/v1/Cart]
     %s
-`, path, fields)})
+`, s.argoCDVersion, path, fields)})
 	return s.Roster(t, "generate", "--chart=shop", "--cluster=hub")
 }
 

@@ -173,7 +173,7 @@ func writeSourceFiles(t *testing.T, repo *testbed.Repository, files []txtar.File
 
 func (s sourceSuite) runHelm(t *testing.T, repo *testbed.Repository, args ...string) {
 	t.Helper()
-	requireStatus(t, shop{repo, s.helm, t.TempDir()}.helm(t, args...), 0)
+	requireStatus(t, shop{Repository: repo, program: s.helm, home: t.TempDir()}.helm(t, args...), 0)
 }
 
 func (s sourceSuite) kubeVersion(t *testing.T) string {

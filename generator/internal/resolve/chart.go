@@ -28,11 +28,15 @@ func chart(n *source.Node, f *fleet.Fleet, found *finding.List) *fleet.Chart {
 		policy := schema.ApplicationSet.Read(n.Get("syncPolicy"), "spec", "template", "spec", "syncPolicy")
 		c.SyncPolicy, _ = policy.(map[string]any)
 	}
-	hubs := argocd.Hubs(f)
+	hubs, ownHub := argocd.Hubs(f), argocd.OwnCluster(f)
 	for _, cluster := range selected(f, c.Select) {
 		// The release for another hub is deployed by that hub's Argo CD.
 		if f.Hub == "" || cluster.Name == f.Hub || !slices.Contains(hubs, cluster) {
-			c.Releases = append(c.Releases, release(forCluster(n, cluster, found), f, c, cluster, found))
+			r := release(forCluster(n, cluster, found), f, c, cluster, found)
+			if c.OnHub {
+				r.Destination = ownHub
+			}
+			c.Releases = append(c.Releases, r)
 		}
 	}
 	return c
@@ -50,6 +54,7 @@ func release(n *source.Node, f *fleet.Fleet, c *fleet.Chart, cluster *fleet.Clus
 	r := &fleet.Release{
 		Chart:       c,
 		Cluster:     cluster,
+		Destination: cluster,
 		Name:        n.Get("releaseName").TextOr(c.Name),
 		Namespace:   n.Get("namespace").Text(),
 		Project:     n.Get("project").TextOr("default"),

@@ -19,7 +19,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	worker.ServeIfChild(gotmpl.Task, directory.Task, helm.Task, helm.SourceTask, kustomize.Task)
+	worker.ServeIfChild(gotmpl.Task, directory.Task, helm.Task, kustomize.Task)
 	m.Run()
 }
 

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
@@ -48,11 +50,12 @@ func (in *input) readChart(path string, named bool) error {
 		in.reportChart(path, named, err)
 		return nil
 	}
-	name := cmp.Or(in.Release, strings.TrimSuffix(filepath.Base(absolute), ".tgz"))
-	release := helm.Release{Name: name, Namespace: in.namespace(), Values: values}
-	objects, err := chart.Render(in.ctx, in.Workers, release)
+	release := helm.OptionsFor(fleet.Version{}, helm.Capabilities{}, helm.Capabilities{})
+	release.Name = cmp.Or(in.Release, fmt.Sprintf("%.53s", argocd.NormalizeName(strings.TrimSuffix(filepath.Base(absolute), ".tgz"))))
+	release.Namespace = in.namespace()
+	objects, err := chart.Objects(in.ctx, in.Workers, release, values)
 	if err == nil && in.Release == "" {
-		err = in.checkName(path, chart, release, objects)
+		err = in.checkName(path, chart, release, values, objects)
 	}
 	if _, isFailure := errors.AsType[*helm.Failure](err); isFailure || worker.AsStopped(err) != nil {
 		in.reportChart(path, named, err)
@@ -115,7 +118,7 @@ func (in *input) chartValues() (object.Object, error) {
 
 // checkName warns if the registrations differ under another release name. A template that fails under it counts as
 // a difference.
-func (in *input) checkName(path string, chart *helm.Chart, release helm.Release, objects []helm.Rendered) error {
+func (in *input) checkName(path string, chart *helm.Chart, release helm.Options, values object.Object, objects []helm.Rendered) error {
 	registrations := func(objects []helm.Rendered) (all []object.Object) {
 		for _, o := range objects {
 			if r := normalise(o.Object, o.From); r.isCluster() {
@@ -126,7 +129,7 @@ func (in *input) checkName(path string, chart *helm.Chart, release helm.Release,
 	}
 	renamed := release
 	renamed.Name = "another"
-	others, err := chart.Render(in.ctx, in.Workers, renamed)
+	others, err := chart.Objects(in.ctx, in.Workers, renamed, values)
 	if _, isFailure := errors.AsType[*helm.Failure](err); err != nil && !isFailure {
 		return err
 	}

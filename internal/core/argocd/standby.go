@@ -24,6 +24,28 @@ func Hubs(f *fleet.Fleet) []*fleet.Cluster {
 	})
 }
 
+// OwnCluster returns the entry of the cluster that Argo CD runs in, or nil. A roster without an in-cluster entry
+// registers its hub by an external address, as the active platform cluster.
+func OwnCluster(f *fleet.Fleet) *fleet.Cluster {
+	if i := slices.IndexFunc(f.Clusters, (*fleet.Cluster).InCluster); i >= 0 {
+		return f.Clusters[i]
+	}
+	hubs := Hubs(f)
+	if i := slices.IndexFunc(hubs, func(c *fleet.Cluster) bool { return c.Active }); i >= 0 {
+		return hubs[i]
+	}
+	return nil
+}
+
+// Standbys returns the hubs that are not active.
+func Standbys(f *fleet.Fleet) []*fleet.Cluster {
+	hubs := Hubs(f)
+	if len(hubs) < 2 && f.Hub == "" { // the only platform cluster is not paused
+		return nil
+	}
+	return slices.DeleteFunc(hubs, func(c *fleet.Cluster) bool { return c.Active })
+}
+
 // CanBeHub reports whether a cluster may be named as the hub. The cluster may be nil.
 func CanBeHub(f *fleet.Fleet, c *fleet.Cluster) bool {
 	return c != nil && slices.Contains(f.SingleActive, c.Purpose)

@@ -2,6 +2,7 @@ package helm
 
 import (
 	"crypto/sha256"
+	"regexp"
 
 	"helm.sh/helm/v3/pkg/chart/loader"
 	"helm.sh/helm/v3/pkg/releaseutil"
@@ -12,7 +13,9 @@ import (
 
 // parsedChart is a chart as one major version of Helm has loaded it. Rendering leaves it unchanged.
 type parsedChart interface {
-	execute(options Options, values object.Object) (*output, error)
+	execute(options Options, values object.Object, shared *sharedValues) (*output, error)
+	// hasTemplate reports whether a template of the chart or of a subchart matches.
+	hasTemplate(pattern *regexp.Regexp) bool
 	// split returns the documents of a rendered file, and sort those of all files, in Helm's order with the hooks last.
 	split(text string) []string
 	sort(files map[string]string, skipTests bool) ([]releaseutil.Manifest, error)
@@ -43,14 +46,14 @@ type cacheKey struct {
 
 type cachedChart struct {
 	parsedChart
-	shared *sharedValues // of one of the roster's charts
+	shared *sharedValues
 
 	// Decoding CRDs often takes longer than the templates do.
 	crds  map[releaseutil.Manifest][]Document
 	large map[string]largeFile // by template, as it was rendered last
 }
 
-func (c *chartCache) load(key cacheKey, files []*loader.BufferedFile) (*cachedChart, error) {
+func (c *chartCache) load(key cacheKey, files []*loader.BufferedFile, shared Shared) (*cachedChart, error) {
 	if chart := c.charts[key]; chart != nil {
 		return chart, nil
 	}
@@ -70,6 +73,9 @@ func (c *chartCache) load(key cacheKey, files []*loader.BufferedFile) (*cachedCh
 		return nil, err
 	}
 	c.size += size
-	c.charts[key] = &cachedChart{parsedChart: parsed, crds: map[releaseutil.Manifest][]Document{}, large: map[string]largeFile{}}
+	c.charts[key] = &cachedChart{
+		parsedChart: parsed, shared: newSharedValues(shared, parsed),
+		crds: map[releaseutil.Manifest][]Document{}, large: map[string]largeFile{},
+	}
 	return c.charts[key], nil
 }

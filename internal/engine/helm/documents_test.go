@@ -27,10 +27,10 @@ func TestALargeFileRendersAsASmallOneDoes(t *testing.T) {
 	} {
 		for _, version := range []Version{Version3, Version42} {
 			var cache chartCache
-			render := func(digest byte, pad string) SourceResponse {
-				return cache.answer(SourceRequest{
+			render := func(digest byte, pad string) Response {
+				return cache.answer(Request{
 					Digest:  [32]byte{digest},
-					Options: Options{Helm: version, Name: "r", KubeVersion: DefaultKubeVersion, SkipTests: true},
+					Options: Options{Helm: version, Name: "r", KubeVersion: defaultKubeVersion, SkipTests: true},
 					Files: []*loader.BufferedFile{
 						{Name: "Chart.yaml", Data: []byte("{apiVersion: v2, name: c, version: 1.0.0}")},
 						{Name: "templates/a.yaml", Data: []byte(strings.Replace(template, "PAD", pad, 1))},

@@ -3,6 +3,7 @@ package helm
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -43,7 +44,7 @@ func copyHelm3(original *chart.Chart) *chart.Chart {
 	return &copied
 }
 
-func (c helm3Chart) execute(options Options, given object.Object) (*output, error) {
+func (c helm3Chart) execute(options Options, given object.Object, shared *sharedValues) (*output, error) {
 	built := copyHelm3(c.loaded)
 	kubernetes, err := chartutil.ParseKubeVersion(options.KubeVersion)
 	if err != nil {
@@ -61,20 +62,28 @@ func (c helm3Chart) execute(options Options, given object.Object) (*output, erro
 		return nil, err
 	}
 	install := chartutil.ReleaseOptions{Name: options.Name, Namespace: options.Namespace, Revision: 1, IsInstall: true}
-	values, err := chartutil.ToRenderValuesWithSchemaValidation(built, given, install, capabilities, options.SkipSchemaValidation)
+	values, err := chartutil.ToRenderValuesWithSchemaValidation(built, given, install, capabilities, true)
 	if err != nil {
 		return nil, err
 	}
-	return executeHelm3(built, values)
-}
-
-func executeHelm3(built *chart.Chart, values chartutil.Values) (*output, error) {
+	final, _ := values["Values"].(chartutil.Values)
+	if forSchema := shared.addTo(final, built.Schema); !options.SkipSchemaValidation {
+		if err := chartutil.ValidateAgainstSchema(built, forSchema); err != nil {
+			return nil, schemaFailure(err)
+		}
+	}
 	files, err := engine.Render(built, values)
 	rendered := &output{files: files}
 	for _, crd := range built.CRDObjects() {
 		rendered.crds = append(rendered.crds, releaseutil.Manifest{Name: crd.Filename, Content: string(crd.File.Data)})
 	}
 	return rendered, err
+}
+
+func (c helm3Chart) hasTemplate(pattern *regexp.Regexp) bool {
+	inTemplate := func(file *chart.File) bool { return pattern.Match(file.Data) }
+	inSubchart := func(subchart *chart.Chart) bool { return helm3Chart{subchart}.hasTemplate(pattern) }
+	return slices.ContainsFunc(c.loaded.Templates, inTemplate) || slices.ContainsFunc(c.loaded.Dependencies(), inSubchart)
 }
 
 func (helm3Chart) split(text string) []string {
@@ -99,6 +108,10 @@ func checkInstallable(chartType string) error {
 		return fmt.Errorf("a %s chart cannot be installed", chartType)
 	}
 	return nil
+}
+
+func schemaFailure(err error) error {
+	return fmt.Errorf("the values do not meet values.schema.json: %s", strings.Join(strings.Fields(err.Error()), " "))
 }
 
 func checkKubeVersion(wanted, actual string) error {

@@ -2,6 +2,7 @@ package helm
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -55,7 +56,7 @@ func copyHelm4(original *chart.Chart) *chart.Chart {
 	return &copied
 }
 
-func (c helm4Chart) execute(options Options, given object.Object) (*output, error) {
+func (c helm4Chart) execute(options Options, given object.Object, shared *sharedValues) (*output, error) {
 	built := copyHelm4(c.loaded)
 	kubernetes, err := common.ParseKubeVersion(options.KubeVersion)
 	if err != nil {
@@ -73,9 +74,15 @@ func (c helm4Chart) execute(options Options, given object.Object) (*output, erro
 		return nil, err
 	}
 	install := common.ReleaseOptions{Name: options.Name, Namespace: options.Namespace, Revision: 1, IsInstall: true}
-	values, err := commonutil.ToRenderValuesWithSchemaValidation(built, given, install, capabilities, options.SkipSchemaValidation)
+	values, err := commonutil.ToRenderValuesWithSchemaValidation(built, given, install, capabilities, true)
 	if err != nil {
 		return nil, err
+	}
+	final, _ := values["Values"].(common.Values)
+	if forSchema := shared.addTo(final, built.Schema); !options.SkipSchemaValidation {
+		if err := commonutil.ValidateAgainstSchema(built, forSchema); err != nil {
+			return nil, schemaFailure(err)
+		}
 	}
 	files, err := engine.Render(built, values)
 	rendered := &output{files: files}
@@ -83,6 +90,12 @@ func (c helm4Chart) execute(options Options, given object.Object) (*output, erro
 		rendered.crds = append(rendered.crds, releaseutil.Manifest{Name: crd.Filename, Content: string(crd.File.Data)})
 	}
 	return rendered, err
+}
+
+func (c helm4Chart) hasTemplate(pattern *regexp.Regexp) bool {
+	inTemplate := func(file *common.File) bool { return pattern.Match(file.Data) }
+	inSubchart := func(subchart *chart.Chart) bool { return helm4Chart{subchart}.hasTemplate(pattern) }
+	return slices.ContainsFunc(c.loaded.Templates, inTemplate) || slices.ContainsFunc(c.loaded.Dependencies(), inSubchart)
 }
 
 func (helm4Chart) split(text string) []string {

@@ -18,7 +18,6 @@ import (
 	"helm.sh/helm/v3/pkg/ignore"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
-	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 )
 
@@ -31,7 +30,7 @@ type Chart struct {
 
 	digest [sha256.Size]byte // of all that a worker keeps of it
 	size   int
-	shared object.Object
+	shared Shared
 	crds   sync.Map // decoded, by the SHA-256 of their JSON
 }
 

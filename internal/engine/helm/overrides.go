@@ -3,8 +3,10 @@ package helm
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"strings"
 
+	"helm.sh/helm/v3/pkg/chartutil"
 	"helm.sh/helm/v3/pkg/strvals"
 	loader4 "helm.sh/helm/v4/pkg/chart/v2/loader"
 	strvals4 "helm.sh/helm/v4/pkg/strvals"
@@ -41,12 +43,12 @@ type ValuesError struct {
 
 func (e *ValuesError) Error() string { return e.Message }
 
-func (o Overrides) merge(helm Version) (object.Object, *ValuesError) {
+func (o Overrides) merge(helm Version, values object.Object) (object.Object, *ValuesError) {
 	read, set, setString, setFile := Values, strvals.ParseInto, strvals.ParseIntoString, setFile3
 	if helm != Version3 {
 		read, set, setString, setFile = values4, strvals4.ParseInto, strvals4.ParseIntoString, setFile4
 	}
-	values := object.Object{}
+	values = MergeValues(values, nil)
 	for i, override := range o {
 		var err error
 		switch override.Flag {
@@ -86,3 +88,19 @@ func (o Override) assignment() string {
 	}
 	return fmt.Sprintf("%s=%s", o.Name, value)
 }
+
+// MergeValues merges two sets of values as Helm's --values does. Null stays, to remove a chart's default.
+func MergeValues(under, over object.Object) object.Object {
+	merged := make(object.Object, len(under)+len(over))
+	maps.Copy(merged, under)
+	for key, value := range over {
+		if inner, ok := value.(object.Object); ok {
+			value = MergeValues(object.Get[object.Object](under, key), inner)
+		}
+		merged[key] = value
+	}
+	return merged
+}
+
+// Values reads a values file as Helm does.
+func Values(data []byte) (object.Object, error) { return chartutil.ReadValues(data) }

@@ -24,7 +24,7 @@ import (
 var workers *worker.Pool
 
 func TestMain(m *testing.M) {
-	worker.ServeIfChild(directory.Task, helm.SourceTask, kustomize.Task)
+	worker.ServeIfChild(directory.Task, helm.Task, kustomize.Task)
 	workers = worker.NewPool(worker.Limits{CPUSeconds: 15, MemoryMiB: 1024})
 	code := m.Run()
 	workers.Close()

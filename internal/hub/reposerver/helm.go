@@ -45,35 +45,14 @@ func (p *sourcePreparation) gatherHelm(ctx context.Context) {
 }
 
 func (p *sourcePreparation) helmOptions(settings argocd.Helm) helm.Options {
-	options := helm.Options{
-		Helm:                 helm.Version3,
-		Name:                 cmp.Or(settings.ReleaseName, p.request.Name),
-		Namespace:            cmp.Or(settings.Namespace, p.request.DestinationNamespace, "default"),
-		KubeVersion:          cmp.Or(settings.KubeVersion, p.clusterVersion(), helm.DefaultKubeVersion),
-		APIVersions:          settings.APIVersions,
-		SkipCRDs:             settings.SkipCRDs,
-		SkipTests:            settings.SkipTests,
-		SkipSchemaValidation: settings.SkipSchemaValidation,
-	}
-	if len(settings.APIVersions) == 0 {
-		options.APIVersions = p.request.APIVersions
-		options.ClusterVersion = cmp.Or(p.clusterVersion(), options.KubeVersion)
-	}
-	switch version := p.server.config.Version; {
-	case argocd.Helm43.In(version):
-		options.Helm = helm.Version43
-	case argocd.Helm4.In(version):
-		options.Helm = helm.Version42
-	}
+	options := helm.OptionsFor(p.server.config.Version,
+		helm.Capabilities{KubeVersion: settings.KubeVersion, APIVersions: settings.APIVersions},
+		helm.Capabilities{KubeVersion: p.request.KubeVersion, APIVersions: p.request.APIVersions})
+	options.Name = cmp.Or(settings.ReleaseName, p.request.Name)
+	options.Namespace = cmp.Or(settings.Namespace, p.request.DestinationNamespace, "default")
+	options.SkipCRDs, options.SkipTests = settings.SkipCRDs, settings.SkipTests
+	options.SkipSchemaValidation = settings.SkipSchemaValidation
 	return options
-}
-
-// clusterVersion is the destination's version, or "". A live cluster always reports a patch number.
-func (p *preparation) clusterVersion() string {
-	if strings.Count(p.request.KubeVersion, ".") == 1 {
-		return p.request.KubeVersion + ".0"
-	}
-	return p.request.KubeVersion
 }
 
 func (p *sourcePreparation) checkHelm(settings argocd.Helm, options helm.Options) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/engine"
+	"github.com/argocd-roster/roster/internal/engine/helm"
 	"github.com/argocd-roster/roster/internal/engine/kustomize"
 )
 
@@ -80,7 +81,7 @@ func (p *sourcePreparation) kustomizeEdits() argocd.Kustomize {
 		edits.CommonAnnotations = p.expandValues(edits.CommonAnnotations)
 	}
 	if strings.Contains(p.server.config.Settings[argocd.KustomizeBuildOptionsKey], "--enable-helm") { // nothing else reads them
-		edits.KubeVersion = cmp.Or(edits.KubeVersion, p.clusterVersion())
+		edits.KubeVersion = cmp.Or(edits.KubeVersion, helm.WithPatchNumber(p.request.KubeVersion))
 		if len(edits.APIVersions) == 0 {
 			edits.APIVersions = p.request.APIVersions
 		}

@@ -1,0 +1,114 @@
+package helm
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+
+	"helm.sh/helm/v3/pkg/chart/loader"
+	"helm.sh/helm/v3/pkg/chartutil"
+
+	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/engine/worker"
+)
+
+// Failure is why a chart does not render: an error in a template or in the values.
+type Failure struct {
+	Message string
+	TooLong bool // the release is beyond limit.ReleaseBytes
+}
+
+func (f *Failure) Error() string { return f.Message }
+
+var errTooLong = &Failure{Message: "the release builds more than " + limit.Size(limit.ReleaseBytes), TooLong: true}
+
+func asFailure(err error) *Failure {
+	return &Failure{Message: err.Error(), TooLong: errors.Is(err, errTooLong)}
+}
+
+// Request is one render, as it goes to a worker.
+type Request struct {
+	Digest  [sha256.Size]byte
+	Files   []*loader.BufferedFile // or none, if the worker may still have the chart
+	Shared  Shared                 // sent with the files
+	Options Options
+
+	Values    worker.Document // already decoded
+	Overrides Overrides       // merged over them
+
+	OnlyValues bool // there is no chart
+}
+
+// Response is a worker's answer to a Request.
+type Response struct {
+	Documents  []Document
+	Failure    *Failure
+	BadValues  *ValuesError
+	NeedsFiles bool
+}
+
+// Task renders a chart in a worker.
+var Task = worker.Task[Request, Response]{Name: "helm", Do: (&chartCache{}).answer}
+
+// template returns what `helm template` prints. A problem in the input is a *Failure, a *ValuesError or a
+// *worker.Stopped.
+func (c *Chart) template(ctx context.Context, workers *worker.Pool, request Request) ([]Document, error) {
+	request.Digest = c.digest
+	if c.size < alwaysSendBytes {
+		request.Files, request.Shared = c.files, c.shared
+	}
+	response, err := Task.Run(ctx, workers, request)
+	if err == nil && response.NeedsFiles {
+		request.Files, request.Shared = c.files, c.shared
+		response, err = Task.Run(ctx, workers, request)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case response.BadValues != nil:
+		return nil, response.BadValues
+	case response.Failure != nil:
+		return nil, response.Failure
+	}
+	return response.Documents, nil
+}
+
+func (c *chartCache) answer(request Request) Response {
+	values, badValues := request.Overrides.merge(request.Options.Helm, request.Values)
+	if badValues != nil || request.OnlyValues {
+		return Response{BadValues: badValues}
+	}
+	key := cacheKey{request.Digest, request.Options.Helm}
+	if c.charts[key] == nil && len(request.Files) == 0 {
+		return Response{NeedsFiles: true}
+	}
+	var documents []Document
+	chart, err := c.load(key, request.Files, request.Shared)
+	if err == nil {
+		documents, err = chart.render(request.Options, values)
+	}
+	if err != nil {
+		return Response{Failure: asFailure(err)}
+	}
+	return Response{Documents: documents}
+}
+
+func (c *cachedChart) render(options Options, values object.Object) ([]Document, error) {
+	if err := chartutil.ValidateReleaseName(options.Name); err != nil {
+		return nil, fmt.Errorf("the release name %q is not a DNS name of at most 53 characters", options.Name)
+	}
+	options, err := options.withCluster()
+	if err != nil {
+		return nil, err
+	}
+	rendered, err := c.execute(options, values, c.shared)
+	if err != nil {
+		return nil, err
+	}
+	if options.SkipCRDs {
+		rendered.crds = nil
+	}
+	return c.documents(rendered, options.SkipTests)
+}
