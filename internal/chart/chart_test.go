@@ -119,6 +119,21 @@ func TestTheChecksumFollowsClustersAndReferences(t *testing.T) {
 	}
 }
 
+func TestTheChecksumFollowsInsecureWhereItIsMounted(t *testing.T) {
+	sum := func(edits ...string) string {
+		files := fleetOf(2, "k")
+		edits = append(edits, "format: files, select: {purpose: prod}", "format: kubeconfig, select: {purpose: prod, exclude: [c1]}")
+		files["roster.yaml"].Data = []byte(strings.NewReplacer(edits...).Replace(string(files["roster.yaml"].Data)))
+		return object.Get[string](pods(t, files)["own"], "metadata", "annotations", checksumAnnotation)
+	}
+	if sum() == sum("name: c0", "name: c0, tls: {insecure: true}") {
+		t.Error("tls.insecure on a mounted cluster does not roll the pods")
+	}
+	if sum() != sum("name: c1", "name: c1, tls: {insecure: true}") || sum() != sum("name: c0", "name: c0, tls: {insecure: false}") {
+		t.Error("pods roll although none of their clusters is insecure")
+	}
+}
+
 func TestFlyteWeightsSumToExactlyOne(t *testing.T) {
 	for _, clusters := range []int{1, 3, 7, 100, 256} {
 		files := fleetOf(clusters, "${name}")

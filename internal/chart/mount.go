@@ -115,6 +115,9 @@ func checksum(mounts []fleet.Mount) string {
 					fmt.Fprintf(sum, "%q=%q\n", path, text)
 				}
 			})
+			if c.TLS.Insecure { // like every other setting, it adds nothing while it is not set
+				fmt.Fprintf(sum, "%q is insecure\n", c.Name)
+			}
 		}
 	}
 	return fmt.Sprintf("%x", sum.Sum(nil))
