@@ -15,6 +15,8 @@ type Cluster struct {
 	Labels      map[string]string // the user's own; see SecretLabels
 	Annotations map[string]string
 
+	PatchedLabels map[string]string // those that Patch adds to the Secret; see LabelsOnHub
+
 	Unmanaged   bool // another tool registers it, so no registration is emitted
 	KubeVersion string
 	APIVersions []string
@@ -46,6 +48,25 @@ func (c *Cluster) SecretLabels() map[string]string {
 	if c.Purpose != "" {
 		labels[PurposeLabel], labels[ActiveLabel] = c.Purpose, strconv.FormatBool(c.Active)
 	}
+	return labels
+}
+
+// StoredLabelValue stands for the value of a patched label that ESO fills in. No selector can contain it.
+const StoredLabelValue = "(in the secret store)"
+
+// LabelsOnHub are the labels that Argo CD sees on the cluster's Secret, and so the ones that selectors match.
+func (c *Cluster) LabelsOnHub() map[string]string {
+	labels := c.SecretLabels()
+	maps.Copy(labels, c.PatchedLabels)
+	return labels
+}
+
+// UserLabels are the labels that the entry and its patch give the cluster, except those with stored values.
+func (c *Cluster) UserLabels() map[string]string {
+	labels := map[string]string{}
+	maps.Copy(labels, c.Labels)
+	maps.Copy(labels, c.PatchedLabels)
+	maps.DeleteFunc(labels, func(_, value string) bool { return value == StoredLabelValue })
 	return labels
 }
 

@@ -28,6 +28,7 @@ type Fleet struct {
 	ControllerReplicas     int // 0 if it is not declared
 	Partitions             int // how many Applications share the roster; 0 if it is not declared
 	ArgoCD                 Version
+	ArgoCDIsStated         bool // if not, ArgoCD is the newest release that Roster is tested against
 
 	Hub string // the name of the hub to generate for, or empty
 

@@ -1,10 +1,6 @@
 package fleet
 
-import (
-	"slices"
-
-	"github.com/argocd-roster/roster/generator/diag"
-)
+import "github.com/argocd-roster/roster/generator/diag"
 
 // Selector selects clusters. It is a Kubernetes label selector and a list of names to exclude.
 type Selector struct {
@@ -23,32 +19,4 @@ type Requirement struct {
 	Key      string   `json:"key"`
 	Operator string   `json:"operator"`
 	Values   []string `json:"values,omitempty"`
-}
-
-// Matches reports whether the labels meet the requirement. An unknown operator matches nothing.
-func (r Requirement) Matches(labels map[string]string) bool {
-	value, present := labels[r.Key]
-	switch r.Operator {
-	case "In":
-		return present && slices.Contains(r.Values, value)
-	case "NotIn":
-		return !present || !slices.Contains(r.Values, value)
-	case "Exists":
-		return present
-	case "DoesNotExist":
-		return !present
-	}
-	return false
-}
-
-// Matches reports whether the selector selects the cluster.
-func (s *Selector) Matches(c *Cluster) bool {
-	labels := c.SecretLabels()
-	for key, wanted := range s.MatchLabels {
-		if value, present := labels[key]; !present || value != wanted {
-			return false
-		}
-	}
-	fails := func(r Requirement) bool { return !r.Matches(labels) }
-	return !slices.ContainsFunc(s.MatchExpressions, fails) && !slices.Contains(s.Exclude, c.Name)
 }

@@ -17,7 +17,8 @@ const (
 // describe is a cluster as charts and values templates see it. A server that is in the store is absent, so that `required` catches it.
 func describe(c *fleet.Cluster) object.Object {
 	described := object.Object{
-		"name": c.Name, "purpose": c.Purpose, "active": c.Active, "labels": stringValues(c.Labels), "annotations": stringValues(c.Annotations),
+		"name": c.Name, "purpose": c.Purpose, "active": c.Active,
+		"labels": stringValues(c.UserLabels()), "annotations": stringValues(c.Annotations),
 	}
 	if c.Server.Text != "" {
 		described["server"] = c.Server.Text

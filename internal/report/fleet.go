@@ -41,7 +41,7 @@ func Clusters(r *hub.Registry) []Cluster {
 		}
 		all[i] = Cluster{
 			Name: entry.Name, Purpose: entry.Purpose, Active: entry.Active, Server: c.Server.Text, Auth: entry.Auth.Shapes, Kind: c.Kind,
-			SecretName: c.SecretName, Labels: entry.SecretLabels(), Annotations: entry.Annotations, own: entry.Labels,
+			SecretName: c.SecretName, Labels: entry.LabelsOnHub(), Annotations: entry.Annotations, own: entry.UserLabels(),
 			Unmanaged: entry.Unmanaged || c.Entry == nil,
 		}
 	}

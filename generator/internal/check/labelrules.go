@@ -1,7 +1,6 @@
 package check
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,7 +9,6 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/labelrule"
-	"github.com/argocd-roster/roster/internal/core/object"
 )
 
 func labelRules(f *fleet.Fleet, found *finding.List) {
@@ -55,18 +53,16 @@ func withPatchedLabels(c *fleet.Cluster) labelrule.Cluster {
 	if c.Fetches {
 		path = []string{"spec", "target", "template", "metadata", "labels"}
 	}
-	patched, labels := object.Texts(c.Patch, path...), c.SecretLabels()
-	maps.Copy(labels, patched)
 	unknown := map[string]bool{}
-	for key, value := range patched {
-		unknown[key] = c.Fetches && labelrule.IsTemplated(value)
+	for key, value := range c.PatchedLabels {
+		unknown[key] = value == fleet.StoredLabelValue
 	}
 	labelAt := func(key string) (keyAt, valueAt diag.Position) {
 		at := place{c.Source, []string{"labels"}}
-		if _, isPatched := patched[key]; isPatched {
+		if _, isPatched := c.PatchedLabels[key]; isPatched {
 			at.path = slices.Concat([]string{"externalSecret"}, path)
 		}
 		return at.key(key), at.value(key)
 	}
-	return labelrule.Cluster{Name: c.Name, Labels: labels, Unknown: unknown, At: c.Source.Locate("name"), LabelAt: labelAt}
+	return labelrule.Cluster{Name: c.Name, Labels: c.LabelsOnHub(), Unknown: unknown, At: c.Source.Locate("name"), LabelAt: labelAt}
 }

@@ -73,6 +73,6 @@ func selected(f *fleet.Fleet, s *fleet.Selector) []*fleet.Cluster {
 
 // forCluster expands an entry's placeholders for one cluster.
 func forCluster(entry *source.Node, c *fleet.Cluster, found *finding.List) *source.Node {
-	placeholders := expander{cluster: c.Source.(*source.Node), found: found, expanded: true}
+	placeholders := expander{cluster: c.Source.(*source.Node), found: found, expanded: true, patchedLabels: c.PatchedLabels}
 	return entry.Without("name", "select").Rewrite(placeholders.scalar)
 }

@@ -4,7 +4,9 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/eso"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/schema"
 	"github.com/argocd-roster/roster/internal/core/source"
 )
@@ -64,12 +66,35 @@ func cluster(f *fleet.Fleet, defaults, own *source.Node, found *finding.List) (c
 		ownPatch := own.Get("externalSecret").Rewrite(expander{cluster: merged, found: found}.scalar)
 		c.Patch, _ = schema.ClusterSecret.ReadPatch(ownPatch).(map[string]any)
 	}
+	c.PatchedLabels = patchedLabels(c)
 
 	if n.Has("active") && len(f.Purposes) == 0 {
 		found.Add(finding.ConflictingFields, n.LocateKey("active"), "active cannot be combined with purposes: []").
 			Also(f.Source.LocateKey("purposes")).Hint("write argocd-active under labels, or declare purposes")
 	}
 	return c, n.Has("active")
+}
+
+// patchedLabels returns the labels that the patch adds to the cluster's Secret. It cannot change Roster's own.
+func patchedLabels(c *fleet.Cluster) map[string]string {
+	if c.Patch == nil {
+		return nil
+	}
+	labels := object.Texts(c.Patch, "metadata", "labels")
+	if c.Fetches {
+		template := object.Get[object.Object](c.Patch, "spec", "target", "template")
+		labels, _ = eso.FromLiterals(template, eso.TargetLabels)
+		for key, value := range object.Texts(template, "metadata", "labels") {
+			labels[key] = fleet.StoredLabelValue
+			if literal, isLiteral := eso.Literal(value); isLiteral {
+				labels[key] = literal
+			}
+		}
+	}
+	for key := range c.SecretLabels() {
+		delete(labels, key)
+	}
+	return labels
 }
 
 func isUnmanaged(cluster *source.Node) bool {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/source"
 )
@@ -13,6 +14,8 @@ type expander struct {
 	cluster  *source.Node
 	found    *finding.List
 	expanded bool // whether the placeholders in the cluster itself are already expanded
+
+	patchedLabels map[string]string // of a cluster that is expanded
 }
 
 func (e expander) scalar(n *source.Node) string {
@@ -54,12 +57,15 @@ func (e expander) lookUp(name string, within []*source.Node) string {
 	const maxDepth = 3 // keeps a chain of labels that each repeat the next from growing without bound
 	at := within[len(within)-1].Pos
 	label, isLabel := strings.CutPrefix(name, "labels.")
+	patched, isPatched := e.patchedLabels[label]
 	var value *source.Node
 	switch {
 	case name == "name":
 		return e.cluster.Get("name").Text()
 	case name == "purpose":
 		value = e.cluster.Get("purpose")
+	case isLabel && isPatched && patched != fleet.StoredLabelValue:
+		return patched
 	case isLabel:
 		value = e.cluster.Get("labels", label)
 	default:

@@ -131,6 +131,7 @@ func settings(file string, root *source.Node, found *finding.List) *fleet.Fleet 
 		Purposes:                []string{"platform", "prod", "stage", "dev"},
 		ExternalSecretsVersion:  root.Get("externalSecretsVersion").TextOr("v1"),
 		ArgoCD:                  argocdVersion(root.Get("argocdVersion"), found),
+		ArgoCDIsStated:          root.Has("argocdVersion"),
 		Include:                 root.Get("include").Texts(),
 		ExistingApplicationSets: root.Get("existingApplicationSets").Texts(),
 		Source:                  root,

@@ -90,7 +90,7 @@ func (p *pruning) recreation(before, after *hub.Resource, differs bool) Outcome 
 		return destroyed(BecomesHook)
 	case before.Role == argocd.Ordinary && after.Role == argocd.DeleteHook: // it is no longer among what is synced
 		return p.outcome(before)
-	case before.RecreatedHook && after.RecreatedHook && isProtected(after, nil):
+	case before.RecreatedHook && after.RecreatedHook && after.IsProtected(nil):
 		return atRisk(HookRecreated)
 	case !isReplaced || after.Role != argocd.Ordinary || after.GroupKind == hub.CustomResourceDefinition:
 		return Outcome{}

@@ -30,9 +30,14 @@ func RolloutSteps(applicationSet object.Object) []RolloutStep {
 // only In and NotIn. Any other operator fails where the label is present.
 func (s RolloutStep) Selects(labels map[string]string) bool {
 	return !slices.ContainsFunc(s.MatchExpressions, func(r fleet.Requirement) bool {
-		if r.Operator != "In" && r.Operator != "NotIn" {
-			r.Operator = "DoesNotExist"
+		value, isPresent := labels[r.Key]
+		isListed := isPresent && slices.Contains(r.Values, value)
+		switch r.Operator {
+		case "In":
+			return !isListed
+		case "NotIn":
+			return isListed
 		}
-		return !r.Matches(labels)
+		return isPresent
 	})
 }

@@ -188,7 +188,7 @@ var (
 var (
 	matching = &Group{
 		Title: "It will not match",
-		Intro: "`validate` and `diff` warn of these, and the sidecar does not. [Labels](checks.md#labels) has the details.",
+		Intro: "`validate` and `diff` report these, and the sidecar does not. [Labels](checks.md#labels) has the details.",
 	}
 
 	LabelNearMiss = matching.warning("label-near-miss",
@@ -202,6 +202,7 @@ var (
 	PrintedMap      = matching.warning("printed-map", "A template prints a whole map, as `map[…]`, into an Application.")
 	EmptyField      = matching.warning("empty-field", "A template leaves a source's `targetRevision` or `path` empty.")
 	UnusedParameter = matching.warning("unused-parameter", "The template never uses a key under `apps`.")
+	UnknownKind     = matching.error("unknown-kind", "An entry of `protect` is a near miss of a known kind, or gives it the wrong API group.")
 	IgnoredFile     = matching.warning("ignored-file", "A file that a pattern matches is empty, or has a mistyped `kind`.")
 )
 
@@ -249,8 +250,8 @@ var (
 		"A chart, a values file or a values template cannot be loaded or does not render.")
 	MountWithoutVolume = charts.error("mount-without-volume",
 		"A container of a release mounts a volume that its pod lacks.")
-	PatchedLabel = charts.warning("patched-label",
-		"An `externalSecret` patch changes a label that `access` or `charts` selects by. They ignore patches, and Argo CD does not.")
+	StoredLabel = charts.warning("stored-label",
+		"`access` or `charts` selects by a label whose value an `externalSecret` patch takes from the secret store. Roster cannot read it, so it equals no value.")
 	UnstableChart = charts.warning("unstable-chart",
 		"Two renders of a release differ, which keeps Argo CD OutOfSync.")
 )

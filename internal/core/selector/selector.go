@@ -98,10 +98,10 @@ func (r Requirement) String() string {
 	return fmt.Sprintf("%s %s (%s)", r.Key, strings.ToLower(r.Operator), strings.Join(r.Values, ","))
 }
 
-// Select returns the roster's clusters that a selector matches, by the labels in their entries.
+// Select returns the roster's clusters that a selector matches.
 func Select(s *fleet.Selector, clusters []*fleet.Cluster) []*fleet.Cluster {
 	requirements := FromRoster(s)
 	return slices.DeleteFunc(slices.Clone(clusters), func(c *fleet.Cluster) bool {
-		return !requirements.Matches(c.SecretLabels()) || slices.Contains(s.Exclude, c.Name)
+		return !requirements.Matches(c.LabelsOnHub()) || slices.Contains(s.Exclude, c.Name)
 	})
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/chart"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
@@ -50,7 +49,8 @@ func (r *Revision) Evaluate(ctx context.Context, options Options) error {
 	if err := w.run(); err != nil {
 		return err
 	}
-	r.checkPatchedLabels()
+	hub.CheckProtect(r.Fleet, &r.found)
+	r.checkStoredLabels()
 	return nil
 }
 
@@ -125,10 +125,7 @@ func (r *Revision) OnHub(a *hub.Application) bool {
 	if cluster == nil || cluster.IsHub() {
 		return cluster != nil
 	}
-	// A roster without an in-cluster entry registers its hub by an external address, as the active platform cluster.
-	entry := cluster.Entry
-	isPlatform := entry != nil && entry.Active && entry.Purpose == "platform" && slices.Contains(r.Fleet.SingleActive, entry.Purpose)
-	return isPlatform && !slices.ContainsFunc(r.Fleet.Clusters, func(c *fleet.Cluster) bool { return c.InCluster() })
+	return cluster.Entry != nil && cluster.Entry.Purpose == "platform" && cluster.Entry == argocd.OwnCluster(r.Fleet)
 }
 
 // RemoteURLs lists every repository, registry and file elsewhere that the revision uses. It downloads nothing.
