@@ -22,10 +22,10 @@ type base struct {
 	sharesFiles   bool
 	withoutRoster bool
 
-	files  *gitfs.Tree // nil for a folder
-	file   string      // the roster, if the base is a commit
-	branch string      // that the change is merged into, or ""
-	cancel []context.CancelFunc
+	files   *gitfs.Tree // nil for a folder
+	file    string      // the roster, if the base is a commit
+	targets targets
+	cancel  []context.CancelFunc
 }
 
 func (b *base) close() {

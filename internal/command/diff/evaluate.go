@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/repo/gitfs"
 	"github.com/argocd-roster/roster/internal/repo/revisions"
@@ -18,19 +17,20 @@ func (r Request) evaluateBoth(ctx context.Context, before *base, head *tree.Revi
 	if before.withoutRoster && head.Valid() {
 		before.Adopt(head)
 	}
-	branches := revisions.Branches{Target: before.branch}
+	likely := before.targets.likely
+	if head.Fleet == nil || slices.ContainsFunc(likely, head.IsDefaultBranch) {
+		return r.evaluateOn(ctx, before, head, revisions.Branches{Targets: likely})
+	}
 	// Sources that track another branch than the default one mean a branch for each environment. If none
 	// does, the change is on its way to the default branch, as in a stack of pull requests.
-	if branches.Target != "" && head.Fleet != nil && !head.IsDefaultBranch(branches.Target) {
-		branches.OnlyTarget = true
-		branches.DefaultIsGuessed = gitfs.Checkout(r.Head.Root).RecordedDefault(ctx) == ""
-		err := r.evaluateOn(ctx, before, head, branches)
-		if err != nil || before.TracksBranch(branches.Target) || head.TracksBranch(branches.Target) {
+	if len(likely) > 0 {
+		isGuessed := gitfs.Checkout(r.Head.Root).RecordedDefault(ctx) == ""
+		err := r.evaluateOn(ctx, before, head, revisions.Branches{Targets: likely, OnlyTargets: true, DefaultIsGuessed: isGuessed})
+		if err != nil || slices.ContainsFunc(likely, before.TracksBranch) || slices.ContainsFunc(likely, head.TracksBranch) {
 			return err
 		}
-		branches.OnlyTarget = false
 	}
-	return r.evaluateOn(ctx, before, head, branches)
+	return r.evaluateOn(ctx, before, head, revisions.Branches{Targets: before.targets.possible})
 }
 
 func (r Request) evaluateOn(ctx context.Context, before *base, head *tree.Revision, branches revisions.Branches) error {
@@ -41,15 +41,22 @@ func (r Request) evaluateOn(ctx context.Context, before *base, head *tree.Revisi
 	baseCtx, skipBase := context.WithCancel(ctx)
 	before.cancel = append(before.cancel, skipBase)
 	evaluateBase := sync.OnceValue(func() error { return before.Evaluate(baseCtx, forBase) })
+
+	// A pull request can name any URL, so only the base's own files decide what may be contacted.
+	followsTheHead := before.withoutRoster || len(forBase.AlsoRoots.List) > 0 || len(forBase.AlsoListed) > 0
+	if followsTheHead {
+		forHead.Downloads = r.Session.Downloads.Restricted(func() []string { return r.ownURLs(ctx, before, branches) })
+		forBase.Downloads = forHead.Downloads
+	} else {
+		forHead.Downloads = r.Session.Downloads.Restricted(func() []string {
+			if evaluateBase() != nil {
+				return nil
+			}
+			return before.RemoteURLs(ctx)
+		})
+	}
 	go evaluateBase() //nolint:errcheck // the calls below return its error
 
-	// A pull request can name any URL, so the head downloads only from where the base does.
-	forHead.Downloads = r.Session.Downloads.Restricted(func() []string {
-		if evaluateBase() != nil {
-			return nil
-		}
-		return before.RemoteURLs(ctx)
-	})
 	err := head.Evaluate(ctx, forHead)
 	if err == nil {
 		head.CheckMatches()
@@ -63,6 +70,23 @@ func (r Request) evaluateOn(ctx context.Context, before *base, head *tree.Revisi
 	return evaluateBase()
 }
 
+// ownURLs returns the URLs that the base uses by its own roster. It is for a base that also follows roots or files
+// which the head lists. A base without a roster uses none.
+func (r Request) ownURLs(ctx context.Context, before *base, branches revisions.Branches) []string {
+	if before.withoutRoster || before.Fleet == nil {
+		return nil
+	}
+	own, err := tree.Generate(before.Repository, before.Fleet.File, r.Options, r.Session)
+	if err != nil || own.Evaluate(ctx, tree.Options{Branches: branches}) != nil {
+		return nil
+	}
+	// This downloads every source, since one may lead to further repositories.
+	if _, err := own.ReachedFiles(ctx); err != nil {
+		return nil
+	}
+	return own.RemoteURLs(ctx)
+}
+
 // optionsFor gives each side the other's hand-written files. An ApplicationSet that joins or leaves
 // existingApplicationSets is on the hub all the same, as long as its file is there. So is what is under a new root.
 func (r Request) optionsFor(before *base, head *tree.Revision) (forBase, forHead tree.Options) {
@@ -74,12 +98,8 @@ func (r Request) optionsFor(before *base, head *tree.Revision) (forBase, forHead
 		newRoots.Folder = before.OwnRoots().Folder
 	}
 	forBase.AlsoRoots = newRoots.Without(before.OwnRoots())
-
-	// The settings of a root's source can name URLs, and those are the pull request's.
-	hasSettings := func(root fleet.Root) bool { return len(root.Source) > 1 }
-	if slices.ContainsFunc(forBase.AlsoRoots.List, hasSettings) {
-		forBase.Downloads = r.Session.Downloads.Restricted(func() []string { return nil })
-	}
+	listedInBase := before.ListedFiles()
+	forBase.AlsoListed = slices.DeleteFunc(forBase.AlsoListed, func(file string) bool { return slices.Contains(listedInBase, file) })
 	return forBase, forHead
 }
 

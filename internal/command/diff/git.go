@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -26,7 +25,7 @@ type gitChange struct {
 	snapshot *gitfs.Snapshot
 
 	mergeBase, tip string
-	branch         string // of the tip, or ""
+	targets        targets
 	identify       func() (urls, branches []string)
 }
 
@@ -61,11 +60,8 @@ func (c *gitChange) findTarget(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c.branch = c.checkout.BranchName(ctx, c.Base)
-	if c.branch == "" && strings.HasPrefix(c.tip, c.Base) { // CI systems often give the target as a commit
-		c.branch = c.checkout.BranchAt(ctx, c.tip)
-	}
-	urls, defaults := c.checkout.Identify(ctx, c.branch)
+	c.targets = findTargets(ctx, c.checkout, c.Base, c.tip)
+	urls, defaults := c.checkout.Identify(ctx, c.targets.likeliest())
 	c.identify = func() (_, _ []string) { return urls, defaults }
 	return nil
 }
@@ -163,7 +159,7 @@ func (c *gitChange) lastValidBase(ctx context.Context, m *merge, b *base) (*base
 func (c *gitChange) openCommit(ctx context.Context, m *merge, commit string) (*base, error) {
 	files, err := c.checkout.OpenAsCheckedOut(ctx, commit)
 	b := c.firstImport(c.repository(files, &m.listedBase))
-	b.files, b.branch = files, c.branch
+	b.files, b.targets = files, c.targets
 	return b, err
 }
 

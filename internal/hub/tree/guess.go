@@ -84,7 +84,7 @@ func unknownLocation(sources []argocd.Source, placeholders hub.Placeholders) *hu
 func (g *Guesser) doubtAbout(from argocd.Source) hub.Reason {
 	resolver := g.revision.resolver
 	tracksHead := from.TargetRevision == "" || from.TargetRevision == "HEAD"
-	defaultIsGuessed := resolver.Branches.OnlyTarget && resolver.Branches.DefaultIsGuessed && resolver.Revision == "HEAD"
+	defaultIsGuessed := resolver.Branches.OnlyTargets && resolver.Branches.DefaultIsGuessed && resolver.Revision == "HEAD"
 	switch {
 	case from.Chart != "":
 		return ""

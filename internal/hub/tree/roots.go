@@ -151,7 +151,7 @@ func (w *walk) renderRoot(settings object.Object, at diag.Locator, required bool
 	}
 	folder := object.Get[string](settings, "path")
 	name := cmp.Or(argocd.NormalizeName(path.Base(folder)), "root")
-	from := object.Patch(settings, object.Object{"repoURL": revisions.ThisRepository, "targetRevision": w.options.Branches.Target})
+	from := object.Patch(settings, object.Object{"repoURL": revisions.ThisRepository, "targetRevision": w.options.Branches.Current()})
 	application := hub.NewApplication(object.Object{
 		"metadata": object.Object{"name": name},
 		"spec": object.Object{

@@ -171,16 +171,26 @@ func (c Checkout) refWithUsualName(ctx context.Context) string {
 	return ""
 }
 
-// BranchAt returns the branch whose tip a commit is. It is "" if there is none, or more than one.
-func (c Checkout) BranchAt(ctx context.Context, commit string) string {
-	for _, prefix := range []string{"refs/remotes/origin/", "refs/heads/"} {
-		listing, _ := c.git(ctx, "for-each-ref", "--format=%(refname)", "--points-at", commit, prefix)
-		refs := slices.DeleteFunc(split(listing, "\n"), func(ref string) bool { return ref == prefix+"HEAD" })
-		if len(refs) == 1 {
-			return strings.TrimPrefix(refs[0], prefix)
+// BranchesAt returns the branches whose tip a commit is.
+func (c Checkout) BranchesAt(ctx context.Context, commit string) []string {
+	return c.branches(ctx, "--points-at="+commit)
+}
+
+// BranchesContaining returns the branches that have a commit in their history.
+func (c Checkout) BranchesContaining(ctx context.Context, commit string) []string {
+	return c.branches(ctx, "--contains="+commit)
+}
+
+// branches lists local and remote branches by name, without the remote.
+func (c Checkout) branches(ctx context.Context, filter string) []string {
+	listing, _ := c.git(ctx, "for-each-ref", "--format=%(refname)", filter, "refs/remotes", "refs/heads")
+	var names []string
+	for _, ref := range split(listing, "\n") {
+		if name := branchOf(ref); name != "HEAD" && name != "" {
+			names = append(names, name)
 		}
 	}
-	return ""
+	return lists.SortedSet(names)
 }
 
 // Tags lists the names of the clone's tags.
@@ -192,6 +202,10 @@ func (c Checkout) Tags(ctx context.Context) ([]string, error) {
 // BranchName returns the branch that a ref names, without its remote. It is "" for a tag or a commit.
 func (c Checkout) BranchName(ctx context.Context, ref string) string {
 	full, _ := c.git(ctx, "rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", ref)
+	return branchOf(full)
+}
+
+func branchOf(full string) string {
 	if remoteBranch, isRemote := strings.CutPrefix(full, "refs/remotes/"); isRemote {
 		_, name, _ := strings.Cut(remoteBranch, "/")
 		return name

@@ -154,13 +154,22 @@ type Resolver struct {
 
 // Branches says which branches the revision that is being evaluated stands for.
 type Branches struct {
-	// Target is the branch that a change is merged into, or "".
-	Target string
-	// OnlyTarget is set in a repository with a branch for each environment. Otherwise the revision also
+	// Targets has the branch that a change is merged into. For a base that is a bare commit, it has each branch
+	// that this may be.
+	Targets []string
+	// OnlyTargets is set in a repository with a branch for each environment. Otherwise the revision also
 	// stands for HEAD, the default branch and repository.revision.
-	OnlyTarget bool
+	OnlyTargets bool
 	// DefaultIsGuessed is set if git does not record the default branch.
 	DefaultIsGuessed bool
+}
+
+// Current names a branch that the revision stands for, as a targetRevision.
+func (b Branches) Current() string {
+	if b.OnlyTargets {
+		return b.Targets[0]
+	}
+	return "HEAD"
 }
 
 // Open implements repo.Opener.
@@ -202,8 +211,7 @@ func (r *Resolver) WithTagPrefix(ctx context.Context, url, prefix, revision stri
 // IsCurrent reports whether a revision of this repository names the one that is being evaluated.
 func (r *Resolver) IsCurrent(revision string) bool {
 	branch := strings.TrimPrefix(revision, "refs/heads/")
-	isTarget := branch != "" && branch == r.Branches.Target
-	return isTarget || !r.Branches.OnlyTarget && r.IsDefault(branch)
+	return slices.Contains(r.Branches.Targets, branch) || !r.Branches.OnlyTargets && r.IsDefault(branch)
 }
 
 // IsDefault reports whether a revision is HEAD, the default branch or repository.revision.
