@@ -11,7 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/testutil"
 )
@@ -84,12 +83,6 @@ func TestEveryRuleIsTested(t *testing.T) {
 				t.Errorf("no script shows %s", rule.Name)
 			}
 		}
-	}
-}
-
-func TestTheStarterNamesTheNewestRelease(t *testing.T) {
-	if want := `argocdVersion: "` + argocd.NewestKnown + `"`; !strings.Contains(string(starter), want) {
-		t.Errorf("starter.yaml lacks %s", want)
 	}
 }
 

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=./roster.schema.json
 apiVersion: roster/v1
-argocdVersion: "3.6.7" # set it to your hub's release
+# argocdVersion: "MAJOR.MINOR" # your hub's release, as `argocd version` prints it
 purposes: [platform, prod, stage]
 
 # Every cluster inherits these. Credentials stay in the secret store; the roster only points at them.

@@ -34,6 +34,8 @@ func (u *Unknown) What() string {
 		return "the fate of the workloads"
 	case Children:
 		return "whether it holds an ApplicationSet that selects an edited cluster"
+	case AStandby:
+		return "whether the standby " + u.Name + " pauses the other clusters"
 	case EveryChange:
 		return "every change"
 	}
@@ -93,6 +95,8 @@ func (u *Unknown) why() string {
 		return "applicationsSync no longer forbids deletion, so the Applications that earlier changes left in place are deleted"
 	case ReconciliationResumes:
 		return "skipReconcile ends, so a deletion that started during the pause goes ahead"
+	case StandbyNeedsVersion:
+		return "the roster does not state an argocdVersion of 3.4 or later, and an older Argo CD would sync the whole fleet"
 	case RenderFailed:
 		return "the source does not render: " + u.Detail
 	case NotMerged:
@@ -141,6 +145,8 @@ func (u *Unknown) Hint() string {
 		return "run with --live, which sees what is left on the hub"
 	case StoredValue, StoredHash:
 		return "write the value in the roster if it is no secret, or let diff pass with --allow-unknown"
+	case StandbyNeedsVersion:
+		return "set argocdVersion to the release that the hubs run, and upgrade them first if it is older than 3.4"
 	case HostNotAllowed:
 		return "if you trust the host, add it with --allow-host"
 	case MayBeThisRepository:

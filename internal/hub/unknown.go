@@ -55,6 +55,7 @@ const (
 	Survival                          // whether an Application's workloads are kept
 	Children                          // which ApplicationSets an Application's source holds
 	EveryChange
+	AStandby // a hub that is not active
 )
 
 // Reason says why something is unknown. Its values are promised to scripts.
@@ -98,6 +99,7 @@ const (
 	EmptySourceEnds       Reason = "empty-source-ends"
 	DeletionsStart        Reason = "deletions-start"
 	ReconciliationResumes Reason = "reconciliation-resumes"
+	StandbyNeedsVersion   Reason = "standby-needs-version"
 )
 
 // NewPlaceholder returns an unknown value, such as the server of a cluster.

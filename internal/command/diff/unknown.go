@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
@@ -29,7 +31,26 @@ func (c *comparison) unknowns() []hub.Unknown {
 	for _, name := range failedCharts(c.base) {
 		all = append(all, hub.Unknown{Subject: hub.ChartDeletions, Name: name, Reason: hub.ChartFailed, InBase: true, Touched: true})
 	}
-	return slices.Concat(all, c.endedSafeguards(), c.unreachedEdits(), c.filesWithOldErrors(), c.unknownsOfApplicationSets())
+	return slices.Concat(all, c.newStandbys(), c.endedSafeguards(), c.unreachedEdits(), c.filesWithOldErrors(), c.unknownsOfApplicationSets())
+}
+
+// newStandbys returns the standby hubs that the change adds, unless the roster states a release that can pause
+// clusters. A failover adds none.
+func (c *comparison) newStandbys() (all []hub.Unknown) {
+	head := c.head.Fleet
+	if head == nil || head.ArgoCDIsStated && argocd.SkipReconcile.In(head.ArgoCD) {
+		return nil
+	}
+	var earlierHubs []*fleet.Cluster
+	if c.base.Fleet != nil && len(argocd.Standbys(c.base.Fleet)) > 0 {
+		earlierHubs = argocd.Hubs(c.base.Fleet)
+	}
+	for _, standby := range argocd.Standbys(head) {
+		if !slices.ContainsFunc(earlierHubs, func(old *fleet.Cluster) bool { return old.Name == standby.Name }) {
+			all = append(all, hub.Unknown{Subject: hub.AStandby, Name: standby.Name, Reason: hub.StandbyNeedsVersion, Touched: true})
+		}
+	}
+	return all
 }
 
 func (c *comparison) unknownsOfApplicationSets() []hub.Unknown {

@@ -44,7 +44,7 @@ var (
 	MatrixValuesTryFirst        = Feature{3, 4, 4} // they try the first child's parameters before their own
 )
 
-// unknownRelease is the first minor release that Roster does not know. The starter roster names the one before it.
+// unknownRelease is the first minor release that Roster does not know.
 var unknownRelease = Feature{3, 7, 0}
 
 // NewestKnown is the newest release that Roster knows, as argocdVersion takes it.
