@@ -2,10 +2,7 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
-	"fmt"
-	"path"
 
 	"github.com/spf13/cobra"
 
@@ -21,7 +18,8 @@ func diffCommand(a *app) *cobra.Command {
 		Use:   "diff [PATH] [--base REF|DIR]",
 		Short: "Show what a change does to Applications and their resources, and what it destroys",
 		Long: `Compare the roster with the branch that it is merged into, or with a folder, and report what merging would do,
-worst first. The exit code is 1 when workloads would be destroyed or put at risk, or an Application would break.`,
+worst first. The exit code is 1 when workloads would be destroyed or put at risk, an Application would break, or
+the change touches something that could not be checked.`,
 		Example: `  roster diff --base origin/main
   roster diff fleet --base origin/main --format markdown
   roster diff --format html > report.html
@@ -32,16 +30,16 @@ worst first. The exit code is 1 when workloads would be destroyed or put at risk
 	base := cmd.Flags().String("base", "", "the git `ref` or the folder to compare with; defaults to the default branch")
 	format := formatFlag(cmd, "the output format", "text", "markdown", "json", "html")
 	htmlFile := cmd.Flags().String("html-file", "", "also write the report as a page to this `file`")
-	threshold := choiceFlag(cmd, "fail-on", "exit with code 1 for this outcome or a worse one", diff.Thresholds...)
-	allowed := cmd.Flags().StringSlice("allow-destroy", nil, "acknowledge the harm to what matches this `pattern`: an Application's name, or APPLICATION/Kind/name; may be repeated")
-	allowedUnknown := cmd.Flags().StringSlice("allow-unknown", nil, "acknowledge that what matches this `pattern` is not checked: an Application, an ApplicationSet, a file or a folder; may be repeated")
-	trailers := cmd.Flags().Bool("trailers", false, "also take patterns from Roster-Allow-Destroy and Roster-Allow-Unknown lines in the commit messages since the base")
+	threshold := choiceFlag(cmd, "fail-on", diff.FailOnUnknown, "exit with code 1 for this outcome or a worse one", diff.Thresholds...)
+	allowed := addAllowFlags(cmd)
+	trailers := cmd.Flags().Bool("trailers", false,
+		"also take patterns from the Roster-Allow-Destroy, Roster-Allow-Broken and Roster-Allow-Unknown lines of the commit messages since the base")
 	hubReader := addLiveFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *base == "" && cmd.Flags().Changed("base") { // such as a CI variable that is not set
 			return errors.New("--base is empty; name a git ref or a folder, such as --base origin/main")
 		}
-		if err := cmp.Or(checkPatterns("--allow-destroy", *allowed), checkPatterns("--allow-unknown", *allowedUnknown)); err != nil {
+		if err := allowed.checkPatterns(); err != nil {
 			return err
 		}
 		readHub, err := hubReader()
@@ -63,19 +61,15 @@ worst first. The exit code is 1 when workloads would be destroyed or put at risk
 		if p == nil {
 			return verdict
 		}
-		for i := range p.Broken {
-			p.Broken[i].Finding = w.Shown([]diag.Finding{p.Broken[i].Finding})[0]
-		}
-		for _, pattern := range p.Allow(*allowed) {
-			fmt.Fprintf(a.Err, "--allow-destroy %s matches no Application or resource that is deleted or at risk\n", pattern)
-		}
-		for _, pattern := range p.AllowUnknown(*allowedUnknown) {
-			fmt.Fprintf(a.Err, "--allow-unknown %s matches nothing that the change touches and Roster could not check\n", pattern)
-		}
+		a.allowByFlags(p, allowed)
 		if *trailers {
-			if err := a.allowByTrailers(cmd.Context(), p, w.Root, *base); err != nil {
+			if err := a.allowByTrailers(cmd.Context(), p, allowed, w.Root, *base); err != nil {
 				return err
 			}
+		}
+		problems := p.Unacknowledged(threshold.value) // now, while their files are from the top of the repository
+		for i := range p.Broken {
+			p.Broken[i].Finding = w.Shown([]diag.Finding{p.Broken[i].Finding})[0]
 		}
 		if err := writePage(p, *htmlFile); err != nil {
 			return err
@@ -83,11 +77,8 @@ worst first. The exit code is 1 when workloads would be destroyed or put at risk
 		if err := a.writePlan(p, format.value); err != nil {
 			return err
 		}
-		if p.Fails(threshold.value) && threshold.value != diff.FailOnChange && p.NeedsAcknowledgement(threshold.value) {
-			fmt.Fprintln(a.Err, "If this is intended, acknowledge it with --allow-destroy PATTERN.")
-		}
-		if threshold.value == diff.FailOnUnknown && p.HasUnacknowledgedUnknown() {
-			fmt.Fprintln(a.Err, "To merge what was not checked, acknowledge it with --allow-unknown PATTERN.")
+		if threshold.value != diff.FailOnChange { // which no acknowledgement passes
+			a.suggestFlags(problems)
 		}
 		if p.Fails(threshold.value) || r.strict && failsStrict(head.Unknown) {
 			return errFindings
@@ -95,15 +86,6 @@ worst first. The exit code is 1 when workloads would be destroyed or put at risk
 		return verdict
 	}
 	return cmd
-}
-
-func checkPatterns(flag string, patterns []string) error {
-	for _, pattern := range patterns {
-		if _, err := path.Match(pattern, ""); err != nil {
-			return fmt.Errorf("%s %s: %w", flag, pattern, err)
-		}
-	}
-	return nil
 }
 
 func (a *app) writePlan(p *diff.Plan, format string) error {

@@ -8,19 +8,19 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// choice is a flag with a closed list of values, the first being the default.
+// choice is a flag with a closed list of values.
 type choice struct {
 	value   string
 	allowed []string
 }
 
-func choiceFlag(cmd *cobra.Command, name, usage string, allowed ...string) *choice {
-	c := &choice{value: allowed[0], allowed: allowed}
+func choiceFlag(cmd *cobra.Command, name, defaultValue, usage string, allowed ...string) *choice {
+	c := &choice{value: defaultValue, allowed: allowed}
 	c.addTo(cmd, name, "", usage)
 	return c
 }
 
-// formatFlag adds -o, --output and --format, which are one setting.
+// formatFlag adds -o, --output and --format, which are one setting. The first value is the default.
 func formatFlag(cmd *cobra.Command, usage string, allowed ...string) *choice {
 	c := &choice{value: allowed[0], allowed: allowed}
 	c.addTo(cmd, "output", "o", usage)

@@ -58,7 +58,8 @@ func concerns(p *diff.Plan, withCauses bool) []concern {
 	for _, b := range p.Broken {
 		all = append(all, concern{
 			impact: impactBroken, owner: b.Application, cluster: b.Cluster, isOfApplication: b.Application != "",
-			what: b.Finding.Position.String(), why: b.Finding.Sentence() + " [" + b.Finding.Rule + "]", cause: b.Finding.Hint,
+			isAcknowledged: b.Allowed, what: b.Finding.Position.String() + ifAcknowledged(b.Allowed),
+			why: b.Finding.Sentence() + " [" + b.Finding.Rule + "]", cause: b.Finding.Hint,
 		})
 	}
 	for _, u := range p.Unchecked() {

@@ -54,6 +54,7 @@ type (
 		Application string `json:"application,omitempty"`
 		Cluster     string `json:"cluster,omitempty"`
 		findingJSON
+		Allowed bool `json:"allowed,omitempty"`
 	}
 	rolloutJSON struct {
 		ApplicationSet string     `json:"set"`
@@ -120,7 +121,7 @@ func PlanJSON(w io.Writer, p *diff.Plan) error {
 		Applications: convert(p.Applications, toApplicationJSON),
 		Resources:    convert(p.Resources, toResourceJSON),
 		Broken: convert(p.Broken, func(b diff.Breakage) breakageJSON {
-			return breakageJSON{b.Application, b.Cluster, toFindingJSON(b.Finding)}
+			return breakageJSON{b.Application, b.Cluster, toFindingJSON(b.Finding), b.Allowed}
 		}),
 		Rollouts: convert(p.Rollouts, func(r diff.Rollout) rolloutJSON {
 			return rolloutJSON{r.ApplicationSet, convert(r.Steps, func(s diff.RolloutStep) stepJSON { return stepJSON(s) })}

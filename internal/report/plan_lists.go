@@ -42,6 +42,7 @@ func urgentLists(p *diff.Plan) []list {
 		resourceList(p, "Resources at risk", "!", yellow, func(r *diff.Resource) bool { return r.Protected && r.Fate == diff.AtRisk }),
 		newList("Broken", "!", red, p.Broken, func(b diff.Breakage) (cluster, heading, item string) {
 			item = b.Finding.Sentence() + " [" + b.Finding.Rule + "]" // the name is what # roster:ignore takes
+			item += ifAcknowledged(b.Allowed)
 			return b.Cluster, printable(b.Finding.Position.String()) + "\n" + printable(b.Finding.Hint), printable(item)
 		}),
 		newList("Not checked", "?", yellow, p.Unchecked(), func(u hub.Unknown) (cluster, heading, item string) {

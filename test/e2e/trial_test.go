@@ -168,7 +168,7 @@ func (p prediction) fateOf(key liveKey) string {
 func (h history) predict(t *testing.T, files testbed.Files) prediction {
 	t.Helper()
 	h.write(t, files)
-	result := h.repo.Roster(t, "diff", "fleet", "--base=HEAD", "--format=json", "--fail-on=unknown")
+	result := h.repo.Roster(t, "diff", "fleet", "--base=HEAD", "--format=json")
 	if result.Stdout == "" {
 		t.Fatalf("diff exited with %d: %s", result.Status, result.Stderr)
 	}

@@ -21,6 +21,7 @@ func (c *comparison) broken() []Breakage {
 		breakage := Breakage{Finding: f}
 		if a != nil {
 			breakage.Application, breakage.Cluster = a.Name, c.head.Registry.ClusterKey(a)
+			breakage.ApplicationSet = a.ApplicationSetName()
 		}
 		all = append(all, breakage)
 	}

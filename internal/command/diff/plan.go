@@ -56,7 +56,9 @@ type Application struct {
 // Breakage is something that Argo CD can render or sync in the base, and not in the head.
 type Breakage struct {
 	Application, Cluster string // empty if it is an ApplicationSet or a cluster that breaks
+	ApplicationSet       string // that generates the Application, or ""
 	Finding              diag.Finding
+	Allowed              bool
 }
 
 // Field is one changed value. From or To is empty where the value is absent.

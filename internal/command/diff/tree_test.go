@@ -409,8 +409,13 @@ func TestAcknowledgements(t *testing.T) {
 		"cart shop/Deployment/web":                          true,
 	} {
 		p := planBetween(t, workers, base, head, diff.Options{})
-		if unused := p.Allow(strings.Fields(patterns)); len(unused) > 0 || p.Fails(diff.FailOnAtRisk) != fails || p.Verdict() != diff.Destructive {
-			t.Errorf("%s: unused %v, verdict %s", patterns, unused, p.Verdict())
+		for pattern := range strings.FieldsSeq(patterns) {
+			if !p.Allow(diff.AllowDestroy, pattern) {
+				t.Errorf("%s matches nothing", pattern)
+			}
+		}
+		if p.Fails(diff.FailOnAtRisk) != fails || p.Verdict() != diff.Destructive {
+			t.Errorf("%s: the verdict is %s, and it fails: %t", patterns, p.Verdict(), !fails)
 		}
 	}
 }

@@ -198,9 +198,15 @@ func TestTouchingAnUnknown(t *testing.T) {
 			continue
 		}
 		if p.Fails(diff.FailOnAtRisk) || !p.Fails(diff.FailOnUnknown) {
-			t.Errorf("%s: only --fail-on unknown should fail", name)
+			t.Errorf("%s: --fail-on unknown should fail, and at-risk pass", name)
 		}
-		if p.AllowUnknown([]string{"*"}); p.Fails(diff.FailOnUnknown) {
+		if !p.Fails(diff.FailOnDelete) || !p.Fails(diff.FailOnChange) {
+			t.Errorf("%s: a stricter --fail-on passes", name)
+		}
+		for _, problem := range p.Unacknowledged(diff.FailOnUnknown) {
+			p.Allow(diff.AllowUnknown, problem.Pattern())
+		}
+		if p.Fails(diff.FailOnUnknown) {
 			t.Errorf("%s: --allow-unknown does not acknowledge it", name)
 		}
 	}
