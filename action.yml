@@ -15,24 +15,27 @@ inputs:
   allow-destroy:
     description: Applications whose workloads may be destroyed, as glob patterns, one on each line.
     default: ""
+  allow-broken:
+    description: Applications, ApplicationSets, files or folders that may break, as glob patterns, one on each line.
+    default: ""
   allow-unknown:
     description: Applications, ApplicationSets, files or folders that may go unchecked, as glob patterns, one on each line.
     default: ""
   trailers:
-    description: Whether Roster-Allow-Destroy and Roster-Allow-Unknown lines in the change's commit messages count too.
+    description: Whether Roster-Allow-Destroy, Roster-Allow-Broken and Roster-Allow-Unknown lines in the change's commit messages count too.
     default: "false"
   fetch:
     description: Whether to download remote charts and repositories, from the hosts that the base already uses.
-    default: "false"
+    default: "true"
   allow-host:
     description: More hosts that fetch may download from, one on each line.
     default: ""
   cache:
-    description: Whether to keep the build of Roster, and what fetch downloads, in the repository's Actions cache.
+    description: Whether to keep the build of Roster, and what fetch downloads without credentials, in the repository's Actions cache.
     default: "true"
   fail-on:
-    description: What fails the job. One of at-risk, unknown, destroyed, delete, change and never.
-    default: at-risk
+    description: What fails the job. One of never, destroyed, at-risk, unknown, delete and change, each stricter than the last.
+    default: unknown
   strict:
     description: Whether warnings and unknowns fail the job.
     default: "false"
@@ -93,13 +96,14 @@ runs:
         path: ${{ runner.temp }}/roster-action
         key: ${{ steps.build.outputs.cache-primary-key }}
 
+    # Any pull request can read the Actions cache, so it gets only the folder of what needed no credentials.
     - uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       id: restored
       if: inputs.cache == 'true' && inputs.fetch == 'true'
       with:
-        path: ${{ runner.temp }}/roster-downloads
-        key: roster-downloads-newest # no entry has this key, so the newest with the prefix is restored
-        restore-keys: roster-downloads-
+        path: ${{ runner.temp }}/roster-downloads/public
+        key: roster-public-downloads-newest # no entry has this key, so the newest with the prefix is restored
+        restore-keys: roster-public-downloads-
 
     # Values reach the script through the environment alone: an expression under `run` would be shell code.
     - name: Compare
@@ -111,6 +115,7 @@ runs:
         INPUT_BASE: ${{ inputs.base }}
         INPUT_HUB: ${{ inputs.hub }}
         INPUT_ALLOW_DESTROY: ${{ inputs.allow-destroy }}
+        INPUT_ALLOW_BROKEN: ${{ inputs.allow-broken }}
         INPUT_ALLOW_UNKNOWN: ${{ inputs.allow-unknown }}
         INPUT_TRAILERS: ${{ inputs.trailers }}
         INPUT_FETCH: ${{ inputs.fetch }}
@@ -155,12 +160,12 @@ runs:
       id: downloads
       if: ${{ !cancelled() && inputs.cache == 'true' && steps.diff.outputs.downloads != '' }}
       shell: bash
-      run: bash "$GITHUB_ACTION_PATH/.github/action/digest.sh" "$RUNNER_TEMP/roster-downloads" .
+      run: bash "$GITHUB_ACTION_PATH/.github/action/digest.sh" "$RUNNER_TEMP/roster-downloads/public" .
 
     - uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       if: >-
         !cancelled() && steps.downloads.outcome == 'success' &&
-        steps.restored.outputs.cache-matched-key != format('roster-downloads-{0}', steps.downloads.outputs.digest)
+        steps.restored.outputs.cache-matched-key != format('roster-public-downloads-{0}', steps.downloads.outputs.digest)
       with:
-        path: ${{ runner.temp }}/roster-downloads
-        key: roster-downloads-${{ steps.downloads.outputs.digest }}
+        path: ${{ runner.temp }}/roster-downloads/public
+        key: roster-public-downloads-${{ steps.downloads.outputs.digest }}

@@ -84,18 +84,25 @@ choose_base() {
     printf '%s' "$INPUT_BASE"
   elif [[ -n ${GITHUB_BASE_REF:-} ]]; then
     printf 'origin/%s' "$GITHUB_BASE_REF"
-  elif [[ -n $QUEUE_TARGET ]]; then
-    # Sources that track the target branch are compared only if the base is named after that branch.
-    # origin's own branch will not do: it lacks the entries ahead in the queue.
-    local ref=refs/remotes/roster-queue/${QUEUE_TARGET#refs/heads/}
+  elif [[ $PREVIOUS_COMMIT == *[!0]* ]]; then # all zeros for a new branch
+    # Naming the commit after its branch shows which sources see the change. origin's own branch will not do:
+    # it lacks the entries ahead in a queue, and after a push it has the change already.
+    local branch=${QUEUE_TARGET:-$GITHUB_REF}
+    local ref=refs/remotes/roster-base/${branch#refs/heads/}
     if in_checkout update-ref "$ref" "$PREVIOUS_COMMIT" 2>/dev/null; then
       printf '%s' "$ref"
     else
       printf '%s' "$PREVIOUS_COMMIT" # the clone lacks it, and diff says what to fetch
     fi
-  elif [[ $PREVIOUS_COMMIT == *[!0]* ]]; then # all zeros for a new branch
-    printf '%s' "$PREVIOUS_COMMIT"
   fi
+}
+
+# diff merges the checkout into the base, which would bring back what a forced push has dropped.
+is_forced_push() {
+  local result=0
+  [[ $GITHUB_EVENT_NAME == push && -z $INPUT_BASE ]] || return
+  in_checkout merge-base --is-ancestor "$PREVIOUS_COMMIT" HEAD 2>/dev/null || result=$?
+  ((result == 1))
 }
 
 # A change that affects nothing gets no new comment.
@@ -121,6 +128,14 @@ finish() {
   exit "$status"
 }
 
+# refuse fails the job without a comparison. The report is on standard input.
+refuse() {
+  status=2
+  cat >"$report"
+  log "$report"
+  finish
+}
+
 require_boolean strict "$INPUT_STRICT"
 require_boolean comment "$INPUT_COMMENT"
 require_boolean trailers "$INPUT_TRAILERS"
@@ -129,21 +144,18 @@ require_boolean cache "$INPUT_CACHE"
 require_boolean html "$INPUT_HTML"
 
 if ! holds_pull_request; then
-  status=2
-  cat >"$report" <<'END'
+  refuse <<'END'
 **The checkout does not hold this pull request's last commit, so its effect is unknown.**
 
 Give `actions/checkout` the input `fetch-depth: 0`. Under `pull_request_target`, which checks out the base by default,
 also give it `ref: ${{ github.event.pull_request.head.sha }}`.
 END
-  log "$report"
-  finish
 fi
 
 common=()
 if [[ $INPUT_FETCH == true ]]; then
   downloads=$RUNNER_TEMP/roster-downloads
-  mkdir -p "$downloads"
+  mkdir -p "$downloads/public"
   echo "downloads=$downloads" >>"$GITHUB_OUTPUT"
   common+=("--cache-dir=$downloads")
 fi
@@ -161,14 +173,25 @@ base=$(choose_base)
 if [[ -z $base ]]; then
   validate
   log "$work/validate.log"
-  echo "::notice title=Roster::This event has no base, so the roster was only validated. Set the input base to compare."
-  exit "$status"
+  refuse <<'END'
+**This event has no base, so the change was not checked.**
+
+Set the input `base`, or run the action only on `pull_request`, `merge_group`, and `push` to a branch that exists.
+END
+fi
+if is_forced_push; then
+  refuse <<'END'
+**This push rewrote the branch's history, so the change was not checked.**
+
+To see its effect, check out the earlier commit in another folder, and give that folder as the input `base`.
+END
 fi
 
 flags=("--base=$base" "--fail-on=$INPUT_FAIL_ON" ${common[@]+"${common[@]}"})
 if [[ $INPUT_TRAILERS == true ]]; then flags+=(--trailers); fi
 if [[ $INPUT_FETCH == true ]]; then flags+=(--fetch); fi
 add_each --allow-destroy "$INPUT_ALLOW_DESTROY"
+add_each --allow-broken "$INPUT_ALLOW_BROKEN"
 add_each --allow-unknown "$INPUT_ALLOW_UNKNOWN"
 add_each --allow-host "$INPUT_ALLOW_HOST"
 

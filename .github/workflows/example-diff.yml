@@ -3,6 +3,7 @@ name: Example diff
 
 on:
   pull_request:
+    types: [opened, synchronize, reopened, edited] # edited covers a new target branch
     paths: [examples/basic/**, action.yml, .github/action/**]
 
 permissions:
@@ -25,3 +26,4 @@ jobs:
       - uses: ./
         with:
           path: examples/basic
+          fetch: false # the example's repositories do not exist

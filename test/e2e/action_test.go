@@ -18,11 +18,11 @@ import (
 	"github.com/argocd-roster/roster/test/e2e/testbed"
 )
 
-// The source is in the repository itself, so the recipes' --fetch has nothing to download.
-const actionRoster = `repository: {url: https://git.example.test/fleet}
+// The recipes run with --fetch, so every host here is on loopback. The source is in the repository itself.
+const actionRoster = `repository: {url: https://127.0.0.1:1/fleet}
 defaults: {auth: {}}
 clusters:
-  - {name: east, purpose: stage, server: https://east.example.test}
+  - {name: east, purpose: stage, server: https://127.0.0.1:2}
 applicationSets:
   - name: shop
     select: {purpose: [stage, dev]}
@@ -31,7 +31,7 @@ applicationSets:
       metadata: {name: "shop-{{ .name }}"}
       spec:
         project: default
-        source: {repoURL: https://git.example.test/fleet, path: shop}
+        source: {repoURL: https://127.0.0.1:1/fleet, path: shop}
         destination: {server: "{{ .server }}", namespace: shop}
 `
 
@@ -56,6 +56,7 @@ type pullRequest struct {
 	context  map[string]string // the values of expressions
 	target   string
 	event    string
+	ref      string // that was pushed
 	head     string // the pull request's last commit, if that is not the one checked out
 }
 
@@ -106,7 +107,13 @@ func (p *pullRequest) enterQueue(branch, commit string) {
 	p.context["github.event.merge_group.base_ref"], p.context[previousCommit] = "refs/heads/"+branch, commit
 }
 
-// documentedInputs returns the inputs of the documented workflow, but for the path.
+// pushed makes the later runs those of a push to that branch, which was at that commit before.
+func (p *pullRequest) pushed(branch, before string) {
+	p.enterQueue(branch, before)
+	p.event, p.ref, p.context["github.event.merge_group.base_ref"] = "push", "refs/heads/"+branch, ""
+}
+
+// documentedInputs returns the inputs of the documented workflow.
 func documentedInputs(t *testing.T) inputs {
 	t.Helper()
 	var workflow struct {
@@ -117,9 +124,7 @@ func documentedInputs(t *testing.T) inputs {
 	if err := yaml.Unmarshal([]byte(recipe(t, ".github/workflows/roster.yml")), &workflow); err != nil {
 		t.Fatal(err)
 	}
-	with := workflow.Jobs["diff"].Steps[1].With
-	delete(with, "path")
-	return with
+	return workflow.Jobs["diff"].Steps[1].With
 }
 
 // recipe returns the documented file with that name.
@@ -171,7 +176,8 @@ func (p *pullRequest) runStep(t *testing.T, id string, status int, with inputs) 
 		}, string(os.PathListSeparator)),
 		"COMMENTS="+p.comments, "RUNNER_TEMP="+p.context["runner.temp"], "GITHUB_ACTION_PATH="+testbed.Root(t),
 		"GITHUB_STEP_SUMMARY="+summary, "GITHUB_OUTPUT="+outputs, "GITHUB_BASE_REF="+p.target,
-		"GITHUB_EVENT_NAME="+p.event, "GITHUB_REPOSITORY=example/fleet", "GITHUB_SERVER_URL=https://github.example.test")
+		"GITHUB_EVENT_NAME="+p.event, "GITHUB_REF="+p.ref,
+		"GITHUB_REPOSITORY=example/fleet", "GITHUB_SERVER_URL=https://github.example.test")
 	for name, value := range step.Env {
 		cmd.Env = append(cmd.Env, name+"="+evaluate(t, value, context))
 	}
@@ -323,7 +329,7 @@ func TestAction(t *testing.T) {
 			p.push(t, stage, prod)
 			requireText(t, p.run(t, 1, with).summary, "Destructive")
 		},
-		"a queue compares the sources that track its branch": func(t *testing.T, p *pullRequest) {
+		"a queue and a push compare the sources that track their branch": func(t *testing.T, p *pullRequest) {
 			const claim = "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: %s}}"
 			roster := replace(t, actionRoster, "path: shop}",
 				"path: shop, targetRevision: prod}\n        syncPolicy: {automated: {prune: true}}")
@@ -335,11 +341,23 @@ func TestAction(t *testing.T) {
 			p.repo.Commit(t, testbed.Files{"shop/claim.yaml": fmt.Sprintf(claim, "renamed")})
 			p.enterQueue("prod", base)
 			requireText(t, p.run(t, 1, nil).summary, "Destructive", "PersistentVolumeClaim")
+
+			p.repo.Git(t, "checkout", "--detach")
+			p.repo.Git(t, "update-ref", "refs/remotes/origin/prod", "HEAD")
+			p.pushed("prod", base)
+			requireText(t, p.run(t, 1, nil).summary, "Destructive", "PersistentVolumeClaim")
 		},
-		"what was not checked can fail, and be acknowledged": func(t *testing.T, p *pullRequest) {
+		"what was not checked fails, and can be acknowledged": func(t *testing.T, p *pullRequest) {
 			p.push(t, "path: shop", "path: shop, plugin: {name: other}")
-			requireText(t, p.run(t, 1, inputs{"fail-on": "unknown"}).summary, "Incomplete")
-			p.run(t, 0, inputs{"fail-on": "unknown", "allow-unknown": "other\nshop-*"})
+			requireText(t, p.run(t, 1, nil).summary, "Incomplete")
+			p.run(t, 0, inputs{"allow-unknown": "other\nshop-*"})
+			p.run(t, 0, inputs{"fail-on": "at-risk"})
+		},
+		"what breaks fails, and can be acknowledged": func(t *testing.T, p *pullRequest) {
+			p.push(t, "path: shop", "path: store")
+			requireText(t, p.run(t, 1, nil).summary, "Broken")
+			p.run(t, 1, inputs{"allow-broken": "other"})
+			requireText(t, p.run(t, 0, inputs{"allow-broken": "shop-east"}).summary, "acknowledged")
 		},
 		"inputs reach the commands": func(t *testing.T, p *pullRequest) {
 			p.push(t, stage, prod)
@@ -349,7 +367,7 @@ func TestAction(t *testing.T) {
 			p.run(t, 0, inputs{"base": "HEAD"})
 			requireText(t, p.run(t, 2, inputs{"strict": "yes"}).Stdout, "strict must be true or false")
 
-			p.push(t, "https://east", "http://east")
+			p.push(t, "server: https:", "server: http:")
 			requireText(t, p.run(t, 0, inputs{"base": "HEAD"}).Stdout, "::warning file=my fleet/roster.yaml,line=4,")
 			p.run(t, 1, inputs{"base": "HEAD", "strict": "true"})
 		},
@@ -359,13 +377,13 @@ func TestAction(t *testing.T) {
 				t.Fatal(err)
 			}
 			p.context["runner.temp"] = runnerWith(t, echo)
-			j := p.run(t, 0, inputs{"hub": "west"})
+			j := p.run(t, 0, inputs{"hub": "west", "fetch": "false"})
 			requireText(t, j.Stdout, "validate --format=github --hub=west -- my fleet")
 			requireText(t, j.summary, " --hub=west -- my fleet")
 
-			j = p.run(t, 0, inputs{"fetch": "true", "allow-host": "a.test\nb.test:8443"})
+			j = p.run(t, 0, inputs{"allow-host": "localhost\n127.0.0.1:8443"})
 			cache := "--cache-dir=" + filepath.Join(p.context["runner.temp"], "roster-downloads")
-			requireText(t, j.summary, cache+" --fetch --allow-host=a.test --allow-host=b.test:8443 --")
+			requireText(t, j.summary, cache+" --fetch --allow-host=localhost --allow-host=127.0.0.1:8443 --")
 			requireText(t, j.Stdout, "validate --format=github "+cache+" -- my fleet")
 		},
 		"an invalid roster is annotated and commented on": func(t *testing.T, p *pullRequest) {
@@ -385,7 +403,7 @@ func TestAction(t *testing.T) {
 		"many findings fit a comment": func(t *testing.T, p *pullRequest) {
 			var clusters strings.Builder
 			for i := range 900 {
-				fmt.Fprintf(&clusters, "  - {name: c%d, purpose: é%[1]d, server: https://c%[1]d.example.test}\n", i)
+				fmt.Fprintf(&clusters, "  - {name: c%d, purpose: é%[1]d, server: https://127.0.0.1:2/c%[1]d}\n", i)
 			}
 			p.push(t, "clusters:\n", "clusters:\n"+clusters.String())
 			j := p.run(t, 1, nil)
@@ -440,15 +458,21 @@ func TestAction(t *testing.T) {
 			}
 		},
 		"a push is compared with the commit before": func(t *testing.T, p *pullRequest) {
-			p.event, p.target, p.context["github.event.pull_request.number"] = "push", "", ""
-			p.context[previousCommit] = p.repo.Git(t, "rev-parse", "HEAD")
+			p.pushed("main", p.repo.Git(t, "rev-parse", "HEAD"))
 			p.push(t, stage, prod)
 			p.run(t, 1, nil).requireNoComment(t)
-
-			p.context[previousCommit] = strings.Repeat("0", 40)
-			requireText(t, p.run(t, 0, nil).Stdout, "only validated")
-			p.push(t, stage, "purpose: stgae")
-			p.run(t, 1, nil)
+		},
+		"an event without a base fails": func(t *testing.T, p *pullRequest) {
+			p.pushed("new", strings.Repeat("0", 40))
+			requireText(t, p.run(t, 2, nil).summary, "has no base")
+			p.event, p.context[previousCommit] = "workflow_dispatch", ""
+			requireText(t, p.run(t, 2, nil).summary, "has no base")
+			p.run(t, 0, inputs{"base": "origin/main"})
+		},
+		"a forced push fails": func(t *testing.T, p *pullRequest) {
+			p.pushed("main", p.repo.Commit(t, testbed.Files{"shop/more.yaml": replace(t, actionWorkload, "web", "more")}))
+			p.repo.Git(t, "reset", "--hard", "HEAD~")
+			requireText(t, p.run(t, 2, nil).summary, "rewrote")
 		},
 	}
 	for _, name := range slices.Sorted(maps.Keys(scenarios)) {
@@ -498,6 +522,15 @@ func TestActionCacheKeysFollowTheFiles(t *testing.T) {
 	}
 }
 
+// The downloads that needed credentials are beside the folder public, and must stay out of the Actions cache.
+func TestActionCachesOnlyPublicDownloads(t *testing.T) {
+	action := readFile(t, filepath.Join(testbed.Root(t), "action.yml"))
+	paths := regexp.MustCompile(`path: .*/roster-downloads(.*)`).FindAllStringSubmatch(action, -1)
+	if len(paths) != 2 || paths[0][1] != "/public" || paths[1][1] != "/public" {
+		t.Errorf("the action restores and saves %q", paths)
+	}
+}
+
 func TestPreCommitHook(t *testing.T) {
 	var hooks []struct{ Entry string }
 	if err := yaml.Unmarshal([]byte(readFile(t, filepath.Join(testbed.Root(t), ".pre-commit-hooks.yaml"))), &hooks); err != nil {
@@ -512,24 +545,27 @@ func TestPreCommitHook(t *testing.T) {
 	}
 }
 
-// TestGitLabRecipe runs the script of the documented job.
+// TestGitLabRecipe runs the script of the documented job, in a fork whose own main has the change.
 func TestGitLabRecipe(t *testing.T) {
 	var jobs map[string]struct{ Script []string }
 	if err := yaml.Unmarshal([]byte(recipe(t, ".gitlab-ci.yml")), &jobs); err != nil {
 		t.Fatal(err)
 	}
 	for purpose, status := range map[string]int{"dev": 0, "prod": 1} {
-		repo := testbed.NewRepository(t)
-		repo.Commit(t, testbed.Files{"roster.yaml": actionRoster, "shop/web.yaml": actionWorkload})
-		repo.Git(t, "remote", "add", "origin", repo.URL)
-		repo.Git(t, "checkout", "--detach")
-		repo.Commit(t, testbed.Files{"roster.yaml": replace(t, actionRoster, "purpose: stage", "purpose: "+purpose)})
-		cmd := repo.Command("bash", "-ec", strings.Join(jobs["roster"].Script, "\n"))
-		cmd.Env = append(cmd.Env, "CI_MERGE_REQUEST_TARGET_BRANCH_NAME=main", "HOME="+t.TempDir(),
-			"PATH="+filepath.Dir(testbed.Roster(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
+		project, fork, job := testbed.NewRepository(t), testbed.NewRepository(t), testbed.NewRepository(t)
+		project.Commit(t, testbed.Files{"roster.yaml": actionRoster, "shop/web.yaml": actionWorkload})
+		fork.Git(t, "pull", project.URL, "main")
+		fork.Commit(t, testbed.Files{"roster.yaml": replace(t, actionRoster, "purpose: stage", "purpose: "+purpose)})
+		job.Git(t, "remote", "add", "origin", fork.URL)
+		job.Git(t, "fetch", "origin")
+		job.Git(t, "checkout", "--detach", "origin/main")
+
+		cmd := job.Command("bash", "-ec", strings.Join(jobs["roster"].Script, "\n"))
+		cmd.Env = append(cmd.Env, "CI_MERGE_REQUEST_TARGET_BRANCH_NAME=main", "CI_MERGE_REQUEST_PROJECT_URL="+project.URL,
+			"HOME="+t.TempDir(), "PATH="+filepath.Dir(testbed.Roster(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
 		if result := testbed.Try(t, cmd); result.Status != status {
 			t.Errorf("want the status %d: %+v", status, result)
 		}
-		requireText(t, readFile(t, filepath.Join(repo.Dir, "roster-diff.md")), "east")
+		requireText(t, readFile(t, filepath.Join(job.Dir, "roster-diff.md")), "east")
 	}
 }
