@@ -52,8 +52,8 @@ roster:
           description: Set to false for a cluster that another tool registers, such as Terraform. Roster selects it, and emits no registration for it.
           type: boolean
           default: true
-        kubeVersion: {type: string, description: "The cluster's Kubernetes version, such as \"1.33\", which charts see in a preview. It is not emitted."}
-        apiVersions: {type: array, items: {type: string}, description: "API versions that the cluster serves in addition to the built-in ones, which charts see in a preview. They are not emitted."}
+        kubeVersion: {type: string, description: "The cluster's Kubernetes version, such as \"1.33\", which charts see."}
+        apiVersions: {type: array, items: {type: string}, description: "API versions that the cluster serves in addition to the built-in ones, which charts see."}
         inCluster: {type: boolean, description: "The cluster that Argo CD itself runs in, at https://kubernetes.default.svc."}
         labels: {$ref: "#/definitions/textMap", description: "Labels on the cluster Secret, for selectors and templates."}
         annotations: {$ref: "#/definitions/textMap", description: "Annotations on the cluster Secret, for templates."}
@@ -238,8 +238,8 @@ roster:
                 path: {type: string, description: The folder to mount it at.}
                 ownCluster: {type: boolean, description: Mounts only the credential of the release's own cluster.}
           namespaceLabels: {$ref: "#/definitions/textMap", description: "Emits the release's Namespace with these labels, such as its pod security level."}
-          kubeVersion: {type: string, description: The Kubernetes version that the chart sees.}
-          apiVersions: {type: array, items: {type: string}, description: API versions that the chart sees in addition to the built-in ones.}
+          kubeVersion: {type: string, description: The Kubernetes version that the chart sees. Defaults to that of its destination cluster.}
+          apiVersions: {type: array, items: {type: string}, description: API versions that the chart sees in addition to Helm's own list. Defaults to those of its destination cluster.}
           syncPolicy: {type: object, description: "The Applications' sync policy. Defaults to automated sync with CreateNamespace=true and no pruning."}
           syncOptions: {$ref: "#/definitions/syncOptions", description: "Argo CD sync options for the ApplicationSet itself, in addition to Delete=false."}
     repository:

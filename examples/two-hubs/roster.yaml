@@ -2,6 +2,7 @@
 # Each platform cluster runs its own Argo CD on this file, and names itself in the plugin parameter hub.
 # Try: roster generate --hub hub-west, and roster failover --to hub-west --dry-run
 apiVersion: roster/v1
+argocdVersion: "3.4.3" # a standby needs 3.4 or later
 
 defaults:
   store: {name: vault}
