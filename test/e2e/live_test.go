@@ -13,7 +13,7 @@ import (
 )
 
 // TestLive brings a hub to the state before the last step of a sequence that destroys a workload. Git alone
-// passes that step, and `diff --live` must fail it. The sequences share the hub, and each has its own roster.
+// sees no harm in that step, and `diff --live` must. The sequences share the hub, and each has its own roster.
 func TestLive(t *testing.T) {
 	f := &fleet{vault: testbed.StartVault(t), remote: testbed.StartCluster(t, "remote")}
 	f.hub = testbed.StartHub(t, "hub", f.vault)
@@ -113,7 +113,7 @@ func (s *sequence) requireOnlyLiveFails(t *testing.T, reason string) {
 	t.Helper()
 	record := newRecord(t, s.repo, ".")
 	s.repo.Write(t, testbed.Files{"roster.yaml": s.roster})
-	requireStatus(t, s.repo.Roster(t, "diff", "--base=HEAD"), 0)
+	requireStatus(t, s.repo.Roster(t, "diff", "--base=HEAD", "--fail-on=at-risk"), 0)
 
 	result := s.run(t, 1, "diff", "--base=HEAD", "--live", "--format=json")
 	var report struct {
