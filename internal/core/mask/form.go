@@ -1,0 +1,106 @@
+package mask
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// form is a secret that its shape gives away, whatever its key is.
+type form struct {
+	keywords []string              // in lower case; the pattern runs only on a string with one of them
+	pattern  func() *regexp.Regexp // the secret is its group that matched, or all of it
+}
+
+func newForm(keywords string, alternatives ...string) form {
+	return form{strings.Split(keywords, "|"), lazy(alternatives...)}
+}
+
+// argument is one word of a command, and command is the words before it.
+const (
+	argument = `("[^"\n]*"|'[^'\n]*'|[^\s"'-]\S*)`
+	command  = `\b(?:[^\n|;&]|\\\n)*?\s`
+)
+
+var forms = []form{
+	// Private keys
+	newForm("private key", `(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY.*?(?:-----END [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----|$)`),
+	newForm("static key", `(?s)-----BEGIN OpenVPN Static key.*?(?:-----END [^\n]*|$)`),
+	newForm("private-lines", `(?s)Private-Lines: \d+\s+(.*?)(?:\s+Private-MAC|$)`),
+	newForm("age-secret-key-", `AGE-SECRET-KEY-1[A-Z0-9]+`),
+
+	// Tokens, by the prefix that their issuer gives them
+	newForm("eyj", `\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}`),
+	newForm("ghp_|gho_|ghu_|ghs_|ghr_|github_pat_", `\b(?:gh[pousr]|github_pat)_[\w-]{16,}`),
+	newForm("glpat-|glrt-|gldt-|glptt-|glsa_|glc_", `\bgl(?:pat-|rt-|dt-|ptt-|sa_|c_)[\w=+/.-]{16,}`),
+	newForm("xox|xapp-", `\b(?:xox[abeoprs]|xapp)-[\w-]{10,}`),
+	newForm("akia|asia|aiza|gocspx-|ya29.", `\b(?:A[KS]IA[A-Z0-9]{16}\b|(?:AIza|GOCSPX-|ya29\.)[\w-]{20,})`),
+	newForm("k_live_|k_test_|whsec_", `\b(?:[sr]k_(?:live|test)|whsec)_[\w-]{12,}`),
+	newForm("sk-", `\bsk-(?:(?:ant|proj|svcacct)-[\w-]{16,}|[A-Za-z0-9]{32,})`),
+	newForm("hvs.|hvb.|sg.", `\bhv[sb]\.[\w-]{20,}`, `\bSG\.[\w-]{16,}\.[\w-]{16,}`),
+	newForm("npm_|hf_|pypi-ag|dckr_pat_|dop_v1_|shpat_|tskey-|nrak-|atatt|dapi",
+		`\b(?:npm_|hf_|dop_v1_|shpat_|NRAK-|dapi)[A-Za-z0-9]{26,}`, `\b(?:pypi-Ag|dckr_pat_|tskey-|ATATT)[\w=-]{20,}`),
+	newForm("bearer ", `\bBearer +([\w.~+/=-]*[\d_.=-][\w.~+/=-]{6,}|[\w.~+/=-]{16,})`),
+	newForm("basic ", `\bBasic +([A-Za-z0-9+/]{6,}={1,2}|[A-Za-z0-9+/]{20,})`),
+
+	// Hashes of passwords, which can be cracked offline
+	newForm("$2|$apr1$|$1$|$5$|$6$|$y$|$argon2|$pbkdf2|scram-sha", `(?:\$(?:2[abxy]|apr1|[156y]|argon2\w*|pbkdf2[\w-]*)|SCRAM-SHA-\d+)\$[\w./$=,+:-]{12,}`),
+	newForm("sha}", `\{S?SHA\}[\w+/=]{12,}`),
+
+	// Whoever has the URL of a webhook can call it.
+	newForm("hook", `://hooks?\.[\w.-]+/(?:\w+/)?([^\s"'<>\\]{8,})`,
+		`://[^\s/"']+(?:/[\w.-]+)*?/(?:web|incoming_?web)?hooks?(?:b2)?/([^\s"'<>\\]{12,})`),
+	newForm("api.telegram.org", `api\.telegram\.org/bot([^\s/"']+)`),
+	newForm("hc-ping.com|nosnch.in", `(?:hc-ping\.com|nosnch\.in)/([^\s"']+)`),
+	newForm("code=|sig=", `[?&](?:code|sig)=([^\s&"']{12,})`),
+
+	// Logins without a scheme
+	newForm("@tcp(|@unix(", `[\w.-]+:(\S+)@(?:tcp|unix)\(`),
+	newForm("jdbc:oracle|sqlplus", `(?:jdbc:oracle:\w+:|sqlplus\s+(?:-\w+\s+)*)\w+/([^\s@]+)@`),
+	newForm(":5432:|:*:", `(?m)^\s*[\w.*-]+:(?:5432|\*):[\w*-]+:[\w.*-]+:(\S+)`), // pgpass
+
+	// SQL, and the users of Redis
+	newForm("identified", `(?i)\bIDENTIFIED\s+(?:WITH\s+\S+\s+)?(?:BY|AS)\s+(?:PASSWORD\s+)?('(?:[^'\n]|'')*'|"[^"\n]*"|\S+;)`,
+		`\bIDENTIFIED\s+BY\s+(\S+)`),
+	newForm("password", `(?i)\bPASSWORD\s+FOR\s+\S+\s*=\s*(?:PASSWORD\()?('(?:[^'\n]|'')*')`,
+		`(?i)\b(?:CREATE|ALTER)\s+(?:USER|ROLE)\b[^;]*?\bPASSWORD\s+[EN]?('(?:[^']|'')*'|\$\$.*?\$\$)`),
+	newForm("auth-pass", `\bauth-pass +\S+ +`+argument),
+	newForm(" >", `(?m)^\s*(?:user|ACL SETUSER) \S+ (?:\S+ )*?>(\S+)`),
+
+	// Commands whose flag for a password is one letter
+	newForm("curl", `\bcurl`+command+`(?:-[a-zA-Z]*[uU]|--user|--proxy-user)[ =]?["']?[^\s:]*:([^\s"']+)`),
+	newForm("mysql|mariadb", `\b(?:mysql|mariadb)[\w-]*`+command+`-p`+argument),
+	newForm("redis-cli|valkey-cli", `-cli`+command+`-a +`+argument),
+	newForm("sshpass|login|mongo", `\b(?:sshpass|login|mongo(?:sh|dump|restore)?)`+command+`-p +`+argument),
+	newForm("sqlcmd|mosquitto_", `\b(?:sqlcmd|mosquitto_[ps]ub)`+command+`-P +`+argument),
+	newForm("ldap", `\bldap(?:search|add|modify|delete|whoami)`+command+`-w +`+argument),
+	newForm("htpasswd|rabbitmqctl", `\bhtpasswd +-\w*b\w* +(?:\S+ +){1,2}`+argument, `\brabbitmqctl +add_user +\S+ +`+argument),
+	newForm("chpasswd|--password-stdin", `\b(?:echo|printf) +(?:-n +)?`+argument+` *\|[^\n|]*(?:chpasswd|--password-stdin)`),
+
+	// XML that names a value after giving it
+	newForm("value=", `(?i)\bvalue=("[^"]*"|'[^']*')\s+(?:name|key)=["'][\w.:-]*(?:passw|secret|token|api.?key)`),
+}
+
+func formSpans(text string) []span { return spansOf(forms, text) }
+
+func spansOf(forms []form, text string) []span {
+	lower := strings.ToLower(text)
+	var spans []span
+	for _, f := range forms {
+		if !slices.ContainsFunc(f.keywords, func(keyword string) bool { return strings.Contains(lower, keyword) }) {
+			continue
+		}
+		for _, match := range f.pattern().FindAllStringSubmatchIndex(text, -1) {
+			secret := span{match[0], match[1]}
+			for i := 2; i < len(match); i += 2 {
+				if match[i] >= 0 {
+					secret = span{match[i], match[i+1]}
+				}
+			}
+			if !isReference(strings.Trim(text[secret.start:secret.end], `"';`)) {
+				spans = append(spans, secret)
+			}
+		}
+	}
+	return spans
+}
