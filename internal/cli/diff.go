@@ -57,7 +57,7 @@ the change touches something that could not be checked.`,
 		if err != nil {
 			return err
 		}
-		verdict := r.report(w.Shown(without(head.Findings, finding.Unknown)))
+		verdict := r.report(loaded{w, head}.Shown(without(head.Findings, finding.Unknown)))
 		if p == nil {
 			return verdict
 		}

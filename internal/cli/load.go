@@ -42,6 +42,11 @@ type loaded struct {
 	*tree.Revision
 }
 
+// Shown returns findings as the user sees them: with paths from the working directory, and without secrets.
+func (l loaded) Shown(findings []diag.Finding) []diag.Finding {
+	return l.Workspace.Shown(l.WithoutSecrets(findings))
+}
+
 func (r *rosterFlags) load(ctx context.Context, args []string) (loaded, error) {
 	w, err := workspace.Open(pathArgument(args))
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
-	"github.com/argocd-roster/roster/internal/core/credential"
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/core/selector"
@@ -164,5 +164,5 @@ func (r *Registry) ClusterKey(a *Application) string {
 	if cluster := r.DeploysTo(a); cluster != nil {
 		return cluster.Key
 	}
-	return cmp.Or(a.Destination.Name.Text, credential.MaskSentence(a.Destination.Server.Text))
+	return cmp.Or(a.Destination.Name.Text, mask.URL(a.Destination.Server.Text))
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
-	"github.com/argocd-roster/roster/internal/core/credential"
 	"github.com/argocd-roster/roster/internal/core/eso"
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -76,7 +76,7 @@ func UnmanagedCluster(entry *fleet.Cluster, namespace string) *Cluster {
 		c.Server = NewPlaceholder(StoredValue, "server", c.Key).Value()
 	}
 	for key, value := range entry.Annotations {
-		if value == credential.Hidden { // import writes that in place of a credential
+		if value == mask.Hidden { // import writes that in place of a credential
 			c.Annotations[key] = NewPlaceholder(StoredValue, "annotation-"+key, c.Key).Value()
 		}
 	}

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/argocd-roster/roster/internal/core/credential"
+	"github.com/argocd-roster/roster/internal/core/mask"
 )
 
 // What names the unknown thing. It is here, and not with the reports, because findings quote it too.
 func (u *Unknown) What() string {
 	switch u.Subject {
 	case ADestination:
-		return "whether " + credential.MaskSentence(u.Name) + " is registered"
+		return "whether " + mask.Message(u.Name) + " is registered"
 	case AGenerator:
 		return "the " + u.Name + " generator"
 	case ASelectorMatch:
@@ -44,7 +44,7 @@ func (u *Unknown) What() string {
 
 // Why says why it is unknown.
 func (u *Unknown) Why() string {
-	why := credential.MaskSentence(u.why())
+	why := mask.Message(u.why())
 	if u.InBase {
 		return why + ", in the base"
 	}

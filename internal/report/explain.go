@@ -11,7 +11,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/command/explain"
 	"github.com/argocd-roster/roster/internal/core/argocd"
-	"github.com/argocd-roster/roster/internal/core/credential"
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
@@ -96,13 +96,13 @@ func describeSource(from argocd.Source) string {
 	if from.Chart != "" {
 		what = "chart " + from.Chart
 	}
-	return fmt.Sprintf("%s in %s at %s", what, credential.MaskSentence(from.RepoURL), cmp.Or(from.TargetRevision, "HEAD"))
+	return fmt.Sprintf("%s in %s at %s", what, mask.Message(from.RepoURL), cmp.Or(from.TargetRevision, "HEAD"))
 }
 
 func inputProblem(inputs *explain.Inputs) string {
 	switch {
 	case inputs.Failure != nil:
-		return credential.MaskSentence(inputs.Failure.Message)
+		return mask.Message(inputs.Failure.Message)
 	case inputs.Unknown != nil:
 		return "the list may be incomplete: " + inputs.Unknown.Why()
 	}
@@ -147,8 +147,8 @@ func unmetSentence(set string, u explain.Unmet, cluster string) string {
 
 // actualValue hides a secret, which a post selector can test.
 func actualValue(u explain.Unmet) string {
-	if u.PostSelector && credential.SensitiveKey(u.ActualKey) && !credential.IsReference(u.ActualValue) {
-		return credential.Hidden
+	if u.PostSelector {
+		return mask.Value(u.ActualKey, u.ActualValue)
 	}
-	return credential.Mask(u.ActualValue)
+	return mask.Value("", u.ActualValue) // a label is no secret by its key
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/command/explain"
 	"github.com/argocd-roster/roster/internal/core/argocd"
-	"github.com/argocd-roster/roster/internal/core/credential"
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reposerver"
 )
@@ -94,7 +94,7 @@ func toInputsJSON(inputs *explain.Inputs) *inputsJSON {
 	}
 	return &inputsJSON{
 		Sources: convert(inputs.Sources, func(s argocd.Source) sourceJSON {
-			return sourceJSON{credential.MaskSentence(s.RepoURL), s.TargetRevision, s.Path, s.Chart, s.Ref}
+			return sourceJSON{mask.Message(s.RepoURL), s.TargetRevision, s.Path, s.Chart, s.Ref}
 		}),
 		Values:   convert(inputs.Values, func(layer reposerver.ValuesLayer) layerJSON { return layerJSON(layer) }),
 		Overlays: inputs.Overlays, Overrides: inputs.Overrides, Problem: inputProblem(inputs),

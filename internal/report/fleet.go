@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
@@ -40,13 +41,21 @@ func Clusters(r *hub.Registry) []Cluster {
 			entry = &fleet.Cluster{Name: c.Key, Labels: ownLabels(c), Annotations: c.Annotations.UsersOwn().Texts()}
 		}
 		all[i] = Cluster{
-			Name: entry.Name, Purpose: entry.Purpose, Active: entry.Active, Server: c.Server.Text, Auth: entry.Auth.Shapes, Kind: c.Kind,
-			SecretName: c.SecretName, Labels: entry.LabelsOnHub(), Annotations: entry.Annotations, own: entry.UserLabels(),
-			Unmanaged: entry.Unmanaged || c.Entry == nil,
+			Name: entry.Name, Purpose: entry.Purpose, Active: entry.Active, Server: mask.URL(c.Server.Text),
+			Auth: entry.Auth.Shapes, Kind: c.Kind, SecretName: c.SecretName, Labels: entry.LabelsOnHub(),
+			Annotations: withoutSecrets(entry.Annotations), own: entry.UserLabels(), Unmanaged: entry.Unmanaged || c.Entry == nil,
 		}
 	}
 	slices.SortFunc(all, func(a, b Cluster) int { return cmp.Compare(a.Name, b.Name) })
 	return all
+}
+
+func withoutSecrets(annotations map[string]string) map[string]string {
+	masked := make(map[string]string, len(annotations))
+	for key, value := range annotations {
+		masked[key] = mask.Value(key, value)
+	}
+	return masked
 }
 
 // ClustersTable writes a line for each cluster.

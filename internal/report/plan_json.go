@@ -126,10 +126,12 @@ func PlanJSON(w io.Writer, p *diff.Plan) error {
 		Rollouts: convert(p.Rollouts, func(r diff.Rollout) rolloutJSON {
 			return rolloutJSON{r.ApplicationSet, convert(r.Steps, func(s diff.RolloutStep) stepJSON { return stepJSON(s) })}
 		}),
-		Clusters:  convert(p.Clusters, toClusterJSON),
-		Unknown:   convert(p.Unknown, toUnknownJSON),
-		Notes:     convert(p.Notes, noteSentence),
-		Manifests: convert(p.Objects, func(o *diff.Object) manifestJSON { return manifestJSON(*o) }),
+		Clusters: convert(p.Clusters, toClusterJSON),
+		Unknown:  convert(p.Unknown, toUnknownJSON),
+		Notes:    convert(p.Notes, noteSentence),
+		Manifests: convert(p.Objects, func(o *diff.Object) manifestJSON {
+			return manifestJSON{o.Kind, o.Namespace, o.Name, o.Cluster, o.Chart, o.Change, o.Diff}
+		}),
 	})
 }
 

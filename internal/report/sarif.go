@@ -16,6 +16,13 @@ const sarifSchema = "https://json.schemastore.org/sarif-2.1.0.json"
 // docsLink matches a Markdown link to a page of the docs, which would lead nowhere from a code scanning tool.
 var docsLink = regexp.MustCompile(`\[([^\]]+)\]\([^)]+\)`)
 
+// markdownEscaper keeps quoted text from becoming a link, an image, a tag or a mention: code scanning tools show a
+// result's message as Markdown.
+var markdownEscaper = strings.NewReplacer(
+	`\`, `\\`, "`", "\\`", "[", `\[`, "]", `\]`, "<", `\<`, ">", `\>`, "*", `\*`, "_", `\_`, "~", `\~`, "|", `\|`,
+	"#", `\#`, "&", `\&`, "@", `\@`, "://", `\://`, "www.", `www\.`,
+)
+
 // The part of SARIF 2.1.0 that code scanning needs.
 type (
 	sarifLog struct {
@@ -84,7 +91,7 @@ func FindingsSARIF(w io.Writer, findings []diag.Finding, version string) error {
 			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, describeRule(finding.Named(f.Rule)))
 		}
 		result := sarifResult{RuleID: f.Rule, Level: f.Severity, Locations: sarifAt(f.Position), Related: sarifAt(f.Other)}
-		result.Message.Text = withHint(f)
+		result.Message.Text = markdownEscaper.Replace(withHint(f))
 		run.Results = append(run.Results, result)
 	}
 	return JSON(w, sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{run}})

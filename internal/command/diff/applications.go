@@ -36,16 +36,14 @@ func (c *comparison) application(t *transition) *Application {
 		deleted.Outcome = t.outcome
 		return deleted
 	}
-	var fields []Field
-	if t.isEdited {
-		before, after := masked(t.before.Object, t.after.Object)
-		fields = changedFields("", before, after)
-	}
-	if len(fields) == 0 && !t.outcome.Harms() {
+	hasChangedFields := t.isEdited && len(changedFields("", t.before.Object, t.after.Object)) > 0
+	if !hasChangedFields && !t.outcome.Harms() {
 		return nil
 	}
 	updated := c.describe(c.head, t.after, t.before, Update)
-	updated.Fields = fields
+	if hasChangedFields {
+		updated.before, updated.after = t.before.Object, t.after.Object
+	}
 	if t.outcome.Fate != Kept {
 		updated.Outcome = t.outcome
 	}

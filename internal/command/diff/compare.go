@@ -44,6 +44,7 @@ type comparison struct {
 	transitions    []*transition
 	byID           map[hub.ID]*transition
 	roots          *transition
+	differences    parallel.Memo[[2]*hub.Resource, bool]
 	patches        parallel.Memo[[2]*hub.Resource, string]
 	checkers       parallel.Memo[*tree.Revision, *preflight.Checker]
 	guessers       parallel.Memo[*tree.Revision, *tree.Guesser]
@@ -57,15 +58,13 @@ func Compare(ctx context.Context, base, head *tree.Revision, options Options) (*
 	c := &comparison{Options: options, ctx: ctx, base: base, head: head}
 	c.files = sync.OnceValue(c.listFiles)
 	p := c.changes()
-	for _, cluster := range p.Clusters {
-		hideSecrets(cluster.Details)
-	}
 	p.Broken, p.Rollouts = c.broken(), c.rollouts(p)
 	p.Unknown = slices.Concat(c.restsOnPolicy(p), c.unknowns())
 	p.Notes = slices.Concat(c.clusterNotes(), c.secondCopies())
 	if !c.Live && c.addsSafeguard(p) {
 		p.Notes = append(p.Notes, Note{Kind: WaitForHub})
 	}
+	c.addValues(p)
 	return p, c.err
 }
 

@@ -18,7 +18,9 @@ type Object struct {
 	Cluster   string // the one that it registers, or is rendered for
 	Chart     string
 	Change    Change
-	Diff      string // unified, without file names; a Secret's data is masked
+	Diff      string // unified, without file names and secrets
+
+	before, after object.Object
 }
 
 type objectKey struct{ kind, namespace, name string }
@@ -52,7 +54,7 @@ func compareObjects(before, after []object.Object) []*Object {
 		} else if v.before == nil {
 			change = Create
 		}
-		return &Object{Kind: key.kind, Namespace: key.namespace, Name: key.name, Change: change, Diff: unifiedDiff(v.before, v.after)}
+		return &Object{Kind: key.kind, Namespace: key.namespace, Name: key.name, Change: change, before: v.before, after: v.after}
 	}), func(o *Object) bool { return o == nil })
 	slices.SortStableFunc(changes, func(a, b *Object) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name)) })
 	return changes

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
@@ -51,6 +52,8 @@ type Application struct {
 	Outcome        // for its workloads
 	Allowed        bool
 	Fields         []Field
+
+	before, after object.Object // of an update that changes fields
 }
 
 // Breakage is something that Argo CD can render or sync in the base, and not in the head.

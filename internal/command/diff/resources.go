@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -47,7 +48,7 @@ func (c *comparison) resources() []*Resource {
 		}
 	}
 	parallel.Map(all, func(r *Resource) struct{} {
-		r.Protected, r.Diff = c.protects(r), c.patch(r)
+		r.Protected = c.protects(r)
 		r.InManifests = cmp.Or(r.after.side, r.before.side).IsRosterChart
 		return struct{}{}
 	})
@@ -68,15 +69,27 @@ func (r *Resource) rank() int {
 	return 2 * len(fates)
 }
 
-// patch returns a resource's diff. Many clusters get the same render, so it is worked out once for each pair.
-func (c *comparison) patch(r *Resource) string {
-	return c.patches.Get([2]*hub.Resource{r.before.Resource, r.after.Resource}, func() string {
-		showsRandomInBase := r.before
-		if c.SameCharts && r.after.Resource != nil {
-			showsRandomInBase = r.after
-		}
-		return unifiedDiff(c.stable(r.before, showsRandomInBase), c.stable(r.after, r.after))
+// differs reports whether an update changes more than random values. Many clusters get the same render, so it is
+// worked out once for each pair.
+func (c *comparison) differs(r *Resource) bool {
+	return c.differences.Get([2]*hub.Resource{r.before.Resource, r.after.Resource}, func() bool {
+		return !object.Equal(c.stableVersions(r))
 	})
+}
+
+// patch returns a resource's diff, which is also worked out once for each pair.
+func (c *comparison) patch(r *Resource, secrets *mask.Secrets) string {
+	return c.patches.Get([2]*hub.Resource{r.before.Resource, r.after.Resource}, func() string {
+		return unifiedDiff(secrets.Objects(c.stableVersions(r)))
+	})
+}
+
+func (c *comparison) stableVersions(r *Resource) (before, after object.Object) {
+	showsRandomInBase := r.before
+	if c.SameCharts && r.after.Resource != nil {
+		showsRandomInBase = r.after
+	}
+	return c.stable(r.before, showsRandomInBase), c.stable(r.after, r.after)
 }
 
 // stable returns a resource without the values that differ between two renders of the sample.

@@ -97,7 +97,7 @@ func (c *comparison) compareResources(before, after *side, pruning *pruning) []*
 		}
 		r := after.change(Update, placed)
 		r.before = version{old.Resource, before}
-		differs := !bytes.Equal(old.JSON, placed.JSON) && c.patch(r) != ""
+		differs := !bytes.Equal(old.JSON, placed.JSON) && c.differs(r)
 		recreation := pruning.recreation(old.Resource, placed.Resource, differs)
 		if differs {
 			r.immutableField = c.changedImmutableField(r)

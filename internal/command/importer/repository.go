@@ -5,7 +5,6 @@ import (
 	"context"
 	"io/fs"
 	"maps"
-	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -17,6 +16,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/repo"
@@ -119,10 +119,10 @@ func (r *repository) url() string {
 	used := r.urlsOfLocalSources()
 	for _, remote := range remotes {
 		if slices.ContainsFunc(used, func(url string) bool { return repo.NormalizeURL(url) == repo.NormalizeURL(remote) }) {
-			return withoutLogin(remote)
+			return mask.URL(remote)
 		}
 	}
-	return withoutLogin(cmp.Or(mostCommon(used, func(url string) string { return url }), cmp.Or(remotes...)))
+	return mask.URL(cmp.Or(mostCommon(used, func(url string) string { return url }), cmp.Or(remotes...)))
 }
 
 func (r *repository) urlsOfLocalSources() (urls []string) {
@@ -156,16 +156,6 @@ func sourcesOf(documents []object.Object) (sources []any) {
 		}
 	}
 	return sources
-}
-
-// withoutLogin drops the token that a CI job's clone has in its URL.
-func withoutLogin(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil || !strings.HasPrefix(parsed.Scheme, "http") {
-		return address
-	}
-	parsed.User = nil
-	return parsed.String()
 }
 
 // buildOptions returns the Kustomize options that the hub must have, since the repository does not build without them.

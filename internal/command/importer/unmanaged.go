@@ -9,6 +9,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/eso"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -72,8 +73,8 @@ func (s *settings) toUnmanaged(r *registration) *entry {
 // hideSecretAnnotations keeps the keys, since the hub's Secret still has them, and templates may read them.
 func (r *registration) hideSecretAnnotations(found *finding.List) {
 	for _, key := range r.secretAnnotations(annotationsPath) {
-		r.set(credential.Hidden, append(slices.Clone(annotationsPath), key)...)
-		found.Add(finding.ImportDifference, r.at, "cluster %s: the annotation %s is written as %q, because it may hold a credential", r.name(), key, credential.Hidden).
+		r.set(mask.Hidden, append(slices.Clone(annotationsPath), key)...)
+		found.Add(finding.ImportDifference, r.at, "cluster %s: the annotation %s is written as %q, because it may hold a credential", r.name(), key, mask.Hidden).
 			Hint("previews treat it as unknown; if it is not a credential, write its value in the roster")
 	}
 }
@@ -98,7 +99,6 @@ var namesAccess = regexp.MustCompile(`(?i)(^|[-_./])(pat|webhook([-_]?url)?)$`)
 
 func isSecretAnnotation(key, value string) bool {
 	_, isLiteral := eso.Literal(value)
-	hasSecretName := credential.SensitiveKey(key) || namesAccess.MatchString(key)
-	isNamedSecret := hasSecretName && isLiteral && value != "" && !credential.IsReference(value)
-	return isNamedSecret || credential.In(value) != "" || isLiteral && credential.Mask(value) != value
+	isSecret := mask.Value(key, value) != value || namesAccess.MatchString(key) && mask.Value("token", value) != value
+	return isLiteral && isSecret || credential.In(value) != ""
 }

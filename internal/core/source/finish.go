@@ -10,14 +10,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/argocd-roster/roster/generator/diag"
-	"github.com/argocd-roster/roster/internal/core/credential"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/mask"
 )
 
 // Finish readies findings for a reader: it drops echoes and silenced warnings, sorts them by place,
 // and adds each one's line.
 func Finish(fsys fs.FS, findings []diag.Finding) []diag.Finding {
-	text := lineCache{fsys: fsys, files: map[string][]string{}}
+	text := lineCache{fsys: fsys, files: map[string][]string{}, masked: map[string]*mask.File{}}
 	findings = slices.DeleteFunc(withoutConsequences(findings), text.silenced)
 	slices.SortStableFunc(findings, func(a, b diag.Finding) int {
 		return cmp.Or(cmp.Compare(a.Position.File, b.Position.File), cmp.Compare(a.Position.Line, b.Position.Line),
@@ -26,7 +26,7 @@ func Finish(fsys fs.FS, findings []diag.Finding) []diag.Finding {
 	findings = foldRepeats(findings)
 	text.addExcerpts(findings)
 	for i, f := range findings {
-		findings[i].Message, findings[i].Hint = credential.MaskSentence(f.Message), credential.MaskSentence(f.Hint)
+		findings[i].Message, findings[i].Hint = mask.Message(f.Message), mask.Message(f.Hint)
 	}
 	return findings
 }
@@ -71,8 +71,9 @@ func foldRepeats(sorted []diag.Finding) []diag.Finding {
 }
 
 type lineCache struct {
-	fsys  fs.FS
-	files map[string][]string
+	fsys   fs.FS
+	files  map[string][]string
+	masked map[string]*mask.File
 }
 
 func (c lineCache) line(file string, number int) string {
@@ -103,8 +104,28 @@ func (c lineCache) silenced(f diag.Finding) bool {
 	return names(c.line(f.Position.File, f.Position.Line)) || strings.HasPrefix(above, "#") && names(above)
 }
 
-// A line that failed to parse was not searched for credentials, so this pattern decides whether to hide it.
-var mayHoldCredential = regexp.MustCompile(`(?i)(token|passw(or)?d|secret|key|data|config|auth)["']?\s*[:=]\s*[^\s{]|://[^/\s]*@|[\w+/]{32}`)
+// quotable returns as much of a finding's line as holds nothing that may be secret.
+func (c lineCache) quotable(f diag.Finding) string {
+	file := f.Position.File
+	if c.masked[file] == nil {
+		c.masked[file] = mask.NewFile(strings.Join(c.files[file], "\n"))
+	}
+	line := c.masked[file].BeforeSecret(f.Position.Line)
+	isUnread := finding.Syntax.Is(f) || finding.Limit.Is(f)
+	isRenderError := finding.SourceRender.Is(f) || finding.ChartRender.Is(f)
+	switch {
+	case isUnread, isRenderError && f.Position.Width == 0:
+		return mask.BeforeValue(line)
+	case isRenderError:
+		return mask.BeforeInlineValues(line)
+	case finding.Schema.Is(f) && mayHoldCredential.MatchString(line):
+		return ""
+	}
+	return line
+}
+
+// A value in place of a reference to the secret store is refused by the schema, and may be the credential itself.
+var mayHoldCredential = regexp.MustCompile(`(?i)(token|passw(or)?d|secret|key|data|config|auth)["']?\s*[:=]\s*[^\s{]|[\w+/]{32}`)
 
 // addExcerpts cuts each line before a credential, and after an unknown or repeated key, whose value could be one.
 func (c lineCache) addExcerpts(findings []diag.Finding) {
@@ -128,16 +149,16 @@ func (c lineCache) addExcerpts(findings []diag.Finding) {
 	}
 	for i, f := range findings {
 		line, cut := c.line(f.Position.File, f.Position.Line), max(0, cuts[place{f.Position.File, f.Position.Line}])
-		if start := credential.Start(line[:min(len(line), 8*maxLength)]); start < min(len(line), 8*maxLength) {
-			cut = min(cut, utf8.RuneCountInString(line[:start]))
+		if line == "" {
+			continue
 		}
-		unsearched := finding.Syntax.Is(f) || finding.Limit.Is(f) || finding.Schema.Is(f)
-		unsafe := unsearched && mayHoldCredential.MatchString(line)
-		if f.Position.Column > cut+1 || unsafe {
+		quotable := c.quotable(f)
+		cut = min(cut, utf8.RuneCountInString(quotable))
+		if f.Position.Column > cut+1 || strings.TrimSpace(quotable) == "" {
 			continue
 		}
 		if characters := []rune(line[:min(len(line), 4*maxLength+4)]); len(characters) > cut {
-			line = string(characters[:cut]) + "…"
+			line = string(characters[:cut]) + mask.Ellipsis
 		}
 		findings[i].Excerpt = line
 	}

@@ -16,6 +16,8 @@ type parsedChart interface {
 	execute(options Options, values object.Object, shared *sharedValues) (*output, error)
 	// hasTemplate reports whether a template of the chart or of a subchart matches.
 	hasTemplate(pattern *regexp.Regexp) bool
+	// defaults returns the values of the chart, and of each of its subcharts.
+	defaults() []object.Object
 	// split returns the documents of a rendered file, and sort those of all files, in Helm's order with the hooks last.
 	split(text string) []string
 	sort(files map[string]string, skipTests bool) ([]releaseutil.Manifest, error)

@@ -86,6 +86,14 @@ func (c helm3Chart) hasTemplate(pattern *regexp.Regexp) bool {
 	return slices.ContainsFunc(c.loaded.Templates, inTemplate) || slices.ContainsFunc(c.loaded.Dependencies(), inSubchart)
 }
 
+func (c helm3Chart) defaults() []object.Object {
+	all := []object.Object{c.loaded.Values}
+	for _, subchart := range c.loaded.Dependencies() {
+		all = append(all, helm3Chart{subchart}.defaults()...)
+	}
+	return all
+}
+
 func (helm3Chart) split(text string) []string {
 	if !hasSeparator(text) {
 		return []string{strings.TrimSpace(text)}

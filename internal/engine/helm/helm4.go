@@ -98,6 +98,14 @@ func (c helm4Chart) hasTemplate(pattern *regexp.Regexp) bool {
 	return slices.ContainsFunc(c.loaded.Templates, inTemplate) || slices.ContainsFunc(c.loaded.Dependencies(), inSubchart)
 }
 
+func (c helm4Chart) defaults() []object.Object {
+	all := []object.Object{c.loaded.Values}
+	for _, subchart := range c.loaded.Dependencies() {
+		all = append(all, helm4Chart{subchart}.defaults()...)
+	}
+	return all
+}
+
 func (helm4Chart) split(text string) []string {
 	if !hasSeparator(text) {
 		return []string{strings.TrimLeftFunc(text, unicode.IsSpace)}

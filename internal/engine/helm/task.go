@@ -10,6 +10,7 @@ import (
 	"helm.sh/helm/v3/pkg/chartutil"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 )
@@ -24,8 +25,13 @@ func (f *Failure) Error() string { return f.Message }
 
 var errTooLong = &Failure{Message: "the release builds more than " + limit.Size(limit.ReleaseBytes), TooLong: true}
 
-func asFailure(err error) *Failure {
-	return &Failure{Message: err.Error(), TooLong: errors.Is(err, errTooLong)}
+// asFailure hides the values that an error quotes. The chart gave no Secret, so any of them may be meant for one.
+func asFailure(err error, values ...object.Object) *Failure {
+	secrets := mask.NewSecrets()
+	for _, layer := range values {
+		secrets.AddValues("", layer)
+	}
+	return &Failure{Message: secrets.HelmError(err.Error()), TooLong: errors.Is(err, errTooLong)}
 }
 
 // Request is one render, as it goes to a worker.
@@ -84,13 +90,13 @@ func (c *chartCache) answer(request Request) Response {
 	if c.charts[key] == nil && len(request.Files) == 0 {
 		return Response{NeedsFiles: true}
 	}
-	var documents []Document
 	chart, err := c.load(key, request.Files, request.Shared)
-	if err == nil {
-		documents, err = chart.render(request.Options, values)
-	}
 	if err != nil {
 		return Response{Failure: asFailure(err)}
+	}
+	documents, err := chart.render(request.Options, values)
+	if err != nil {
+		return Response{Failure: asFailure(err, append(chart.defaults(), values)...)}
 	}
 	return Response{Documents: documents}
 }

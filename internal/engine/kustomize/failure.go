@@ -2,10 +2,13 @@ package kustomize
 
 import (
 	"cmp"
+	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 )
@@ -19,12 +22,6 @@ var (
 	folderClause = regexp.MustCompile(`(?s)accumulation err='.*': recursed merging from path`)
 	yamlLine     = regexp.MustCompile(`yaml: (?:unmarshal errors:\s+)?line (\d+)`)
 	badField     = regexp.MustCompile(`unknown field "([^"]+)"|struct field \S*?(\w+) of type`)
-	// These repeat a generator's literals, a patch or an object, any of which may hold a secret.
-	quotedInput = regexp.MustCompile("(?s)" + strings.Join([]string{
-		" with config: `.*`", `:? literal sources .*`, ` in object .*`, ` from \[patch: .*`, ` \[patch: .*?"\]`,
-		`\s+patch: .*`, `decoding [\[{].*[\]}]: `, `\[[\d ]+\] `, ` bytes : .*`,
-		`(Use --debug flag.*)?: unable to run: '.*`, // helm's command line, which differs each time
-	}, "|"))
 )
 
 // explain turns an error of the build into a failure that names the file to blame.
@@ -46,17 +43,25 @@ func explain(files *tree, err error) *engine.Failure {
 	message = fileClause.ReplaceAllString(message, "$1")
 	message = strings.ReplaceAll(message, files.root+ownRepository+"/", "")
 	message = strings.TrimPrefix(message, "accumulating resources: ")
-	failure.Message = withoutSecrets(message)
+	failure.Message = secretsIn(files.request).KustomizeError(message)
 	if missedPluginFile {
 		failure.Message = "Roster cannot follow a path that a kustomization sets in a plugin config: " + failure.Message
 	}
 	return failure
 }
 
-// withoutSecrets returns one of Kustomize's errors on one line, without the input that it quotes.
-func withoutSecrets(message string) string {
-	message = withoutLogin(quotedInput.ReplaceAllString(message, ""))
-	return strings.Join(strings.Fields(message), " ")
+// secretsIn returns what may be secret in the files of a build that gave no Secret.
+func secretsIn(request Request) *mask.Secrets {
+	secrets := mask.NewSecrets()
+	for name, data := range request.Files {
+		isManifest := slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(name)) || path.Base(name) == "Kustomization"
+		if isManifest {
+			secrets.AddFile(string(data))
+		} else { // a generator may read it
+			secrets.Add(path.Base(name), string(data))
+		}
+	}
+	return secrets
 }
 
 // lineOfError returns the line that an error in decoding a file is about, or 0.

@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine"
 )
@@ -71,7 +72,7 @@ func (g *gatherer) fail(k *kustomization, reference string, failure engine.Failu
 		return
 	}
 	if k.url != "" {
-		failure.Message = fmt.Sprintf("in the remote base %s: %s", withoutLogin(k.url), failure.Message)
+		failure.Message = fmt.Sprintf("in the remote base %s: %s", mask.URL(k.url), failure.Message)
 		failure.File, failure.Line = "", 0
 	}
 	for k.url != "" {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine"
 )
@@ -206,7 +207,7 @@ func (g *gatherer) isInline(k *kustomization, entry string) bool {
 	}
 	if _, err := g.decodeObjects(k, k.file, []byte(entry)); err != nil {
 		firstLine, _, _ := strings.Cut(entry, "\n")
-		g.fail(k, firstLine, engine.Failure{Message: "an inline patch or plugin config is invalid: " + withoutSecrets(err.Error())})
+		g.fail(k, firstLine, engine.Failure{Message: "an inline patch or plugin config is invalid: " + mask.NewSecrets().KustomizeError(err.Error())})
 	}
 	return true
 }

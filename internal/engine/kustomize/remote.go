@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/repo"
 )
 
@@ -33,7 +34,6 @@ var (
 		regexp.MustCompile(`^(.*?\.git)(.*)$`),
 	}
 	ownerAndName = regexp.MustCompile(`^([^/]*/[^/]*)(.*)$`)
-	login        = regexp.MustCompile(`://[^/@\s]+@`)
 )
 
 // parseRemoteBase reads a reference by Kustomize's rules for a git URL.
@@ -93,8 +93,6 @@ func isHTTP(reference string) bool {
 	return err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https")
 }
 
-func withoutLogin(text string) string { return login.ReplaceAllString(text, "://") }
-
 // remoteResource gathers an http or https URL, and returns its content if it is a file. Kustomize downloads
 // the URL, and clones it if that gives no manifests. Roster goes by the URL's form where it can, so that it
 // asks for only one of the two.
@@ -129,7 +127,7 @@ func (g *gatherer) askRemote(k *kustomization, reference string) error {
 		g.exceed(k, reference, "the kustomization has more than %d remote references", limit.KustomizeRemotes)
 	}
 	if g.stopped() || g.in.Remote == nil {
-		return &repo.Unavailable{Cause: repo.NotDownloaded, What: withoutLogin(reference)}
+		return &repo.Unavailable{Cause: repo.NotDownloaded, What: mask.URL(reference)}
 	}
 	return nil
 }

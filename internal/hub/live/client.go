@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -17,6 +16,8 @@ import (
 	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // the one auth-provider that kubectl still has
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/argocd-roster/roster/internal/core/mask"
 )
 
 // Client is a connection to a hub's API server.
@@ -42,16 +43,11 @@ func Connect(kubeconfig, context string) (*Client, error) {
 	return &Client{client}, nil
 }
 
-var userInfo = regexp.MustCompile(`[^\s"/]+@`)
-
 // withoutCredentials removes the credentials that client-go quotes from a bad kubeconfig: the entries of a list with a
 // duplicate name, including their tokens, and the password in a URL.
 func withoutCredentials(err error) error {
 	text, _, _ := strings.Cut(err.Error(), " in list: ")
-	if strings.Contains(text, "URL") || strings.Contains(text, "proxy-url") {
-		text = userInfo.ReplaceAllString(text, "***@")
-	}
-	return errors.New(text)
+	return errors.New(mask.URLs(text))
 }
 
 // ErrDenied marks an error that a retry will not fix.

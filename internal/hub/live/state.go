@@ -9,6 +9,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 )
@@ -81,8 +82,8 @@ func (s *Secret) Cluster(origin hub.Origin) *hub.Cluster {
 		c.Key = s.Name
 	}
 	c.Server = hub.NewPlaceholder(hub.StoredValue, "server", c.Key).Value()
-	if server, isURL := withoutUser(string(s.Data.Server)); isURL {
-		c.Server = hub.Known(server)
+	if server, err := url.Parse(string(s.Data.Server)); err == nil && server.Host != "" {
+		c.Server = hub.Known(mask.URL(string(s.Data.Server)))
 	}
 	for key := range s.Annotations {
 		c.Annotations[key] = hub.NewPlaceholder(hub.StoredValue, "annotation-"+key, c.Key).Value()
@@ -92,19 +93,6 @@ func (s *Secret) Cluster(origin hub.Origin) *hub.Cluster {
 		c.Annotations[argocd.SkipReconcileAnnotation] = hub.Known("true")
 	}
 	return c
-}
-
-// withoutUser removes the user and password from a server's URL.
-func withoutUser(server string) (clean string, isURL bool) {
-	parsed, err := url.Parse(server)
-	if err != nil || parsed.Host == "" {
-		return "", false
-	}
-	if parsed.User == nil {
-		return server, true
-	}
-	parsed.User = nil
-	return parsed.String(), true
 }
 
 // Manifest returns the object as it would be written in git, with the annotations that decide its fate.
@@ -123,8 +111,8 @@ func (o *Object) Manifest(kind string) object.Object {
 		metadata["finalizers"] = []any{argocd.ResourcesFinalizer}
 	}
 	spec := o.Spec
-	if server, isURL := withoutUser(object.Get[string](spec, "destination", "server")); isURL {
-		spec = object.Patch(spec, object.At(server, "destination", "server"))
+	if server := object.Get[string](spec, "destination", "server"); server != "" {
+		spec = object.Patch(spec, object.At(mask.URL(server), "destination", "server"))
 	}
 	return object.Object{"apiVersion": argocd.APIVersion, "kind": kind, "metadata": metadata, "spec": spec}
 }

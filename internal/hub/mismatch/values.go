@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/diag"
-	"github.com/argocd-roster/roster/internal/core/credential"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/source"
 )
 
@@ -94,7 +94,7 @@ func checkValues(key string, n *source.Node, found *finding.List) {
 	}
 	read, isChanged := changedValue(key, n)
 	switch {
-	case isChanged && credential.SensitiveKey(key):
+	case isChanged && mask.IsSecretKey(key):
 		found.Add(finding.ChangedValue, n.Pos, "YAML does not read the value of %s as it is typed", key).Hint("put it in quotes")
 	case isChanged:
 		found.Add(finding.ChangedValue, n.Pos, "YAML reads %s as %s", n.Text(), read).

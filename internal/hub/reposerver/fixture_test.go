@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/engine/directory"
 	"github.com/argocd-roster/roster/internal/engine/helm"
 	"github.com/argocd-roster/roster/internal/engine/kustomize"
@@ -59,7 +60,7 @@ type clone struct {
 func (c clone) Open(_ context.Context, url, revision string) (repo.Repository, error) {
 	switch {
 	case url != ownURL && url != sshURL:
-		return repo.Repository{}, &repo.Unavailable{Cause: repo.NotDownloaded, What: withoutCredentials(url)}
+		return repo.Repository{}, &repo.Unavailable{Cause: repo.NotDownloaded, What: mask.URL(url)}
 	case revision == "v1":
 		return repo.Repository{FS: c.fsys, Commit: "1111111111"}, nil
 	case revision != "":

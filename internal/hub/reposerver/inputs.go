@@ -7,6 +7,7 @@ import (
 	"path"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/repo/download"
 )
@@ -130,7 +131,7 @@ func (r remote) Open(ctx context.Context, url, revision string) (repo.Repository
 }
 
 func (r remote) Chart(ctx context.Context, repoURL, name, version string) (*download.Chart, error) {
-	r.record.remotes = append(r.record.remotes, withoutCredentials(repoURL))
+	r.record.remotes = append(r.record.remotes, mask.URL(repoURL))
 	chart, err := r.server.config.Downloads.Chart(ctx, repoURL, name, version)
 	if err == nil {
 		r.record.contents = append(r.record.contents, content{name, keyOf(chart.Digest)})
@@ -139,7 +140,7 @@ func (r remote) Chart(ctx context.Context, repoURL, name, version string) (*down
 }
 
 func (r remote) File(ctx context.Context, url string) ([]byte, error) {
-	r.record.remotes = append(r.record.remotes, withoutCredentials(url))
+	r.record.remotes = append(r.record.remotes, mask.URL(url))
 	file := r.server.download(ctx, url)
 	r.record.contents = append(r.record.contents, content{url, file.digest})
 	return file.data, file.err

@@ -4,12 +4,12 @@ import (
 	"context"
 	"crypto/sha256"
 	"io/fs"
-	"net/url"
 	"path"
 	"strings"
 	"sync"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine"
@@ -82,7 +82,7 @@ type opened struct {
 
 func (s *Server) open(ctx context.Context, at address) opened {
 	return s.opened.Get(at, func() opened {
-		result := opened{remote: withoutCredentials(at.url)}
+		result := opened{remote: mask.URL(at.url)}
 		found, err := s.find(ctx, at)
 		switch {
 		case err != nil:
@@ -116,23 +116,6 @@ func (s *Server) find(ctx context.Context, at address) (repo.Repository, error) 
 	}
 	fsys, err := helm.Unpack(at.chart, chart.Archive)
 	return repo.Repository{FS: fsys, Commit: chart.Version}, err
-}
-
-// withoutCredentials keeps the user of an SSH URL, which is no secret.
-func withoutCredentials(address string) string {
-	if !strings.Contains(address, "@") {
-		return address
-	}
-	scheme, rest, hasScheme := strings.Cut(address, "://")
-	if !hasScheme {
-		return address
-	}
-	if parsed, err := url.Parse(address); err == nil && scheme == "ssh" && parsed.User != nil {
-		parsed.User = url.User(parsed.User.Username())
-		return parsed.String()
-	}
-	authority, _, _ := strings.Cut(rest, "/")
-	return scheme + "://" + rest[strings.LastIndex(authority, "@")+1:]
 }
 
 // file is the content of a file that many jobs may share.

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/engine/helm"
 )
 
@@ -101,7 +102,7 @@ func (v *valuesPreparation) addFile(ctx context.Context, override helm.Override,
 	var content file
 	switch {
 	case at.isURL:
-		from.what = withoutCredentials(at.name)
+		from.what = mask.URL(at.name)
 		v.inputs.remotes = append(v.inputs.remotes, from.what)
 		content = v.server.download(ctx, at.name)
 		if content.err != nil {

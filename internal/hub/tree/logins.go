@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/core/credential"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -16,7 +16,7 @@ func (w *walk) checkLogins(m *member) {
 	isSecret := func(login string) bool { return strings.Contains(login, ":") || len(login) >= shortestToken }
 	var found finding.List
 	object.Walk(m.object()["spec"], []string{"spec"}, func(path []string, text string) {
-		if slices.ContainsFunc(credential.URLLogins(text), isSecret) {
+		if slices.ContainsFunc(mask.Logins(text), isSecret) {
 			found.Add(finding.LoginInURL, m.Locate(path...), "a URL in %s %s holds a login", m.Kind, m.Name).
 				Hint("anyone who can read git or Argo CD can read it: move it to a Secret, such as a repository Secret, and rotate it")
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/schema"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -23,7 +24,8 @@ type Job struct {
 	// Files and Folders are what it reads of the repository.
 	Files, Folders []string
 
-	run func(ctx context.Context, again bool) (*Render, error)
+	readsElsewhere bool // it reads another repository or revision too
+	run            func(ctx context.Context, again bool) (*Render, error)
 }
 
 // Render is what an Application's sources give.
@@ -98,6 +100,9 @@ func (r *Revision) Prepare(ctx context.Context, a *hub.Application) (*Job, error
 		if prepared.Problem == nil {
 			finished = r.Session.render(ctx, r.server, prepared, again)
 		}
+		if !again && len(finished.resources) > 0 {
+			r.rendered.Store(prepared.Key, finished.resources)
+		}
 		render := &Render{
 			Resources: finished.resources, Releases: prepared.Releases, Files: prepared.Files, Values: prepared.Values,
 			key: prepared.Key, remotes: prepared.Remotes,
@@ -105,7 +110,8 @@ func (r *Revision) Prepare(ctx context.Context, a *hub.Application) (*Job, error
 		r.explain(a, spec, finished.problem, render)
 		return render, finished.err
 	}
-	return &Job{Key: prepared.Key, Files: prepared.Files, Folders: prepared.Folders, run: run}, nil
+	readsElsewhere := len(prepared.Files) == 0 || slices.ContainsFunc(prepared.Remotes, func(url string) bool { return !r.resolver.IsOwn(url) })
+	return &Job{Key: prepared.Key, Files: prepared.Files, Folders: prepared.Folders, readsElsewhere: readsElsewhere, run: run}, nil
 }
 
 func (r *Revision) request(a *hub.Application, spec argocd.ApplicationSpec) reposerver.Request {
@@ -180,6 +186,7 @@ func (r *Revision) UnknownAbout(a *hub.Application, subject hub.Subject) *hub.Un
 
 // fail blames the file that the renderer names, or else the source's field.
 func (r *Render) fail(a *hub.Application, field, file diag.Position, cause string) {
+	cause = mask.Message(cause)
 	var found finding.List
 	found.Add(finding.SourceRender, cmp.Or(file, field), "Application %s does not render: %s", a.Name, cause).
 		Also(field).Hint("Argo CD would report a ComparisonError and sync nothing; try `roster render --app %s`", a.Name)

@@ -5,6 +5,7 @@ package tree
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
@@ -40,6 +41,7 @@ type Revision struct {
 	walk           *walk // of the last call of Evaluate, which Refresh continues
 	resolver       *revisions.Resolver
 	server         *reposerver.Server
+	rendered       sync.Map // the key of each job that has run, to its resources
 	releases       map[releaseKey]*chart.Rendered
 }
 

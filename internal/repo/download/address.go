@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/argocd-roster/roster/internal/core/mask"
 )
 
 // address is a URL that has been checked. An scp-style address has the scheme ssh, a path has the scheme file, and a
@@ -23,7 +25,7 @@ type address struct {
 
 var defaultPorts = map[string]string{"https": "443", "http": "80", "oci": "443", "ssh": "22"}
 
-type patterns struct{ registry, scp, host, sshUser, userinfo, query *regexp.Regexp }
+type patterns struct{ registry, scp, host, sshUser *regexp.Regexp }
 
 var pattern = sync.OnceValue(func() patterns {
 	return patterns{
@@ -31,8 +33,6 @@ var pattern = sync.OnceValue(func() patterns {
 		scp:      regexp.MustCompile(`^((?:[^@/:]+@)?(?:\[[^\]]+\]|[^@/:]+)):([^:].*)$`),
 		host:     regexp.MustCompile(`^(\w[\w.-]*|[0-9a-fA-F.]*:[0-9a-fA-F:.]+)$`),
 		sshUser:  regexp.MustCompile(`^(\w[\w.+-]*)?$`),
-		userinfo: regexp.MustCompile(`(://)[^/\s]*@`),
-		query:    regexp.MustCompile(`(://[^\s?]*)\?[^\s"']*`),
 	}
 })
 
@@ -76,9 +76,7 @@ var errInvalidURL = errors.New("it is not a valid URL of a supported kind")
 func parseAs(raw string, schemes ...string) (address, error) {
 	parsed, err := parseAddress(raw)
 	if err != nil || !slices.Contains(schemes, parsed.Scheme) {
-		// A URL that does not parse can have its password anywhere before the last @.
-		what, _, _ := strings.Cut(raw[strings.LastIndex(raw, "@")+1:], "?")
-		return address{}, unavailable(what, fmt.Errorf("%w (%s)", errInvalidURL, strings.Join(schemes, ", ")))
+		return address{}, unavailable(mask.URL(raw), fmt.Errorf("%w (%s)", errInvalidURL, strings.Join(schemes, ", ")))
 	}
 	return parsed, nil
 }
@@ -112,17 +110,6 @@ func (a address) repository() string {
 func (a address) key() string { return a.repository() + "?" + a.RawQuery }
 
 // display is the URL as written, without credentials.
-func (a address) display() string {
-	if a.Scheme == "ssh" || !strings.Contains(a.raw, "://") {
-		return a.raw // an SSH user is no secret
-	}
-	return (&url.URL{Scheme: a.Scheme, Host: a.Host, Path: a.Path, RawPath: a.RawPath}).String()
-}
-
-// redact removes the user, the password and the query from every URL in a message.
-func redact(message string) string {
-	message = pattern().userinfo.ReplaceAllString(message, "$1")
-	return pattern().query.ReplaceAllString(message, "$1")
-}
+func (a address) display() string { return mask.URL(a.raw) }
 
 func describe(parts ...string) string { return strings.TrimSpace(strings.Join(parts, " ")) }

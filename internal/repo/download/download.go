@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/repo/progress"
 )
@@ -179,7 +180,7 @@ func unavailable(what string, err error) error {
 	if known, ok := errors.AsType[*repo.Unavailable](err); ok {
 		return known
 	}
-	return &repo.Unavailable{Cause: repo.DownloadFailed, What: what, Detail: redact(err.Error())}
+	return &repo.Unavailable{Cause: repo.DownloadFailed, What: what, Detail: mask.URLs(err.Error())}
 }
 
 // result is the outcome of one piece of work. A success is shared by all clients. A failure belongs to the client

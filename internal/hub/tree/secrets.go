@@ -1,0 +1,86 @@
+package tree
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"regexp"
+	"slices"
+
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/mask"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/hub"
+)
+
+// Secrets returns the values of the Secrets in all that some revisions have rendered so far.
+func Secrets(revisions ...*Revision) *mask.Secrets {
+	secrets := mask.NewSecrets()
+	seen := map[*hub.Resource]bool{} // both revisions share most renders
+	addResources := func(resources []*hub.Resource) {
+		for _, resource := range resources {
+			if seen[resource] {
+				continue
+			}
+			seen[resource] = true
+			secrets.AddName(resource.Name)
+			secrets.AddName(resource.Namespace)
+			if bytes.Contains(resource.JSON, []byte(`"Secret"`)) {
+				secrets.AddObject(resource.Object())
+			}
+		}
+	}
+	for _, r := range revisions {
+		addResources(r.Roots.Resources)
+		r.rendered.Range(func(_, resources any) bool {
+			addResources(resources.([]*hub.Resource))
+			return true
+		})
+		for _, release := range r.Releases {
+			for _, obj := range release.Objects {
+				secrets.AddName(object.Get[string](obj, "metadata", "name"))
+				secrets.AddObject(obj)
+			}
+		}
+		for _, a := range r.Applications {
+			secrets.AddName(a.Name)
+			secrets.AddName(a.Destination.Namespace.Text)
+		}
+		for _, cluster := range r.Registry.Clusters {
+			secrets.AddName(cluster.Key)
+		}
+	}
+	return secrets
+}
+
+// WithoutSecrets returns findings as they may be shown, without the values of the revision's Secrets.
+func (r *Revision) WithoutSecrets(findings []diag.Finding) []diag.Finding {
+	if len(findings) == 0 {
+		return findings
+	}
+	return Secrets(r).Findings(findings)
+}
+
+var declaresSecret = regexp.MustCompile(`Secret\b|secretGenerator`)
+
+// RenderSecrets renders those of some Applications that may have a Secret, so that Secrets knows their values.
+func (r *Revision) RenderSecrets(ctx context.Context, applications []*hub.Application) error {
+	var files parallel.Memo[string, bool]
+	mayDeclareSecret := func(file string) bool {
+		return files.Get(file, func() bool {
+			data, _ := source.ReadFile(r.Repository.FS, file) // a render cannot read it either
+			return path.Ext(file) == ".tgz" || declaresSecret.Match(data)
+		})
+	}
+	_, err := finding.Collect(applications, new(finding.List), func(a *hub.Application, _ *finding.List) (*Render, error) {
+		job, err := r.Prepare(ctx, a)
+		if err != nil || !job.readsElsewhere && !slices.ContainsFunc(job.Files, mayDeclareSecret) {
+			return nil, err
+		}
+		return job.Render(ctx)
+	})
+	return err
+}
