@@ -40,10 +40,11 @@ func assignedSpans(text string, in syntax) []span {
 // What can stand between a key and its value.
 var (
 	// The key is itself a value, as in a container's env or in XML, and the secret is in the next field.
-	toValueField = lazy(`^\\?["']?,?\s+\\?["']?[vV]alue\\?["']?\s*[:=][ \t]*`, `^\\?",\\?"[vV]alue\\?":\s*`)
-	toElement    = lazy(`^</(?:name|key)>\s*<(?:value|string)>\s*`, `^["']?(?:\s+[\w:.-]+="[^"<]*")*>\s*`)
-	toOperand    = lazy(`^\\?["']?\]?[ \t]*(?:=>|:=|\?=|=|:)[ \t]*`)
-	toArgument   = lazy(`^(?:["'][ \t]*,[ \t]*|[ \t]*\([ \t]*)["']`)
+	toValueField = lazy(`^\\?["']?,?\s+\\?["']?[vV]alue\\?["']?\s*[:=][ \t]*`, `^\\?",\\?"[vV]alue\\?":\s*`,
+		`^"(?:\s+[\w:.-]+="[^"<]*")+?\s+value=`)
+	toElement  = lazy(`^</(?:name|key)>\s*<(?:value|string)>\s*`, `^["']?(?:\s+[\w:.-]+="[^"<]*")*>\s*(?:<value>\s*)?`)
+	toOperand  = lazy(`^\\?["']?\]?[ \t]*(?:=>|:=|\?=|=|:)[ \t]*`)
+	toArgument = lazy(`^(?:["'][ \t]*,[ \t]*|[ \t]*\([ \t]*)["']`)
 )
 
 // lookahead bounds the work for one key that turns out to have no secret.
@@ -83,7 +84,10 @@ func (a assignment) follows(characters string) bool {
 }
 
 // isInName reports a colon within an image's name, an address or an ARN.
-func (a assignment) isInName(separator string) bool { return separator == ":" && a.follows("/:@") }
+func (a assignment) isInName(separator string) bool {
+	isWindowsFlag := strings.HasSuffix(" "+a.before(), " /")
+	return separator == ":" && a.follows("/:@") && !isWindowsFlag
+}
 
 func (a assignment) isInTag() bool {
 	before := a.before()
@@ -125,7 +129,7 @@ func (a assignment) operand(start int, separator byte) (span, bool) {
 	if isOneOf(rest[0], `"'`) || strings.HasPrefix(rest, `\"`) {
 		return a.quoted(start)
 	}
-	first := rest[:firstOf(rest, 0, " \t,;&\"'\\")]
+	first := rest[:firstOf(rest, 1, " \t,;&\"'\\")]
 	if reference := leadingReference().FindString(rest); len(reference) >= len(strings.TrimRight(first, "}])")) {
 		first = reference
 	}
@@ -276,7 +280,7 @@ func (a assignment) afterSpace() (span, bool) {
 	isComment := strings.ContainsAny(a.before(), "#/")
 	isSetting := a.startsLine() && !isComment
 	switch {
-	case strings.HasSuffix(a.name(), "."), strings.HasPrefix(value, "}}"), value == "{", a.follows("/$"):
+	case strings.HasSuffix(a.name(), "."), strings.HasPrefix(value, "}}"), value == "{", a.follows("/"):
 		return span{}, false
 	case isSetting && !isPlain(a.name()) && !endsLine && !isQuoted && a.secrecy == certain:
 		_, isSecret := a.word(word)

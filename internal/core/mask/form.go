@@ -43,15 +43,18 @@ var forms = []form{
 	newForm("bearer ", `\bBearer +([\w.~+/=-]*[\d_.=-][\w.~+/=-]{6,}|[\w.~+/=-]{16,})`),
 	newForm("basic ", `\bBasic +([A-Za-z0-9+/]{6,}={1,2}|[A-Za-z0-9+/]{20,})`),
 
+	newForm("authorization", `\bAuthorization +[A-Z][a-z]+ +(\S*[\dA-Z]\S{6,})`),
+
 	// Hashes of passwords, which can be cracked offline
 	newForm("$2|$apr1$|$1$|$5$|$6$|$y$|$argon2|$pbkdf2|scram-sha", `(?:\$(?:2[abxy]|apr1|[156y]|argon2\w*|pbkdf2[\w-]*)|SCRAM-SHA-\d+)\$[\w./$=,+:-]{12,}`),
+	newForm("md5", `\bmd5[0-9a-f]{32}\b`),
 	newForm("sha}", `\{S?SHA\}[\w+/=]{12,}`),
 
 	// Whoever has the URL of a webhook can call it.
 	newForm("hook", `://hooks?\.[\w.-]+/(?:\w+/)?([^\s"'<>\\]{8,})`,
 		`://[^\s/"']+(?:/[\w.-]+)*?/(?:web|incoming_?web)?hooks?(?:b2)?/([^\s"'<>\\]{12,})`),
 	newForm("api.telegram.org", `api\.telegram\.org/bot([^\s/"']+)`),
-	newForm("hc-ping.com|nosnch.in", `(?:hc-ping\.com|nosnch\.in)/([^\s"']+)`),
+	newForm("hc-ping.com|nosnch.in|pagerduty.com", `(?:hc-ping\.com|nosnch\.in|pagerduty\.com/integration)/([^\s"']+)`),
 	newForm("code=|sig=", `[?&](?:code|sig)=([^\s&"']{12,})`),
 
 	// Logins without a scheme
@@ -64,6 +67,7 @@ var forms = []form{
 		`\bIDENTIFIED\s+BY\s+(\S+)`),
 	newForm("password", `(?i)\bPASSWORD\s+FOR\s+\S+\s*=\s*(?:PASSWORD\()?('(?:[^'\n]|'')*')`,
 		`(?i)\b(?:CREATE|ALTER)\s+(?:USER|ROLE)\b[^;]*?\bPASSWORD\s+[EN]?('(?:[^']|'')*'|\$\$.*?\$\$)`),
+	newForm("insert into", `(?i)\bINSERT INTO [^;()]*\([^;()]*(?:passw|secret|token)[^;()]*\)\s*VALUES\s*((?:'[^']*'|[^;'])+)`),
 	newForm("auth-pass", `\bauth-pass +\S+ +`+argument),
 	newForm(" >", `(?m)^\s*(?:user|ACL SETUSER) \S+ (?:\S+ )*?>(\S+)`),
 
@@ -75,6 +79,7 @@ var forms = []form{
 	newForm("sqlcmd|mosquitto_", `\b(?:sqlcmd|mosquitto_[ps]ub)`+command+`-P +`+argument),
 	newForm("ldap", `\bldap(?:search|add|modify|delete|whoami)`+command+`-w +`+argument),
 	newForm("htpasswd|rabbitmqctl", `\bhtpasswd +-\w*b\w* +(?:\S+ +){1,2}`+argument, `\brabbitmqctl +add_user +\S+ +`+argument),
+	newForm("vault login|mc alias", `\bvault login +`+argument, `\bmc alias set +(?:\S+ +){3}`+argument),
 	newForm("chpasswd|--password-stdin", `\b(?:echo|printf) +(?:-n +)?`+argument+` *\|[^\n|]*(?:chpasswd|--password-stdin)`),
 
 	// XML that names a value after giving it

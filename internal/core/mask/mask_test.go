@@ -83,6 +83,14 @@ func TestOnlyTheSecretIsHidden(t *testing.T) {
 	}
 }
 
+func TestAWeakKeyHidesOnlyWhatIsNoName(t *testing.T) {
+	for value, isHidden := range map[string]bool{fake: true, "f4k3f4k3f4k3": true, "db-login-v2": false, "tls.crt": false} {
+		if shown := mask.Value("key", value); (shown == mask.Hidden) != isHidden {
+			t.Errorf("%s is shown as %s", value, shown)
+		}
+	}
+}
+
 func TestBinaryAndWrappedBase64(t *testing.T) {
 	wrapped := encode(strings.Repeat("padding ", 12) + "\n-----BEGIN PRIVATE KEY-----\n" + fake)
 	for _, text := range []string{

@@ -90,9 +90,14 @@ func (s *Secrets) AddValues(key string, values any) {
 			s.AddValues(key, item)
 		}
 	default:
-		if text := scalarText(values); !isPlain(text) || IsSecretKey(key) {
-			s.Add(key, text)
-			s.Add(key, fmt.Sprint(values)) // as a template prints a large number
+		const longestSetting = 7 // a short word is more often part of the error's own sentence
+		text := scalarText(values)
+		if isPlain(text) && len(text) <= longestSetting && !IsSecretKey(key) {
+			return
+		}
+		// A template prints a large number with an exponent, and may change the case of a string.
+		for _, printed := range slices.Compact([]string{fmt.Sprint(values), text, strings.ToLower(text), strings.ToUpper(text)}) {
+			s.Add(key, printed)
 		}
 	}
 }

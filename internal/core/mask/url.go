@@ -14,7 +14,7 @@ var (
 	// These query parameters say which files a URL names. Any other may be a token.
 	publicParameters = wordSet(`ref version`)
 	// These stand before an email address.
-	principals = wordSet(`mailto serviceAccount group`)
+	principals = wordSet(`mailto email serviceAccount group`)
 )
 
 // URL removes the credentials from one address: its login and its query. The user of an SSH URL and the revision of

@@ -13,7 +13,7 @@ func lazy(alternatives ...string) func() *regexp.Regexp {
 
 // The ways to say where a secret is. A variable with a default value holds that value, and so is none of them.
 const referencePattern = `\$\{[\w.-]+(?::[?/][^}\n]*)?\}|\$\{(?i:env|file|vault):[^}\n]*\}|\$\([\w.-]+\)|\$\((?:cat|kubectl) [^)\n]*\)|` +
-	`\$[A-Z_]+\b|\$[a-z][\w-]*[.:][a-zA-Z][\w.-]*|\$__\w+\{[^}\n]*\}|%\(\w+\)s|\$?\{\{[^}\n]*\}\}|<path:[^>\n]*>|` +
+	`\$[A-Z_]+\b|\$[a-z][\w-]*[.:][a-zA-Z][\w.-]*|\$[a-z]+(?:-[a-z]+)+|\$__\w+\{[^}\n]*\}|%\(\w+\)s|\$?\{\{[^}\n]*\}\}|<path:[^>\n]*>|` +
 	`\(hidden[^)]*\)|\(differs in each render\)|\(unknown-[^)]*\)`
 
 var (
@@ -22,6 +22,7 @@ var (
 	withLiteral = lazy(`default\s+\(?["'][^"']`, `\{\{-?\s*"[^"]+"\s*(?:\||-?\}\})`)
 	setting     = lazy(`^-?\d{1,6}(?:\.\d+)?[a-zA-Z%]{0,3}$`, `^(?:\d+[dhms])+$`, `^\.{0,2}(?:/[a-z_.][a-z\d_.-]*)+/?$`)
 	plainWord   = lazy(`^(?:[A-Za-z][a-z]{0,12}|[A-Z]{1,12}|\d{1,7})$`)
+	urlWithPath = lazy(`^https?://[^/\s]+/[^\s${]{8,}$`)
 	uuid        = lazy(`[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`)
 
 	switches = wordSet(`true false yes no on off null nil none enabled disabled ~ {} []`)
@@ -48,6 +49,14 @@ func isSetting(value string) bool {
 
 // isPlain reports a word as it could stand in a sentence, or a small number.
 func isPlain(value string) bool { return len(value) <= 13 && plainWord().MatchString(value) }
+
+// isNoName reports a word with capitals among digits or symbols, which neither Kubernetes nor a shell has in a name.
+func isNoName(value string) bool {
+	const shortest = 10
+	hasCapitals := strings.ToLower(value) != value
+	hasOthers := strings.ContainsAny(value, "0123456789-+=!#%&*@^")
+	return len(value) >= shortest && hasCapitals && hasOthers && !strings.ContainsAny(value, "_./:")
+}
 
 // looksGenerated reports a value with a stretch in which letters, digits and cases alternate more than in any name.
 func looksGenerated(value string) bool {
