@@ -13,34 +13,49 @@ const Ellipsis = "…"
 
 // File says how much of each line of a file may be quoted. The lines around one decide that too, as in a Secret.
 type File struct {
-	text  string
-	lines []int // where each starts
-	spans []span
+	text     string
+	lines    []int // where each starts, and where the last ends
+	sections []span
+	blocks   map[int][]span // those that have been searched
 }
 
-// NewFile searches a file.
+// A file is searched in blocks of lines, each with a margin, so that one finding in a large file costs little.
+const blockLines, marginLines = 64, 32
+
+// NewFile prepares the search of a file. It is not safe for concurrent use.
 func NewFile(text string) *File {
-	f := &File{text: text, spans: search{}.spans(text)}
-	offset := 0
+	f := &File{text: text, lines: []int{0}, sections: merged(sectionSpans(text)), blocks: map[int][]span{}}
 	for line := range strings.Lines(text) {
-		f.lines = append(f.lines, offset)
-		offset += len(line)
+		f.lines = append(f.lines, f.lines[len(f.lines)-1]+len(line))
 	}
 	return f
 }
 
 // BeforeSecret returns a line up to its first secret. Lines count from 1.
 func (f *File) BeforeSecret(number int) string {
-	if number < 1 || number > len(f.lines) {
+	if number < 1 || number >= len(f.lines) {
 		return ""
 	}
 	start := f.lines[number-1]
 	end := firstOf(f.text, start, "\n")
-	next, _ := slices.BinarySearchFunc(f.spans, start+1, func(s span, offset int) int { return cmp.Compare(s.end, offset) })
-	if next < len(f.spans) {
-		end = min(end, max(start, f.spans[next].start))
+	for _, spans := range [][]span{f.sections, f.block((number - 1) / blockLines)} {
+		next, _ := slices.BinarySearchFunc(spans, start+1, func(s span, offset int) int { return cmp.Compare(s.end, offset) })
+		if next < len(spans) {
+			end = min(end, max(start, spans[next].start))
+		}
 	}
 	return f.text[start:end]
+}
+
+func (f *File) block(index int) []span {
+	spans, isSearched := f.blocks[index]
+	if !isSearched {
+		start := f.lines[max(0, index*blockLines-marginLines)]
+		end := f.lines[min(len(f.lines)-1, (index+1)*blockLines+marginLines)]
+		spans = shifted(search{}.spans(f.text[start:end]), start)
+		f.blocks[index] = spans
+	}
+	return spans
 }
 
 var (

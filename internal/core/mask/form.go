@@ -76,7 +76,7 @@ var forms = []form{
 	newForm("mysql|mariadb", `\b(?:mysql|mariadb)[\w-]*`+command+`-p`+argument),
 	newForm("redis-cli|valkey-cli", `-cli`+command+`-a +`+argument),
 	newForm("sshpass|login|mongo", `\b(?:sshpass|login|mongo(?:sh|dump|restore)?)`+command+`-p +`+argument),
-	newForm("sqlcmd|mosquitto_", `\b(?:sqlcmd|mosquitto_[ps]ub)`+command+`-P +`+argument),
+	newForm("sqlcmd|_pub|_sub", `\b(?:sqlcmd|mosq\w+_[ps]ub)`+command+`-P +`+argument),
 	newForm("ldap", `\bldap(?:search|add|modify|delete|whoami)`+command+`-w +`+argument),
 	newForm("htpasswd|rabbitmqctl", `\bhtpasswd +-\w*b\w* +(?:\S+ +){1,2}`+argument, `\brabbitmqctl +add_user +\S+ +`+argument),
 	newForm("vault login|mc alias", `\bvault login +`+argument, `\bmc alias set +(?:\S+ +){3}`+argument),

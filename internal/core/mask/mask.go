@@ -40,7 +40,10 @@ type search struct {
 }
 
 // spans returns the secrets in a string, sorted and without overlaps.
-func (s search) spans(text string) []span {
+func (s search) spans(text string) []span { return merged(s.matches(text)) }
+
+// matches returns what each rule finds.
+func (s search) matches(text string) []span {
 	found := slices.Concat(s.known.spans(text), loginSpans(text), formSpans(text), assignedSpans(text, s.syntax))
 	if s.depth < maxDepth {
 		found = append(found, s.encodedSpans(text)...)
@@ -48,7 +51,7 @@ func (s search) spans(text string) []span {
 	if s.depth < maxDepth && s.syntax == fileSyntax {
 		found = slices.Concat(found, sectionSpans(text), s.yamlSpans(text))
 	}
-	return merged(found)
+	return found
 }
 
 // within returns the search for a file that a string holds.
@@ -68,6 +71,15 @@ func merged(spans []span) []span {
 		}
 	}
 	return all
+}
+
+// shifted returns the spans of a part of a string as spans of the whole.
+func shifted(spans []span, offset int) []span {
+	moved := make([]span, len(spans))
+	for i, each := range spans {
+		moved[i] = span{each.start + offset, each.end + offset}
+	}
+	return moved
 }
 
 // replace rewrites sorted spans. The function also gets the text between the previous span and this one.

@@ -242,6 +242,16 @@ func TestMessagesKeepTheirWords(t *testing.T) {
 	}
 }
 
+func TestALineIsQuotedUpToItsSecret(t *testing.T) {
+	filler := strings.Repeat("  a: b\n", 200)
+	file := mask.NewFile("kind: Secret\ndata:\n" + filler + "  login: " + fake + "\n---\nspec:\n" + filler + "  token: |\n    " + fake + "\n  c: d")
+	for number, want := range map[int]string{1: "kind: Secret", 203: "  login: ", 300: "  a: b", 407: "", 408: "  c: d", 409: ""} {
+		if got := file.BeforeSecret(number); got != want {
+			t.Errorf("line %d: got %q, want %q", number, got, want)
+		}
+	}
+}
+
 func FuzzValue(f *testing.F) {
 	for _, form := range table(f, "planted.txt") {
 		f.Add(strings.ReplaceAll(form, "§", fake))

@@ -104,7 +104,7 @@ func (s *Secrets) AddValues(key string, values any) {
 
 // AddFile adds the secrets that can be recognised in a file.
 func (s *Secrets) AddFile(text string) {
-	for _, at := range (search{}).spans(text) {
+	for _, at := range (search{}).matches(text) {
 		secret := strings.Trim(text[at.start:at.end], `"'`)
 		s.addLines(secret)
 		if _, password, isLogin := strings.Cut(secret, ":"); isLogin && strings.HasPrefix(text[at.end:], "@") {

@@ -72,9 +72,7 @@ func (s search) yamlSpans(text string) []span {
 			spans = append(spans, each.extent(text, start))
 		case each.Style&yaml.LiteralStyle != 0:
 			body := firstOf(text, start, "\n")
-			for _, inner := range s.within().spans(text[body:each.extent(text, start).end]) {
-				spans = append(spans, span{body + inner.start, body + inner.end})
-			}
+			spans = append(spans, shifted(s.within().spans(text[body:each.extent(text, start).end]), body)...)
 		case len(s.within().spans(each.Value)) > 0: // escapes keep the other searches from reading it
 			spans = append(spans, each.extent(text, start))
 		}
@@ -173,14 +171,15 @@ var (
 // sectionSpans finds the data of a Secret, and the literals of a generated one, also in a file that does not parse,
 // such as a template.
 func sectionSpans(text string) []span {
-	if !strings.Contains(text, "ecret") {
+	if !strings.Contains(text, "Secret") && !strings.Contains(text, "secretGenerator") {
 		return nil
 	}
 	var spans []span
 	offset := 0
 	for document := range strings.SplitAfterSeq(text, "\n---") {
-		if secretKind().MatchString(document) {
-			spans = append(spans, sectionsOf(document, offset)...)
+		hasSection := strings.Contains(document, "ata") || strings.Contains(document, "literals")
+		if hasSection && secretKind().MatchString(document) {
+			spans = append(spans, shifted(sectionsOf(document), offset)...)
 		}
 		offset += len(document)
 	}
@@ -190,7 +189,7 @@ func sectionSpans(text string) []span {
 // sectionValue matches the value on a line of a section, after its key if it has one.
 var sectionValue = lazy(`(?m)^[ \t]*(?:-[ \t]+["']?[\w.-]+=|[\w.-]+:[ \t]+)?(\S[^\r\n]*)`)
 
-func sectionsOf(document string, offset int) []span {
+func sectionsOf(document string) []span {
 	var spans []span
 	done := 0
 	for _, match := range secretSection().FindAllStringSubmatchIndex(document, -1) {
@@ -198,14 +197,14 @@ func sectionsOf(document string, offset int) []span {
 			continue
 		}
 		inline := skip(document, firstOf(document, match[3], ":")+1, " \t")
-		spans = append(spans, span{offset + inline, offset + match[1]})
+		spans = append(spans, span{inline, match[1]})
 		column := match[2] - match[0]
 		if document[match[2]:match[3]] == "literals" {
 			column-- // the items of a list may be level with its key
 		}
 		done = blockEnd(document, column, match[1])
-		body := offset + match[1]
-		for _, line := range sectionValue().FindAllStringSubmatchIndex(document[match[1]:done], -1) {
+		body := match[1]
+		for _, line := range sectionValue().FindAllStringSubmatchIndex(document[body:done], -1) {
 			spans = append(spans, span{body + line[2], body + line[3]})
 		}
 	}

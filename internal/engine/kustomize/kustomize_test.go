@@ -216,6 +216,12 @@ func TestAFailureRepeatsNoSecret(t *testing.T) {
 	pool := testutil.Workers(t)
 	for _, repository := range []files{
 		{"app/kustomization.yaml": "secretGenerator: [{name: s, literals: [a=hunter2, b]}]"},
+		{"app/kustomization.yaml": "resources: [s.yaml]", "app/s.yaml": "{kind: Secret, stringData: {a: *hunter2}}"},
+		{
+			"app/kustomization.yaml": "resources: [s.yaml]\nreplacements: [{targets: [{select: {kind: Secret}}],\n" +
+				"  source: {kind: Secret, fieldPath: stringData.a, options: {delimiter: /, index: 5}}}]",
+			"app/s.yaml": "{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {a: hunter2}}",
+		},
 		{"app/kustomization.yaml": "secretGenerator: [{name: s, literals: [a=hunter2, a=hunter2]}]"},
 		{"app/kustomization.yaml": "secretGenerator: [{name: s, envs: [e]}]", "app/e": "a=hunter2\xff"},
 		{"app/kustomization.yaml": "patches: [{patch: 'stringData: {a: hunter2}'}]"},
