@@ -19,11 +19,11 @@ func errorsCouldBeOld(head *tree.Revision) bool {
 
 // hasNewErrors reports whether the head has an error that keeps it from being compared.
 func hasNewErrors(base, head *tree.Revision) bool {
-	return !errorsCouldBeOld(head) || slices.ContainsFunc(head.Findings, func(f diag.Finding) bool {
+	return !errorsCouldBeOld(head) || slices.ContainsFunc(head.UnmaskedFindings(), func(f diag.Finding) bool {
 		isSame := func(old diag.Finding) bool {
 			return old.Rule == f.Rule && old.Message == f.Message && old.Position.File == f.Position.File
 		}
-		return f.Severity == diag.Error && !slices.ContainsFunc(base.Findings, isSame)
+		return f.Severity == diag.Error && !slices.ContainsFunc(base.UnmaskedFindings(), isSame)
 	})
 }
 

@@ -116,6 +116,9 @@ func (r *Revision) Settings() argocd.Settings {
 	return r.Fleet.ArgoCDSettings
 }
 
+// UnmaskedFindings returns the findings of Evaluate with their secrets, to compare and never to show.
+func (r *Revision) UnmaskedFindings() []diag.Finding { return r.found }
+
 // finishFindings brings Findings up to date.
 func (r *Revision) finishFindings() {
 	r.Findings = source.Finish(r.Repository.FS, slices.Concat(r.rosterFindings, r.found, r.TreeFindings.AsWarnings()))
