@@ -25,7 +25,6 @@ type Request struct {
 	Base    string // a folder or a git ref
 	Options generator.Options
 	Session *tree.Session
-	Compare Options
 	// ReadHub is set for a plan that starts from the live hub. It reads Argo CD's namespace.
 	ReadHub func(ctx context.Context, namespace string) (*live.State, error)
 }
@@ -114,8 +113,7 @@ func (r Request) planFor(ctx context.Context, before *base, head *tree.Revision)
 	}
 	// A copy of the roster's folder alone has its files under other names, and says nothing of the rest.
 	hasOtherLayout := before.files == nil && before.Fleet != nil && before.Fleet.File != head.Fleet.File
-	r.Compare.SameFiles = before.sharesFiles || hasOtherLayout
-	plan, err := r.compare(ctx, before.Revision, head)
+	plan, err := r.compare(ctx, before.Revision, head, Options{SameFiles: before.sharesFiles || hasOtherLayout})
 	if err != nil {
 		return nil, err
 	}

@@ -16,9 +16,9 @@ import (
 )
 
 // compare is Compare, starting from the live hub if the request reads one.
-func (r Request) compare(ctx context.Context, base, head *tree.Revision) (*Plan, error) {
+func (r Request) compare(ctx context.Context, base, head *tree.Revision, options Options) (*Plan, error) {
 	if r.ReadHub == nil {
-		return Compare(ctx, base, head, r.Compare)
+		return Compare(ctx, base, head, options)
 	}
 	namespace := head.Fleet.Namespace
 	if base.Fleet != nil {
@@ -32,7 +32,6 @@ func (r Request) compare(ctx context.Context, base, head *tree.Revision) (*Plan,
 	if err != nil {
 		return nil, err
 	}
-	options := r.Compare
 	options.Live, options.liveApplications = true, map[hub.ID]*live.Object{}
 	for _, a := range state.Applications {
 		options.liveApplications[hub.ID{Kind: argocd.KindApplication, Namespace: a.Namespace, Name: a.Name}] = a

@@ -196,7 +196,7 @@ func TestWhatOnlyTheLiveHubShows(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			base, head := liveFleet.with(c.base...), liveFleet.with(c.head...)
-			if offline := planBetween(t, workers, base, head, diff.Options{}); offline.Verdict() == diff.Destructive {
+			if offline := planBetween(t, workers, base, head); offline.Verdict() == diff.Destructive {
 				t.Errorf("git alone shows it: %s", summary(offline))
 			}
 			state := applied(t, workers, liveFleet.with(c.hub...))
@@ -225,7 +225,7 @@ func TestAHubAtTheBaseGivesTheOfflinePlan(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, want := summary(p), summary(planBetween(t, workers, fleet, head, diff.Options{})); got != want || len(p.Notes) > 0 {
+		if got, want := summary(p), summary(planBetween(t, workers, fleet, head)); got != want || len(p.Notes) > 0 {
 			t.Errorf("change %d: got %s with the notes %v, want %s", i, got, p.Notes, want)
 		}
 	}

@@ -77,7 +77,7 @@ func TestNoReportHoldsASecret(t *testing.T) {
 			"removed": {fleet.with(plant(old)), fleet},
 			"rotated": {fleet.with(plant(old)), fleet.with(plant(updated))},
 		} {
-			p := planBetween(t, workers, sides[0], sides[1], diff.Options{})
+			p := planBetween(t, workers, sides[0], sides[1])
 			var out bytes.Buffer
 			for _, err := range []error{report.PlanJSON(&out, p), report.PlanMarkdown(&out, p), report.PlanHTML(&out, p), report.PlanText(&out, p, report.Style{})} {
 				if err != nil {
@@ -100,7 +100,7 @@ func TestASchemaErrorHidesThePassword(t *testing.T) {
 		put("apps/shop/Chart.yaml", "{apiVersion: v2, name: shop, version: 1.0.0}"),
 		put("apps/shop/values.schema.json", `{"properties": {"password": {"pattern": "^.{20,}$"}}}`),
 	)
-	p := planBetween(t, testutil.Workers(t), chart, chart.with(put("apps/shop/values.yaml", "password: hunter2")), diff.Options{})
+	p := planBetween(t, testutil.Workers(t), chart, chart.with(put("apps/shop/values.yaml", "password: hunter2")))
 	if len(p.Broken) != 1 || !strings.Contains(p.Broken[0].Finding.Message, "'/password': (hidden) does not match") {
 		t.Errorf("got %+v", p.Broken)
 	}

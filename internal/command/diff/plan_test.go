@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 
 func planOf(t testing.TB, base, head string) *diff.Plan {
 	t.Helper()
-	return planBetween(t, testutil.Workers(t), repository{rosterFile: base}, repository{rosterFile: head}, diff.Options{})
+	return planBetween(t, testutil.Workers(t), repository{rosterFile: base}, repository{rosterFile: head})
 }
 
 const (

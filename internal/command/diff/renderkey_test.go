@@ -66,7 +66,7 @@ func TestSkippingARenderHidesNothing(t *testing.T) {
 			if name == "edited" && len(want) == 0 {
 				t.Errorf("the edit to %s reaches no resource, so it tests nothing", file)
 			}
-			if got := changesIn(planBetween(t, workers, manyInputs, head, diff.Options{})); !slices.Equal(got, want) {
+			if got := changesIn(planBetween(t, workers, manyInputs, head)); !slices.Equal(got, want) {
 				t.Errorf("%s, %s: the plan has %q, and the renders differ in %q", file, name, got, want)
 			}
 		}

@@ -58,14 +58,14 @@ func (r repository) write(t testing.TB) string {
 	return dir
 }
 
-func planBetween(t testing.TB, workers *worker.Pool, base, head repository, options diff.Options) *diff.Plan {
+func planBetween(t testing.TB, workers *worker.Pool, base, head repository) *diff.Plan {
 	t.Helper()
 	w, err := workspace.Open(head.write(t))
 	if err != nil {
 		t.Fatal(err)
 	}
 	session := tree.NewSession("", workers, download.New(download.Options{Dir: t.TempDir()}))
-	p, revision, err := diff.Request{Head: w, Base: base.write(t), Session: session, Compare: options}.Run(t.Context())
+	p, revision, err := diff.Request{Head: w, Base: base.write(t), Session: session}.Run(t.Context())
 	if err != nil || p == nil || p.BaseInvalid {
 		t.Fatalf("%v %+v", err, revision)
 	}
@@ -392,7 +392,7 @@ purposes:`)
 	} {
 		t.Run(name, func(t *testing.T) {
 			base := fleet.with(c.base...)
-			if got := summary(planBetween(t, workers, base, base.with(c.change...), diff.Options{})); got != c.want {
+			if got := summary(planBetween(t, workers, base, base.with(c.change...))); got != c.want {
 				t.Errorf("\n got %s\nwant %s", got, c.want)
 			}
 		})
@@ -408,7 +408,7 @@ func TestAcknowledgements(t *testing.T) {
 		"cart/Namespace/shop cart/Deployment/cart shop/*/*": false,
 		"cart shop/Deployment/web":                          true,
 	} {
-		p := planBetween(t, workers, base, head, diff.Options{})
+		p := planBetween(t, workers, base, head)
 		for pattern := range strings.FieldsSeq(patterns) {
 			if !p.Allow(diff.AllowDestroy, pattern) {
 				t.Errorf("%s matches nothing", pattern)

@@ -190,7 +190,7 @@ func TestTouchingAnUnknown(t *testing.T) {
 		},
 	} {
 		base := fleet.with(c.base...)
-		p := planBetween(t, workers, base, base.with(c.change...), diff.Options{})
+		p := planBetween(t, workers, base, base.with(c.change...))
 		if got := summary(p); got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, c.want)
 		}
@@ -225,7 +225,7 @@ func TestASafeguardSaysToWait(t *testing.T) {
 		"Prune=false":      {syncOptions(dataFile, "Prune=false"), true},
 		"any other edit":   {annotate(dataFile, "a: c"), false},
 	} {
-		p := planBetween(t, workers, fleet, fleet.with(c.change), diff.Options{})
+		p := planBetween(t, workers, fleet, fleet.with(c.change))
 		if waits := slices.Contains(p.Notes, diff.Note{Kind: diff.WaitForHub}); waits != c.waits {
 			t.Errorf("%s: says to wait: %t", name, waits)
 		}
