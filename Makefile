@@ -51,6 +51,7 @@ fuzz: ## each fuzzer for FUZZTIME
 	$(FUZZ) FuzzGenerate ./generator
 	$(FUZZ) FuzzImport ./internal/command/importer
 	$(FUZZ) FuzzEvaluate ./internal/hub/appset
+	$(FUZZ) FuzzValue ./internal/core/mask
 
 bench: build ## Roster beside `helm template`
 	$(MAKE) -C test bench

@@ -1,0 +1,63 @@
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:f67bab0386e82435cd1285ccc75fbcb24fb290538d585d2cd97c2c6a92f013d7
+roster: fleet
+steps:
+- files:
+    fleet/roster.yaml: |
+      repository: {url: "https://git.example.test/fleet", revision: main}
+      roots: [../root/*.yaml]
+      purposes: []
+    root/project.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: AppProject
+      metadata: {name: default, namespace: argocd}
+      spec:
+        sourceRepos: ["*"]
+        destinations: [{server: "*", namespace: "*"}]
+        clusterResourceWhitelist: [{group: "*", kind: "*"}]
+- files:
+    cart/resources.yaml: |
+      kind: ConfigMap
+      metadata: {name: "other", labels: {trial: trial}}
+      apiVersion: v1
+    root/cart.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-cart, namespace: argocd, labels: {trial: trial}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "cart", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true, selfHeal: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+    root/shop.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-shop, namespace: argocd, labels: {trial: trial}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true, selfHeal: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+    shop/README.md: |
+      This is not a manifest.
+    shop/resources.yaml: |
+      kind: Deployment
+      metadata: {name: "web", labels: {trial: trial}}
+      apiVersion: apps/v1
+      spec: {selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: main, image: shop}]}}}
+      ---
+      kind: ConfigMap
+      metadata: {name: "settings", labels: {trial: trial}}
+      apiVersion: v1
+- files:
+    cart/resources.yaml: |
+      kind: ConfigMap
+      metadata: {name: "other", labels: {trial: trial}}
+      apiVersion: v1
+      ---
+      kind: Deployment
+      metadata: {name: "web", labels: {trial: trial}}
+      apiVersion: apps/v1
+      spec: {selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: main, image: shop}]}}}
+    shop/resources.yaml: |
+      kind: ConfigMap
+      metadata: {name: "settings", labels: {trial: trial}}
+      apiVersion: v1
+  kept:
+  - hub ConfigMap trial/other
+  - hub ConfigMap trial/settings
+  - hub Namespace trial
+  lost:
+  - hub apps/Deployment trial/web
+  verdict: destructive

@@ -1,0 +1,36 @@
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:51c96dae091d072a94211668530a6f1d2e64d3140eeaa458fcb70f25de3795ce
+roster: fleet
+steps:
+- files:
+    fleet/roster.yaml: |
+      repository: {url: "https://git.example.test/fleet", revision: main}
+      roots: [../root/*.yaml]
+      purposes: []
+    root/project.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: AppProject
+      metadata: {name: default, namespace: argocd}
+      spec:
+        sourceRepos: ["*"]
+        destinations: [{server: "*", namespace: "*"}]
+        clusterResourceWhitelist: [{group: "*", kind: "*"}]
+- files:
+    root/shop.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-shop, namespace: argocd, labels: {trial: trial}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true, allowEmpty: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+    shop/README.md: |
+      This is not a manifest.
+    shop/resources.yaml: |
+      kind: Deployment
+      metadata: {name: "web", labels: {trial: trial}}
+      apiVersion: apps/v1
+      spec: {selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: main, image: shop}]}}}
+- files:
+    shop/README.md: ""
+    shop/resources.yaml: ""
+  kept:
+  - hub Namespace trial
+  - hub apps/Deployment trial/web
+  verdict: broken

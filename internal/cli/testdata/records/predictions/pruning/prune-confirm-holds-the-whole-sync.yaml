@@ -1,0 +1,52 @@
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:2678a8119d0adcb0989dd8c3d79c186857e8489ac8615e03e5144069f27d8d49
+roster: fleet
+steps:
+- files:
+    fleet/roster.yaml: |
+      repository: {url: "https://git.example.test/fleet", revision: main}
+      roots: [../root/*.yaml]
+      purposes: []
+    root/project.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: AppProject
+      metadata: {name: default, namespace: argocd}
+      spec:
+        sourceRepos: ["*"]
+        destinations: [{server: "*", namespace: "*"}]
+        clusterResourceWhitelist: [{group: "*", kind: "*"}]
+- files:
+    root/shop.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-shop, namespace: argocd, labels: {trial: trial}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+    shop/README.md: |
+      This is not a manifest.
+    shop/resources.yaml: |
+      kind: Deployment
+      metadata: {name: "web", labels: {trial: trial}}
+      apiVersion: apps/v1
+      spec: {selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: main, image: shop}]}}}
+      ---
+      kind: Widget
+      metadata: {name: "held", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Prune=confirm}}
+      apiVersion: example.test/v1
+      ---
+      kind: ConfigMap
+      metadata: {name: "settings", labels: {trial: trial}}
+      apiVersion: v1
+- files:
+    shop/resources.yaml: |
+      kind: ConfigMap
+      metadata: {name: "settings", labels: {trial: trial}}
+      apiVersion: v1
+      ---
+      kind: Widget
+      metadata: {name: "added", labels: {trial: trial}}
+      apiVersion: example.test/v1
+  kept:
+  - hub ConfigMap trial/settings
+  - hub Namespace trial
+  - hub apps/Deployment trial/web
+  - hub example.test/Widget trial/held
+  verdict: safe

@@ -1,0 +1,43 @@
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:820c68d02598dc0f95e50e7e81b27f8db9cfb523263e669cfb6b784cb6f10019
+roster: fleet
+steps:
+- files:
+    fleet/roster.yaml: |
+      repository: {url: "https://git.example.test/fleet", revision: main}
+      roots: [../root/*.yaml]
+      purposes: []
+    root/project.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: AppProject
+      metadata: {name: default, namespace: argocd}
+      spec:
+        sourceRepos: ["*"]
+        destinations: [{server: "*", namespace: "*"}]
+        clusterResourceWhitelist: [{group: "*", kind: "*"}]
+- files:
+    root/shop.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-shop, namespace: argocd, labels: {trial: trial}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true, Prune=false]}}
+    shop/README.md: |
+      This is not a manifest.
+    shop/resources.yaml: |
+      kind: Deployment
+      metadata: {name: "web", labels: {trial: trial}}
+      apiVersion: apps/v1
+      spec: {selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: main, image: shop}]}}}
+      ---
+      kind: ConfigMap
+      metadata: {name: "settings", labels: {trial: trial}}
+      apiVersion: v1
+- files:
+    shop/resources.yaml: |
+      kind: ConfigMap
+      metadata: {name: "settings", labels: {trial: trial}}
+      apiVersion: v1
+  kept:
+  - hub ConfigMap trial/settings
+  - hub Namespace trial
+  - hub apps/Deployment trial/web
+  verdict: safe

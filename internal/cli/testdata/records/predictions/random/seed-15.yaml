@@ -1,0 +1,124 @@
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:84fd72289735652e8047bbb7e1823c78caeba16ede1eec7936faa37d43df3b27
+roster: fleet
+steps:
+- files:
+    fleet/roster.yaml: |
+      repository: {url: "https://git.example.test/fleet", revision: main}
+      roots: [../root/*.yaml]
+      purposes: []
+    root/project.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: AppProject
+      metadata: {name: default, namespace: argocd}
+      spec:
+        sourceRepos: ["*"]
+        destinations: [{server: "*", namespace: "*"}]
+        clusterResourceWhitelist: [{group: "*", kind: "*"}]
+- files:
+    cart/Deployment-r4.yaml: |
+      kind: Deployment
+      metadata: {name: "r4", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Delete=confirm}}
+      apiVersion: apps/v1
+      spec: {selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: main, image: shop}]}}}
+    cart/README.md: |
+      This is not a manifest.
+    cart/Widget-cart.yaml: |
+      kind: Widget
+      metadata: {name: "cart", labels: {trial: trial}}
+      apiVersion: example.test/v1
+    cart/Widget-r3.yaml: |
+      kind: Widget
+      metadata: {name: "r3", labels: {trial: trial}}
+      apiVersion: example.test/v1
+    left/README.md: |
+      This is not a manifest.
+    left/cart.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-cart, namespace: argocd, labels: {trial: trial}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "cart", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+    left/settings.yaml: |
+      kind: ConfigMap
+      metadata: {name: "left", labels: {trial: trial}}
+      apiVersion: v1
+    left/shop.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-shop, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true, allowEmpty: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+    right/README.md: |
+      This is not a manifest.
+    right/settings.yaml: |
+      kind: ConfigMap
+      metadata: {name: "right", labels: {trial: trial}}
+      apiVersion: v1
+    root/left.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-left, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "left", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+    root/right.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-right, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "right", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+    shop/ConfigMap-r2.yaml: |
+      kind: ConfigMap
+      metadata: {name: "r2", labels: {trial: trial}}
+      apiVersion: v1
+    shop/PersistentVolumeClaim-r1.yaml: |
+      kind: PersistentVolumeClaim
+      metadata: {name: "r1", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Delete=confirm}}
+      apiVersion: v1
+      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+    shop/README.md: |
+      This is not a manifest.
+    shop/Widget-shop.yaml: |
+      kind: Widget
+      metadata: {name: "shop", labels: {trial: trial}}
+      apiVersion: example.test/v1
+    spare/README.md: |
+      This is not a manifest.
+    spare/Widget-r3.yaml: |
+      kind: Widget
+      metadata: {name: "r3", labels: {trial: trial}}
+      apiVersion: example.test/v1
+- files:
+    cart/Deployment-r4.yaml: ""
+  kept:
+  - hub Namespace trial
+  - hub PersistentVolumeClaim trial/r1
+  - hub example.test/Widget trial/cart
+  - hub example.test/Widget trial/r3
+  - hub example.test/Widget trial/shop
+  lost:
+  - hub apps/Deployment trial/r4
+  mayBeUnfinished: true
+- files:
+    left/cart.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-cart, namespace: argocd, labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Prune=false}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "cart", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+    shop/PersistentVolumeClaim-r1.yaml: ""
+  kept:
+  - hub Namespace trial
+  - hub example.test/Widget trial/cart
+  - hub example.test/Widget trial/r3
+  - hub example.test/Widget trial/shop
+  lost:
+  - hub PersistentVolumeClaim trial/r1
+  mayBeUnfinished: true
+- files:
+    left/cart.yaml: ""
+    root/right.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-right, namespace: argocd, labels: {trial: trial}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "right", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+  kept:
+  - hub Namespace trial
+  - hub example.test/Widget trial/cart
+  - hub example.test/Widget trial/r3
+  - hub example.test/Widget trial/shop
+  mayBeUnfinished: true

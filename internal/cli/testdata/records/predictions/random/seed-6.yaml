@@ -1,0 +1,109 @@
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:87c2d1fc37ab79465b0d01a61432f07984d534b65b917c8b2566d16e89b5dbc7
+roster: fleet
+steps:
+- files:
+    fleet/roster.yaml: |
+      repository: {url: "https://git.example.test/fleet", revision: main}
+      roots: [../root/*.yaml]
+      purposes: []
+    root/project.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: AppProject
+      metadata: {name: default, namespace: argocd}
+      spec:
+        sourceRepos: ["*"]
+        destinations: [{server: "*", namespace: "*"}]
+        clusterResourceWhitelist: [{group: "*", kind: "*"}]
+- files:
+    cart/Deployment-r3.yaml: |
+      kind: Deployment
+      metadata: {name: "r3", labels: {trial: trial}, annotations: {helm.sh/resource-policy: keep}}
+      apiVersion: apps/v1
+      spec: {selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: main, image: shop}]}}}
+    cart/README.md: |
+      This is not a manifest.
+    cart/Widget-cart.yaml: |
+      kind: Widget
+      metadata: {name: "cart", labels: {trial: trial}}
+      apiVersion: example.test/v1
+    cart/Widget-r4.yaml: |
+      kind: Widget
+      metadata: {name: "r4", labels: {trial: trial}, annotations: {helm.sh/resource-policy: keep}}
+      apiVersion: example.test/v1
+    left/README.md: |
+      This is not a manifest.
+    left/cart.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: ApplicationSet
+      metadata: {name: trial-cart, namespace: argocd}
+      spec:
+        goTemplate: true
+        generators: [{list: {elements: [{app: one}]}}]
+        syncPolicy: {preserveResourcesOnDeletion: true}
+        template: {metadata: {name: "trial-cart", labels: {trial: trial}}, spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "cart", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}}
+    left/settings.yaml: |
+      kind: ConfigMap
+      metadata: {name: "left", labels: {trial: trial}}
+      apiVersion: v1
+    left/shop.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-shop, namespace: argocd, labels: {trial: trial}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+    right/README.md: |
+      This is not a manifest.
+    root/left.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-left, namespace: argocd, labels: {trial: trial}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "left", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+    shop/Deployment-r1.yaml: |
+      kind: Deployment
+      metadata: {name: "r1", labels: {trial: trial}}
+      apiVersion: apps/v1
+      spec: {selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: main, image: shop}]}}}
+    shop/README.md: |
+      This is not a manifest.
+    shop/Widget-r2.yaml: |
+      kind: Widget
+      metadata: {name: "r2", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Prune=false}}
+      apiVersion: example.test/v1
+    shop/Widget-shop.yaml: |
+      kind: Widget
+      metadata: {name: "shop", labels: {trial: trial}}
+      apiVersion: example.test/v1
+    spare/Deployment-r1.yaml: |
+      kind: Deployment
+      metadata: {name: "r1", labels: {trial: trial}}
+      apiVersion: apps/v1
+      spec: {selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: main, image: shop}]}}}
+    spare/Deployment-r3.yaml: |
+      kind: Deployment
+      metadata: {name: "r3", labels: {trial: trial}, annotations: {helm.sh/resource-policy: keep}}
+      apiVersion: apps/v1
+      spec: {selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: main, image: shop}]}}}
+    spare/README.md: |
+      This is not a manifest.
+    spare/Widget-r4.yaml: |
+      kind: Widget
+      metadata: {name: "r4", labels: {trial: trial}, annotations: {helm.sh/resource-policy: keep}}
+      apiVersion: example.test/v1
+- files:
+    left/cart.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: ApplicationSet
+      metadata: {name: trial-cart, namespace: argocd}
+      spec:
+        goTemplate: true
+        generators: [{list: {elements: [{app: one}]}}]
+        syncPolicy: {preserveResourcesOnDeletion: true}
+        template: {metadata: {name: "trial-cart", labels: {trial: trial}}, spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "spare", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}}
+  kept:
+  - hub Namespace trial
+  - hub apps/Deployment trial/r1
+  - hub apps/Deployment trial/r3
+  - hub example.test/Widget trial/cart
+  - hub example.test/Widget trial/r2
+  - hub example.test/Widget trial/r4
+  - hub example.test/Widget trial/shop
+  mayBeUnfinished: true

@@ -1,0 +1,39 @@
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:1c93f8d41bc22b08ae3b25e5bb26cc8e0d83848cb939a60a2066c27e5432a65f
+roster: fleet
+steps:
+- files:
+    fleet/roster.yaml: |
+      repository: {url: "https://git.example.test/fleet", revision: main}
+      roots: [../root/*.yaml]
+      purposes: []
+    root/project.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: AppProject
+      metadata: {name: default, namespace: argocd}
+      spec:
+        sourceRepos: ["*"]
+        destinations: [{server: "*", namespace: "*"}]
+        clusterResourceWhitelist: [{group: "*", kind: "*"}]
+- files:
+    root/shop.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-shop, namespace: argocd, labels: {trial: trial}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+    shop/README.md: |
+      This is not a manifest.
+    shop/resources.yaml: |
+      kind: Deployment
+      metadata: {name: "web", labels: {trial: trial}}
+      apiVersion: apps/v1
+      spec: {selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: main, image: shop}]}}}
+- files:
+    shop/resources.yaml: |
+      kind: Deployment
+      metadata: {name: "web", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Replace=true}}
+      apiVersion: apps/v1
+      spec: {selector: {matchLabels: {app: store}}, template: {metadata: {labels: {app: store}}, spec: {containers: [{name: main, image: shop}]}}}
+  kept:
+  - hub Namespace trial
+  - hub apps/Deployment trial/web
+  verdict: broken
