@@ -114,14 +114,18 @@ func (a assignment) startsLine() bool {
 var (
 	leadingReference = lazy(`^(?:(?:Bearer|Basic) )?(?:` + referencePattern + `)+`)
 	// A map is searched for keys of its own.
-	mapStart   = lazy(`^\[?\s*\{\s*(?:\\?["']?[\w.-]+\\?["']?\s*[:=]|\}|$)`, `^\[\s*(?:\]|$)`, `^map\[`, `^&[\w-]+\s*$`)
-	authScheme = lazy(`^(?i:bearer|basic|token|apikey|digest) +`)
+	mapStart      = lazy(`^\[?\s*\{\s*(?:\\?["']?[\w.-]+\\?["']?\s*[:=]|\}|$)`, `^\[\s*(?:\]|$)`, `^map\[`, `^&[\w-]+\s*$`)
+	listOverLines = lazy(`^\[[ \t]*\r?\n\s*["']`)
+	authScheme    = lazy(`^(?i:bearer|basic|token|apikey|digest) +`)
 )
 
 // operand reads the value after an equals sign or a colon.
 func (a assignment) operand(start int, separator byte) (span, bool) {
 	text := a.text
 	rest := text[start:min(len(text), start+lookahead)]
+	if a.secrecy == certain && listOverLines().MatchString(rest) {
+		return span{start, min(len(text), firstOf(text, start, "]")+1)}, true
+	}
 	rest = rest[:lineEnd(rest, 0)]
 	if rest == "" || rest[0] == '=' || mapStart().MatchString(rest) {
 		return span{}, false

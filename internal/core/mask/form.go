@@ -62,6 +62,9 @@ var forms = []form{
 	newForm("jdbc:oracle|sqlplus", `(?:jdbc:oracle:\w+:|sqlplus\s+(?:-\w+\s+)*)\w+/([^\s@]+)@`),
 	newForm(":5432:|:*:", `(?m)^\s*[\w.*-]+:(?:5432|\*):[\w*-]+:[\w.*-]+:(\S+)`), // pgpass
 
+	newForm("machine ", `\bmachine\s+\S+\s+login\s+\S+\s+password\s+(\S+)`), // netrc, whose words may each have a line
+	newForm("loginmodule", `\buser_[\w.-]+\s*=\s*("[^"\n]*")`),              // JAAS
+
 	// SQL, and the users of Redis
 	newForm("identified", `(?i)\bIDENTIFIED\s+(?:WITH\s+\S+\s+)?(?:BY|AS)\s+(?:PASSWORD\s+)?('(?:[^'\n]|'')*'|"[^"\n]*"|\S+;)`,
 		`\bIDENTIFIED\s+BY\s+(\S+)`),
