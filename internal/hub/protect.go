@@ -104,7 +104,8 @@ func (e protectEntry) isNearMissOf(kind GroupKind) bool {
 func knownKinds() []GroupKind {
 	kinds := []GroupKind{{"apiextensions.k8s.io", "CustomResourceDefinition"}, {"apiregistration.k8s.io", "APIService"}}
 	for kind := range scheme.Scheme.AllKnownTypes() {
-		if scheme.Scheme.Recognizes(kind.GroupVersion().WithKind(kind.Kind + "List")) {
+		isRemoved := kind.Group == "extensions" // its kinds have moved to other groups
+		if !isRemoved && scheme.Scheme.Recognizes(kind.GroupVersion().WithKind(kind.Kind+"List")) {
 			kinds = append(kinds, GroupKind{kind.Group, kind.Kind})
 		}
 	}
