@@ -101,7 +101,6 @@ func acknowledge(p *diff.Plan, kind diff.Acknowledgement, pattern string) (outco
 
 // suggestFlags prints the flags that acknowledge these problems, and no others.
 func (a *app) suggestFlags(problems []diff.Problem) {
-	const mostShown = 10
 	var flags []string
 	suggested := map[string]bool{}
 	for _, problem := range problems {
@@ -112,9 +111,6 @@ func (a *app) suggestFlags(problems []diff.Problem) {
 			suggested[flag+pattern] = true
 			flags = append(flags, flag+shellWord(pattern))
 		}
-	}
-	if len(flags) > mostShown {
-		flags = append(flags[:mostShown], fmt.Sprintf("and %d more; a pattern may contain *", len(flags)-mostShown))
 	}
 	if len(flags) > 0 {
 		fmt.Fprintf(a.Err, "If this is intended, acknowledge it with:\n  %s\n", strings.Join(flags, "\n  "))

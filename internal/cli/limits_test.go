@@ -184,7 +184,7 @@ func TestPastALimitTheBaseDoesNotBlockItsRepair(t *testing.T) {
 		"base.yaml": roster(`{{ $s := "x" }}{{ range 29 }}{{ $s = print $s $s }}{{ end }}{{ range 9999999999999 }}{{ end }}`), "head.yaml": roster("p"),
 		"c/Chart.yaml": "{apiVersion: v2, name: c, version: 1.0.0}", "c/templates/slow.yaml": "{{ range 20000000 }}{{ end }}",
 	})
-	out, err := exec.Command("roster", "diff", dir+"/head.yaml", "--base", dir+"/base.yaml", lowMemory).CombinedOutput()
+	out, err := exec.Command("roster", "diff", dir+"/head.yaml", "--base", dir+"/base.yaml", "--allow-unknown=s", lowMemory).CombinedOutput()
 	if err != nil || !strings.Contains(string(out), "the deletions of s") || strings.Contains(string(out), "chart c") {
 		t.Errorf("%v: %.900s", err, out)
 	}
