@@ -97,12 +97,12 @@ choose_base() {
   fi
 }
 
-# diff merges the checkout into the base, which would bring back what a forced push has dropped.
+# diff merges the checkout into the base, which would bring back what a forced push has dropped. A whole clone
+# often lacks the dropped commit. For a shallow one, diff says what to fetch.
 is_forced_push() {
-  local result=0
-  [[ $GITHUB_EVENT_NAME == push && -z $INPUT_BASE ]] || return
-  in_checkout merge-base --is-ancestor "$PREVIOUS_COMMIT" HEAD 2>/dev/null || result=$?
-  ((result == 1))
+  [[ $GITHUB_EVENT_NAME == push && -z $INPUT_BASE ]] &&
+    [[ $(in_checkout rev-parse --is-shallow-repository) == false ]] &&
+    ! in_checkout merge-base --is-ancestor "$PREVIOUS_COMMIT" HEAD 2>/dev/null
 }
 
 # A change that affects nothing gets no new comment.

@@ -473,6 +473,8 @@ func TestAction(t *testing.T) {
 			p.pushed("main", p.repo.Commit(t, testbed.Files{"shop/more.yaml": replace(t, actionWorkload, "web", "more")}))
 			p.repo.Git(t, "reset", "--hard", "HEAD~")
 			requireText(t, p.run(t, 2, nil).summary, "rewrote")
+			p.pushed("main", strings.Repeat("1", 40)) // the clone lacks it
+			requireText(t, p.run(t, 2, nil).summary, "rewrote")
 		},
 	}
 	for _, name := range slices.Sorted(maps.Keys(scenarios)) {
