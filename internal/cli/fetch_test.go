@@ -66,3 +66,34 @@ func TestAPullRequestCannotWidenTheDownloads(t *testing.T) {
 		}
 	}
 }
+
+// A source of the base may track the pull request's own branch, as in a promotion from dev to main.
+func TestATrackedBranchCannotWidenTheDownloads(t *testing.T) {
+	var requests atomic.Int64
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
+	defer server.Close()
+
+	dir := t.TempDir()
+	writeOrRemove(t, dir, map[string]string{
+		"roster.yaml": "repository: {url: https://127.0.0.1:1/fleet}\npurposes: []\nroots: [argocd/*.yaml]\n",
+		"argocd/web.yaml": "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: web}, spec: {project: default, " +
+			"source: {repoURL: 'https://127.0.0.1:1/fleet', targetRevision: dev, path: web}, destination: {name: in-cluster}}}",
+	})
+	gitIn(t, dir, "init", "--initial-branch=main")
+	gitIn(t, dir, "add", "--all")
+	gitIn(t, dir, "commit", "--message=Base")
+	gitIn(t, dir, "checkout", "-b", "dev")
+	writeOrRemove(t, dir, map[string]string{"web/kustomization.yaml": "resources: [" + server.URL + "/web.yaml]"})
+	gitIn(t, dir, "add", "--all")
+	gitIn(t, dir, "commit", "--message=Change")
+	if report, errs, _ := run("diff", dir, "--base=main", "--fetch", "--cache-dir", t.TempDir()); requests.Load() > 0 || report == "" {
+		t.Errorf("the server had %d requests:\n%s%s", requests.Load(), report, errs)
+	}
+
+	// For a pull request from another branch, dev is part of what the base deploys.
+	gitIn(t, dir, "checkout", "-b", "other", "main")
+	gitIn(t, dir, "commit", "--allow-empty", "--message=Another change")
+	if run("diff", dir, "--base=main", "--fetch", "--cache-dir", t.TempDir()); requests.Load() == 0 {
+		t.Error("the base's own source was not downloaded")
+	}
+}

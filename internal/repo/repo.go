@@ -34,7 +34,7 @@ func OnDisk(ctx context.Context, w workspace.Workspace) Repository {
 	return Repository{
 		FS:       w.FS,
 		Files:    sync.OnceValues(func() ([]string, error) { return checkout.Files(ctx) }),
-		Identify: sync.OnceValues(func() (_, _ []string) { return checkout.Identify(ctx, "") }),
+		Identify: sync.OnceValues(func() (_, _ []string) { return checkout.Identify(ctx) }),
 	}
 }
 

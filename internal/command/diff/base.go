@@ -22,10 +22,13 @@ type base struct {
 	sharesFiles   bool
 	withoutRoster bool
 
-	files   *gitfs.Tree // nil for a folder
-	file    string      // the roster, if the base is a commit
-	targets targets
-	cancel  []context.CancelFunc
+	files    *gitfs.Tree // nil for a folder
+	file     string      // the roster, if the base is a commit
+	branches []string    // that the change may land on
+	cancel   []context.CancelFunc
+
+	// hasUnmergedCommits reports whether a commit holds some of the change. It is nil for a folder.
+	hasUnmergedCommits func(commit string) bool
 }
 
 func (b *base) close() {

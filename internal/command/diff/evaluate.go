@@ -17,44 +17,33 @@ func (r Request) evaluateBoth(ctx context.Context, before *base, head *tree.Revi
 	if before.withoutRoster && head.Valid() {
 		before.Adopt(head)
 	}
-	likely := before.targets.likely
-	if head.Fleet == nil || slices.ContainsFunc(likely, head.IsDefaultBranch) {
-		return r.evaluateOn(ctx, before, head, revisions.Branches{Targets: likely})
-	}
+	branches := revisions.Branches{Targets: before.branches}
 	// Sources that track another branch than the default one mean a branch for each environment. If none
 	// does, the change is on its way to the default branch, as in a stack of pull requests.
-	if len(likely) > 0 {
-		isGuessed := gitfs.Checkout(r.Head.Root).RecordedDefault(ctx) == ""
-		err := r.evaluateOn(ctx, before, head, revisions.Branches{Targets: likely, OnlyTargets: true, DefaultIsGuessed: isGuessed})
-		if err != nil || slices.ContainsFunc(likely, before.TracksBranch) || slices.ContainsFunc(likely, head.TracksBranch) {
+	if len(branches.Targets) > 0 && head.Fleet != nil && !slices.ContainsFunc(branches.Targets, head.IsDefaultBranch) {
+		branches.OnlyTargets = true
+		branches.DefaultIsGuessed = gitfs.Checkout(r.Head.Root).RecordedDefault(ctx) == ""
+		err := r.evaluateOn(ctx, before, head, branches)
+		isTracked := slices.ContainsFunc(branches.Targets, before.TracksBranch) || slices.ContainsFunc(branches.Targets, head.TracksBranch)
+		if err != nil || isTracked {
 			return err
 		}
+		branches.OnlyTargets = false
 	}
-	return r.evaluateOn(ctx, before, head, revisions.Branches{Targets: before.targets.possible})
+	return r.evaluateOn(ctx, before, head, branches)
 }
 
 func (r Request) evaluateOn(ctx context.Context, before *base, head *tree.Revision, branches revisions.Branches) error {
 	forBase, forHead := r.optionsFor(before, head)
 	forBase.Branches, forHead.Branches = branches, branches
+	// A pull request can name any URL, and the base follows its roots too. So both sides get the same restrictions.
+	downloads := r.Session.Downloads.Restricted(func() []string { return r.ownURLs(ctx, before, branches) })
+	forBase.Downloads, forHead.Downloads = downloads, downloads
 
 	// The base's work ends early only if there will be no plan.
 	baseCtx, skipBase := context.WithCancel(ctx)
 	before.cancel = append(before.cancel, skipBase)
 	evaluateBase := sync.OnceValue(func() error { return before.Evaluate(baseCtx, forBase) })
-
-	// A pull request can name any URL, so only the base's own files decide what may be contacted.
-	followsTheHead := before.withoutRoster || len(forBase.AlsoRoots.List) > 0 || len(forBase.AlsoListed) > 0
-	if followsTheHead {
-		forHead.Downloads = r.Session.Downloads.Restricted(func() []string { return r.ownURLs(ctx, before, branches) })
-		forBase.Downloads = forHead.Downloads
-	} else {
-		forHead.Downloads = r.Session.Downloads.Restricted(func() []string {
-			if evaluateBase() != nil {
-				return nil
-			}
-			return before.RemoteURLs(ctx)
-		})
-	}
 	go evaluateBase() //nolint:errcheck // the calls below return its error
 
 	err := head.Evaluate(ctx, forHead)
@@ -70,18 +59,14 @@ func (r Request) evaluateOn(ctx context.Context, before *base, head *tree.Revisi
 	return evaluateBase()
 }
 
-// ownURLs returns the URLs that the base uses by its own roster. It is for a base that also follows roots or files
-// which the head lists. A base without a roster uses none.
+// ownURLs returns the URLs that the base uses by its own roster and files. This is the only evaluation in a diff that
+// may contact any host, so it sees nothing of the change.
 func (r Request) ownURLs(ctx context.Context, before *base, branches revisions.Branches) []string {
 	if before.withoutRoster || before.Fleet == nil {
 		return nil
 	}
 	own, err := tree.Generate(before.Repository, before.Fleet.File, r.Options, r.Session)
-	if err != nil || own.Evaluate(ctx, tree.Options{Branches: branches}) != nil {
-		return nil
-	}
-	// This downloads every source, since one may lead to further repositories.
-	if _, err := own.ReachedFiles(ctx); err != nil {
+	if err != nil || own.Evaluate(ctx, tree.Options{Branches: branches, IsUnmerged: before.hasUnmergedCommits}) != nil {
 		return nil
 	}
 	return own.RemoteURLs(ctx)
@@ -98,8 +83,6 @@ func (r Request) optionsFor(before *base, head *tree.Revision) (forBase, forHead
 		newRoots.Folder = before.OwnRoots().Folder
 	}
 	forBase.AlsoRoots = newRoots.Without(before.OwnRoots())
-	listedInBase := before.ListedFiles()
-	forBase.AlsoListed = slices.DeleteFunc(forBase.AlsoListed, func(file string) bool { return slices.Contains(listedInBase, file) })
 	return forBase, forHead
 }
 

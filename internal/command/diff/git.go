@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -25,7 +26,7 @@ type gitChange struct {
 	snapshot *gitfs.Snapshot
 
 	mergeBase, tip string
-	targets        targets
+	branches       []string // that the change may land on
 	identify       func() (urls, branches []string)
 }
 
@@ -60,10 +61,24 @@ func (c *gitChange) findTarget(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c.targets = findTargets(ctx, c.checkout, c.Base, c.tip)
-	urls, defaults := c.checkout.Identify(ctx, c.targets.likeliest())
+	c.branches = c.targetBranches(ctx)
+	urls, defaults := c.checkout.Identify(ctx, c.branches...)
 	c.identify = func() (_, _ []string) { return urls, defaults }
 	return nil
+}
+
+// targetBranches returns the branch that the base names. A bare commit may be the one before a push, the tip of a
+// pull request's target, or a merge base, so every branch that contains it counts. HEAD~1 is HEAD's own history.
+func (c *gitChange) targetBranches(ctx context.Context) []string {
+	if branch := c.checkout.BranchName(ctx, c.Base); branch != "" {
+		return []string{branch}
+	}
+	if strings.HasPrefix(c.Base, "HEAD~") || strings.HasPrefix(c.Base, "HEAD^") {
+		if branches := c.checkout.BranchesAt(ctx, "HEAD"); len(branches) > 0 {
+			return branches
+		}
+	}
+	return c.checkout.BranchesContaining(ctx, c.tip)
 }
 
 // merge merges a tree object into the target's tip. If it cannot, the tree is compared with the merge base.
@@ -159,7 +174,8 @@ func (c *gitChange) lastValidBase(ctx context.Context, m *merge, b *base) (*base
 func (c *gitChange) openCommit(ctx context.Context, m *merge, commit string) (*base, error) {
 	files, err := c.checkout.OpenAsCheckedOut(ctx, commit)
 	b := c.firstImport(c.repository(files, &m.listedBase))
-	b.files, b.targets = files, c.targets
+	b.files, b.branches = files, c.branches
+	b.hasUnmergedCommits = func(other string) bool { return c.checkout.SharesChange(ctx, other, c.tip) }
 	return b, err
 }
 

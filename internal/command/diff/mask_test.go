@@ -8,7 +8,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/argocd-roster/roster/internal/command/diff"
 	"github.com/argocd-roster/roster/internal/report"
 	"github.com/argocd-roster/roster/internal/testutil"
 )

@@ -73,7 +73,7 @@ func (c clone) Open(_ context.Context, url, revision string) (repo.Repository, e
 func newServer(t testing.TB, repository files, changes ...func(*Config)) *Server {
 	config := Config{
 		Repositories: clone{repository.fs(), "0123456789abcdef"},
-		Downloads:    download.New(download.Options{Dir: t.TempDir()}).Offline(),
+		Downloads:    download.New(download.Options{Dir: t.TempDir()}).Trusted(),
 		Workers:      workers,
 		Version:      fleet.Version{Major: 3, Minor: 4, Patch: 3},
 		Namespace:    "argocd",

@@ -12,6 +12,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/limit"
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reposerver"
 	"github.com/argocd-roster/roster/internal/repo/download"
@@ -23,6 +24,8 @@ type Options struct {
 	NoRender  bool             // render no source, and so follow only what is in the roster and its files
 	Downloads *download.Client // nil for one that may contact any host
 	Branches  revisions.Branches
+	// IsUnmerged, if it is set, names the commits of this repository that must not be read.
+	IsUnmerged func(commit string) bool
 
 	// These come from the other side of a diff. They count as if the roster listed them, if they exist.
 	AlsoListed []string
@@ -61,15 +64,11 @@ func (r *Revision) connect(ctx context.Context, options Options) {
 	current.Current, current.Commit = true, r.Session.clone.Head(ctx)
 	r.resolver = &revisions.Resolver{
 		Current: current, URL: r.Fleet.Repository.URL, Revision: r.Fleet.Repository.Revision,
-		Branches: options.Branches, Clone: r.Session.clone, Downloads: downloads,
+		Branches: options.Branches, Clone: r.Session.clone, IsUnmerged: options.IsUnmerged, Downloads: downloads,
 	}
-	r.server = r.newServer(r.resolver, downloads)
-}
-
-func (r *Revision) newServer(resolver *revisions.Resolver, downloads *download.Client) *reposerver.Server {
-	return reposerver.New(reposerver.Config{
-		Repositories: resolver, Downloads: downloads, Workers: r.Session.Workers, Version: r.Fleet.ArgoCD,
-		Namespace: r.Fleet.Namespace, Settings: r.Settings(), WithTagPrefix: resolver.WithTagPrefix,
+	r.server = reposerver.New(reposerver.Config{
+		Repositories: r.resolver, Downloads: downloads, Workers: r.Session.Workers, Version: r.Fleet.ArgoCD,
+		Namespace: r.Fleet.Namespace, Settings: r.Settings(), WithTagPrefix: r.resolver.WithTagPrefix,
 		Kustomizations: &r.Session.kustomizations,
 	})
 }
@@ -128,24 +127,20 @@ func (r *Revision) OnHub(a *hub.Application) bool {
 	return cluster.Entry != nil && cluster.Entry.Purpose == "platform" && cluster.Entry == argocd.OwnCluster(r.Fleet)
 }
 
-// RemoteURLs lists every repository, registry and file elsewhere that the revision uses. It downloads nothing.
+// RemoteURLs lists every repository, registry and file elsewhere that the revision uses. It downloads the sources,
+// since one may lead to further repositories.
 func (r *Revision) RemoteURLs(ctx context.Context) []string {
 	if r.resolver == nil {
 		return nil
 	}
-	offline := r.Session.Downloads.Offline()
-	resolver := &revisions.Resolver{
-		Current: r.resolver.Current, URL: r.resolver.URL, Revision: r.resolver.Revision,
-		Branches: r.resolver.Branches, Clone: r.resolver.Clone, Downloads: offline,
-	}
-	server := r.newServer(resolver, offline)
-	urls := slices.Concat(r.resolver.RemoteURLs(), r.Roots.remotes)
-	for _, a := range r.Applications {
-		if job, err := server.Prepare(ctx, r.request(a, a.Spec())); err == nil {
-			urls = append(urls, job.Remotes...)
+	ofApplications := parallel.Map(r.Applications, func(a *hub.Application) []string {
+		job, err := r.server.Prepare(ctx, r.request(a, a.Spec()))
+		if err != nil {
+			return nil
 		}
-	}
-	return lists.SortedSet(urls)
+		return job.Remotes
+	})
+	return lists.SortedSet(slices.Concat(ofApplications...), r.resolver.RemoteURLs(), r.Roots.remotes)
 }
 
 // TracksBranch reports whether a source follows this branch of the repository.

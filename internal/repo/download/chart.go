@@ -188,7 +188,8 @@ func (a access) indexedChart(ctx context.Context, repository address, name, vers
 	} else {
 		archive.Digest, err = a.archiveFromServer(ctx, repository, file, expected)
 	}
-	return record{Version: entry.Version, Digest: archive.Digest, Public: archive.Public && a.isAnonymous(repository)}, err
+	isPublic := archive.Public && a.isAnonymous(repository) && file.User == nil
+	return record{Version: entry.Version, Digest: archive.Digest, Public: isPublic}, err
 }
 
 func (a access) archiveFromServer(ctx context.Context, repository, file address, expected string) (string, error) {

@@ -72,20 +72,17 @@ func TestARangeIsResolvedOncePerRun(t *testing.T) {
 	s.publish(t, "", "", "1.0.0")
 	first := fetching(t)
 	wantUnavailable(t, chartError(t, nextRun(t, first, false), s.URL, "1.x"), repo.NotDownloaded, s.URL+" web 1.x")
-	wantUnavailable(t, chartError(t, first.Offline(), s.URL, "1.x"), repo.NotDownloaded, s.URL)
 	s.wantRequests(t, 0)
 	wantChart(t, first.Trusted(), s.URL, "1.x", "1.0.0")
 	s.wantRequests(t, 2)
 
 	s.publish(t, "", "", "1.0.0", "1.1.0")
 	wantChart(t, first.Restricted(base(s.URL)), s.URL, "1.x", "1.0.0")
-	wantChart(t, first.Offline(), s.URL, "1.x", "1.0.0")
 	wantChart(t, nextRun(t, first, false), s.URL, "1.x", "1.0.0")
 	wantChart(t, nextRun(t, first, true), s.URL, "1.0.0", "1.0.0")
 	s.wantRequests(t, 0)
 
 	second := nextRun(t, first, true).cache
-	wantUnavailable(t, chartError(t, second.Offline(), s.URL, "1.x"), repo.NotDownloaded, s.URL)
 	wantChart(t, second.Trusted(), s.URL, "1.x", "1.1.0")
 	wantChart(t, nextRun(t, first, false), s.URL, "1.x", "1.1.0")
 

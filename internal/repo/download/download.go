@@ -32,7 +32,8 @@ type Cache struct {
 	progress *progress.Line
 	helm     func() ([]*helmRepository, error)
 
-	trusted, offline *Client
+	trusted *Client
+	offline *Client // owns the failures of reading the cache
 
 	parsing sync.Mutex // parsing an index takes about 15 times its size in memory, so only one is parsed at a time
 
@@ -65,7 +66,7 @@ func New(options Options) *Cache {
 		results:  map[string]*result{},
 	}
 	c.trusted = &Client{cache: c}
-	c.offline = &Client{cache: c, offline: true}
+	c.offline = &Client{cache: c}
 	return c
 }
 
@@ -97,19 +98,14 @@ func (c *Cache) tempDir() (string, error) {
 // Client reads the cache under one policy. Its methods are safe for concurrent use, and return a
 // *repo.Unavailable error for whatever they cannot supply.
 type Client struct {
-	cache   *Cache
-	offline bool
-	base    func() []address // nil unless the client is restricted
+	cache *Cache
+	base  func() []address // nil unless the client is restricted
 }
 
 // Trusted returns a client that may download from any host, with the user's credentials.
 func (c *Cache) Trusted() *Client { return c.trusted }
 
-// Offline returns a client that never opens a connection, even with --fetch. With --fetch it sees a range or a
-// branch only after another client has resolved it, because an earlier run's resolution may be about to change.
-func (c *Cache) Offline() *Client { return c.offline }
-
-// Restricted returns the client for the head of a diff. It contacts only the hosts of the URLs that the base
+// Restricted returns the client for both sides of a diff. It contacts only the hosts of the URLs that the base
 // uses and those of AllowHosts, and sends credentials only for those URLs and for AllowHosts. It calls baseURLs
 // at most once, and only if it has to download something or is asked for a repository on this machine.
 // baseURLs may use the cache's other clients.
@@ -130,11 +126,15 @@ type item[T any] struct {
 // obtain returns an item from this run's results, the cache or the network, in that order.
 func obtain[T any](ctx context.Context, c *Client, it item[T]) (T, error) {
 	value, err := fromCache(ctx, c, it)
-	if err == nil || !c.cache.options.Fetch || c.offline {
+	if err == nil || !c.cache.options.Fetch {
 		return value, unavailable(it.what, err)
 	}
 	granted, err := c.access(it.from...)
 	if err != nil {
+		// Finding the base's URLs may have downloaded it, as a submodule of one of them.
+		if value, err := fromCache(ctx, c, it); err == nil {
+			return value, nil
+		}
 		return value, &repo.Unavailable{Cause: repo.HostNotAllowed, What: it.what}
 	}
 	value, err = once(ctx, c, it.key, func() (none T, _ error) {

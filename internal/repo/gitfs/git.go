@@ -2,7 +2,6 @@
 package gitfs
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -127,8 +126,8 @@ func (c Checkout) has(name string) bool {
 }
 
 // Identify returns the remotes' URLs, and the default branch. Where git does not record that, it returns the names
-// that it may have, the likeliest first. The target is the branch that a change is merged into, or "".
-func (c Checkout) Identify(ctx context.Context, target string) (urls, branches []string) {
+// that it may have, the likeliest first. The targets are the branches that a change may land on.
+func (c Checkout) Identify(ctx context.Context, targets ...string) (urls, branches []string) {
 	remotes, _ := c.git(ctx, "config", "--get-regexp", `^remote\..*\.url$`)
 	for _, line := range split(remotes, "\n") {
 		_, url, _ := strings.Cut(line, " ")
@@ -139,8 +138,10 @@ func (c Checkout) Identify(ctx context.Context, target string) (urls, branches [
 	}
 	// Without a branch of a usual name, nothing says that HEAD is another branch than the target, and taking it for
 	// one would hide what the change does to it.
-	likeliest := cmp.Or(strings.TrimPrefix(c.refWithUsualName(ctx), "origin/"), target, "main")
-	return urls, slices.Compact([]string{likeliest, "main", "master"})
+	if usual := c.refWithUsualName(ctx); usual != "" {
+		targets = []string{strings.TrimPrefix(usual, "origin/")}
+	}
+	return urls, slices.Compact(slices.Concat(targets, []string{"main", "master"}))
 }
 
 // RecordedDefault is set by `git clone`, and not by the checkouts of most CI systems.
@@ -191,6 +192,13 @@ func (c Checkout) branches(ctx context.Context, filter string) []string {
 		}
 	}
 	return lists.SortedSet(names)
+}
+
+// SharesChange reports whether a commit's history has a commit that HEAD has and the base lacks. In doubt, it does.
+func (c Checkout) SharesChange(ctx context.Context, commit, base string) bool {
+	all, err := c.git(ctx, "rev-list", "--count", "HEAD", "^"+base)
+	notShared, otherErr := c.git(ctx, "rev-list", "--count", "HEAD", "^"+base, "^"+commit)
+	return err != nil || otherErr != nil || all != notShared
 }
 
 // Tags lists the names of the clone's tags.

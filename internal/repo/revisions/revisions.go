@@ -147,9 +147,12 @@ type Resolver struct {
 	Branches  Branches
 	Clone     *Clone
 	Downloads *download.Client
+	// IsUnmerged, if it is set, hides a tag or branch that holds commits of a pull request. The default branch is never hidden.
+	IsUnmerged func(commit string) bool
 
-	own    parallel.Memo[string, bool]
-	remote sync.Map // the URLs of other repositories that were asked for
+	own      parallel.Memo[string, bool]
+	unmerged parallel.Memo[string, bool] // by commit
+	remote   sync.Map                    // the URLs of other repositories that were asked for
 }
 
 // Branches says which branches the revision that is being evaluated stands for.
@@ -188,7 +191,14 @@ func (r *Resolver) Open(ctx context.Context, url, revision string) (repo.Reposit
 		_, defaults := r.Current.Identify()
 		return r.Clone.open(ctx, defaults[0])
 	}
-	return r.Clone.open(ctx, revision)
+	opened, err := r.Clone.open(ctx, revision)
+	if err != nil || r.IsUnmerged == nil || r.IsDefault(revision) {
+		return opened, err
+	}
+	if r.unmerged.Get(opened.Commit, func() bool { return r.IsUnmerged(opened.Commit) }) {
+		return repo.Repository{}, &repo.Unavailable{Cause: repo.RevisionMissing, What: revision}
+	}
+	return opened, nil
 }
 
 // WithTagPrefix returns the revision that a source with a tagPrefix names. Only this repository's tags can be
