@@ -84,12 +84,13 @@ $(environments):
 		echo "$(packages.$@)" >"$$prefix/.packages"; \
 	fi
 
-# conda-forge has no External Secrets Operator, so it is built from its Go module.
+# conda-forge has no External Secrets Operator, so it is built from its Go module. Without optimisation, that is faster.
 eso:
 	@set -e; prefix="$(ROSTER_TOOLS)/eso"; \
 	if ! cmp -s eso/go.mod "$$prefix/.go.mod"; then \
 		echo "building the External Secrets Operator in $$prefix (minutes, once)"; \
-		GOGC=400 go -C eso build -ldflags='-s -w' -o "$$prefix/bin/external-secrets" github.com/external-secrets/external-secrets; \
+		GOGC=400 go -C eso build -gcflags='all=-N -l -dwarf=false' -ldflags='-s -w' \
+			-o "$$prefix/bin/external-secrets" github.com/external-secrets/external-secrets; \
 		cp eso/go.mod "$$prefix/.go.mod"; \
 	fi
 
