@@ -82,7 +82,7 @@ func races(dir string, rosters map[fleet]string) []race {
 	generate := func(n int) []step { return ours("generate", rosters[fleet{n, false, false}]) }
 	validate := func(n int) []step { return ours("validate", rosters[fleet{n, true, false}]) }
 	diff := func(n int) []step {
-		return ours("diff", rosters[fleet{n, true, true}], "--base", rosters[fleet{n, true, false}])
+		return ours("diff", rosters[fleet{n, true, true}], "--base", rosters[fleet{n, true, false}], "--fail-on=at-risk")
 	}
 	plain := func(n int) []step { return []step{template(fleet{n, false, false}, out)} }
 	usualDiff := []step{
