@@ -73,6 +73,9 @@ func (c *comparison) changes() *Plan {
 	c.headNodes = sync.OnceValue(c.indexHeadNodes)
 	c.ownEdits = sync.OnceValue(c.findOwnEdits)
 	p := &Plan{Objects: c.manifests(), base: c.base, head: c.head}
+	if c.head.Fleet != nil {
+		p.rosterFile = c.head.Fleet.File
+	}
 	c.pairClusters(p.Objects)
 	c.pairApplicationSets()
 	c.pairApplications()

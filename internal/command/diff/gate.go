@@ -47,7 +47,7 @@ func (p *Plan) problems() (all []Problem) {
 	add := func(kind Acknowledgement, threshold string, isAllowed *bool, file string, names ...string) {
 		names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
 		if len(names) == 0 && file == "" { // it concerns the whole hub
-			file = cmp.Or(p.head.Fleet, p.base.Fleet).File
+			file = p.rosterFile
 		}
 		all = append(all, Problem{kind, threshold, names, file, isAllowed})
 	}

@@ -121,6 +121,7 @@ func (c *gitChange) plan(ctx context.Context, m *merge, submoduleEdits bool) (*P
 	if err != nil {
 		return nil, nil, err
 	}
+	plan.rosterFile = cmp.Or(plan.rosterFile, before.file)
 	plan.Unknown = slices.Concat(
 		m.unknown,
 		missingSubmodules(before.files, m.files, baseWalked, headWalked),

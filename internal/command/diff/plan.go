@@ -39,6 +39,7 @@ type Plan struct {
 	BaseInvalid  bool // nothing could be compared
 
 	base, head *tree.Revision
+	rosterFile string // the head's, or else the one that the change deletes
 }
 
 // Application is a change to one Application.
