@@ -16,6 +16,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/engine/helm"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 	"github.com/argocd-roster/roster/internal/repo/progress"
@@ -44,6 +45,7 @@ func Find(f *fleet.Fleet, name, cluster string) (*fleet.Release, error) {
 // return an error only if a worker cannot be run.
 type Renderer struct {
 	Progress *progress.Line // or nil
+	Seed     gotmpl.Seed
 
 	fsys     fs.FS
 	fleet    *fleet.Fleet
@@ -146,7 +148,7 @@ func (r *Renderer) render(ctx context.Context, release *fleet.Release, n attempt
 	renderCtx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(loaded.stopped, cancel)()
-	objects, err := loaded.chart.Objects(renderCtx, r.workers, r.options(release), values)
+	objects, err := loaded.chart.Objects(renderCtx, r.workers, r.options(release, n), values)
 	if renderCtx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -165,7 +167,7 @@ func (r *Renderer) render(ctx context.Context, release *fleet.Release, n attempt
 }
 
 // options are those that Argo CD would render the chart with, as a source on the release's destination.
-func (r *Renderer) options(release *fleet.Release) helm.Options {
+func (r *Renderer) options(release *fleet.Release, n attempt) helm.Options {
 	var cluster helm.Capabilities
 	if destination := release.Destination; destination != nil {
 		cluster = helm.Capabilities{KubeVersion: destination.KubeVersion, APIVersions: destination.APIVersions}
@@ -173,6 +175,10 @@ func (r *Renderer) options(release *fleet.Release) helm.Options {
 	own := helm.Capabilities{KubeVersion: release.KubeVersion, APIVersions: release.APIVersions}
 	options := helm.OptionsFor(r.fleet.ArgoCD, own, cluster)
 	options.Name, options.Namespace = release.Name, release.Namespace
+	options.Seed = r.Seed
+	if n == secondRender {
+		options.Seed = r.Seed.Other()
+	}
 	return options
 }
 

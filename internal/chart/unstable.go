@@ -49,7 +49,7 @@ func (r *Rendered) warnOfDifferences(second []object.Object, found *finding.List
 			continue
 		}
 		var paths []string
-		object.Walk(object.MaskUnstable(first, first, second[i]), nil, func(path []string, text string) {
+		object.Walk(object.Renders{First: first, Second: second[i]}.Masked(), nil, func(path []string, text string) {
 			if strings.Contains(text, object.Unstable) {
 				paths = append(paths, strings.Join(path, "."))
 			}

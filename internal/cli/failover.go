@@ -9,6 +9,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/command/failover"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/repo/safefile"
 	"github.com/argocd-roster/roster/internal/repo/workspace"
 	"github.com/argocd-roster/roster/internal/report"
@@ -24,6 +25,7 @@ Nothing happens on a hub until you commit and push.`,
   roster failover --to hub-west --hub hub-west`,
 	}
 	r := addRosterFlags(a, cmd)
+	r.seed = gotmpl.FirstSeed
 	addRenderFlags(a, cmd)
 	to := cmd.Flags().String("to", "", "the `name` of the cluster to make active")
 	dryRun := cmd.Flags().Bool("dry-run", false, "print what would happen, and change no file")

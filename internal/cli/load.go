@@ -9,6 +9,7 @@ import (
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/repo"
@@ -22,6 +23,7 @@ type rosterFlags struct {
 	options  generator.Options
 	strict   bool
 	noRender bool
+	seed     gotmpl.Seed // for a command that prints no manifest
 }
 
 func addRosterFlags(a *app, cmd *cobra.Command) *rosterFlags {
@@ -52,7 +54,9 @@ func (r *rosterFlags) load(ctx context.Context, args []string) (loaded, error) {
 	if err != nil {
 		return loaded{}, err
 	}
-	revision, err := tree.Generate(repo.OnDisk(ctx, w), w.File, r.options, r.app.session(w.Root))
+	session := r.app.session(w.Root)
+	session.Seed = r.seed
+	revision, err := tree.Generate(repo.OnDisk(ctx, w), w.File, r.options, session)
 	return loaded{w, revision}, err
 }
 

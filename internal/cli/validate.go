@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/report"
 )
@@ -22,6 +23,7 @@ To silence a warning, put "# roster:ignore RULE" on its line or the line above.`
   roster validate --format sarif > roster.sarif`,
 	}
 	r := addRosterFlags(a, cmd)
+	r.seed = gotmpl.FirstSeed
 	addRenderFlags(a, cmd)
 	format := formatFlag(cmd, "the format of the findings", "text", "json", "github", "sarif")
 	cmd.Flags().BoolVar(&r.noRender, "no-render", false, "do not render Applications' sources")

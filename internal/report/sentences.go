@@ -56,6 +56,7 @@ var reasonSentences = map[diff.Reason]string{
 	diff.NamespaceDeleted:          "it goes with the Namespace %s",
 	diff.ForceReplaced:             "under Force=true,Replace=true a sync deletes it and creates it again",
 	diff.ForceRecreated:            "its %s cannot be changed, so under Force=true a sync deletes it and creates it again",
+	diff.RandomName:                "its name is random, so a sync creates another and prunes this one",
 	diff.HookRecreated:             "it is a hook, which each sync deletes and creates again",
 	diff.BecomesHook:               "it becomes a hook, which a sync deletes and creates again",
 	diff.SyncsBeforeUpdate:         "the Application may sync the new files, and delete it, before its own update arrives",

@@ -159,5 +159,5 @@ func (c *comparison) changedImmutableField(r *Resource) string {
 	if r.after.Role != argocd.Ordinary || !preflight.HasImmutableFields(r.GroupKind) {
 		return ""
 	}
-	return preflight.ChangedImmutableField(r.GroupKind, c.stable(r.before, r.before), c.stable(r.after, r.after))
+	return preflight.ChangedImmutableField(r.GroupKind, r.before.Object(), r.after.Object())
 }

@@ -15,9 +15,6 @@ import (
 
 // Options say how to compare two revisions.
 type Options struct {
-	// SameCharts promises that no chart or values file differs. What is random in the head's renders is
-	// then random in the base's too, and the base is not rendered again to find it.
-	SameCharts bool
 	// Live says that the base is what the hub has now, with all that earlier changes left there.
 	Live bool
 	// SameFiles promises that no file differs but the roster's own.

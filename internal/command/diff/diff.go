@@ -11,6 +11,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/live"
 	"github.com/argocd-roster/roster/internal/hub/tree"
@@ -39,6 +40,7 @@ func DefaultBase(ctx context.Context, head workspace.Workspace) (string, error) 
 
 // Run compares the head with the base. The plan is nil when the head has errors that the base does not.
 func (r Request) Run(ctx context.Context) (*Plan, *tree.Revision, error) {
+	r.Session.Seed = gotmpl.FirstSeed
 	isFolder, err := r.baseIsFolder(ctx)
 	if err != nil {
 		return nil, nil, err

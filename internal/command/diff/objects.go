@@ -98,33 +98,33 @@ func (c *comparison) releases() []*Object {
 	})...)
 }
 
-// compareRelease renders a release again only if it differs, to tell a change from a random value.
+// compareRelease renders a release again only if it differs, to show which of its values are random.
 func (c *comparison) compareRelease(before, after *chart.Rendered) []*Object {
-	if before != nil && after != nil && len(compareObjects(before.Objects, after.Objects)) == 0 {
-		return nil
+	objectsOf := func(release *chart.Rendered) []object.Object {
+		if release == nil {
+			return nil
+		}
+		return release.Objects
 	}
-	showsRandomInBase := before
-	if c.SameCharts && after != nil {
-		showsRandomInBase = after
+	changes := compareObjects(objectsOf(before), objectsOf(after))
+	for _, o := range changes {
+		o.before, o.after = object.WithoutUnstable(c.rendersOf(before, o.before), c.rendersOf(after, o.after))
 	}
-	return compareObjects(c.withoutRandom(before, showsRandomInBase), c.withoutRandom(after, after))
+	return changes
 }
 
-// withoutRandom masks, in a release, the values that differ between two renders of the sample.
-func (c *comparison) withoutRandom(release, sample *chart.Rendered) []object.Object {
-	if release == nil {
-		return nil
+// rendersOf pairs one of a release's objects with the same object from a second render.
+func (c *comparison) rendersOf(release *chart.Rendered, obj object.Object) object.Renders {
+	renders := object.Renders{First: obj, Second: obj}
+	if obj == nil {
+		return renders
 	}
-	again, err := sample.Again(c.ctx)
-	if err != nil {
-		c.fail(err)
+	again, err := release.Again(c.ctx)
+	c.fail(err)
+	for _, other := range again {
+		if keyOf(other) == keyOf(obj) {
+			renders.Second = other
+		}
 	}
-	objects := slices.Clone(release.Objects)
-	if len(again) != len(objects) || len(sample.Objects) != len(objects) {
-		return objects
-	}
-	for i := range objects {
-		objects[i] = object.MaskUnstable(objects[i], sample.Objects[i], again[i])
-	}
-	return objects
+	return renders
 }

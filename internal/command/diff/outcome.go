@@ -110,6 +110,7 @@ const (
 	NamespaceDeleted          Reason = "namespace-deleted"
 	ForceReplaced             Reason = "force-replaced"
 	ForceRecreated            Reason = "force-recreated"
+	RandomName                Reason = "random-name"
 	HookRecreated             Reason = "hook-recreated"
 	BecomesHook               Reason = "becomes-hook"
 	SyncsBeforeUpdate         Reason = "syncs-before-update"

@@ -69,39 +69,25 @@ func (r *Resource) rank() int {
 	return 2 * len(fates)
 }
 
-// differs reports whether an update changes more than random values. Many clusters get the same render, so it is
-// worked out once for each pair.
+// differs reports whether an update changes the object. Both sides are rendered with one seed, so that is exact. Many
+// clusters get the same render, so it is worked out once for each pair.
 func (c *comparison) differs(r *Resource) bool {
 	return c.differences.Get([2]*hub.Resource{r.before.Resource, r.after.Resource}, func() bool {
-		return !object.Equal(c.stableVersions(r))
+		return !object.Equal(withoutNamespace(r.before.Object()), withoutNamespace(r.after.Object()))
 	})
+}
+
+// withoutNamespace is for comparing. The namespace is part of a resource's identity, so writing it out changes nothing.
+func withoutNamespace(obj object.Object) object.Object {
+	if obj == nil {
+		return nil
+	}
+	return object.Patch(obj, object.At(nil, "metadata", "namespace"))
 }
 
 // patch returns a resource's diff, which is also worked out once for each pair.
 func (c *comparison) patch(r *Resource, secrets *mask.Secrets) string {
 	return c.patches.Get([2]*hub.Resource{r.before.Resource, r.after.Resource}, func() string {
-		return unifiedDiff(secrets.Objects(c.stableVersions(r)))
+		return unifiedDiff(secrets.Objects(object.WithoutUnstable(c.renders(r.before), c.renders(r.after))))
 	})
-}
-
-func (c *comparison) stableVersions(r *Resource) (before, after object.Object) {
-	showsRandomInBase := r.before
-	if c.SameCharts && r.after.Resource != nil {
-		showsRandomInBase = r.after
-	}
-	return c.stable(r.before, showsRandomInBase), c.stable(r.after, r.after)
-}
-
-// stable returns a resource without the values that differ between two renders of the sample.
-func (c *comparison) stable(v, sample version) object.Object {
-	if v.Resource == nil {
-		return nil
-	}
-	obj := v.Object()
-	if again := c.again(sample); again != sample.Resource {
-		obj = object.MaskUnstable(obj, sample.Object(), again.Object())
-	}
-	// The namespace is part of the resource's identity, so writing it out, or no longer doing so, changes nothing.
-	delete(object.Get[object.Object](obj, "metadata"), "namespace")
-	return obj
 }

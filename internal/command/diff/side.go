@@ -1,10 +1,11 @@
 package diff
 
 import (
-	"bytes"
+	"cmp"
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
@@ -129,19 +130,30 @@ type version struct {
 	side *side
 }
 
-// again returns the same resource from a second render, or the first if that has none.
+// again returns the same resource from a second render, or nil if that has none.
 func (c *comparison) again(v version) *hub.Resource {
 	if v.Resource == nil || v.side.job == nil {
 		return v.Resource
 	}
 	second, err := v.side.job.RenderAgain(c.ctx)
-	if err != nil {
+	if err != nil || !second.HasResources() {
 		c.fail(err)
 		return v.Resource
 	}
-	i := slices.IndexFunc(second.Resources, func(r *hub.Resource) bool { return r.ResourceKey == v.ResourceKey })
-	if i < 0 || bytes.Equal(second.Resources[i].JSON, v.JSON) {
-		return v.Resource
+	// Of two copies, Argo CD applies the last.
+	for _, r := range slices.Backward(second.Resources) {
+		if r.ResourceKey == v.ResourceKey {
+			return r
+		}
 	}
-	return second.Resources[i]
+	return nil
+}
+
+// hasRandomName reports a resource of a chart that each sync replaces, although one seed gives it one name.
+func (c *comparison) hasRandomName(v version) bool { return v.side.HasChart && c.again(v) == nil }
+
+// renders returns a resource as each seed gives it.
+func (c *comparison) renders(v version) object.Renders {
+	second := cmp.Or(c.again(v), v.Resource)
+	return object.Renders{First: withoutNamespace(v.Object()), Second: withoutNamespace(second.Object())}
 }

@@ -105,10 +105,13 @@ func (c *comparison) compareResources(before, after *side, pruning *pruning) []*
 		if r.immutableField != "" && recreation.Fate == "" && pruning.forcesApply(old.Resource, placed.Resource) {
 			recreation = destroyed(ForceRecreated).naming(r.immutableField)
 		}
+		if recreation.Fate == "" && pruning.outcome(old.Resource).Harms() && c.protects(r) && c.hasRandomName(r.after) {
+			recreation = destroyed(RandomName)
+		}
 		if recreation.Fate != "" {
 			r.Change, r.Outcome = Delete, recreation
 		}
-		if differs {
+		if differs || recreation.Reason == RandomName {
 			changes = append(changes, r)
 		} else if recreation.Fate != "" {
 			replacedAtAnySync = append(replacedAtAnySync, r)

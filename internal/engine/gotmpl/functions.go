@@ -33,6 +33,7 @@ var functionSets = sync.OnceValue(func() map[Functions]template.FuncMap {
 	for _, name := range []string{"env", "expandenv", "getHostByName"} {
 		delete(common, name)
 	}
+	maps.Copy(common, FirstSeed.keyOrder()) // one of the orders that the real program may give, and always the same
 	with := func(base, more template.FuncMap) template.FuncMap {
 		all := maps.Clone(base)
 		maps.Copy(all, more)
@@ -53,8 +54,12 @@ var functionSets = sync.OnceValue(func() map[Functions]template.FuncMap {
 	}
 })
 
-// unstableFunction matches the functions that read the clock or draw at random.
-var unstableFunction = regexp.MustCompile(`^(now|ago|uuidv4|shuffle|bcrypt|htpasswd|encryptAES|rand[A-Z]\w*|gen[A-Z]\w*)$`)
+const randomNames = `uuidv4|shuffle|bcrypt|htpasswd|encryptAES|rand[A-Z]\w*|gen[A-Z]\w*`
+
+var (
+	randomFunction   = regexp.MustCompile(`^(` + randomNames + `)$`)
+	unstableFunction = regexp.MustCompile(`^(now|ago|` + randomNames + `)$`) // it reads the clock, or draws at random
+)
 
 // tpl returns the function that renders a string as a template, with the options and definitions of its caller.
 func tpl(caller *template.Template) func(string, any) (string, error) {

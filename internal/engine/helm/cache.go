@@ -20,7 +20,7 @@ type parsedChart interface {
 	defaults() []object.Object
 	// split returns the documents of a rendered file, and sort those of all files, in Helm's order with the hooks last.
 	split(text string) []string
-	sort(files map[string]string, skipTests bool) ([]releaseutil.Manifest, error)
+	sort(files map[string]string, options Options) ([]releaseutil.Manifest, error)
 }
 
 // output is the text that a chart gives.

@@ -208,6 +208,7 @@ func (c *Chart) addLocal(fsys fs.FS, wanted *chart.Dependency) error {
 		return c.failure("Chart.yaml", "the dependency %s has version %s, which is not %q",
 			wanted.Name, metadata.Version, wanted.Version)
 	}
+	c.oversized = cmp.Or(c.oversized, local.oversized)
 	mount := fmt.Sprintf("charts/%s-%s", metadata.Name, metadata.Version)
 	if _, added := c.file(mount + "/Chart.yaml"); added {
 		return nil

@@ -25,12 +25,9 @@ type Document struct {
 }
 
 // documents returns the CRDs, then the objects in Helm's order, then the hooks.
-func (c *cachedChart) documents(rendered *output, skipTests bool) ([]Document, error) {
-	if err := dropNotes(rendered.files); err != nil {
-		return nil, err
-	}
+func (c *cachedChart) documents(rendered *output, options Options) ([]Document, error) {
 	outlined := c.outlineLargeFiles(rendered.files)
-	manifests, err := c.sort(rendered.files, skipTests)
+	manifests, err := c.sort(rendered.files, options)
 	if err != nil {
 		return nil, err
 	}

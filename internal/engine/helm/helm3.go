@@ -101,10 +101,11 @@ func (helm3Chart) split(text string) []string {
 	return inOrder(releaseutil.SplitManifests(text))
 }
 
-func (helm3Chart) sort(files map[string]string, skipTests bool) ([]releaseutil.Manifest, error) {
+func (helm3Chart) sort(files map[string]string, options Options) ([]releaseutil.Manifest, error) {
 	allHooks, manifests, err := releaseutil.SortManifests(files, nil, releaseutil.InstallOrder)
 	for _, hook := range allHooks {
-		if !skipTests || !slices.Contains(hook.Events, hooks.HookTest) {
+		isSkippedTest := options.SkipTests && slices.Contains(hook.Events, hooks.HookTest)
+		if !isSkippedTest && !options.SkipHooks {
 			manifests = append(manifests, releaseutil.Manifest{Name: hook.Path, Content: hook.Manifest})
 		}
 	}

@@ -113,14 +113,15 @@ func (helm4Chart) split(text string) []string {
 	return inOrder(releaseutil4.SplitManifests(text))
 }
 
-func (helm4Chart) sort(files map[string]string, skipTests bool) ([]releaseutil.Manifest, error) {
+func (helm4Chart) sort(files map[string]string, options Options) ([]releaseutil.Manifest, error) {
 	allHooks, others, err := releaseutil4.SortManifests(files, nil, releaseutil4.InstallOrder)
 	var manifests []releaseutil.Manifest
 	for _, manifest := range others {
 		manifests = append(manifests, releaseutil.Manifest{Name: manifest.Name, Content: manifest.Content})
 	}
 	for _, hook := range allHooks {
-		if !skipTests || !slices.Contains(hook.Events, hooks.HookTest) {
+		isSkippedTest := options.SkipTests && slices.Contains(hook.Events, hooks.HookTest)
+		if !isSkippedTest && !options.SkipHooks {
 			manifests = append(manifests, releaseutil.Manifest{Name: hook.Path, Content: hook.Manifest})
 		}
 	}

@@ -27,6 +27,8 @@ type Chart struct {
 	archived bool
 	files    []*loader.BufferedFile
 	origins  map[string]string // in a Source, where each file is in the repository
+	// oversized is a file of a Source that is beyond Helm's limit, as a path in the repository, or "".
+	oversized string
 
 	digest [sha256.Size]byte // of all that a worker keeps of it
 	size   int
@@ -36,13 +38,19 @@ type Chart struct {
 
 // measure sets the digest and the size.
 func (c *Chart) measure() {
-	digest := sha256.New()
+	c.digest = c.digestOf(c.files)
 	for _, file := range c.files {
-		fmt.Fprintf(digest, "%q %q %d\n", file.Name, c.origins[file.Name], len(file.Data))
-		digest.Write(file.Data)
 		c.size += len(file.Data)
 	}
-	digest.Sum(c.digest[:0])
+}
+
+func (c *Chart) digestOf(files []*loader.BufferedFile) [sha256.Size]byte {
+	digest := sha256.New()
+	for _, file := range files {
+		fmt.Fprintf(digest, "%q %q %d\n", file.Name, c.origins[file.Name], len(file.Data))
+		digest.Write(file.Data)
+	}
+	return [sha256.Size]byte(digest.Sum(nil))
 }
 
 // ErrTooLarge is returned for a chart beyond limit.ChartBytes.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 )
 
 // Version is a release of Helm that Argo CD ships. It picks the engine, and is what a chart sees in .Capabilities.
@@ -26,7 +27,9 @@ type Options struct {
 	APIVersions     []string // in addition to Helm's own list
 	ClusterVersion  string   // if set, the APIs that a cluster of this version serves are added too
 
-	SkipCRDs, SkipTests, SkipSchemaValidation bool
+	SkipCRDs, SkipTests, SkipHooks, SkipSchemaValidation bool
+
+	Seed gotmpl.Seed
 }
 
 // defaultKubeVersion is what a chart sees where none is given: the release that Roster is tested against.
@@ -43,18 +46,23 @@ type Capabilities struct {
 func OptionsFor(argoCD fleet.Version, own, cluster Capabilities) Options {
 	cluster.KubeVersion = WithPatchNumber(cluster.KubeVersion)
 	options := Options{
-		Helm: Version3, KubeVersion: cmp.Or(own.KubeVersion, cluster.KubeVersion, defaultKubeVersion), APIVersions: own.APIVersions,
+		Helm: VersionIn(argoCD), KubeVersion: cmp.Or(own.KubeVersion, cluster.KubeVersion, defaultKubeVersion), APIVersions: own.APIVersions,
 	}
 	if len(own.APIVersions) == 0 {
 		options.APIVersions, options.ClusterVersion = cluster.APIVersions, cmp.Or(cluster.KubeVersion, options.KubeVersion)
 	}
+	return options
+}
+
+// VersionIn returns the Helm that a release of Argo CD ships.
+func VersionIn(argoCD fleet.Version) Version {
 	switch {
 	case argocd.Helm43.In(argoCD):
-		options.Helm = Version43
+		return Version43
 	case argocd.Helm4.In(argoCD):
-		options.Helm = Version42
+		return Version42
 	}
-	return options
+	return Version3
 }
 
 // WithPatchNumber completes a cluster's version, since a live cluster always reports a patch number.

@@ -20,8 +20,10 @@ import (
 
 // Source is the chart of an Argo CD source, with its dependencies.
 type Source struct {
-	// Digest identifies every file that a render can read.
-	Digest [sha256.Size]byte
+	// Digest identifies every file that a render can read, and UsedDigest those that the templates show a use for.
+	Digest, UsedDigest [sha256.Size]byte
+	// Unused has the others, as paths in the repository.
+	Unused map[string]bool
 
 	chart *Chart
 }
@@ -39,33 +41,48 @@ func LoadSource(ctx context.Context, fsys fs.FS, folder string, remote engine.Re
 		err = loadFailure(folder, sizeErr)
 	}
 
+	used, unused := chart.splitByUse()
+	loaded := &Source{UsedDigest: chart.digestOf(used), Unused: map[string]bool{}, chart: chart}
+	for _, file := range unused {
+		loaded.Unused[chart.origins[file.Name]] = true
+	}
+	// Only its own templates can read a chart's other files, such as the values of each environment.
+	if !slices.ContainsFunc(chart.files, isTemplate) {
+		chart.files = slices.DeleteFunc(chart.files, func(file *loader.BufferedFile) bool {
+			return !isPartOfChart(file.Name) && !strings.HasPrefix(file.Name, "charts/")
+		})
+	}
 	chart.measure()
-	return &Source{Digest: chart.digest, chart: chart}, err
+	loaded.Digest = chart.digest
+	return loaded, err
 }
 
 func readSourceFolder(fsys fs.FS, folder string) (*Chart, error) {
 	chart := &Chart{Path: folder, origins: map[string]string{}}
-	if err := chart.readFolder(fsys); err != nil {
-		return chart, loadFailure(folder, err)
-	}
-	// Only its own templates can read a chart's other files, such as the values of each environment.
-	if !slices.ContainsFunc(chart.files, isTemplate) {
-		chart.files = slices.DeleteFunc(chart.files, func(file *loader.BufferedFile) bool { return !helmReads(file) })
-	}
+	err := chart.readFolder(fsys)
 	for _, file := range chart.files {
 		chart.origins[file.Name] = path.Join(folder, file.Name)
+		if int64(len(file.Data)) > loader.MaxDecompressedFileSize {
+			chart.oversized = chart.origins[file.Name]
+		}
+	}
+	if err != nil {
+		return chart, loadFailure(folder, err)
 	}
 	return chart, nil
 }
 
 func isTemplate(file *loader.BufferedFile) bool { return strings.HasPrefix(file.Name, "templates/") }
 
-func helmReads(file *loader.BufferedFile) bool {
-	top, _, _ := strings.Cut(file.Name, "/")
-	return slices.Contains([]string{
-		"Chart.yaml", "Chart.lock", "requirements.yaml", "requirements.lock", "values.yaml", "values.schema.json",
-		"charts", "crds",
-	}, top)
+// CheckFileSizes returns an *engine.Failure if a release of Helm refuses to load one of the chart's files.
+func (s *Source) CheckFileSizes(version Version) error { return s.chart.checkFileSizes(version) }
+
+func (c *Chart) checkFileSizes(version Version) error {
+	if c.oversized == "" || version == Version43 {
+		return nil
+	}
+	const message = "%s is larger than %s, so Helm refuses the chart; add the file to .helmignore"
+	return &engine.Failure{Message: fmt.Sprintf(message, c.oversized, limit.Size(int(loader.MaxDecompressedFileSize))), File: c.oversized}
 }
 
 func loadFailure(what string, err error) *engine.Failure {

@@ -102,6 +102,15 @@ func (c *chartCache) answer(request Request) Response {
 }
 
 func (c *cachedChart) render(options Options, values object.Object) ([]Document, error) {
+	rendered, err := c.run(options, values)
+	if err != nil {
+		return nil, err
+	}
+	return c.documents(rendered, options)
+}
+
+// run executes the templates.
+func (c *cachedChart) run(options Options, values object.Object) (*output, error) {
 	if err := chartutil.ValidateReleaseName(options.Name); err != nil {
 		return nil, fmt.Errorf("the release name %q is not a DNS name of at most 53 characters", options.Name)
 	}
@@ -109,6 +118,8 @@ func (c *cachedChart) render(options Options, values object.Object) ([]Document,
 	if err != nil {
 		return nil, err
 	}
+	restore := options.Seed.Use()
+	defer restore()
 	rendered, err := c.execute(options, values, c.shared)
 	if err != nil {
 		return nil, err
@@ -116,5 +127,5 @@ func (c *cachedChart) render(options Options, values object.Object) ([]Document,
 	if options.SkipCRDs {
 		rendered.crds = nil
 	}
-	return c.documents(rendered, options.SkipTests)
+	return rendered, dropNotes(rendered.files)
 }

@@ -3,7 +3,6 @@ package kustomize
 import (
 	"cmp"
 	"io/fs"
-	"os/exec"
 	"path"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine"
+	"github.com/argocd-roster/roster/internal/engine/helm"
 )
 
 // chart gathers one entry of helmCharts: the chart, from the repository or else downloaded, and its values.
@@ -30,9 +30,8 @@ func (g *gatherer) chart(k *kustomization, globals types.HelmGlobals, chart type
 		g.noteUnknown(&engine.Unsupported{What: "a chart whose chartHome is outside the repository", Hint: "remove chartHome"})
 		return
 	}
-	helm := g.request.Helm
-	if !slices.Contains(helm.Charts, k.mounted(named)) {
-		helm.Charts = append(helm.Charts, k.mounted(named))
+	if !slices.Contains(g.request.Helm.Charts, k.mounted(named)) {
+		g.request.Helm.Charts = append(g.request.Helm.Charts, k.mounted(named))
 		g.chartFiles(k, folder, chart)
 	}
 
@@ -61,6 +60,9 @@ func (g *gatherer) checkChart(k *kustomization, chart types.HelmChart) bool {
 		// The name is part of a temporary file's path, and helm splits the path of a values file at commas.
 		g.noteUnknown(&engine.Unsupported{What: "a chart with .. in its name, or a comma or quote in a path", Hint: "rename it"})
 		return false
+	case strings.Contains(chart.NameTemplate, "{{"):
+		g.noteUnknown(&engine.Unsupported{What: "a release name that is a template", Hint: "write the name out"})
+		return false
 	default:
 		return true
 	}
@@ -72,12 +74,8 @@ func (g *gatherer) enableHelm() {
 	if g.request.Helm != nil {
 		return
 	}
-	program, err := exec.LookPath("helm")
-	if err != nil {
-		g.noteUnknown(&engine.Unsupported{What: "Kustomize's helmCharts without helm", Hint: "install helm, and put it on PATH"})
-	}
 	g.request.Helm = &Helm{
-		Program: program, KubeVersion: g.in.Edits.KubeVersion, APIVersions: g.in.Edits.APIVersions,
+		Options: helm.Options{Helm: g.in.Helm}, KubeVersion: g.in.Edits.KubeVersion, APIVersions: g.in.Edits.APIVersions,
 		Archives: map[string][]byte{},
 	}
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/engine"
-	"github.com/argocd-roster/roster/internal/engine/worker"
 )
 
 // The parts of Kustomize's errors. They are plain strings, so only their text tells where a problem is.
@@ -20,8 +19,10 @@ var (
 	// Kustomize tries each resource as a file and then as a folder, and reports both errors.
 	fileClause   = regexp.MustCompile(`(?s)accumulation err='(.*)': must build at directory.*`)
 	folderClause = regexp.MustCompile(`(?s)accumulation err='.*': recursed merging from path`)
-	yamlLine     = regexp.MustCompile(`yaml: (?:unmarshal errors:\s+)?line (\d+)`)
-	badField     = regexp.MustCompile(`unknown field "([^"]+)"|struct field \S*?(\w+) of type`)
+	// What helm printed is followed by its command line, and by how it ended.
+	helmClause = regexp.MustCompile(`(?s)(?:: )?unable to run: '.* installed\?\): (.*)`)
+	yamlLine   = regexp.MustCompile(`yaml: (?:unmarshal errors:\s+)?line (\d+)`)
+	badField   = regexp.MustCompile(`unknown field "([^"]+)"|struct field \S*?(\w+) of type`)
 )
 
 // explain turns an error of the build into a failure that names the file to blame.
@@ -35,8 +36,15 @@ func explain(files *tree, err error) *engine.Failure {
 		failure.File, failure.Line = file, lineOfError(nil, message)
 	}
 
+	if match := helmClause.FindStringSubmatch(message); match != nil {
+		if !strings.HasPrefix(match[1], "exit status 1") {
+			failure.Message, failure.TooLong = "a Helm chart was stopped at the limit on CPU time or memory", true
+			return failure
+		}
+		message = strings.TrimSuffix(message, match[0])
+	}
 	missedPluginFile := files.request.BuiltPlugins && (files.missed || strings.Contains(message, "--enable-helm"))
-	failure.TooLong = missedPluginFile || strings.Contains(message, worker.ProgramStopped)
+	failure.TooLong = missedPluginFile
 	failure.Missing = files.missed && !failure.TooLong
 
 	message = folderClause.ReplaceAllString(message, "adding the objects of")

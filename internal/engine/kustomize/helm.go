@@ -6,23 +6,19 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"path/filepath"
-	"slices"
-	"strings"
 
-	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chart/loader"
 	"sigs.k8s.io/kustomize/api/types"
 
-	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/engine"
+	"github.com/argocd-roster/roster/internal/engine/helm"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 )
 
 // setUpHelm writes the files below the tree's root on disk, where helm reads them. Kustomize finds every
 // chart there, and so has none to pull.
-func setUpHelm(files *tree, helm *Helm) (types.HelmConfig, error) {
-	for folder, archive := range helm.Archives {
+func setUpHelm(files *tree, charts *Helm) (types.HelmConfig, error) {
+	for folder, archive := range charts.Archives {
 		unpacked, err := loader.LoadArchiveFiles(bytes.NewReader(archive))
 		if err != nil {
 			return types.HelmConfig{}, &engine.Failure{Message: fmt.Sprintf("the chart %s is invalid: %v", path.Base(folder), err)}
@@ -31,43 +27,20 @@ func setUpHelm(files *tree, helm *Helm) (types.HelmConfig, error) {
 			files.add(path.Join(folder, file.Name), file.Data)
 		}
 	}
-	if err := files.writeToDisk(helm.Charts); err != nil {
+	if err := files.writeToDisk(charts.Charts); err != nil {
 		return types.HelmConfig{}, err
 	}
-	for _, folder := range helm.Charts {
-		// If the chart does not load, helm says why.
-		if loaded, err := loader.LoadDir(files.root + folder); err == nil && hasExternalSchema(loaded) {
-			return types.HelmConfig{}, fmt.Errorf(
-				"a values.schema.json in the chart %s refers to another file, which helm would download", path.Base(folder))
-		}
-	}
-	program := worker.Program{
-		Path:        helm.Program,
-		Subcommands: []string{"version", "template"},
-		Environment: []string{"HOME=" + filepath.Join(files.root, "home")}, // which has no plugin, login or kubeconfig
-	}
-	command, err := program.Command()
-	return types.HelmConfig{Enabled: true, Command: command, KubeVersion: helm.KubeVersion, ApiVersions: helm.APIVersions}, err
+	command, err := worker.Command(taskName, charts.Options)
+	return types.HelmConfig{Enabled: true, Command: command, KubeVersion: charts.KubeVersion, ApiVersions: charts.APIVersions}, err
 }
 
-// hasExternalSchema reports whether validating the values would make helm open a URL or a file.
-func hasExternalSchema(c *chart.Chart) bool {
-	var schema any
-	_ = json.Unmarshal(c.Schema, &schema) // helm reports an invalid one
-	external := false
-	object.Walk(schema, nil, func(keys []string, text string) {
-		if len(keys) == 0 {
-			return
-		}
-		switch keys[len(keys)-1] {
-		case "$ref", "$dynamicRef", "$recursiveRef":
-			external = external || !strings.HasPrefix(text, "#")
-		case "$schema":
-			_, address, _ := strings.Cut(text, "://")
-			external = external || !strings.HasPrefix(address, "json-schema.org/") // those are built in
-		}
-	})
-	return external || slices.ContainsFunc(c.Dependencies(), hasExternalSchema)
+// runHelm is what Kustomize starts in place of helm, so that a chart gets the same engine and seed as any other.
+func runHelm(settings json.RawMessage, args []string) (string, error) {
+	var options helm.Options
+	if err := json.Unmarshal(settings, &options); err != nil {
+		return "", err
+	}
+	return helm.Command(options, args)
 }
 
 // useTemporaryFolder makes a folder for one render, and the function that removes it. Kustomize's own

@@ -3,47 +3,44 @@ package kustomize
 import (
 	"archive/tar"
 	"compress/gzip"
-	"context"
 	"errors"
-	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
-	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
 	"strings"
-	"sync"
-	"syscall"
+	"sync/atomic"
 	"testing"
+	"testing/fstest"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/engine"
+	"github.com/argocd-roster/roster/internal/engine/helm"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 	"github.com/argocd-roster/roster/internal/testutil"
 )
 
-// installHelm puts a script on PATH that does something for `helm template`. The real helm is in test/e2e.
-func installHelm(t *testing.T, template string) {
-	folder := t.TempDir()
-	script := "#!/bin/sh\nPATH=/bin:/usr/bin\nif [ $1 = version ]; then echo v3.19.4; exit; fi\n" + template
-	if err := os.WriteFile(filepath.Join(folder, "helm"), []byte(script), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	t.Setenv("PATH", folder)
-}
-
 func withLocalChart(more files) Input {
 	more["app/kustomization.yaml"] = "helmCharts: [{name: web, releaseName: r}]"
 	more["app/charts/web/Chart.yaml"] = "{apiVersion: v2, name: web, version: 1.0.0}"
-	more["app/charts/web/values.yaml"] = ""
-	return Input{FS: more.fs(), Path: "app", BuildOptions: "--enable-helm"}
+	more["app/charts/web/values.yaml"] = "{}"
+	return Input{FS: more.fs(), Path: "app", BuildOptions: "--enable-helm", Helm: helm.Version3}
 }
 
 func TestHelmGetsADownloadedChartAndLeavesNothingBehind(t *testing.T) {
-	installHelm(t, `cat $3/templates/a.yaml; echo ---; cat $5`)
+	t.Setenv("PATH", t.TempDir())
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)
 
 	var archive strings.Builder
 	compressed := gzip.NewWriter(&archive)
 	packed := tar.NewWriter(compressed)
-	chart := files{"web/templates/a.yaml": configMap("template"), "web/values.yaml": configMap("values")}
+	chart := files{
+		"web/Chart.yaml": "{apiVersion: v2, name: web, version: 1.0.0}", "web/values.yaml": "name: values",
+		"web/templates/a.yaml": configMap("{{ .Release.Name }}-{{ .Values.name }}"),
+	}
 	if err := errors.Join(packed.AddFS(chart.fs()), packed.Close(), compressed.Close()); err != nil {
 		t.Fatal(err)
 	}
@@ -51,66 +48,78 @@ func TestHelmGetsADownloadedChartAndLeavesNothingBehind(t *testing.T) {
 		FS: files{
 			"app/kustomization.yaml": "helmCharts: [{name: web, releaseName: r, version: 1.0.0, repo: 'oci://example.test'}]",
 		}.fs(),
-		BuildOptions: "--enable-helm",
-		Remote:       &fakeRemote{downloads: map[string]string{"oci://example.test web 1.0.0": archive.String()}},
+		BuildOptions: "--enable-helm", Helm: helm.Version3,
+		Remote: &fakeRemote{downloads: map[string]string{"oci://example.test web 1.0.0": archive.String()}},
 	}
-	mustRun(t, testutil.Workers(t), in, `"template"`, `"values"`)
+	mustRun(t, testutil.Workers(t), in, `"r-values"`)
 	if left, _ := os.ReadDir(temporary); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
 }
 
-func TestAChartIsUnsupportedWithoutHelm(t *testing.T) {
-	t.Setenv("PATH", t.TempDir())
-	_, err := Prepare(t.Context(), withLocalChart(files{}))
-	if unsupported, is := errors.AsType[*engine.Unsupported](err); !is || !strings.Contains(unsupported.Hint, "install helm") {
+func TestHelmDownloadsNoSchema(t *testing.T) {
+	var requests atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
+	defer server.Close()
+	mustRun(t, testutil.Workers(t), withLocalChart(files{
+		"app/charts/web/values.schema.json": `{"allOf": [{"$ref": "` + server.URL + `/s.json"}]}`,
+		"app/charts/web/templates/a.yaml":   configMap("rendered"),
+	}), `"rendered"`)
+	if requests.Load() > 0 {
+		t.Error("helm asked for the schema")
+	}
+}
+
+func TestHelmTakesTheFieldsOfAChart(t *testing.T) {
+	pool := testutil.Workers(t)
+	hook := func(name, event string) string {
+		return configMap(name) + "  annotations: {helm.sh/hook: " + event + "}\n"
+	}
+	for fields, want := range map[string][]string{
+		"":                                   {"release-name-default", "hook", "test"},
+		"nameTemplate: a, namespace: b":      {"a-b", "hook", "test"},
+		"includeCRDs: true, skipTests: true": {"release-name-default", "crd", "hook"},
+		"releaseName: r, skipHooks: true":    {"r-default"},
+		"valuesInline: {a: x}, debug: true":  {"release-name-defaultx", "hook", "test"},
+	} {
+		in := withLocalChart(files{
+			"app/charts/web/templates/a.yaml": configMap("{{ .Release.Name }}-{{ .Release.Namespace }}{{ .Values.a }}"),
+			"app/charts/web/templates/b.yaml": hook("hook", "pre-install") + "---\n" + hook("test", "test"),
+			"app/charts/web/crds/a.yaml":      configMap("crd"),
+		})
+		in.FS.(fstest.MapFS)["app/kustomization.yaml"].Data = []byte("helmCharts: [{name: web, " + fields + "}]")
+		output, err := run(t, pool, in)
+		var names []string
+		for _, name := range regexp.MustCompile(`"name":"([^"]*)"`).FindAllStringSubmatch(output, -1) {
+			names = append(names, name[1])
+		}
+		if err != nil || !slices.Equal(lists.SortedSet(names), lists.SortedSet(want)) {
+			t.Errorf("%s: got %q, %v", fields, names, err)
+		}
+	}
+}
+
+func TestAFailureOfHelmGivesOnlyItsCause(t *testing.T) {
+	_, err := run(t, testutil.Workers(t), withLocalChart(files{"app/charts/web/templates/a.yaml": `{{ fail "set the host" }}`}))
+	failure, isFailure := errors.AsType[*engine.Failure](err)
+	if !isFailure || failure.TooLong || !strings.HasSuffix(failure.Message, "set the host") {
 		t.Errorf("got %v", err)
 	}
 }
 
-func TestHelmIsNotRunOnASchemaThatItWouldDownload(t *testing.T) {
-	installHelm(t, "")
-	in := withLocalChart(files{"app/charts/web/values.schema.json": `{"allOf": [{"$ref": "https://example.test/s.json"}]}`})
-	_, err := run(t, testutil.Workers(t), in)
-	if failure, is := errors.AsType[*engine.Failure](err); !is || !failure.TooLong || !strings.Contains(err.Error(), "would download") {
-		t.Errorf("got %v", err)
-	}
-}
+const endlessLoop = "{{ range until 100000 }}{{ range until 100000 }}{{ end }}{{ end }}"
 
-func TestHelmIsStoppedAtTheCPULimit(t *testing.T) {
-	installHelm(t, "trap '' XCPU; while :; do :; done")
+func TestHelmIsStoppedAtALimit(t *testing.T) {
 	pool := worker.NewPool(worker.Limits{CPUSeconds: 1, MemoryMiB: worker.DefaultLimits.MemoryMiB})
 	defer pool.Close()
-	_, err := run(t, pool, withLocalChart(files{}))
-	if failure, is := errors.AsType[*engine.Failure](err); !is || !failure.TooLong {
-		t.Errorf("got %v", err)
+	templates := []string{endlessLoop}
+	if runtime.GOOS == "linux" {
+		templates = append(templates, `{{ repeat 4000000000 "x" }}`)
 	}
-}
-
-func TestHelmEndsWithItsWorker(t *testing.T) {
-	t.Setenv("TMPDIR", t.TempDir())
-	pipe := filepath.Join(t.TempDir(), "pipe")
-	if err := syscall.Mkfifo(pipe, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	installHelm(t, "exec sleep 3600 >"+pipe)
-	request, err := Prepare(t.Context(), withLocalChart(files{}))
-	if err != nil {
-		t.Fatal(err)
-	}
-	pool := testutil.Workers(t)
-	ctx, cancel := context.WithCancel(t.Context())
-	var running sync.WaitGroup
-	defer running.Wait()
-	running.Go(func() { _, _ = Task.Run(ctx, pool, request) })
-
-	reader, err := os.Open(pipe) // returns once helm runs
-	cancel()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer reader.Close()
-	if _, err := io.ReadAll(reader); err != nil { // returns once it has ended
-		t.Fatal(err)
+	for _, template := range templates {
+		_, err := run(t, pool, withLocalChart(files{"app/charts/web/templates/a.yaml": template}))
+		if failure, is := errors.AsType[*engine.Failure](err); !is || !failure.TooLong {
+			t.Errorf("%s: got %v", template, err)
+		}
 	}
 }

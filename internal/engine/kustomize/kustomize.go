@@ -14,6 +14,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/engine"
+	"github.com/argocd-roster/roster/internal/engine/helm"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 )
 
@@ -26,6 +27,7 @@ type Input struct {
 	Path         string           // the folder with the kustomization
 	Edits        argocd.Kustomize // with the build variables expanded, and the cluster's kubeVersion and apiVersions filled in
 	BuildOptions string           // kustomize.buildOptions of argocd-cm
+	Helm         helm.Version     // for helmCharts
 	Remote       engine.Remote
 	Decoder      *Decoder // or nil
 	// OptionsUnknown is set if nothing states the hub's settings, so that BuildOptions is only a guess.
@@ -52,7 +54,7 @@ type Request struct {
 
 // Helm is what helmCharts needs.
 type Helm struct {
-	Program     string
+	Options     helm.Options // the engine and the seed
 	KubeVersion string
 	APIVersions []string
 	Charts      []string          // their folders
@@ -88,5 +90,7 @@ func Prepare(ctx context.Context, in Input) (Request, error) {
 	return g.request, nil
 }
 
+const taskName = "kustomize"
+
 // Task renders a request in a worker.
-var Task = worker.Task[Request, engine.Output]{Name: "kustomize", Do: render}
+var Task = worker.Task[Request, engine.Output]{Name: taskName, Do: render, Program: runHelm}

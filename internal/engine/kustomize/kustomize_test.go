@@ -284,7 +284,7 @@ commonAnnotations: {team: old}`,
 
 func TestAnotherOptionIsUnsupportedAndTheFilesAreStillRead(t *testing.T) {
 	for _, in := range []Input{
-		{BuildOptions: "--enable-alpha-plugins --enable-exec"},
+		{BuildOptions: "--network"},
 		{Edits: argocd.Kustomize{Version: "v4.5.7"}},
 	} {
 		fsys := record(files{

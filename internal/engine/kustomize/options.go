@@ -15,6 +15,7 @@ import (
 type options struct {
 	unrestricted bool
 	helm         bool
+	plugins      bool // those that are not built in
 }
 
 // parseOptions returns the options that it knows even with an error, so that the files can still be gathered.
@@ -45,17 +46,24 @@ func (o *options) set(name, value string, hasValue bool) error {
 		o.unrestricted = value == types.LoadRestrictionsNone.String()
 		valid = o.unrestricted || value == types.LoadRestrictionsRootOnly.String() || hasValue && value == ""
 	case "--enable-helm":
-		enabled, err := strconv.ParseBool(value)
-		o.helm = enabled || !hasValue
-		valid = err == nil || !hasValue
+		o.helm, valid = parseSwitch(value, hasValue)
+	case "--enable-alpha-plugins":
+		o.plugins, valid = parseSwitch(value, hasValue)
+	case "--enable-exec": // it matters only to a plugin
+		_, valid = parseSwitch(value, hasValue)
 	default:
 		return &engine.Unsupported{
 			What: "the Kustomize option " + name,
-			Hint: "of kustomize.buildOptions, only --load-restrictor and --enable-helm are supported",
+			Hint: "if your kustomizations build the same without it, leave it out of argocdSettings",
 		}
 	}
 	if !valid {
 		return &engine.Failure{Message: fmt.Sprintf("%s in kustomize.buildOptions cannot be %q", name, value)}
 	}
 	return nil
+}
+
+func parseSwitch(value string, hasValue bool) (isOn, isValid bool) {
+	isOn, err := strconv.ParseBool(value)
+	return isOn || !hasValue, err == nil || !hasValue
 }

@@ -84,11 +84,12 @@ func (g *gatherer) filesOfPlugin(user *kustomization, kind string, c builtinConf
 // externalPlugin reads each local file that the config of an exec or KRM function plugin mentions. Roster
 // never runs such a plugin, but a change to one of its files is a change to the source.
 func (g *gatherer) externalPlugin(user *kustomization, encoded []byte) {
+	unsupported := &engine.Unsupported{What: "a Kustomize plugin that is not built in"}
 	if g.in.OptionsUnknown { // whoever uses such a plugin has most likely turned it on
-		g.noteUnknown(&engine.Unsupported{
-			What: "a Kustomize plugin that is not built in",
-			Hint: "if the hub does not run it either, copy kustomize.buildOptions from argocd-cm to argocdSettings",
-		})
+		unsupported.Hint = "if the hub does not run it either, copy kustomize.buildOptions from argocd-cm to argocdSettings"
+	}
+	if g.in.OptionsUnknown || g.options.plugins {
+		g.noteUnknown(unsupported)
 	}
 	var config any
 	_ = json.Unmarshal(encoded, &config) // it was encoded just now

@@ -2,81 +2,65 @@ package worker
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
-	"slices"
 	"syscall"
 	"time"
 )
 
-// programVariable makes a worker's child the supervisor of a Program.
+// programVariable makes a worker's child run the Program of a task.
 const programVariable = "ROSTER_WORKER_PROGRAM"
 
-// ProgramStopped is on the stderr of a Program that reached a limit or crashed.
-const ProgramStopped = "the program was stopped at a limit on CPU time or memory"
+// Program stands in for another program that a library in a worker insists on starting by itself. It returns what
+// that program would print. It runs under the worker's limits, and ends when the worker dies.
+type Program func(settings json.RawMessage, args []string) (string, error)
 
-// Program is another program that a library in a worker insists on starting by itself. The library is given
-// this binary in its place, which holds the program to the worker's limits and ends it when the worker dies.
-type Program struct {
-	Path        string
-	Subcommands []string // the only ones that it may run
-	Environment []string // all of it
+type programCall struct {
+	Task     string
+	Settings json.RawMessage
+	Worker   int // the process id
 }
 
-type supervision struct {
-	Program
-	Worker int // the process id
-}
-
-// Command returns the command to give to the library, which must pass on the worker's environment.
-func (p Program) Command() (string, error) {
-	encoded, err := json.Marshal(supervision{Program: p, Worker: os.Getpid()})
+// Command returns the command that runs a task's Program. The library must pass on the worker's environment. The
+// command's exit code is 1 for an error of the Program, and any other failure means that it was stopped.
+func Command(task string, settings any) (string, error) {
+	encoded, err := json.Marshal(settings)
 	if err != nil {
 		return "", err
 	}
-	if err := os.Setenv(programVariable, string(encoded)); err != nil {
+	call, _ := json.Marshal(programCall{Task: task, Settings: encoded, Worker: os.Getpid()}) // all of it can be encoded
+	if err := os.Setenv(programVariable, string(call)); err != nil {
 		return "", err
 	}
 	return os.Executable()
 }
 
-// superviseIfAsked never returns in a process that was started by a Program's command.
-func superviseIfAsked(limits Limits) {
+// runProgramIfAsked never returns in a process that was started by Command.
+func runProgramIfAsked(tasks map[string]Handler, limits Limits) {
 	encoded, asked := os.LookupEnv(programVariable)
 	if !asked {
 		return
 	}
-	var s supervision
-	exitOn(json.Unmarshal([]byte(encoded), &s))
-	args := os.Args[1:]
-	if len(args) == 0 || !slices.Contains(s.Subcommands, args[0]) {
-		exitOn(fmt.Errorf("%s may run only %v", s.Path, s.Subcommands))
-	}
+	var call programCall
+	exitOn(json.Unmarshal([]byte(encoded), &call))
 	exitOn(setHardCPULimit(limits.CPUSeconds))
-
-	cmd := exec.Command(s.Path, args...)
-	cmd.Env = append([]string{"TZ=UTC", "GOMAXPROCS=2", "GOMEMLIMIT=" + os.Getenv("GOMEMLIMIT")}, s.Environment...)
-	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
-	exitOn(cmd.Start())
 	go func() {
-		for os.Getppid() == s.Worker {
+		for os.Getppid() == call.Worker {
 			time.Sleep(50 * time.Millisecond)
 		}
-		_ = cmd.Process.Kill() // it may have ended already
+		os.Exit(exitBroken)
 	}()
-	err := cmd.Wait()
-	if failed, isExit := errors.AsType[*exec.ExitError](err); isExit && failed.ExitCode() == 1 {
+	output, err := tasks[call.Task].program()(call.Settings, os.Args[1:])
+	if err != nil {
+		fmt.Fprint(os.Stderr, err)
 		os.Exit(1)
 	}
-	if err != nil { // a signal, or the Go runtime's exit code for running out of memory
-		exitOn(errors.New(ProgramStopped))
-	}
+	_, err = os.Stdout.WriteString(output)
+	exitOn(err)
 	os.Exit(0)
 }
 
-// setHardCPULimit is for a program that ignores the signal at the soft limit, as those written in Go do.
+// setHardCPULimit has the kernel kill the process. Go ignores the signal at the soft limit.
 func setHardCPULimit(seconds int) error {
 	var current syscall.Rlimit
 	if err := syscall.Getrlimit(syscall.RLIMIT_CPU, &current); err != nil {

@@ -25,11 +25,14 @@ const brokenPrefix = "worker: "
 // Handler is a Task of any type.
 type Handler interface {
 	name() string
+	program() Program
 	// read takes one request, and returns the function that answers it.
 	read(requests *gob.Decoder) (func(replies *gob.Encoder) error, error)
 }
 
 func (t Task[In, Out]) name() string { return t.Name }
+
+func (t Task[In, Out]) program() Program { return t.Program }
 
 func (t Task[In, Out]) read(requests *gob.Decoder) (func(*gob.Encoder) error, error) {
 	var in In
@@ -51,8 +54,12 @@ func ServeIfChild(tasks ...Handler) {
 	var limits Limits
 	_, err := fmt.Sscan(text, &limits.CPUSeconds, &limits.MemoryMiB)
 	exitOn(err)
-	superviseIfAsked(limits)
 	exitOn(limitMemory(limits.MemoryMiB))
+	byName := map[string]Handler{}
+	for _, task := range tasks {
+		byName[task.name()] = task
+	}
+	runProgramIfAsked(byName, limits)
 
 	// The kernel sends SIGXCPU at the CPU limit. Ctrl-C reaches the whole process group, and is the parent's to handle.
 	overLimit := make(chan os.Signal, 1)
@@ -66,7 +73,7 @@ func ServeIfChild(tasks ...Handler) {
 	replies := gob.NewEncoder(os.Stdout)
 	os.Stdout = os.Stderr // whatever a library prints must not end up in a reply
 	work := make(chan func(*gob.Encoder) error)
-	go readRequests(tasks, work)
+	go readRequests(byName, work)
 	for answer := range work {
 		exitOn(limitCPU(limits.CPUSeconds))
 		exitOn(answer(replies))
@@ -75,11 +82,7 @@ func ServeIfChild(tasks ...Handler) {
 
 // readRequests goes on reading while a task runs. The pipe closes when the parent dies, even by SIGKILL,
 // and so the worker dies with it.
-func readRequests(tasks []Handler, work chan<- func(*gob.Encoder) error) {
-	byName := map[string]Handler{}
-	for _, task := range tasks {
-		byName[task.name()] = task
-	}
+func readRequests(byName map[string]Handler, work chan<- func(*gob.Encoder) error) {
 	requests := gob.NewDecoder(os.Stdin)
 	for {
 		var name string

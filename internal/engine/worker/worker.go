@@ -61,8 +61,9 @@ func AsStopped(err error) *Stopped {
 // Task is a function that runs in a worker. In and Out travel by encoding/gob. A problem in the input is
 // part of Out.
 type Task[In, Out any] struct {
-	Name string
-	Do   func(In) Out
+	Name    string
+	Do      func(In) Out
+	Program Program // if Do needs one
 }
 
 // Run runs the task in one of the pool's workers. The error is a *Stopped if the worker died. Any other

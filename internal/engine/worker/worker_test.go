@@ -41,7 +41,7 @@ var act = Task[string, int]{Name: "act", Do: func(what string) int {
 }}
 
 func TestMain(m *testing.M) {
-	ServeIfChild(act)
+	ServeIfChild(act, startProgram)
 	m.Run()
 }
 

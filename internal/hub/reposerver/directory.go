@@ -8,6 +8,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/engine/directory"
+	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 )
 
 func (p *sourcePreparation) gatherDirectory() {
@@ -41,6 +42,8 @@ func (p *sourcePreparation) gatherDirectory() {
 	}
 	if found.err == nil {
 		workers, request := p.server.config.Workers, found.value
-		p.addStep(func(ctx context.Context) (engine.Output, error) { return directory.Task.Run(ctx, workers, request) })
+		p.addStep(func(ctx context.Context, _ gotmpl.Seed) (engine.Output, error) {
+			return directory.Task.Run(ctx, workers, request)
+		})
 	}
 }

@@ -14,11 +14,12 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/engine"
+	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 )
 
 // run renders one source.
-func (s *Server) run(ctx context.Context, step step) ([]Document, error) {
-	output, err := step.run(ctx)
+func (s *Server) run(ctx context.Context, step step, seed gotmpl.Seed) ([]Document, error) {
+	output, err := step.run(ctx, seed)
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/engine/directory"
+	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/engine/helm"
 	"github.com/argocd-roster/roster/internal/engine/kustomize"
 	"github.com/argocd-roster/roster/internal/engine/worker"
@@ -111,7 +112,7 @@ func prepare(t testing.TB, server *Server, request Request) *Job {
 
 func render(t testing.TB, server *Server, request Request) *Result {
 	t.Helper()
-	result, err := server.Render(t.Context(), prepare(t, server, request))
+	result, err := server.Render(t.Context(), prepare(t, server, request), gotmpl.Unseeded)
 	if err != nil {
 		t.Fatal(err)
 	}

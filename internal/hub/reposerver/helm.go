@@ -6,11 +6,13 @@ import (
 	"errors"
 	"io/fs"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/engine"
+	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/engine/helm"
 )
 
@@ -22,23 +24,26 @@ func (p *sourcePreparation) gatherHelm(ctx context.Context) {
 	}
 	options := p.helmOptions(settings)
 	p.job.Releases = append(p.job.Releases, options.Name)
+	p.job.HasChart = true
 	p.key.settings("helm", options)
 
 	problems := p.problems
 	p.checkHelm(settings, options)
 	values := p.gatherValues(ctx, settings)
-	chart := p.loadChart(ctx)
+	chart := p.loadChart(ctx, options.Helm)
 	canRender := chart != nil && p.problems == problems
 
 	workers := p.server.config.Workers
 	switch {
 	case canRender:
-		p.addStep(func(ctx context.Context) (engine.Output, error) {
-			output, err := chart.Render(ctx, workers, options, values.overrides)
+		p.addStep(func(ctx context.Context, seed gotmpl.Seed) (engine.Output, error) {
+			seeded := options
+			seeded.Seed = seed
+			output, err := chart.Render(ctx, workers, seeded, values.overrides)
 			return output, values.explain(err)
 		})
 	case len(values.overrides) > 0:
-		p.addStep(func(ctx context.Context) (engine.Output, error) {
+		p.addStep(func(ctx context.Context, _ gotmpl.Seed) (engine.Output, error) {
 			return engine.Output{}, values.explain(helm.CheckValues(ctx, workers, options.Helm, values.overrides))
 		})
 	}
@@ -67,18 +72,22 @@ func (p *sourcePreparation) checkHelm(settings argocd.Helm, options helm.Options
 }
 
 // loadChart returns nil if the source's folder cannot be read.
-func (p *sourcePreparation) loadChart(ctx context.Context) *helm.Source {
+func (p *sourcePreparation) loadChart(ctx context.Context, version helm.Version) *helm.Source {
 	if p.folder == "" {
 		return nil
 	}
 	found := p.from.charts.Get(p.folder, func() gathered[*helm.Source] {
-		return gather(p.from.repository, func(fsys fs.FS, record *inputs) (*helm.Source, error) {
+		found := gather(p.from.repository, func(fsys fs.FS, record *inputs) (*helm.Source, error) {
 			return helm.LoadSource(ctx, fsys, p.folder, remote{p.server, record})
 		})
+		found.inputs.files = slices.DeleteFunc(found.inputs.files, func(file string) bool { return found.value.Unused[file] })
+		return found
 	})
 	p.inputs.add(found.inputs)
-	p.key.digest(found.value.Digest)
+	p.key.digest(found.value.UsedDigest)
+	p.charts = append(p.charts, found.value.Digest)
 	p.report(found.err)
+	p.report(found.value.CheckFileSizes(version))
 	return found.value
 }
 

@@ -30,7 +30,7 @@ var readers = map[string][]string{
 	`{path: chart, targetRevision: v9, helm: {valueFiles: [/env/1.yaml]}}`:   nil,
 	`{path: program, directory: {jsonnet: {libs: [vendor]}}}`:                {"lib/first.libsonnet", "program/main.jsonnet", "vendor/second.libsonnet"},
 	`{path: plain, plugin: {name: sops}}`: {
-		"plain/README.md", "plain/a.yaml", "plain/nested/d.yaml", "plain/skipped.yaml", "shared/c.yaml",
+		"plain/a.yaml", "plain/nested/d.yaml", "plain/skipped.yaml", "shared/c.yaml",
 	},
 }
 

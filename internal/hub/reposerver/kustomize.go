@@ -10,6 +10,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/engine"
+	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/engine/helm"
 	"github.com/argocd-roster/roster/internal/engine/kustomize"
 )
@@ -18,6 +19,7 @@ func (p *sourcePreparation) gatherKustomize(ctx context.Context) {
 	server, from := p.server, p.from.repository
 	input := kustomize.Input{
 		Path: p.folder, Edits: p.kustomizeEdits(), Decoder: server.config.Kustomizations,
+		Helm:         helm.VersionIn(server.config.Version),
 		BuildOptions: server.config.Settings[argocd.KustomizeBuildOptionsKey], OptionsUnknown: server.config.Settings == nil,
 	}
 	prepare := func(ctx context.Context) gathered[kustomize.Request] {
@@ -28,15 +30,16 @@ func (p *sourcePreparation) gatherKustomize(ctx context.Context) {
 		})
 	}
 	settings := keyOf(input.Path, input.Edits, input.BuildOptions, input.OptionsUnknown)
-	found := from.kustomizations.Get(settings, func() gathered[struct{}] {
+	found := from.kustomizations.Get(settings, func() gathered[bool] {
 		prepared := prepare(ctx)
 		digest := keyOf(settings, prepared.digest)
 		if prepared.err == nil {
 			digest = keyOfKustomizeRequest(prepared.value)
 		}
-		return gathered[struct{}]{err: prepared.err, inputs: prepared.inputs, digest: digest}
+		return gathered[bool]{value: prepared.value.Helm != nil, err: prepared.err, inputs: prepared.inputs, digest: digest}
 	})
 	p.inputs.add(found.inputs)
+	p.job.HasChart = p.job.HasChart || found.value
 	p.key.text("kustomize")
 	p.key.digest(found.digest)
 	p.report(found.err)
@@ -44,10 +47,13 @@ func (p *sourcePreparation) gatherKustomize(ctx context.Context) {
 		return
 	}
 	// The request is built again from the cached files. Kept, it would hold a copy of the base for each overlay.
-	p.addStep(func(ctx context.Context) (engine.Output, error) {
+	p.addStep(func(ctx context.Context, seed gotmpl.Seed) (engine.Output, error) {
 		prepared := prepare(ctx)
 		if prepared.err != nil {
 			return engine.Output{}, prepared.err
+		}
+		if charts := prepared.value.Helm; charts != nil {
+			charts.Options.Seed = seed
 		}
 		return kustomize.Task.Run(ctx, server.config.Workers, prepared.value)
 	})

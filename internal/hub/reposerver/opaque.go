@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/filetype"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine"
@@ -42,8 +43,8 @@ func (p *sourcePreparation) gatherOpaque(key Key, read func(fsys fs.FS) error) {
 	p.report(found.err)
 }
 
-// readAll reads every file at or below a path, and follows symlinks. Unlike a render, it goes on after a broken
-// symlink or a file that is too large, since the plugin may never look at those.
+// readAll reads the files at or below a path, apart from documentation and other tools' settings, and follows symlinks.
+// Unlike a render, it goes on after a broken symlink or a file that is too large, since the plugin may never look at those.
 func readAll(fsys fs.FS, name string, seen map[string]bool) error {
 	resolved, err := source.RealPath(fsys, name)
 	if err != nil || seen[resolved] {
@@ -56,7 +57,11 @@ func readAll(fsys fs.FS, name string, seen map[string]bool) error {
 	}
 	entries, err := fs.ReadDir(fsys, resolved)
 	for _, entry := range entries {
-		if err := readAll(fsys, path.Join(resolved, entry.Name()), seen); err != nil {
+		below := path.Join(resolved, entry.Name())
+		if filetype.IsDocumentation(below) || filetype.IsToolSettings(below) || filetype.IsDotfile(entry.Name()) {
+			continue
+		}
+		if err := readAll(fsys, below, seen); err != nil {
 			return err
 		}
 	}

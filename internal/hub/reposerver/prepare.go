@@ -10,6 +10,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/engine"
+	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 )
 
 // preparation is one call of Prepare. It goes on after a problem, so that the key covers all that can be read.
@@ -19,6 +20,7 @@ type preparation struct {
 
 	job      *Job
 	key      *keyWriter
+	charts   []Key // the digests of all their files
 	inputs   inputs
 	problems int   // how many have been reported
 	err      error // Roster could not work
@@ -59,14 +61,18 @@ func (p *sourcePreparation) gather(ctx context.Context) {
 
 	tool, err := p.chooseTool(at)
 	p.report(err)
+	if p.isCurrent() && p.folder != "" {
+		recurses := p.source.Directory != nil && p.source.Directory.Recurse
+		p.job.Sources = append(p.job.Sources, Folder{Path: p.folder, Tool: tool, Recurses: recurses})
+	}
 	switch tool {
-	case helmTool:
+	case HelmTool:
 		p.gatherHelm(ctx)
-	case kustomizeTool:
+	case KustomizeTool:
 		p.gatherKustomize(ctx)
-	case directoryTool:
+	case DirectoryTool:
 		p.gatherDirectory()
-	case pluginTool:
+	case PluginTool:
 		p.gatherPlugin()
 	case unknownTool:
 		p.key.settings(p.source, p.request.Name, p.request.DestinationNamespace, p.request.KubeVersion, p.request.APIVersions)
@@ -129,7 +135,7 @@ func (p *preparation) reportProblem(problem *Problem, err error) {
 	}
 }
 
-func (p *sourcePreparation) addStep(run func(ctx context.Context) (engine.Output, error)) {
+func (p *sourcePreparation) addStep(run func(ctx context.Context, seed gotmpl.Seed) (engine.Output, error)) {
 	p.job.steps = append(p.job.steps, step{source: p.index, current: p.isCurrent(), run: run})
 }
 

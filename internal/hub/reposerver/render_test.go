@@ -103,7 +103,7 @@ func TestJobListsItsInputs(t *testing.T) {
 			valueFiles: ["$v/env/*.yaml", $v/lib/absent.yaml, "https://token@files.example.test/a.yaml"]}},
 		{path: wrapper, ref: v}]`))
 	for _, list := range []struct{ got, want []string }{
-		{job.Files, []string{"env/1.yaml", "env/2.yaml", "wrapper/Chart.yaml", "wrapper/dev.yaml", "wrapper/prod.yaml"}},
+		{job.Files, []string{"env/1.yaml", "env/2.yaml", "wrapper/Chart.yaml"}},
 		{job.Folders, []string{"env", "lib", "wrapper"}},
 		{job.Releases, []string{"db", "shop"}},
 		{job.Remotes, []string{

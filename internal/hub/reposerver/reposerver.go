@@ -13,6 +13,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/engine"
+	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/engine/kustomize"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 	"github.com/argocd-roster/roster/internal/repo"
@@ -66,21 +67,31 @@ type Key [sha256.Size]byte
 // Job is a request with its files gathered.
 type Job struct {
 	Key      Key
-	Files    []string      // those of the current revision that it reads
+	UsedKey  Key           // leaves out the files that lie in a chart's folder, and that the chart shows no use for
+	Files    []string      // those of the current revision that it reads, apart from such files
+	Sources  []Folder      // the folders of the current revision that it renders
 	Folders  []string      // those of the current revision in which a new file could change it
 	Values   []ValuesLayer // in the order in which Helm merges them
 	Remotes  []string      // the URL of every repository, registry and file that it asked for
 	Releases []string      // the names of its Helm releases
+	HasChart bool          // as a source, or in a kustomization
 	Problem  *Problem      // what keeps it from being rendered, or nil
 
 	steps []step
+}
+
+// Folder is a source's path, without symlinks.
+type Folder struct {
+	Path     string
+	Tool     Tool
+	Recurses bool // a directory source takes the files of its subfolders too
 }
 
 // step renders one source of a job.
 type step struct {
 	source  int  // an index into Request.Sources
 	current bool // its files are those of the current revision
-	run     func(ctx context.Context) (engine.Output, error)
+	run     func(ctx context.Context, seed gotmpl.Seed) (engine.Output, error)
 }
 
 // Problem is why a source gives no manifests.
@@ -103,6 +114,10 @@ func (s *Server) Prepare(ctx context.Context, request Request) (*Job, error) {
 	p.gather(ctx)
 	if err := cmp.Or(ctx.Err(), p.err); err != nil {
 		return nil, err
+	}
+	p.job.UsedKey = p.key.sum()
+	for _, digest := range p.charts {
+		p.key.digest(digest)
 	}
 	p.job.Key = p.key.sum()
 	p.job.Files = lists.SortedSet(p.inputs.files)
@@ -129,13 +144,13 @@ type Document struct {
 //
 // For a job whose result is unknown, it renders the other sources and parses the Helm values. So the result's
 // problem may be a Failure where the job's is not.
-func (s *Server) Render(ctx context.Context, job *Job) (*Result, error) {
+func (s *Server) Render(ctx context.Context, job *Job, seed gotmpl.Seed) (*Result, error) {
 	result := &Result{Problem: job.Problem}
 	for _, step := range job.steps {
 		if result.Problem.isCertain() {
 			break
 		}
-		documents, err := s.run(ctx, step)
+		documents, err := s.run(ctx, step, seed)
 		if err == nil {
 			result.Documents = append(result.Documents, documents...)
 			continue

@@ -31,7 +31,7 @@ type repository struct {
 	globs          parallel.Memo[string, gathered[[]string]]
 	charts         parallel.Memo[string, gathered[*helm.Source]]
 	directories    parallel.Memo[Key, gathered[directory.Request]]
-	kustomizations parallel.Memo[Key, gathered[struct{}]]
+	kustomizations parallel.Memo[Key, gathered[bool]] // whether each has a chart
 	opaque         parallel.Memo[Key, gathered[struct{}]]
 }
 

@@ -18,21 +18,22 @@ import (
 	"github.com/argocd-roster/roster/internal/repo"
 )
 
-// tool is the type of a source.
-type tool int
+// Tool is the type of a source.
+type Tool int
 
+// The types of source.
 const (
-	unknownTool tool = iota // its folder cannot be read
-	directoryTool
-	helmTool
-	kustomizeTool
-	pluginTool
+	unknownTool Tool = iota // its folder cannot be read
+	DirectoryTool
+	HelmTool
+	KustomizeTool
+	PluginTool
 )
 
 // folder is what a source's path holds.
 type folder struct {
 	path      string // without symlinks
-	tool      tool   // that its files suggest
+	tool      Tool   // that its files suggest
 	overrides []string
 }
 
@@ -50,15 +51,15 @@ func addressField(at address, err error) string {
 
 // chooseTool reads the source's folder, and applies the overrides in it. If the folder cannot be read, a Helm
 // source is still gathered, because its values may come from elsewhere.
-func (p *sourcePreparation) chooseTool(at address) (tool, error) {
+func (p *sourcePreparation) chooseTool(at address) (Tool, error) {
 	detected, folderErr := p.enterFolder(at)
 	explicit, err := explicitTool(p.source)
 	switch {
 	case err != nil:
 		return unknownTool, err
-	case p.folder == "" && (explicit == helmTool || explicit == unknownTool && at.chart != ""):
+	case p.folder == "" && (explicit == HelmTool || explicit == unknownTool && at.chart != ""):
 		p.key.text(p.source.Path, p.source.TagPrefix)
-		return helmTool, folderErr
+		return HelmTool, folderErr
 	case p.folder == "":
 		return unknownTool, folderErr
 	case explicit != unknownTool:
@@ -67,7 +68,7 @@ func (p *sourcePreparation) chooseTool(at address) (tool, error) {
 	return detected, folderErr
 }
 
-func (p *sourcePreparation) enterFolder(at address) (tool, error) {
+func (p *sourcePreparation) enterFolder(at address) (Tool, error) {
 	if p.from.repository == nil {
 		return unknownTool, nil
 	}
@@ -107,14 +108,14 @@ func readFolder(fsys fs.FS, name string) (folder, error) {
 	if err != nil {
 		return folder{}, readFailure("path", name, err)
 	}
-	found := folder{path: resolved, tool: directoryTool}
+	found := folder{path: resolved, tool: DirectoryTool}
 	for _, entry := range entries { // the last one by name decides
 		switch name := entry.Name(); {
 		case entry.IsDir():
 		case strings.HasSuffix(name, "Chart.yaml"):
-			found.tool = helmTool
+			found.tool = HelmTool
 		case argocd.IsKustomization(name):
-			found.tool = kustomizeTool
+			found.tool = KustomizeTool
 		case strings.HasPrefix(name, ".argocd-source"):
 			found.overrides = append(found.overrides, name)
 		}
@@ -122,18 +123,18 @@ func readFolder(fsys fs.FS, name string) (folder, error) {
 	return found, nil
 }
 
-func explicitTool(s argocd.Source) (tool, error) {
+func explicitTool(s argocd.Source) (Tool, error) {
 	var names []string
 	chosen := unknownTool
 	for _, block := range []struct {
 		name    string
-		tool    tool
+		tool    Tool
 		present bool
 	}{
-		{"directory", directoryTool, s.Directory != nil},
-		{"helm", helmTool, s.Helm != nil},
-		{"kustomize", kustomizeTool, s.Kustomize != nil},
-		{"plugin", pluginTool, s.Plugin != nil},
+		{"directory", DirectoryTool, s.Directory != nil},
+		{"helm", HelmTool, s.Helm != nil},
+		{"kustomize", KustomizeTool, s.Kustomize != nil},
+		{"plugin", PluginTool, s.Plugin != nil},
 	} {
 		if block.present {
 			names, chosen = append(names, block.name), block.tool

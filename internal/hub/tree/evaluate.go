@@ -75,7 +75,7 @@ func (r *Revision) connect(ctx context.Context, options Options) {
 
 func (r *Revision) renderCharts(ctx context.Context) (err error) {
 	renderer := chart.NewRenderer(r.Repository.FS, r.Fleet, r.Session.Workers)
-	renderer.Progress = r.Session.Progress
+	renderer.Progress, renderer.Seed = r.Session.Progress, r.Session.Seed
 	r.Releases, err = renderer.RenderAll(ctx, &r.found)
 	r.releases = make(map[releaseKey]*chart.Rendered, len(r.Releases))
 	for _, release := range r.Releases {

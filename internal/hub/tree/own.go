@@ -96,7 +96,7 @@ func (r *Revision) prepareRelease(a *hub.Application, key releaseKey) *Job {
 		render.Unknown.Reason = hub.ChartFailed
 		return &Job{run: func(context.Context, bool) (*Render, error) { return render, nil }}
 	}
-	first := &Render{Resources: resourcesOf(release.Objects), Releases: []string{release.Name}, IsRosterChart: true}
+	first := &Render{Resources: resourcesOf(release.Objects), Releases: []string{release.Name}, HasChart: true, IsRosterChart: true}
 	digest := sha256.New()
 	for _, resource := range first.Resources {
 		digest.Write(resource.JSON)

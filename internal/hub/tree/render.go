@@ -34,6 +34,7 @@ type Render struct {
 	Releases      []string // the names of its Helm releases
 	Files         []string
 	Values        []reposerver.ValuesLayer
+	HasChart      bool // so it may hold random values
 	IsRosterChart bool // it is a release of one of the roster's charts
 
 	// Failure is set if Argo CD cannot render the sources either. Cause is its message without the Application's name.
@@ -105,7 +106,8 @@ func (r *Revision) Prepare(ctx context.Context, a *hub.Application) (*Job, error
 		}
 		render := &Render{
 			Resources: finished.resources, Releases: prepared.Releases, Files: prepared.Files, Values: prepared.Values,
-			key: prepared.Key, remotes: prepared.Remotes,
+			HasChart: prepared.HasChart,
+			key:      prepared.Key, remotes: prepared.Remotes,
 		}
 		r.explain(a, spec, finished.problem, render)
 		return render, finished.err

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/engine/kustomize"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 	"github.com/argocd-roster/roster/internal/hub/reposerver"
@@ -19,6 +20,8 @@ type Session struct {
 	Workers   *worker.Pool
 	Downloads *download.Cache
 	Progress  *progress.Line // or nil
+	// Seed is what charts are rendered with. Set it before the first render, unless the objects are to be applied.
+	Seed gotmpl.Seed
 
 	clone          *revisions.Clone
 	kustomizations kustomize.Decoder
@@ -46,7 +49,11 @@ func (s *Session) Close() { s.clone.Close() }
 // render runs a job, unless one with the same input has been run already.
 func (s *Session) render(ctx context.Context, server *reposerver.Server, job *reposerver.Job, again bool) finishedRender {
 	return s.renders.Get(renderKey{job.Key, again}, func() finishedRender {
-		result, err := server.Render(ctx, job)
+		seed := s.Seed
+		if again {
+			seed = seed.Other()
+		}
+		result, err := server.Render(ctx, job, seed)
 		return newFinishedRender(result, err)
 	})
 }

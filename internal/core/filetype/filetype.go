@@ -1,0 +1,52 @@
+// Package filetype tells from its name what a file in a repository is for.
+package filetype
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+func hasExtension(name string, extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(path.Ext(name)))
+}
+
+// IsYAML reports a YAML file.
+func IsYAML(name string) bool { return hasExtension(name, ".yaml", ".yml") }
+
+// IsJsonnet reports a Jsonnet program or library.
+func IsJsonnet(name string) bool { return hasExtension(name, ".jsonnet", ".libsonnet") }
+
+// IsData reports a file that a renderer could take its input from: structured data, settings or a template.
+func IsData(name string) bool {
+	return IsYAML(name) || IsJsonnet(name) || hasExtension(name,
+		".json", ".toml", ".ini", ".conf", ".cfg", ".env", ".properties", ".cue", ".tpl", ".tmpl", ".gotmpl", ".j2", ".tftpl")
+}
+
+var documentName = regexp.MustCompile(`^(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGELOG|MAINTAINERS|(CODE)?OWNERS)([-._]|$)`)
+
+// IsDocumentation reports prose and its pictures.
+func IsDocumentation(name string) bool {
+	return documentName.MatchString(path.Base(name)) || strings.Contains(path.Base(name), ".md.") || hasExtension(name,
+		".md", ".mdx", ".markdown", ".rst", ".adoc", ".pdf", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".drawio")
+}
+
+var (
+	toolFolder = regexp.MustCompile(`(^|/)\.(github|gitlab|gitea|forgejo|circleci|buildkite|woodpecker|tekton|devcontainer|vscode|idea)/`)
+	toolName   = regexp.MustCompile(`^(azure-pipelines|bitbucket-pipelines|cloudbuild|buildspec|codecov|renovate|mkdocs|Taskfile|lefthook|` +
+		`(docker-)?compose|skaffold|catalog-info|package|package-lock|pnpm-lock|tsconfig|pyproject|Cargo|mise|devbox|tox|setup)` +
+		`(\.[\w-]+)?\.(ya?ml|json|toml|ini|cfg)$`)
+)
+
+// IsToolSettings reports a workflow, or the settings of a well-known tool that deploys nothing through Argo CD.
+func IsToolSettings(name string) bool {
+	return toolFolder.MatchString(name) || toolName.MatchString(path.Base(name))
+}
+
+// IsDotfile reports a hidden file, or a file in a hidden folder, other than those that the repo server reads.
+func IsDotfile(name string) bool {
+	base := path.Base(name)
+	isForRepoServer := strings.HasPrefix(base, ".argocd-source") || base == ".helmignore"
+	return strings.Contains("/"+name, "/.") && !isForRepoServer
+}
