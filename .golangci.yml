@@ -38,6 +38,7 @@ linters:
             - &engine {pkg: github.com/argocd-roster/roster/internal/engine, desc: that package is in a later layer}
             - &chart {pkg: github.com/argocd-roster/roster/internal/chart, desc: that package is in a later layer}
             - &hub {pkg: github.com/argocd-roster/roster/internal/hub, desc: that package is in a later layer}
+            - &plan {pkg: github.com/argocd-roster/roster/internal/plan, desc: that package is in a later layer}
             - &command {pkg: github.com/argocd-roster/roster/internal/command, desc: that package is in a later layer}
             - &report {pkg: github.com/argocd-roster/roster/internal/report, desc: that package is in a later layer}
             - &cli {pkg: github.com/argocd-roster/roster/internal/cli, desc: that package is in a later layer}
@@ -45,14 +46,18 @@ linters:
         engine:
           list-mode: lax
           files: ["**/internal/engine/**", "!$test"]
-          deny: [*chart, *hub, *command, *report, *cli, *testutil]
+          deny: [*chart, *hub, *plan, *command, *report, *cli, *testutil]
         chart:
           list-mode: lax
           files: ["**/internal/chart/**", "!$test"]
-          deny: [*hub, *command, *report, *cli, *testutil]
+          deny: [*hub, *plan, *command, *report, *cli, *testutil]
         hub:
           list-mode: lax
           files: ["**/internal/hub/**", "!$test"]
+          deny: [*plan, *command, *report, *cli, *testutil]
+        plan:
+          list-mode: lax
+          files: ["**/internal/plan/**", "!$test"]
           deny: [*command, *report, *cli, *testutil]
         command:
           list-mode: lax

@@ -165,6 +165,10 @@ roster:
           helm: {type: object, description: The helm settings of an Argo CD source.}
           kustomize: {type: object, description: The kustomize settings of an Argo CD source.}
           directory: {type: object, description: The directory settings of an Argo CD source.}
+    notDeployed:
+      description: Glob patterns, relative to this file's folder, of examples and tests that nothing deploys. A diff passes a change to such a file, if nothing reads it.
+      type: array
+      items: {type: string, minLength: 1}
     argocdSettings:
       description: Keys copied from argocd-cm and argocd-cmd-params-cm, such as kustomize.buildOptions. A key that is left out has Argo CD's default.
       type: object

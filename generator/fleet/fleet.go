@@ -45,6 +45,7 @@ type Fleet struct {
 	Repository              Repository
 
 	Roots          []Root
+	NotDeployed    []string          // glob patterns, relative to the roster's folder
 	ArgoCDSettings map[string]string // nil if the roster does not have the key
 	Protect        []string          // as written, such as ConfigMap or !example.test/Widget
 

@@ -1,10 +1,15 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/report"
 )
 
@@ -38,13 +43,20 @@ Anything that needs the network or the secret store is reported as unknown.`,
 		if err != nil {
 			return err
 		}
+		blindSpots, err := plan.BlindSpots(cmd.Context(), l.Revision)
+		if err != nil {
+			return err
+		}
+		// Those of a generator are among the view's unknowns.
+		blindSpots = slices.DeleteFunc(tree.UnknownsOf(blindSpots, *cluster, *set), func(u hub.Unknown) bool { return u.Position.File != "" })
 		report.Unknowns(a.Err, view.Unknown, a.style(a.Err))
+		report.BlindSpots(a.Err, blindSpots)
 		if r.strict && failsStrict(view.Unknown) {
 			return errFindings
 		}
 		switch format.value {
 		case "json":
-			return report.ApplicationsJSON(a.out, view)
+			return report.ApplicationsJSON(a.out, view, blindSpots)
 		case "yaml":
 			return report.YAML(a.out, object.StreamOf(report.Objects(view.Applications)))
 		case "mermaid":

@@ -104,12 +104,14 @@ func (a *app) suggestFlags(problems []diff.Problem) {
 	var flags []string
 	suggested := map[string]bool{}
 	for _, problem := range problems {
-		flag, pattern := "--allow-"+string(problem.Acknowledgement)+" ", problem.Pattern()
-		application, _, _ := strings.Cut(pattern, "/")
-		goesWithApplication := problem.Acknowledgement == diff.AllowDestroy && suggested[flag+application]
-		if !suggested[flag+pattern] && !goesWithApplication {
-			suggested[flag+pattern] = true
-			flags = append(flags, flag+shellWord(pattern))
+		flag := "--allow-" + string(problem.Acknowledgement) + " "
+		for _, pattern := range problem.Patterns() {
+			application, _, _ := strings.Cut(pattern, "/")
+			goesWithApplication := problem.Acknowledgement == diff.AllowDestroy && suggested[flag+application]
+			if !suggested[flag+pattern] && !goesWithApplication {
+				suggested[flag+pattern] = true
+				flags = append(flags, flag+shellWord(pattern))
+			}
 		}
 	}
 	if len(flags) > 0 {

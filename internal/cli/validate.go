@@ -8,7 +8,9 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
+	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/report"
 )
 
@@ -36,8 +38,12 @@ To silence a warning, put "# roster:ignore RULE" on its line or the line above.`
 			return err
 		}
 		var rendered []tree.Rendered
+		var blindSpots []hub.Unknown
 		if !r.noRender {
 			rendered, err = l.CheckSources(cmd.Context())
+			if err == nil {
+				blindSpots, err = plan.BlindSpots(cmd.Context(), l.Revision)
+			}
 			if err != nil {
 				return err
 			}
@@ -52,6 +58,7 @@ To silence a warning, put "# roster:ignore RULE" on its line or the line above.`
 		if format.value == "text" {
 			report.RenderSummary(a.Err, rendered)
 		}
+		report.BlindSpots(a.Err, blindSpots)
 		return cmp.Or(a.writeFindings(findings, format.value), r.verdict(findings))
 	}
 	return cmd

@@ -23,6 +23,8 @@ type ApplicationSet struct {
 	// Failed is set when an error stops the controller from creating, changing or deleting any of its Applications.
 	Failed     bool
 	Selections []Selection
+	// SelectsNoCluster is set if a cluster generator matches no cluster, and no comment says that this is intended.
+	SelectsNoCluster bool
 
 	specs parallel.Memo[[sha256.Size]byte, *argocd.ApplicationSpec] // its Applications often differ only in their destination
 }

@@ -33,7 +33,9 @@ func (u *Unknown) What() string {
 	case Survival:
 		return "the fate of the workloads"
 	case Children:
-		return "whether it holds an ApplicationSet that selects an edited cluster"
+		return "the child Applications"
+	case UnclaimedFiles:
+		return "whatever deploys these files"
 	case AStandby:
 		return "whether the standby " + u.Name + " pauses the other clusters"
 	case EveryChange:
@@ -76,11 +78,19 @@ func (u *Unknown) why() string {
 	case NotDownloaded, HostNotAllowed, DownloadFailed, UnsupportedSource, RenderStopped:
 		return u.Detail
 	case MayBeThisRepository:
-		return "its source is in " + u.Detail + ", which may be this repository, and the change edits files at its path"
+		return "its source is in " + u.Detail + ", which may be this repository, since its path exists here"
 	case DefaultBranchGuessed:
-		return "it tracks HEAD, git does not record which branch that is, and the change edits files at its path"
+		return "it tracks HEAD, and git does not record which branch that is"
 	case NotReached:
-		return "the file makes an Application, an ApplicationSet or a cluster's registration, and no root reaches it"
+		return u.whatIsNotReached()
+	case SelectsNoCluster:
+		return "the ApplicationSet selects no cluster that Roster knows, and the hub may have one"
+	case ApplicationInvalid:
+		return "the ApplicationSet controller does not accept the Application, so the hub may run an earlier version"
+	case OtherArgoCD:
+		return "it is synced to " + u.Detail + ", whose own Argo CD runs it"
+	case DeclaredTwice:
+		return "two roots declare it differently, and Roster does not know which is applied last"
 	case OtherHub:
 		return "the change gives Roster's own Application another hub or destination, which decides how every cluster is registered"
 	case FileHasError:
@@ -123,9 +133,12 @@ func (u *Unknown) why() string {
 
 // Hint says how to make it checkable.
 func (u *Unknown) Hint() string {
+	if u.Remedy != "" {
+		return u.Remedy
+	}
 	switch u.Reason {
 	case NotDownloaded, OtherRepository:
-		return "run with --fetch; if it is this repository, set repository.url"
+		return "run with --fetch"
 	case NoClusters:
 		return "add the clusters to the roster; `roster import` reads them from kubectl"
 	case NewerRelease:
@@ -135,7 +148,15 @@ func (u *Unknown) Hint() string {
 	case OtherHub:
 		return "compare the output of `roster generate --hub NAME` for both, and pass --allow-unknown for the Application"
 	case NotReached:
-		return "add what applies it to roots; if nothing does, pass --allow-unknown for it"
+		return "add what applies it to roots; if nothing does, add it to notDeployed"
+	case SelectsNoCluster:
+		return "add that cluster to the roster with managed: false; if there is none, mark the selector with # roster:ignore empty-selector"
+	case OtherArgoCD:
+		return "add a roster for that Argo CD, with the Application as a root; if that cluster is the hub, give it the hub's server"
+	case DeclaredTwice:
+		return "remove one of the two"
+	case ApplicationInvalid:
+		return "fix the error that `roster validate` reports, in a change of its own"
 	case FileHasError, ApplicationSetFailed, ChartFailed, RenderFailed:
 		return "fix the error in a change of its own; compare the result with the hub by hand, and pass --allow-unknown for it"
 	case PolicyUnstated:
@@ -150,7 +171,7 @@ func (u *Unknown) Hint() string {
 	case HostNotAllowed:
 		return "if you trust the host, add it with --allow-host"
 	case MayBeThisRepository:
-		return "set repository.url to the URL under which Argo CD knows this repository"
+		return "if it is, set repository.url to it, or add it as a git remote; if it is not, run with --fetch"
 	case DefaultBranchGuessed:
 		return "run `git remote set-head origin BRANCH`, or set repository.revision"
 	case DownloadFailed:
@@ -158,7 +179,7 @@ func (u *Unknown) Hint() string {
 	case OtherRevision:
 		return "run `git fetch --tags origin`, or check out with fetch-depth: 0"
 	}
-	return cmp.Or(u.Remedy, "check it by hand, and acknowledge it with --allow-unknown")
+	return "check it by hand, and acknowledge it with --allow-unknown"
 }
 
 func (u *Unknown) whatIsStored() string {
@@ -173,4 +194,11 @@ func (u *Unknown) whatIsStored() string {
 		return "a merge key is held in the secret store"
 	}
 	return "it depends on a value in the secret store"
+}
+
+func (u *Unknown) whatIsNotReached() string {
+	if u.Subject == UnclaimedFiles {
+		return "Argo CD could use them, and no root leads to anything that does"
+	}
+	return "no root reaches this ApplicationSet, and it may select a cluster that the change edits"
 }

@@ -18,7 +18,7 @@ type Unknown struct {
 
 	ApplicationSet string
 	Application    string
-	File           string   // that the change edits, if the unknown is about no Application
+	Files          []string // of the change, that bear on it
 	Clusters       []string // the IDs of those that it concerns, if it does not concern all
 	Position       diag.Position
 	Rendered       bool // its ApplicationSet comes out of a render. --strict does not fail on it.
@@ -53,7 +53,8 @@ const (
 	AFile                             // what it puts on the hub
 	Leftovers                         // what earlier changes left on the hub
 	Survival                          // whether an Application's workloads are kept
-	Children                          // which ApplicationSets an Application's source holds
+	Children                          // which Applications a source or an ApplicationSet leads to
+	UnclaimedFiles                    // what deploys them
 	EveryChange
 	AStandby // a hub that is not active
 )
@@ -92,6 +93,10 @@ const (
 	MayBeThisRepository   Reason = "may-be-this-repository"
 	DefaultBranchGuessed  Reason = "default-branch-guessed"
 	NotReached            Reason = "not-reached"
+	SelectsNoCluster      Reason = "selects-no-cluster"
+	ApplicationInvalid    Reason = "application-invalid"
+	OtherArgoCD           Reason = "other-argocd" // it is synced to another cluster's own Argo CD
+	DeclaredTwice         Reason = "declared-twice"
 	FileHasError          Reason = "file-has-error"
 	OtherHub              Reason = "other-hub" // Roster's own Application gets another hub or destination
 	PolicyUnstated        Reason = "policy-unstated"

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/object"
@@ -21,12 +22,12 @@ func Objects(applications []*hub.Application) (objects []object.Object) {
 }
 
 // ApplicationsJSON writes a List, with what is unknown and the tree beside its items.
-func ApplicationsJSON(w io.Writer, view tree.View) error {
+func ApplicationsJSON(w io.Writer, view tree.View, blindSpots []hub.Unknown) error {
 	return JSON(w, struct {
 		List
 		Unknown []unknownJSON `json:"unknown"`
 		Tree    []nodeJSON    `json:"tree"`
-	}{NewList(Objects(view.Applications)), convert(view.Unknown, toUnknownJSON), treeJSON(view)})
+	}{NewList(Objects(view.Applications)), convert(slices.Concat(view.Unknown, blindSpots), toUnknownJSON), treeJSON(view)})
 }
 
 // nodeJSON is an Application or ApplicationSet, with where it comes from.

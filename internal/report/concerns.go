@@ -64,7 +64,7 @@ func concerns(p *diff.Plan, withCauses bool) []concern {
 	}
 	for _, u := range p.Unchecked() {
 		c := concern{impact: impactUnchecked, owner: cmp.Or(u.Application, u.ApplicationSet), why: u.Why(), cause: u.Hint(), isAcknowledged: u.Allowed}
-		c.what, c.isOfApplication = u.What()+ifAcknowledged(u.Allowed), u.Application != "" && len(u.Clusters) == 1
+		c.what, c.isOfApplication = uncheckedItem(u, u.What())+ifAcknowledged(u.Allowed), u.Application != "" && len(u.Clusters) == 1
 		if len(u.Clusters) == 0 {
 			all = append(all, c)
 		}

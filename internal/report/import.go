@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/command/importer"
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // Import writes the summary of an import, and what is left to do. File is where the roster was saved, or "".
@@ -20,8 +21,10 @@ func Import(w io.Writer, result *importer.Result, file string) error {
 		fmt.Fprintf(w, "Found %s, with %s and %s.\n",
 			Count(result.Roots, "root"), Count(result.Applications, "Application"), Count(result.ApplicationSets, "ApplicationSet"))
 	}
-	if result.Unknown > 0 {
-		fmt.Fprintf(w, "The Applications of %s are not known; `roster apps` says why.\n", Count(result.Unknown, "generator"))
+	BlindSpots(w, result.BlindSpots)
+	if len(result.NotDeployed) > 0 {
+		fmt.Fprintf(w, "Took %s to be examples or tests. If anything deploys them, remove them from notDeployed.\n",
+			printable(lists.FirstFew(result.NotDeployed)))
 	}
 	for _, folder := range result.Rosters {
 		fmt.Fprintf(w, "An Application syncs a roster in %s already. The new roster does not see into it: run `roster diff %[1]s`.\n", printable(folder))

@@ -1,10 +1,12 @@
 package report
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/argocd-roster/roster/internal/command/diff"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/plan"
 )
 
 // The JSON form of a plan. Scripts rely on its keys, which docs/report.md lists.
@@ -17,6 +19,7 @@ type (
 		Rollouts     []rolloutJSON     `json:"rollouts"`
 		Clusters     []clusterJSON     `json:"clusters"`
 		Unknown      []unknownJSON     `json:"unknown"`
+		Files        []fileJSON        `json:"files"`
 		Notes        []string          `json:"notes"`
 		Manifests    []manifestJSON    `json:"manifests"`
 	}
@@ -101,7 +104,15 @@ type (
 		Hint           string     `json:"hint,omitempty"`
 		Touched        bool       `json:"touched,omitempty"`
 		File           string     `json:"file,omitempty"`
+		Files          []string   `json:"files,omitempty"`
 		Allowed        bool       `json:"allowed,omitempty"`
+	}
+	fileJSON struct {
+		Path         string       `json:"path"`
+		Change       plan.Change  `json:"change"`
+		Account      plan.Account `json:"account"`
+		Applications []string     `json:"applications"`
+		Why          string       `json:"why"`
 	}
 	manifestJSON struct {
 		Kind      string      `json:"kind"`
@@ -128,7 +139,10 @@ func PlanJSON(w io.Writer, p *diff.Plan) error {
 		}),
 		Clusters: convert(p.Clusters, toClusterJSON),
 		Unknown:  convert(p.Unknown, toUnknownJSON),
-		Notes:    convert(p.Notes, noteSentence),
+		Files: convert(p.Files, func(f plan.File) fileJSON {
+			return fileJSON{f.Path, f.Change, f.Account, append([]string{}, f.Applications...), accountSentence(f)}
+		}),
+		Notes: convert(p.Notes, noteSentence),
 		Manifests: convert(p.Objects, func(o *diff.Object) manifestJSON {
 			return manifestJSON{o.Kind, o.Namespace, o.Name, o.Cluster, o.Chart, o.Change, o.Diff}
 		}),
@@ -185,6 +199,6 @@ func toDetailJSON(d diff.Detail) detailJSON { return detailJSON(d) }
 func toUnknownJSON(u hub.Unknown) unknownJSON {
 	return unknownJSON{
 		ApplicationSet: u.ApplicationSet, Application: u.Application, What: u.What(), Why: u.Why(), ReasonCode: u.Reason,
-		Clusters: u.Clusters, Hint: u.Hint(), Touched: u.Touched, File: u.File, Allowed: u.Allowed,
+		Clusters: u.Clusters, Hint: u.Hint(), Touched: u.Touched, File: cmp.Or(u.Files...), Files: u.Files, Allowed: u.Allowed,
 	}
 }

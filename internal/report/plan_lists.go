@@ -52,7 +52,7 @@ func urgentLists(p *diff.Plan) []list {
 			} else if len(u.Clusters) > 0 {
 				item += ", for " + few(u.Clusters, 3, printable)
 			}
-			item += ifAcknowledged(u.Allowed)
+			item = uncheckedItem(u, item) + ifAcknowledged(u.Allowed)
 			return cluster, printable(u.Why()) + "\n" + printable(u.Hint()), printable(item)
 		}),
 	)

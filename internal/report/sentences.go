@@ -209,6 +209,13 @@ func noteSentence(n diff.Note) string {
 	case diff.WaitForHub:
 		return "This change adds a safeguard. Before you merge a change that relies on it, wait until the hub has applied it: " +
 			"run `roster status --wait`, or check that change with --live."
+	case diff.DescriptionEdited:
+		return "The change edits how the roster describes the hub (" + n.Subject + "). That changes nothing that runs, so the rest " +
+			"was judged under the old and the new description."
+	case diff.NothingDeploys:
+		return "Nothing deploys the new " + n.Subject + ", because the source of that folder leaves it out."
+	case diff.ForOtherRoster:
+		return "The change edits files of another hub, which this run does not check. Run `roster diff " + n.Subject + "` too."
 	case diff.NoLongerActive:
 		return n.Subject + " is no longer active. Workloads that were selected by active: true and are kept go on running there, " +
 			"unmanaged. To stop them instead, select every hub and scale by the active label."

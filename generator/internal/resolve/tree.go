@@ -11,6 +11,7 @@ import (
 // readTreeSettings reads the keys that describe the hub for a preview. None of them changes what is emitted.
 func readTreeSettings(root *source.Node, f *fleet.Fleet, found *finding.List) {
 	f.Protect = root.Get("protect").Texts()
+	f.NotDeployed = root.Get("notDeployed").Texts()
 	if root.Mentions("argocdSettings") {
 		f.ArgoCDSettings = root.Get("argocdSettings").TextMap()
 	}

@@ -27,17 +27,12 @@ func (set *applicationSetChange) removedButNotPruned() bool {
 	return set.after == nil && !set.removal().Harms()
 }
 
-// policyOf is the policy that the controller follows for an ApplicationSet, which may be nil. A change cannot
-// loosen its own check, so the settings of both revisions are tried, and the one that deletes counts.
+// policyOf is the policy that the controller follows for an ApplicationSet, which may be nil.
 func (c *comparison) policyOf(set *hub.ApplicationSet) argocd.ApplicationsSync {
 	if set == nil || c.ignoresPolicies {
 		return argocd.Sync
 	}
-	underBase, underHead := c.base.Settings().Policy(set.Policy), c.head.Settings().Policy(set.Policy)
-	if c.base.Fleet != nil && underBase.Deletes() {
-		return underBase
-	}
-	return underHead
+	return c.head.Settings().Policy(set.Policy)
 }
 
 // pairApplicationSets finds the change to each ApplicationSet of either revision.

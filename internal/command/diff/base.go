@@ -6,8 +6,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
+	"sync"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/repo/gitfs"
 	"github.com/argocd-roster/roster/internal/repo/workspace"
@@ -21,6 +25,10 @@ type base struct {
 	// sharesFiles is set for a folder that is inside the head's repository, and is not a whole copy of it.
 	sharesFiles   bool
 	withoutRoster bool
+	// nested is the folder's path in the head's repository, if it is there.
+	nested string
+
+	changes []tree.Change // once it is evaluated: to the head, under each description of the hub
 
 	files    *gitfs.Tree // nil for a folder
 	file     string      // the roster, if the base is a commit
@@ -38,6 +46,35 @@ func (b *base) close() {
 	if b.files != nil {
 		_ = b.files.Close() // it was only read from
 	}
+}
+
+// isCopy reports a copy of the roster's folder alone, or of the roster. It says nothing of the other files.
+func (b *base) isCopy(head *tree.Revision) bool {
+	hasOtherLayout := b.files == nil && b.Fleet != nil && head.Fleet != nil && b.Fleet.File != head.Fleet.File
+	return b.sharesFiles || hasOtherLayout
+}
+
+func (b *base) changeTo(head *tree.Revision) tree.Change {
+	return tree.Change{Base: b.Revision, Head: head, IsCopy: b.isCopy(head)}
+}
+
+func (b *base) changedFiles(head *tree.Revision) ([]plan.File, error) {
+	if b.isCopy(head) {
+		return nil, nil
+	}
+	return plan.ChangedFiles(b.Repository, head.Repository)
+}
+
+// withoutNested hides a base that is a folder of the head's repository, whose files are no part of the head.
+func (b *base) withoutNested(head repo.Repository) repo.Repository {
+	if b.nested != "" && !b.sharesFiles {
+		all := head.Files
+		head.Files = sync.OnceValues(func() ([]string, error) {
+			files, err := all()
+			return lists.Filter(files, func(file string) bool { return !strings.HasPrefix(file, b.nested+"/") }), err
+		})
+	}
+	return head
 }
 
 // baseIsFolder tells a folder from a git ref.
@@ -80,7 +117,9 @@ func (r Request) folderBase(ctx context.Context) (*base, error) {
 		if err != nil {
 			return nil, err
 		}
-		return r.firstImport(repo.FromFS(files)), nil
+		b := r.firstImport(repo.FromFS(files))
+		b.nested, _ = r.Head.Within(r.Base)
+		return b, nil
 	}
 	w, err := workspace.OpenCopy(file, r.Head)
 	if err != nil {
@@ -92,5 +131,6 @@ func (r Request) folderBase(ctx context.Context) (*base, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &base{Revision: revision, sharesFiles: w.Root == r.Head.Root}, nil
+	nested, _ := r.Head.Within(w.Root)
+	return &base{Revision: revision, sharesFiles: w.Root == r.Head.Root, nested: nested}, nil
 }

@@ -11,25 +11,25 @@ import (
 	"github.com/argocd-roster/roster/internal/hub/live"
 	"github.com/argocd-roster/roster/internal/hub/preflight"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/plan"
 )
 
-// Options say how to compare two revisions.
-type Options struct {
+// options say how to compare two revisions.
+type options struct {
 	// Live says that the base is what the hub has now, with all that earlier changes left there.
 	Live bool
-	// SameFiles promises that no file differs but the roster's own.
-	SameFiles bool
 
+	files            []plan.File      // that the change edits
+	revisions        []*tree.Revision // of the change under every description of the hub
 	liveApplications map[hub.ID]*live.Object
 }
 
 // comparison is the state of one call of Compare.
 type comparison struct {
-	Options
+	options
 	ctx        context.Context
 	base, head *tree.Revision
 	headNodes  func() map[hub.ID]*hub.Node
-	files      func() filePair
 	ownEdits   func() []ownEdit
 
 	ignoresPolicies bool // as a controller does that has a policy of its own
@@ -44,16 +44,14 @@ type comparison struct {
 	differences    parallel.Memo[[2]*hub.Resource, bool]
 	patches        parallel.Memo[[2]*hub.Resource, string]
 	checkers       parallel.Memo[*tree.Revision, *preflight.Checker]
-	guessers       parallel.Memo[*tree.Revision, *tree.Guesser]
 
 	mutex sync.Mutex
 	err   error // the first failure of a worker
 }
 
-// Compare works out the plan from one evaluated revision to another.
-func Compare(ctx context.Context, base, head *tree.Revision, options Options) (*Plan, error) {
-	c := &comparison{Options: options, ctx: ctx, base: base, head: head}
-	c.files = sync.OnceValue(c.listFiles)
+// compare works out the plan from one evaluated revision to another, under one description of the hub.
+func compare(ctx context.Context, base, head *tree.Revision, o options) (*Plan, error) {
+	c := &comparison{options: o, ctx: ctx, base: base, head: head}
 	p := c.changes()
 	p.Broken, p.Rollouts = c.broken(), c.rollouts(p)
 	p.Unknown = slices.Concat(c.restsOnPolicy(p), c.unknowns())
@@ -69,7 +67,7 @@ func Compare(ctx context.Context, base, head *tree.Revision, options Options) (*
 func (c *comparison) changes() *Plan {
 	c.headNodes = sync.OnceValue(c.indexHeadNodes)
 	c.ownEdits = sync.OnceValue(c.findOwnEdits)
-	p := &Plan{Objects: c.manifests(), base: c.base, head: c.head}
+	p := &Plan{Objects: c.manifests(), changes: []tree.Change{{Base: c.base, Head: c.head}}}
 	if c.head.Fleet != nil {
 		p.rosterFile = c.head.Fleet.File
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/live"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/repo/gitfs"
 	"github.com/argocd-roster/roster/internal/repo/workspace"
@@ -73,15 +75,16 @@ func (r Request) runOnFolder(ctx context.Context) (*Plan, *tree.Revision, error)
 	if err != nil {
 		return nil, nil, err
 	}
+	head.Repository = before.withoutNested(head.Repository)
 	return r.evaluateAndPlan(ctx, before, head)
 }
 
 func (r Request) evaluateAndPlan(ctx context.Context, before *base, head *tree.Revision) (*Plan, *tree.Revision, error) {
-	if err := r.evaluateBoth(ctx, before, head); err != nil || hasNewErrors(before.Revision, head) {
+	if err := r.evaluateBoth(ctx, before, head); err != nil || hasNewErrors(before, head) {
 		return nil, head, err
 	}
-	plan, err := r.planFor(ctx, before, head)
-	return plan, head, err
+	p, err := r.planFor(ctx, before, head)
+	return p, head, err
 }
 
 // clustersNotInBase is for the change that adopts Roster. A cluster that the base's tree does not show may be
@@ -103,36 +106,63 @@ func clustersNotInBase(before *base, head *tree.Revision) []hub.Unknown {
 	return []hub.Unknown{unknown}
 }
 
-func (r Request) planFor(ctx context.Context, before *base, head *tree.Revision) (*Plan, error) {
-	if !before.Valid() || before.IsPastLimit() {
-		plan, err := Compare(ctx, head, head, Options{SameFiles: true})
-		if err != nil {
-			return nil, err
-		}
-		everything := hub.Unknown{Subject: hub.EveryChange, Reason: hub.BaseInvalid, Detail: firstError(before.Findings), Touched: true}
-		plan.BaseInvalid, plan.Unknown = true, slices.Insert(plan.Unknown, 0, everything)
-		return plan, nil
-	}
-	// A copy of the roster's folder alone has its files under other names, and says nothing of the rest.
-	hasOtherLayout := before.files == nil && before.Fleet != nil && before.Fleet.File != head.Fleet.File
-	plan, err := r.compare(ctx, before.Revision, head, Options{SameFiles: before.sharesFiles || hasOtherLayout})
+// planWithoutBase is for a base that cannot be compared.
+func planWithoutBase(ctx context.Context, before *base, head *tree.Revision, files []plan.File) (*Plan, error) {
+	p, err := compare(ctx, head, head, options{revisions: []*tree.Revision{head}})
 	if err != nil {
 		return nil, err
 	}
-	plan.Notes = append(before.notes, plan.Notes...)
-	plan.Unknown = append(unparsedInBase(before, head), plan.Unknown...)
+	p.maskUnknowns()
+	everything := hub.Unknown{Subject: hub.EveryChange, Reason: hub.BaseInvalid, Detail: firstError(before.Findings), Touched: true}
+	p.BaseInvalid, p.Unknown = true, slices.Insert(p.Unknown, 0, everything)
+	for _, file := range files {
+		file.Account, file.Why, file.Subject = plan.MayBeRead, plan.InBlindSpot, everything.Why()
+		p.Files = append(p.Files, file)
+	}
+	return p, nil
+}
+
+// readHub returns nil unless the plan starts from the live hub.
+func (r Request) readHub(ctx context.Context, before *base) (*live.State, error) {
+	if r.ReadHub == nil {
+		return nil, nil
+	}
+	return r.ReadHub(ctx, before.Fleet.Namespace)
+}
+
+func (r Request) planFor(ctx context.Context, before *base, head *tree.Revision) (*Plan, error) {
+	files, err := before.changedFiles(head)
+	if err != nil {
+		return nil, err
+	}
+	if !before.Valid() || before.IsPastLimit() {
+		return planWithoutBase(ctx, before, head, files)
+	}
+	state, err := r.readHub(ctx, before)
+	if err != nil {
+		return nil, err
+	}
+	p, err := judge(ctx, before.changes, files, state)
+	if err != nil {
+		return nil, err
+	}
+	if keys := before.changeTo(head).DescriptionEdits(); len(keys) > 0 {
+		p.Notes = append(p.Notes, Note{Kind: DescriptionEdited, Subject: strings.Join(keys, ", ")})
+	}
+	p.Notes = append(before.notes, p.Notes...)
+	p.Unknown = append(unparsedInBase(before, head), p.Unknown...)
 	if before.withoutRoster {
 		unknown := clustersNotInBase(before, head)
-		plan.Unknown = append(unknown, plan.Unknown...)
+		p.Unknown = append(unknown, p.Unknown...)
 		// The Applications on those clusters are new only to Roster, and may have been failing all along.
-		plan.Broken = slices.DeleteFunc(plan.Broken, func(b Breakage) bool {
+		p.Broken = slices.DeleteFunc(p.Broken, func(b Breakage) bool {
 			return len(unknown) > 0 && slices.Contains(unknown[0].Clusters, b.Cluster)
 		})
 	}
 	if diag.HasErrors(before.Findings) && !diag.HasErrors(head.Findings) {
-		plan.Notes = append(plan.Notes, Note{Kind: BaseHasErrors, Subject: firstError(before.Findings)})
+		p.Notes = append(p.Notes, Note{Kind: BaseHasErrors, Subject: firstError(before.Findings)})
 	}
-	return plan, nil
+	return p, nil
 }
 
 func firstError(findings []diag.Finding) string {

@@ -12,15 +12,27 @@ import (
 	"github.com/argocd-roster/roster/internal/repo/revisions"
 )
 
-// evaluateBoth evaluates the two revisions for the branch that the change is merged into.
+// evaluateBoth evaluates the two revisions, and the change under each description of the hub.
 func (r Request) evaluateBoth(ctx context.Context, before *base, head *tree.Revision) error {
+	err := r.evaluateForTarget(ctx, before, head)
+	if err == nil && errorsCouldBeOld(head) {
+		before.changes, err = before.changeTo(head).UnderEachDescription(ctx)
+	}
+	return err
+}
+
+// evaluateForTarget evaluates the two revisions for the branch that the change is merged into.
+func (r Request) evaluateForTarget(ctx context.Context, before *base, head *tree.Revision) error {
 	if before.withoutRoster && head.Valid() {
 		before.Adopt(head)
 	}
 	branches := revisions.Branches{Targets: before.branches}
 	// Sources that track another branch than the default one mean a branch for each environment. If none
 	// does, the change is on its way to the default branch, as in a stack of pull requests.
-	if len(branches.Targets) > 0 && head.Fleet != nil && !slices.ContainsFunc(branches.Targets, head.IsDefaultBranch) {
+	isDefault := func(branch string) bool {
+		return head.IsDefaultBranch(branch) || before.Fleet != nil && before.IsDefaultBranch(branch)
+	}
+	if len(branches.Targets) > 0 && head.Fleet != nil && !slices.ContainsFunc(branches.Targets, isDefault) {
 		branches.OnlyTargets = true
 		branches.DefaultIsGuessed = gitfs.Checkout(r.Head.Root).RecordedDefault(ctx) == ""
 		err := r.evaluateOn(ctx, before, head, branches)
@@ -73,16 +85,13 @@ func (r Request) ownURLs(ctx context.Context, before *base, branches revisions.B
 }
 
 // optionsFor gives each side the other's hand-written files. An ApplicationSet that joins or leaves
-// existingApplicationSets is on the hub all the same, as long as its file is there. So is what is under a new root.
+// existingApplicationSets is on the hub all the same, as long as its file is there.
 func (r Request) optionsFor(before *base, head *tree.Revision) (forBase, forHead tree.Options) {
 	forBase.AlsoListed, forHead.AlsoListed = head.ListedFiles(), before.ListedFiles()
-	newRoots := head.OwnRoots()
 	if before.sharesFiles {
 		forBase.AlsoListed = counterparts(forBase.AlsoListed, head, before.Revision)
 		forHead.AlsoListed = counterparts(forHead.AlsoListed, before.Revision, head)
-		newRoots.Folder = before.OwnRoots().Folder
 	}
-	forBase.AlsoRoots = newRoots.Without(before.OwnRoots())
 	return forBase, forHead
 }
 

@@ -9,7 +9,7 @@ import (
 // Purposes maps the name of every cluster to its purpose, or to "": first in the base, and then in the head.
 func (p *Plan) Purposes() []map[string]string {
 	var both []map[string]string
-	for _, revision := range []*tree.Revision{p.base, p.head} {
+	for _, revision := range []*tree.Revision{p.changes[len(p.changes)-1].Base, p.changes[0].Head} {
 		purposes := map[string]string{}
 		for _, cluster := range revision.Registry.Clusters {
 			purposes[cluster.Key] = cluster.Labels.Get(fleet.PurposeLabel)
@@ -41,7 +41,7 @@ func (p *Plan) Tree() []Node {
 		}
 		nodes = append(nodes, added)
 	}
-	for _, revision := range []*tree.Revision{p.head, p.base} {
+	for _, revision := range revisionsOf(p.changes) {
 		for _, set := range revision.ApplicationSets {
 			add(&set.Node, "")
 		}
@@ -50,4 +50,12 @@ func (p *Plan) Tree() []Node {
 		}
 	}
 	return nodes
+}
+
+// revisionsOf puts each head before its base.
+func revisionsOf(changes []tree.Change) (all []*tree.Revision) {
+	for _, change := range changes {
+		all = append(all, change.Head, change.Base)
+	}
+	return all
 }

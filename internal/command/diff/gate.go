@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
@@ -38,23 +39,27 @@ type Problem struct {
 
 	threshold string   // the most lenient one that it reaches
 	names     []string // that a pattern may match, the narrowest first
-	file      string   // that a pattern may match too, as may a folder above it
+	files     []string // patterns acknowledge it too if they match each of these, or a folder above it
+	// isOfFiles is set where a name would acknowledge much more in a later change than the files do.
+	isOfFiles bool
 	isAllowed *bool
 }
 
 // problems is the one list of what fails the check, so each failure has a pattern that acknowledges it.
 func (p *Plan) problems() (all []Problem) {
-	add := func(kind Acknowledgement, threshold string, isAllowed *bool, file string, names ...string) {
-		names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
-		if len(names) == 0 && file == "" { // it concerns the whole hub
-			file = p.rosterFile
+	add := func(kind Acknowledgement, threshold string, isAllowed *bool, files []string, names ...string) *Problem {
+		isEmpty := func(name string) bool { return name == "" }
+		names, files = slices.DeleteFunc(names, isEmpty), slices.DeleteFunc(slices.Clone(files), isEmpty)
+		if len(names)+len(files) == 0 { // it concerns the whole hub
+			files = []string{p.rosterFile}
 		}
-		all = append(all, Problem{kind, threshold, names, file, isAllowed})
+		all = append(all, Problem{Acknowledgement: kind, threshold: threshold, names: names, files: files, isAllowed: isAllowed})
+		return &all[len(all)-1]
 	}
 	thresholdOf := map[Fate]string{Destroyed: FailOnDestroyed, AtRisk: FailOnAtRisk}
 	for _, a := range p.Applications {
 		if a.Harms() || a.Change == Delete {
-			add(AllowDestroy, cmp.Or(thresholdOf[a.Fate], FailOnDelete), &a.Allowed, "", a.Name)
+			add(AllowDestroy, cmp.Or(thresholdOf[a.Fate], FailOnDelete), &a.Allowed, nil, a.Name)
 		}
 	}
 	for _, r := range p.Resources {
@@ -63,44 +68,67 @@ func (p *Plan) problems() (all []Problem) {
 			threshold = thresholdOf[r.Fate]
 		}
 		if r.Harms() {
-			add(AllowDestroy, threshold, &r.Allowed, "", r.Application+"/"+r.Kind+"/"+r.Name, r.Application)
+			add(AllowDestroy, threshold, &r.Allowed, nil, r.Application+"/"+r.Kind+"/"+r.Name, r.Application)
 		}
 	}
 	for i, b := range p.Broken {
-		add(AllowBroken, FailOnAtRisk, &p.Broken[i].Allowed, b.Finding.Position.File, b.Application, b.ApplicationSet)
+		add(AllowBroken, FailOnAtRisk, &p.Broken[i].Allowed, []string{b.Finding.Position.File}, b.Application, b.ApplicationSet)
 	}
 	for i, u := range p.Unknown {
 		if u.Touched {
-			add(AllowUnknown, FailOnUnknown, &p.Unknown[i].Allowed, u.File, namesOf(u)...)
+			add(AllowUnknown, FailOnUnknown, &p.Unknown[i].Allowed, u.Files, namesOf(u)...).isOfFiles = u.Subject == hub.Children
 		}
 	}
 	return all
 }
 
 func namesOf(u hub.Unknown) []string {
-	if u.Application != "" || u.ApplicationSet != "" || u.Subject == hub.AGitInput {
+	if u.Application != "" || u.ApplicationSet != "" || u.Subject == hub.AGitInput || u.Subject == hub.AFile {
 		return []string{u.Application, u.ApplicationSet}
 	}
-	return []string{u.Name} // of a cluster, a chart or a file
+	return []string{u.Name} // of a cluster or a chart
 }
 
 var escapeGlob = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `,`, `?`) // a comma separates patterns
 
-// Pattern is the narrowest one that acknowledges the problem.
-func (p Problem) Pattern() string {
-	if len(p.names) == 0 {
-		return escapeGlob.Replace(p.file)
+// Patterns are the narrowest few that acknowledge the problem together.
+func (p Problem) Patterns() []string {
+	const most = 5
+	patterns := slices.Clone(p.files)
+	if len(p.names) > 0 && (!p.isOfFiles || len(patterns) == 0 || len(patterns) > most) {
+		patterns = []string{p.names[0]}
 	}
-	return escapeGlob.Replace(p.names[0])
+	isBelowTop := func(name string) bool { return strings.Contains(name, "/") }
+	for len(patterns) > most && slices.ContainsFunc(patterns, isBelowTop) {
+		patterns = withFewerLevels(patterns)
+	}
+	for i, pattern := range patterns {
+		patterns[i] = escapeGlob.Replace(pattern)
+	}
+	return patterns
 }
 
-func (p Problem) matches(pattern string) bool {
-	for file := p.file; file != "" && file != "." && file != "/"; file = path.Dir(file) {
+// withFewerLevels replaces the deepest paths by their folders.
+func withFewerLevels(paths []string) []string {
+	depth := func(name string) int { return strings.Count(name, "/") }
+	deepest := depth(slices.MaxFunc(paths, func(a, b string) int { return cmp.Compare(depth(a), depth(b)) }))
+	var shorter []string
+	for _, name := range paths {
+		if depth(name) == deepest {
+			name = path.Dir(name)
+		}
+		shorter = append(shorter, name)
+	}
+	return lists.SortedSet(shorter)
+}
+
+func matchesFile(pattern, file string) bool {
+	for ; file != "" && file != "." && file != "/"; file = path.Dir(file) {
 		if matches(path.Clean(pattern), file) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(p.names, func(name string) bool { return matches(pattern, name) })
+	return false
 }
 
 func matches(pattern, name string) bool {
@@ -110,9 +138,22 @@ func matches(pattern, name string) bool {
 
 // Allow acknowledges the problems of one kind that match a pattern. It reports whether there are any.
 func (p *Plan) Allow(kind Acknowledgement, pattern string) (isUsed bool) {
+	if p.allowed == nil {
+		p.allowed = map[Acknowledgement][]string{}
+	}
+	p.allowed[kind] = append(p.allowed[kind], pattern)
+	isAllowed := func(file string) bool {
+		return slices.ContainsFunc(p.allowed[kind], func(pattern string) bool { return matchesFile(pattern, file) })
+	}
 	for _, problem := range p.problems() {
-		if problem.Acknowledgement == kind && problem.matches(pattern) {
-			*problem.isAllowed, isUsed = true, true
+		if problem.Acknowledgement != kind {
+			continue
+		}
+		matchesName := slices.ContainsFunc(problem.names, func(name string) bool { return matches(pattern, name) })
+		matchesAnyFile := slices.ContainsFunc(problem.files, func(file string) bool { return matchesFile(pattern, file) })
+		isUsed = isUsed || matchesName || matchesAnyFile
+		if matchesName || matchesAnyFile && len(lists.Filter(problem.files, isAllowed)) == len(problem.files) {
+			*problem.isAllowed = true
 		}
 	}
 	return isUsed

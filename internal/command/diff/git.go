@@ -112,7 +112,7 @@ func (c *gitChange) plan(ctx context.Context, m *merge, submoduleEdits bool) (*P
 	if missing := neededSubmodules(m.files, false); len(missing) > 0 && (err != nil || diag.HasErrors(head.Findings)) {
 		return nil, nil, fmt.Errorf("the submodule %s is not checked out; %s", missing[0], checkOutSubmodules)
 	}
-	if err != nil || hasNewErrors(before.Revision, head) {
+	if err != nil || hasNewErrors(before, head) {
 		return nil, head, err
 	}
 	// Up to here, only a git generator lists every file, and it walks into submodules.

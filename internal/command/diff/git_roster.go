@@ -7,12 +7,10 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/repo"
@@ -122,7 +120,7 @@ func (c *gitChange) withoutRoster(m *merge, before *base) *tree.Revision {
 		head.Adopt(before.Revision)
 	}
 	m.unknown = append(m.unknown, hub.Unknown{
-		Subject: hub.AGitInput, Name: "the hub without " + before.file, File: before.file, Reason: hub.RosterDeleted, Touched: true,
+		Subject: hub.AGitInput, Name: "the hub without " + before.file, Files: []string{before.file}, Reason: hub.RosterDeleted, Touched: true,
 		Remedy: "if the roster has moved, name its new path",
 	})
 	return head
@@ -142,7 +140,7 @@ func (c *gitChange) counterpart(ctx context.Context, roster *tree.Revision, file
 	for _, name := range names {
 		onlyThere := own.files.ObjectID(name) == ""
 		hasUsualName := slices.Contains(workspace.FileNames, path.Base(name)) || path.Base(name) == path.Base(file)
-		if !hasUsualName && (!onlyThere || !looksLikeRoster(other.files, name)) {
+		if !hasUsualName && (!onlyThere || !tree.LooksLikeRoster(other.files, name)) {
 			continue
 		}
 		candidate, err := tree.Generate(repo.FromFS(other.files), name, c.Options, c.Session)
@@ -170,16 +168,6 @@ func (c *gitChange) counterpart(ctx context.Context, roster *tree.Revision, file
 		return renamed
 	}
 	return best
-}
-
-var rosterKey = regexp.MustCompile(`(?m)(?:^|")(?:clusters|include|roots)"?:`)
-
-func looksLikeRoster(files fs.FS, name string) bool {
-	if !slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(name)) {
-		return false
-	}
-	data, err := source.ReadFile(files, name)
-	return err == nil && rosterKey.Match(data)
 }
 
 func sharedClusters(a, b *tree.Revision) int {

@@ -15,7 +15,7 @@ import (
 const checkOutSubmodules = "run `git submodule update --init --recursive`"
 
 func unknownFile(file string, reason hub.Reason, remedy string) hub.Unknown {
-	return hub.Unknown{Subject: hub.AGitInput, Name: file, File: file, Reason: reason, Remedy: remedy, Touched: true}
+	return hub.Unknown{Subject: hub.AGitInput, Name: file, Files: []string{file}, Reason: reason, Remedy: remedy, Touched: true}
 }
 
 // neededSubmodules lists the missing submodules that something looked into.

@@ -2,12 +2,11 @@ package diff
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -15,44 +14,25 @@ import (
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
-// compare is Compare, starting from the live hub if the request reads one.
-func (r Request) compare(ctx context.Context, base, head *tree.Revision, options Options) (*Plan, error) {
-	if r.ReadHub == nil {
-		return Compare(ctx, base, head, options)
-	}
-	namespace := head.Fleet.Namespace
-	if base.Fleet != nil {
-		namespace = base.Fleet.Namespace
-	}
-	state, err := r.ReadHub(ctx, namespace)
+// compareWithHub is compare, starting from the live hub.
+func compareWithHub(ctx context.Context, change tree.Change, state *live.State, o options) (*Plan, error) {
+	differing, err := tree.Refresh(ctx, change.Base, change.Head, state)
 	if err != nil {
 		return nil, err
 	}
-	differing, err := tree.Refresh(ctx, base, head, state)
-	if err != nil {
-		return nil, err
-	}
-	options.Live, options.liveApplications = true, map[hub.ID]*live.Object{}
+	o.Live, o.liveApplications = true, map[hub.ID]*live.Object{}
 	for _, a := range state.Applications {
-		options.liveApplications[hub.ID{Kind: argocd.KindApplication, Namespace: a.Namespace, Name: a.Name}] = a
+		o.liveApplications[hub.ID{Kind: argocd.KindApplication, Namespace: a.Namespace, Name: a.Name}] = a
 	}
-	plan, err := Compare(ctx, base, head, options)
+	p, err := compare(ctx, change.Base, change.Head, o)
 	if err == nil && len(differing) > 0 {
-		plan.Notes = append(plan.Notes, Note{Kind: HubNotAtBase, Subject: firstNames(differing)})
+		var names []string
+		for _, id := range differing {
+			names = append(names, id.Kind+" "+id.Name)
+		}
+		p.Notes = append(p.Notes, Note{Kind: HubNotAtBase, Subject: lists.FirstFew(names)})
 	}
-	return plan, err
-}
-
-func firstNames(ids []hub.ID) string {
-	const most = 3
-	var names []string
-	for _, id := range ids[:min(most, len(ids))] {
-		names = append(names, id.Kind+" "+id.Name)
-	}
-	if len(ids) > most {
-		names = append(names, fmt.Sprintf("%d more", len(ids)-most))
-	}
-	return strings.Join(names, ", ")
+	return p, err
 }
 
 // differsOnHub compares clusters whose manifests are the same, since the live Secret may be another.

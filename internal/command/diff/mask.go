@@ -10,18 +10,19 @@ import (
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/plan"
 )
 
 // addValues fills in the values that a plan shows, without secrets. It is the last step of a comparison: by then the
 // Secrets of both revisions are rendered, and nothing is left that a hidden value could decide.
 func (c *comparison) addValues(p *Plan) {
-	if p.Empty() && len(p.Unknown) == 0 {
+	if p.Empty() {
 		return
 	}
 	if err := c.head.RenderSecrets(c.ctx, c.onChangedClusters(p)); err != nil {
 		c.fail(err)
 	}
-	secrets := tree.Secrets(c.base, c.head)
+	secrets := tree.Secrets(c.revisions...)
 	parallel.Map(p.Resources, func(r *Resource) struct{} {
 		r.Diff = c.patch(r, secrets)
 		return struct{}{}
@@ -43,8 +44,20 @@ func (c *comparison) addValues(p *Plan) {
 	for i, b := range p.Broken {
 		p.Broken[i].Finding = secrets.Finding(b.Finding)
 	}
+}
+
+func (p *Plan) maskUnknowns() {
+	if len(p.Unknown) == 0 {
+		return
+	}
+	secrets := tree.Secrets(revisionsOf(p.changes)...)
 	for i, u := range p.Unknown {
 		p.Unknown[i].Detail = secrets.Message(u.Detail)
+	}
+	for i, file := range p.Files {
+		if file.Why == plan.InBlindSpot {
+			p.Files[i].Subject = secrets.Message(file.Subject)
+		}
 	}
 }
 

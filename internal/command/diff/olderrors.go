@@ -7,6 +7,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/plan"
 )
 
 // errorsCouldBeOld reports whether every error of the head is in a hand-written file. The rest can then be
@@ -18,12 +19,16 @@ func errorsCouldBeOld(head *tree.Revision) bool {
 }
 
 // hasNewErrors reports whether the head has an error that keeps it from being compared.
-func hasNewErrors(base, head *tree.Revision) bool {
-	return !errorsCouldBeOld(head) || slices.ContainsFunc(head.UnmaskedFindings(), func(f diag.Finding) bool {
+func hasNewErrors(before *base, head *tree.Revision) bool {
+	if !errorsCouldBeOld(head) {
+		return true
+	}
+	old := slices.Concat(before.UnmaskedFindings(), before.changes[0].Base.UnmaskedFindings())
+	return slices.ContainsFunc(head.UnmaskedFindings(), func(f diag.Finding) bool {
 		isSame := func(old diag.Finding) bool {
 			return old.Rule == f.Rule && old.Message == f.Message && old.Position.File == f.Position.File
 		}
-		return f.Severity == diag.Error && !slices.ContainsFunc(base.UnmaskedFindings(), isSame)
+		return f.Severity == diag.Error && !slices.ContainsFunc(old, isSame)
 	})
 }
 
@@ -33,11 +38,11 @@ func (c *comparison) filesWithOldErrors() []hub.Unknown {
 	var all []hub.Unknown
 	for _, f := range c.head.Findings {
 		file := f.Position.File
-		if f.Severity != diag.Error || finding.UnknownKey.Is(f) || slices.ContainsFunc(all, func(u hub.Unknown) bool { return u.File == file }) {
+		if f.Severity != diag.Error || finding.UnknownKey.Is(f) || slices.ContainsFunc(all, func(u hub.Unknown) bool { return u.Name == file }) {
 			continue
 		}
-		touched := len(c.clusterChanges) > 0 || c.files().edits(file)
-		all = append(all, hub.Unknown{Subject: hub.AFile, Name: file, File: file, Reason: hub.FileHasError, Detail: f.Sentence(), Touched: touched})
+		touched := len(c.clusterChanges) > 0 || slices.ContainsFunc(c.files, func(changed plan.File) bool { return changed.Path == file })
+		all = append(all, hub.Unknown{Subject: hub.AFile, Name: file, Files: []string{file}, Reason: hub.FileHasError, Detail: f.Sentence(), Touched: touched})
 	}
 	return all
 }

@@ -141,8 +141,7 @@ func holds(items []any, wanted any) bool {
 	return slices.ContainsFunc(items, func(item any) bool { return object.Equal(item, wanted) })
 }
 
-// editedApplicationSets names the ApplicationSets whose input the change edits: their spec, a cluster that they
-// may select, or a file that their unknown Applications may read.
+// editedApplicationSets names the ApplicationSets whose spec the change edits, or a cluster that they may select.
 func (c *comparison) editedApplicationSets() map[string]bool {
 	edited := map[string]bool{}
 	for set, change := range c.sets {
@@ -150,18 +149,9 @@ func (c *comparison) editedApplicationSets() map[string]bool {
 			edited[set.Name] = true
 		}
 	}
-	for _, revision := range c.revisions() {
-		searched := map[*hub.ApplicationSet]bool{}
-		for _, a := range revision.Applications {
-			set := a.ApplicationSet
-			if set == nil || edited[set.Name] {
-				continue
-			}
+	for _, a := range slices.Concat(c.base.Applications, c.head.Applications) {
+		if set := a.ApplicationSet; set != nil && !edited[set.Name] {
 			edited[set.Name] = len(c.clusterEditsBehind(a)) > 0
-			if a.Opaque && !searched[set] && !edited[set.Name] {
-				searched[set] = true
-				edited[set.Name] = slices.ContainsFunc(c.guesser(revision).OfTemplate(set), c.files().editsBelow)
-			}
 		}
 	}
 	return edited

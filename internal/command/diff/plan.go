@@ -5,6 +5,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/plan"
 )
 
 // Change is what happens to an Application, a cluster or an object.
@@ -35,11 +36,13 @@ type Plan struct {
 	Broken       []Breakage
 	Rollouts     []Rollout
 	Unknown      []hub.Unknown
+	Files        []plan.File
 	Notes        []Note
 	BaseInvalid  bool // nothing could be compared
 
-	base, head *tree.Revision
-	rosterFile string // the head's, or else the one that the change deletes
+	changes    []tree.Change                // under the head's description of the hub, and under the base's if that differs
+	allowed    map[Acknowledgement][]string // the patterns so far
+	rosterFile string                       // the head's, or else the one that the change deletes
 }
 
 // Application is a change to one Application.
@@ -113,4 +116,7 @@ const (
 	SecondCopy                  // the Application whose Helm release is renamed
 	HubNotAtBase                // the first of the objects that differ
 	WaitForHub                  // the change adds a safeguard
+	DescriptionEdited           // the keys of the roster
+	NothingDeploys              // the new manifests
+	ForOtherRoster              // its file
 )

@@ -1,7 +1,6 @@
 package diff
 
-// protects reports whether deleting a resource fails the check. A change cannot loosen its own check, so a
-// kind is protected if either revision's roster protects it.
+// protects reports whether deleting a resource fails the check.
 func (c *comparison) protects(r *Resource) bool {
 	resource := r.before.Resource
 	if resource == nil {
@@ -10,9 +9,6 @@ func (c *comparison) protects(r *Resource) bool {
 	// What the deletion of one of the hub's own objects takes along counts instead.
 	if resource.Emitted || r.onHub && (resource.IsArgoCDObject() || resource.MayRegisterCluster()) {
 		return false
-	}
-	if c.base.Fleet != nil && resource.IsProtected(c.base.Fleet.Protect) {
-		return true
 	}
 	return resource.IsProtected(c.head.Fleet.Protect)
 }

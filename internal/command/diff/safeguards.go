@@ -29,7 +29,7 @@ func (c *comparison) endedSafeguards() []hub.Unknown {
 	}
 	for _, before := range c.base.ApplicationSets {
 		after := c.sets[before].after
-		startsDeleting := after != nil && !c.base.Settings().Policy(before.Policy).Deletes() && c.policyOf(after).Deletes()
+		startsDeleting := after != nil && !c.policyOf(before).Deletes() && c.policyOf(after).Deletes()
 		if startsDeleting && !isSeenLive(before.Namespace) {
 			all = append(all, hub.Unknown{Subject: hub.Leftovers, Reason: hub.DeletionsStart, ApplicationSet: before.Name, Touched: true})
 		}
@@ -117,12 +117,12 @@ func gainsSyncOption(before, after []string) bool {
 // restsOnPolicy finds the workloads that only applicationsSync keeps, while the roster does not say whether the
 // controller honours it. It compares the revisions again, as a controller would that ignores it.
 func (c *comparison) restsOnPolicy(p *Plan) []hub.Unknown {
-	isStated := c.head.Settings() != nil && (c.base.Fleet == nil || c.base.Settings() != nil)
+	isStated := c.head.Settings() != nil
 	restricts := func(set *hub.ApplicationSet) bool { return set.Policy != "" && set.Policy != argocd.Sync }
 	if isStated || c.ignoresPolicies || p.Empty() || !slices.ContainsFunc(slices.Concat(c.base.ApplicationSets, c.head.ApplicationSets), restricts) {
 		return nil
 	}
-	other := &comparison{Options: c.Options, ctx: c.ctx, base: c.base, head: c.head, ignoresPolicies: true}
+	other := &comparison{options: c.options, ctx: c.ctx, base: c.base, head: c.head, ignoresPolicies: true}
 	harmedAnyway := harmedApplications(p)
 	var all []hub.Unknown
 	harmed := harmedApplications(other.changes())

@@ -86,6 +86,8 @@ func (s *side) change(change Change, placed hub.Placed) *Resource {
 	return r
 }
 
+func (s *side) isExact() bool { return s.Failure == nil && s.Unknown == nil }
+
 // checkRenders records what keeps an edited Application from being compared. Either side may be nil.
 func (c *comparison) checkRenders(t *transition, before, after *side) {
 	failedBefore := before != nil && before.Failure != nil

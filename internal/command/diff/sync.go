@@ -29,7 +29,11 @@ func (c *comparison) sync(t *transition, applied *hub.Application) {
 	}
 	c.finish(before)
 	c.finish(after)
-	c.checkRenders(t, before, after)
+	// What is unknown on both sides stays untouched by a file that only lies beside a chart, such as its README.
+	editsOnlyUnused := before.job.UsedKey == after.job.UsedKey && hasSameSpec && !movesCluster
+	if !editsOnlyUnused || before.isExact() || after.isExact() {
+		c.checkRenders(t, before, after)
+	}
 	t.releasesBefore, t.releasesAfter = before.Releases, after.Releases
 	switch {
 	case !before.HasResources() || !after.HasResources():

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"bytes"
 	"slices"
 	"sync"
 
@@ -13,8 +14,6 @@ import (
 // unknowns returns what the change touches and Roster could not check, and then the other unknowns of the
 // ApplicationSets of both revisions.
 func (c *comparison) unknowns() []hub.Unknown {
-	c.touchByGuessedFiles()
-	c.touchUnrenderedParents()
 	c.touchOwnApplications()
 	var all []hub.Unknown
 	for _, t := range c.withRoots() {
@@ -31,14 +30,30 @@ func (c *comparison) unknowns() []hub.Unknown {
 	for _, name := range failedCharts(c.base) {
 		all = append(all, hub.Unknown{Subject: hub.ChartDeletions, Name: name, Reason: hub.ChartFailed, InBase: true, Touched: true})
 	}
-	return slices.Concat(all, c.newStandbys(), c.endedSafeguards(), c.unreachedEdits(), c.filesWithOldErrors(), c.unknownsOfApplicationSets())
+	return slices.Concat(all, c.newStandbys(), c.endedSafeguards(), c.shadowedEdits(), c.filesWithOldErrors(), c.unknownsOfApplicationSets())
+}
+
+// shadowedEdits finds the edits to an object that an earlier root declares too. Only that copy is compared.
+func (c *comparison) shadowedEdits() (all []hub.Unknown) {
+	for _, r := range c.head.Shadowed {
+		isSame := func(other *hub.Resource) bool { return bytes.Equal(other.JSON, r.JSON) }
+		if !slices.ContainsFunc(c.base.Shadowed, isSame) && !slices.ContainsFunc(c.base.Roots.Resources, isSame) {
+			all = append(all, hub.Unknown{Subject: hub.AFile, Name: r.Describe(), Reason: hub.DeclaredTwice, Touched: true})
+		}
+	}
+	return all
 }
 
 // newStandbys returns the standby hubs that the change adds, unless the roster states a release that can pause
 // clusters. A failover adds none.
 func (c *comparison) newStandbys() (all []hub.Unknown) {
 	head := c.head.Fleet
-	if head == nil || head.ArgoCDIsStated && argocd.SkipReconcile.In(head.ArgoCD) {
+	if head == nil {
+		return nil
+	}
+	// Where the base states no release, the change may state it.
+	statesOne := func(r *tree.Revision) bool { return r.Fleet != nil && r.Fleet.ArgoCDIsStated }
+	if slices.ContainsFunc(c.revisions, statesOne) && argocd.SkipReconcile.In(head.ArgoCD) {
 		return nil
 	}
 	var earlierHubs []*fleet.Cluster

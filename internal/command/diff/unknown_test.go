@@ -103,7 +103,7 @@ func TestTouchingAnUnknown(t *testing.T) {
 		},
 		"a folder that no stored value can pick": {
 			storedSource(`{repoURL: https://git.test/fleet, path: "core/{{metadata.annotations.a}}"}`),
-			edits{remove("addons/a/x.yaml")}, "unchanged",
+			edits{annotate(webFile, "a: c")}, "safe",
 		},
 		"a folder that a stored value may pick through a variable": {
 			append(
@@ -127,8 +127,8 @@ func TestTouchingAnUnknown(t *testing.T) {
 			edits{put("values/a.yaml", "a: b")}, "incomplete; ?stored-value",
 		},
 		"a stored folder of another repository": {
-			storedSource(`{repoURL: https://git.test/other, path: "addons/{{metadata.annotations.a}}"}`),
-			edits{remove("addons/a/x.yaml")}, "unchanged",
+			storedSource(`{repoURL: https://git.test/other, path: "core/{{metadata.annotations.a}}"}`),
+			edits{annotate(webFile, "a: c")}, "safe",
 		},
 		"its values file": {
 			slices.Concat(opaque, edits{replace(addonsFile, `basename}}"}
@@ -149,9 +149,6 @@ func TestTouchingAnUnknown(t *testing.T) {
 		},
 		"a label that it does not":       {edits{put("old/a.yaml", applicationSet)}, edits{goldOnWest}, "safe"},
 		"an ApplicationSet in Terraform": {nil, edits{put("a.tf", `{ apiVersion = "argoproj.io/v1alpha1", kind = "ApplicationSet" }`)}, "incomplete; ?not-reached"},
-		"an AppProject that names the kind": {
-			nil, edits{put("a.yaml", "apiVersion: argoproj.io/v1alpha1\nkind: AppProject\nspec:\n  namespaceResourceWhitelist:\n  - kind: Application\n")}, "unchanged",
-		},
 		"an Application that nothing reaches": {edits{example}, edits{remove("examples/base/app.yaml")}, "incomplete; ?not-reached"},
 		"a registration":                      {nil, edits{put("terraform/north.yaml", clusterSecret)}, "incomplete; ?not-reached"},
 		"a patch over it":                     {overlay, edits{put("examples/prod/p.yaml", "[{op: remove, path: /spec}]")}, "incomplete; ?not-reached"},
@@ -204,7 +201,9 @@ func TestTouchingAnUnknown(t *testing.T) {
 			t.Errorf("%s: a stricter --fail-on passes", name)
 		}
 		for _, problem := range p.Unacknowledged(diff.FailOnUnknown) {
-			p.Allow(diff.AllowUnknown, problem.Pattern())
+			for _, pattern := range problem.Patterns() {
+				p.Allow(diff.AllowUnknown, pattern)
+			}
 		}
 		if p.Fails(diff.FailOnUnknown) {
 			t.Errorf("%s: --allow-unknown does not acknowledge it", name)

@@ -66,7 +66,7 @@ func Prepare(ctx context.Context, w workspace.Workspace, before *tree.Revision, 
 	for _, name := range slices.Sorted(maps.Keys(edited.files)) {
 		f.Files = append(f.Files, safefile.File{Path: filepath.Join(w.Root, name), Content: edited.files[name].Data})
 	}
-	f.Plan, err = diff.Compare(ctx, before, f.After, diff.Options{SameFiles: true})
+	f.Plan, err = diff.Compare(ctx, before, f.After)
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
@@ -89,7 +90,7 @@ func (s *survey) candidates() []*candidate {
 }
 
 func fileCandidate(file string) *candidate {
-	return &candidate{path: file, marker: file, root: fleet.Root{Pattern: escapeGlob(file)}}
+	return &candidate{path: file, marker: file, root: fleet.Root{Pattern: source.EscapeGlob(file)}}
 }
 
 func overlayCandidate(kustomization string) *candidate {

@@ -21,7 +21,9 @@ import (
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/engine/worker"
+	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/plan"
 )
 
 // Options lists the inputs, and the settings that the inputs do not contain.
@@ -57,8 +59,10 @@ type Result struct {
 
 	Managed, InTree int // clusters
 	Unmanaged       []Unmanaged
-	// These count what the roots lead to. Unknown are the generators that cannot be run offline.
-	Roots, Applications, ApplicationSets, Unknown int
+	// These count what the roots lead to.
+	Roots, Applications, ApplicationSets int
+	BlindSpots                           []hub.Unknown
+	NotDeployed                          []string // the patterns that the roster got
 }
 
 // Unmanaged is a cluster that the roster only describes.
@@ -88,20 +92,20 @@ func Import(ctx context.Context, options Options) (*Result, error) {
 		return nil, err
 	}
 	result := &Result{Folder: "."}
-	hub, err := in.readRepository(result)
+	roots, err := in.readRepository(result)
 	if err != nil {
 		return nil, err
 	}
 	result.Skipped = append(result.Skipped, in.skipped...)
-	if len(in.registrations) == 0 && hub.revision == nil && !diag.HasErrors(found) {
+	if len(in.registrations) == 0 && roots.revision == nil && !diag.HasErrors(found) {
 		return result, ErrNothing
 	}
-	settings, registrations := in.chooseSettings(hub.namespace)
+	settings, registrations := in.chooseSettings(roots.namespace)
 	if err := checkNames(options.Names, registrations); err != nil {
 		return nil, err
 	}
 	result.Namespace = settings.namespace
-	settings.addTree(hub, registrations)
+	settings.addTree(roots, registrations)
 	settings.templates = newEngine(ctx, options.Workers)
 	entries := parallel.Map(registrations, settings.toClusterByShape)
 	if settings.templates.err != nil {
@@ -120,8 +124,7 @@ func Import(ctx context.Context, options Options) (*Result, error) {
 		result.Roster = nil
 		return result, nil
 	}
-	result.count(in.ctx, registrations, hub)
-	return result, nil
+	return result, result.count(in.ctx, registrations, roots)
 }
 
 // readRepository finds the roots. The registrations that they render replace those that were read from their files.
@@ -164,9 +167,9 @@ func checkNames(names map[string]string, registrations []*registration) error {
 }
 
 // addTree adds the roots, and what their selectors say of purposes and labels.
-func (s *settings) addTree(hub described, registrations []*registration) {
-	s.treeFields = object.Patch(hub.fields, nil)
-	tests := labelTests(hub.revision)
+func (s *settings) addTree(roots described, registrations []*registration) {
+	s.treeFields = object.Patch(roots.fields, nil)
+	tests := labelTests(roots.revision)
 	if s.PurposeFrom != "" {
 		s.purposes = lists.SortedSet(s.purposes, selectedPurposes(tests, s.PurposeFrom))
 	}
@@ -177,15 +180,15 @@ func (s *settings) addTree(hub described, registrations []*registration) {
 	for _, r := range registrations {
 		labels = append(labels, r.labels())
 	}
-	if hub.revision != nil {
-		for _, cluster := range hub.revision.Registry.Clusters {
+	if roots.revision != nil {
+		for _, cluster := range roots.revision.Registry.Clusters {
 			labels = append(labels, cluster.Labels.Texts())
 		}
 	}
 	s.treeFields = with(s.treeFields, []string{"labelRules"}, labelRules(labels, tests, len(s.purposes) > 0))
 }
 
-func (result *Result) count(ctx context.Context, registrations []*registration, hub described) {
+func (result *Result) count(ctx context.Context, registrations []*registration, roots described) (err error) {
 	for _, r := range registrations {
 		result.Deposits = append(result.Deposits, r.deposits...)
 		if r.isUnmanaged {
@@ -194,22 +197,23 @@ func (result *Result) count(ctx context.Context, registrations []*registration, 
 			result.Managed++
 		}
 	}
-	if hub.revision == nil {
-		return
+	if roots.revision == nil {
+		return nil
 	}
-	result.Roots, result.ApplicationSets = len(object.Get[[]any](hub.fields, "roots")), len(hub.revision.ApplicationSets)
-	result.InTree = max(0, len(hub.revision.Registry.Clusters)-len(registrations))
-	for _, a := range hub.revision.Applications {
-		if a.Opaque {
-			result.Unknown++
-		} else {
+	result.Roots, result.ApplicationSets = len(object.Get[[]any](roots.fields, "roots")), len(roots.revision.ApplicationSets)
+	result.InTree = max(0, len(roots.revision.Registry.Clusters)-len(registrations))
+	for _, a := range roots.revision.Applications {
+		if !a.Opaque {
 			result.Applications++
 		}
 		for _, from := range a.Spec().AllSources() {
-			if from.Plugin != nil && from.Plugin.Name == argocd.PluginName && !hub.revision.SyncsRoster(ctx, a) {
+			if from.Plugin != nil && from.Plugin.Name == argocd.PluginName && !roots.revision.SyncsRoster(ctx, a) {
 				result.Rosters = append(result.Rosters, path.Join(from.Path, from.Plugin.Parameter("file")))
 			}
 		}
 	}
 	result.Rosters = lists.SortedSet(result.Rosters)
+	result.NotDeployed = object.Strings(roots.fields, "notDeployed")
+	result.BlindSpots, err = plan.BlindSpots(ctx, roots.revision)
+	return err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
@@ -62,6 +63,13 @@ func (s *survey) describe(clusters []*registration) (described, error) {
 	}
 	if settings := s.settingsField(revision); len(settings) > 0 {
 		d.fields["argocdSettings"] = settings
+	}
+	if err != nil {
+		return d, err
+	}
+	patterns, err := s.notDeployed(d.revision)
+	if len(patterns) > 0 {
+		d.fields["notDeployed"] = toAnySlice(patterns)
 	}
 	return d, err
 }
@@ -156,7 +164,7 @@ func (s *survey) widestPattern(file string, roots map[string]bool) string {
 		holdsRoster := isBelow(s.folder, folder)
 		return folder != "." && !holdsRoster && !slices.ContainsFunc(files, func(other string) bool { return !roots[other] })
 	}
-	fromRoster := func(name string) string { return escapeGlob(relativeTo(s.folder, name)) }
+	fromRoster := func(name string) string { return source.EscapeGlob(relativeTo(s.folder, name)) }
 	pattern, covered := fromRoster(file), 0
 	if siblings := matches(path.Dir(file), false); onlyRoots(path.Dir(file), siblings) {
 		pattern, covered = fromRoster(path.Dir(file))+"/*"+extension, len(siblings)
@@ -173,10 +181,6 @@ func relativeTo(folder, name string) string {
 	relative, _ := filepath.Rel(folder, name) // both start at the repository's root
 	return filepath.ToSlash(relative)
 }
-
-var globCharacter = regexp.MustCompile(`[*?\[\]{}\\]`)
-
-func escapeGlob(name string) string { return globCharacter.ReplaceAllString(name, `\$0`) }
 
 var placeholderText = regexp.MustCompile(`(?i)example\.(com|org|net)|change[-_ ]?me|replace[-_ ]?me|placeholder|^<.*>$|//[<.]|\bxxx|\byour[-_]|\bmy-?cluster\b|^cluster-?name$|^todo$`)
 

@@ -16,7 +16,7 @@ import (
 
 // Keys in the order in which a person would write them. Others follow, sorted.
 var keyOrder = strings.Fields(`apiVersion namespace argocdVersion externalSecretsVersion purposes singleActive
-	repository roots argocdSettings labelRules defaults clusters
+	repository roots notDeployed argocdSettings labelRules defaults clusters
 	path name secretKey cert username key property managed purpose active inCluster server labels annotations store refreshInterval onePasswordItem auth tls command args env`)
 
 func write(header, defaults object.Object, clusters []object.Object) []byte {

@@ -30,6 +30,7 @@ const (
 	RefreshAnnotation          = KeyPrefix + "refresh"
 	SyncWaveAnnotation         = KeyPrefix + "sync-wave"
 	HookDeletePolicyAnnotation = KeyPrefix + "hook-delete-policy"
+	GeneratePathsAnnotation    = KeyPrefix + "manifest-generate-paths"
 	HookAnnotation             = KeyPrefix + "hook"
 
 	// Argo CD sets ManagedByAnnotation to ManagedByValue on a cluster Secret that it has written.
@@ -61,7 +62,8 @@ func HasResourcesFinalizer(finalizers []string) bool {
 // GoTemplateOptions are the valid entries of goTemplateOptions. Go's template engine panics on any other.
 var GoTemplateOptions = []string{"missingkey=error", "missingkey=zero", "missingkey=default", "missingkey=invalid"}
 
-// IsKustomization reports a file that makes its folder a Kustomize source.
-func IsKustomization(file string) bool {
-	return slices.Contains([]string{"kustomization.yaml", "kustomization.yml", "Kustomization"}, path.Base(file))
-}
+// KustomizationNames are the names of a file that makes its folder a Kustomize source.
+var KustomizationNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
+
+// IsKustomization reports such a file.
+func IsKustomization(file string) bool { return slices.Contains(KustomizationNames, path.Base(file)) }

@@ -3,6 +3,7 @@ package argocd
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 )
 
 // Source is where an Application's manifests come from.
@@ -52,6 +53,18 @@ func (k *Kustomize) isEmpty() bool {
 	maps := len(k.CommonLabels) + len(k.CommonAnnotations)
 	texts := cmp.Or(k.NamePrefix, k.NameSuffix, k.Namespace, k.KubeVersion, k.Version)
 	return lists+maps == 0 && texts == "" && !k.IgnoreMissingComponents
+}
+
+// HelmFiles returns the values files and the file parameters, as they are written.
+func (s Source) HelmFiles() []string {
+	if s.Helm == nil {
+		return nil
+	}
+	files := slices.Clone(s.Helm.ValueFiles)
+	for _, parameter := range s.Helm.FileParameters {
+		files = append(files, parameter.Path)
+	}
+	return files
 }
 
 // HasValuesObject reports whether valuesObject is set. Even an empty one makes Argo CD ignore values.

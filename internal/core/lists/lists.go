@@ -3,8 +3,10 @@
 package lists
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // Filter returns the items that pass the test, in their order.
@@ -13,7 +15,7 @@ func Filter[T any](all []T, keep func(T) bool) []T {
 }
 
 // SortedSet returns the strings of all the lists, sorted and without repeats.
-func SortedSet(lists ...[]string) []string {
+func SortedSet[S ~string](lists ...[]S) []S {
 	all := slices.Concat(lists...)
 	slices.Sort(all)
 	return slices.Compact(all)
@@ -22,4 +24,13 @@ func SortedSet(lists ...[]string) []string {
 // KeysOfBoth returns the keys that either map has, sorted.
 func KeysOfBoth[V any](a, b map[string]V) []string {
 	return SortedSet(slices.Collect(maps.Keys(a)), slices.Collect(maps.Keys(b)))
+}
+
+// FirstFew joins the first three names, and counts the rest.
+func FirstFew(names []string) string {
+	const most = 3
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
 }

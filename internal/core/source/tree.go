@@ -116,10 +116,14 @@ func (w *walk) ReadDir(name string) ([]fs.DirEntry, error) {
 	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return IsGit(e.Name()) }), err
 }
 
+var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
+
+// EscapeGlob returns the pattern that matches just this path.
+func EscapeGlob(name string) string { return globEscaper.Replace(name) }
+
 // glob returns the real paths of the matching files, sorted, or else a match that lies outside.
 func glob(fsys fs.FS, dir, pattern string) (files []string, outside string, err error) {
-	escaped := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(dir)
-	full := path.Join(escaped, pattern)
+	full := path.Join(EscapeGlob(dir), pattern)
 	if path.IsAbs(pattern) || !fs.ValidPath(full) {
 		return nil, pattern, nil
 	}

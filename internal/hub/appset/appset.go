@@ -31,7 +31,8 @@ type Result struct {
 	Failed       bool                  // the controller would create, change and delete nothing
 	FailsFor     map[*hub.Cluster]bool // the clusters for which the template fails
 	Selections   []hub.Selection
-	Files        []string // those of the current revision that its git generators take parameters from
+	Unselected   []diag.Position // of the selectors that give no row
+	Files        []string        // those of the current revision that its git generators take parameters from
 	Unknown      []hub.Unknown
 	Findings     finding.List
 }

@@ -63,6 +63,18 @@ func (r *run) checkSelectors() {
 	}
 }
 
+// selectsNothing leaves out what is no sign of a cluster that Roster lacks: an override, the selector of one of the
+// roster's charts, and a generator that is unknown or has failed.
+func (r *run) selectsNothing(s selection) bool {
+	switch {
+	case len(s.Selector) == 0 || s.overrides || r.deploysChart() || r.failed || r.clustersAreUnlisted():
+		return false
+	case hasTags(s.Selector.String()):
+		return len(r.applications) == 0
+	}
+	return len(s.Clusters) == 0
+}
+
 func (r *run) checkPurposes(s selection, index int) {
 	requirement := s.Selector[index]
 	takesStandbys := requirement.Operator == "In" && !s.Selector.Uses(fleet.ActiveLabel) && !s.overrides && !r.deploysChart()

@@ -213,6 +213,9 @@ func (r *run) result() (*Result, error) {
 	result := &Result{Applications: r.applications, Failed: r.failed, FailsFor: r.failsFor, Files: r.files, Findings: r.found}
 	for _, s := range r.selections {
 		result.Selections = append(result.Selections, s.Selection)
+		if r.selectsNothing(s) {
+			result.Unselected = append(result.Unselected, r.set.Locate(s.path...))
+		}
 	}
 	for key, clusters := range r.unknown {
 		result.Unknown = append(result.Unknown, hub.Unknown{

@@ -27,9 +27,8 @@ type Options struct {
 	// IsUnmerged, if it is set, names the commits of this repository that must not be read.
 	IsUnmerged func(commit string) bool
 
-	// These come from the other side of a diff. They count as if the roster listed them, if they exist.
+	// AlsoListed comes from the other side of a diff. Its files count as if the roster listed them, if they exist.
 	AlsoListed []string
-	AlsoRoots  Roots
 }
 
 // Evaluate works out what is on the hub. It renders the roster's charts, and the sources of the Applications
@@ -41,6 +40,7 @@ func (r *Revision) Evaluate(ctx context.Context, options Options) error {
 	r.found, r.Hub = nil, Hub{Registry: hub.NewRegistry(nil)}
 	defer r.finishFindings()
 	r.connect(ctx, options)
+	r.jobs.Clear()
 	w := newWalk(ctx, r, options)
 	r.walk = w
 	if err := w.readStatic(); err != nil || !r.Valid() {
@@ -74,7 +74,7 @@ func (r *Revision) connect(ctx context.Context, options Options) {
 }
 
 func (r *Revision) renderCharts(ctx context.Context) (err error) {
-	renderer := chart.NewRenderer(r.Repository.FS, r.Fleet, r.Session.Workers)
+	renderer := chart.NewRenderer(r.Repository.FS, cmp.Or(r.written, r.Fleet), r.Session.Workers)
 	renderer.Progress, renderer.Seed = r.Session.Progress, r.Session.Seed
 	r.Releases, err = renderer.RenderAll(ctx, &r.found)
 	r.releases = make(map[releaseKey]*chart.Rendered, len(r.Releases))

@@ -24,9 +24,13 @@ func (r *Revision) ListedFiles() []string {
 	if r.Fleet == nil {
 		return nil
 	}
-	reader := source.Reader{FS: r.Repository.FS, Found: new(finding.List)} // Evaluate reports the problems
-	var files []string
-	for _, pattern := range r.Fleet.ExistingApplicationSets {
+	return r.matches(r.Fleet.ExistingApplicationSets)
+}
+
+// matches returns the files that some of the roster's patterns match.
+func (r *Revision) matches(patterns []string) (files []string) {
+	reader := source.Reader{FS: r.Repository.FS, Found: new(finding.List)} // the problems are reported elsewhere
+	for _, pattern := range patterns {
 		matches, _ := reader.Glob(path.Dir(r.Fleet.File), pattern, diag.Position{})
 		files = append(files, matches...)
 	}
@@ -118,16 +122,23 @@ func (w *walk) addListed(file string, data []byte) {
 		w.TreeFindings = append(w.TreeFindings, problems...)
 	}
 	w.Roots.Files = append(w.Roots.Files, file)
+	var others []*hub.Resource
+	isApplied := len(problems) > 0
 	for _, n := range withoutLists(documents) {
 		obj := objectIn(n)
 		resource := hub.ResourceOf(obj, n.Pos)
-		if resource.Kind != argocd.KindApplicationSet && !resource.IsArgoCDObject() {
-			continue
+		isMember := resource.Kind == argocd.KindApplicationSet || resource.IsArgoCDObject()
+		if isMember {
+			isApplied = true
+			w.static = append(w.static, w.newMember(obj, w.Fleet.Namespace, hub.Origin{Kind: hub.FromFile, Locator: n}))
 		}
-		w.static = append(w.static, w.newMember(obj, w.Fleet.Namespace, hub.Origin{Kind: hub.FromFile, Locator: n}))
-		if resource.Kind == argocd.KindAppProject {
-			w.Roots.Resources = append(w.Roots.Resources, resource)
+		if !isMember || resource.Kind == argocd.KindAppProject {
+			others = append(others, resource)
 		}
+	}
+	// Whatever applies Argo CD's objects applies the rest of their file too.
+	if isApplied && !argocd.IsKustomization(file) {
+		w.RootFiles, w.Roots.Resources = append(w.RootFiles, file), append(w.Roots.Resources, others...)
 	}
 }
 

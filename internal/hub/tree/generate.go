@@ -6,6 +6,7 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/appset"
 )
@@ -74,6 +75,11 @@ func (w *walk) reportApplicationSets() {
 	for _, set := range w.ApplicationSets {
 		result := w.generated[generation{set, w.Registry}]
 		set.Failed, set.Selections = result.Failed, result.Selections
+		set.SelectsNoCluster = slices.ContainsFunc(result.Unselected, func(at diag.Position) bool {
+			var found finding.List
+			found.Add(finding.EmptySelector, at, "the selector matches no cluster")
+			return len(source.Finish(w.Repository.FS, found)) > 0
+		})
 		w.report(&set.Node, result.Findings)
 		lacksClusters := slices.ContainsFunc(result.Unknown, func(u hub.Unknown) bool { return u.Reason == hub.NoClusters })
 		if lacksClusters && !saidNoClusters { // once, since every ApplicationSet has the same cause

@@ -1,10 +1,6 @@
 package tree
 
 import (
-	"path"
-
-	"github.com/argocd-roster/roster/generator/diag"
-	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/labelrule"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
@@ -63,7 +59,7 @@ func (r *Revision) CheckMatches() {
 	}
 	for _, m := range r.walk.members {
 		if m.applicationSet != nil {
-			valuesFiles = append(valuesFiles, r.walk.generated[generation{m.applicationSet, r.Registry}].Files...)
+			valuesFiles = append(valuesFiles, r.GeneratorFiles(m.applicationSet)...)
 		}
 		if m.mayHoldHelmValues() {
 			withInlineValues = append(withInlineValues, m.Locate("metadata", "name").File)
@@ -72,6 +68,7 @@ func (r *Revision) CheckMatches() {
 	mismatch.CheckInlineValues(fsys, withInlineValues, &r.found)
 	mismatch.CheckValuesFiles(fsys, valuesFiles, &r.found)
 	r.checkIncludedFiles()
+	r.checkNotDeployed()
 }
 
 func (m *member) mayHoldHelmValues() bool {
@@ -90,12 +87,8 @@ func (r *Revision) checkIncludedFiles() {
 	for _, cluster := range r.Fleet.Clusters {
 		holdsCluster[cluster.Source.Locate("name").File] = true
 	}
-	reader := source.Reader{FS: r.Repository.FS, Found: new(finding.List)} // the generator has reported the problems
-	for _, pattern := range r.Fleet.Include {
-		files, _ := reader.Glob(path.Dir(r.Fleet.File), pattern, diag.Position{})
-		for _, file := range lists.Filter(files, func(file string) bool { return !holdsCluster[file] }) {
-			data, _ := source.ReadFile(r.Repository.FS, file)
-			mismatch.CheckEmpty(file, source.Decode(data), &r.found)
-		}
+	for _, file := range lists.Filter(r.matches(r.Fleet.Include), func(file string) bool { return !holdsCluster[file] }) {
+		data, _ := source.ReadFile(r.Repository.FS, file)
+		mismatch.CheckEmpty(file, source.Decode(data), &r.found)
 	}
 }

@@ -54,6 +54,9 @@ func Refresh(ctx context.Context, base, head *Revision, state *live.State) ([]hu
 	}
 	f.joinGeneratedLeftovers()
 	f.refreshApplications(finalizersInGit)
+	for _, set := range slices.Concat(base.ApplicationSets, head.ApplicationSets) {
+		set.SelectsNoCluster = false // the hub has shown all its clusters
+	}
 	return slices.SortedFunc(maps.Keys(f.differing), compareIDs), nil
 }
 

@@ -101,7 +101,8 @@ func (r *Revision) prepareRelease(a *hub.Application, key releaseKey) *Job {
 	for _, resource := range first.Resources {
 		digest.Write(resource.JSON)
 	}
-	return &Job{Key: [sha256.Size]byte(digest.Sum(nil)), run: func(ctx context.Context, again bool) (*Render, error) {
+	sum := [sha256.Size]byte(digest.Sum(nil))
+	return &Job{Key: sum, UsedKey: sum, run: func(ctx context.Context, again bool) (*Render, error) {
 		if !again {
 			return first, nil
 		}

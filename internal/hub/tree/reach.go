@@ -6,34 +6,9 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
-	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/hub"
 )
-
-// ReachedFiles returns the files that a root, existingApplicationSets or the source of an Application reads.
-func (r *Revision) ReachedFiles(ctx context.Context) (map[string]bool, error) {
-	reached := map[string]bool{}
-	add := func(files []string) {
-		for _, file := range files {
-			reached[file] = true
-		}
-	}
-	add(r.Roots.rendered)
-	// A pattern may match a kustomization or its patches too. Roster reads those, and does not apply them.
-	add(lists.Filter(r.Roots.Files, func(file string) bool {
-		return declaresHubObject(r.Repository.FS, file) && !argocd.IsKustomization(file)
-	}))
-	for _, resource := range r.Roots.Resources {
-		reached[resource.From.File] = true
-	}
-	for _, a := range r.Applications {
-		job, err := r.Prepare(ctx, a)
-		if err != nil {
-			return nil, err
-		}
-		add(job.Files)
-	}
-	return reached, nil
-}
 
 // Produced returns the files that the tree turns into objects, and the folders that it looks for them in. It leaves
 // out a source that may deploy to the hub and that Roster cannot follow, since nothing shows what that produces.
@@ -53,31 +28,70 @@ func (r *Revision) Produced(ctx context.Context) (files, folders []string, err e
 	return files, folders, nil
 }
 
-// OutsideRoster leaves out the files that are part of the roster: itself, its includes, and its charts.
-func (r *Revision) OutsideRoster(files []string) []string {
-	if r.Fleet == nil {
-		return slices.Clone(files)
-	}
-	own := map[string]bool{r.Fleet.File: true}
-	for _, cluster := range r.Fleet.Clusters {
-		own[cluster.Source.Locate().File] = true
-	}
-	for _, c := range r.Fleet.Charts {
-		for _, release := range c.Releases {
-			own[release.Path] = true
+// Jobs returns the job of each Application. It does not gather again what has been gathered already.
+func (r *Revision) Jobs(ctx context.Context, applications []*hub.Application) ([]*Job, error) {
+	return finding.Collect(applications, new(finding.List), func(a *hub.Application, _ *finding.List) (*Job, error) {
+		if job, isKnown := r.jobs.Load(a); isKnown {
+			return job.(*Job), nil
 		}
-	}
-	return lists.Filter(files, func(file string) bool { return closestAbove(file, func(name string) bool { return own[name] }) == "" })
+		return r.Prepare(ctx, a)
+	})
 }
 
-// closestAbove returns the file, or the closest folder above it, that is wanted. It returns "" if there is none.
-func closestAbove(file string, wanted func(string) bool) string {
-	for name := file; ; name = path.Dir(name) {
-		if wanted(name) {
-			return name
-		}
-		if name == "." {
-			return ""
+// GeneratorFiles returns the files that an ApplicationSet's git generators take parameters from.
+func (r *Revision) GeneratorFiles(set *hub.ApplicationSet) []string {
+	return r.walk.generated[generation{set, r.Registry}].Files
+}
+
+// RosterFiles returns what the generator and the sidecar read: the roster, its included files, and its charts'
+// folders, values files and values templates.
+func (r *Revision) RosterFiles() []string {
+	f := r.written
+	if f == nil {
+		return nil
+	}
+	files := append([]string{f.File}, r.matches(f.Include)...)
+	for _, access := range f.Access {
+		if access.ValuesTemplate != "" {
+			files = append(files, path.Join(path.Dir(f.File), access.ValuesTemplate))
 		}
 	}
+	for _, c := range f.Charts {
+		for _, release := range c.Releases {
+			files = append(append(files, release.Path), release.ValueFiles...)
+		}
+	}
+	return files
+}
+
+// Place says which files a source or a git generator reads.
+type Place int
+
+// The places.
+const (
+	Elsewhere       Place = iota // another repository, or a chart repository
+	ThisRevision                 // the revision that is being evaluated
+	OtherRevision                // a tag, a commit or another branch of this repository
+	GuessedRevision              // HEAD, which is taken to be another branch only by a guess
+)
+
+// PlaceOf returns where a source's files are.
+func (r *Revision) PlaceOf(from argocd.Source) Place {
+	branches := r.resolver.Branches
+	tracksHead := from.TargetRevision == "" || from.TargetRevision == "HEAD"
+	switch {
+	case from.Chart != "" || !r.resolver.IsOwn(from.RepoURL):
+		return Elsewhere
+	case r.resolver.IsCurrent(from.TargetRevision):
+		return ThisRevision
+	case tracksHead && branches.DefaultIsGuessed && r.resolver.Revision == "HEAD":
+		return GuessedRevision
+	}
+	return OtherRevision
+}
+
+// IsDownloaded reports whether Roster has the other repository that a source names.
+func (r *Revision) IsDownloaded(ctx context.Context, from argocd.Source) bool {
+	_, err := r.resolver.Open(ctx, from.RepoURL, from.TargetRevision)
+	return err == nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/schema"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reposerver"
+	"github.com/argocd-roster/roster/internal/repo/revisions"
 )
 
 // Job is an Application's sources with their files gathered, ready to render.
@@ -21,8 +22,13 @@ type Job struct {
 	// Key is equal for two jobs that have the same result, in any revision. For a source that cannot be
 	// rendered, it is equal unless something that the source reads differs.
 	Key reposerver.Key
-	// Files and Folders are what it reads of the repository.
+	// UsedKey leaves out the files that only lie in a chart's folder.
+	UsedKey reposerver.Key
+	// Files and Folders are what it reads of the repository, and Sources the folders there that it renders.
 	Files, Folders []string
+	Sources        []reposerver.Folder
+	// CannotRender is set if it is known to fail or to be unknown. Render then starts no worker.
+	CannotRender bool
 
 	readsElsewhere bool // it reads another repository or revision too
 	run            func(ctx context.Context, again bool) (*Render, error)
@@ -53,14 +59,12 @@ type Render struct {
 func (r *Render) HasResources() bool { return r.Failure == nil && (r.Unknown == nil || r.Partial) }
 
 // add takes in the render of one root's source, apart from its resources.
-func (r *Render) add(root *Render, folder string) {
+func (r *Render) add(root *Render) {
 	r.Files, r.remotes = append(r.Files, root.Files...), append(r.remotes, root.remotes...)
 	r.rendered = append(r.rendered, root.Files...)
 	if root.Unknown != nil {
 		r.key = sha256.Sum256(slices.Concat(r.key[:], root.key[:]))
-		unknown := *root.Unknown
-		unknown.Application = "the root " + folder
-		r.Unknown, r.Partial = &unknown, true
+		r.Unknown, r.Partial = root.Unknown, true
 	}
 }
 
@@ -85,6 +89,14 @@ func (r *Revision) Render(ctx context.Context, a *hub.Application) (*Render, err
 
 // Prepare gathers what rendering an Application from this revision's files takes.
 func (r *Revision) Prepare(ctx context.Context, a *hub.Application) (*Job, error) {
+	job, err := r.prepare(ctx, a)
+	if err == nil {
+		r.jobs.Store(a, job)
+	}
+	return job, err
+}
+
+func (r *Revision) prepare(ctx context.Context, a *hub.Application) (*Job, error) {
 	spec := a.Spec()
 	if plugin := r.ownPlugin(ctx, spec); plugin != nil {
 		return r.prepareOwn(a, plugin), nil
@@ -107,13 +119,16 @@ func (r *Revision) Prepare(ctx context.Context, a *hub.Application) (*Job, error
 		render := &Render{
 			Resources: finished.resources, Releases: prepared.Releases, Files: prepared.Files, Values: prepared.Values,
 			HasChart: prepared.HasChart,
-			key:      prepared.Key, remotes: prepared.Remotes,
+			key:      prepared.UsedKey, remotes: prepared.Remotes,
 		}
 		r.explain(a, spec, finished.problem, render)
 		return render, finished.err
 	}
 	readsElsewhere := len(prepared.Files) == 0 || slices.ContainsFunc(prepared.Remotes, func(url string) bool { return !r.resolver.IsOwn(url) })
-	return &Job{Key: prepared.Key, Files: prepared.Files, Folders: prepared.Folders, readsElsewhere: readsElsewhere, run: run}, nil
+	return &Job{
+		Key: prepared.Key, UsedKey: prepared.UsedKey, Files: prepared.Files, Folders: prepared.Folders, Sources: prepared.Sources,
+		CannotRender: prepared.Problem != nil, readsElsewhere: readsElsewhere, run: run,
+	}, nil
 }
 
 func (r *Revision) request(a *hub.Application, spec argocd.ApplicationSpec) reposerver.Request {
@@ -123,7 +138,8 @@ func (r *Revision) request(a *hub.Application, spec argocd.ApplicationSpec) repo
 		DestinationNamespace: a.Destination.Namespace.Text,
 	}
 	if cluster := r.Registry.DeploysTo(a); cluster != nil && cluster.Entry != nil {
-		request.KubeVersion, request.APIVersions = cluster.Entry.KubeVersion, cluster.Entry.APIVersions
+		entry := cmp.Or(r.capabilities[cluster.Entry.Name], cluster.Entry)
+		request.KubeVersion, request.APIVersions = entry.KubeVersion, entry.APIVersions
 	}
 	return request
 }
@@ -181,9 +197,11 @@ func (r *Revision) explain(a *hub.Application, spec argocd.ApplicationSpec, prob
 
 // UnknownAbout starts an unknown about one of the revision's Applications. The caller adds the reason.
 func (r *Revision) UnknownAbout(a *hub.Application, subject hub.Subject) *hub.Unknown {
-	return &hub.Unknown{
-		Subject: subject, Application: a.Name, ApplicationSet: a.ApplicationSetName(), Clusters: []string{r.Registry.ClusterKey(a)},
+	name := a.Name
+	if sources := a.Spec().AllSources(); len(sources) == 1 && sources[0].RepoURL == revisions.ThisRepository {
+		name = "the root " + sources[0].Path
 	}
+	return &hub.Unknown{Subject: subject, Application: name, ApplicationSet: a.ApplicationSetName(), Clusters: []string{r.Registry.ClusterKey(a)}}
 }
 
 // fail blames the file that the renderer names, or else the source's field.

@@ -32,16 +32,20 @@ type Revision struct {
 	// Evaluate sets these. With an invalid roster, they are empty.
 	Hub
 	Releases []*chart.Rendered
-	Roots    *Render // the objects under roots, and the AppProjects in listed files
+	Roots    *Render // the objects under roots, and those of listed files that are no Applications or ApplicationSets
+
+	written      *fleet.Fleet              // the roster as the sidecar reads it. Fleet differs under another description of the hub.
+	description  *description              // set under another revision's description
+	capabilities map[string]*fleet.Cluster // the entries whose kubeVersion and apiVersions count, if not its own
 
 	rosterFindings []diag.Finding // without the one that there is nothing to generate
-	onlyPreviews   bool           // the roster has roots, and no clusters or ApplicationSets of its own
 	adopted        []*hub.Cluster // the unmanaged clusters of the roster that Adopt was given
 	found          finding.List
 	walk           *walk // of the last call of Evaluate, which Refresh continues
 	resolver       *revisions.Resolver
 	server         *reposerver.Server
 	rendered       sync.Map // the key of each job that has run, to its resources
+	jobs           sync.Map // each Application that has been prepared, to its job
 	releases       map[releaseKey]*chart.Rendered
 }
 
@@ -52,6 +56,10 @@ type Hub struct {
 	Applications    []*hub.Application // sorted by name
 	Projects        []*hub.Project
 	Unknown         []hub.Unknown
+
+	RootFiles   []string           // that patterns match, and that hold objects or do not parse
+	RootSources []*hub.Application // one for each root that is a source
+	Shadowed    []*hub.Resource    // objects under roots that an earlier root declares differently
 
 	SecondRegistrations []SecondRegistration
 	// OtherParents are the Applications that render an object which counts as another's, or as Roster's own.
@@ -67,31 +75,15 @@ func Generate(repository repo.Repository, file string, options generator.Options
 		return nil, err
 	}
 	r := Empty(session)
-	r.Result, r.Repository = result, repository
+	r.Result, r.Repository, r.written = result, repository, result.Fleet
 	r.rosterFindings = slices.DeleteFunc(slices.Clone(result.Findings), finding.NothingToGenerate.Is)
 	r.Findings = r.rosterFindings
-	if f := result.Fleet; f != nil {
-		r.onlyPreviews = len(f.Roots) > 0 && len(f.Clusters) == 0 && len(f.ApplicationSets) == 0
-	}
 	return r, nil
 }
 
 // Empty is a revision without a roster.
 func Empty(session *Session) *Revision {
 	return &Revision{Result: &generator.Result{}, Session: session, Hub: Hub{Registry: hub.NewRegistry(nil)}, Roots: &Render{}}
-}
-
-// Adopt gives a revision without a roster the settings of another's, and none of its objects. It can then
-// follow that roster's roots and listed files, to show the hub as it was before Roster. It also gets the
-// unmanaged clusters, since adding a roster does not change what another tool registers.
-func (r *Revision) Adopt(other *Revision) {
-	f := other.Fleet
-	r.Fleet = &fleet.Fleet{
-		File: f.File, Namespace: f.Namespace, ArgoCD: f.ArgoCD, Repository: f.Repository, ArgoCDSettings: f.ArgoCDSettings, Source: f.Source,
-	}
-	r.Repository.Identify = other.Repository.Identify
-	r.onlyPreviews = other.onlyPreviews
-	r.adopted = hub.UnmanagedClusters(f)
 }
 
 // IsDefaultBranch reports whether a branch is the repository's default branch, or repository.revision.
@@ -133,8 +125,20 @@ func (r *Revision) CheckStable(ctx context.Context) error {
 // Controller is the revision's ApplicationSet controller, for a hub with these clusters.
 func (r *Revision) Controller(clusters *hub.Registry) appset.Controller {
 	return appset.Controller{
-		Fleet: r.Fleet, Registry: clusters, Repositories: r.resolver, Workers: r.Session.Workers, OnlyPreviews: r.onlyPreviews,
+		Fleet: r.Fleet, Registry: clusters, Repositories: r.resolver, Workers: r.Session.Workers, OnlyPreviews: r.onlyPreviews(),
 	}
+}
+
+// onlyPreviews reports a roster that has roots, and no clusters or ApplicationSets of its own.
+func (r *Revision) onlyPreviews() bool {
+	f := r.Fleet
+	if r.written == nil && r.description == nil { // import, which tries roots before it knows the clusters
+		return false
+	}
+	if r.written == nil {
+		f = r.description.of.Fleet
+	}
+	return len(f.Roots) > 0 && len(f.Clusters) == 0 && len(f.ApplicationSets) == 0
 }
 
 // Objects returns the objects that Roster emits.

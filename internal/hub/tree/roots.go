@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"bytes"
 	"cmp"
 	"path"
 	"slices"
@@ -11,7 +12,6 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
-	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -22,62 +22,38 @@ import (
 // RootsName stands where a report names the Application of a resource, for one that is applied under roots.
 const RootsName = "(roots)"
 
-// Roots are a roster's roots, with the folder that their patterns start from.
-type Roots struct {
-	Folder string
-	List   []fleet.Root
-}
-
-// OwnRoots returns the roots that the revision's roster lists.
-func (r *Revision) OwnRoots() Roots {
-	if r.Fleet == nil {
-		return Roots{}
-	}
-	return Roots{Folder: path.Dir(r.Fleet.File), List: r.Fleet.Roots}
-}
-
-// Without returns the roots that the others do not have.
-func (r Roots) Without(others Roots) Roots {
-	r.List = lists.Filter(r.List, func(root fleet.Root) bool {
-		return !slices.ContainsFunc(others.List, func(other fleet.Root) bool {
-			if root.Source != nil {
-				return object.Equal(root.Source, other.Source)
-			}
-			return path.Join(r.Folder, root.Pattern) == path.Join(others.Folder, other.Pattern)
-		})
-	})
-	return r
+// rootList is some roots, with the folder that their patterns start from.
+type rootList struct {
+	folder string
+	roots  []fleet.Root
+	// isRequired is false for another revision's roots, which this one need not have.
+	isRequired bool
+	// counts, if it is set, takes the files of a root, and says whether its objects are on the hub.
+	counts func(files ...string) bool
 }
 
 // readRoots adds the objects under roots, and returns the files that their patterns match.
-func (w *walk) readRoots() ([]string, error) {
-	var files []string
-	read := func(roots Roots, found *finding.List, required bool) error {
-		for i, root := range roots.List {
+func (w *walk) readRoots() (files []string, err error) {
+	for _, list := range w.rootLists() {
+		for i, root := range list.roots {
 			at := hub.Within(w.Fleet.Source, "roots", strconv.Itoa(i))
-			var err error
 			if root.Source != nil {
-				err = w.renderRoot(root.Source, at, required)
+				err = w.renderRoot(list, root.Source, at)
 			} else {
-				files, err = w.readRootFiles(roots.Folder, root.Pattern, at.Locate(), files, found)
+				files, err = w.readRootFiles(list, root.Pattern, at.Locate(), files)
 			}
 			if err != nil {
-				return err
+				return nil, err
 			}
 		}
-		return nil
 	}
-	if err := read(w.OwnRoots(), &w.found, true); err != nil {
-		return nil, err
-	}
-	err := read(w.options.AlsoRoots, new(finding.List), false) // this revision need not have them
-	return files, err
+	return files, nil
 }
 
-func (w *walk) readRootFiles(folder, pattern string, at diag.Position, done []string, found *finding.List) ([]string, error) {
+func (w *walk) readRootFiles(list rootList, pattern string, at diag.Position, done []string) ([]string, error) {
 	var problems finding.List
 	reader := &source.Reader{FS: w.Repository.FS, Found: &problems}
-	matches, err := reader.Glob(folder, pattern, at)
+	matches, err := reader.Glob(list.folder, pattern, at)
 	if err != nil {
 		return nil, err
 	}
@@ -85,9 +61,11 @@ func (w *walk) readRootFiles(folder, pattern string, at diag.Position, done []st
 	if len(problems) == 1 && finding.NoMatch.Is(problems[0]) && strings.Contains(pattern, "*") && len(w.Fleet.Roots) > 1 {
 		problems = problems.AsWarnings()
 	}
-	*found = append(*found, problems...)
+	if list.isRequired {
+		w.found = append(w.found, problems...)
+	}
 	for _, file := range matches {
-		if slices.Contains(done, file) {
+		if slices.Contains(done, file) || list.counts != nil && !list.counts(file) {
 			continue
 		}
 		done, w.Roots.Files = append(done, file), append(w.Roots.Files, file)
@@ -96,28 +74,34 @@ func (w *walk) readRootFiles(folder, pattern string, at diag.Position, done []st
 		if err != nil {
 			return nil, err
 		}
-		if !ok {
-			continue
-		}
-		mismatch.CheckEmpty(file, source.Decode(data), &w.found)
-		documents := w.parseRootFile(file, data)
-		for _, document := range documents {
-			mismatch.CheckKind(document, &w.found)
-		}
-		for _, n := range withoutLists(documents) {
-			obj := objectIn(n)
-			if obj["kind"] != "Kustomization" && obj["kind"] != "Component" {
-				w.addRootObject(hub.ResourceOf(obj, n.Pos), obj, n)
-			}
+		if !ok || w.addRootFile(list, file, data) {
+			w.RootFiles = append(w.RootFiles, file)
 		}
 	}
 	return done, nil
 }
 
+// addRootFile reports whether the file has anything to apply. A pattern may also match a kustomization, or values.
+func (w *walk) addRootFile(list rootList, file string, data []byte) (isApplied bool) {
+	mismatch.CheckEmpty(file, source.Decode(data), &w.found)
+	documents, parses := w.parseRootFile(file, data)
+	for _, document := range documents {
+		mismatch.CheckKind(document, &w.found)
+	}
+	for _, n := range withoutLists(documents) {
+		obj := objectIn(n)
+		if obj["kind"] != "Kustomization" && obj["kind"] != "Component" {
+			w.addRootObject(list, hub.ResourceOf(obj, n.Pos), obj, n)
+			isApplied = true
+		}
+	}
+	return isApplied || !parses
+}
+
 // parseRootFile only warns of a repeated key, since Argo CD takes its last value.
-func (w *walk) parseRootFile(file string, data []byte) []*source.Node {
+func (w *walk) parseRootFile(file string, data []byte) (documents []*source.Node, parses bool) {
 	var problems finding.List
-	documents, _ := source.Parse(file, data, &problems)
+	documents, parses = source.Parse(file, data, &problems)
 	for _, problem := range problems {
 		if finding.DuplicateKey.Is(problem) {
 			w.TreeFindings = append(w.TreeFindings, problem)
@@ -125,17 +109,20 @@ func (w *walk) parseRootFile(file string, data []byte) []*source.Node {
 			w.found = append(w.found, problem)
 		}
 	}
-	return documents
+	return documents, parses
 }
 
 // addRootObject keeps the first of two objects with one identity.
-func (w *walk) addRootObject(resource *hub.Resource, obj object.Object, locator diag.Locator) {
+func (w *walk) addRootObject(list rootList, resource *hub.Resource, obj object.Object, locator diag.Locator) {
 	key := resource.ResourceKey
 	key.Namespace = cmp.Or(key.Namespace, w.Fleet.Namespace)
-	if w.rootKeys[key] {
+	if first := w.rootObjects[key]; first != nil {
+		if list.counts == nil && !bytes.Equal(first.JSON, resource.JSON) {
+			w.Shadowed = append(w.Shadowed, resource)
+		}
 		return
 	}
-	w.rootKeys[key], w.Roots.Resources = true, append(w.Roots.Resources, resource)
+	w.rootObjects[key], w.Roots.Resources = resource, append(w.Roots.Resources, resource)
 	if !resource.IsArgoCDObject() && !resource.MayRegisterCluster() {
 		return
 	}
@@ -145,7 +132,7 @@ func (w *walk) addRootObject(resource *hub.Resource, obj object.Object, locator 
 }
 
 // renderRoot renders a source as an Application would that is named after its folder, and deploys to Argo CD's namespace.
-func (w *walk) renderRoot(settings object.Object, at diag.Locator, required bool) error {
+func (w *walk) renderRoot(list rootList, settings object.Object, at diag.Locator) error {
 	if w.options.NoRender || !w.Valid() {
 		return nil
 	}
@@ -163,17 +150,22 @@ func (w *walk) renderRoot(settings object.Object, at diag.Locator, required bool
 	if err != nil {
 		return err
 	}
-	if render.Failure != nil && !required {
+	if render.Failure != nil && !list.isRequired || list.counts != nil && !list.counts(render.Files...) {
 		return nil
 	}
-	w.Roots.add(render, folder)
+	w.Roots.add(render)
+	w.RootSources = append(w.RootSources, application)
+	if render.Unknown != nil {
+		w.found.Add(finding.Unknown, at.Locate("path"), "the root %s was not rendered: %s", folder, render.Unknown.Why()).
+			Hint("%s", render.Unknown.Hint())
+	}
 	if render.Failure != nil {
 		failure := *render.Failure
 		failure.Severity, failure.Message = diag.Error, "the root "+folder+" does not render: "+render.Cause
 		w.found = append(w.found, failure)
 	}
 	for _, placed := range hub.Place(render.Resources, "") {
-		w.addRootObject(placed.Resource, placed.Object(), w.locatorOf(placed.Resource, at.Locate("path")))
+		w.addRootObject(list, placed.Resource, placed.Object(), w.locatorOf(placed.Resource, at.Locate("path")))
 	}
 	return nil
 }

@@ -34,10 +34,16 @@ func (r *Revision) View(cluster, applicationSet string) (View, error) {
 			mayBeOnAnyCluster := a.Opaque && a.GeneratedFor == nil
 			return inSet(a.ApplicationSetName()) && (mayBeOnAnyCluster || inCluster(r.Registry.ClusterKey(a)))
 		}),
-		Unknown: lists.Filter(r.Unknown, func(u hub.Unknown) bool {
-			return inSet(u.ApplicationSet) && (len(u.Clusters) == 0 || slices.ContainsFunc(u.Clusters, inCluster))
-		}),
+		Unknown: UnknownsOf(r.Unknown, cluster, applicationSet),
 	}, nil
+}
+
+// UnknownsOf returns those that concern one cluster and one ApplicationSet. An empty name means all of them.
+func UnknownsOf(all []hub.Unknown, cluster, applicationSet string) []hub.Unknown {
+	return lists.Filter(all, func(u hub.Unknown) bool {
+		inCluster := cluster == "" || len(u.Clusters) == 0 || slices.Contains(u.Clusters, cluster)
+		return inCluster && (applicationSet == "" || u.ApplicationSet == applicationSet)
+	})
 }
 
 func (r *Revision) checkNames(cluster, applicationSet string) error {

@@ -50,7 +50,7 @@ type walk struct {
 	options Options
 
 	rosterClusters []*hub.Cluster
-	rootKeys       map[hub.ResourceKey]bool
+	rootObjects    map[hub.ResourceKey]*hub.Resource
 	static         []*member          // from the roster, the listed files and the roots
 	rendered       map[hub.ID]*member // from the sources of Applications
 
@@ -71,7 +71,7 @@ type generation struct {
 
 func newWalk(ctx context.Context, r *Revision, options Options) *walk {
 	return &walk{
-		Revision: r, ctx: ctx, options: options, rootKeys: map[hub.ResourceKey]bool{},
+		Revision: r, ctx: ctx, options: options, rootObjects: map[hub.ResourceKey]*hub.Resource{},
 		generated: map[generation]*appset.Result{}, renders: map[*hub.Application]*Render{},
 	}
 }

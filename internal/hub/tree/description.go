@@ -1,0 +1,173 @@
+package tree
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/argocd-roster/roster/generator"
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/hub"
+)
+
+// description is the part of another revision's roster that only describes the hub: its roots, its settings, and the
+// clusters that other tools register. Editing that changes nothing that runs.
+type description struct {
+	of     *Revision
+	folder string // that its patterns start from, in the revision that is described
+}
+
+// Change is the two revisions of a diff.
+type Change struct {
+	Base, Head *Revision
+	// IsCopy is set where the base is a copy of the roster's folder, so that each roster's patterns start at its own.
+	IsCopy bool
+}
+
+// DescriptionEdits names the keys of the roster in which the two revisions describe the hub differently.
+func (c Change) DescriptionEdits() []string {
+	base, head := c.Base.written, c.Head.written
+	if base == nil || head == nil {
+		return nil
+	}
+	baseFolder, headFolder := c.description(c.Base, c.Head).folder, path.Dir(head.File)
+	samePattern := func(a, b string) bool { return path.Join(baseFolder, a) == path.Join(headFolder, b) }
+	sameRoot := func(a, b fleet.Root) bool {
+		return object.Equal(a.Source, b.Source) && (a.Source != nil || samePattern(a.Pattern, b.Pattern))
+	}
+	isSame := map[string]bool{
+		"roots":          slices.EqualFunc(base.Roots, head.Roots, sameRoot),
+		"notDeployed":    slices.EqualFunc(base.NotDeployed, head.NotDeployed, samePattern),
+		"repository":     base.Repository.URL == head.Repository.URL && base.Repository.Revision == head.Repository.Revision,
+		"argocdVersion":  base.ArgoCD == head.ArgoCD && base.ArgoCDIsStated == head.ArgoCDIsStated,
+		"argocdSettings": maps.Equal(base.ArgoCDSettings, head.ArgoCDSettings) && (base.ArgoCDSettings == nil) == (head.ArgoCDSettings == nil),
+		"protect":        slices.Equal(base.Protect, head.Protect),
+		"namespace":      base.Namespace == head.Namespace || c.emitsObjects(),
+		"clusters":       sameUnmanaged(onlyDescribed(base, head), onlyDescribed(head, base)) && sameCapabilities(base, head),
+	}
+	return lists.Filter(slices.Sorted(maps.Keys(isSame)), func(key string) bool { return !isSame[key] })
+}
+
+func (c Change) emitsObjects() bool { return len(c.Base.Manifests)+len(c.Head.Manifests) > 0 }
+
+// onlyDescribed returns a roster's unmanaged clusters, apart from those that the other registers. Taking a cluster
+// over, or handing it over, is a change to the hub.
+func onlyDescribed(f, other *fleet.Fleet) []*fleet.Cluster {
+	registered := map[string]bool{}
+	for _, c := range other.Clusters {
+		if !c.Unmanaged {
+			registered["name "+c.Name], registered["Secret "+c.SecretName] = true, true
+			registered["server "+c.Server.Text] = c.Server.Text != ""
+		}
+	}
+	return lists.Filter(f.Clusters, func(c *fleet.Cluster) bool {
+		return c.Unmanaged && !registered["name "+c.Name] && !registered["Secret "+c.SecretName] && !registered["server "+c.Server.Text]
+	})
+}
+
+func sameUnmanaged(before, after []*fleet.Cluster) bool {
+	return slices.EqualFunc(before, after, func(a, b *fleet.Cluster) bool {
+		old, updated := hub.UnmanagedCluster(a, ""), hub.UnmanagedCluster(b, "")
+		sameScope := old.Namespaces == updated.Namespaces && old.ClusterResources == updated.ClusterResources
+		sameValues := maps.Equal(old.Labels.Texts(), updated.Labels.Texts()) && maps.Equal(old.Annotations.Texts(), updated.Annotations.Texts())
+		return a.Name == b.Name && a.SecretName == b.SecretName && a.Project == b.Project && old.Address() == updated.Address() && sameScope && sameValues
+	})
+}
+
+func sameCapabilities(base, head *fleet.Fleet) bool {
+	before := entriesByName(base)
+	return !slices.ContainsFunc(head.Clusters, func(c *fleet.Cluster) bool {
+		old := before[c.Name]
+		return old != nil && (old.KubeVersion != c.KubeVersion || !slices.Equal(old.APIVersions, c.APIVersions))
+	})
+}
+
+func entriesByName(f *fleet.Fleet) map[string]*fleet.Cluster {
+	entries := make(map[string]*fleet.Cluster, len(f.Clusters))
+	for _, c := range f.Clusters {
+		entries[c.Name] = c
+	}
+	return entries
+}
+
+// UnderEachDescription returns an evaluated change under the head's description of the hub, and under the base's if
+// that differs. Under the head's, the base keeps its clusters' capabilities, so that a diff shows what new ones render.
+func (c Change) UnderEachDescription(ctx context.Context) ([]Change, error) {
+	if len(c.DescriptionEdits()) == 0 || !c.Base.Valid() {
+		return []Change{c}, nil
+	}
+	underHeads, underBases := c, c
+	underHeads.Base, underBases.Head = c.describedBy(c.Head, c.Base), c.describedBy(c.Base, c.Head)
+	if err := underHeads.Base.Evaluate(ctx, c.Base.walk.options); err != nil {
+		return nil, err
+	}
+	return []Change{underHeads, underBases}, underBases.Head.Evaluate(ctx, c.Head.walk.options)
+}
+
+func (c Change) description(of, described *Revision) *description {
+	if c.IsCopy {
+		return &description{of: of, folder: path.Dir(described.Fleet.File)}
+	}
+	return &description{of: of, folder: path.Dir(of.Fleet.File)}
+}
+
+// describedBy returns a revision with its own files and emitted objects, and the other's description of the hub.
+func (c Change) describedBy(other, r *Revision) *Revision {
+	f := *r.Fleet
+	takeSettings(&f, other.Fleet)
+	f.Repository.Path = r.Fleet.Repository.Path
+	if !c.emitsObjects() {
+		f.Namespace = other.Fleet.Namespace
+	}
+	dropped := onlyDescribed(r.Fleet, other.Fleet)
+	kept := slices.DeleteFunc(slices.Clone(f.Clusters), func(cluster *fleet.Cluster) bool { return cluster.Unmanaged && slices.Contains(dropped, cluster) })
+	f.Clusters = append(kept, onlyDescribed(other.Fleet, r.Fleet)...)
+
+	described := Empty(r.Session)
+	described.Result, described.Repository = &generator.Result{Fleet: &f, Manifests: r.Manifests}, r.Repository
+	described.written, described.description, described.capabilities = r.written, c.description(other, r), entriesByName(c.Base.Fleet)
+	return described
+}
+
+func takeSettings(f, from *fleet.Fleet) {
+	f.Roots, f.NotDeployed, f.Protect = from.Roots, from.NotDeployed, from.Protect
+	f.Repository, f.ArgoCDSettings = from.Repository, from.ArgoCDSettings
+	f.ArgoCD, f.ArgoCDIsStated = from.ArgoCD, from.ArgoCDIsStated
+}
+
+// Adopt gives a revision without a roster another's description of the hub, and none of its objects. It then shows
+// the hub as it is without Roster.
+func (r *Revision) Adopt(other *Revision) {
+	r.Fleet = &fleet.Fleet{File: other.Fleet.File, Namespace: other.Fleet.Namespace, Source: other.Fleet.Source}
+	takeSettings(r.Fleet, other.Fleet)
+	r.Repository.Identify = other.Repository.Identify
+	r.description = &description{of: other, folder: path.Dir(other.Fleet.File)}
+	r.adopted = hub.UnmanagedClusters(other.Fleet)
+}
+
+// patternFolder is where the patterns of roots and notDeployed start.
+func (r *Revision) patternFolder() string {
+	if r.description != nil {
+		return r.description.folder
+	}
+	return path.Dir(r.Fleet.File)
+}
+
+// rootLists returns the roots to follow. Under another description, a revision keeps those of its own roots that
+// read a file which the other lacks. Otherwise moving a root would look like deleting all its objects.
+func (r *Revision) rootLists() []rootList {
+	all := []rootList{{folder: r.patternFolder(), roots: r.Fleet.Roots, isRequired: r.description == nil}}
+	if r.description == nil || r.written == nil {
+		return all
+	}
+	isOnlyHere := func(file string) bool {
+		_, err := fs.Lstat(r.description.of.Repository.FS, file)
+		return err != nil
+	}
+	counts := func(files ...string) bool { return slices.ContainsFunc(files, isOnlyHere) }
+	return append(all, rootList{folder: path.Dir(r.written.File), roots: r.written.Roots, counts: counts})
+}

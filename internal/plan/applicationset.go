@@ -1,0 +1,146 @@
+package plan
+
+import (
+	"encoding/json"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/hub"
+)
+
+// unknownOf says why the hub may have Applications of an ApplicationSet that Roster does not, or returns nil.
+func (s *survey) unknownOf(set *hub.ApplicationSet) *hub.Unknown {
+	for _, u := range s.Unknown {
+		if u.ApplicationSet == set.Name && (u.DecidesMembership() || u.Reason == hub.NewerRelease) {
+			return &u
+		}
+	}
+	switch {
+	case set.Failed:
+		return &hub.Unknown{Subject: hub.ASource, Reason: hub.ApplicationSetFailed, ApplicationSet: set.Name}
+	case set.SelectsNoCluster:
+		return &hub.Unknown{Subject: hub.ASource, Reason: hub.SelectsNoCluster, ApplicationSet: set.Name}
+	}
+	return nil
+}
+
+// templateSpot covers what an ApplicationSet's git generators and templates could match.
+func (s *survey) templateSpot(unknown hub.Unknown, set object.Object, watches func(string) bool) blindSpot {
+	spot := blindSpot{Unknown: unknown, spec: set["spec"]}
+	patterns := patternsInPatch(set)
+	for _, from := range gitGenerators(set) {
+		patterns = append(patterns, s.patternsHere([]argocd.Source{from})...)
+		if unknown.Reason == hub.OtherRepository && s.possibleMirror([]argocd.Source{from}) != "" {
+			spot.Remedy = "if that is this repository, set repository.url to it; if it is not, run with --fetch"
+		}
+	}
+	for _, template := range templatesOf(set) {
+		sources := template.Spec().AllSources()
+		patterns = append(patterns, s.patternsHere(sources)...)
+		isBesideArgoCD := watches(template.Destination.Namespace.Text) && !installsArgoCD(sources)
+		spot.isParent = spot.isParent || isBesideArgoCD || settingsMentionApplications(sources)
+		spot.isPlugin = spot.isPlugin || slices.ContainsFunc(sources, func(from argocd.Source) bool { return from.Plugin != nil })
+	}
+	found := s.files.follow(patterns, spot.isPlugin)
+	spot.patterns, spot.isParent = found.patterns, spot.isParent || found.mentionsApplications
+	return spot
+}
+
+func patternsInPatch(set object.Object) []pattern {
+	return slices.Concat(namedInDeclaration(object.Get[string](set, "spec", "templatePatch")))
+}
+
+// walkGenerators visits the settings of each generator, at any depth.
+func walkGenerators(holder any, visit func(kind string, settings object.Object)) {
+	for _, generator := range object.Get[[]any](holder, "generators") {
+		for kind, settings := range object.Get[object.Object](generator) {
+			visit(kind, object.Get[object.Object](settings))
+			walkGenerators(settings, visit)
+		}
+	}
+}
+
+// gitGenerators returns a source for each pattern of an ApplicationSet's git generators.
+func gitGenerators(set object.Object) (sources []argocd.Source) {
+	walkGenerators(set["spec"], func(kind string, settings object.Object) {
+		for _, entry := range slices.Concat(object.Get[[]any](settings, "directories"), object.Get[[]any](settings, "files")) {
+			if kind == "git" && !object.Get[bool](entry, "exclude") {
+				sources = append(sources, argocd.Source{
+					RepoURL: object.Get[string](settings, "repoURL"), TargetRevision: object.Get[string](settings, "revision"),
+					Path: object.Get[string](entry, "path"),
+				})
+			}
+		}
+	})
+	return sources
+}
+
+var folderTag = regexp.MustCompile(`\{\{\s*(path|\.path\.path)\s*\}\}`)
+
+// templatesOf returns the template of an ApplicationSet, and those of its generators. Where the folder that a git
+// generator finds is filled in, there is a copy for each of its patterns.
+func templatesOf(set object.Object) []*hub.Application {
+	written := []object.Object{object.Get[object.Object](set, "spec", "template")}
+	onlyGitGivesPaths := true
+	walkGenerators(set["spec"], func(kind string, settings object.Object) {
+		if override := object.Get[object.Object](settings, "template"); override != nil {
+			written = append(written, object.Patch(written[0], override))
+		}
+		elements, _ := json.Marshal([]any{settings["elements"], settings["elementsYaml"]}) // it was decoded from YAML or JSON
+		onlyGitGivesPaths = onlyGitGivesPaths && kind != "plugin" && !strings.Contains(string(elements), "path")
+	})
+	var folders []string
+	for _, from := range gitGenerators(set) {
+		if path.Ext(from.Path) != "" { // it finds files
+			from.Path = path.Dir(from.Path)
+		}
+		folders = append(folders, from.Path)
+	}
+	var templates []*hub.Application
+	for _, template := range written {
+		if len(folders) == 0 || !onlyGitGivesPaths {
+			templates = append(templates, hub.NewApplication(template, "", hub.Origin{}, nil))
+			continue
+		}
+		for _, folder := range folders {
+			templates = append(templates, hub.NewApplication(withFolder(template, folder), "", hub.Origin{}, nil))
+		}
+	}
+	return templates
+}
+
+func withFolder(template object.Object, folder string) (filled object.Object) {
+	encoded, _ := json.Marshal(template) // it was decoded from YAML or JSON, and only a string's content is replaced
+	quoted, _ := json.Marshal(folder)
+	_ = json.Unmarshal(folderTag.ReplaceAllLiteral(encoded, quoted[1:len(quoted)-1]), &filled)
+	return filled
+}
+
+// pickerOf returns an ApplicationSet whose template could name a file for another row of its generators, or nil. It
+// reports whether the file would be a values file there.
+func (s *survey) pickerOf(file string) (set *hub.ApplicationSet, isValues bool) {
+	couldName := func(p pattern) bool { return p.hasWildcard() && !p.isVague() && p.covers(file) }
+	for _, candidate := range s.ApplicationSets {
+		for _, template := range templatesOf(candidate.Object) {
+			sources := template.Spec().AllSources()
+			if slices.ContainsFunc(valuesFilesOf(sources, s.mayBeHere), couldName) {
+				return candidate, true
+			}
+			if len(candidate.Selections) > 0 && len(gitGenerators(candidate.Object)) == 0 && slices.ContainsFunc(patternsOf(sources, s.mayBeHere), couldName) {
+				set = candidate
+			}
+		}
+	}
+	return set, false
+}
+
+// knowsEveryRow is false for a cluster generator where the roster registers no cluster. Its list is then only a
+// description, and the hub may have more.
+func (s *survey) knowsEveryRow(set *hub.ApplicationSet) bool {
+	isRegistered := func(c *hub.Cluster) bool { return c.Origin.Kind == hub.FromRoster }
+	return len(set.Selections) == 0 || slices.ContainsFunc(s.Registry.Clusters, isRegistered)
+}

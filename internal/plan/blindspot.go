@@ -1,0 +1,235 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/mask"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/repo"
+)
+
+// blindSpot is a part of the tree that Roster could not follow. Its scope is as narrow as Roster can prove.
+type blindSpot struct {
+	hub.Unknown
+
+	patterns []pattern
+	isParent bool // it may lead to Applications, which may read any file and select any cluster
+	isPlugin bool // it may run the program code in its patterns too
+	// readsUnlisted is set for a plugin that does not list its inputs. It may read any data file that nothing else does.
+	readsUnlisted bool
+	// hasOwnCheck is set for another roster, whose diff judges what it leads to.
+	hasOwnCheck bool
+
+	spec any // of an object that Roster does not follow at all
+}
+
+// BlindSpots lists the parts of an evaluated revision's tree that Roster could not follow, without secrets.
+func BlindSpots(ctx context.Context, revision *tree.Revision) ([]hub.Unknown, error) {
+	if revision.Fleet == nil || !revision.Valid() || revision.IsPastLimit() {
+		return nil, nil
+	}
+	files, err := open(repo.FromFS(revision.Repository.FS)) // this needs no git
+	if err != nil {
+		return nil, err
+	}
+	s, err := newSurvey(ctx, revision, files)
+	if err != nil {
+		return nil, err
+	}
+	spots, err := s.blindSpots()
+	var all []hub.Unknown
+	secrets := sync.OnceValue(func() *mask.Secrets { return tree.Secrets(revision) })
+	for _, spot := range spots {
+		spot.Detail = secrets().Message(spot.Detail)
+		all = append(all, spot.Unknown)
+	}
+	return all, err
+}
+
+func (s *survey) findBlindSpots() ([]blindSpot, error) {
+	var spots []blindSpot
+	watches := s.watchedNamespaces()
+	for _, r := range s.readers {
+		found, err := s.blindSpotsOf(r, watches)
+		if err != nil {
+			return nil, err
+		}
+		spots = append(spots, found...)
+	}
+	for _, set := range s.ApplicationSets {
+		if unknown := s.unknownOf(set); unknown != nil {
+			spots = append(spots, s.templateSpot(*unknown, set.Object, watches))
+		}
+	}
+	return spots, nil
+}
+
+// watchedNamespaces returns the test for a namespace in which Argo CD looks for Applications.
+func (s *survey) watchedNamespaces() func(string) bool {
+	inUse := map[string]bool{s.Fleet.Namespace: true}
+	for _, a := range s.Applications {
+		inUse[a.Namespace] = true
+	}
+	stated := strings.Split(s.Settings()[argocd.ApplicationNamespacesKey]+","+s.Settings()[argocd.ApplicationSetNamespacesKey], ",")
+	stated = slices.DeleteFunc(stated, func(namespace string) bool { return namespace == "" })
+	return func(namespace string) bool {
+		return namespace != "" && (inUse[namespace] || argocd.ListsNamespace(stated, namespace))
+	}
+}
+
+func (s *survey) blindSpotsOf(r reader, watches func(string) bool) ([]blindSpot, error) {
+	if s.SyncsRoster(s.ctx, r.Application) {
+		return nil, nil
+	}
+	sources := r.Spec().AllSources()
+	isOnHub := s.OnHub(r.Application)
+	mentions := slices.ContainsFunc(r.job.Files, s.files.mentionsApplications) || settingsMentionApplications(sources)
+	render := &tree.Render{}
+	if r.job.CannotRender || isOnHub || mentions || watches(r.Destination.Namespace.Text) {
+		var err error
+		render, err = r.job.Render(s.ctx)
+		if err != nil {
+			return nil, err
+		}
+	}
+	var spots []blindSpot
+	if unknown := s.whyNotFollowed(r, render, mentions); unknown != nil {
+		isUnseen := r.Destination.Namespace.Text == "" && isOnHub && len(r.job.Files) == 0
+		mayBeBesideArgoCD := !render.HasResources() && (watches(r.Destination.Namespace.Text) || isUnseen)
+		spots = append(spots, s.sourceSpot(*unknown, r, mentions || mayBeBesideArgoCD && !installsArgoCD(sources)))
+	}
+	if !isOnHub {
+		spots = append(spots, s.spokeSpots(r, render)...)
+	}
+	return spots, nil
+}
+
+// installsArgoCD reports Argo CD's own chart, which makes Applications only from values that mention them.
+func installsArgoCD(sources []argocd.Source) bool {
+	return !slices.ContainsFunc(sources, func(from argocd.Source) bool { return from.Chart != "argo-cd" && from.Chart+from.Path != "" })
+}
+
+// whyNotFollowed returns nil for an Application of which Roster knows what it reads, and what it leads to.
+func (s *survey) whyNotFollowed(r reader, render *tree.Render, mentionsApplications bool) *hub.Unknown {
+	because := func(reason hub.Reason, detail string) *hub.Unknown {
+		unknown := s.UnknownAbout(r.Application, hub.ASource)
+		unknown.Reason, unknown.Detail = reason, detail
+		return unknown
+	}
+	sources := r.Spec().AllSources()
+	stored := cmp.Or(unknownLocation(sources, r.Placeholders), r.UnknownPatch)
+	isGuessed := func(from argocd.Source) bool { return s.PlaceOf(from) == tree.GuessedRevision }
+	switch mirror := s.possibleMirror(sources); {
+	case render.Failure != nil:
+		return because(hub.RenderFailed, render.Cause)
+	case stored != nil:
+		return because(stored.Reason, "")
+	case mirror != "":
+		return because(hub.MayBeThisRepository, mirror)
+	case render.Unknown != nil && (!render.Partial || mentionsApplications):
+		return render.Unknown
+	case r.Invalid:
+		return because(hub.ApplicationInvalid, "")
+	case slices.ContainsFunc(sources, isGuessed):
+		return because(hub.DefaultBranchGuessed, "")
+	}
+	return nil
+}
+
+// unknownLocation returns an unknown value in a repository, a revision, a path or a values file's name, or nil.
+func unknownLocation(sources []argocd.Source, placeholders hub.Placeholders) *hub.Unknown {
+	for _, from := range sources {
+		for _, text := range append([]string{from.RepoURL, from.TargetRevision, from.Path}, from.HelmFiles()...) {
+			if unknown := placeholders.Value(text).Unknown; unknown != nil {
+				return unknown
+			}
+		}
+	}
+	return nil
+}
+
+// possibleMirror returns the URL of another repository whose path exists here, or "".
+func (s *survey) possibleMirror(sources []argocd.Source) string {
+	for _, from := range sources {
+		isThis := func(other argocd.Source) bool { return other.RepoURL == from.RepoURL }
+		if s.mayBeMirror(from) && len(s.existing(patternsOf(sources, isThis))) > 0 {
+			return from.RepoURL
+		}
+	}
+	return ""
+}
+
+// mayBeMirror reports a git repository under another URL, which may be a mirror of this one or a placeholder for it.
+func (s *survey) mayBeMirror(from argocd.Source) bool {
+	isGit := from.Chart == "" && !strings.HasPrefix(from.RepoURL, "oci://") && !variable.MatchString(from.RepoURL)
+	return isGit && s.PlaceOf(from) == tree.Elsewhere && !s.IsDownloaded(s.ctx, from)
+}
+
+// existing returns the patterns that are a sign of this repository.
+func (s *survey) existing(patterns []pattern) []pattern {
+	return slices.DeleteFunc(patterns, func(p pattern) bool { return p.isVague() || len(s.files.covered(p)) == 0 })
+}
+
+// patternsHere returns what some sources name that is in this revision, or may be.
+func (s *survey) patternsHere(sources []argocd.Source) []pattern {
+	mayBeHere := func(from argocd.Source) bool { return s.mayBeHere(from) || s.PlaceOf(from) == tree.GuessedRevision }
+	return append(patternsOf(sources, mayBeHere), s.existing(patternsOf(sources, s.mayBeMirror))...)
+}
+
+func (s *survey) sourceSpot(unknown hub.Unknown, r reader, isParent bool) blindSpot {
+	spot := blindSpot{Unknown: unknown}
+	sources := r.Spec().AllSources()
+	patterns := s.patternsHere(sources)
+	if r.UnknownPatch != nil {
+		patterns = append(patterns, patternsInPatch(r.ApplicationSet.Object)...)
+	}
+	declared := object.Get[string](r.Object, "metadata", "annotations", argocd.GeneratePathsAnnotation)
+	for _, from := range sources {
+		if from.Plugin == nil || !s.mayBeHere(from) && unknown.Reason != hub.MayBeThisRepository {
+			continue
+		}
+		spot.isPlugin, spot.hasOwnCheck = true, from.Plugin.Name == argocd.PluginName
+		spot.readsUnlisted = declared == "" && !spot.hasOwnCheck
+		for written := range strings.SplitSeq(declared, ";") {
+			patterns = append(patterns, patternsAt(from.Path, strings.TrimSpace(written))...)
+		}
+	}
+	found := s.files.follow(patterns, spot.isPlugin)
+	spot.patterns, spot.isParent = found.patterns, isParent || found.mentionsApplications
+	for _, file := range r.job.Files {
+		spot.patterns = append(spot.patterns, pattern(file))
+	}
+	if spot.isParent {
+		spot.Subject = hub.Children
+	}
+	return spot
+}
+
+// spokeSpots returns the Applications and ApplicationSets that the hub syncs to another cluster, for its own Argo CD.
+func (s *survey) spokeSpots(r reader, render *tree.Render) (spots []blindSpot) {
+	cluster := s.Registry.ClusterKey(r.Application)
+	for _, placed := range hub.Place(render.Resources, r.Destination.Namespace.Text) {
+		if !placed.IsArgoCDObject() || placed.Kind == argocd.KindAppProject {
+			continue
+		}
+		unknown := hub.Unknown{Subject: hub.ASource, Reason: hub.OtherArgoCD, Detail: cluster, Clusters: []string{cluster}}
+		obj := placed.Object()
+		asApplicationSet := obj
+		if placed.Kind == argocd.KindApplication {
+			unknown.Application, asApplicationSet = placed.Name, object.At(obj, "spec", "template")
+		} else {
+			unknown.ApplicationSet = placed.Name
+		}
+		spot := s.templateSpot(unknown, asApplicationSet, func(namespace string) bool { return namespace == placed.Key.Namespace })
+		spot.spec = obj["spec"]
+		spots = append(spots, spot)
+	}
+	return spots
+}

@@ -1,0 +1,135 @@
+package plan
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/filetype"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/repo"
+)
+
+// repository is the files of one revision, and what has been found out about them.
+type repository struct {
+	fsys  fs.FS
+	names []string // sorted
+
+	mentions   parallel.Memo[string, bool]
+	references parallel.Memo[reference, reach]
+}
+
+func open(from repo.Repository) (*repository, error) {
+	r := &repository{fsys: from.FS}
+	var err error
+	r.names, err = from.Files()
+	if errors.Is(err, fs.ErrPermission) { // a source that reads that folder reports it
+		return r, nil
+	}
+	return r, err
+}
+
+func (r *repository) has(file string) bool {
+	_, found := slices.BinarySearch(r.names, file)
+	return found
+}
+
+// text is "" for a file that cannot be read.
+func (r *repository) text(file string) string {
+	data, _ := source.ReadFile(r.fsys, file)
+	return source.Decode(data)
+}
+
+func (r *repository) covered(p pattern) (files []string) {
+	for _, file := range repo.WithPrefix(r.names, p.prefix()) {
+		if p.covers(file) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+func (r *repository) mentionsApplications(file string) bool {
+	return r.mentions.Get(file, func() bool { return mayDeclare(file) && mentionsApplications(r.text(file)) })
+}
+
+// chartAround returns the folder of the closest chart that holds a file, or "".
+func (r *repository) chartAround(file string) string {
+	return closestAbove(file, func(folder string) bool { return r.has(path.Join(folder, "Chart.yaml")) })
+}
+
+func (r *repository) hasKustomization(folder string) bool {
+	return slices.ContainsFunc(argocd.KustomizationNames, func(name string) bool { return r.has(path.Join(folder, name)) })
+}
+
+// closestAbove returns the closest folder above a file that is wanted, or "".
+func closestAbove(file string, isWanted func(folder string) bool) string {
+	for folder := file; folder != "."; {
+		folder = path.Dir(folder)
+		if isWanted(folder) {
+			return folder
+		}
+	}
+	return ""
+}
+
+// reach is all that some sources could read.
+type reach struct {
+	patterns             []pattern
+	mentionsApplications bool
+}
+
+type reference struct {
+	pattern
+	byPlugin bool
+}
+
+// follow adds to some patterns all that the files there name, directly or not. Helm and Kustomize find paths only in
+// their own files, and a plugin may find them in any.
+func (r *repository) follow(patterns []pattern, byPlugin bool) reach {
+	var all reach
+	seen := map[pattern]bool{}
+	for queue := slices.Clip(patterns); len(queue) > 0; queue = queue[1:] {
+		if seen[queue[0]] {
+			continue
+		}
+		seen[queue[0]] = true
+		named := r.namedBelow(reference{queue[0], byPlugin})
+		all.patterns = append(all.patterns, queue[0])
+		all.mentionsApplications = all.mentionsApplications || named.mentionsApplications
+		queue = append(queue, named.patterns...)
+	}
+	return all
+}
+
+func (r *repository) namedBelow(at reference) reach {
+	return r.references.Get(at, func() (named reach) {
+		for _, file := range r.covered(at.pattern) {
+			named.mentionsApplications = named.mentionsApplications || r.mentionsApplications(file)
+			for _, written := range r.pathsIn(file, at.byPlugin) {
+				named.patterns = append(named.patterns, patternsAt(path.Dir(file), written)...)
+			}
+		}
+		return named
+	})
+}
+
+func (r *repository) pathsIn(file string, byPlugin bool) []string {
+	if isSymlink(r.fsys, file) {
+		target, _ := fs.ReadLink(r.fsys, file) // without one, it names its own folder
+		return []string{target}
+	}
+	namesFiles := argocd.IsKustomization(file) || filetype.IsJsonnet(file) || slices.Contains([]string{"Chart.yaml", "requirements.yaml"}, path.Base(file))
+	if namesFiles || byPlugin && !isOnlyForPeopleOrTools(file) {
+		return pathsThatClimb(r.text(file))
+	}
+	return nil
+}
+
+// isOnlyForPeopleOrTools reports a file that is deployed only if something is seen to name it.
+func isOnlyForPeopleOrTools(file string) bool {
+	return filetype.IsDocumentation(file) || filetype.IsToolSettings(file) || filetype.IsDotfile(file)
+}

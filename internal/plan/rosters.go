@@ -1,0 +1,60 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/tree"
+)
+
+// otherRoster is the roster of another hub in the same repository, in one revision. Its own diff judges what it reads.
+type otherRoster struct {
+	*survey
+	isNew bool // the change adds it
+}
+
+func (c *coverage) findOtherRosters() (all []otherRoster) {
+	for _, s := range []*survey{c.pairs[0].base, c.pairs[0].head} {
+		for _, file := range s.files.names {
+			if c.isRead(file) || c.isDeclaredNotDeployed(File{Path: file}) || !tree.LooksLikeRoster(s.files.fsys, file) || c.isPartOfRoster(file) {
+				continue
+			}
+			revision := s.OtherRoster(c.ctx, file)
+			if revision == nil {
+				continue
+			}
+			other, err := newSurvey(c.ctx, revision, s.files)
+			c.fail(err)
+			if err == nil {
+				all = append(all, otherRoster{other, !c.sides[0].has(file)})
+			}
+		}
+	}
+	return all
+}
+
+// otherRosterOf returns the file of another roster that accounts for a file, or "". A change cannot pass its edits by
+// adding a roster, so a new one counts only for new files.
+func (c *coverage) otherRosterOf(file File) string {
+	for _, other := range c.otherRosters() {
+		if other.isNew && file.Change != Create {
+			continue
+		}
+		spots, err := other.blindSpots()
+		c.fail(err)
+		mayRead := slices.ContainsFunc(spots, func(spot blindSpot) bool { return anyCovers(spot.patterns, file.Path) })
+		if mayRead || other.read[file.Path] || other.isPartOfRoster(file.Path) {
+			return other.Fleet.File
+		}
+	}
+	return ""
+}
+
+// isFollowedByOtherRoster reports an object for a spoke's own Argo CD that the spoke's roster has in its tree.
+func (c *coverage) isFollowedByOtherRoster(spot blindSpot) bool {
+	return spot.Reason == hub.OtherArgoCD && slices.ContainsFunc(c.otherRosters(), func(other otherRoster) bool {
+		hasApplication := slices.ContainsFunc(other.Applications, func(a *hub.Application) bool { return a.Name == spot.Application })
+		hasSet := slices.ContainsFunc(other.ApplicationSets, func(set *hub.ApplicationSet) bool { return set.Name == spot.ApplicationSet })
+		return !other.isNew && (hasApplication || hasSet)
+	})
+}

@@ -1,0 +1,164 @@
+package plan
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/filetype"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/reposerver"
+	"github.com/argocd-roster/roster/internal/hub/tree"
+)
+
+// survey is what the tree of one revision reads, and what it may read.
+type survey struct {
+	*tree.Revision
+	ctx   context.Context
+	files *repository
+
+	readers []reader
+	read    map[string]bool // by a root, a generator or a source
+	roster  map[string]bool // its files, and its charts' folders
+
+	blindSpots func() ([]blindSpot, error)
+	pinned     func() map[pattern]string // what is read at another revision, and by which Application
+}
+
+// reader is an Application or a root, with what its sources read.
+type reader struct {
+	*hub.Application
+	job    *tree.Job
+	isRoot bool
+}
+
+func (r reader) name() string {
+	if r.isRoot {
+		return tree.RootsName
+	}
+	return r.Name
+}
+
+func newSurvey(ctx context.Context, revision *tree.Revision, files *repository) (*survey, error) {
+	s := &survey{Revision: revision, ctx: ctx, files: files, read: setOf(revision.RootFiles), roster: setOf(revision.RosterFiles())}
+	s.blindSpots, s.pinned = sync.OnceValues(s.findBlindSpots), sync.OnceValue(s.findPinned)
+	known := lists.Filter(revision.Applications, func(a *hub.Application) bool { return !a.Opaque })
+	applications := slices.Concat(revision.RootSources, known)
+	jobs, err := revision.Jobs(ctx, applications)
+	if err != nil {
+		return nil, err
+	}
+	for i, job := range jobs {
+		s.readers = append(s.readers, reader{applications[i], job, i < len(revision.RootSources)})
+		for _, file := range job.Files {
+			s.read[file] = true
+		}
+	}
+	for _, set := range revision.ApplicationSets {
+		for _, file := range revision.GeneratorFiles(set) {
+			s.read[file] = true
+		}
+	}
+	return s, nil
+}
+
+func setOf(items []string) map[string]bool {
+	set := make(map[string]bool, len(items))
+	for _, item := range items {
+		set[item] = true
+	}
+	return set
+}
+
+func (s *survey) isPartOfRoster(file string) bool {
+	return s.roster[file] || closestAbove(file, func(folder string) bool { return s.roster[folder] }) != ""
+}
+
+func (s *survey) isHere(from argocd.Source) bool { return s.PlaceOf(from) == tree.ThisRevision }
+
+// mayBeHere also takes a source whose repository or revision is filled in by a template or from the secret store.
+func (s *survey) mayBeHere(from argocd.Source) bool {
+	switch {
+	case from.Chart != "" && !variable.MatchString(from.Chart):
+		return false
+	case from.RepoURL == "" || variable.MatchString(from.RepoURL):
+		return from.Path != "." // every repository has a top folder
+	case variable.MatchString(from.TargetRevision):
+		return s.PlaceOf(from) != tree.Elsewhere
+	}
+	return s.isHere(from)
+}
+
+// findPinned is for the sources that track a tag or another branch, which a merge does not move.
+func (s *survey) findPinned() map[pattern]string {
+	pinned := map[pattern]string{}
+	isPinned := func(from argocd.Source) bool { return s.PlaceOf(from) == tree.OtherRevision && !s.mayBeHere(from) }
+	for _, r := range slices.Backward(s.readers) {
+		for _, p := range s.files.follow(patternsOf(r.Spec().AllSources(), isPinned), false).patterns {
+			pinned[p] = r.name()
+		}
+	}
+	return pinned
+}
+
+// pinnedReaderOf returns an Application that reads a file at another revision, or "".
+func (s *survey) pinnedReaderOf(file string) string {
+	var names []string
+	for p, name := range s.pinned() {
+		if p.covers(file) {
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return slices.Min(names)
+}
+
+// folderLeavingOut returns the folder of a source that has a file in it, and does not use it. It is "" if there is none.
+func (s *survey) folderLeavingOut(file string) string {
+	folder := path.Dir(file)
+	kustomization := closestAbove(file, s.files.hasKustomization)
+	if kustomization != "" && s.buildsFrom(kustomization, folder) {
+		return kustomization
+	}
+	for _, r := range s.readers {
+		for _, from := range r.job.Sources {
+			isBelow := from.Path == "." || strings.HasPrefix(file, from.Path+"/")
+			switch {
+			case !isBelow:
+			case from.Tool == reposerver.DirectoryTool && (from.Path == folder || from.Recurses):
+				return from.Path
+			case from.Tool == reposerver.HelmTool && s.files.chartAround(file) == from.Path && !mayBeValuesOf(from.Path, file):
+				return from.Path
+			}
+		}
+	}
+	return ""
+}
+
+// buildsFrom reports whether a kustomization is built, and takes any file from a folder at or below its own.
+func (s *survey) buildsFrom(kustomization, folder string) bool {
+	isBuilt := slices.ContainsFunc(argocd.KustomizationNames, func(name string) bool { return s.read[path.Join(kustomization, name)] })
+	takesFiles := func(file string) bool { return s.read[file] && path.Dir(file) == folder }
+	return isBuilt && (folder == kustomization || slices.ContainsFunc(s.files.covered(pattern(folder)), takesFiles))
+}
+
+// mayBeValuesOf takes any YAML file of a chart that no source uses to be another environment's values. The folders
+// tests and ci are those of helm-unittest and chart-testing.
+func mayBeValuesOf(chart, file string) bool {
+	isForTests := anyCovers([]pattern{pattern(path.Join(chart, "tests")), pattern(path.Join(chart, "ci"))}, file)
+	return filetype.IsYAML(file) && !isForTests && !isOnlyForPeopleOrTools(file)
+}
+
+// isBesideValues reports a file in a folder from which a source takes a values file.
+func (s *survey) isBesideValues(file string) bool {
+	isBeside := func(values pattern) bool { return path.Dir(string(values)) == path.Dir(file) }
+	return path.Dir(file) != "." && slices.ContainsFunc(s.readers, func(r reader) bool {
+		return slices.ContainsFunc(valuesFilesOf(r.Spec().AllSources(), s.isHere), isBeside)
+	})
+}

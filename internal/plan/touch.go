@@ -1,0 +1,189 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/hub"
+)
+
+// touchedSpot is one blind spot in all the revisions that have it, with what the change does to it.
+type touchedSpot struct {
+	blindSpot
+	isEdited bool     // the change edits its own spec
+	files    []string // that it may read
+	unlisted []string // that it may read only because it does not list its inputs
+}
+
+type spotKey struct {
+	application, applicationSet, clusters string
+	reason                                hub.Reason
+}
+
+func keyOf(u hub.Unknown) spotKey {
+	key := spotKey{application: u.Application, applicationSet: u.ApplicationSet, reason: u.Reason}
+	if u.Reason == hub.OtherArgoCD {
+		key.clusters = strings.Join(u.Clusters, ",")
+	}
+	return key
+}
+
+func (c *coverage) findBlindSpots() (all []*touchedSpot) {
+	byKey := map[spotKey]*touchedSpot{}
+	for _, p := range c.pairs {
+		for _, spot := range c.blindSpotsOfPair(p) {
+			first := byKey[keyOf(spot.Unknown)]
+			if first == nil {
+				byKey[keyOf(spot.Unknown)], all = spot, append(all, spot)
+				continue
+			}
+			first.patterns = lists.SortedSet(first.patterns, spot.patterns)
+			first.isParent, first.isPlugin = first.isParent || spot.isParent, first.isPlugin || spot.isPlugin
+			first.readsUnlisted, first.isEdited = first.readsUnlisted || spot.readsUnlisted, first.isEdited || spot.isEdited
+			first.InBase = first.InBase && spot.InBase
+		}
+	}
+	return all
+}
+
+func (c *coverage) blindSpotsOfPair(p pair) (all []*touchedSpot) {
+	before, err := p.base.blindSpots()
+	c.fail(err)
+	after, err := p.head.blindSpots()
+	c.fail(err)
+	baseSpecs, headSpecs := specsOf(p.base, before), specsOf(p.head, after)
+	inBase := map[spotKey]bool{}
+	for _, spot := range before {
+		inBase[keyOf(spot.Unknown)] = true
+	}
+	add := func(spot blindSpot) {
+		key := keyOf(spot.Unknown).withoutReason()
+		if !c.isFollowedByOtherRoster(spot) {
+			all = append(all, &touchedSpot{blindSpot: spot, isEdited: spot.spec != nil && !object.Equal(baseSpecs[key], headSpecs[key])})
+		}
+	}
+	for _, spot := range after {
+		key := keyOf(spot.Unknown)
+		// What the change itself breaks or deselects was followed in the base, and the comparison judges that.
+		isNewFailure := slices.Contains([]hub.Reason{hub.RenderFailed, hub.ApplicationSetFailed, hub.ApplicationInvalid}, spot.Reason)
+		isDeselected := spot.Reason == hub.SelectsNoCluster && baseSpecs[key.withoutReason()] != nil
+		if inBase[key] || !isNewFailure && !isDeselected {
+			add(spot)
+		}
+	}
+	for _, spot := range before {
+		spot.InBase = true
+		add(spot)
+	}
+	return all
+}
+
+func (k spotKey) withoutReason() spotKey {
+	k.reason = ""
+	return k
+}
+
+func specsOf(s *survey, spots []blindSpot) map[spotKey]any {
+	specs := map[spotKey]any{}
+	for _, spot := range spots {
+		specs[keyOf(spot.Unknown).withoutReason()] = spot.spec
+	}
+	for _, set := range s.ApplicationSets {
+		specs[spotKey{applicationSet: set.Name}] = set.Object["spec"]
+	}
+	return specs
+}
+
+// touch returns the blind spots that may read a file, and adds the file to each.
+func (c *coverage) touch(file string) (spots []*touchedSpot) {
+	isRead := c.isRead(file)
+	isUsable := isRead || c.isData(file) || c.listers()[file] != "" || c.isUsable(file)
+	if !isUsable && isOnlyForPeopleOrTools(file) {
+		return nil
+	}
+	for _, spot := range c.blindSpots() {
+		mayReadAny := spot.isParent && !spot.hasOwnCheck
+		if isUsable && mayReadAny || (isUsable || spot.isPlugin) && anyCovers(spot.patterns, file) {
+			spot.files, spots = append(spot.files, file), append(spots, spot)
+		}
+	}
+	if len(spots) > 0 || isRead || !c.isData(file) {
+		return spots
+	}
+	for _, spot := range c.blindSpots() {
+		if spot.readsUnlisted {
+			spot.unlisted, spots = append(spot.unlisted, file), append(spots, spot)
+		}
+	}
+	return spots
+}
+
+func applicationsOf(spots []*touchedSpot) (names []string) {
+	for _, spot := range spots {
+		if spot.Application != "" {
+			names = append(names, spot.Application)
+		}
+	}
+	return names
+}
+
+// withTouchedSpots adds the blind spots that the change touches to the comparison's unknowns. One that the comparison
+// has too is one row.
+func (c *coverage) withTouchedSpots(compared []hub.Unknown) []hub.Unknown {
+	all := slices.Clone(compared)
+	if !c.mayTouchBlindSpots() {
+		return all
+	}
+	rows := map[spotKey]int{}
+	for i, u := range slices.Backward(all) {
+		rows[rowKey(u)] = i
+	}
+	var unlisted []hub.Unknown
+	for _, spot := range c.blindSpots() {
+		unlisted = withUnlisted(unlisted, spot)
+		if len(spot.files) == 0 && !spot.isEdited && !(spot.isParent && c.EditsClusters) {
+			continue
+		}
+		i, isCompared := rows[rowKey(spot.Unknown)]
+		if !isCompared {
+			i, all = len(all), append(all, spot.Unknown)
+		}
+		all[i].Touched, all[i].Files = true, lists.SortedSet(all[i].Files, spot.files)
+		if spot.Remedy != "" {
+			all[i].Remedy = spot.Remedy
+		}
+	}
+	return append(all, unlisted...)
+}
+
+// mayTouchBlindSpots spares a change to the documentation the search for them.
+func (c *coverage) mayTouchBlindSpots() bool {
+	mayMatter := func(file File) bool {
+		return !isOnlyForPeopleOrTools(file.Path) || c.isRead(file.Path) || c.listers()[file.Path] != "" || c.isUsable(file.Path)
+	}
+	return len(c.Files) == 0 || slices.ContainsFunc(c.Files, mayMatter)
+}
+
+// rowKey takes any cause for which an Application's resources are unknown to be the same.
+func rowKey(u hub.Unknown) spotKey {
+	key := keyOf(u)
+	if u.Application != "" && (u.Subject == hub.ASource || u.Subject == hub.Children) {
+		return key.withoutReason()
+	}
+	return key
+}
+
+// withUnlisted keeps one row for each plugin, however many Applications use it.
+func withUnlisted(rows []hub.Unknown, spot *touchedSpot) []hub.Unknown {
+	if len(spot.unlisted) == 0 || slices.ContainsFunc(rows, func(row hub.Unknown) bool { return row.Detail == spot.Detail }) {
+		return rows
+	}
+	return append(rows, hub.Unknown{
+		Subject: hub.AFile, Name: "what a plugin reads outside its folder", Reason: spot.Reason, Detail: spot.Detail,
+		Files: spot.unlisted, Touched: true,
+		Remedy: "list its inputs in the annotation " + argocd.GeneratePathsAnnotation + ", on " + spot.Application + " and any other Application that uses it",
+	})
+}

@@ -1,0 +1,120 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/filetype"
+	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/hub"
+)
+
+// unclaimedRow is the unclaimed files with one cause.
+type unclaimedRow struct {
+	files, roots, patterns []string
+	picker                 string // the ApplicationSet that may deploy them to an unlisted cluster, or ""
+}
+
+// unclaimedRows puts files together that are in one folder which the tree never enters, or else that one root would reach.
+func (c *coverage) unclaimedRows(files []File) (all []hub.Unknown) {
+	var rows []*unclaimedRow
+	byCause := map[string]*unclaimedRow{}
+	entered := c.enteredFolders()
+	for _, file := range lists.Filter(files, func(file File) bool { return file.Account == Unclaimed }) {
+		root, folder := c.rootFor(file.Path), outermost(file.Path, entered)
+		cause, pattern := "root "+root, c.fromRoster(file.Path)
+		if folder != "" {
+			cause, pattern = "folder "+folder, c.fromRoster(folder)+"/**"
+		}
+		var picker string
+		if file.Why == ForUnlistedCluster {
+			cause, picker = "set "+file.Subject, file.Subject
+		}
+		if byCause[cause] == nil {
+			byCause[cause] = &unclaimedRow{picker: picker}
+			rows = append(rows, byCause[cause])
+		}
+		row := byCause[cause]
+		row.files, row.patterns = append(row.files, file.Path), append(row.patterns, fmt.Sprintf("%q", pattern))
+		if root != "" {
+			row.roots = append(row.roots, root)
+		}
+	}
+	for _, row := range rows {
+		all = append(all, hub.Unknown{Subject: hub.UnclaimedFiles, Reason: hub.NotReached, Files: row.files, Remedy: row.remedy(), Touched: true})
+	}
+	return all
+}
+
+func (row unclaimedRow) remedy() string {
+	step := "add the Application that deploys them to roots, or a roster for its hub"
+	switch {
+	case row.picker != "":
+		step = "if the ApplicationSet " + row.picker + " deploys them to a cluster that Roster does not know, add that with managed: false"
+	case len(row.roots) > 0:
+		step = "add " + lists.FirstFew(lists.SortedSet(row.roots)) + " to roots"
+	}
+	patterns := lists.FirstFew(lists.SortedSet(row.patterns))
+	return step + "; if nothing deploys them, add " + patterns + " to notDeployed, in a change of its own"
+}
+
+// enteredFolders returns the folders at or below which the tree reads a file.
+func (c *coverage) enteredFolders() map[string]bool {
+	entered := map[string]bool{".": true}
+	for _, s := range c.surveys {
+		for _, files := range []map[string]bool{s.read, s.roster} {
+			for file := range files {
+				for folder := path.Dir(file); !entered[folder]; folder = path.Dir(folder) {
+					entered[folder] = true
+				}
+			}
+		}
+	}
+	return entered
+}
+
+// outermost returns the outermost folder above a file that is not entered, or "".
+func outermost(file string, entered map[string]bool) (folder string) {
+	for above := path.Dir(file); !entered[above]; above = path.Dir(above) {
+		folder = above
+	}
+	return folder
+}
+
+// fromRoster returns the pattern by which the roster names a path.
+func (c *coverage) fromRoster(name string) string {
+	relative, _ := filepath.Rel(path.Dir(c.pairs[0].head.Fleet.File), name) // both start at the top of the repository
+	return source.EscapeGlob(filepath.ToSlash(relative))
+}
+
+// rootFor returns the entry of roots that would reach a file, or "" if the repository shows none.
+func (c *coverage) rootFor(file string) (root string) {
+	for range limit.TreeDepth {
+		chart := cmp.Or(c.sides[1].chartAround(file), c.sides[0].chartAround(file))
+		if c.isRead(file) || chart != "" && c.isRead(path.Join(chart, "Chart.yaml")) {
+			break
+		}
+		switch {
+		case chart != "":
+			file = path.Join(chart, "Chart.yaml")
+			fallthrough
+		case argocd.IsKustomization(file):
+			if c.sides[1].follow([]pattern{pattern(path.Dir(file))}, false).mentionsApplications {
+				root = "{path: " + path.Dir(file) + "}"
+			}
+		case filetype.IsYAML(file) && slices.ContainsFunc(c.sides, func(side *repository) bool { return declaresHubObject(side.text(file)) }):
+			root = c.fromRoster(file)
+		}
+		file = c.namerOf(file)
+		if file == "" {
+			break
+		}
+	}
+	return root
+}

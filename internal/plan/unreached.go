@@ -1,0 +1,100 @@
+package plan
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/filetype"
+	"github.com/argocd-roster/roster/internal/hub"
+)
+
+// declaration is a file with Applications that the tree does not have.
+type declaration struct {
+	file     string
+	patterns []pattern
+}
+
+// isUnreached reports a file that something outside the tree may apply.
+func (c *coverage) isUnreached(file string) bool {
+	return !c.isRead(file) && !c.isPartOfRoster(file) && !c.isDeclaredNotDeployed(File{Path: file}) && c.leftOut(file) == nil
+}
+
+// findDeclarations also takes the values files of the Applications in a chart that is rendered, since other values
+// may give other Applications on another hub.
+func (c *coverage) findDeclarations() (all []declaration) {
+	for _, side := range c.sides {
+		for _, file := range side.names {
+			isRenderedTemplate := c.isRead(file) && strings.Contains("/"+file, "/templates/")
+			if c.isRead(file) && !isRenderedTemplate || !side.mentionsApplications(file) {
+				continue
+			}
+			folders, valuesFiles := namedInDeclaration(side.text(file))
+			if isRenderedTemplate {
+				all = append(all, declaration{file, slices.DeleteFunc(valuesFiles, pattern.isVague)})
+			} else if c.isUnreached(file) {
+				all = append(all, declaration{file, slices.DeleteFunc(append(folders, valuesFiles...), pattern.isVague)})
+			}
+		}
+	}
+	return all
+}
+
+// findListers maps each file and folder that an unreached kustomization names to that kustomization.
+func (c *coverage) findListers() map[string]string {
+	listers := map[string]string{}
+	for _, side := range c.sides {
+		for _, file := range side.names {
+			if !argocd.IsKustomization(file) || !c.isUnreached(file) {
+				continue
+			}
+			for _, word := range wordsIn(side.text(file)) {
+				if named := path.Join(path.Dir(file), word); named != path.Dir(file) && listers[named] == "" {
+					listers[named] = file
+				}
+			}
+		}
+	}
+	return listers
+}
+
+// namerOf returns an unreached kustomization or Application that names a file, or "".
+func (c *coverage) namerOf(file string) string {
+	if lister := c.listers()[file]; lister != "" {
+		return lister
+	}
+	if lister := c.listers()[path.Dir(file)]; lister != "" && argocd.IsKustomization(file) {
+		return lister
+	}
+	if !filetype.IsData(file) && !argocd.IsKustomization(file) || isOnlyForPeopleOrTools(file) {
+		return ""
+	}
+	for _, d := range c.declarations() {
+		if d.file != file && anyCovers(d.patterns, file) {
+			return d.file
+		}
+	}
+	return ""
+}
+
+var hasClusterGenerator = regexp.MustCompile(`(?s)ApplicationSet.*\bclusters["']?\s*[:=]`)
+
+// unreachedSelectors returns the unreached ApplicationSets that may select a cluster by what the change edits.
+func (c *coverage) unreachedSelectors() (all []hub.Unknown) {
+	if len(c.ClusterParameters) == 0 {
+		return nil
+	}
+	head, seen := c.sides[len(c.sides)-1], map[string]bool{}
+	for _, d := range c.declarations() {
+		text := head.text(d.file)
+		isMentioned := func(parameter string) bool { return strings.Contains(text, parameter) }
+		maySelect := hasClusterGenerator.MatchString(text) && slices.ContainsFunc(c.ClusterParameters, isMentioned)
+		if maySelect && !seen[d.file] && !c.isRead(d.file) && c.otherRosterOf(File{Path: d.file}) == "" {
+			seen[d.file] = true
+			all = append(all, hub.Unknown{Subject: hub.AFile, Name: d.file, Files: []string{d.file}, Reason: hub.NotReached, Touched: true})
+		}
+	}
+	return all
+}
