@@ -42,11 +42,12 @@ func (s *survey) templateSpot(unknown hub.Unknown, set object.Object, watches fu
 		sources := template.Spec().AllSources()
 		patterns = append(patterns, s.patternsHere(sources)...)
 		isBesideArgoCD := watches(template.Destination.Namespace.Text) && !installsArgoCD(sources)
-		spot.isParent = spot.isParent || isBesideArgoCD || settingsMentionApplications(sources)
+		spot.readsAny = spot.readsAny || isBesideArgoCD || settingsMentionApplications(sources)
 		spot.isPlugin = spot.isPlugin || slices.ContainsFunc(sources, func(from argocd.Source) bool { return from.Plugin != nil })
 	}
 	found := s.files.follow(patterns, spot.isPlugin)
-	spot.patterns, spot.isParent = found.patterns, spot.isParent || found.mentionsApplications
+	spot.patterns, spot.readsAny = found.patterns, spot.readsAny || found.mentionsApplications
+	spot.selectsClusters = spot.readsAny
 	return spot
 }
 

@@ -19,13 +19,12 @@ import (
 type blindSpot struct {
 	hub.Unknown
 
-	patterns []pattern
-	isParent bool // it may lead to Applications, which may read any file and select any cluster
-	isPlugin bool // it may run the program code in its patterns too
+	patterns        []pattern
+	readsAny        bool // it may lead to Applications, which may read any file
+	selectsClusters bool // it may lead to ApplicationSets of this hub
+	isPlugin        bool // it may run the program code in its patterns too
 	// readsUnlisted is set for a plugin that does not list its inputs. It may read any data file that nothing else does.
 	readsUnlisted bool
-	// hasOwnCheck is set for another roster, whose diff judges what it leads to.
-	hasOwnCheck bool
 
 	spec any // of an object that Roster does not follow at all
 }
@@ -190,23 +189,25 @@ func (s *survey) sourceSpot(unknown hub.Unknown, r reader, isParent bool) blindS
 	if r.UnknownPatch != nil {
 		patterns = append(patterns, patternsInPatch(r.ApplicationSet.Object)...)
 	}
+	isOtherRoster := false // whose own diff judges the files that it leads to
 	declared := object.Get[string](r.Object, "metadata", "annotations", argocd.GeneratePathsAnnotation)
 	for _, from := range sources {
 		if from.Plugin == nil || !s.mayBeHere(from) && unknown.Reason != hub.MayBeThisRepository {
 			continue
 		}
-		spot.isPlugin, spot.hasOwnCheck = true, from.Plugin.Name == argocd.PluginName
-		spot.readsUnlisted = declared == "" && !spot.hasOwnCheck
+		spot.isPlugin, isOtherRoster = true, from.Plugin.Name == argocd.PluginName
+		spot.readsUnlisted = declared == "" && !isOtherRoster
 		for written := range strings.SplitSeq(declared, ";") {
 			patterns = append(patterns, patternsAt(from.Path, strings.TrimSpace(written))...)
 		}
 	}
 	found := s.files.follow(patterns, spot.isPlugin)
-	spot.patterns, spot.isParent = found.patterns, isParent || found.mentionsApplications
+	isParent = isParent || found.mentionsApplications
+	spot.patterns, spot.readsAny, spot.selectsClusters = found.patterns, isParent && !isOtherRoster, isParent
 	for _, file := range r.job.Files {
 		spot.patterns = append(spot.patterns, pattern(file))
 	}
-	if spot.isParent {
+	if isParent {
 		spot.Subject = hub.Children
 	}
 	return spot
@@ -229,6 +230,8 @@ func (s *survey) spokeSpots(r reader, render *tree.Render) (spots []blindSpot) {
 		}
 		spot := s.templateSpot(unknown, asApplicationSet, func(namespace string) bool { return namespace == placed.Key.Namespace })
 		spot.spec = obj["spec"]
+		mayBeHub := s.Registry.DeploysTo(r.Application) == nil
+		spot.selectsClusters = mayBeHub && (spot.readsAny || placed.Kind == argocd.KindApplicationSet)
 		spots = append(spots, spot)
 	}
 	return spots

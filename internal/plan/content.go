@@ -30,7 +30,7 @@ func isManifest(text string) bool {
 
 // mayDeclare reports a file in which Applications could be written.
 func mayDeclare(file string) bool {
-	return (filetype.IsData(file) || path.Ext(file) == ".tf") && !filetype.IsToolSettings(file)
+	return (filetype.IsData(file) || filetype.IsTemplate(file) || path.Ext(file) == ".tf") && !filetype.IsToolSettings(file)
 }
 
 // declaresHubObject reports an Application, an ApplicationSet or a cluster's registration.

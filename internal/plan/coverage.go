@@ -20,6 +20,8 @@ type Input struct {
 	Changes []tree.Change // evaluated, under each description of the hub
 	Files   []File        // from ChangedFiles
 	Unknown []hub.Unknown // what the comparison could not check
+	// Affected has the Applications whose resources change or break, and tree.RootsName for the roots.
+	Affected map[string]bool
 
 	EditsClusters     bool     // in anything that a cluster generator sees
 	ClusterParameters []string // the labels, annotations and fields that it edits on a cluster that stays
@@ -41,7 +43,10 @@ type coverage struct {
 	pairs   []pair
 	surveys []*survey
 	readers map[string][]string // of each changed file, by the names of the Applications
-	err     error
+	// isUsed has the changed files that a source is sure to read. It is false for one that a chart may pick by name,
+	// where the change has no effect: the chart may pick it on another hub.
+	isUsed map[string]bool
+	err    error
 
 	blindSpots   func() []*touchedSpot
 	declarations func() []declaration
@@ -66,7 +71,7 @@ func Cover(ctx context.Context, in Input) (Coverage, error) {
 }
 
 func newCoverage(ctx context.Context, in Input) (*coverage, error) {
-	c := &coverage{Input: in, ctx: ctx, readers: map[string][]string{}}
+	c := &coverage{Input: in, ctx: ctx, readers: map[string][]string{}, isUsed: map[string]bool{}}
 	c.blindSpots, c.otherRosters = sync.OnceValue(c.findBlindSpots), sync.OnceValue(c.findOtherRosters)
 	c.declarations, c.listers = sync.OnceValue(c.findDeclarations), sync.OnceValue(c.findListers)
 	for _, revision := range []*tree.Revision{in.Changes[0].Base, in.Changes[0].Head} {
@@ -101,7 +106,11 @@ func (c *coverage) findReaders() {
 	for _, s := range c.surveys {
 		for _, r := range s.readers {
 			for _, file := range r.job.Files {
-				if isChanged[file] && !r.isRoot {
+				if !isChanged[file] {
+					continue
+				}
+				c.isUsed[file] = c.isUsed[file] || c.Affected[r.name()] || !r.job.MayOnlyUse(file)
+				if !r.isRoot {
 					c.readers[file] = append(c.readers[file], r.Name)
 				}
 			}
@@ -119,27 +128,31 @@ func (c *coverage) account(file File) File {
 	if c.isPartOfRoster(file.Path) && len(file.Applications) == 0 {
 		return as(Read, ReadByRoster, "")
 	}
-	if spots := c.touch(file.Path); len(spots) > 0 {
+	if spots := c.touch(file); len(spots) > 0 {
 		file.Applications = lists.SortedSet(file.Applications, applicationsOf(spots))
 		return as(MayBeRead, InBlindSpot, spots[0].Why())
 	}
-	if c.isRead(file.Path) {
+	isUsed, isInSource := c.isUsed[file.Path]
+	mayBePickedElsewhere := isInSource && !isUsed
+	if c.isRead(file.Path) && !mayBePickedElsewhere {
 		return as(c.readerOf(file))
 	}
 	if c.isDeclaredNotDeployed(file) {
 		return as(NotDeployed, DeclaredNotDeployed, "")
 	}
 	namer, leftOut := c.namerOf(file.Path), c.leftOut(file.Path)
-	if leftOut != nil && namer == "" {
+	if leftOut != nil && namer == "" && !mayBePickedElsewhere {
 		return as(LeftOut, leftOut.why, leftOut.subject)
 	}
 	picker := c.uncertainPickerOf(file.Path)
-	if namer == "" && picker == "" && !c.isUsable(file.Path) {
+	if namer == "" && picker == "" && !mayBePickedElsewhere && !c.isUsable(file.Path) {
 		return as(NotDeployed, UnusableByArgoCD, "")
 	}
 	switch other := c.otherRosterOf(file); {
 	case other != "":
 		return as(Read, ReadByOtherRoster, other)
+	case mayBePickedElsewhere:
+		return as(Unclaimed, PickedByName, "")
 	case namer != "":
 		return as(Unclaimed, NamedByUnreached, namer)
 	case picker != "":
@@ -247,7 +260,7 @@ func (c *coverage) isUsable(file string) bool {
 func (c *coverage) isManifest(file string) bool {
 	return mayDeclare(file) && slices.ContainsFunc(c.sides, func(side *repository) bool {
 		text := side.text(file)
-		return filetype.IsData(file) && isManifest(text) || declaresHubObject(text)
+		return path.Ext(file) != ".tf" && isManifest(text) || declaresHubObject(text)
 	})
 }
 
@@ -258,5 +271,7 @@ func (c *coverage) looksLikeValues(file string) bool {
 
 // isData leaves out the data that belongs to the documentation, or to another tool.
 func (c *coverage) isData(file string) bool {
-	return filetype.IsData(file) && !isOnlyForPeopleOrTools(file) && !strings.HasPrefix(file, "docs/")
+	return filetype.IsData(file) && !isOnlyForPeopleOrTools(file) && !isInDocs(file)
 }
+
+func isInDocs(file string) bool { return strings.HasPrefix(file, "docs/") || strings.HasPrefix(file, "doc/") }

@@ -64,6 +64,7 @@ const (
 	PickedByNoRow                  // the ApplicationSet
 	NamedByUnreached               // the file that names it
 	ForUnlistedCluster             // the ApplicationSet
+	PickedByName                   // none
 	UsableByArgoCD                 // none
 	UnusableByArgoCD               // none
 )

@@ -41,7 +41,8 @@ func (c *coverage) findBlindSpots() (all []*touchedSpot) {
 				continue
 			}
 			first.patterns = lists.SortedSet(first.patterns, spot.patterns)
-			first.isParent, first.isPlugin = first.isParent || spot.isParent, first.isPlugin || spot.isPlugin
+			first.readsAny, first.isPlugin = first.readsAny || spot.readsAny, first.isPlugin || spot.isPlugin
+			first.selectsClusters = first.selectsClusters || spot.selectsClusters
 			first.readsUnlisted, first.isEdited = first.readsUnlisted || spot.readsUnlisted, first.isEdited || spot.isEdited
 			first.InBase = first.InBase && spot.InBase
 		}
@@ -98,15 +99,16 @@ func specsOf(s *survey, spots []blindSpot) map[spotKey]any {
 }
 
 // touch returns the blind spots that may read a file, and adds the file to each.
-func (c *coverage) touch(file string) (spots []*touchedSpot) {
+func (c *coverage) touch(changed File) (spots []*touchedSpot) {
+	file := changed.Path
 	isRead := c.isRead(file)
 	isUsable := isRead || c.isData(file) || c.listers()[file] != "" || c.isUsable(file)
-	if !isUsable && isOnlyForPeopleOrTools(file) {
+	isExampleInDocs := !isRead && isInDocs(file) && c.isDeclaredNotDeployed(changed)
+	if !isUsable && isOnlyForPeopleOrTools(file) || isExampleInDocs {
 		return nil
 	}
 	for _, spot := range c.blindSpots() {
-		mayReadAny := spot.isParent && !spot.hasOwnCheck
-		if isUsable && mayReadAny || (isUsable || spot.isPlugin) && anyCovers(spot.patterns, file) {
+		if isUsable && spot.readsAny || (isUsable || spot.isPlugin) && anyCovers(spot.patterns, file) {
 			spot.files, spots = append(spot.files, file), append(spots, spot)
 		}
 	}
@@ -144,7 +146,8 @@ func (c *coverage) withTouchedSpots(compared []hub.Unknown) []hub.Unknown {
 	var unlisted []hub.Unknown
 	for _, spot := range c.blindSpots() {
 		unlisted = withUnlisted(unlisted, spot)
-		if len(spot.files) == 0 && !spot.isEdited && !(spot.isParent && c.EditsClusters) {
+		isTouched := len(spot.files) > 0 || spot.isEdited || spot.selectsClusters && c.EditsClusters
+		if !isTouched {
 			continue
 		}
 		i, isCompared := rows[rowKey(spot.Unknown)]
@@ -162,7 +165,7 @@ func (c *coverage) withTouchedSpots(compared []hub.Unknown) []hub.Unknown {
 // mayTouchBlindSpots spares a change to the documentation the search for them.
 func (c *coverage) mayTouchBlindSpots() bool {
 	mayMatter := func(file File) bool {
-		return !isOnlyForPeopleOrTools(file.Path) || c.isRead(file.Path) || c.listers()[file.Path] != "" || c.isUsable(file.Path)
+		return !isOnlyForPeopleOrTools(file.Path) || c.isRead(file.Path) || c.isPartOfRoster(file.Path) || c.isUsable(file.Path) || c.listers()[file.Path] != ""
 	}
 	return len(c.Files) == 0 || slices.ContainsFunc(c.Files, mayMatter)
 }

@@ -38,6 +38,8 @@ func accountSentence(f plan.File) string {
 		return f.Subject + " names it, and the tree does not lead there"
 	case plan.ForUnlistedCluster:
 		return f.Subject + " would read it for a cluster that Roster does not know"
+	case plan.PickedByName:
+		return "its chart picks files by name, and the change has no effect here, so it may be another hub's"
 	case plan.UsableByArgoCD:
 		return "Argo CD could use it, and nothing in the tree does"
 	}

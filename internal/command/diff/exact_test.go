@@ -62,10 +62,10 @@ func TestARandomValueNeitherHidesAnEditNorIsOne(t *testing.T) {
 
 func TestAnEditDoesNotVanish(t *testing.T) {
 	type edits = []edit
-	const claim = "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data, annotations: " +
+	const forced = "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data, annotations: " +
 		"{argocd.argoproj.io/sync-options: Force=true}}, spec: {storageClassName: CLASS}}"
 	var (
-		twice = fleet.with(put("apps/shop/a.yaml", strings.Replace(claim, "CLASS", "a", 1)), put(dataFile, strings.Replace(claim, "CLASS", "b", 1)))
+		twice = fleet.with(put("apps/shop/a.yaml", strings.Replace(forced, "CLASS", "a", 1)), put(dataFile, strings.Replace(forced, "CLASS", "b", 1)))
 		chart = withChart(manifest("v1", "ConfigMap", "a"))
 		large = put("charts/shop/demo.gif", strings.Repeat("x", 5<<20+1))
 		deep  = withChart(manifest("apps/v1", "Deployment", "a")).with(put("charts/shop/files/"+strings.Repeat("d/", 26)+"x.txt", ""))

@@ -29,7 +29,13 @@ func judge(ctx context.Context, changes []tree.Change, files []plan.File, state 
 		}
 		p = worseOf(p, one)
 	}
-	in := plan.Input{Changes: changes, Files: files, Unknown: p.Unknown}
+	in := plan.Input{Changes: changes, Files: files, Unknown: p.Unknown, Affected: map[string]bool{}}
+	for _, r := range p.Resources {
+		in.Affected[r.Application] = true
+	}
+	for _, b := range p.Broken {
+		in.Affected[b.Application] = true
+	}
 	in.EditsClusters, in.ClusterParameters = clusterEdits(p.Clusters)
 	coverage, err := plan.Cover(ctx, in)
 	if err != nil {

@@ -19,7 +19,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	worker.ServeIfChild(gotmpl.Task, directory.Task, helm.Task, kustomize.Task)
+	worker.ServeIfChild(gotmpl.Task, killable(directory.Task), killable(helm.Task), killable(kustomize.Task))
 	m.Run()
 }
 

@@ -60,11 +60,17 @@ func (r repository) write(t testing.TB) string {
 
 func planBetween(t testing.TB, workers *worker.Pool, base, head repository) *diff.Plan {
 	t.Helper()
+	return planWith(t, workers, download.Options{}, base, head)
+}
+
+func planWith(t testing.TB, workers *worker.Pool, downloads download.Options, base, head repository) *diff.Plan {
+	t.Helper()
+	downloads.Dir = t.TempDir()
 	w, err := workspace.Open(head.write(t))
 	if err != nil {
 		t.Fatal(err)
 	}
-	session := tree.NewSession("", workers, download.New(download.Options{Dir: t.TempDir()}))
+	session := tree.NewSession("", workers, download.New(downloads))
 	p, revision, err := diff.Request{Head: w, Base: base.write(t), Session: session}.Run(t.Context())
 	if err != nil || p == nil || p.BaseInvalid {
 		t.Fatalf("%v %+v", err, revision)

@@ -147,8 +147,8 @@ func TestTouchingAnUnknown(t *testing.T) {
 		"a label that an unreached ApplicationSet selects by": {
 			edits{put("old/a.yaml", strings.ReplaceAll(applicationSet, "logs", "tier"))}, edits{goldOnWest}, "incomplete; ?not-reached",
 		},
-		"a label that it does not":       {edits{put("old/a.yaml", applicationSet)}, edits{goldOnWest}, "safe"},
-		"an ApplicationSet in Terraform": {nil, edits{put("a.tf", `{ apiVersion = "argoproj.io/v1alpha1", kind = "ApplicationSet" }`)}, "incomplete; ?not-reached"},
+		"a label that it does not":            {edits{put("old/a.yaml", applicationSet)}, edits{goldOnWest}, "safe"},
+		"an ApplicationSet in Terraform":      {nil, edits{put("a.tf", `{ apiVersion = "argoproj.io/v1alpha1", kind = "ApplicationSet" }`)}, "incomplete; ?not-reached"},
 		"an Application that nothing reaches": {edits{example}, edits{remove("examples/base/app.yaml")}, "incomplete; ?not-reached"},
 		"a registration":                      {nil, edits{put("terraform/north.yaml", clusterSecret)}, "incomplete; ?not-reached"},
 		"a patch over it":                     {overlay, edits{put("examples/prod/p.yaml", "[{op: remove, path: /spec}]")}, "incomplete; ?not-reached"},

@@ -18,11 +18,13 @@ func IsYAML(name string) bool { return hasExtension(name, ".yaml", ".yml") }
 // IsJsonnet reports a Jsonnet program or library.
 func IsJsonnet(name string) bool { return hasExtension(name, ".jsonnet", ".libsonnet") }
 
-// IsData reports a file that a renderer could take its input from: structured data, settings or a template.
+// IsData reports structured data or settings, which a renderer could take its input from.
 func IsData(name string) bool {
-	return IsYAML(name) || IsJsonnet(name) || hasExtension(name,
-		".json", ".toml", ".ini", ".conf", ".cfg", ".env", ".properties", ".cue", ".tpl", ".tmpl", ".gotmpl", ".j2", ".tftpl")
+	return IsYAML(name) || IsJsonnet(name) || hasExtension(name, ".json", ".toml", ".ini", ".env", ".properties", ".cue", ".gotmpl")
 }
+
+// IsTemplate reports a file from which Helm or another tool makes text.
+func IsTemplate(name string) bool { return hasExtension(name, ".tpl", ".tmpl", ".j2", ".tftpl") }
 
 var documentName = regexp.MustCompile(`^(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGELOG|MAINTAINERS|(CODE)?OWNERS)([-._]|$)`)
 

@@ -20,10 +20,9 @@ import (
 
 // Source is the chart of an Argo CD source, with its dependencies.
 type Source struct {
-	// Digest identifies every file that a render can read, and UsedDigest those that the templates show a use for.
+	// Digest identifies every file that a render can read, and UsedDigest those that are not Unused.
 	Digest, UsedDigest [sha256.Size]byte
-	// Unused has the others, as paths in the repository.
-	Unused map[string]bool
+	Uses               map[string]Use // by the path in the repository
 
 	chart *Chart
 }
@@ -41,11 +40,8 @@ func LoadSource(ctx context.Context, fsys fs.FS, folder string, remote engine.Re
 		err = loadFailure(folder, sizeErr)
 	}
 
-	used, unused := chart.splitByUse()
-	loaded := &Source{UsedDigest: chart.digestOf(used), Unused: map[string]bool{}, chart: chart}
-	for _, file := range unused {
-		loaded.Unused[chart.origins[file.Name]] = true
-	}
+	uses, used := chart.uses()
+	loaded := &Source{UsedDigest: chart.digestOf(used), Uses: uses, chart: chart}
 	// Only its own templates can read a chart's other files, such as the values of each environment.
 	if !slices.ContainsFunc(chart.files, isTemplate) {
 		chart.files = slices.DeleteFunc(chart.files, func(file *loader.BufferedFile) bool {

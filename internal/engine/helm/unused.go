@@ -27,13 +27,23 @@ func isPartOfChart(name string) bool {
 var (
 	subchartFile = regexp.MustCompile(`^charts/[^/]+/(.+)$`)
 	filesCall    = regexp.MustCompile(`\.Files\b(?:\.\w+\s+\(?(?:printf\s+)?"([^"]+)")?`)
-	formatVerb   = regexp.MustCompile(`%\w`)
+	anyPath      = regexp.MustCompile(`%\w|\*\*`)
+)
+
+// Use says what a chart does with one of its files.
+type Use int
+
+// The uses.
+const (
+	Used      Use = iota
+	MaybeUsed     // a template computes a name that may be this file's, as when it picks one for each environment
+	Unused        // it only lies in the chart's folder, as its README does
 )
 
 // filesCalls are the uses of .Files in a chart.
 type filesCalls struct {
-	patterns    []string // of the names that are written out
-	areComputed bool     // some name is not
+	written, formatted []string // the patterns of the names that are written out, and of those made with printf
+	areComputed        bool     // some name is neither
 }
 
 func findFilesCalls(files []*loader.BufferedFile) filesCalls {
@@ -43,33 +53,45 @@ func findFilesCalls(files []*loader.BufferedFile) filesCalls {
 			continue
 		}
 		for _, call := range filesCall.FindAllSubmatch(file.Data, -1) {
-			pattern := formatVerb.ReplaceAllString(strings.ReplaceAll(string(call[1]), "**", "%s"), "{*,*/**/*}")
-			calls.patterns = append(calls.patterns, "{,charts/**/}"+pattern)
-			calls.areComputed = calls.areComputed || pattern == ""
+			name := string(call[1])
+			pattern := "{,charts/**/}" + anyPath.ReplaceAllString(name, "{*,*/**/*}")
+			switch {
+			case name == "":
+				calls.areComputed = true
+			case strings.Contains(name, "%"):
+				calls.formatted = append(calls.formatted, pattern)
+			default:
+				calls.written = append(calls.written, pattern)
+			}
 		}
 	}
 	return calls
 }
 
-// mayRead takes a computed name to be any file's, apart from documentation and what looks like a values file.
-func (c filesCalls) mayRead(name string) bool {
-	if slices.ContainsFunc(c.patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) }) {
-		return true
-	}
+func (c filesCalls) useOf(name string) Use {
+	matches := func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) }
 	looksLikeValues := filetype.IsYAML(name) && (!strings.Contains(name, "/") || strings.Contains(name, "values"))
-	return c.areComputed && !looksLikeValues && !filetype.IsDocumentation(name) && !filetype.IsDotfile(name)
+	switch {
+	case isPartOfChart(name) || slices.ContainsFunc(c.written, matches):
+		return Used
+	case filetype.IsDocumentation(name) || filetype.IsDotfile(name):
+		return Unused
+	case slices.ContainsFunc(c.formatted, matches) || c.areComputed && !looksLikeValues:
+		return MaybeUsed
+	}
+	return Unused
 }
 
-// splitByUse tells the files that a render depends on from those that only lie in the chart's folder, such as its
-// README and the values files of other environments.
-func (c *Chart) splitByUse() (used, unused []*loader.BufferedFile) {
-	calls := findFilesCalls(c.files)
+// uses returns the use of each file by its path in the repository, and the files that a render may depend on.
+func (c *Chart) uses() (map[string]Use, []*loader.BufferedFile) {
+	calls, uses := findFilesCalls(c.files), map[string]Use{}
+	var used []*loader.BufferedFile
 	for _, file := range c.files {
-		if isPartOfChart(file.Name) || calls.mayRead(file.Name) {
+		use := calls.useOf(file.Name)
+		uses[c.origins[file.Name]] = use
+		if use != Unused {
 			used = append(used, file)
-		} else {
-			unused = append(unused, file)
 		}
 	}
-	return used, unused
+	return uses, used
 }

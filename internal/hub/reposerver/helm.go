@@ -80,12 +80,12 @@ func (p *sourcePreparation) loadChart(ctx context.Context, version helm.Version)
 		found := gather(p.from.repository, func(fsys fs.FS, record *inputs) (*helm.Source, error) {
 			return helm.LoadSource(ctx, fsys, p.folder, remote{p.server, record})
 		})
-		found.inputs.files = slices.DeleteFunc(found.inputs.files, func(file string) bool { return found.value.Unused[file] })
+		found.inputs.files = slices.DeleteFunc(found.inputs.files, func(file string) bool { return found.value.Uses[file] == helm.Unused })
 		return found
 	})
 	p.inputs.add(found.inputs)
+	p.job.charts = append(p.job.charts, found.value)
 	p.key.digest(found.value.UsedDigest)
-	p.charts = append(p.charts, found.value.Digest)
 	p.report(found.err)
 	p.report(found.value.CheckFileSizes(version))
 	return found.value

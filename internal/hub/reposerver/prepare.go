@@ -20,7 +20,6 @@ type preparation struct {
 
 	job      *Job
 	key      *keyWriter
-	charts   []Key // the digests of all their files
 	inputs   inputs
 	problems int   // how many have been reported
 	err      error // Roster could not work

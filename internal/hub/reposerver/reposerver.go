@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"slices"
 	"sync"
 
 	"github.com/argocd-roster/roster/generator/diag"
@@ -14,6 +15,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
+	"github.com/argocd-roster/roster/internal/engine/helm"
 	"github.com/argocd-roster/roster/internal/engine/kustomize"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 	"github.com/argocd-roster/roster/internal/repo"
@@ -77,7 +79,14 @@ type Job struct {
 	HasChart bool          // as a source, or in a kustomization
 	Problem  *Problem      // what keeps it from being rendered, or nil
 
-	steps []step
+	steps  []step
+	charts []*helm.Source
+}
+
+// MayOnlyUse reports one of the job's files that a chart reads only if a name which it computes is this file's.
+func (j *Job) MayOnlyUse(file string) bool {
+	isValuesFile := slices.ContainsFunc(j.Values, func(layer ValuesLayer) bool { return layer.Name == file })
+	return !isValuesFile && slices.ContainsFunc(j.charts, func(chart *helm.Source) bool { return chart.Uses[file] == helm.MaybeUsed })
 }
 
 // Folder is a source's path, without symlinks.
@@ -116,8 +125,8 @@ func (s *Server) Prepare(ctx context.Context, request Request) (*Job, error) {
 		return nil, err
 	}
 	p.job.UsedKey = p.key.sum()
-	for _, digest := range p.charts {
-		p.key.digest(digest)
+	for _, chart := range p.job.charts {
+		p.key.digest(chart.Digest)
 	}
 	p.job.Key = p.key.sum()
 	p.job.Files = lists.SortedSet(p.inputs.files)

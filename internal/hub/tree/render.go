@@ -30,7 +30,8 @@ type Job struct {
 	// CannotRender is set if it is known to fail or to be unknown. Render then starts no worker.
 	CannotRender bool
 
-	readsElsewhere bool // it reads another repository or revision too
+	prepared       *reposerver.Job // nil for Roster's own sources
+	readsElsewhere bool            // it reads another repository or revision too
 	run            func(ctx context.Context, again bool) (*Render, error)
 }
 
@@ -71,6 +72,9 @@ func (r *Render) add(root *Render) {
 // SameUnknown reports whether the roots of two revisions have the same sources that cannot be rendered, with
 // the same files.
 func (r *Render) SameUnknown(other *Render) bool { return r.key == other.key }
+
+// MayOnlyUse reports one of the job's files that a chart reads only if a name which it computes is this file's.
+func (j *Job) MayOnlyUse(file string) bool { return j.prepared != nil && j.prepared.MayOnlyUse(file) }
 
 // Render renders the job.
 func (j *Job) Render(ctx context.Context) (*Render, error) { return j.run(ctx, false) }
@@ -127,7 +131,7 @@ func (r *Revision) prepare(ctx context.Context, a *hub.Application) (*Job, error
 	readsElsewhere := len(prepared.Files) == 0 || slices.ContainsFunc(prepared.Remotes, func(url string) bool { return !r.resolver.IsOwn(url) })
 	return &Job{
 		Key: prepared.Key, UsedKey: prepared.UsedKey, Files: prepared.Files, Folders: prepared.Folders, Sources: prepared.Sources,
-		CannotRender: prepared.Problem != nil, readsElsewhere: readsElsewhere, run: run,
+		CannotRender: prepared.Problem != nil, prepared: prepared, readsElsewhere: readsElsewhere, run: run,
 	}, nil
 }
 
