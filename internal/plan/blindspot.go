@@ -8,8 +8,10 @@ import (
 	"sync"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/repo"
@@ -45,23 +47,23 @@ func BlindSpots(ctx context.Context, revision *tree.Revision) ([]hub.Unknown, er
 	spots, err := s.blindSpots()
 	var all []hub.Unknown
 	secrets := sync.OnceValue(func() *mask.Secrets { return tree.Secrets(revision) })
+	var masked parallel.Memo[string, string] // a whole fleet often has one cause
 	for _, spot := range spots {
-		spot.Detail = secrets().Message(spot.Detail)
+		spot.Detail = masked.Get(spot.Detail, func() string { return secrets().Message(spot.Detail) })
 		all = append(all, spot.Unknown)
 	}
 	return all, err
 }
 
 func (s *survey) findBlindSpots() ([]blindSpot, error) {
-	var spots []blindSpot
 	watches := s.watchedNamespaces()
-	for _, r := range s.readers {
-		found, err := s.blindSpotsOf(r, watches)
-		if err != nil {
-			return nil, err
-		}
-		spots = append(spots, found...)
+	found, err := finding.Collect(s.readers, new(finding.List), func(r reader, _ *finding.List) ([]blindSpot, error) {
+		return s.blindSpotsOf(r, watches)
+	})
+	if err != nil {
+		return nil, err
 	}
+	spots := slices.Concat(found...)
 	for _, set := range s.ApplicationSets {
 		if unknown := s.unknownOf(set); unknown != nil {
 			spots = append(spots, s.templateSpot(*unknown, set.Object, watches))
@@ -167,8 +169,10 @@ func (s *survey) possibleMirror(sources []argocd.Source) string {
 
 // mayBeMirror reports a git repository under another URL, which may be a mirror of this one or a placeholder for it.
 func (s *survey) mayBeMirror(from argocd.Source) bool {
-	isGit := from.Chart == "" && !strings.HasPrefix(from.RepoURL, "oci://") && !variable.MatchString(from.RepoURL)
-	return isGit && s.PlaceOf(from) == tree.Elsewhere && !s.IsDownloaded(s.ctx, from)
+	return from.Chart == "" && s.mirrors.Get([2]string{from.RepoURL, from.TargetRevision}, func() bool {
+		isGit := !strings.HasPrefix(from.RepoURL, "oci://") && !isVariable(from.RepoURL)
+		return isGit && s.PlaceOf(from) == tree.Elsewhere && !s.IsDownloaded(s.ctx, from)
+	})
 }
 
 // existing returns the patterns that are a sign of this repository.

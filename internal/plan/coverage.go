@@ -274,4 +274,6 @@ func (c *coverage) isData(file string) bool {
 	return filetype.IsData(file) && !isOnlyForPeopleOrTools(file) && !isInDocs(file)
 }
 
-func isInDocs(file string) bool { return strings.HasPrefix(file, "docs/") || strings.HasPrefix(file, "doc/") }
+func isInDocs(file string) bool {
+	return strings.HasPrefix(file, "docs/") || strings.HasPrefix(file, "doc/")
+}

@@ -23,6 +23,10 @@ var (
 	climbs   = regexp.MustCompile(`^.*\*.*\.\./`)
 )
 
+func isVariable(text string) bool {
+	return strings.ContainsAny(text, "{($") && variable.MatchString(text)
+}
+
 // patternsAt returns the pattern for a path as it is written in a folder, or none if it leaves the repository.
 func patternsAt(folder, written string) []pattern {
 	if !path.IsAbs(written) {

@@ -10,6 +10,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/filetype"
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reposerver"
 	"github.com/argocd-roster/roster/internal/hub/tree"
@@ -26,7 +27,8 @@ type survey struct {
 	roster  map[string]bool // its files, and its charts' folders
 
 	blindSpots func() ([]blindSpot, error)
-	pinned     func() map[pattern]string // what is read at another revision, and by which Application
+	pinned     func() map[pattern]string      // what is read at another revision, and by which Application
+	mirrors    parallel.Memo[[2]string, bool] // by URL and revision
 }
 
 // reader is an Application or a root, with what its sources read.
@@ -83,11 +85,11 @@ func (s *survey) isHere(from argocd.Source) bool { return s.PlaceOf(from) == tre
 // mayBeHere also takes a source whose repository or revision is filled in by a template or from the secret store.
 func (s *survey) mayBeHere(from argocd.Source) bool {
 	switch {
-	case from.Chart != "" && !variable.MatchString(from.Chart):
+	case from.Chart != "" && !isVariable(from.Chart):
 		return false
-	case from.RepoURL == "" || variable.MatchString(from.RepoURL):
+	case from.RepoURL == "" || isVariable(from.RepoURL):
 		return from.Path != "." // every repository has a top folder
-	case variable.MatchString(from.TargetRevision):
+	case isVariable(from.TargetRevision):
 		return s.PlaceOf(from) != tree.Elsewhere
 	}
 	return s.isHere(from)

@@ -28,15 +28,18 @@ func (c *coverage) findDeclarations() (all []declaration) {
 	for _, side := range c.sides {
 		for _, file := range side.names {
 			isRenderedTemplate := c.isRead(file) && strings.Contains("/"+file, "/templates/")
-			if c.isRead(file) && !isRenderedTemplate || !side.mentionsApplications(file) {
+			isInTree := c.isRead(file) || c.isPartOfRoster(file)
+			if isInTree && !isRenderedTemplate || !side.mentionsApplications(file) {
 				continue
 			}
-			folders, valuesFiles := namedInDeclaration(side.text(file))
-			if isRenderedTemplate {
-				all = append(all, declaration{file, slices.DeleteFunc(valuesFiles, pattern.isVague)})
-			} else if c.isUnreached(file) {
-				all = append(all, declaration{file, slices.DeleteFunc(append(folders, valuesFiles...), pattern.isVague)})
+			if !isRenderedTemplate && !c.isUnreached(file) {
+				continue
 			}
+			folders, named := namedInDeclaration(side.text(file))
+			if !isRenderedTemplate {
+				named = append(folders, named...)
+			}
+			all = append(all, declaration{file, slices.DeleteFunc(named, pattern.isVague)})
 		}
 	}
 	return all
