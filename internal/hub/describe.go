@@ -198,7 +198,7 @@ func (u *Unknown) whatIsStored() string {
 
 func (u *Unknown) whatIsNotReached() string {
 	if u.Subject == UnclaimedFiles {
-		return "Argo CD could use them, and no root leads to anything that does"
+		return "Argo CD could deploy these files, and nothing in the tree reads them"
 	}
 	return "no root reaches this ApplicationSet, and it may select a cluster that the change edits"
 }
