@@ -89,6 +89,8 @@ func (u *Unknown) why() string {
 		return "the ApplicationSet controller does not accept the Application, so the hub may run an earlier version"
 	case OtherArgoCD:
 		return "it is synced to " + u.Detail + ", whose own Argo CD runs it"
+	case MayUsePlugin:
+		return "its folder has settings and no manifest, so a plugin that a sidecar discovers may render it"
 	case DeclaredTwice:
 		return "two roots declare it differently, and Roster does not know which is applied last"
 	case OtherHub:

@@ -97,6 +97,7 @@ const (
 	ApplicationInvalid    Reason = "application-invalid"
 	OtherArgoCD           Reason = "other-argocd" // it is synced to another cluster's own Argo CD
 	DeclaredTwice         Reason = "declared-twice"
+	MayUsePlugin          Reason = "may-use-plugin"
 	FileHasError          Reason = "file-has-error"
 	OtherHub              Reason = "other-hub" // Roster's own Application gets another hub or destination
 	PolicyUnstated        Reason = "policy-unstated"

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 )
@@ -31,13 +32,13 @@ func (s *survey) unknownOf(set *hub.ApplicationSet) *hub.Unknown {
 // templateSpot covers what an ApplicationSet's git generators and templates could match.
 func (s *survey) templateSpot(unknown hub.Unknown, set object.Object, watches func(string) bool) blindSpot {
 	spot := blindSpot{Unknown: unknown, spec: set["spec"]}
-	patterns := patternsInPatch(set)
 	for _, from := range gitGenerators(set) {
-		patterns = append(patterns, s.patternsHere([]argocd.Source{from})...)
+		spot.generated = append(spot.generated, s.patternsHere([]argocd.Source{from})...)
 		if unknown.Reason == hub.OtherRepository && s.possibleMirror([]argocd.Source{from}) != "" {
 			spot.Remedy = "if that is this repository, set repository.url to it; if it is not, run with --fetch"
 		}
 	}
+	patterns := slices.Concat(spot.generated, patternsInPatch(set))
 	for _, template := range templatesOf(set) {
 		sources := template.Spec().AllSources()
 		patterns = append(patterns, s.patternsHere(sources)...)
@@ -52,7 +53,8 @@ func (s *survey) templateSpot(unknown hub.Unknown, set object.Object, watches fu
 }
 
 func patternsInPatch(set object.Object) []pattern {
-	return slices.Concat(namedInDeclaration(object.Get[string](set, "spec", "templatePatch")))
+	folders, valuesFiles := namedInDeclaration(object.Get[string](set, "spec", "templatePatch"))
+	return append(folders, valuesFiles...)
 }
 
 // walkGenerators visits the settings of each generator, at any depth.
@@ -121,22 +123,38 @@ func withFolder(template object.Object, folder string) (filled object.Object) {
 	return filled
 }
 
-// pickerOf returns an ApplicationSet whose template could name a file for another row of its generators, or nil. It
-// reports whether the file would be a values file there.
-func (s *survey) pickerOf(file string) (set *hub.ApplicationSet, isValues bool) {
+// picker is an ApplicationSet whose template could name a file for another row of its generators.
+type picker struct {
+	*hub.ApplicationSet
+	isValues bool // the file would be a values file, and not a part of a source's folder
+	isExact  bool // no parameter would have to hold a slash
+}
+
+// pickerOf prefers one that takes the file as values. Its ApplicationSet is nil if there is none.
+func (s *survey) pickerOf(file string) (found picker) {
 	couldName := func(p pattern) bool { return p.hasWildcard() && !p.isVague() && p.covers(file) }
-	for _, candidate := range s.ApplicationSets {
-		for _, template := range templatesOf(candidate.Object) {
+	for _, set := range s.ApplicationSets {
+		for _, template := range templatesOf(set.Object) {
 			sources := template.Spec().AllSources()
-			if slices.ContainsFunc(valuesFilesOf(sources, s.mayBeHere), couldName) {
-				return candidate, true
+			if values := lists.Filter(valuesFilesOf(sources, s.mayBeHere), couldName); len(values) > 0 {
+				return picker{set, true, anyMatches(values, []string{file})}
 			}
-			if len(candidate.Selections) > 0 && len(gitGenerators(candidate.Object)) == 0 && slices.ContainsFunc(patternsOf(sources, s.mayBeHere), couldName) {
-				set = candidate
+			if len(set.Selections) > 0 && len(gitGenerators(set.Object)) == 0 && slices.ContainsFunc(patternsOf(sources, s.mayBeHere), couldName) {
+				found = picker{ApplicationSet: set}
 			}
 		}
 	}
-	return set, false
+	return found
+}
+
+// listerOf returns an ApplicationSet with a git generator that matches one of some folders, or "".
+func (s *survey) listerOf(folders []string) string {
+	for _, set := range s.ApplicationSets {
+		if len(folders) > 0 && anyMatches(patternsOf(gitGenerators(set.Object), s.isHere), folders) {
+			return set.Name
+		}
+	}
+	return ""
 }
 
 // knowsEveryRow is false for a cluster generator where the roster registers no cluster. Its list is then only a

@@ -3,16 +3,19 @@ package plan
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/filetype"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/reposerver"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/repo"
 )
@@ -22,9 +25,10 @@ type blindSpot struct {
 	hub.Unknown
 
 	patterns        []pattern
-	readsAny        bool // it may lead to Applications, which may read any file
-	selectsClusters bool // it may lead to ApplicationSets of this hub
-	isPlugin        bool // it may run the program code in its patterns too
+	generated       []pattern // of its git generators, for which a folder counts whatever is in it
+	readsAny        bool      // it may lead to Applications, which may read any file
+	selectsClusters bool      // it may lead to ApplicationSets of this hub
+	isPlugin        bool      // it may run the program code in its patterns too
 	// readsUnlisted is set for a plugin that does not list its inputs. It may read any data file that nothing else does.
 	readsUnlisted bool
 
@@ -140,8 +144,24 @@ func (s *survey) whyNotFollowed(r reader, render *tree.Render, mentionsApplicati
 		return because(hub.ApplicationInvalid, "")
 	case slices.ContainsFunc(sources, isGuessed):
 		return because(hub.DefaultBranchGuessed, "")
+	case s.mayUseDiscoveredPlugin(r):
+		return because(hub.MayUsePlugin, "")
 	}
 	return nil
+}
+
+// mayUseDiscoveredPlugin reports a directory source whose folder has data and no manifest, such as a helmfile. Nobody
+// would deploy that unless a sidecar claims it.
+func (s *survey) mayUseDiscoveredPlugin(r reader) bool {
+	sources := r.Spec().AllSources()
+	isPlain := len(sources) == 1 && sources[0].Directory == nil && len(r.job.Sources) == 1
+	if r.isRoot || !isPlain || r.job.Sources[0].Tool != reposerver.DirectoryTool || slices.ContainsFunc(r.job.Files, s.files.isManifest) {
+		return false
+	}
+	folder := r.job.Sources[0].Path
+	return slices.ContainsFunc(s.files.covered(patternsAt(".", folder)[0]), func(file string) bool {
+		return path.Dir(file) == folder && filetype.IsData(file) && !isOnlyForPeopleOrTools(file) && hasSettings(s.files.text(file))
+	})
 }
 
 // unknownLocation returns an unknown value in a repository, a revision, a path or a values file's name, or nil.
@@ -192,6 +212,9 @@ func (s *survey) sourceSpot(unknown hub.Unknown, r reader, isParent bool) blindS
 	patterns := s.patternsHere(sources)
 	if r.UnknownPatch != nil {
 		patterns = append(patterns, patternsInPatch(r.ApplicationSet.Object)...)
+	}
+	if unknown.Reason == hub.MayUsePlugin {
+		spot.isPlugin, spot.spec = true, r.Object["spec"]
 	}
 	isOtherRoster := false // whose own diff judges the files that it leads to
 	declared := object.Get[string](r.Object, "metadata", "annotations", argocd.GeneratePathsAnnotation)

@@ -19,7 +19,7 @@ var (
 	hasApplicationKind = regexp.MustCompile(`(?m)^[^#\n]*\bkind["']?\s*[:=]\s*["']?Application(Set)?\b`)
 	hasProjectKind     = regexp.MustCompile(`(?m)^kind:\s*["']?AppProject\b`)
 	registersCluster   = regexp.MustCompile(`(?m)^[^#\n]*argoproj\.io/secret-type["']?\s*[:=]\s*["']?cluster\b`)
-	inTerraform        = regexp.MustCompile(`(?m)^resource\s+"argocd_(application|application_set|cluster)"`)
+	inTerraform        = regexp.MustCompile(`(?m)^(resource\s+"argocd_(application|application_set|cluster)"|\s*chart\s*=\s*"argocd-apps")`)
 	hasSourceKey       = regexp.MustCompile(`(?m)^[^#\n]*\b(repoURL|additionalApplications)["']?\s*[:=]`)
 )
 
@@ -28,14 +28,19 @@ func isManifest(text string) bool {
 	return hasAPIVersion.MatchString(text) && hasKind.MatchString(text) && !ofAnotherTool.MatchString(text)
 }
 
+// hasSettings reports a text with more in it than comments and the marks between documents.
+func hasSettings(text string) bool {
+	return strings.ContainsAny(comment.ReplaceAllString(text, ""), ":=")
+}
+
 // mayDeclare reports a file in which Applications could be written.
 func mayDeclare(file string) bool {
-	return (filetype.IsData(file) || filetype.IsTemplate(file) || path.Ext(file) == ".tf") && !filetype.IsToolSettings(file)
+	return (filetype.IsData(file) || filetype.IsTemplate(file) || filetype.IsTerraform(file)) && !filetype.IsToolSettings(file)
 }
 
 // declaresHubObject reports an Application, an ApplicationSet or a cluster's registration.
 func declaresHubObject(text string) bool {
-	if strings.Contains(text, `"argocd_`) && inTerraform.MatchString(text) {
+	if strings.Contains(text, `"argocd`) && inTerraform.MatchString(text) {
 		return true
 	}
 	if !strings.Contains(text, argocd.Group+"/") {

@@ -5,11 +5,8 @@ import (
 	"context"
 	"path"
 	"slices"
-	"strings"
 	"sync"
 
-	"github.com/argocd-roster/roster/internal/core/argocd"
-	"github.com/argocd-roster/roster/internal/core/filetype"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
@@ -40,13 +37,13 @@ type coverage struct {
 	Input
 	ctx     context.Context
 	sides   []*repository // the base's files, and the head's
-	pairs   []pair
+	pairs   []pair        // one for each of Changes
 	surveys []*survey
 	readers map[string][]string // of each changed file, by the names of the Applications
-	// isUsed has the changed files that a source is sure to read. It is false for one that a chart may pick by name,
-	// where the change has no effect: the chart may pick it on another hub.
-	isUsed map[string]bool
-	err    error
+	// mayBePicked has the changed files that a chart may pick by name, where the change has no effect. The chart may
+	// pick them on another hub.
+	mayBePicked map[string]bool
+	err         error
 
 	blindSpots   func() []*touchedSpot
 	declarations func() []declaration
@@ -66,12 +63,12 @@ func Cover(ctx context.Context, in Input) (Coverage, error) {
 	for i, file := range in.Files {
 		files[i] = c.account(file)
 	}
-	unknown := slices.Concat(c.withTouchedSpots(in.Unknown), c.unclaimedRows(files), c.unreachedSelectors())
+	unknown := slices.Concat(c.withTouchedSpots(in.Unknown, files), c.unclaimedRows(files), c.unreachedSelectors())
 	return Coverage{Files: files, Unknown: c.withFiles(unknown, files)}, c.err
 }
 
 func newCoverage(ctx context.Context, in Input) (*coverage, error) {
-	c := &coverage{Input: in, ctx: ctx, readers: map[string][]string{}, isUsed: map[string]bool{}}
+	c := &coverage{Input: in, ctx: ctx, readers: map[string][]string{}, mayBePicked: map[string]bool{}}
 	c.blindSpots, c.otherRosters = sync.OnceValue(c.findBlindSpots), sync.OnceValue(c.findOtherRosters)
 	c.declarations, c.listers = sync.OnceValue(c.findDeclarations), sync.OnceValue(c.findListers)
 	for _, revision := range []*tree.Revision{in.Changes[0].Base, in.Changes[0].Head} {
@@ -96,10 +93,14 @@ func newCoverage(ctx context.Context, in Input) (*coverage, error) {
 	return c, nil
 }
 
+// base and head are the revisions under their own descriptions of the hub.
+func (c *coverage) base() *survey { return c.pairs[len(c.pairs)-1].base }
+func (c *coverage) head() *survey { return c.pairs[0].head }
+
 func (c *coverage) fail(err error) { c.err = cmp.Or(c.err, err) }
 
 func (c *coverage) findReaders() {
-	isChanged := map[string]bool{}
+	isChanged, isUsed := map[string]bool{}, map[string]bool{}
 	for _, file := range c.Files {
 		isChanged[file.Path] = true
 	}
@@ -109,7 +110,8 @@ func (c *coverage) findReaders() {
 				if !isChanged[file] {
 					continue
 				}
-				c.isUsed[file] = c.isUsed[file] || c.Affected[r.name()] || !r.job.MayOnlyUse(file)
+				isUsed[file] = isUsed[file] || c.Affected[r.name()] || !r.job.MayOnlyUse(file)
+				c.mayBePicked[file] = !isUsed[file]
 				if !r.isRoot {
 					c.readers[file] = append(c.readers[file], r.Name)
 				}
@@ -132,15 +134,14 @@ func (c *coverage) account(file File) File {
 		file.Applications = lists.SortedSet(file.Applications, applicationsOf(spots))
 		return as(MayBeRead, InBlindSpot, spots[0].Why())
 	}
-	isUsed, isInSource := c.isUsed[file.Path]
-	mayBePickedElsewhere := isInSource && !isUsed
-	if c.isRead(file.Path) && !mayBePickedElsewhere {
-		return as(c.readerOf(file))
+	mayBePickedElsewhere := c.mayBePicked[file.Path]
+	if why := c.readerOf(file); why != nil && !mayBePickedElsewhere {
+		return as(Read, why.why, why.subject)
 	}
 	if c.isDeclaredNotDeployed(file) {
 		return as(NotDeployed, DeclaredNotDeployed, "")
 	}
-	namer, leftOut := c.namerOf(file.Path), c.leftOut(file.Path)
+	namer, leftOut := c.namerOf(file.Path), c.leftOut(file)
 	if leftOut != nil && namer == "" && !mayBePickedElsewhere {
 		return as(LeftOut, leftOut.why, leftOut.subject)
 	}
@@ -148,7 +149,7 @@ func (c *coverage) account(file File) File {
 	if namer == "" && picker == "" && !mayBePickedElsewhere && !c.isUsable(file.Path) {
 		return as(NotDeployed, UnusableByArgoCD, "")
 	}
-	switch other := c.otherRosterOf(file); {
+	switch other := c.otherRosterOf(file, namer == ""); {
 	case other != "":
 		return as(Read, ReadByOtherRoster, other)
 	case mayBePickedElsewhere:
@@ -169,111 +170,46 @@ func (c *coverage) isPartOfRoster(file string) bool {
 	return slices.ContainsFunc(c.surveys, func(s *survey) bool { return s.isPartOfRoster(file) })
 }
 
-func (c *coverage) readerOf(file File) (Account, Why, string) {
+// readerOf is nil for a file that the tree does not read.
+func (c *coverage) readerOf(file File) *explanation {
 	if len(file.Applications) > 0 {
-		return Read, ReadByApplications, ""
+		return &explanation{ReadByApplications, ""}
 	}
 	for _, s := range c.surveys {
 		for _, set := range s.ApplicationSets {
 			if slices.Contains(s.GeneratorFiles(set), file.Path) {
-				return Read, ReadByGenerator, set.Name
+				return &explanation{ReadByGenerator, set.Name}
 			}
 		}
 	}
-	return Read, ReadByRoots, ""
-}
-
-// isDeclaredNotDeployed needs both descriptions of the hub to agree, so that a change cannot excuse its own files. It
-// may drop a pattern along with the last files that it matches.
-func (c *coverage) isDeclaredNotDeployed(file File) bool {
-	underBases, underHeads := c.pairs[len(c.pairs)-1].base, c.pairs[0].head
-	return underBases.IsNotDeployed(file.Path) && (file.Change == Delete || underHeads.IsNotDeployed(file.Path))
-}
-
-type explanation struct {
-	why     Why
-	subject string
-}
-
-// leftOut says which part of the tree has a file within its reach, and does not use it. It is nil if none has.
-func (c *coverage) leftOut(file string) *explanation {
-	for _, s := range slices.Backward(c.surveys) {
-		if name := s.pinnedReaderOf(file); name != "" {
-			return &explanation{TrackedElsewhere, name}
-		}
+	if c.isRead(file.Path) {
+		return &explanation{ReadByRoots, ""}
 	}
-	if filetype.IsData(file) {
+	if !c.isUsable(file.Path) && !c.isData(file.Path) {
 		for _, s := range c.surveys {
-			if set, isValues := s.pickerOf(file); isValues && s.knowsEveryRow(set) {
-				return &explanation{PickedByNoRow, set.Name}
-			} else if isValues {
-				return nil
+			if set := s.listerOf(c.changedFolders(file.Path)); set != "" {
+				return &explanation{ReadByGenerator, set}
 			}
-		}
-	}
-	for _, s := range slices.Backward(c.surveys) {
-		folder := s.folderLeavingOut(file)
-		switch {
-		case folder == "":
-		case c.isManifest(file):
-			return &explanation{ManifestLeftOut, folder}
-		case !c.looksLikeValues(file):
-			return &explanation{LeftOutOfFolder, folder}
 		}
 	}
 	return nil
 }
 
-// uncertainPickerOf returns an ApplicationSet that would read a data file if the hub had one more cluster, or "".
-func (c *coverage) uncertainPickerOf(file string) string {
-	if !c.isData(file) {
-		return ""
+// changedFolders returns the folders above a file that the change creates or deletes.
+func (c *coverage) changedFolders(file string) (folders []string) {
+	for folder := path.Dir(file); folder != "." && c.sides[0].hasFolder(folder) != c.sides[1].hasFolder(folder); folder = path.Dir(folder) {
+		folders = append(folders, folder)
 	}
-	for _, s := range c.surveys {
-		if set, isValues := s.pickerOf(file); set != nil && (isValues || c.isUsable(file)) {
-			return set.Name
-		}
-	}
-	return ""
+	return folders
 }
 
-// isUsable reports a file that Argo CD could use, whether or not anything is seen to name it.
-func (c *coverage) isUsable(file string) bool {
-	isChartFile := slices.ContainsFunc(c.sides, func(side *repository) bool {
-		chart := side.chartAround(file)
-		// A chart at the top of a repository shares its folder with everything else.
-		return chart != "" && (chart != "." || filetype.IsData(file) || strings.HasPrefix(file, "templates/"))
-	})
-	isLink := slices.ContainsFunc(c.sides, func(side *repository) bool { return isSymlink(side.fsys, file) })
-	switch {
-	case filetype.IsDocumentation(file) || filetype.IsToolSettings(file):
-		return false
-	case argocd.IsKustomization(file) || c.isManifest(file):
-		return true
-	case filetype.IsDotfile(file):
-		return false
-	}
-	isOverride := strings.HasPrefix(path.Base(file), ".argocd-source")
-	return isChartFile || isLink || isOverride || filetype.IsJsonnet(file) || c.looksLikeValues(file)
+// isDeclaredNotDeployed needs both descriptions of the hub to agree, so that a change cannot excuse its own files. It
+// may drop a pattern along with the last files that it matches.
+func (c *coverage) isDeclaredNotDeployed(file File) bool {
+	return c.base().IsNotDeployed(file.Path) && (file.Change == Delete || c.head().IsNotDeployed(file.Path))
 }
 
-func (c *coverage) isManifest(file string) bool {
-	return mayDeclare(file) && slices.ContainsFunc(c.sides, func(side *repository) bool {
-		text := side.text(file)
-		return path.Ext(file) != ".tf" && isManifest(text) || declaresHubObject(text)
-	})
-}
-
-func (c *coverage) looksLikeValues(file string) bool {
-	isBesideValues := func(s *survey) bool { return s.isBesideValues(file) }
-	return filetype.IsYAML(file) && c.isData(file) && (strings.Contains(file, "values") || slices.ContainsFunc(c.surveys, isBesideValues))
-}
-
-// isData leaves out the data that belongs to the documentation, or to another tool.
-func (c *coverage) isData(file string) bool {
-	return filetype.IsData(file) && !isOnlyForPeopleOrTools(file) && !isInDocs(file)
-}
-
-func isInDocs(file string) bool {
-	return strings.HasPrefix(file, "docs/") || strings.HasPrefix(file, "doc/")
+type explanation struct {
+	why     Why
+	subject string
 }

@@ -74,6 +74,16 @@ func anyCovers(patterns []pattern, file string) bool {
 	return slices.ContainsFunc(patterns, func(p pattern) bool { return p.covers(file) })
 }
 
+// matches is as strict as a git generator: * stays within a folder, and nothing below a match counts.
+func (p pattern) matches(name string) bool {
+	isMatch, _ := path.Match(string(p), name) // a malformed pattern matches nothing
+	return isMatch
+}
+
+func anyMatches(patterns []pattern, names []string) bool {
+	return slices.ContainsFunc(patterns, func(p pattern) bool { return slices.ContainsFunc(names, p.matches) })
+}
+
 // patternsOf returns what some of an Application's sources name: their folders, and their values files.
 func patternsOf(sources []argocd.Source, isHere func(argocd.Source) bool) []pattern {
 	var patterns []pattern

@@ -19,6 +19,7 @@ type repository struct {
 	names []string // sorted
 
 	mentions   parallel.Memo[string, bool]
+	manifests  parallel.Memo[string, bool]
 	references parallel.Memo[reference, reach]
 }
 
@@ -56,6 +57,14 @@ func (r *repository) mentionsApplications(file string) bool {
 	return r.mentions.Get(file, func() bool { return mayDeclare(file) && mentionsApplications(r.text(file)) })
 }
 
+func (r *repository) isManifest(file string) bool {
+	return r.manifests.Get(file, func() bool { return mayDeclare(file) && !filetype.IsTerraform(file) && isManifest(r.text(file)) })
+}
+
+func (r *repository) hasFolder(folder string) bool {
+	return len(repo.WithPrefix(r.names, folder+"/")) > 0
+}
+
 // chartAround returns the folder of the closest chart that holds a file, or "".
 func (r *repository) chartAround(file string) string {
 	return closestAbove(file, func(folder string) bool { return r.has(path.Join(folder, "Chart.yaml")) })
@@ -63,6 +72,25 @@ func (r *repository) chartAround(file string) string {
 
 func (r *repository) hasKustomization(folder string) bool {
 	return slices.ContainsFunc(argocd.KustomizationNames, func(name string) bool { return r.has(path.Join(folder, name)) })
+}
+
+// usedFromTop returns what a source at the top of the repository is seen to use, since it shares that with everything else.
+func (r *repository) usedFromTop() (patterns []pattern) {
+	for _, file := range r.names {
+		if path.Dir(file) != "." || !filetype.IsData(file) {
+			continue
+		}
+		patterns = append(patterns, pattern(file))
+		if file == "Chart.yaml" {
+			patterns = append(patterns, "templates", "charts", "crds")
+		}
+		if argocd.IsKustomization(file) {
+			for _, word := range wordsIn(r.text(file)) {
+				patterns = append(patterns, patternsAt(".", word)...)
+			}
+		}
+	}
+	return slices.DeleteFunc(patterns, pattern.isVague)
 }
 
 // closestAbove returns the closest folder above a file that is wanted, or "".

@@ -14,7 +14,7 @@ type otherRoster struct {
 }
 
 func (c *coverage) findOtherRosters() (all []otherRoster) {
-	for _, s := range []*survey{c.pairs[0].base, c.pairs[0].head} {
+	for _, s := range []*survey{c.base(), c.head()} {
 		for _, file := range s.files.names {
 			if c.isRead(file) || c.isDeclaredNotDeployed(File{Path: file}) || !tree.LooksLikeRoster(s.files.fsys, file) || c.isPartOfRoster(file) {
 				continue
@@ -34,8 +34,8 @@ func (c *coverage) findOtherRosters() (all []otherRoster) {
 }
 
 // otherRosterOf returns the file of another roster that accounts for a file, or "". A change cannot pass its edits by
-// adding a roster, so a new one counts only for new files.
-func (c *coverage) otherRosterOf(file File) string {
+// adding a roster, so a new one counts only for new files. That it leaves the file out counts if nothing names it.
+func (c *coverage) otherRosterOf(file File, isUnnamed bool) string {
 	for _, other := range c.otherRosters() {
 		if other.isNew && file.Change != Create {
 			continue
@@ -43,7 +43,8 @@ func (c *coverage) otherRosterOf(file File) string {
 		spots, err := other.blindSpots()
 		c.fail(err)
 		mayRead := slices.ContainsFunc(spots, func(spot blindSpot) bool { return anyCovers(spot.patterns, file.Path) })
-		if mayRead || other.read[file.Path] || other.isPartOfRoster(file.Path) {
+		leavesOut := other.pinnedReaderOf(file.Path) != "" || isUnnamed && file.Change == Create && other.folderLeavingOut(file.Path) != ""
+		if mayRead || leavesOut && c.leftOut(file) == nil || other.read[file.Path] || other.isPartOfRoster(file.Path) {
 			return other.Fleet.File
 		}
 	}

@@ -100,7 +100,12 @@ func (s *survey) findPinned() map[pattern]string {
 	pinned := map[pattern]string{}
 	isPinned := func(from argocd.Source) bool { return s.PlaceOf(from) == tree.OtherRevision && !s.mayBeHere(from) }
 	for _, r := range slices.Backward(s.readers) {
-		for _, p := range s.files.follow(patternsOf(r.Spec().AllSources(), isPinned), false).patterns {
+		sources := r.Spec().AllSources()
+		patterns := patternsOf(sources, isPinned)
+		if i := slices.Index(patterns, everything); i >= 0 {
+			patterns = slices.Replace(patterns, i, i+1, s.files.usedFromTop()...)
+		}
+		for _, p := range lists.Filter(s.files.follow(patterns, false).patterns, func(p pattern) bool { return !p.isVague() }) {
 			pinned[p] = r.name()
 		}
 	}
@@ -133,7 +138,7 @@ func (s *survey) folderLeavingOut(file string) string {
 			isBelow := from.Path == "." || strings.HasPrefix(file, from.Path+"/")
 			switch {
 			case !isBelow:
-			case from.Tool == reposerver.DirectoryTool && (from.Path == folder || from.Recurses):
+			case from.Tool == reposerver.DirectoryTool && (from.Path == folder || from.Recurses && (from.Path != "." || s.readsIn(folder))):
 				return from.Path
 			case from.Tool == reposerver.HelmTool && s.files.chartAround(file) == from.Path && !mayBeValuesOf(from.Path, file):
 				return from.Path
@@ -146,8 +151,11 @@ func (s *survey) folderLeavingOut(file string) string {
 // buildsFrom reports whether a kustomization is built, and takes any file from a folder at or below its own.
 func (s *survey) buildsFrom(kustomization, folder string) bool {
 	isBuilt := slices.ContainsFunc(argocd.KustomizationNames, func(name string) bool { return s.read[path.Join(kustomization, name)] })
-	takesFiles := func(file string) bool { return s.read[file] && path.Dir(file) == folder }
-	return isBuilt && (folder == kustomization || slices.ContainsFunc(s.files.covered(pattern(folder)), takesFiles))
+	return isBuilt && (folder == kustomization || s.readsIn(folder))
+}
+
+func (s *survey) readsIn(folder string) bool {
+	return slices.ContainsFunc(s.files.covered(pattern(folder)), func(file string) bool { return s.read[file] && path.Dir(file) == folder })
 }
 
 // mayBeValuesOf takes any YAML file of a chart that no source uses to be another environment's values. The folders

@@ -1,10 +1,12 @@
 package plan
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/filetype"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -40,7 +42,7 @@ func (c *coverage) findBlindSpots() (all []*touchedSpot) {
 				byKey[keyOf(spot.Unknown)], all = spot, append(all, spot)
 				continue
 			}
-			first.patterns = lists.SortedSet(first.patterns, spot.patterns)
+			first.patterns, first.generated = lists.SortedSet(first.patterns, spot.patterns), lists.SortedSet(first.generated, spot.generated)
 			first.readsAny, first.isPlugin = first.readsAny || spot.readsAny, first.isPlugin || spot.isPlugin
 			first.selectsClusters = first.selectsClusters || spot.selectsClusters
 			first.readsUnlisted, first.isEdited = first.readsUnlisted || spot.readsUnlisted, first.isEdited || spot.isEdited
@@ -102,13 +104,17 @@ func specsOf(s *survey, spots []blindSpot) map[spotKey]any {
 func (c *coverage) touch(changed File) (spots []*touchedSpot) {
 	file := changed.Path
 	isRead := c.isRead(file)
-	isUsable := isRead || c.isData(file) || c.listers()[file] != "" || c.isUsable(file)
-	isExampleInDocs := !isRead && isInDocs(file) && c.isDeclaredNotDeployed(changed)
-	if !isUsable && isOnlyForPeopleOrTools(file) || isExampleInDocs {
+	if !isRead && isInDocs(file) && c.isDeclaredNotDeployed(changed) {
+		return nil
+	}
+	isInput := isRead || c.isData(file) || c.listers()[file] != "" || c.isUsable(file)
+	folders := c.changedFolders(file)
+	if !isInput && len(folders) == 0 && isNeverForPlugins(file) {
 		return nil
 	}
 	for _, spot := range c.blindSpots() {
-		if isUsable && spot.readsAny || (isUsable || spot.isPlugin) && anyCovers(spot.patterns, file) {
+		mayRead := isInput && (spot.readsAny || anyCovers(spot.patterns, file)) || spot.isPlugin && pluginMayRead(spot.patterns, file)
+		if mayRead || anyMatches(spot.generated, folders) {
 			spot.files, spots = append(spot.files, file), append(spots, spot)
 		}
 	}
@@ -123,6 +129,16 @@ func (c *coverage) touch(changed File) (spots []*touchedSpot) {
 	return spots
 }
 
+func isNeverForPlugins(file string) bool {
+	return filetype.IsDocumentation(file) || filetype.IsWorkflow(file)
+}
+
+// pluginMayRead takes even a tool's settings to be input, unless the plugin has the whole repository for its folder.
+func pluginMayRead(patterns []pattern, file string) bool {
+	isForTools := isOnlyForPeopleOrTools(file) && path.Ext(file) != ".env"
+	return !isNeverForPlugins(file) && slices.ContainsFunc(patterns, func(p pattern) bool { return p.covers(file) && !(isForTools && p.isVague()) })
+}
+
 func applicationsOf(spots []*touchedSpot) (names []string) {
 	for _, spot := range spots {
 		if spot.Application != "" {
@@ -134,9 +150,9 @@ func applicationsOf(spots []*touchedSpot) (names []string) {
 
 // withTouchedSpots adds the blind spots that the change touches to the comparison's unknowns. One that the comparison
 // has too is one row.
-func (c *coverage) withTouchedSpots(compared []hub.Unknown) []hub.Unknown {
+func (c *coverage) withTouchedSpots(compared []hub.Unknown, files []File) []hub.Unknown {
 	all := slices.Clone(compared)
-	if !c.mayTouchBlindSpots() {
+	if !c.mayTouchBlindSpots(files) {
 		return all
 	}
 	rows := map[spotKey]int{}
@@ -163,11 +179,11 @@ func (c *coverage) withTouchedSpots(compared []hub.Unknown) []hub.Unknown {
 }
 
 // mayTouchBlindSpots spares a change to the documentation the search for them.
-func (c *coverage) mayTouchBlindSpots() bool {
+func (c *coverage) mayTouchBlindSpots(files []File) bool {
 	mayMatter := func(file File) bool {
-		return !isOnlyForPeopleOrTools(file.Path) || c.isRead(file.Path) || c.isPartOfRoster(file.Path) || c.isUsable(file.Path) || c.listers()[file.Path] != ""
+		return file.Account == MayBeRead || !isOnlyForPeopleOrTools(file.Path) || c.isRead(file.Path) || c.isPartOfRoster(file.Path)
 	}
-	return len(c.Files) == 0 || slices.ContainsFunc(c.Files, mayMatter)
+	return len(files) == 0 || slices.ContainsFunc(files, mayMatter)
 }
 
 // rowKey takes any cause for which an Application's resources are unknown to be the same.

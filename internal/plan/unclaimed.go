@@ -32,6 +32,9 @@ func (c *coverage) unclaimedRows(files []File) (all []hub.Unknown) {
 		if folder != "" {
 			cause, pattern = "folder "+folder, c.fromRoster(folder)+"/**"
 		}
+		if filetype.IsTerraform(file.Path) {
+			cause = "Terraform"
+		}
 		var picker string
 		if file.Why == ForUnlistedCluster {
 			cause, picker = "set "+file.Subject, file.Subject
@@ -57,6 +60,8 @@ func (row unclaimedRow) remedy() string {
 	switch {
 	case row.picker != "":
 		step = "if the ApplicationSet " + row.picker + " deploys them to a cluster that Roster does not know, add that with managed: false"
+	case !slices.ContainsFunc(row.files, func(file string) bool { return !filetype.IsTerraform(file) }):
+		return "Roster does not run Terraform, so read what its plan does to these Applications, and acknowledge it with --allow-unknown"
 	case len(row.roots) > 0:
 		step = "add " + lists.FirstFew(lists.SortedSet(row.roots)) + " to roots"
 	}
@@ -89,7 +94,7 @@ func outermost(file string, entered map[string]bool) (folder string) {
 
 // fromRoster returns the pattern by which the roster names a path.
 func (c *coverage) fromRoster(name string) string {
-	relative, _ := filepath.Rel(path.Dir(c.pairs[0].head.Fleet.File), name) // both start at the top of the repository
+	relative, _ := filepath.Rel(path.Dir(c.head().Fleet.File), name) // both start at the top of the repository
 	return source.EscapeGlob(filepath.ToSlash(relative))
 }
 

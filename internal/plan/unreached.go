@@ -15,11 +15,13 @@ import (
 type declaration struct {
 	file     string
 	patterns []pattern
+	// listsFolders is set for an ApplicationSet that may make an Application for each folder that a pattern matches.
+	listsFolders bool
 }
 
-// isUnreached reports a file that something outside the tree may apply.
+// isUnreached reports a file that something outside the tree may apply. That goes for one that a source leaves out too.
 func (c *coverage) isUnreached(file string) bool {
-	return !c.isRead(file) && !c.isPartOfRoster(file) && !c.isDeclaredNotDeployed(File{Path: file}) && c.leftOut(file) == nil
+	return !c.isRead(file) && !c.isPartOfRoster(file) && !c.isDeclaredNotDeployed(File{Path: file}) && c.pinnedReaderOf(file) == ""
 }
 
 // findDeclarations also takes the values files of the Applications in a chart that is rendered, since other values
@@ -35,11 +37,12 @@ func (c *coverage) findDeclarations() (all []declaration) {
 			if !isRenderedTemplate && !c.isUnreached(file) {
 				continue
 			}
-			folders, named := namedInDeclaration(side.text(file))
+			text := side.text(file)
+			folders, named := namedInDeclaration(text)
 			if !isRenderedTemplate {
 				named = append(folders, named...)
 			}
-			all = append(all, declaration{file, slices.DeleteFunc(named, pattern.isVague)})
+			all = append(all, declaration{file, slices.DeleteFunc(named, pattern.isVague), hasDirectoriesGenerator.MatchString(text)})
 		}
 	}
 	return all
@@ -71,18 +74,24 @@ func (c *coverage) namerOf(file string) string {
 	if lister := c.listers()[path.Dir(file)]; lister != "" && argocd.IsKustomization(file) {
 		return lister
 	}
-	if !filetype.IsData(file) && !argocd.IsKustomization(file) || isOnlyForPeopleOrTools(file) {
+	isInput := (filetype.IsData(file) || argocd.IsKustomization(file)) && !c.isForPeopleOrTools(file)
+	folders := c.changedFolders(file)
+	if !isInput && len(folders) == 0 {
 		return ""
 	}
 	for _, d := range c.declarations() {
-		if d.file != file && anyCovers(d.patterns, file) {
+		if d.file != file && (isInput && anyCovers(d.patterns, file) || d.listsFolders && anyMatches(d.patterns, folders)) {
 			return d.file
 		}
 	}
 	return ""
 }
 
-var hasClusterGenerator = regexp.MustCompile(`(?s)ApplicationSet.*\bclusters["']?\s*[:=]`)
+// These match YAML and Terraform.
+var (
+	hasClusterGenerator     = regexp.MustCompile(`(?is)application_?set.*\bclusters["']?\s*[:={]`)
+	hasDirectoriesGenerator = regexp.MustCompile(`\bdirectories\b|\bdirectory\s*\{\s*path\b`)
+)
 
 // unreachedSelectors returns the unreached ApplicationSets that may select a cluster by what the change edits.
 func (c *coverage) unreachedSelectors() (all []hub.Unknown) {
@@ -94,7 +103,7 @@ func (c *coverage) unreachedSelectors() (all []hub.Unknown) {
 		text := head.text(d.file)
 		isMentioned := func(parameter string) bool { return strings.Contains(text, parameter) }
 		maySelect := hasClusterGenerator.MatchString(text) && slices.ContainsFunc(c.ClusterParameters, isMentioned)
-		if maySelect && !seen[d.file] && !c.isRead(d.file) && c.otherRosterOf(File{Path: d.file}) == "" {
+		if maySelect && !seen[d.file] && !c.isRead(d.file) && c.otherRosterOf(File{Path: d.file}, false) == "" {
 			seen[d.file] = true
 			all = append(all, hub.Unknown{Subject: hub.AFile, Name: d.file, Files: []string{d.file}, Reason: hub.NotReached, Touched: true})
 		}

@@ -210,8 +210,8 @@ func noteSentence(n diff.Note) string {
 		return "This change adds a safeguard. Before you merge a change that relies on it, wait until the hub has applied it: " +
 			"run `roster status --wait`, or check that change with --live."
 	case diff.DescriptionEdited:
-		return "The change edits how the roster describes the hub (" + n.Subject + "). That changes nothing that runs, so the rest " +
-			"was judged under the old and the new description."
+		return "The change edits how the roster describes the hub (" + n.Subject + "). Merging does not apply that, so the files " +
+			"were judged under the old and the new description."
 	case diff.NothingDeploys:
 		return "Nothing deploys the new " + n.Subject + ", because the source of that folder leaves it out."
 	case diff.ForOtherRoster:

@@ -68,12 +68,13 @@ func (c *comparison) newSyncProblems() []preflight.Problem {
 			old[problem.Key] = true
 		}
 	}
-	// What a parent declared stays on the hub when it stops rendering.
+	// What a parent declared stays on the hub when it stops rendering, and may still be there when Roster loses sight of it.
 	parentFails := slices.ContainsFunc(c.transitions, func(t *transition) bool { return t.failure != nil && c.head.OnHub(t.after) })
+	parentIsLost := func() bool { return c.checker(c.head).MayHaveMore && !c.checker(c.base).MayHaveMore }
 	problems = slices.DeleteFunc(problems, func(p preflight.Problem) bool {
 		repeatsFailure := finding.RevisionConflict.Is(p.Finding) && c.byID[p.Application.ID].failure != nil
 		mayExistElsewhere := p.Doubtful && !c.checker(c.base).Has(p) && !c.destinationWasKnown(p)
-		return old[p.Key] || repeatsFailure || mayExistElsewhere || p.Doubtful && parentFails
+		return old[p.Key] || repeatsFailure || mayExistElsewhere || p.Doubtful && (parentFails || parentIsLost())
 	})
 	return append(problems, c.immutableEdits()...)
 }

@@ -76,6 +76,8 @@ func TestTheAccountOfAFileThatNoBlindSpotCovers(t *testing.T) {
 			put("apps/logs/Chart.yaml", "{apiVersion: v2, name: logs, version: 1.0.0}"),
 		}
 		described = edits{replace(rosterFile, "name: east,", "name: east, managed: false,"), replace(rosterFile, "name: west,", "name: west, managed: false,")}
+		excluded  = put("apps/shop/manual.yaml", application("manual", "apps/shop", "east", "shop"))
+		byTeam    = strings.Replace(applicationSet, `{clusters: {selector: {matchLabels: {logs: "on"}}}}`, "{git: {directories: [{path: teams/*}]}}", 1)
 		labRoster = put("hubs/lab.yaml", "{\"repository\": {url: https://git.test/fleet}, purposes: [], \"roots\": [../manual/*.yaml]}")
 	)
 	checkCoverage(t, map[string]coverageCase{
@@ -158,6 +160,51 @@ func TestTheAccountOfAFileThatNoBlindSpotCovers(t *testing.T) {
 			slices.Concat(perCluster, described), edits{put("sites/south.yaml", "a: b")}, "incomplete; sites/south.yaml unclaimed; ?not-reached", "managed: false",
 		},
 
+		"an Application named like a tool": {
+			edits{put("manual/renovate.yaml", application("db", "db", "east", "db"))}, edits{remove("manual/renovate.yaml")},
+			"incomplete; manual/renovate.yaml unclaimed; ?not-reached", "add manual/renovate.yaml to roots",
+		},
+		"a chart in a hidden folder": {edits{put(".helm/Chart.yaml", "name: a")}, edits{put(".helm/values.yaml", "a: b")}, "incomplete; .helm/values.yaml unclaimed; ?not-reached", ""},
+		"a chart's page":             {edits{put("old/Chart.yaml", "name: a")}, edits{put("old/files/index.md", "a")}, "incomplete; old/files/index.md unclaimed; ?not-reached", ""},
+		"below a source at the top": {
+			edits{db, replace(rootFile, "path: argocd", "path: ., directory: {recurse: true, include: 'argocd/*'}")}, edits{remove("db/data.yaml")},
+			"incomplete; db/data.yaml unclaimed; ?not-reached", "",
+		},
+		"below a tag at the top": {
+			edits{db, put("kustomization.yaml", "resources: [apps/shop]"), replace(shopFile, "apps/shop", "., targetRevision: v1")},
+			edits{remove("db/data.yaml"), remove(dataFile)}, "incomplete; apps/shop/data.yaml left-out; db/data.yaml unclaimed; ?not-reached", "",
+		},
+		"what an excluded Application names": {
+			edits{kustomized, excluded, put("apps/shop/a.yaml", claim)}, edits{remove("apps/shop/a.yaml")}, "incomplete; apps/shop/a.yaml unclaimed; ?not-reached", "",
+		},
+		"the excluded Application": {
+			edits{kustomized, excluded}, edits{remove("apps/shop/manual.yaml")}, "incomplete; apps/shop/manual.yaml unclaimed; ?not-reached", "add apps/shop/manual.yaml to roots",
+		},
+		"Terraform's release of argocd-apps": {
+			edits{put("main.tf", "resource \"helm_release\" \"a\" {\n  chart = \"argocd-apps\"\n}")}, edits{remove("main.tf")},
+			"incomplete; main.tf unclaimed; ?not-reached", "does not run Terraform",
+		},
+		"and its values": {
+			edits{put("apps.yaml", "applications: {db: {source: {repoURL: x}}}")}, edits{put("apps.yaml", "{}")}, "incomplete; apps.yaml unclaimed; ?not-reached", "",
+		},
+		"a label that Terraform's ApplicationSet selects": {
+			edits{
+				put("main.tf", "resource \"argocd_application_set\" \"a\" {\n  clusters { match_labels = { tier = \"gold\" } }\n}"),
+				replace(rosterFile, "west.test", "west.test, labels: {tier: gold}"),
+			},
+			edits{replace(rosterFile, "gold", "silver")}, "incomplete; roster.yaml read; ?not-reached", "",
+		},
+		"a folder that an unreached generator lists": {
+			edits{put("manual/teams.yaml", byTeam), put("teams/a/README.md", "")}, edits{remove("teams/a/README.md")},
+			"incomplete; teams/a/README.md unclaimed; ?not-reached", "add manual/teams.yaml to roots",
+		},
+		"a README there": {
+			edits{put("manual/teams.yaml", byTeam), put("teams/a/README.md", "")}, edits{put("teams/a/README.md", "a")}, "unchanged; teams/a/README.md not-deployed", "",
+		},
+		"values deeper than a name leads": {perCluster, edits{put("sites/old/south.yaml", "a: b")}, "incomplete; sites/old/south.yaml unclaimed; ?not-reached", ""},
+		"another roster's tag": {
+			edits{db, manual, labRoster, replace("manual/db.yaml", "path: db", "path: db, targetRevision: v1")}, edits{remove("db/data.yaml")}, "unchanged; db/data.yaml read", "",
+		},
 		"another roster's":        {edits{db, manual, labRoster}, edits{remove("db/data.yaml")}, "unchanged; db/data.yaml read", ""},
 		"a new roster's":          {edits{db, manual}, edits{labRoster, annotate("db/data.yaml", "a: c")}, "incomplete; db/data.yaml unclaimed; hubs/lab.yaml not-deployed; ?not-reached", ""},
 		"an example roster's too": {edits{db, manual, labRoster, setting("notDeployed: [hubs/**]")}, edits{remove("db/data.yaml")}, "incomplete; db/data.yaml unclaimed; ?not-reached", ""},
@@ -174,11 +221,12 @@ func TestTheScopeOfABlindSpot(t *testing.T) {
 		chart = func(name, settings string) string {
 			return "repoURL: https://charts.test, targetRevision: 1.0.0, chart: " + name + settings
 		}
-		parent   = other("repoURL: https://git.test/teams, path: teams", "argocd")
-		plugin   = edits{other(ownPlugin, "db"), put("db/helmfile.yaml", "values: [../shared/db.yaml]")}
-		listed   = append(slices.Clone(plugin), annotate("argocd/other.yaml", "argocd.argoproj.io/manifest-generate-paths: '.;/charts'"))
-		editWeb  = edits{annotate(webFile, "a: c")}
-		harmless = edits{
+		parent     = other("repoURL: https://git.test/teams, path: teams", "argocd")
+		plugin     = edits{other(ownPlugin, "db"), put("db/helmfile.yaml", "values: [../shared/db.yaml]")}
+		discovered = edits{other("repoURL: https://git.test/fleet, path: db", "db"), put("db/helmfile.yaml", "releases: [{name: db}]")}
+		listed     = append(slices.Clone(plugin), annotate("argocd/other.yaml", "argocd.argoproj.io/manifest-generate-paths: '.;/charts'"))
+		editWeb    = edits{annotate(webFile, "a: c")}
+		harmless   = edits{
 			put("README.md", "x"), put("db/README.md", "x"), put(".github/workflows/a.yml", "on: push"), put(".yamllint.yaml", "a: b"),
 			put("cmd/main.go", "package main"), put("package.json", "{}"),
 		}
@@ -247,6 +295,24 @@ func TestTheScopeOfABlindSpot(t *testing.T) {
 		"the folders of a git generator": {byFolder, edits{put("addons/a/a.yaml", claim)}, "incomplete; addons/a/a.yaml may-be-read; ?needs-network", ""},
 		"and no others":                  {byFolder, editWeb, "safe; apps/shop/web.yaml read", ""},
 
+		"a folder with only a README": {
+			append(slices.Clone(byFolder), put("addons/a/README.md", "")), edits{remove("addons/a/README.md")}, "destructive; addons/a/README.md may-be-read; ?needs-network", "",
+		},
+		"a plugin's variables":        {plugin, edits{put("db/.env", "A=b")}, "incomplete; db/.env may-be-read; ?unsupported-source", ""},
+		"a discovered plugin's files": {discovered, edits{put("db/helmfile.yaml", "releases: []")}, "incomplete; db/helmfile.yaml may-be-read; ?may-use-plugin", ""},
+		"and its Application":         {discovered, edits{remove("argocd/other.yaml")}, "destructive; argocd/other.yaml read; ?may-use-plugin", ""},
+		"a folder that is commented out": {
+			append(slices.Clone(discovered), put("db/helmfile.yaml", "---\n# kind: ConfigMap")), edits{put("db/helmfile.yaml", claim)}, "incomplete; db/helmfile.yaml read; ?empty-source-ends", "",
+		},
+		"a project behind a parent that is lost from sight": {
+			edits{
+				put("argocd/project.yaml", "{apiVersion: argoproj.io/v1alpha1, kind: AppProject, metadata: {name: db}, "+
+					"spec: {sourceRepos: ['*'], destinations: [{server: '*', name: '*', namespace: '*'}]}}"),
+				put("db/data.yaml", claim), put("bootstrap/db.yaml", strings.Replace(application("db", "db", "east", "db"), "default", "db", 1)),
+			},
+			edits{replace(rootFile, "git.test/fleet, path: argocd", "git.test/other, path: hub")}, "incomplete; bootstrap/root.yaml may-be-read; ?not-downloaded", "",
+		},
+
 		"a spoke's Application": {spoke, edits{remove("db/data.yaml")}, "incomplete; db/data.yaml may-be-read; ?other-argocd", "add a roster"},
 		"its spec":              {spoke, edits{replace("spoke/db.yaml", "path: db", "path: other")}, "incomplete; spoke/db.yaml read; ?other-argocd", ""},
 		"the hub's files":       {spoke, editWeb, "safe; apps/shop/web.yaml read", ""},
@@ -286,7 +352,11 @@ func TestAChangeCannotLoosenItsCheck(t *testing.T) {
 		"an older release":            {append(slices.Clone(oldRelease), raise), edits{replace(rosterFile, "3.4", "3.2")}, edits{remove(dataFile)}, pruned},
 		"another URL":                 {nil, edits{otherURL}, edits{remove(dataFile)}, pruned + "; ?may-be-this-repository"},
 		"a kind loses its protection": {nil, edits{setting("protect: ['!PersistentVolumeClaim']")}, edits{remove(dataFile)}, pruned},
-		"a root moves":                {nil, nil, edits{move(rootFile, "hub/root.yaml"), replace(rosterFile, "bootstrap/", "hub/")}, "unchanged"},
+		"a label that Terraform drops too": {
+			described, edits{replace(rosterFile, `logs: "on"`, `logs: "off"`)}, edits{put("clusters.tfvars", "")},
+			"destructive; logs-east destroyed has-finalizer; logs-east/agent destroyed application-deleted; logs-east/a destroyed application-deleted",
+		},
+		"a root moves": {nil, nil, edits{move(rootFile, "hub/root.yaml"), replace(rosterFile, "bootstrap/", "hub/")}, "unchanged"},
 		"a root is added with its files": {
 			nil, nil, edits{put("manual/db.yaml", application("db", "db", "east", "db")), put("db/data.yaml", claim), replace(rosterFile, "*.yaml]", "*.yaml, manual/*.yaml]")}, "safe",
 		},
@@ -298,5 +368,17 @@ func TestAChangeCannotLoosenItsCheck(t *testing.T) {
 		if got := summary(planBetween(t, workers, base, base.with(slices.Concat(c.description, c.change)...))); got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, c.want)
 		}
+	}
+}
+
+func TestAChangeIsJudgedUnderNewCapabilitiesToo(t *testing.T) {
+	const guarded = "charts/shop/templates/data.yaml"
+	base := fleet.with(
+		replace(shopFile, "apps/shop", "charts/shop"), put("charts/shop/Chart.yaml", "{apiVersion: v2, name: shop, version: 1.0.0}"),
+		put(chartTemplate, manifest("v1", "ConfigMap", "a")), put(guarded, `{{ if .Capabilities.APIVersions.Has "db.test/v1" }}`+claim+"{{ end }}"),
+	)
+	head := base.with(replace(rosterFile, "name: east,", "name: east, apiVersions: [db.test/v1],"), remove(guarded))
+	if got := summary(planBetween(t, testutil.Workers(t), base, head)); got != "destructive; shop/data destroyed pruned" {
+		t.Error(got)
 	}
 }

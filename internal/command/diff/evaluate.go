@@ -7,7 +7,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/argocd-roster/roster/internal/core/filetype"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/repo/gitfs"
 	"github.com/argocd-roster/roster/internal/repo/revisions"
 )
@@ -16,7 +18,10 @@ import (
 func (r Request) evaluateBoth(ctx context.Context, before *base, head *tree.Revision) error {
 	err := r.evaluateForTarget(ctx, before, head)
 	if err == nil && errorsCouldBeOld(head) {
-		before.changes, err = before.changeTo(head).UnderEachDescription(ctx)
+		before.changes, err = before.changeTo(head).UnderEachDescription(ctx, func() bool {
+			files, _ := before.changedFiles(head) // the plan reports the error
+			return slices.ContainsFunc(files, func(file plan.File) bool { return filetype.IsTerraform(file.Path) })
+		})
 	}
 	return err
 }

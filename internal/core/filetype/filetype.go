@@ -26,6 +26,11 @@ func IsData(name string) bool {
 // IsTemplate reports a file from which Helm or another tool makes text.
 func IsTemplate(name string) bool { return hasExtension(name, ".tpl", ".tmpl", ".j2", ".tftpl") }
 
+// IsTerraform reports the code or the variables of Terraform, OpenTofu or Terragrunt.
+func IsTerraform(name string) bool {
+	return hasExtension(strings.TrimSuffix(name, ".json"), ".tf", ".tofu", ".tfvars") || path.Base(name) == "terragrunt.hcl"
+}
+
 var documentName = regexp.MustCompile(`^(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGELOG|MAINTAINERS|(CODE)?OWNERS)([-._]|$)`)
 
 // IsDocumentation reports prose and its pictures.
@@ -36,14 +41,19 @@ func IsDocumentation(name string) bool {
 
 var (
 	toolFolder = regexp.MustCompile(`(^|/)\.(github|gitlab|gitea|forgejo|circleci|buildkite|woodpecker|tekton|devcontainer|vscode|idea)/`)
-	toolName   = regexp.MustCompile(`^(azure-pipelines|bitbucket-pipelines|cloudbuild|buildspec|codecov|renovate|mkdocs|Taskfile|lefthook|` +
-		`(docker-)?compose|skaffold|catalog-info|package|package-lock|pnpm-lock|tsconfig|pyproject|Cargo|mise|devbox|tox|setup)` +
-		`(\.[\w-]+)?\.(ya?ml|json|toml|ini|cfg)$`)
+	// Only names that no Application or values file would have. Any tool may be deployed, as in apps/renovate.yaml.
+	toolName = regexp.MustCompile(`(^|/)(` +
+		`(azure-pipelines|bitbucket-pipelines|cloudbuild|buildspec|Taskfile|docker-compose|skaffold|catalog-info|pnpm-lock)(\.[\w-]+)?\.ya?ml|` +
+		`(package|package-lock|tsconfig|devbox)(\.[\w-]+)?\.json|(pyproject|Cargo|mise)\.toml|tox\.ini)$`)
+	toolNameAtTop = regexp.MustCompile(`^(renovate\.json|(codecov|mkdocs|lefthook|compose)\.ya?ml)$`)
 )
+
+// IsWorkflow reports a file in the folder of a CI system or an editor, such as .github.
+func IsWorkflow(name string) bool { return toolFolder.MatchString(name) }
 
 // IsToolSettings reports a workflow, or the settings of a well-known tool that deploys nothing through Argo CD.
 func IsToolSettings(name string) bool {
-	return toolFolder.MatchString(name) || toolName.MatchString(path.Base(name))
+	return IsWorkflow(name) || toolName.MatchString(name) || toolNameAtTop.MatchString(name)
 }
 
 // IsDotfile reports a hidden file, or a file in a hidden folder, other than those that the repo server reads.

@@ -94,18 +94,33 @@ func entriesByName(f *fleet.Fleet) map[string]*fleet.Cluster {
 	return entries
 }
 
-// UnderEachDescription returns an evaluated change under the head's description of the hub, and under the base's if
-// that differs. Under the head's, the base keeps its clusters' capabilities, so that a diff shows what new ones render.
-func (c Change) UnderEachDescription(ctx context.Context) ([]Change, error) {
+// UnderEachDescription returns an evaluated change under the head's description of the hub, and last under the base's
+// if that differs. Where the clusters themselves may change, it starts with a change that shows the effect of that: new
+// capabilities stand for an upgrade, and with isRegisteredToo the change also edits what registers unmanaged clusters.
+func (c Change) UnderEachDescription(ctx context.Context, isRegisteredToo func() bool) ([]Change, error) {
 	if len(c.DescriptionEdits()) == 0 || !c.Base.Valid() {
 		return []Change{c}, nil
 	}
-	underHeads, underBases := c, c
+	underHeads, underBases, ofClusters := c, c, c
 	underHeads.Base, underBases.Head = c.describedBy(c.Head, c.Base), c.describedBy(c.Base, c.Head)
-	if err := underHeads.Base.Evaluate(ctx, c.Base.walk.options); err != nil {
-		return nil, err
+	changes := []Change{underHeads, underBases}
+
+	base, head := c.Base.Fleet, c.Head.Fleet
+	isRelabelled := !sameUnmanaged(onlyDescribed(base, head), onlyDescribed(head, base)) && isRegisteredToo()
+	if isRelabelled || !sameCapabilities(base, head) {
+		ofClusters.Base = c.describedBy(c.Head, c.Base)
+		ofClusters.Base.capabilities = entriesByName(base)
+		if isRelabelled {
+			ofClusters.Base.Fleet.Clusters = base.Clusters
+		}
+		changes = slices.Insert(changes, 0, ofClusters)
 	}
-	return []Change{underHeads, underBases}, underBases.Head.Evaluate(ctx, c.Head.walk.options)
+	for _, change := range changes[:len(changes)-1] {
+		if err := change.Base.Evaluate(ctx, c.Base.walk.options); err != nil {
+			return nil, err
+		}
+	}
+	return changes, underBases.Head.Evaluate(ctx, c.Head.walk.options)
 }
 
 func (c Change) description(of, described *Revision) *description {
@@ -125,11 +140,11 @@ func (c Change) describedBy(other, r *Revision) *Revision {
 	}
 	dropped := onlyDescribed(r.Fleet, other.Fleet)
 	kept := slices.DeleteFunc(slices.Clone(f.Clusters), func(cluster *fleet.Cluster) bool { return cluster.Unmanaged && slices.Contains(dropped, cluster) })
-	f.Clusters = append(kept, onlyDescribed(other.Fleet, r.Fleet)...)
+	f.Clusters = slices.Concat(kept, onlyDescribed(other.Fleet, r.Fleet))
 
 	described := Empty(r.Session)
 	described.Result, described.Repository = &generator.Result{Fleet: &f, Manifests: r.Manifests}, r.Repository
-	described.written, described.description, described.capabilities = r.written, c.description(other, r), entriesByName(c.Base.Fleet)
+	described.written, described.description, described.capabilities = r.written, c.description(other, r), entriesByName(other.Fleet)
 	return described
 }
 

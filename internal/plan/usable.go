@@ -1,0 +1,71 @@
+package plan
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/filetype"
+)
+
+// isUsable reports a file that Argo CD could use, whether or not anything is seen to name it.
+func (c *coverage) isUsable(file string) bool {
+	switch {
+	case c.isChartFile(file):
+		return true
+	case filetype.IsDocumentation(file) || filetype.IsToolSettings(file):
+		return false
+	case argocd.IsKustomization(file) || c.isManifest(file):
+		return true
+	case filetype.IsDotfile(file):
+		return false
+	}
+	mayLinkToFolder := path.Ext(file) == "" || filetype.IsData(file)
+	isLink := mayLinkToFolder && slices.ContainsFunc(c.sides, func(side *repository) bool { return isSymlink(side.fsys, file) })
+	isOverride := strings.HasPrefix(path.Base(file), ".argocd-source")
+	return isLink || isOverride || filetype.IsJsonnet(file) || c.looksLikeValues(file)
+}
+
+// isChartFile goes by the file's name within the chart, which may itself be in a hidden folder.
+func (c *coverage) isChartFile(file string) bool {
+	return slices.ContainsFunc(c.sides, func(side *repository) bool {
+		chart := side.chartAround(file)
+		name := strings.TrimPrefix(file, chart+"/")
+		switch {
+		case chart == "":
+			return false
+		case strings.HasPrefix(name, "templates/") || strings.HasPrefix(name, "files/"):
+			return true
+		}
+		// A chart at the top of a repository shares its folder with everything else.
+		return !isOnlyForPeopleOrTools(name) && (chart != "." || filetype.IsData(file))
+	})
+}
+
+func (c *coverage) isForPeopleOrTools(file string) bool {
+	return isOnlyForPeopleOrTools(file) && !c.isChartFile(file)
+}
+
+// isManifest also takes whatever else declares Applications, such as Terraform or a chart's values.
+func (c *coverage) isManifest(file string) bool {
+	return c.mentionsApplications(file) || slices.ContainsFunc(c.sides, func(side *repository) bool { return side.isManifest(file) })
+}
+
+func (c *coverage) mentionsApplications(file string) bool {
+	return slices.ContainsFunc(c.sides, func(side *repository) bool { return side.mentionsApplications(file) })
+}
+
+func (c *coverage) looksLikeValues(file string) bool {
+	isBesideValues := func(s *survey) bool { return s.isBesideValues(file) }
+	return filetype.IsYAML(file) && c.isData(file) && (strings.Contains(file, "values") || slices.ContainsFunc(c.surveys, isBesideValues))
+}
+
+// isData leaves out the data that belongs to the documentation, or to another tool.
+func (c *coverage) isData(file string) bool {
+	return filetype.IsData(file) && !isOnlyForPeopleOrTools(file) && !isInDocs(file)
+}
+
+func isInDocs(file string) bool {
+	return strings.HasPrefix(file, "docs/") || strings.HasPrefix(file, "doc/")
+}
