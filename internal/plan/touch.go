@@ -136,7 +136,7 @@ func isNeverForPlugins(file string) bool {
 // pluginMayRead takes even a tool's settings to be input, unless the plugin has the whole repository for its folder.
 func pluginMayRead(patterns []pattern, file string) bool {
 	isForTools := isOnlyForPeopleOrTools(file) && path.Ext(file) != ".env"
-	return !isNeverForPlugins(file) && slices.ContainsFunc(patterns, func(p pattern) bool { return p.covers(file) && !(isForTools && p.isVague()) })
+	return !isNeverForPlugins(file) && slices.ContainsFunc(patterns, func(p pattern) bool { return p.covers(file) && (!isForTools || !p.isVague()) })
 }
 
 func applicationsOf(spots []*touchedSpot) (names []string) {
