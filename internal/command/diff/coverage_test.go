@@ -344,13 +344,17 @@ func TestAChangeCannotLoosenItsCheck(t *testing.T) {
 		base, description, change edits
 		want                      string
 	}{
-		"narrower roots":              {plainRoots, edits{narrow}, edits{remove(dataFile)}, pruned},
-		"another root":                {overlays, edits{replace(rosterFile, "path: argocd", "path: stale")}, edits{remove(dataFile)}, pruned},
-		"a dropped cluster":           {described, edits{dropEast}, edits{remove("apps/logs/agent.yaml")}, "destructive; logs-east/agent destroyed pruned; ?selects-no-cluster"},
-		"a relabelled one":            {described, edits{replace(rosterFile, `logs: "on"`, `logs: "off"`)}, edits{remove(dataFile)}, pruned},
-		"a newer release":             {oldRelease, edits{raise}, edits{remove(dataFile)}, pruned},
-		"an older release":            {append(slices.Clone(oldRelease), raise), edits{replace(rosterFile, "3.4", "3.2")}, edits{remove(dataFile)}, pruned},
-		"another URL":                 {nil, edits{otherURL}, edits{remove(dataFile)}, pruned + "; ?may-be-this-repository"},
+		"narrower roots":    {plainRoots, edits{narrow}, edits{remove(dataFile)}, pruned},
+		"another root":      {overlays, edits{replace(rosterFile, "path: argocd", "path: stale")}, edits{remove(dataFile)}, pruned},
+		"a dropped cluster": {described, edits{dropEast}, edits{remove("apps/logs/agent.yaml")}, "destructive; logs-east/agent destroyed pruned; ?selects-no-cluster"},
+		"a relabelled one":  {described, edits{replace(rosterFile, `logs: "on"`, `logs: "off"`)}, edits{remove(dataFile)}, pruned},
+		"a newer release":   {oldRelease, edits{raise}, edits{remove(dataFile)}, pruned},
+		"an older release":  {append(slices.Clone(oldRelease), raise), edits{replace(rosterFile, "3.4", "3.2")}, edits{remove(dataFile)}, pruned},
+		"another URL":       {nil, edits{otherURL}, edits{remove(dataFile)}, pruned + "; ?may-be-this-repository"},
+		"another revision": {
+			edits{replace(rosterFile, "fleet}", "fleet, revision: live}"), replace(shopFile, "apps/shop", "apps/shop, targetRevision: live")},
+			edits{replace(rosterFile, "revision: live", "revision: next")}, edits{remove(dataFile)}, pruned,
+		},
 		"a kind loses its protection": {nil, edits{setting("protect: ['!PersistentVolumeClaim']")}, edits{remove(dataFile)}, pruned},
 		"a label that Terraform drops too": {
 			described, edits{replace(rosterFile, `logs: "on"`, `logs: "off"`)}, edits{put("clusters.tfvars", "")},
