@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/object"
@@ -25,9 +24,10 @@ func Objects(applications []*hub.Application) (objects []object.Object) {
 func ApplicationsJSON(w io.Writer, view tree.View, blindSpots []hub.Unknown) error {
 	return JSON(w, struct {
 		List
-		Unknown []unknownJSON `json:"unknown"`
-		Tree    []nodeJSON    `json:"tree"`
-	}{NewList(Objects(view.Applications)), convert(slices.Concat(view.Unknown, blindSpots), toUnknownJSON), treeJSON(view)})
+		Unknown    []unknownJSON `json:"unknown"`
+		BlindSpots []unknownJSON `json:"blindSpots"`
+		Tree       []nodeJSON    `json:"tree"`
+	}{NewList(Objects(view.Applications)), convert(view.Unknown, toUnknownJSON), convert(blindSpots, toUnknownJSON), treeJSON(view)})
 }
 
 // nodeJSON is an Application or ApplicationSet, with where it comes from.

@@ -54,7 +54,12 @@ func (h *trialHub) runScenarios(t *testing.T, scenarios []scenario) {
 func (tr *trial) deploy(t *testing.T, files testbed.Files) {
 	t.Helper()
 	p := tr.predict(t, files)
-	if p.Verdict != "safe" {
+	// A fleet may start with a folder that only a later step deploys.
+	hasSpareFolder := p.Verdict == "incomplete"
+	for _, unknown := range p.Unknown {
+		hasSpareFolder = hasSpareFolder && unknown.ReasonCode == "not-reached"
+	}
+	if p.Verdict != "safe" && !hasSpareFolder {
 		t.Fatalf("a new fleet is %s", p.Verdict)
 	}
 	tr.merge(t, files, nil, func() {})

@@ -141,7 +141,7 @@ type prediction struct {
 	Resources []predictedResource
 	Broken    []struct{ Rule, Message string }
 	Notes     []string
-	Unknown   []struct{ What, Why string }
+	Unknown   []struct{ What, Why, ReasonCode string }
 }
 
 type predictedResource struct {
