@@ -130,18 +130,39 @@ type picker struct {
 	isExact  bool // no parameter would have to hold a slash
 }
 
-// pickerOf prefers one that takes the file as values. Its ApplicationSet is nil if there is none.
-func (s *survey) pickerOf(file string) (found picker) {
-	couldName := func(p pattern) bool { return p.hasWildcard() && !p.isVague() && p.covers(file) }
+// namedPaths is what an ApplicationSet could name, for any rows.
+type namedPaths struct {
+	set         *hub.ApplicationSet
+	valuesFiles []pattern
+	sources     []pattern // only if clusters, and no git generator, fill them in
+	generated   []pattern // of its git generators
+}
+
+func (s *survey) findNamedPaths() (all []namedPaths) {
+	isTemplated := func(p pattern) bool { return p.hasWildcard() && !p.isVague() }
 	for _, set := range s.ApplicationSets {
+		generators := gitGenerators(set.Object)
+		named := namedPaths{set: set, generated: patternsOf(generators, s.isHere)}
 		for _, template := range templatesOf(set.Object) {
 			sources := template.Spec().AllSources()
-			if values := lists.Filter(valuesFilesOf(sources, s.mayBeHere), couldName); len(values) > 0 {
-				return picker{set, true, anyMatches(values, []string{file})}
+			named.valuesFiles = append(named.valuesFiles, lists.Filter(valuesFilesOf(sources, s.mayBeHere), isTemplated)...)
+			if len(set.Selections) > 0 && len(generators) == 0 {
+				named.sources = append(named.sources, lists.Filter(patternsOf(sources, s.mayBeHere), isTemplated)...)
 			}
-			if len(set.Selections) > 0 && len(gitGenerators(set.Object)) == 0 && slices.ContainsFunc(patternsOf(sources, s.mayBeHere), couldName) {
-				found = picker{ApplicationSet: set}
-			}
+		}
+		all = append(all, named)
+	}
+	return all
+}
+
+// pickerOf prefers one that takes the file as values. Its ApplicationSet is nil if there is none.
+func (s *survey) pickerOf(file string) (found picker) {
+	for _, named := range s.namedPaths() {
+		if anyCovers(named.valuesFiles, file) {
+			return picker{named.set, true, anyMatches(named.valuesFiles, []string{file})}
+		}
+		if anyCovers(named.sources, file) {
+			found = picker{ApplicationSet: named.set}
 		}
 	}
 	return found
@@ -149,9 +170,9 @@ func (s *survey) pickerOf(file string) (found picker) {
 
 // listerOf returns an ApplicationSet with a git generator that matches one of some folders, or "".
 func (s *survey) listerOf(folders []string) string {
-	for _, set := range s.ApplicationSets {
-		if len(folders) > 0 && anyMatches(patternsOf(gitGenerators(set.Object), s.isHere), folders) {
-			return set.Name
+	for _, named := range s.namedPaths() {
+		if anyMatches(named.generated, folders) {
+			return named.set.Name
 		}
 	}
 	return ""

@@ -60,6 +60,9 @@ func (p pattern) isVague() bool {
 }
 
 func (p pattern) covers(file string) bool {
+	if !strings.HasPrefix(file, p.prefix()) {
+		return false
+	}
 	parts := strings.Split(string(p)+"/", "*")
 	rest, matches := strings.CutPrefix(file+"/", parts[0])
 	for _, part := range parts[1:] {

@@ -26,9 +26,11 @@ type survey struct {
 	read    map[string]bool // by a root, a generator or a source
 	roster  map[string]bool // its files, and its charts' folders
 
-	blindSpots func() ([]blindSpot, error)
-	pinned     func() map[pattern]string      // what is read at another revision, and by which Application
-	mirrors    parallel.Memo[[2]string, bool] // by URL and revision
+	blindSpots  func() ([]blindSpot, error)
+	pinned      func() map[pattern]string // what is read at another revision, and by which Application
+	foldersRead func() map[string]bool    // those that hold a file which is read
+	namedPaths  func() []namedPaths
+	mirrors     parallel.Memo[[2]string, bool] // by URL and revision
 }
 
 // reader is an Application or a root, with what its sources read.
@@ -48,6 +50,7 @@ func (r reader) name() string {
 func newSurvey(ctx context.Context, revision *tree.Revision, files *repository) (*survey, error) {
 	s := &survey{Revision: revision, ctx: ctx, files: files, read: setOf(revision.RootFiles), roster: setOf(revision.RosterFiles())}
 	s.blindSpots, s.pinned = sync.OnceValues(s.findBlindSpots), sync.OnceValue(s.findPinned)
+	s.foldersRead, s.namedPaths = sync.OnceValue(s.findFoldersRead), sync.OnceValue(s.findNamedPaths)
 	known := lists.Filter(revision.Applications, func(a *hub.Application) bool { return !a.Opaque })
 	applications := slices.Concat(revision.RootSources, known)
 	jobs, err := revision.Jobs(ctx, applications)
@@ -138,7 +141,7 @@ func (s *survey) folderLeavingOut(file string) string {
 			isBelow := from.Path == "." || strings.HasPrefix(file, from.Path+"/")
 			switch {
 			case !isBelow:
-			case from.Tool == reposerver.DirectoryTool && (from.Path == folder || from.Recurses && (from.Path != "." || s.readsIn(folder))):
+			case from.Tool == reposerver.DirectoryTool && (from.Path == folder || from.Recurses && (from.Path != "." || s.foldersRead()[folder])):
 				return from.Path
 			case from.Tool == reposerver.HelmTool && s.files.chartAround(file) == from.Path && !mayBeValuesOf(from.Path, file):
 				return from.Path
@@ -151,11 +154,15 @@ func (s *survey) folderLeavingOut(file string) string {
 // buildsFrom reports whether a kustomization is built, and takes any file from a folder at or below its own.
 func (s *survey) buildsFrom(kustomization, folder string) bool {
 	isBuilt := slices.ContainsFunc(argocd.KustomizationNames, func(name string) bool { return s.read[path.Join(kustomization, name)] })
-	return isBuilt && (folder == kustomization || s.readsIn(folder))
+	return isBuilt && (folder == kustomization || s.foldersRead()[folder])
 }
 
-func (s *survey) readsIn(folder string) bool {
-	return slices.ContainsFunc(s.files.covered(pattern(folder)), func(file string) bool { return s.read[file] && path.Dir(file) == folder })
+func (s *survey) findFoldersRead() map[string]bool {
+	folders := map[string]bool{}
+	for file := range s.read {
+		folders[path.Dir(file)] = true
+	}
+	return folders
 }
 
 // mayBeValuesOf takes any YAML file of a chart that no source uses to be another environment's values. The folders

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -67,11 +68,8 @@ func filesIn(fsys fs.FS) ([]string, error) {
 // WithPrefix returns the part of a sorted list of paths that starts with a prefix.
 func WithPrefix(sorted []string, prefix string) []string {
 	start, _ := slices.BinarySearch(sorted, prefix)
-	end := start
-	for end < len(sorted) && strings.HasPrefix(sorted[end], prefix) {
-		end++
-	}
-	return sorted[start:end]
+	rest := sorted[start:]
+	return rest[:sort.Search(len(rest), func(i int) bool { return !strings.HasPrefix(rest[i], prefix) })]
 }
 
 var urlParts = regexp.MustCompile(`^(?:[a-z+]+://)?(?:[^@/]*@)?([^:/]*)(?::\d+/|[:/])?(.*?)(?:\.git)?/*$`)
