@@ -136,6 +136,10 @@ func (s *survey) whyNotFollowed(r reader, render *tree.Render, mentionsApplicati
 		return because(hub.RenderFailed, render.Cause)
 	case stored != nil:
 		return because(stored.Reason, "")
+	case mirror != "" && render.Unknown != nil && (render.Unknown.Reason == hub.DownloadFailed || render.Unknown.Reason == hub.HostNotAllowed):
+		unknown := *render.Unknown
+		unknown.Remedy = "if that is this repository, set repository.url to it; if it is not, " + unknown.Hint()
+		return &unknown
 	case mirror != "":
 		return because(hub.MayBeThisRepository, mirror)
 	case render.Unknown != nil && (!render.Partial || mentionsApplications):
@@ -219,7 +223,7 @@ func (s *survey) sourceSpot(unknown hub.Unknown, r reader, isParent bool) blindS
 	isOtherRoster := false // whose own diff judges the files that it leads to
 	declared := object.Get[string](r.Object, "metadata", "annotations", argocd.GeneratePathsAnnotation)
 	for _, from := range sources {
-		if from.Plugin == nil || !s.mayBeHere(from) && unknown.Reason != hub.MayBeThisRepository {
+		if from.Plugin == nil || !s.mayBeHere(from) && s.possibleMirror([]argocd.Source{from}) == "" {
 			continue
 		}
 		spot.isPlugin, isOtherRoster = true, from.Plugin.Name == argocd.PluginName
