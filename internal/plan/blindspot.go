@@ -164,7 +164,7 @@ func (s *survey) mayUseDiscoveredPlugin(r reader) bool {
 	}
 	folder := r.job.Sources[0].Path
 	return slices.ContainsFunc(s.files.covered(patternsAt(".", folder)[0]), func(file string) bool {
-		return path.Dir(file) == folder && filetype.IsData(file) && !isOnlyForPeopleOrTools(file) && hasSettings(s.files.text(file))
+		return path.Dir(file) == folder && filetype.IsData(file) && !isDocsOrTooling(file) && hasSettings(s.files.text(file))
 	})
 }
 

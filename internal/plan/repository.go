@@ -151,13 +151,13 @@ func (r *repository) pathsIn(file string, byPlugin bool) []string {
 		return []string{target}
 	}
 	namesFiles := argocd.IsKustomization(file) || filetype.IsJsonnet(file) || slices.Contains([]string{"Chart.yaml", "requirements.yaml"}, path.Base(file))
-	if namesFiles || byPlugin && !isOnlyForPeopleOrTools(file) {
+	if namesFiles || byPlugin && !isDocsOrTooling(file) {
 		return pathsThatClimb(r.text(file))
 	}
 	return nil
 }
 
-// isOnlyForPeopleOrTools reports a file that is deployed only if something is seen to name it.
-func isOnlyForPeopleOrTools(file string) bool {
+// isDocsOrTooling reports a file that is deployed only if something is seen to name it.
+func isDocsOrTooling(file string) bool {
 	return filetype.IsDocumentation(file) || filetype.IsToolSettings(file) || filetype.IsDotfile(file)
 }

@@ -48,7 +48,7 @@ func (r reader) name() string {
 }
 
 func newSurvey(ctx context.Context, revision *tree.Revision, files *repository) (*survey, error) {
-	s := &survey{Revision: revision, ctx: ctx, files: files, read: setOf(revision.RootFiles), roster: setOf(revision.RosterFiles())}
+	s := &survey{Revision: revision, ctx: ctx, files: files, read: lists.SetOf(revision.RootFiles), roster: lists.SetOf(revision.RosterFiles())}
 	s.blindSpots, s.pinned = sync.OnceValues(s.findBlindSpots), sync.OnceValue(s.findPinned)
 	s.foldersRead, s.namedPaths = sync.OnceValue(s.findFoldersRead), sync.OnceValue(s.findNamedPaths)
 	known := lists.Filter(revision.Applications, func(a *hub.Application) bool { return !a.Opaque })
@@ -69,14 +69,6 @@ func newSurvey(ctx context.Context, revision *tree.Revision, files *repository) 
 		}
 	}
 	return s, nil
-}
-
-func setOf(items []string) map[string]bool {
-	set := make(map[string]bool, len(items))
-	for _, item := range items {
-		set[item] = true
-	}
-	return set
 }
 
 func (s *survey) isPartOfRoster(file string) bool {
@@ -169,7 +161,7 @@ func (s *survey) findFoldersRead() map[string]bool {
 // tests and ci are those of helm-unittest and chart-testing.
 func mayBeValuesOf(chart, file string) bool {
 	isForTests := anyCovers([]pattern{pattern(path.Join(chart, "tests")), pattern(path.Join(chart, "ci"))}, file)
-	return filetype.IsYAML(file) && !isForTests && !isOnlyForPeopleOrTools(file)
+	return filetype.IsYAML(file) && !isForTests && !isDocsOrTooling(file)
 }
 
 // isBesideValues reports a file in a folder from which a source takes a values file.

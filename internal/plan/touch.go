@@ -135,7 +135,7 @@ func isNeverForPlugins(file string) bool {
 
 // pluginMayRead takes even a tool's settings to be input, unless the plugin has the whole repository for its folder.
 func pluginMayRead(patterns []pattern, file string) bool {
-	isForTools := isOnlyForPeopleOrTools(file) && path.Ext(file) != ".env"
+	isForTools := isDocsOrTooling(file) && path.Ext(file) != ".env"
 	return !isNeverForPlugins(file) && slices.ContainsFunc(patterns, func(p pattern) bool { return p.covers(file) && (!isForTools || !p.isVague()) })
 }
 
@@ -181,7 +181,7 @@ func (c *coverage) withTouchedSpots(compared []hub.Unknown, files []File) []hub.
 // mayTouchBlindSpots spares a change to the documentation the search for them.
 func (c *coverage) mayTouchBlindSpots(files []File) bool {
 	mayMatter := func(file File) bool {
-		return file.Account == MayBeRead || !isOnlyForPeopleOrTools(file.Path) || c.isRead(file.Path) || c.isPartOfRoster(file.Path)
+		return file.Account == MayBeRead || !isDocsOrTooling(file.Path) || c.isRead(file.Path) || c.isPartOfRoster(file.Path)
 	}
 	return len(files) == 0 || slices.ContainsFunc(files, mayMatter)
 }

@@ -74,7 +74,8 @@ func (c *coverage) namerOf(file string) string {
 	if lister := c.listers()[path.Dir(file)]; lister != "" && argocd.IsKustomization(file) {
 		return lister
 	}
-	isInput := (filetype.IsData(file) || argocd.IsKustomization(file)) && !c.isForPeopleOrTools(file)
+	isData := filetype.IsData(file) || argocd.IsKustomization(file)
+	isInput := isData && (!isDocsOrTooling(file) || c.isChartFile(file))
 	folders := c.changedFolders(file)
 	if !isInput && len(folders) == 0 {
 		return ""

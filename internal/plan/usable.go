@@ -39,12 +39,8 @@ func (c *coverage) isChartFile(file string) bool {
 			return true
 		}
 		// A chart at the top of a repository shares its folder with everything else.
-		return !isOnlyForPeopleOrTools(name) && (chart != "." || filetype.IsData(file))
+		return !isDocsOrTooling(name) && (chart != "." || filetype.IsData(file))
 	})
-}
-
-func (c *coverage) isForPeopleOrTools(file string) bool {
-	return isOnlyForPeopleOrTools(file) && !c.isChartFile(file)
 }
 
 // isManifest also takes whatever else declares Applications, such as Terraform or a chart's values.
@@ -63,7 +59,7 @@ func (c *coverage) looksLikeValues(file string) bool {
 
 // isData leaves out the data that belongs to the documentation, or to another tool.
 func (c *coverage) isData(file string) bool {
-	return filetype.IsData(file) && !isOnlyForPeopleOrTools(file) && !isInDocs(file)
+	return filetype.IsData(file) && !isDocsOrTooling(file) && !isInDocs(file)
 }
 
 func isInDocs(file string) bool {

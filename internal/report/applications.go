@@ -3,8 +3,8 @@ package report
 import (
 	"fmt"
 	"io"
-	"strings"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
@@ -96,22 +96,10 @@ func Unknowns(w io.Writer, unknowns []hub.Unknown, s Style) {
 func unknownSentence(u hub.Unknown) string {
 	sentence := unknownSubject(u)
 	if len(u.Clusters) > 0 && u.Subject != hub.ASource {
-		sentence += ", for " + few(u.Clusters, 3, func(name string) string { return name })
+		sentence += ", for " + lists.Few(u.Clusters, 3, func(name string) string { return name })
 	}
 	if hint := u.Hint(); hint != "" {
 		return sentence + ": " + u.Why() + "; " + hint
 	}
 	return sentence + ": " + u.Why()
-}
-
-// few lists the first names, and counts the rest.
-func few(names []string, most int, write func(string) string) string {
-	var shown []string
-	for _, name := range names[:min(len(names), most)] {
-		shown = append(shown, write(name))
-	}
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-most)
-	}
-	return strings.Join(shown, ", ")
 }

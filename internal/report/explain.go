@@ -11,6 +11,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/command/explain"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/hub"
 )
@@ -111,7 +112,7 @@ func inputProblem(inputs *explain.Inputs) string {
 
 func skipSentences(s explain.Skipped, cluster string) []string {
 	const mostNames = 5
-	names := few(s.Names, mostNames, func(name string) string { return name })
+	names := lists.Few(s.Names, mostNames, func(name string) string { return name })
 	var sentence string
 	switch s.Reason {
 	case explain.NotSelected:

@@ -63,7 +63,7 @@ func clustersSentence(result *importer.Result) string {
 			}
 			return u.Name + " (owned by " + u.Owner + ")"
 		})
-		sentence += " These have managed: false, and are not taken over: " + few(names, mostNames, printable) + "."
+		sentence += " These have managed: false, and are not taken over: " + lists.Few(names, mostNames, printable) + "."
 	}
 	return sentence
 }
@@ -79,7 +79,7 @@ func SkippedInput(w io.Writer, all []importer.Skipped) {
 		fmt.Fprintln(w, "\nSkipped:")
 	}
 	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
-		fmt.Fprintf(w, "  %s\n    %s\n", few(byReason[reason], mostPaths, printable), printable(reason))
+		fmt.Fprintf(w, "  %s\n    %s\n", lists.Few(byReason[reason], mostPaths, printable), printable(reason))
 	}
 }
 

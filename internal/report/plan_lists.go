@@ -50,7 +50,7 @@ func urgentLists(p *diff.Plan) []list {
 			if u.Application != "" && len(u.Clusters) == 1 {
 				cluster = u.Clusters[0]
 			} else if len(u.Clusters) > 0 {
-				item += ", for " + few(u.Clusters, 3, printable)
+				item += ", for " + lists.Few(u.Clusters, 3, printable)
 			}
 			item = uncheckedItem(u, item) + ifAcknowledged(u.Allowed)
 			return cluster, printable(u.Why()) + "\n" + printable(u.Hint()), printable(item)
@@ -68,7 +68,7 @@ func otherLists(p *diff.Plan) []list {
 
 // stepLine writes one step of a rollout, with at most so many names.
 func stepLine(step diff.RolloutStep, maxNames int, write func(string) string) string {
-	line := fmt.Sprintf("%d. %s", step.Number, few(step.Applications, maxNames, write))
+	line := fmt.Sprintf("%d. %s", step.Number, lists.Few(step.Applications, maxNames, write))
 	switch step.MaxUpdate {
 	case "":
 		return line

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/command/diff"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
@@ -119,12 +120,12 @@ func (m markdownPlan) groupBlock(g *group, maxNames int) string {
 	out.WriteString("\n")
 	hasFields := slices.ContainsFunc(g.items, func(item string) bool { return strings.Contains(item, "\n") })
 	if !hasFields {
-		fmt.Fprintf(&out, "  - %s\n", few(g.items, maxNames, code))
+		fmt.Fprintf(&out, "  - %s\n", lists.Few(g.items, maxNames, code))
 		return out.String()
 	}
 	for _, item := range g.items[:min(len(g.items), maxNames)] {
 		lines := strings.Split(item, "\n")
-		fmt.Fprintf(&out, "  - %s %s\n", code(lines[0]), few(lines[1:], maxNames, code))
+		fmt.Fprintf(&out, "  - %s %s\n", code(lines[0]), lists.Few(lines[1:], maxNames, code))
 	}
 	if len(g.items) > maxNames {
 		fmt.Fprintf(&out, "  - and %d more\n", len(g.items)-maxNames)

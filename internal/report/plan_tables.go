@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // The tables that are not folded stay short, so that they can be read at a glance.
@@ -49,7 +51,7 @@ func (m markdownPlan) concernTable() (string, []fold) {
 		if row.isAcknowledged() {
 			sign = "☑️"
 		}
-		line := tableRow(sign+" "+row.Impact.Word(), cellCode(row.Owner), where, few(row.What, cellNames, cellCode), why)
+		line := tableRow(sign+" "+row.Impact.Word(), cellCode(row.Owner), where, lists.Few(row.What, cellNames, cellCode), why)
 		if len(table)+len(line) <= tableBytes {
 			table, shown = table+line, shown+1
 		}
@@ -88,7 +90,7 @@ func (m markdownPlan) concernFold(rows []concernRow) fold {
 			if row.Cause != "" {
 				heading += " (" + prose(row.Cause) + ")"
 			}
-			line := few(row.What, maxNames, code)
+			line := lists.Few(row.What, maxNames, code)
 			if row.Owner != "" {
 				line += " of " + code(row.Owner)
 			}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/command/diff"
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // section is one kind of change to Applications.
@@ -172,5 +173,5 @@ func oneLine(p *diff.Plan, write func(string) string) string {
 	for _, u := range p.Unknown {
 		all = append(all, unknownSubject(u))
 	}
-	return headline(p) + " Unknown: " + few(all, 3, write) + "."
+	return headline(p) + " Unknown: " + lists.Few(all, 3, write) + "."
 }

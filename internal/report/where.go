@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/command/diff"
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // clusterNamer says which clusters a change is on, by their purposes where that is shorter than their names.
@@ -43,7 +44,7 @@ func newClusterNamer(p *diff.Plan, write func(string) string) clusterNamer {
 func (n clusterNamer) describe(clusters []string, maxNames int) (text string, isComplete bool) {
 	clusters = slices.DeleteFunc(slices.Clone(clusters), func(name string) bool { return name == "" })
 	if len(clusters) <= fewClusters {
-		return few(clusters, fewClusters, n.write), true
+		return lists.Few(clusters, fewClusters, n.write), true
 	}
 	scope := n.scopeOf(clusters)
 	count := fmt.Sprintf("%d clusters", len(clusters))
@@ -54,10 +55,10 @@ func (n clusterNamer) describe(clusters []string, maxNames int) (text string, is
 		}
 		count = fmt.Sprintf("%d of %s", len(clusters), whole)
 		if len(scope.others) <= fewClusters {
-			return count + ", all but " + few(scope.others, fewClusters, n.write), true
+			return count + ", all but " + lists.Few(scope.others, fewClusters, n.write), true
 		}
 	}
-	return count + ": " + few(clusters, maxNames, n.write), len(clusters) <= maxNames
+	return count + ": " + lists.Few(clusters, maxNames, n.write), len(clusters) <= maxNames
 }
 
 // scopeOf prefers the base, so that a prod cluster is not called a stage cluster in the change that makes it one.

@@ -24,7 +24,7 @@ type options struct {
 	liveApplications map[hub.ID]*live.Object
 }
 
-// comparison is the state of one call of Compare.
+// comparison is the state of one call of compare.
 type comparison struct {
 	options
 	ctx        context.Context

@@ -40,7 +40,7 @@ type Plan struct {
 	Notes        []Note
 	BaseInvalid  bool // nothing could be compared
 
-	changes    []tree.Change                // under the head's description of the hub, and under the base's if that differs
+	changes    []tree.Change                // under each description of the hub, with the base's last
 	allowed    map[Acknowledgement][]string // the patterns so far
 	rosterFile string                       // the head's, or else the one that the change deletes
 }

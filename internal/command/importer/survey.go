@@ -224,7 +224,7 @@ func (s *survey) follow(c *candidate) (*followed, error) {
 		return nil, err
 	}
 	files, folders, err := revision.Produced(s.ctx)
-	t := &followed{candidate: c, revision: revision, files: setOf(append(files, c.marker)), folders: setOf(folders)}
+	t := &followed{candidate: c, revision: revision, files: lists.SetOf(append(files, c.marker)), folders: lists.SetOf(folders)}
 	for _, a := range revision.Applications {
 		if a.ApplicationSet == nil {
 			t.names = append(t.names, a.Kind+" "+a.Name)
@@ -239,14 +239,6 @@ func (s *survey) follow(c *candidate) (*followed, error) {
 		}
 	}
 	return t, err
-}
-
-func setOf(items []string) map[string]bool {
-	set := make(map[string]bool, len(items))
-	for _, item := range items {
-		set[item] = true
-	}
-	return set
 }
 
 // needsNewerArgoCD reports a tree that uses something which the default release lacks.

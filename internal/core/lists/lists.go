@@ -26,11 +26,26 @@ func KeysOfBoth[V any](a, b map[string]V) []string {
 	return SortedSet(slices.Collect(maps.Keys(a)), slices.Collect(maps.Keys(b)))
 }
 
-// FirstFew joins the first three names, and counts the rest.
-func FirstFew(names []string) string {
-	const most = 3
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+// SetOf returns the items as the keys of a map.
+func SetOf(items []string) map[string]bool {
+	set := make(map[string]bool, len(items))
+	for _, item := range items {
+		set[item] = true
 	}
-	return strings.Join(names, ", ")
+	return set
 }
+
+// Few lists the first names, and counts the rest.
+func Few(names []string, most int, write func(string) string) string {
+	var shown []string
+	for _, name := range names[:min(len(names), most)] {
+		shown = append(shown, write(name))
+	}
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-most)
+	}
+	return strings.Join(shown, ", ")
+}
+
+// FirstFew lists the first three names as they are, and counts the rest.
+func FirstFew(names []string) string { return Few(names, 3, func(name string) string { return name }) }
