@@ -31,7 +31,7 @@ func (c *coverage) leftOut(changed File) *explanation {
 		case folder == "":
 		case c.isManifest(file):
 			return &explanation{ManifestLeftOut, folder}
-		case !c.looksLikeValues(file):
+		case !c.looksLikeValues(file) || s.files.chartAround(file) == folder && isTestOf(folder, file):
 			return &explanation{LeftOutOfFolder, folder}
 		}
 	}

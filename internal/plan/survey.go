@@ -157,11 +157,14 @@ func (s *survey) findFoldersRead() map[string]bool {
 	return folders
 }
 
-// mayBeValuesOf takes any YAML file of a chart that no source uses to be another environment's values. The folders
-// tests and ci are those of helm-unittest and chart-testing.
+// mayBeValuesOf takes any YAML file of a chart that no source uses to be another environment's values.
 func mayBeValuesOf(chart, file string) bool {
-	isForTests := anyCovers([]pattern{pattern(path.Join(chart, "tests")), pattern(path.Join(chart, "ci"))}, file)
-	return filetype.IsYAML(file) && !isForTests && !isDocsOrTooling(file)
+	return filetype.IsYAML(file) && !isTestOf(chart, file) && !isDocsOrTooling(file)
+}
+
+// isTestOf reports a file in the folders that helm-unittest and chart-testing use.
+func isTestOf(chart, file string) bool {
+	return anyCovers([]pattern{pattern(path.Join(chart, "tests")), pattern(path.Join(chart, "ci"))}, file)
 }
 
 // isBesideValues reports a file in a folder from which a source takes a values file.

@@ -149,6 +149,7 @@ func TestTheAccountOfAFileThatNoBlindSpotCovers(t *testing.T) {
 			chart, edits{put("charts/shop/README.md", "x"), put("charts/shop/tests/a_test.yaml", "suite: a")},
 			"unchanged; charts/shop/README.md left-out; charts/shop/tests/a_test.yaml left-out", "",
 		},
+		"the values of its CI":      {chart, edits{put("charts/shop/ci/a-values.yaml", "a: b")}, "unchanged; charts/shop/ci/a-values.yaml left-out", ""},
 		"a chart's other values":    {chart, edits{put("charts/shop/lab.yaml", "a: b")}, "incomplete; charts/shop/lab.yaml unclaimed; ?not-reached", ""},
 		"a file that a chart names": {readsFile(`"tags/east"`), edits{put("charts/shop/tags/east", "2")}, "safe; charts/shop/tags/east read", ""},
 		"one that it picks":         {readsFile(`(printf "tags/%s" "east")`), edits{put("charts/shop/tags/east", "2")}, "safe; charts/shop/tags/east read", ""},
