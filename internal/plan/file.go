@@ -100,7 +100,7 @@ func sameContent(base, head fs.FS, name string) bool {
 	baseTree, isBaseInGit := base.(*gitfs.Tree)
 	headTree, isHeadInGit := head.(*gitfs.Tree)
 	if isBaseInGit && isHeadInGit {
-		return baseTree.ObjectID(name) == headTree.ObjectID(name)
+		return baseTree.ObjectID(name) == headTree.ObjectID(name) && baseTree.IsExecutable(name) == headTree.IsExecutable(name)
 	}
 	if isSymlink(base, name) || isSymlink(head, name) {
 		before, _ := fs.ReadLink(base, name) // a regular file has no target, and so differs

@@ -179,6 +179,12 @@ func (t *Tree) WasRead(name string) bool {
 	return e != nil && (e.wasRead.Load() || e.listings.Load() > 1)
 }
 
+// IsExecutable reports a file that git checks out with the executable bit.
+func (t *Tree) IsExecutable(name string) bool {
+	e := t.entries[name]
+	return e != nil && e.isExecutable
+}
+
 // ObjectID identifies the content of a file, a folder or a submodule. It is "" if there is none.
 func (t *Tree) ObjectID(name string) string {
 	if e := t.entries[name]; e != nil {

@@ -47,7 +47,7 @@ func (t *Tree) add(ctx context.Context, from runner, commit, folder string) ([]*
 		if folder != "." {
 			e.path = folder + "/" + name
 		}
-		e.content = reader.read
+		e.content, e.isExecutable = reader.read, fields[0] == "100755"
 		if fields[1] != "blob" {
 			e.mode = fs.ModeDir
 		} else if fields[0] == "120000" {
@@ -169,9 +169,9 @@ type entry struct {
 	children     []fs.DirEntry
 	content      func(object string) ([]byte, error)
 
-	isSubmodule, isFiltered bool
-	wasRead, unreadable     atomic.Bool
-	listings                atomic.Int32
+	isSubmodule, isFiltered, isExecutable bool
+	wasRead, unreadable                   atomic.Bool
+	listings                              atomic.Int32
 }
 
 func (e *entry) Name() string       { return path.Base(e.path) }
