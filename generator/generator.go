@@ -47,11 +47,15 @@ type Manifest struct {
 	Source  diag.Locator   // maps a path in the object to its position in the roster
 
 	build func() map[string]any
+	part  func(n int) int
 }
 
 // Object returns the whole object as decoded JSON. It may be rebuilt on each call, so that a large fleet does not
 // have to be in memory all at once. Parts of it may be shared, so copy it before you change it.
 func (m Manifest) Object() map[string]any { return m.build() }
+
+// IsIn reports whether a partition has the object.
+func (m Manifest) IsIn(p Partition) bool { return p.N == 0 || m.part(p.N) == p.K }
 
 // Generate reads the roster at a path in a repository, runs every rule, and builds the manifests.
 // Problems in the input are findings. An error means that a file could not be read or an option is invalid.
@@ -87,7 +91,7 @@ func Generate(repository fs.FS, path string, options Options) (*Result, error) {
 		for i, o := range objects {
 			result.Manifests[i] = Manifest{
 				Kind: o.Kind, Namespace: o.Namespace, Name: o.Name,
-				Cluster: o.Cluster, Access: o.Access, Source: o.Source, build: o.Build,
+				Cluster: o.Cluster, Access: o.Access, Source: o.Source, build: o.Build, part: o.Part,
 			}
 		}
 	}

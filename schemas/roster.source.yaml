@@ -170,9 +170,12 @@ roster:
       type: array
       items: {type: string, minLength: 1}
     argocdSettings:
-      description: Keys copied from argocd-cm and argocd-cmd-params-cm, such as kustomize.buildOptions. A key that is left out has Argo CD's default.
+      description: Keys copied from argocd-cm and argocd-cmd-params-cm, such as kustomize.buildOptions. Where the tree holds those ConfigMaps, their keys win. A key that neither has takes Argo CD's default.
       type: object
       additionalProperties: {type: string}
+    syncDelay:
+      description: How long the hub may take to apply a merge, such as 15m, which is the default. A diff does not rely on a safeguard that was merged more recently.
+      type: string
     protect:
       description: Changes which kinds fail a diff when they are deleted. Write Kind or group/Kind to add one, and put ! before it to remove one.
       type: array

@@ -4,6 +4,7 @@ package fleet
 
 import (
 	"slices"
+	"time"
 
 	"github.com/argocd-roster/roster/generator/diag"
 )
@@ -47,6 +48,7 @@ type Fleet struct {
 	Roots          []Root
 	NotDeployed    []string          // glob patterns, relative to the roster's folder
 	ArgoCDSettings map[string]string // nil if the roster does not have the key
+	SyncDelay      time.Duration     // how far the hub may be behind git
 	Protect        []string          // as written, such as ConfigMap or !example.test/Widget
 
 	Source diag.Locator

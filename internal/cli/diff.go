@@ -3,12 +3,14 @@ package cli
 import (
 	"bytes"
 	"errors"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/command/diff"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/repo/safefile"
 	"github.com/argocd-roster/roster/internal/report"
 )
@@ -30,7 +32,7 @@ the change touches something that could not be checked.`,
 	base := cmd.Flags().String("base", "", "the git `ref` or the folder to compare with; defaults to the default branch")
 	format := formatFlag(cmd, "the output format", "text", "markdown", "json", "html")
 	htmlFile := cmd.Flags().String("html-file", "", "also write the report as a page to this `file`")
-	threshold := choiceFlag(cmd, "fail-on", diff.FailOnUnknown, "exit with code 1 for this outcome or a worse one", diff.Thresholds...)
+	threshold := choiceFlag(cmd, "fail-on", plan.FailOnUnknown, "exit with code 1 for this outcome or a worse one", plan.Thresholds...)
 	allowed := addAllowFlags(cmd)
 	trailers := cmd.Flags().Bool("trailers", false,
 		"also take patterns from the Roster-Allow-Destroy, Roster-Allow-Broken and Roster-Allow-Unknown lines of the commit messages since the base")
@@ -53,7 +55,8 @@ the change touches something that could not be checked.`,
 		if err != nil {
 			return err
 		}
-		p, head, err := diff.Request{Head: w, Base: *base, Options: r.options, Session: a.session(w.Root), ReadHub: readHub}.Run(cmd.Context())
+		request := diff.Request{Head: w, Base: *base, Options: r.options, Session: a.session(w.Root), Now: time.Now(), ReadHub: readHub}
+		p, head, err := request.Run(cmd.Context())
 		if err != nil {
 			return err
 		}
@@ -77,7 +80,7 @@ the change touches something that could not be checked.`,
 		if err := a.writePlan(p, format.value); err != nil {
 			return err
 		}
-		if threshold.value != diff.FailOnChange { // which no acknowledgement passes
+		if threshold.value != plan.FailOnChange { // which no acknowledgement passes
 			a.suggestFlags(problems)
 		}
 		if p.Fails(threshold.value) || r.strict && failsStrict(head.Unknown) {
@@ -88,7 +91,7 @@ the change touches something that could not be checked.`,
 	return cmd
 }
 
-func (a *app) writePlan(p *diff.Plan, format string) error {
+func (a *app) writePlan(p *plan.Plan, format string) error {
 	switch format {
 	case "json":
 		return report.PlanJSON(a.out, p)
@@ -101,7 +104,7 @@ func (a *app) writePlan(p *diff.Plan, format string) error {
 }
 
 // writePage does nothing if file is "".
-func writePage(p *diff.Plan, file string) error {
+func writePage(p *plan.Plan, file string) error {
 	if file == "" {
 		return nil
 	}

@@ -9,13 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/argocd-roster/roster/internal/command/diff"
+	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/repo/gitfs"
 )
 
 // allowFlag is one of the flags that acknowledge a problem, with its commit trailer.
 type allowFlag struct {
-	kind           diff.Acknowledgement
+	kind           plan.Acknowledgement
 	trailer, usage string
 	noMatch        string // completes "PATTERN matches"
 	patterns       []string
@@ -28,17 +28,17 @@ type allowFlags []*allowFlag
 func addAllowFlags(cmd *cobra.Command) allowFlags {
 	flags := allowFlags{
 		{
-			kind: diff.AllowDestroy, trailer: "Roster-Allow-Destroy",
+			kind: plan.AllowDestroy, trailer: "Roster-Allow-Destroy",
 			usage:   "acknowledge the harm to what matches this `pattern`: an Application's name, or APPLICATION/Kind/name",
 			noMatch: "no Application or resource that is deleted or at risk",
 		},
 		{
-			kind: diff.AllowBroken, trailer: "Roster-Allow-Broken",
+			kind: plan.AllowBroken, trailer: "Roster-Allow-Broken",
 			usage:   "acknowledge that what matches this `pattern` breaks: an Application, its ApplicationSet, or the finding's file or folder",
 			noMatch: "nothing that the change breaks",
 		},
 		{
-			kind: diff.AllowUnknown, trailer: "Roster-Allow-Unknown",
+			kind: plan.AllowUnknown, trailer: "Roster-Allow-Unknown",
 			usage:   "acknowledge that what matches this `pattern` is not checked: an Application, an ApplicationSet, a file or a folder",
 			noMatch: "nothing that the change touches and Roster could not check",
 		},
@@ -60,7 +60,7 @@ func (flags allowFlags) checkPatterns() error {
 	return nil
 }
 
-func (a *app) allowByFlags(p *diff.Plan, flags allowFlags) {
+func (a *app) allowByFlags(p *plan.Plan, flags allowFlags) {
 	for _, flag := range flags {
 		for _, pattern := range flag.patterns {
 			if !p.Allow(flag.kind, pattern) {
@@ -71,7 +71,7 @@ func (a *app) allowByFlags(p *diff.Plan, flags allowFlags) {
 }
 
 // allowByTrailers acknowledges what the commit messages since the base name, and says which commit named it.
-func (a *app) allowByTrailers(ctx context.Context, p *diff.Plan, flags allowFlags, root, base string) error {
+func (a *app) allowByTrailers(ctx context.Context, p *plan.Plan, flags allowFlags, root, base string) error {
 	for _, flag := range flags {
 		trailers, err := gitfs.Checkout(root).Trailers(ctx, base, flag.trailer)
 		if err != nil {
@@ -89,7 +89,7 @@ func (a *app) allowByTrailers(ctx context.Context, p *diff.Plan, flags allowFlag
 }
 
 // acknowledge applies one pattern. A malformed one is not an error, since only rewriting history could correct it.
-func acknowledge(p *diff.Plan, kind diff.Acknowledgement, pattern string) (outcome string) {
+func acknowledge(p *plan.Plan, kind plan.Acknowledgement, pattern string) (outcome string) {
 	if _, err := path.Match(pattern, ""); err != nil || pattern == "" {
 		return "is not a valid pattern, and acknowledges nothing"
 	}
@@ -100,14 +100,14 @@ func acknowledge(p *diff.Plan, kind diff.Acknowledgement, pattern string) (outco
 }
 
 // suggestFlags prints the flags that acknowledge these problems, and no others.
-func (a *app) suggestFlags(problems []diff.Problem) {
+func (a *app) suggestFlags(problems []plan.Problem) {
 	var flags []string
 	suggested := map[string]bool{}
 	for _, problem := range problems {
 		flag := "--allow-" + string(problem.Acknowledgement) + " "
 		for _, pattern := range problem.Patterns() {
 			application, _, _ := strings.Cut(pattern, "/")
-			goesWithApplication := problem.Acknowledgement == diff.AllowDestroy && suggested[flag+application]
+			goesWithApplication := problem.Acknowledgement == plan.AllowDestroy && suggested[flag+application]
 			if !suggested[flag+pattern] && !goesWithApplication {
 				suggested[flag+pattern] = true
 				flags = append(flags, flag+shellWord(pattern))

@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
-	"maps"
+	"slices"
+	"strconv"
 	"sync/atomic"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
@@ -33,6 +34,20 @@ type ApplicationSet struct {
 func NewApplicationSet(obj object.Object, namespace string, origin Origin) *ApplicationSet {
 	policy := argocd.ApplicationsSync(object.Get[string](obj, "spec", "syncPolicy", "applicationsSync"))
 	return &ApplicationSet{Node: NewNode(obj, namespace, origin), Object: obj, Policy: policy}
+}
+
+// HasGenerator reports whether the ApplicationSet has a generator of a kind, at any depth.
+func (s *ApplicationSet) HasGenerator(kind string) bool { return hasGenerator(s.Object["spec"], kind) }
+
+func hasGenerator(parent any, kind string) bool {
+	return slices.ContainsFunc(object.Get[[]any](parent, "generators"), func(g any) bool {
+		return object.Get[any](g, kind) != nil || hasGenerator(object.Get[any](g, "matrix"), kind) || hasGenerator(object.Get[any](g, "merge"), kind)
+	})
+}
+
+// IgnoresApplicationFields reports whether the controller leaves any field of its Applications as it is.
+func (s *ApplicationSet) IgnoresApplicationFields() bool {
+	return object.Get[any](s.Object, "spec", "ignoreApplicationDifferences") != nil || object.Get[any](s.Object, "spec", "preservedFields") != nil
 }
 
 // Selection is one cluster generator of an ApplicationSet.
@@ -119,6 +134,7 @@ type specParts struct {
 	Sources    any `json:"sources,omitempty"`
 	Hydrator   any `json:"sourceHydrator,omitempty"`
 	SyncPolicy any `json:"syncPolicy,omitempty"`
+	Ignored    any `json:"ignoreDifferences,omitempty"`
 }
 
 func (a *Application) decodedSpec() *argocd.ApplicationSpec {
@@ -126,7 +142,7 @@ func (a *Application) decodedSpec() *argocd.ApplicationSpec {
 		return spec
 	}
 	written := object.Get[object.Object](a.Object, "spec")
-	parts := specParts{written["project"], written["source"], written["sources"], written["sourceHydrator"], written["syncPolicy"]}
+	parts := specParts{written["project"], written["source"], written["sources"], written["sourceHydrator"], written["syncPolicy"], written["ignoreDifferences"]}
 	encoded, _ := json.Marshal(parts) // it was decoded from YAML or JSON
 	decode := func() *argocd.ApplicationSpec {
 		spec := &argocd.ApplicationSpec{}
@@ -144,18 +160,33 @@ func (a *Application) decodedSpec() *argocd.ApplicationSpec {
 // ShareSpec takes the decoded spec from an Application that has an equal one.
 func (a *Application) ShareSpec(other *Application) { a.decoded.Store(other.decodedSpec()) }
 
-// SetSpec replaces the spec.
-func (a *Application) SetSpec(spec object.Object) {
-	a.Object = maps.Clone(a.Object)
-	a.Object["spec"] = spec
-	a.Destination = NewApplication(a.Object, a.Namespace, a.Origin, a.Placeholders).Destination
-	a.decoded.Store(nil)
+// With returns the same Application with another manifest.
+func (a *Application) With(obj object.Object) *Application {
+	other := NewApplication(obj, a.Namespace, a.Origin, a.Placeholders)
+	other.Parent, other.ApplicationSet, other.GeneratedFor = a.Parent, a.ApplicationSet, a.GeneratedFor
+	other.UnknownPatch, other.Invalid, other.AbsentUnder = a.UnknownPatch, a.Invalid, a.AbsentUnder
+	other.ID, other.Opaque = a.ID, a.Opaque
+	return other
+}
+
+// Annotation returns the value of one of the Application's annotations, or "".
+func (a *Application) Annotation(key string) string {
+	return object.Get[string](a.Object, "metadata", "annotations", key)
+}
+
+// IsPaused reports whether Argo CD leaves the Application alone.
+func (a *Application) IsPaused() bool {
+	isPaused, _ := strconv.ParseBool(a.Annotation(argocd.SkipReconcileAnnotation))
+	return isPaused
 }
 
 // DeploysTo returns the cluster of an Application, or nil if that is not registered or not known.
 func (r *Registry) DeploysTo(a *Application) *Cluster {
-	if a.Opaque {
+	if a.Opaque && (a.GeneratedFor == nil || a.GeneratedFor == Local) {
 		return a.GeneratedFor
+	}
+	if a.Opaque {
+		return r.Get(a.GeneratedFor.Key)
 	}
 	cluster, _ := r.Find(a.Destination)
 	return cluster

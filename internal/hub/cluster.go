@@ -30,6 +30,7 @@ type Cluster struct {
 	Labels, Annotations Values
 	// Config and the restriction to namespaces are the Secret's keys of those names. Generators do not see them.
 	Config, Namespaces, ClusterResources Value
+	ConfigTemplate                       string // of an ExternalSecret or a SealedSecret, or ""
 
 	Entry *fleet.Cluster // its entry in the roster, or nil
 }
@@ -102,10 +103,12 @@ func ClusterFromObject(obj object.Object, namespace string, origin Origin) *Clus
 	return c
 }
 
-// SecretValue reads one key of a Secret, or of the Secret that an ExternalSecret or a SealedSecret creates.
-func SecretValue(obj object.Object, key string) Value {
+// SecretOf reads a Secret, or the Secret that an ExternalSecret or a SealedSecret creates. It returns its type among
+// Argo CD's Secrets, and a function that gives any of its keys.
+func SecretOf(obj object.Object) (secretType string, value func(key string) Value) {
 	c := &Cluster{Node: NewNode(obj, "", Origin{})}
-	return c.read(obj)(key)
+	value = c.read(obj)
+	return c.Labels.Get(fleet.TypeLabel), value
 }
 
 // read fills in the cluster from its registration, and returns a function that gives any key of its Secret.
@@ -132,7 +135,7 @@ func (c *Cluster) readSealedSecret(sealed object.Object) func(key string) Value 
 		}
 		return c.templatedValue(key, object.Get[string](template, "data", key))
 	}
-	c.OwnsSecret = true
+	c.OwnsSecret, c.ConfigTemplate = true, object.Get[string](template, "data", "config")
 	c.Labels = KnownValues(object.Texts(template, "metadata", "labels"))
 	c.Annotations = KnownValues(object.Texts(template, "metadata", "annotations"))
 	return field
@@ -171,6 +174,7 @@ func (c *Cluster) readExternalSecret(externalSecret object.Object) func(key stri
 	}
 
 	c.OwnsSecret = cmp.Or(object.Get[string](target, "creationPolicy"), "Owner") == "Owner"
+	c.ConfigTemplate = object.Get[string](template, "data", "config")
 	c.Labels[eso.ManagedLabel] = Known("true")
 	c.Annotations[eso.DataHashAnnotation] = NewPlaceholder(StoredHash, "data-hash", c.Key).Value()
 	if c.OwnsSecret {
@@ -277,3 +281,12 @@ func (v Values) UsersOwn() Values {
 
 // IsHub reports whether this is the cluster that Argo CD runs in.
 func (c *Cluster) IsHub() bool { return c.Address().Server == fleet.InClusterServer }
+
+// IsPaused reports whether Argo CD leaves the Applications of a cluster alone. The cluster may be nil.
+func (c *Cluster) IsPaused() bool {
+	if c == nil {
+		return false
+	}
+	isPaused, _ := strconv.ParseBool(c.Annotations.Get(argocd.SkipReconcileAnnotation))
+	return isPaused
+}

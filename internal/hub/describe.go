@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/argocd-roster/roster/internal/core/limit"
 	"github.com/argocd-roster/roster/internal/core/mask"
 )
 
@@ -38,6 +39,8 @@ func (u *Unknown) What() string {
 		return "whatever deploys these files"
 	case AStandby:
 		return "whether the standby " + u.Name + " pauses the other clusters"
+	case AnEdit:
+		return "the edit to " + u.Name
 	case EveryChange:
 		return "every change"
 	}
@@ -99,6 +102,22 @@ func (u *Unknown) why() string {
 		return "the file has an error: " + u.Detail
 	case PolicyUnstated:
 		return "only applicationsSync keeps the workloads, and a controller with a policy of its own ignores that"
+	case ReleaseUnstated:
+		return "only a recent release of Argo CD keeps the workloads, and no argocdVersion says which one the hub runs"
+	case FieldIgnored:
+		return "only the sync policy or the finalizers in git keep the workloads, and the hub does not update those on this Application"
+	case DeletionApproved:
+		return "deletion-approved lets Argo CD go ahead with any deletion that waits for confirmation"
+	case ExclusionEnds:
+		return "Argo CD starts to manage more kinds, and prunes those objects that left their sources in the meantime"
+	case NotModelled:
+		return "Roster does not know what it does on this release of Argo CD"
+	case StaleSetting:
+		return "it leaves Argo CD's ConfigMap, and argocdSettings still has it"
+	case TooManyVersions:
+		return fmt.Sprintf("the hub can pass through more than %d versions of it, or does not settle", limit.Versions)
+	case HubMayBeBehind:
+		return u.Detail
 	case PruningStarts:
 		return "pruning is turned on, which deletes whatever earlier changes left in place"
 	case EmptySourceEnds:
@@ -164,7 +183,17 @@ func (u *Unknown) Hint() string {
 	case PolicyUnstated:
 		return "copy applicationsetcontroller.policy from argocd-cmd-params-cm to argocdSettings, in a change of its own; " +
 			"if the hub has none, write argocdSettings: {}"
-	case PruningStarts, EmptySourceEnds, DeletionsStart, ReconciliationResumes:
+	case ReleaseUnstated:
+		return "set argocdVersion to the release that the hub runs, in a change of its own"
+	case FieldIgnored:
+		return "run with --live, which sees the Application as it is on the hub"
+	case NotModelled:
+		return "check the spelling and argocdVersion; if both are right, check it by hand and pass --allow-unknown for it"
+	case StaleSetting:
+		return "remove it from argocdSettings, which does not need the keys that the tree has"
+	case TooManyVersions:
+		return "split the change into smaller ones"
+	case DeletionApproved, PruningStarts, EmptySourceEnds, DeletionsStart, ReconciliationResumes:
 		return "run with --live, which sees what is left on the hub"
 	case StoredValue, StoredHash:
 		return "write the value in the roster if it is no secret, or let diff pass with --allow-unknown"

@@ -32,7 +32,7 @@ func NewNode(obj object.Object, namespace string, origin Origin) Node {
 	return Node{
 		ID:          ID{Kind: object.Get[string](obj, "kind"), Namespace: namespace, Name: object.Get[string](metadata, "name")},
 		Origin:      origin,
-		SyncOptions: argocd.ParseSyncOptions(object.Get[string](metadata, "annotations", argocd.SyncOptionsAnnotation)),
+		SyncOptions: argocd.SplitList(object.Get[string](metadata, "annotations", argocd.SyncOptionsAnnotation)),
 	}
 }
 

@@ -18,6 +18,8 @@ var protectedBuiltIn = map[string][]string{
 	"":      {"Namespace", "PersistentVolume", "PersistentVolumeClaim"},
 	"apps":  {"Deployment", "StatefulSet", "DaemonSet"},
 	"batch": {"CronJob"},
+
+	CustomResourceDefinition.Group: {CustomResourceDefinition.Kind},
 }
 
 // configurationOnly lists, by group, the custom kinds that are not protected. docs/diff.md has the same list.

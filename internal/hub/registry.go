@@ -15,10 +15,10 @@ import (
 type Registry struct {
 	Clusters []*Cluster // sorted by the name of the Secret, as the API server lists them
 
-	byName, byServer map[string]*Cluster
-	byAddress        map[Address]*Cluster
-	hasUnknownName   bool
-	hasUnknownServer bool
+	byKey, byName, byServer map[string]*Cluster
+	byAddress               map[Address]*Cluster
+	hasUnknownName          bool
+	hasUnknownServer        bool
 }
 
 // RosterClusters returns the clusters of a valid roster: those that it registers, and the unmanaged ones.
@@ -43,11 +43,13 @@ func NewRegistry(clusters []*Cluster) *Registry {
 	slices.SortFunc(clusters, func(a, b *Cluster) int { return cmp.Compare(a.SecretName, b.SecretName) })
 	r := &Registry{
 		Clusters:  clusters,
+		byKey:     make(map[string]*Cluster, len(clusters)),
 		byName:    make(map[string]*Cluster, len(clusters)),
 		byServer:  make(map[string]*Cluster, len(clusters)),
 		byAddress: make(map[Address]*Cluster, len(clusters)),
 	}
 	for _, c := range clusters {
+		r.byKey[c.Key] = c
 		r.byName[c.Name.Text] = c
 		r.byServer[strings.TrimRight(c.Server.Text, "/")] = c
 		r.byAddress[c.Address()] = c
@@ -64,6 +66,9 @@ func (r *Registry) HasLocal() bool { return r.byServer[fleet.InClusterServer] ==
 func (r *Registry) HasRemote() bool {
 	return slices.ContainsFunc(r.Clusters, func(c *Cluster) bool { return !c.IsHub() })
 }
+
+// Get returns the cluster that has this name in reports, or nil.
+func (r *Registry) Get(key string) *Cluster { return r.byKey[key] }
 
 // At returns the cluster that is registered with an address, or nil.
 func (r *Registry) At(address Address) *Cluster { return r.byAddress[address] }

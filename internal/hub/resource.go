@@ -4,14 +4,15 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 
-	kubejson "k8s.io/apimachinery/pkg/util/json"
-
+	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/eso"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -30,6 +31,9 @@ type ResourceKey struct {
 	Namespace, Name string
 }
 
+// ID is the key of an object that is on the hub.
+func (k ResourceKey) ID() ID { return ID{Kind: k.Kind, Namespace: k.Namespace, Name: k.Name} }
+
 // Describe returns the kind and the name, with the namespace if there is one.
 func (k ResourceKey) Describe() string {
 	return k.Kind + " " + strings.TrimPrefix(k.Namespace+"/"+k.Name, "/")
@@ -41,14 +45,19 @@ type Resource struct {
 	JSON        []byte
 	From        diag.Position // the file that it comes from, or zero
 
-	Role          argocd.Role
-	SyncOptions   []string
-	Wave          int
-	RecreatedHook bool      // it is a hook that each sync deletes and creates again
-	HelmKeep      bool      // it has helm.sh/resource-policy: keep
-	LoadBalancer  bool      // it is a Service of that type
-	Emitted       bool      // it is one of Roster's own objects
-	ClusterKind   GroupKind // of a CRD: the kind that it defines, if that is cluster-scoped
+	Source int // the index of that source, in an Application with several
+
+	argocd.Hook
+	SyncOptions          []string
+	Wave                 int
+	HasGeneratedName     bool      // Name is only its generateName
+	HelmKeep             bool      // it has helm.sh/resource-policy: keep
+	LoadBalancer         bool      // it is a Service of that type
+	Emitted              bool      // it is one of Roster's own objects
+	Defines              GroupKind // of a CRD
+	DefinesClusterScoped bool
+
+	build func() object.Object // in place of JSON
 }
 
 // NewResource reads the metadata of an object. A field of the wrong type reads as absent.
@@ -71,18 +80,22 @@ func NewResource(data []byte, from diag.Position) *Resource {
 	}
 	metadata, kind := header.Metadata, GroupKind{group, header.Kind}
 	r := &Resource{
-		ResourceKey:   ResourceKey{kind, metadata.Namespace, cmp.Or(metadata.Name, metadata.GenerateName)},
-		JSON:          data,
-		From:          from,
-		Role:          argocd.RoleOf(metadata.Annotations),
-		SyncOptions:   argocd.ParseSyncOptions(metadata.Annotations[argocd.SyncOptionsAnnotation]),
-		RecreatedHook: argocd.HookIsRecreated(metadata.Annotations),
-		HelmKeep:      metadata.Annotations[argocd.ResourcePolicyAnnotation] == "keep",
-		LoadBalancer:  kind == GroupKind{"", "Service"} && header.Spec.Type == "LoadBalancer",
+		ResourceKey:      ResourceKey{kind, metadata.Namespace, cmp.Or(metadata.Name, metadata.GenerateName)},
+		JSON:             data,
+		From:             from,
+		Hook:             argocd.HookOf(metadata.Annotations),
+		SyncOptions:      argocd.SplitList(metadata.Annotations[argocd.SyncOptionsAnnotation]),
+		HasGeneratedName: metadata.Name == "",
+		HelmKeep:         slices.Contains(argocd.SplitList(metadata.Annotations[argocd.ResourcePolicyAnnotation]), "keep"),
+		LoadBalancer:     kind == GroupKind{"", "Service"} && header.Spec.Type == "LoadBalancer",
 	}
-	r.Wave, _ = strconv.Atoi(metadata.Annotations[argocd.SyncWaveAnnotation]) // Argo CD takes anything else for 0
-	if kind == CustomResourceDefinition && header.Spec.Scope == "Cluster" {
-		r.ClusterKind = GroupKind{header.Spec.Group, header.Spec.Names.Kind}
+	wave, err := strconv.Atoi(metadata.Annotations[argocd.SyncWaveAnnotation])
+	if err != nil {
+		wave, _ = strconv.Atoi(metadata.Annotations[argocd.HelmHookWeightAnnotation]) // anything else is 0
+	}
+	r.Wave = wave
+	if kind == CustomResourceDefinition {
+		r.Defines, r.DefinesClusterScoped = GroupKind{header.Spec.Group, header.Spec.Names.Kind}, header.Spec.Scope == "Cluster"
 	}
 	return r
 }
@@ -93,14 +106,30 @@ func ResourceOf(obj object.Object, from diag.Position) *Resource {
 	return NewResource(data, from)
 }
 
-// Object decodes the resource. The resource may be nil, and the result is the caller's to change.
+// EmittedResource is one of Roster's own objects. It has no JSON, since a large fleet has many.
+func EmittedResource(m generator.Manifest, syncOptions []string) *Resource {
+	groups := map[string]string{"ExternalSecret": eso.Group, argocd.KindApplicationSet: argocd.Group}
+	key := ResourceKey{GroupKind{groups[m.Kind], m.Kind}, m.Namespace, m.Name}
+	return &Resource{ResourceKey: key, SyncOptions: syncOptions, Emitted: true, build: m.Object}
+}
+
+// Object decodes the resource. The resource may be nil, and the caller must not change the result.
 func (r *Resource) Object() object.Object {
 	if r == nil {
 		return nil
 	}
-	var obj object.Object
-	_ = kubejson.Unmarshal(r.JSON, &obj) // a renderer wrote it
-	return obj
+	if r.build != nil {
+		return r.build()
+	}
+	return object.Decode(r.JSON)
+}
+
+// WithoutNamespace is Object for comparing. The namespace is part of a resource's identity, so writing it out changes nothing.
+func (r *Resource) WithoutNamespace() object.Object {
+	if r == nil {
+		return nil
+	}
+	return object.Patch(r.Object(), object.At(nil, "metadata", "namespace"))
 }
 
 // IsArgoCDObject reports an Application, an ApplicationSet or an AppProject.
@@ -120,39 +149,37 @@ type Placed struct {
 	Key ResourceKey
 	*Resource
 	ClusterScoped bool // it is known to be; a custom kind may be so without Roster's knowing
+	IsLeftover    bool // an earlier change left it on the cluster
 }
 
 // Place does what Argo CD does after rendering. A cluster-scoped object loses its namespace, and any other
-// without one gets the destination's. Of two objects with one identity, the last wins. Ignored hooks are
-// dropped. The CRDs among resources and others say which custom kinds are cluster-scoped.
+// without one gets the destination's. Of two objects with one identity, the last wins, even if it is a hook.
+// Ignored hooks are then dropped. The CRDs among resources and others say which custom kinds are cluster-scoped.
 func Place(resources []*Resource, namespace string, others ...*Resource) []Placed {
 	customScoped := map[GroupKind]bool{}
 	for _, list := range [][]*Resource{resources, others} {
 		for _, r := range list {
-			if r.ClusterKind.Kind != "" {
-				customScoped[r.ClusterKind] = true
+			if r.DefinesClusterScoped {
+				customScoped[r.Defines] = true
 			}
 		}
 	}
 	placed, indexes := make([]Placed, 0, len(resources)), make(map[ResourceKey]int, len(resources))
 	for _, r := range resources {
-		if r.Role == argocd.Ignored {
-			continue
-		}
 		key := r.ResourceKey
 		key.Namespace = cmp.Or(key.Namespace, namespace)
 		isClusterScoped := customScoped[key.GroupKind] || key.isClusterScoped()
 		if isClusterScoped {
 			key.Namespace = ""
 		}
-		if i, repeated := indexes[key]; repeated && r.Role == argocd.Ordinary {
+		if i, repeated := indexes[key]; repeated && !r.HasGeneratedName {
 			placed[i].Resource = r
 			continue
 		}
 		indexes[key] = len(placed)
-		placed = append(placed, Placed{key, r, isClusterScoped})
+		placed = append(placed, Placed{Key: key, Resource: r, ClusterScoped: isClusterScoped})
 	}
-	return placed
+	return slices.DeleteFunc(placed, func(p Placed) bool { return p.Role == argocd.Ignored })
 }
 
 // Applied is the object as Argo CD applies it, apart from its tracking annotation.

@@ -20,6 +20,7 @@ type Unknown struct {
 	Application    string
 	Files          []string // of the change, that bear on it
 	Clusters       []string // the IDs of those that it concerns, if it does not concern all
+	Namespace      string   // of the object with leftovers, if the live hub would show them
 	Position       diag.Position
 	Rendered       bool // its ApplicationSet comes out of a render. --strict does not fail on it.
 	Touched        bool // the change that a diff looks at edits it
@@ -55,6 +56,7 @@ const (
 	Survival                          // whether an Application's workloads are kept
 	Children                          // which Applications a source or an ApplicationSet leads to
 	UnclaimedFiles                    // what deploys them
+	AnEdit                            // what it does; Name is its path
 	EveryChange
 	AStandby // a hub that is not active
 )
@@ -105,6 +107,14 @@ const (
 	EmptySourceEnds       Reason = "empty-source-ends"
 	DeletionsStart        Reason = "deletions-start"
 	ReconciliationResumes Reason = "reconciliation-resumes"
+	ReleaseUnstated       Reason = "release-unstated"
+	FieldIgnored          Reason = "field-ignored" // so the hub may have another value than git
+	DeletionApproved      Reason = "deletion-approved"
+	ExclusionEnds         Reason = "exclusion-ends"
+	NotModelled           Reason = "not-modelled"
+	StaleSetting          Reason = "stale-setting"
+	TooManyVersions       Reason = "too-many-versions"
+	HubMayBeBehind        Reason = "hub-may-be-behind"
 	StandbyNeedsVersion   Reason = "standby-needs-version"
 )
 

@@ -82,7 +82,7 @@ func (s *survey) watchedNamespaces() func(string) bool {
 	for _, a := range s.Applications {
 		inUse[a.Namespace] = true
 	}
-	stated := strings.Split(s.Settings()[argocd.ApplicationNamespacesKey]+","+s.Settings()[argocd.ApplicationSetNamespacesKey], ",")
+	stated := strings.Split(s.Settings.Get(argocd.ApplicationNamespacesKey)+","+s.Settings.Get(argocd.ApplicationSetNamespacesKey), ",")
 	stated = slices.DeleteFunc(stated, func(namespace string) bool { return namespace == "" })
 	return func(namespace string) bool {
 		return namespace != "" && (inUse[namespace] || argocd.ListsNamespace(stated, namespace))
@@ -221,16 +221,13 @@ func (s *survey) sourceSpot(unknown hub.Unknown, r reader, isParent bool) blindS
 		spot.isPlugin, spot.spec = true, r.Object["spec"]
 	}
 	isOtherRoster := false // whose own diff judges the files that it leads to
-	declared := object.Get[string](r.Object, "metadata", "annotations", argocd.GeneratePathsAnnotation)
 	for _, from := range sources {
 		if from.Plugin == nil || !s.mayBeHere(from) && s.possibleMirror([]argocd.Source{from}) == "" {
 			continue
 		}
 		spot.isPlugin, isOtherRoster = true, from.Plugin.Name == argocd.PluginName
-		spot.readsUnlisted = declared == "" && !isOtherRoster
-		for written := range strings.SplitSeq(declared, ";") {
-			patterns = append(patterns, patternsAt(from.Path, strings.TrimSpace(written))...)
-		}
+		spot.readsUnlisted = r.Annotation(argocd.GeneratePathsAnnotation) == "" && !isOtherRoster
+		patterns = append(patterns, generatePaths(r.Application, from)...)
 	}
 	found := s.files.follow(patterns, spot.isPlugin)
 	isParent = isParent || found.mentionsApplications

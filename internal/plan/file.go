@@ -1,5 +1,3 @@
-// Package plan decides what a change comes to. It gives every changed file an account, so that a green verdict needs
-// evidence that the change was checked.
 package plan
 
 import (
@@ -23,16 +21,6 @@ type File struct {
 	Why     Why
 	Subject string // what Why names
 }
-
-// Change is what happens to a file. Its values are promised to scripts.
-type Change string
-
-// What happens to a file.
-const (
-	Create Change = "create"
-	Update Change = "update"
-	Delete Change = "delete"
-)
 
 // Account says how a changed file was checked. Its values are promised to scripts.
 type Account string

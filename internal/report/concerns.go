@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/command/diff"
+	"github.com/argocd-roster/roster/internal/hub/reconcile"
+	"github.com/argocd-roster/roster/internal/plan"
 )
 
 // concern is one thing that a change destroys, puts at risk, breaks, or keeps from being checked.
@@ -19,29 +20,28 @@ type concern struct {
 }
 
 // concerns lists them worst first. An Application whose protected resources are listed is not listed itself.
-func concerns(p *diff.Plan, withCauses bool) []concern {
-	harmed := map[effectKey]*diff.Application{}
+func concerns(p *plan.Plan, withCauses bool) []concern {
+	harmed := map[effectKey]*plan.Application{}
 	for _, a := range p.Applications {
 		if a.Harms() {
 			harmed[effectKey{a.Name, a.Cluster}] = a
 		}
 	}
-	cause := func(a *diff.Application) string {
+	cause := func(a *plan.Application) string {
 		if !withCauses {
 			return ""
 		}
 		return causeSentence(a)
 	}
 	var all []concern
-	listed := map[*diff.Application]bool{}
+	listed := map[*plan.Application]bool{}
 	for _, r := range p.Resources {
 		if !r.Fails() {
 			continue
 		}
 		c := concern{impact: impactOf(r.Fate), owner: r.Application, cluster: r.Cluster, isOfApplication: true, isAcknowledged: r.Allowed}
 		c.what, c.why = r.Describe()+ifAcknowledged(r.Allowed), reasonSentence(r.Outcome)
-		goesWithApplication := r.Reason == diff.ApplicationDeleted || r.Reason == diff.ApplicationMayBeDeleted
-		if a := harmed[effectKey{r.Application, r.Cluster}]; a != nil && goesWithApplication && a.Fate == r.Fate {
+		if a := harmed[effectKey{r.Application, r.Cluster}]; a != nil && r.GoesWithApplication && a.Fate == r.Fate {
 			c.why, c.cause = applicationReason(a), cause(a)
 			listed[a] = a.Allowed == r.Allowed || listed[a]
 		}
@@ -76,8 +76,8 @@ func concerns(p *diff.Plan, withCauses bool) []concern {
 	return all
 }
 
-func applicationReason(a *diff.Application) string {
-	if a.Change == diff.Delete && a.Fate == diff.Destroyed {
+func applicationReason(a *plan.Application) string {
+	if a.Change == plan.Delete && a.Fate == reconcile.Destroyed {
 		return "the Application is deleted: " + reasonSentence(a.Outcome)
 	}
 	return reasonSentence(a.Outcome)

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/command/diff"
+	"github.com/argocd-roster/roster/internal/hub/reconcile"
+	"github.com/argocd-roster/roster/internal/plan"
 )
 
 // impact is the worst that a change does to an Application.
@@ -44,8 +45,8 @@ func (i impact) Sign() string { return impacts[i].sign }
 // Class is the impact's name in the page's style sheet and script.
 func (i impact) Class() string { return strings.ReplaceAll(strings.ToLower(i.Word()), " ", "-") }
 
-func impactOf(fate diff.Fate) impact {
-	if fate == diff.Destroyed {
+func impactOf(fate reconcile.Fate) impact {
+	if fate == reconcile.Destroyed {
 		return impactDestroyed
 	}
 	return impactAtRisk
@@ -55,14 +56,14 @@ func impactOf(fate diff.Fate) impact {
 type effect struct {
 	application, cluster string
 	impact               impact
-	own                  *diff.Application // the change to the Application itself, or nil
-	resources            []*diff.Resource
+	own                  *plan.Application // the change to the Application itself, or nil
+	resources            []*plan.Resource
 }
 
 type effectKey struct{ application, cluster string }
 
 // effects lists every Application that a change affects, worst first.
-func effects(p *diff.Plan) []*effect {
+func effects(p *plan.Plan) []*effect {
 	var all []*effect
 	byKey := map[effectKey]*effect{}
 	note := func(application, cluster string, i impact) *effect {
@@ -74,7 +75,7 @@ func effects(p *diff.Plan) []*effect {
 		e.impact = min(e.impact, i)
 		return e
 	}
-	byChange := map[diff.Change]impact{diff.Create: impactCreated, diff.Update: impactChanged, diff.Delete: impactRemoved}
+	byChange := map[plan.Change]impact{plan.Create: impactCreated, plan.Update: impactChanged, plan.Delete: impactRemoved}
 	for _, a := range p.Applications {
 		note(a.Name, a.Cluster, byChange[a.Change]).own = a
 	}
@@ -98,11 +99,11 @@ func (e *effect) ownChange() string {
 	switch {
 	case e.own == nil:
 		return "unchanged"
-	case e.own.Stays():
+	case e.own.Stays:
 		return "left in place"
-	case e.own.Change == diff.Delete && e.own.Fate == diff.Kept:
+	case e.own.Change == plan.Delete && e.own.Fate == reconcile.Kept:
 		return "deleted, workloads kept"
-	case e.own.Change == diff.Update && len(e.own.Fields) == 0:
+	case e.own.Change == plan.Update && len(e.own.Fields) == 0:
 		return "unchanged"
 	}
 	return string(e.own.Change) + "d"
@@ -113,11 +114,11 @@ func (e *effect) resourceCounts() string {
 	counts := map[string]int{}
 	for _, r := range e.resources {
 		switch {
-		case r.Fate == diff.Kept:
+		case r.Fate == reconcile.Kept:
 			counts["left in place"]++
-		case r.Fate == diff.AtRisk:
+		case r.Fate == reconcile.AtRisk:
 			counts["at risk"]++
-		case r.Change == diff.Update:
+		case r.Change == plan.Update:
 			counts["changed"]++
 		default:
 			counts[string(r.Change)+"d"]++

@@ -4,8 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/command/diff"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/hub/reconcile"
+	"github.com/argocd-roster/roster/internal/plan"
 )
 
 // group is changes that are the same on several clusters, apart from the cluster's name.
@@ -67,8 +68,8 @@ func grouped[T any](all []T, describe func(T) (cluster, heading, item string)) [
 	return groups
 }
 
-func applicationGroups(all []*diff.Application) []*group {
-	return grouped(all, func(a *diff.Application) (cluster, heading, item string) {
+func applicationGroups(all []*plan.Application) []*group {
+	return grouped(all, func(a *plan.Application) (cluster, heading, item string) {
 		item = a.Name + ifAcknowledged(a.Allowed)
 		for _, f := range a.Fields {
 			item += "\n" + printable(fieldLine(f))
@@ -77,23 +78,23 @@ func applicationGroups(all []*diff.Application) []*group {
 	})
 }
 
-func objectGroups(all []*diff.Object) []*group {
-	return grouped(all, func(o *diff.Object) (cluster, heading, item string) { return o.Cluster, objectTitle(o), o.Diff })
+func objectGroups(all []*plan.Object) []*group {
+	return grouped(all, func(o *plan.Object) (cluster, heading, item string) { return o.Cluster, objectTitle(o), o.Diff })
 }
 
-func clusterGroups(p *diff.Plan) []*group {
-	return grouped(p.Clusters, func(c *diff.Cluster) (cluster, heading, item string) { return c.Name, clusterSummary(c), "" })
+func clusterGroups(p *plan.Plan) []*group {
+	return grouped(p.Clusters, func(c *plan.Cluster) (cluster, heading, item string) { return c.Name, clusterSummary(c), "" })
 }
 
 // resourcesWithDiffs leaves out those whose diff is among the manifests.
-func resourcesWithDiffs(p *diff.Plan) []*diff.Resource {
-	return slices.DeleteFunc(slices.Clone(p.Resources), func(r *diff.Resource) bool { return r.InManifests || r.Diff == "" })
+func resourcesWithDiffs(p *plan.Plan) []*plan.Resource {
+	return slices.DeleteFunc(slices.Clone(p.Resources), func(r *plan.Resource) bool { return r.InManifests || r.Diff == "" })
 }
 
-func resourceGroups(all []*diff.Resource) []*group {
-	return grouped(all, func(r *diff.Resource) (cluster, heading, item string) {
+func resourceGroups(all []*plan.Resource) []*group {
+	return grouped(all, func(r *plan.Resource) (cluster, heading, item string) {
 		change := string(r.Change) + "d"
-		if r.Fate == diff.Kept {
+		if r.Fate == reconcile.Kept {
 			change = "removed from the source"
 		}
 		return r.Cluster, r.Application + ": " + r.Describe() + " (" + change + ")", r.Diff

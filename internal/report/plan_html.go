@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/command/diff"
+	"github.com/argocd-roster/roster/internal/plan"
 )
 
 var (
@@ -27,7 +27,7 @@ var (
 
 // page is what the template shows. All its text is escaped there.
 type page struct {
-	Verdict          diff.Verdict
+	Verdict          plan.Verdict
 	Headline, Counts string
 	Notes, Unknown   []string
 	Concerns         []pageConcern
@@ -80,7 +80,7 @@ type pageLine struct{ Class, Text string }
 
 // PlanHTML writes a plan as one page, which loads nothing. The page is complete without its script, which adds the
 // search, the filters and the arrow keys.
-func PlanHTML(w io.Writer, p *diff.Plan) error {
+func PlanHTML(w io.Writer, p *plan.Plan) error {
 	parsed, err := template.New("page").Parse(pageTemplate)
 	if err != nil {
 		return err
@@ -94,16 +94,16 @@ func PlanHTML(w io.Writer, p *diff.Plan) error {
 }
 
 type pageBuilder struct {
-	*diff.Plan
+	*plan.Plan
 	where clusterNamer
-	nodes []diff.Node
+	nodes []plan.Node
 
 	cells   []*cell
 	byKey   map[effectKey]*cell
 	leftOut int
 }
 
-func newPageBuilder(p *diff.Plan) *pageBuilder {
+func newPageBuilder(p *plan.Plan) *pageBuilder {
 	b := &pageBuilder{Plan: p, where: newClusterNamer(p, printable), nodes: p.Tree(), byKey: map[effectKey]*cell{}}
 	b.addCells()
 	return b
@@ -153,8 +153,8 @@ func (b *pageBuilder) sections() []pageSection {
 	all := []pageSection{
 		{"Resources", convert(resourceGroups(resources), func(g *group) pageFold {
 			fold := b.fold(g, g.heading, diffLines(g.items), func(i int) effectKey { return effectKey{resources[i].Application, resources[i].Cluster} })
-			if outcome := resources[g.members[0]].Outcome; outcome.Fate != "" && sameReason(g, resources) {
-				fold.Lines = slices.Insert(fold.Lines, 0, pageLine{"reason", string(outcome.Fate) + ": " + printable(reasonSentence(outcome))})
+			if outcome := resources[g.members[0]].Outcome; outcome.Reason != "" && sameReason(g, resources) {
+				fold.Lines = slices.Insert(fold.Lines, 0, pageLine{"reason", strings.TrimPrefix(string(outcome.Fate)+": "+printable(reasonSentence(outcome)), ": ")})
 			}
 			return fold
 		})},
@@ -162,8 +162,8 @@ func (b *pageBuilder) sections() []pageSection {
 		{"Clusters", convert(clusterGroups(b.Plan), func(g *group) pageFold {
 			return pageFold{Title: printable(g.heading), Where: b.where.name(g.clusters, everyName), clusters: g.clusters}
 		})},
-		{"Rollout order", convert(b.Rollouts, func(r diff.Rollout) pageFold {
-			return pageFold{Title: printable(r.ApplicationSet), Lines: convert(r.Steps, func(step diff.RolloutStep) pageLine {
+		{"Rollout order", convert(b.Rollouts, func(r plan.Rollout) pageFold {
+			return pageFold{Title: printable(r.ApplicationSet), Lines: convert(r.Steps, func(step plan.RolloutStep) pageLine {
 				return pageLine{Text: stepLine(step, everyName, printable)}
 			})}
 		})},
@@ -183,7 +183,7 @@ func (b *pageBuilder) sections() []pageSection {
 	return slices.DeleteFunc(all, func(s pageSection) bool { return len(s.Folds) == 0 })
 }
 
-func sameReason(g *group, resources []*diff.Resource) bool {
+func sameReason(g *group, resources []*plan.Resource) bool {
 	first := resources[g.members[0]].Outcome
 	return !slices.ContainsFunc(g.members, func(i int) bool { return resources[i].Outcome != first })
 }

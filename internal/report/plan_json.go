@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"io"
 
-	"github.com/argocd-roster/roster/internal/command/diff"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/reconcile"
 	"github.com/argocd-roster/roster/internal/plan"
 )
 
 // The JSON form of a plan. Scripts rely on its keys, which docs/report.md lists.
 type (
 	planJSON struct {
-		Verdict      diff.Verdict      `json:"verdict"`
+		Verdict      plan.Verdict      `json:"verdict"`
 		Applications []applicationJSON `json:"applications"`
 		Resources    []resourceJSON    `json:"resources"`
 		Broken       []breakageJSON    `json:"broken"`
@@ -24,34 +24,34 @@ type (
 		Manifests    []manifestJSON    `json:"manifests"`
 	}
 	applicationJSON struct {
-		Name           string      `json:"name"`
-		Change         diff.Change `json:"change"`
-		Workloads      diff.Fate   `json:"workloads,omitempty"`
-		ApplicationSet string      `json:"set"`
-		Parent         string      `json:"parent,omitempty"`
-		Cluster        string      `json:"cluster,omitempty"`
-		Cause          string      `json:"cause,omitempty"`
-		Causes         []causeJSON `json:"causes,omitempty"`
-		Reason         string      `json:"reason,omitempty"`
-		ReasonCode     diff.Reason `json:"reasonCode,omitempty"`
-		Stays          bool        `json:"stays,omitempty"`
-		Allowed        bool        `json:"allowed,omitempty"`
-		Fields         []fieldJSON `json:"fields,omitempty"`
+		Name           string           `json:"name"`
+		Change         plan.Change      `json:"change"`
+		Workloads      reconcile.Fate   `json:"workloads,omitempty"`
+		ApplicationSet string           `json:"set"`
+		Parent         string           `json:"parent,omitempty"`
+		Cluster        string           `json:"cluster,omitempty"`
+		Cause          string           `json:"cause,omitempty"`
+		Causes         []causeJSON      `json:"causes,omitempty"`
+		Reason         string           `json:"reason,omitempty"`
+		ReasonCode     reconcile.Reason `json:"reasonCode,omitempty"`
+		Stays          bool             `json:"stays,omitempty"`
+		Allowed        bool             `json:"allowed,omitempty"`
+		Fields         []fieldJSON      `json:"fields,omitempty"`
 	}
 	resourceJSON struct {
-		Application string      `json:"application"`
-		Cluster     string      `json:"cluster"`
-		Group       string      `json:"group"`
-		Kind        string      `json:"kind"`
-		Namespace   string      `json:"namespace"`
-		Name        string      `json:"name"`
-		Change      diff.Change `json:"change"`
-		Fate        diff.Fate   `json:"fate,omitempty"`
-		Protected   bool        `json:"protected"`
-		Reason      string      `json:"reason,omitempty"`
-		ReasonCode  diff.Reason `json:"reasonCode,omitempty"`
-		Allowed     bool        `json:"allowed,omitempty"`
-		Diff        string      `json:"diff"`
+		Application string           `json:"application"`
+		Cluster     string           `json:"cluster"`
+		Group       string           `json:"group"`
+		Kind        string           `json:"kind"`
+		Namespace   string           `json:"namespace"`
+		Name        string           `json:"name"`
+		Change      plan.Change      `json:"change"`
+		Fate        reconcile.Fate   `json:"fate,omitempty"`
+		Protected   bool             `json:"protected"`
+		Reason      string           `json:"reason,omitempty"`
+		ReasonCode  reconcile.Reason `json:"reasonCode,omitempty"`
+		Allowed     bool             `json:"allowed,omitempty"`
+		Diff        string           `json:"diff"`
 	}
 	breakageJSON struct {
 		Application string `json:"application,omitempty"`
@@ -69,7 +69,7 @@ type (
 		Applications []string `json:"applications"`
 	}
 	causeJSON struct {
-		Code           diff.CauseKind `json:"code"`
+		Code           plan.CauseKind `json:"code"`
 		ApplicationSet string         `json:"set,omitempty"`
 		Parent         string         `json:"parent,omitempty"`
 		File           string         `json:"file,omitempty"`
@@ -83,13 +83,13 @@ type (
 	}
 	clusterJSON struct {
 		Name    string       `json:"name"`
-		Change  diff.Change  `json:"change"`
+		Change  plan.Change  `json:"change"`
 		Was     string       `json:"was,omitempty"`
 		Details []string     `json:"details,omitempty"`
 		Changes []detailJSON `json:"changes,omitempty"`
 	}
 	detailJSON struct {
-		Field diff.ClusterField `json:"field"`
+		Field plan.ClusterField `json:"field"`
 		Key   string            `json:"key,omitempty"`
 		From  *string           `json:"from,omitempty"`
 		To    *string           `json:"to,omitempty"`
@@ -120,22 +120,22 @@ type (
 		Name      string      `json:"name"`
 		Cluster   string      `json:"cluster,omitempty"`
 		Chart     string      `json:"chart,omitempty"`
-		Change    diff.Change `json:"change"`
+		Change    plan.Change `json:"change"`
 		Diff      string      `json:"diff"`
 	}
 )
 
 // PlanJSON writes a plan for scripts.
-func PlanJSON(w io.Writer, p *diff.Plan) error {
+func PlanJSON(w io.Writer, p *plan.Plan) error {
 	return JSON(w, planJSON{
 		Verdict:      p.Verdict(),
 		Applications: convert(p.Applications, toApplicationJSON),
 		Resources:    convert(p.Resources, toResourceJSON),
-		Broken: convert(p.Broken, func(b diff.Breakage) breakageJSON {
+		Broken: convert(p.Broken, func(b plan.Breakage) breakageJSON {
 			return breakageJSON{b.Application, b.Cluster, toFindingJSON(b.Finding), b.Allowed}
 		}),
-		Rollouts: convert(p.Rollouts, func(r diff.Rollout) rolloutJSON {
-			return rolloutJSON{r.ApplicationSet, convert(r.Steps, func(s diff.RolloutStep) stepJSON { return stepJSON(s) })}
+		Rollouts: convert(p.Rollouts, func(r plan.Rollout) rolloutJSON {
+			return rolloutJSON{r.ApplicationSet, convert(r.Steps, func(s plan.RolloutStep) stepJSON { return stepJSON(s) })}
 		}),
 		Clusters: convert(p.Clusters, toClusterJSON),
 		Unknown:  convert(p.Unknown, toUnknownJSON),
@@ -143,7 +143,7 @@ func PlanJSON(w io.Writer, p *diff.Plan) error {
 			return fileJSON{f.Path, f.Change, f.Account, append([]string{}, f.Applications...), accountSentence(f)}
 		}),
 		Notes: convert(p.Notes, noteSentence),
-		Manifests: convert(p.Objects, func(o *diff.Object) manifestJSON {
+		Manifests: convert(p.Objects, func(o *plan.Object) manifestJSON {
 			return manifestJSON{o.Kind, o.Namespace, o.Name, o.Cluster, o.Chart, o.Change, o.Diff}
 		}),
 	})
@@ -158,16 +158,16 @@ func convert[In, Out any](all []In, each func(In) Out) []Out {
 	return converted
 }
 
-func toApplicationJSON(a *diff.Application) applicationJSON {
+func toApplicationJSON(a *plan.Application) applicationJSON {
 	return applicationJSON{
 		Name: a.Name, Change: a.Change, Workloads: a.Fate, ApplicationSet: a.ApplicationSet, Parent: a.Parent, Cluster: a.Cluster,
 		Cause: causeSentence(a), Causes: convert(a.Causes, toCauseJSON),
-		Reason: reasonSentence(a.Outcome), ReasonCode: a.Reason, Stays: a.Stays(), Allowed: a.Allowed,
-		Fields: convert(a.Fields, func(f diff.Field) fieldJSON { return fieldJSON(f) }),
+		Reason: reasonSentence(a.Outcome), ReasonCode: a.Reason, Stays: a.Stays, Allowed: a.Allowed,
+		Fields: convert(a.Fields, func(f plan.Field) fieldJSON { return fieldJSON(f) }),
 	}
 }
 
-func toResourceJSON(r *diff.Resource) resourceJSON {
+func toResourceJSON(r *plan.Resource) resourceJSON {
 	return resourceJSON{
 		Application: r.Application, Cluster: r.Cluster, Group: r.Group, Kind: r.Kind, Namespace: r.Namespace, Name: r.Name,
 		Change: r.Change, Fate: r.Fate, Protected: r.Protected, Reason: reasonSentence(r.Outcome), ReasonCode: r.Reason,
@@ -175,14 +175,14 @@ func toResourceJSON(r *diff.Resource) resourceJSON {
 	}
 }
 
-func toCauseJSON(cause diff.Cause) causeJSON {
+func toCauseJSON(cause plan.Cause) causeJSON {
 	out := causeJSON{Code: cause.Kind}
 	switch cause.Kind {
-	case diff.ClusterChanged:
+	case plan.ClusterChanged:
 		out.Cluster, out.Changes = cause.Cluster.Name, convert(cause.Cluster.Details, toDetailJSON)
-	case diff.ParentChanged:
+	case plan.ParentChanged:
 		out.Parent = cause.Name
-	case diff.FileChanged:
+	case plan.FileChanged:
 		out.File = cause.Name
 	default:
 		out.ApplicationSet = cause.Name
@@ -190,11 +190,11 @@ func toCauseJSON(cause diff.Cause) causeJSON {
 	return out
 }
 
-func toClusterJSON(c *diff.Cluster) clusterJSON {
+func toClusterJSON(c *plan.Cluster) clusterJSON {
 	return clusterJSON{Name: c.Name, Change: c.Change, Was: c.Was, Details: detailPhrases(c.Details), Changes: convert(c.Details, toDetailJSON)}
 }
 
-func toDetailJSON(d diff.Detail) detailJSON { return detailJSON(d) }
+func toDetailJSON(d plan.Detail) detailJSON { return detailJSON(d) }
 
 func toUnknownJSON(u hub.Unknown) unknownJSON {
 	return unknownJSON{

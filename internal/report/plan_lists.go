@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/argocd-roster/roster/internal/command/diff"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/reconcile"
+	"github.com/argocd-roster/roster/internal/plan"
 )
 
 // list is a titled part of a plan's report, in which like entries on many clusters are written once. The
@@ -27,20 +28,20 @@ func newList[T any](title, sign, colour string, all []T, describe func(T) (clust
 	return []list{{title, sign, colour, len(all), grouped(all, describe)}}
 }
 
-func resourceList(p *diff.Plan, title, sign, colour string, belongs func(*diff.Resource) bool) []list {
-	all := lists.Filter(p.Resources, func(r *diff.Resource) bool { return belongs(r) })
-	return newList(title, sign, colour, all, func(r *diff.Resource) (cluster, heading, item string) {
+func resourceList(p *plan.Plan, title, sign, colour string, belongs func(*plan.Resource) bool) []list {
+	all := lists.Filter(p.Resources, belongs)
+	return newList(title, sign, colour, all, func(r *plan.Resource) (cluster, heading, item string) {
 		item = r.Describe() + ifAcknowledged(r.Allowed && r.Protected)
 		return r.Cluster, printable(r.Application+" on "+r.Cluster) + "\n" + printable(reasonSentence(r.Outcome)), printable(item)
 	})
 }
 
 // urgentLists are what a reader must see: the protected resources that go, what breaks, and what was not checked.
-func urgentLists(p *diff.Plan) []list {
+func urgentLists(p *plan.Plan) []list {
 	return slices.Concat(
-		resourceList(p, "Resources destroyed", "-", red, func(r *diff.Resource) bool { return r.Protected && r.Fate == diff.Destroyed }),
-		resourceList(p, "Resources at risk", "!", yellow, func(r *diff.Resource) bool { return r.Protected && r.Fate == diff.AtRisk }),
-		newList("Broken", "!", red, p.Broken, func(b diff.Breakage) (cluster, heading, item string) {
+		resourceList(p, "Resources destroyed", "-", red, func(r *plan.Resource) bool { return r.Protected && r.Fate == reconcile.Destroyed }),
+		resourceList(p, "Resources at risk", "!", yellow, func(r *plan.Resource) bool { return r.Protected && r.Fate == reconcile.AtRisk }),
+		newList("Broken", "!", red, p.Broken, func(b plan.Breakage) (cluster, heading, item string) {
 			item = b.Finding.Sentence() + " [" + b.Finding.Rule + "]" // the name is what # roster:ignore takes
 			item += ifAcknowledged(b.Allowed)
 			return b.Cluster, printable(b.Finding.Position.String()) + "\n" + printable(b.Finding.Hint), printable(item)
@@ -58,16 +59,17 @@ func urgentLists(p *diff.Plan) []list {
 	)
 }
 
-// otherLists are the deletions that do not fail the check.
-func otherLists(p *diff.Plan) []list {
+// otherLists are the deletions that do not fail the check, and the changes that have no effect.
+func otherLists(p *plan.Plan) []list {
 	return slices.Concat(
-		resourceList(p, "Resources deleted, not protected", "-", bold, func(r *diff.Resource) bool { return r.Harms() && !r.Protected }),
-		resourceList(p, "Resources left in place", "=", bold, func(r *diff.Resource) bool { return r.Fate == diff.Kept }),
+		resourceList(p, "Resources deleted, not protected", "-", bold, func(r *plan.Resource) bool { return r.Harms() && !r.Protected }),
+		resourceList(p, "Resources left in place", "=", bold, func(r *plan.Resource) bool { return r.Fate == reconcile.Kept }),
+		resourceList(p, "Changes that Argo CD does not apply", "=", bold, func(r *plan.Resource) bool { return r.Fate == "" && r.Reason != "" }),
 	)
 }
 
 // stepLine writes one step of a rollout, with at most so many names.
-func stepLine(step diff.RolloutStep, maxNames int, write func(string) string) string {
+func stepLine(step plan.RolloutStep, maxNames int, write func(string) string) string {
 	line := fmt.Sprintf("%d. %s", step.Number, lists.Few(step.Applications, maxNames, write))
 	switch step.MaxUpdate {
 	case "":
@@ -78,7 +80,7 @@ func stepLine(step diff.RolloutStep, maxNames int, write func(string) string) st
 	return line + " (" + write(step.MaxUpdate) + " at a time)"
 }
 
-func untouchedUnknowns(p *diff.Plan) []hub.Unknown {
+func untouchedUnknowns(p *plan.Plan) []hub.Unknown {
 	return slices.DeleteFunc(slices.Clone(p.Unknown), func(u hub.Unknown) bool { return u.Touched })
 }
 

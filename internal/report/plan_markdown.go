@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/command/diff"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/plan"
 )
 
 // GitHub takes 65,536 characters in a comment. The rest is for whoever posts it.
@@ -17,7 +17,7 @@ const commentBytes = 65_000
 // PlanMarkdown writes a plan for a pull request's comment: the verdict, a table of what is destroyed, broken or not
 // checked, a summary by Application, and the rest in folded sections. When space runs out, the last of those are
 // shortened first. The counts are always complete.
-func PlanMarkdown(w io.Writer, p *diff.Plan) error {
+func PlanMarkdown(w io.Writer, p *plan.Plan) error {
 	if isOneLine(p) {
 		_, err := fmt.Fprintln(w, oneLine(p, code))
 		return err
@@ -43,16 +43,16 @@ func PlanMarkdown(w io.Writer, p *diff.Plan) error {
 }
 
 type markdownPlan struct {
-	*diff.Plan
+	*plan.Plan
 	where clusterNamer
 }
 
 // mark is green only for a change that was checked, and deletes nothing that is protected.
-func mark(p *diff.Plan) string {
+func mark(p *plan.Plan) string {
 	switch verdict := p.Verdict(); {
-	case verdict == diff.Safe || verdict == diff.Unchanged:
+	case verdict == plan.Safe || verdict == plan.Unchanged:
 		return "✅"
-	case p.Fails(diff.FailOnAtRisk):
+	case p.Fails(plan.FailOnAtRisk):
 		return "🛑"
 	}
 	return "⚠️"
@@ -82,7 +82,7 @@ func (m markdownPlan) changeFolds() (folds []fold) {
 	}
 	if len(m.Rollouts) > 0 {
 		folds = append(folds, fold{fmt.Sprintf("Rollout order (%d)", len(m.Rollouts)), func(maxNames int) []string {
-			return convert(m.Rollouts, func(r diff.Rollout) string { return rolloutBlock(r, maxNames) })
+			return convert(m.Rollouts, func(r plan.Rollout) string { return rolloutBlock(r, maxNames) })
 		}})
 	}
 	if groups := clusterGroups(m.Plan); len(groups) > 0 {
@@ -133,7 +133,7 @@ func (m markdownPlan) groupBlock(g *group, maxNames int) string {
 	return out.String()
 }
 
-func rolloutBlock(rollout diff.Rollout, maxNames int) string {
+func rolloutBlock(rollout plan.Rollout, maxNames int) string {
 	block := "- " + code(rollout.ApplicationSet) + "\n"
 	for _, step := range rollout.Steps {
 		block += "  - Step " + stepLine(step, maxNames, code) + "\n"

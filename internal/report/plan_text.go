@@ -7,18 +7,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/command/diff"
+	"github.com/argocd-roster/roster/internal/plan"
 )
 
 // PlanText writes a plan for a terminal, worst first.
-func PlanText(w io.Writer, p *diff.Plan, s Style) error {
+func PlanText(w io.Writer, p *plan.Plan, s Style) error {
 	if isOneLine(p) {
 		_, err := fmt.Fprintln(w, oneLine(p, printable))
 		return err
 	}
 	var out strings.Builder
 	where := newClusterNamer(p, printable)
-	colour := map[diff.Verdict]string{diff.Destructive: red, diff.Broken: red, diff.Incomplete: yellow}[p.Verdict()]
+	colour := map[plan.Verdict]string{plan.Destructive: red, plan.Broken: red, plan.Incomplete: yellow}[p.Verdict()]
 	fmt.Fprintln(&out, strings.TrimSpace(s.paint(cmp.Or(colour, green), headline(p))+" "+counts(p)))
 	for _, note := range p.Notes {
 		fmt.Fprintf(&out, "\n%s\n", printable(noteSentence(note)))
@@ -56,7 +56,7 @@ func PlanText(w io.Writer, p *diff.Plan, s Style) error {
 }
 
 // sectionsText writes the Applications whose workloads are harmed, or all the others.
-func sectionsText(out *strings.Builder, p *diff.Plan, harmed bool, s Style) {
+func sectionsText(out *strings.Builder, p *plan.Plan, harmed bool, s Style) {
 	for _, section := range sections(p) {
 		if section.harms == harmed {
 			fmt.Fprintf(out, "\n%s\n", s.paint(section.colour, section.title))
@@ -87,7 +87,7 @@ func listsText(out *strings.Builder, lists []list, where clusterNamer, s Style) 
 // sectionText writes each cause once, with its Applications below it.
 func sectionText(out *strings.Builder, section section, s Style) {
 	type why struct{ cause, reason string }
-	order, groups := []why{}, map[why][]*diff.Application{}
+	order, groups := []why{}, map[why][]*plan.Application{}
 	for _, a := range section.all {
 		key := why{causeSentence(a), reasonSentence(a.Outcome)}
 		if groups[key] == nil {
@@ -109,7 +109,7 @@ func sectionText(out *strings.Builder, section section, s Style) {
 	}
 }
 
-func objectTitle(o *diff.Object) string {
+func objectTitle(o *plan.Object) string {
 	title := fmt.Sprintf("%s %s (%sd)", o.Kind, strings.TrimPrefix(o.Namespace+"/"+o.Name, "/"), o.Change)
 	if o.Chart != "" {
 		title = fmt.Sprintf("chart %s for %s: %s", o.Chart, o.Cluster, title)

@@ -7,17 +7,18 @@ import (
 	"time"
 
 	"github.com/argocd-roster/roster/internal/command/status"
-	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/hub/reconcile"
 )
 
-var differencePhrases = map[tree.DifferenceReason]string{
-	tree.NotOnHub:         "it is not on the hub yet",
-	tree.NotDeleted:       "it is still on the hub, and this revision deletes it",
-	tree.Terminating:      "it is Terminating, and this revision has it",
-	tree.SpecDiffers:      "its spec on the hub differs from this revision's",
-	tree.LabelsDiffer:     "its labels on the hub differ from this revision's",
-	tree.FinalizerPresent: "it still has the resources finalizer, and this revision gives it none",
-	tree.FinalizerMissing: "it does not have the resources finalizer yet",
+var differencePhrases = map[reconcile.DifferenceReason]string{
+	reconcile.NotOnHub:         "it is not on the hub yet",
+	reconcile.NotDeleted:       "it is still on the hub, and this revision deletes it",
+	reconcile.Terminating:      "it is Terminating, and this revision has it",
+	reconcile.SpecDiffers:      "its spec on the hub differs from this revision's",
+	reconcile.LabelsDiffer:     "its labels on the hub differ from this revision's",
+	reconcile.FinalizerPresent: "it still has the resources finalizer, and this revision gives it none",
+	reconcile.NotSynced:        "it has not yet synced a resource with an annotation such as Prune=false",
+	reconcile.FinalizerMissing: "it does not have the resources finalizer yet",
 }
 
 // StatusTable writes a line for each cluster, followed by the errors and warnings.

@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/command/diff"
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/hub/reconcile"
+	"github.com/argocd-roster/roster/internal/plan"
 )
 
 // section is one kind of change to Applications.
@@ -14,21 +15,21 @@ type section struct {
 	sign   string
 	colour string
 	harms  bool
-	all    []*diff.Application
+	all    []*plan.Application
 }
 
 // sections sorts a plan's Applications, worst first, leaving out the empty kinds.
-func sections(p *diff.Plan) (all []section) {
+func sections(p *plan.Plan) (all []section) {
 	for _, a := range p.Applications {
 		var s section
 		switch {
-		case a.Fate == diff.Destroyed:
+		case a.Fate == reconcile.Destroyed:
 			s = section{title: "Deleted, workloads destroyed", sign: "-", colour: red, harms: true}
-		case a.Fate == diff.AtRisk:
+		case a.Fate == reconcile.AtRisk:
 			s = section{title: "Workloads at risk", sign: "!", colour: yellow, harms: true}
-		case a.Fate == diff.Kept:
+		case a.Fate == reconcile.Kept:
 			s = section{title: "Removed, workloads kept", sign: "-", colour: bold}
-		case a.Change == diff.Create:
+		case a.Change == plan.Create:
 			s = section{title: "Created", sign: "+", colour: green}
 		default:
 			s = section{title: "Changed", sign: "~", colour: bold}
@@ -42,29 +43,29 @@ func sections(p *diff.Plan) (all []section) {
 }
 
 // headline states the verdict, and sums up what leads to it.
-func headline(p *diff.Plan) string {
+func headline(p *plan.Plan) string {
 	hasUnknown := ""
 	if len(p.Unknown) > 0 {
 		hasUnknown = ", as far as can be told offline"
 	}
 	switch p.Verdict() {
-	case diff.Destructive:
+	case plan.Destructive:
 		return "Destructive. " + harmSentence(p)
-	case diff.Broken:
+	case plan.Broken:
 		return "Broken. " + brokenSentence(p)
-	case diff.Incomplete:
+	case plan.Incomplete:
 		if p.BaseInvalid {
 			return "Incomplete. Nothing could be compared, because the base is invalid."
 		}
 		return "Incomplete. The change touches " + Count(len(p.Unchecked()), "thing") + " that Roster could not check."
-	case diff.Safe:
+	case plan.Safe:
 		return "Safe. Destroys no workload" + hasUnknown + "."
 	}
 	return "No changes" + hasUnknown + "."
 }
 
 // brokenSentence counts an Application once, however many problems it has.
-func brokenSentence(p *diff.Plan) string {
+func brokenSentence(p *plan.Plan) string {
 	applications := map[string]bool{}
 	for _, b := range p.Broken {
 		applications[b.Application] = true
@@ -76,8 +77,8 @@ func brokenSentence(p *diff.Plan) string {
 }
 
 // harmSentence counts Applications that are deleted as a whole, and the protected resources of any others.
-func harmSentence(p *diff.Plan) string {
-	applications, resources, allowed := map[diff.Fate]int{}, map[diff.Fate]int{}, 0
+func harmSentence(p *plan.Plan) string {
+	applications, resources, allowed := map[reconcile.Fate]int{}, map[reconcile.Fate]int{}, 0
 	harmed := map[string]bool{}
 	for _, a := range p.Applications {
 		if a.Harms() {
@@ -96,7 +97,7 @@ func harmSentence(p *diff.Plan) string {
 			allowed++
 		}
 	}
-	what := func(fate diff.Fate) string {
+	what := func(fate reconcile.Fate) string {
 		var parts []string
 		if applications[fate] > 0 {
 			parts = append(parts, "the workloads of "+Count(applications[fate], "Application"))
@@ -107,7 +108,7 @@ func harmSentence(p *diff.Plan) string {
 		return strings.Join(parts, " and ")
 	}
 	var sentence string
-	switch destroyed, atRisk := what(diff.Destroyed), what(diff.AtRisk); {
+	switch destroyed, atRisk := what(reconcile.Destroyed), what(reconcile.AtRisk); {
 	case destroyed == "":
 		sentence = "Puts " + atRisk + " at risk"
 	case atRisk == "":
@@ -115,7 +116,7 @@ func harmSentence(p *diff.Plan) string {
 	default:
 		sentence = "Destroys " + destroyed + ", and puts " + atRisk + " at risk"
 	}
-	all := applications[diff.Destroyed] + applications[diff.AtRisk] + resources[diff.Destroyed] + resources[diff.AtRisk]
+	all := applications[reconcile.Destroyed] + applications[reconcile.AtRisk] + resources[reconcile.Destroyed] + resources[reconcile.AtRisk]
 	switch {
 	case allowed == all:
 		sentence += fmt.Sprintf(" (%d acknowledged)", allowed)
@@ -126,13 +127,13 @@ func harmSentence(p *diff.Plan) string {
 }
 
 // counts says how much changes. It is empty if nothing does.
-func counts(p *diff.Plan) string {
+func counts(p *plan.Plan) string {
 	if p.Empty() {
 		return ""
 	}
-	applications, resources, staying := map[diff.Change]int{}, map[diff.Change]int{}, 0
+	applications, resources, staying := map[plan.Change]int{}, map[plan.Change]int{}, 0
 	for _, a := range p.Applications {
-		if a.Stays() {
+		if a.Stays {
 			staying++
 		} else {
 			applications[a.Change]++
@@ -141,7 +142,7 @@ func counts(p *diff.Plan) string {
 	text := "Applications: " + changeCounts(applications, staying)
 	staying = 0
 	for _, r := range p.Resources {
-		if r.Fate == diff.Kept {
+		if r.Fate == reconcile.Kept {
 			staying++
 		} else {
 			resources[r.Change]++
@@ -154,8 +155,8 @@ func counts(p *diff.Plan) string {
 	return text
 }
 
-func changeCounts(changes map[diff.Change]int, staying int) string {
-	text := fmt.Sprintf("%d deleted, %d created, %d changed", changes[diff.Delete], changes[diff.Create], changes[diff.Update])
+func changeCounts(changes map[plan.Change]int, staying int) string {
+	text := fmt.Sprintf("%d deleted, %d created, %d changed", changes[plan.Delete], changes[plan.Create], changes[plan.Update])
 	if staying > 0 {
 		text += fmt.Sprintf(", %d left in place", staying)
 	}
@@ -163,9 +164,9 @@ func changeCounts(changes map[diff.Change]int, staying int) string {
 }
 
 // isOneLine reports a plan in which nothing changes, and whose report is therefore one line.
-func isOneLine(p *diff.Plan) bool { return p.Verdict() == diff.Unchanged && len(p.Notes) == 0 }
+func isOneLine(p *plan.Plan) bool { return p.Verdict() == plan.Unchanged && len(p.Notes) == 0 }
 
-func oneLine(p *diff.Plan, write func(string) string) string {
+func oneLine(p *plan.Plan, write func(string) string) string {
 	if len(p.Unknown) == 0 {
 		return headline(p)
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/argocd-roster/roster/internal/command/diff"
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/plan"
 )
 
 // clusterNamer says which clusters a change is on, by their purposes where that is shorter than their names.
@@ -27,7 +27,7 @@ const fewClusters = 3
 // everyName is the limit on names for a list that is never shortened.
 const everyName = 1 << 30
 
-func newClusterNamer(p *diff.Plan, write func(string) string) clusterNamer {
+func newClusterNamer(p *plan.Plan, write func(string) string) clusterNamer {
 	namer := clusterNamer{write: write}
 	for _, purposeOf := range p.Purposes() {
 		list := clusterList{purposeOf: purposeOf, having: map[string][]string{}}

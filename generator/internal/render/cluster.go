@@ -28,7 +28,8 @@ func registration(f *fleet.Fleet, c *fleet.Cluster) Object {
 	options := c.SyncOptions
 	patch := c.Patch
 	if patched := object.Get[string](patch, "metadata", "annotations", argocd.SyncOptionsAnnotation); patched != "" {
-		options = slices.Concat(options, argocd.ParseSyncOptions(patched))
+		// Every space is dropped, so that Argo CD reads each option as it was meant.
+		options = slices.Concat(options, strings.Split(strings.ReplaceAll(patched, " ", ""), ","))
 		patch = object.Patch(patch, object.At(nil, "metadata", "annotations", argocd.SyncOptionsAnnotation))
 	}
 

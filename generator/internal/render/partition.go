@@ -9,12 +9,12 @@ import (
 
 // Partition keeps the objects of part k of n.
 func Partition(objects []Object, k, n int) []Object {
-	return slices.DeleteFunc(objects, func(o Object) bool { return o.part(n) != k })
+	return slices.DeleteFunc(objects, func(o Object) bool { return o.Part(n) != k })
 }
 
-// part is always the first for an object that does not belong to one cluster, so that changing n never moves an
+// Part returns which of n parts has the object. It is always the first for an object that does not belong to one cluster, so that changing n never moves an
 // ApplicationSet.
-func (o Object) part(n int) int {
+func (o Object) Part(n int) int {
 	if o.clusterName == "" || n == 1 {
 		return 1
 	}

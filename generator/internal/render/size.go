@@ -23,7 +23,7 @@ func CheckSize(f *fleet.Fleet, objects []Object, parts int, found *finding.List)
 	type part struct{ objects, size int }
 	all := make([]part, max(parts, 1))
 	for _, o := range objects {
-		own := &all[o.part(len(all))-1]
+		own := &all[o.Part(len(all))-1]
 		own.objects++
 		own.size += bytesPerObject + copiesOfName*len(o.Name)
 	}

@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"time"
+
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/object"
@@ -12,6 +14,7 @@ import (
 func readTreeSettings(root *source.Node, f *fleet.Fleet, found *finding.List) {
 	f.Protect = root.Get("protect").Texts()
 	f.NotDeployed = root.Get("notDeployed").Texts()
+	f.SyncDelay = syncDelay(root.Get("syncDelay"), found)
 	if root.Mentions("argocdSettings") {
 		f.ArgoCDSettings = root.Get("argocdSettings").TextMap()
 	}
@@ -34,4 +37,13 @@ func rootSource(n *source.Node, found *finding.List) object.Object {
 		}
 	}
 	return settings
+}
+
+func syncDelay(n *source.Node, found *finding.List) time.Duration {
+	delay, err := time.ParseDuration(n.TextOr("15m"))
+	if err != nil || delay < 0 {
+		found.Add(finding.InvalidDuration, n.Pos, "%q is not a duration of 0 or more", n.Text()).
+			Hint("write it like 15m or 2h; the units are s, m and h")
+	}
+	return delay
 }

@@ -20,7 +20,7 @@ import (
 // base is the revision that a change is compared with.
 type base struct {
 	*tree.Revision
-	notes []Note // how it differs from what was asked for
+	notes []plan.Note // how it differs from what was asked for
 
 	// sharesFiles is set for a folder that is inside the head's repository, and is not a whole copy of it.
 	sharesFiles   bool
@@ -30,9 +30,10 @@ type base struct {
 
 	changes []tree.Change // once it is evaluated: to the head, under each description of the hub
 
-	files    *gitfs.Tree // nil for a folder
-	file     string      // the roster, if the base is a commit
-	branches []string    // that the change may land on
+	files    *gitfs.Tree  // nil for a folder
+	file     string       // the roster, if the base is a commit
+	branches []string     // that the change may land on
+	options  tree.Options // that it was evaluated with
 	cancel   []context.CancelFunc
 
 	// hasUnmergedCommits reports whether a commit holds some of the change. It is nil for a folder.
@@ -107,7 +108,7 @@ func rosterIn(base, headFile string) string {
 func (r Request) firstImport(repository repo.Repository) *base {
 	revision := tree.Empty(r.Session)
 	revision.Repository = repository
-	return &base{Revision: revision, withoutRoster: true, notes: []Note{{Kind: FirstImport}}}
+	return &base{Revision: revision, withoutRoster: true, notes: []plan.Note{{Kind: plan.FirstImport}}}
 }
 
 func (r Request) folderBase(ctx context.Context) (*base, error) {

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/argocd-roster/roster/internal/command/diff"
+	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/testutil"
 )
 
 // accounts is the verdict, then the account of each changed file, then the reason of each row that was not checked.
-func accounts(p *diff.Plan) string {
+func accounts(p *plan.Plan) string {
 	parts := []string{string(p.Verdict())}
 	for _, file := range p.Files {
 		parts = append(parts, fmt.Sprintf("%s %s", file.Path, file.Account))

@@ -1,5 +1,4 @@
-// Package diff compares two revisions of a roster, and says what merging would do to running workloads.
-// The result is data: package report turns it into sentences.
+// Package diff opens and evaluates the two revisions of a change, and has package plan compare them.
 package diff
 
 import (
@@ -7,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -28,6 +28,7 @@ type Request struct {
 	Base    string // a folder or a git ref
 	Options generator.Options
 	Session *tree.Session
+	Now     time.Time // when the change is taken to be merged
 	// ReadHub is set for a plan that starts from the live hub. It reads Argo CD's namespace.
 	ReadHub func(ctx context.Context, namespace string) (*live.State, error)
 }
@@ -41,7 +42,7 @@ func DefaultBase(ctx context.Context, head workspace.Workspace) (string, error) 
 }
 
 // Run compares the head with the base. The plan is nil when the head has errors that the base does not.
-func (r Request) Run(ctx context.Context) (*Plan, *tree.Revision, error) {
+func (r Request) Run(ctx context.Context) (*plan.Plan, *tree.Revision, error) {
 	r.Session.Seed = gotmpl.FirstSeed
 	isFolder, err := r.baseIsFolder(ctx)
 	if err != nil {
@@ -53,7 +54,7 @@ func (r Request) Run(ctx context.Context) (*Plan, *tree.Revision, error) {
 	return r.runInGit(ctx)
 }
 
-func (r Request) runOnFolder(ctx context.Context) (*Plan, *tree.Revision, error) {
+func (r Request) runOnFolder(ctx context.Context) (*plan.Plan, *tree.Revision, error) {
 	if _, err := workspace.FileAt(r.Head.Show(r.Head.File)); err != nil {
 		return nil, nil, err
 	}
@@ -79,7 +80,7 @@ func (r Request) runOnFolder(ctx context.Context) (*Plan, *tree.Revision, error)
 	return r.evaluateAndPlan(ctx, before, head)
 }
 
-func (r Request) evaluateAndPlan(ctx context.Context, before *base, head *tree.Revision) (*Plan, *tree.Revision, error) {
+func (r Request) evaluateAndPlan(ctx context.Context, before *base, head *tree.Revision) (*plan.Plan, *tree.Revision, error) {
 	if err := r.evaluateBoth(ctx, before, head); err != nil || hasNewErrors(before, head) {
 		return nil, head, err
 	}
@@ -106,22 +107,6 @@ func clustersNotInBase(before *base, head *tree.Revision) []hub.Unknown {
 	return []hub.Unknown{unknown}
 }
 
-// planWithoutBase is for a base that cannot be compared.
-func planWithoutBase(ctx context.Context, before *base, head *tree.Revision, files []plan.File) (*Plan, error) {
-	p, err := compare(ctx, head, head, options{revisions: []*tree.Revision{head}})
-	if err != nil {
-		return nil, err
-	}
-	p.maskUnknowns()
-	everything := hub.Unknown{Subject: hub.EveryChange, Reason: hub.BaseInvalid, Detail: firstError(before.Findings), Touched: true}
-	p.BaseInvalid, p.Unknown = true, slices.Insert(p.Unknown, 0, everything)
-	for _, file := range files {
-		file.Account, file.Why, file.Subject = plan.MayBeRead, plan.InBlindSpot, everything.Why()
-		p.Files = append(p.Files, file)
-	}
-	return p, nil
-}
-
 // readHub returns nil unless the plan starts from the live hub.
 func (r Request) readHub(ctx context.Context, before *base) (*live.State, error) {
 	if r.ReadHub == nil {
@@ -130,37 +115,37 @@ func (r Request) readHub(ctx context.Context, before *base) (*live.State, error)
 	return r.ReadHub(ctx, before.Fleet.Namespace)
 }
 
-func (r Request) planFor(ctx context.Context, before *base, head *tree.Revision) (*Plan, error) {
+func (r Request) planFor(ctx context.Context, before *base, head *tree.Revision) (*plan.Plan, error) {
 	files, err := before.changedFiles(head)
 	if err != nil {
 		return nil, err
 	}
 	if !before.Valid() || before.IsPastLimit() {
-		return planWithoutBase(ctx, before, head, files)
+		return plan.WithoutBase(ctx, head, files, firstError(before.Findings))
 	}
 	state, err := r.readHub(ctx, before)
 	if err != nil {
 		return nil, err
 	}
-	p, err := judge(ctx, before.changes, files, state)
+	p, err := plan.Make(ctx, plan.Request{Changes: before.changes, Files: files, Now: r.Now, Live: state})
 	if err != nil {
 		return nil, err
 	}
 	if keys := before.changeTo(head).DescriptionEdits(); len(keys) > 0 {
-		p.Notes = append(p.Notes, Note{Kind: DescriptionEdited, Subject: strings.Join(keys, ", ")})
+		p.Notes = append(p.Notes, plan.Note{Kind: plan.DescriptionEdited, Subject: strings.Join(keys, ", ")})
 	}
 	p.Notes = append(before.notes, p.Notes...)
-	p.Unknown = append(unparsedInBase(before, head), p.Unknown...)
+	p.Unknown = append(plan.UnparsedInBase(before.Revision, head), p.Unknown...)
 	if before.withoutRoster {
 		unknown := clustersNotInBase(before, head)
 		p.Unknown = append(unknown, p.Unknown...)
 		// The Applications on those clusters are new only to Roster, and may have been failing all along.
-		p.Broken = slices.DeleteFunc(p.Broken, func(b Breakage) bool {
+		p.Broken = slices.DeleteFunc(p.Broken, func(b plan.Breakage) bool {
 			return len(unknown) > 0 && slices.Contains(unknown[0].Clusters, b.Cluster)
 		})
 	}
 	if diag.HasErrors(before.Findings) && !diag.HasErrors(head.Findings) {
-		p.Notes = append(p.Notes, Note{Kind: BaseHasErrors, Subject: firstError(before.Findings)})
+		p.Notes = append(p.Notes, plan.Note{Kind: plan.BaseHasErrors, Subject: firstError(before.Findings)})
 	}
 	return p, nil
 }

@@ -57,6 +57,7 @@ func (r Request) evaluateOn(ctx context.Context, before *base, head *tree.Revisi
 	downloads := r.Session.Downloads.Restricted(func() []string { return r.ownURLs(ctx, before, branches) })
 	forBase.Downloads, forHead.Downloads = downloads, downloads
 
+	before.options = forBase
 	// The base's work ends early only if there will be no plan.
 	baseCtx, skipBase := context.WithCancel(ctx)
 	before.cancel = append(before.cancel, skipBase)

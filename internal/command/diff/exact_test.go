@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/argocd-roster/roster/internal/command/diff"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/testutil"
 )
 
@@ -54,7 +54,7 @@ func TestARandomValueNeitherHidesAnEditNorIsOne(t *testing.T) {
 			t.Errorf("%s, a value that nothing reads: %s", engine, got)
 		}
 		p := planBetween(t, workers, base, base.with(replace(chartValues, "east", "west")))
-		if p.Verdict() != diff.Broken || len(p.Resources) != 1 || !strings.Contains(p.Resources[0].Diff, object.UnstableEdited) {
+		if p.Verdict() != plan.Broken || len(p.Resources) != 1 || !strings.Contains(p.Resources[0].Diff, object.UnstableEdited) {
 			t.Errorf("%s, a value on the line of a random one: %s, %+v", engine, summary(p), p.Resources)
 		}
 	}

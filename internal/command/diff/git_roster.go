@@ -13,6 +13,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/repo/gitfs"
 	"github.com/argocd-roster/roster/internal/repo/workspace"
@@ -45,13 +46,13 @@ func rosterAt(files *gitfs.Tree, name string) string {
 
 // openBoth reads the roster on each side. Where one side lacks it, the roster may be at another path there. Taking
 // that for a first import would hide what the change deletes.
-func (c *gitChange) openBoth(ctx context.Context, m *merge, submoduleEdits bool) (*base, *tree.Revision, error) {
+func (c *gitChange) openBoth(ctx context.Context, m *merged, submoduleEdits bool) (*base, *tree.Revision, error) {
 	var listing errgroup.Group
 	listing.Go(func() (err error) {
-		m.files, err = c.snapshot.Open(ctx, m.head, submoduleEdits)
+		m.files, err = c.Snapshot.Open(ctx, m.Head, submoduleEdits)
 		return err
 	})
-	before, err := c.openCommit(ctx, m, m.base)
+	before, err := c.openCommit(ctx, m, m.Base)
 	err = cmp.Or(listing.Wait(), err)
 	var head *tree.Revision
 	if err == nil {
@@ -70,51 +71,51 @@ func (c *gitChange) openBoth(ctx context.Context, m *merge, submoduleEdits bool)
 }
 
 // pairRosters gives the base its roster, and returns the head's. That is nil if the change deletes it.
-func (c *gitChange) pairRosters(ctx context.Context, m *merge, before *base) (*tree.Revision, error) {
+func (c *gitChange) pairRosters(ctx context.Context, m *merged, before *base) (*tree.Revision, error) {
 	after := c.repository(m.files, &m.listedHead)
-	baseFile, headFile := rosterAt(before.files, c.Head.File), rosterAt(m.files, c.Head.File)
+	baseFile, headFile := rosterAt(before.files, c.diff.Head.File), rosterAt(m.files, c.diff.Head.File)
 	var reading errgroup.Group
 	reading.Go(func() error { return c.generate(before, baseFile) })
 	var head *tree.Revision
 	var err error
 	if headFile != "" {
-		head, err = tree.Generate(after, headFile, c.Options, c.Session)
+		head, err = tree.Generate(after, headFile, c.diff.Options, c.diff.Session)
 	}
 	if err := cmp.Or(reading.Wait(), err); err != nil {
 		return nil, err
 	}
 	if headFile == "" && baseFile == "" {
-		if _, err := workspace.FileAt(c.Head.Show(c.Head.File)); err != nil {
+		if _, err := workspace.FileAt(c.diff.Head.Show(c.diff.Head.File)); err != nil {
 			return nil, err
 		}
 		return nil, fmt.Errorf("%s would not be in %s after the merge: git ignores it, or that branch has moved it",
-			c.Head.Show(c.Head.File), c.Base)
+			c.diff.Head.Show(c.diff.Head.File), c.diff.Base)
 	}
 	if headFile == "" {
-		headFile = c.counterpart(ctx, before.Revision, baseFile, gitVersion{m.base, before.files}, gitVersion{m.head, m.files})
+		headFile = c.counterpart(ctx, before.Revision, baseFile, gitVersion{m.Base, before.files}, gitVersion{m.Head, m.files})
 		if headFile == "" {
 			return nil, nil
 		}
-		head, err = tree.Generate(after, headFile, c.Options, c.Session)
+		head, err = tree.Generate(after, headFile, c.diff.Options, c.diff.Session)
 		if err != nil {
 			return nil, err
 		}
 	}
 	if baseFile == "" {
-		baseFile = c.counterpart(ctx, head, headFile, gitVersion{m.head, m.files}, gitVersion{m.base, before.files})
+		baseFile = c.counterpart(ctx, head, headFile, gitVersion{m.Head, m.files}, gitVersion{m.Base, before.files})
 		if err := c.generate(before, baseFile); err != nil {
 			return nil, err
 		}
 	}
 	if baseFile != "" && baseFile != headFile {
-		before.notes = append(before.notes, Note{Kind: RosterMoved, From: baseFile, To: headFile})
+		before.notes = append(before.notes, plan.Note{Kind: plan.RosterMoved, From: baseFile, To: headFile})
 	}
 	return head, nil
 }
 
 // withoutRoster is the head of a change that deletes the roster. Everything that Roster emitted is pruned.
-func (c *gitChange) withoutRoster(m *merge, before *base) *tree.Revision {
-	head := tree.Empty(c.Session)
+func (c *gitChange) withoutRoster(m *merged, before *base) *tree.Revision {
+	head := tree.Empty(c.diff.Session)
 	head.Repository = c.repository(m.files, &m.listedHead)
 	if before.Valid() && before.Fleet != nil {
 		head.Adopt(before.Revision)
@@ -143,7 +144,7 @@ func (c *gitChange) counterpart(ctx context.Context, roster *tree.Revision, file
 		if !hasUsualName && (!onlyThere || !tree.LooksLikeRoster(other.files, name)) {
 			continue
 		}
-		candidate, err := tree.Generate(repo.FromFS(other.files), name, c.Options, c.Session)
+		candidate, err := tree.Generate(repo.FromFS(other.files), name, c.diff.Options, c.diff.Session)
 		if err != nil || candidate.Fleet == nil || !hasUsualName && !candidate.Valid() {
 			continue
 		}
@@ -163,7 +164,7 @@ func (c *gitChange) counterpart(ctx context.Context, roster *tree.Revision, file
 	if bestScore > 1 {
 		return best
 	}
-	renames, _ := c.snapshot.Renames(ctx, own.id, other.id) // without them, the verdict is incomplete at best
+	renames, _ := c.Snapshot.Renames(ctx, own.id, other.id) // without them, the verdict is incomplete at best
 	if renamed := renames[file]; renamed != "" {
 		return renamed
 	}

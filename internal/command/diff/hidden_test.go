@@ -15,9 +15,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/argocd-roster/roster/internal/command/diff"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/engine/worker"
+	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/repo/download"
 	"github.com/argocd-roster/roster/internal/testutil"
 	"github.com/argocd-roster/roster/internal/testutil/seeded"
@@ -207,7 +207,7 @@ func blindSpots(nodes []node, n node, server string) map[string][]edit {
 	return spots
 }
 
-func isRed(verdict diff.Verdict) bool { return verdict != diff.Safe && verdict != diff.Unchanged }
+func isRed(verdict plan.Verdict) bool { return verdict != plan.Safe && verdict != plan.Unchanged }
 
 func TestABlindSpotNeverMakesAChangeLookHarmless(t *testing.T) {
 	server := httptest.NewServer(http.NotFoundHandler())
@@ -224,13 +224,13 @@ func TestABlindSpotNeverMakesAChangeLookHarmless(t *testing.T) {
 		hiddenNode := rapid.SampledFrom(candidates).Draw(random, "hidden")
 		spots := blindSpots(nodes, hiddenNode, server.URL)
 		base := filesOf(nodes)
-		verdictOf := func(change, hide []edit) diff.Verdict {
+		verdictOf := func(change, hide []edit) plan.Verdict {
 			// Only the server on loopback is ever asked.
 			downloads := download.Options{Fetch: kind == "a failed download"}
 			return planWith(t, workers, downloads, base.with(hide...), base.with(slices.Concat(change, hide)...)).Verdict()
 		}
 		if rapid.IntRange(0, 9).Draw(random, "is harmless") == 0 {
-			if verdict := verdictOf(harmless, spots[kind]); verdict != diff.Unchanged {
+			if verdict := verdictOf(harmless, spots[kind]); verdict != plan.Unchanged {
 				random.Fatalf("documentation and code are %s", verdict)
 			}
 			return
@@ -241,10 +241,10 @@ func TestABlindSpotNeverMakesAChangeLookHarmless(t *testing.T) {
 			return
 		}
 		seen, hidden := verdictOf(change, nil), verdictOf(change, spots[kind])
-		if seen != diff.Unchanged && hidden == diff.Unchanged || isRed(seen) && !isRed(hidden) {
+		if seen != plan.Unchanged && hidden == plan.Unchanged || isRed(seen) && !isRed(hidden) {
 			random.Fatalf("the verdict is %s, and %s behind %s", seen, hidden, kind)
 		}
-		hidRed[kind] = hidRed[kind] || seen == diff.Destructive && hidden == diff.Incomplete
+		hidRed[kind] = hidRed[kind] || seen == plan.Destructive && hidden == plan.Incomplete
 	})
 	for _, kind := range kindsOfBlindSpot {
 		if !hidRed[kind] && !t.Failed() {

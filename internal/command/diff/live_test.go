@@ -12,12 +12,14 @@ import (
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/internal/command/diff"
+	"github.com/argocd-roster/roster/internal/command/status"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/live"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/repo/download"
 	"github.com/argocd-roster/roster/internal/repo/workspace"
@@ -122,7 +124,7 @@ func liveSecret(secretName, name, server string, labels map[string]string) *live
 	return secret
 }
 
-func livePlan(t *testing.T, workers *worker.Pool, base, head repository, state *live.State) (*diff.Plan, error) {
+func livePlan(t *testing.T, workers *worker.Pool, base, head repository, state *live.State) (*plan.Plan, error) {
 	t.Helper()
 	w, err := workspace.Open(head.write(t))
 	if err != nil {
@@ -175,7 +177,7 @@ func TestWhatOnlyTheLiveHubShows(t *testing.T) {
 		{"the label has not arrived", edits{widen}, edits{widen, relabel}, edits{narrow, relabel}, nil, inBetween},
 		{"the label has arrived", edits{widen, relabel}, edits{widen, relabel}, edits{narrow, relabel}, nil, "safe"},
 		{"the hub refused the commit that froze the ApplicationSet", nil, edits{freeze}, edits{freeze, relabel}, nil,
-			"destructive; logs-east at-risk policy-may-arrive-late; logs-east/agent at-risk application-may-be-deleted"},
+			"destructive; logs-east at-risk deleted-in-between; logs-east/agent at-risk application-may-be-deleted"},
 		{"applicationsSync is dropped", edits{freeze, relabel}, edits{freeze, relabel}, edits{preserve, relabel}, leftoverApplication, destroyed},
 		{"applicationsSync stays", edits{freeze, relabel}, edits{freeze, relabel}, edits{freeze, relabel}, leftoverApplication, "unchanged"},
 		{"a leftover ApplicationSet deletes", edits{removeLogs}, edits{removeLogs}, edits{removeLogs, relabel}, leftoverSet, destroyed},
@@ -196,7 +198,7 @@ func TestWhatOnlyTheLiveHubShows(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			base, head := liveFleet.with(c.base...), liveFleet.with(c.head...)
-			if offline := planBetween(t, workers, base, head); offline.Verdict() == diff.Destructive {
+			if offline := planBetween(t, workers, base, head); offline.Verdict() == plan.Destructive {
 				t.Errorf("git alone shows it: %s", summary(offline))
 			}
 			state := applied(t, workers, liveFleet.with(c.hub...))
@@ -294,7 +296,7 @@ func TestWhatTheHubHasYetToApply(t *testing.T) {
 		{fleet.with(remove(shopFile)), applied(t, workers, fleet), []string{"shop not-deleted"}},
 		{fleet.with(replace(northFile, "logs:", "tier: a, logs:")), applied(t, workers, fleet), []string{"cluster-north labels-differ"}},
 	} {
-		pending, err := evaluated(t, workers, c.revision).Pending(t.Context(), c.hub)
+		pending, err := status.Pending(t.Context(), evaluated(t, workers, c.revision), c.hub)
 		var got []string
 		for _, difference := range pending {
 			got = append(got, difference.Name+" "+string(difference.Reason))

@@ -7,12 +7,12 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/argocd-roster/roster/internal/command/diff"
 	"github.com/argocd-roster/roster/internal/engine/directory"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/engine/helm"
 	"github.com/argocd-roster/roster/internal/engine/kustomize"
 	"github.com/argocd-roster/roster/internal/engine/worker"
+	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/report"
 	"github.com/argocd-roster/roster/internal/testutil"
 	"github.com/argocd-roster/roster/internal/testutil/seeded"
@@ -23,7 +23,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func planOf(t testing.TB, base, head string) *diff.Plan {
+func planOf(t testing.TB, base, head string) *plan.Plan {
 	t.Helper()
 	return planBetween(t, testutil.Workers(t), repository{rosterFile: base}, repository{rosterFile: head})
 }
@@ -74,19 +74,19 @@ func TestFates(t *testing.T) {
 		"preserving comes too late":       {nil, join(preserve, relabel), "s-a delete destroyed has-finalizer"},
 		"a finalizer may come in time":    {preserve, join(edits{preserve[1], preserve[0]}, relabel, edits{"z, purpose: dev", "z, purpose: prod"}), "s-a delete at-risk finalizer-may-arrive-first; s-z create"},
 		"a label, without deletion":       {noDelete, relabel, "s-a delete kept policy-forbids-deletion"},
-		"the policy may come too late":    {nil, join(noDelete, relabel), "s-a delete at-risk policy-may-arrive-late"},
+		"the policy may come too late":    {nil, join(noDelete, relabel), "s-a delete at-risk deleted-in-between"},
 		"the set, even without deletion":  {noDelete, dropSet, "s-a delete at-risk policy-ends-with-applicationset"},
 		"the set, never pruned":           {edits{"name: s,", "name: s, syncOptions: [Prune=false],"}, dropSet, "s-a delete kept applicationset-not-pruned"},
 		"never pruned, and relabelled":    {edits{"name: s,", "name: s, syncOptions: [Prune=false],"}, join(dropSet, relabel), "s-a delete destroyed has-finalizer"},
 		"a label and its selector":        {nil, join(relabel, edits{"select: {purpose: prod}", "select: {purpose: stage}"}), "s-a update at-risk deleted-in-between"},
 		"a label, selected by both":       {edits{"select: {purpose: prod}", "select: {purpose: [prod, stage]}"}, join(relabel, edits{"[prod, stage]", "[prod, stage, platform]"}), ""},
-		"the set and the cluster":         {nil, join(dropSet, remove), "s-a delete at-risk applicationset-may-arrive-first"},
-		"the set renamed":                 {nil, edits{"name: s,", "name: t,"}, "s-a update at-risk moves-to-other-applicationset"},
+		"the set and the cluster":         {nil, join(dropSet, remove), "s-a delete at-risk deletion-may-arrive-first"},
+		"the set renamed":                 {nil, edits{"name: s,", "name: t,"}, "s-a update at-risk moves-to-other-parent"},
 		"the Application renamed":         {nil, edits{`"s-{{`, `"t-{{`}, "s-a delete destroyed has-finalizer; t-a create"},
 		"the cluster":                     {nil, remove, "s-a delete kept cluster-unregistered"},
 		"the cluster, and a set's detail": {nil, join(remove, edits{"project: p", "project: q"}), "s-a delete kept cluster-unregistered"},
-		"the cluster, and the selector":   {nil, join(remove, edits{"select: {purpose: prod}", "select: {purpose: stage}"}), "s-a delete at-risk applicationset-may-arrive-first"},
-		"the in-cluster entry":            {inCluster, removeAny(apply(roster, inCluster)), "s-a delete destroyed in-cluster-reachable"},
+		"the cluster, and the selector":   {nil, join(remove, edits{"select: {purpose: prod}", "select: {purpose: stage}"}), "s-a delete at-risk deletion-may-arrive-first"},
+		"the in-cluster entry":            {inCluster, removeAny(apply(roster, inCluster)), "s-a delete destroyed has-finalizer"},
 		"the in-cluster entry, by name":   {join(inCluster, byName), removeAny(apply(roster, inCluster)), "s-a delete kept cluster-unregistered"},
 		"a rename":                        {nil, rename, "s-a delete at-risk cluster-renamed; s-b create"},
 		"a rename, by name":               {byName, rename, "s-a delete at-risk cluster-renamed; s-b create"},
@@ -101,7 +101,7 @@ func TestFates(t *testing.T) {
 		"another namespace for Argo CD":   {nil, edits{"defaults:", "namespace: other\ndefaults:"}, "s-a delete destroyed has-finalizer; s-a create"},
 		"another namespace, pruning":      {pruning, edits{"namespace: one", "namespace: two"}, "s-a update at-risk moves-to-other-namespace"},
 		"another login":                   {nil, edits{"Item: a", "Item: b"}, ""},
-		"a label, in an unknown set":      {opaque, relabel, "(unknown-applications-of-s-on-a) delete at-risk applications-unknown"},
+		"a label, in an unknown set":      {opaque, relabel, "(unknown-applications-of-s-on-a) delete at-risk outcome-unknown"},
 		"a set turning unknown":           {nil, opaque, "s-a delete at-risk outcome-unknown; (unknown-applications-of-s-on-a) create"},
 	} {
 		base := apply(roster, c.base)

@@ -7,9 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/argocd-roster/roster/internal/command/diff"
+	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/engine/worker"
+	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/testutil"
 )
 
@@ -112,12 +113,14 @@ func differences(before, after renders) (names []string) {
 	return lists.SortedSet(names)
 }
 
-func changesIn(p *diff.Plan) (names []string) {
+func changesIn(p *plan.Plan) (names []string) {
 	for _, r := range p.Resources {
 		names = append(names, r.Application+"/"+r.Kind+"/"+r.Name)
 	}
 	for _, breakage := range p.Broken {
-		names = append(names, breakage.Application+" breaks")
+		if finding.SourceRender.Is(breakage.Finding) {
+			names = append(names, breakage.Application+" breaks")
+		}
 	}
 	return lists.SortedSet(names)
 }

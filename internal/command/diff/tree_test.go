@@ -11,6 +11,7 @@ import (
 	"github.com/argocd-roster/roster/internal/command/diff"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/repo/download"
 	"github.com/argocd-roster/roster/internal/repo/workspace"
 	"github.com/argocd-roster/roster/internal/testutil"
@@ -58,12 +59,12 @@ func (r repository) write(t testing.TB) string {
 	return dir
 }
 
-func planBetween(t testing.TB, workers *worker.Pool, base, head repository) *diff.Plan {
+func planBetween(t testing.TB, workers *worker.Pool, base, head repository) *plan.Plan {
 	t.Helper()
 	return planWith(t, workers, download.Options{}, base, head)
 }
 
-func planWith(t testing.TB, workers *worker.Pool, downloads download.Options, base, head repository) *diff.Plan {
+func planWith(t testing.TB, workers *worker.Pool, downloads download.Options, base, head repository) *plan.Plan {
 	t.Helper()
 	downloads.Dir = t.TempDir()
 	w, err := workspace.Open(head.write(t))
@@ -159,8 +160,12 @@ clusters:
 	"apps/logs/agent.yaml": manifest("apps/v1", "DaemonSet", "agent"),
 }
 
+func release(version string) edit {
+	return inRoster("purposes:", "argocdVersion: '"+version+"'\npurposes:")
+}
+
 // summary is the verdict, then each Application with a fate, then each deletion that is not of Argo CD's own objects.
-func summary(p *diff.Plan) string {
+func summary(p *plan.Plan) string {
 	parts := []string{string(p.Verdict())}
 	for _, a := range p.Applications {
 		if a.Fate != "" {
@@ -168,7 +173,7 @@ func summary(p *diff.Plan) string {
 		}
 	}
 	for _, r := range p.Resources {
-		if r.Change == diff.Delete && r.Group != "argoproj.io" && r.Kind != "Secret" {
+		if r.Change == plan.Delete && r.Group != "argoproj.io" && r.Kind != "Secret" {
 			parts = append(parts, fmt.Sprintf("%s/%s %s %s", r.Application, r.Name, r.Fate, r.Reason))
 		}
 	}
@@ -222,11 +227,11 @@ purposes:`)
 
 		"pruned":                          {nil, edits{remove(dataFile)}, "destructive; shop/data destroyed pruned"},
 		"Prune=false":                     {edits{syncOptions(dataFile, "Prune=false")}, edits{remove(dataFile)}, "safe; shop/data kept prune-disabled"},
-		"Prune=false on the Application":  {edits{shopOptions("Prune=false")}, edits{remove(dataFile)}, "safe; shop/data kept prune-disabled"},
-		"which Argo CD 3.3 ignores there": {edits{shopOptions("Prune=false"), replace(rosterFile, "purposes:", "argocdVersion: \"3.3\"\npurposes:")}, edits{remove(dataFile)}, "destructive; shop/data destroyed pruned"},
+		"Prune=false on the Application":  {edits{shopOptions("Prune=false"), release("3.4")}, edits{remove(dataFile)}, "safe; shop/data kept prune-disabled"},
+		"which Argo CD 3.3 ignores there": {edits{shopOptions("Prune=false"), release("3.3")}, edits{remove(dataFile)}, "destructive; shop/data destroyed pruned"},
 		"Delete=false does not stop it":   {edits{syncOptions(dataFile, "Delete=false")}, edits{remove(dataFile)}, "destructive; shop/data destroyed pruned"},
 		"no automated pruning":            {edits{noPruning}, edits{remove(dataFile)}, "safe; shop/data kept no-automated-pruning"},
-		"automation is off":               {edits{replace(shopFile, "{prune", "{enabled: false, prune")}, edits{remove(dataFile)}, "safe; shop/data kept no-automated-pruning"},
+		"automation is off":               {edits{replace(shopFile, "{prune", "{enabled: false, prune"), release("3.1")}, edits{remove(dataFile)}, "safe; shop/data kept no-automated-pruning"},
 		"pruning ends in the same change": {nil, edits{noPruning, remove(dataFile)}, "destructive; shop/data at-risk syncs-before-update"},
 		"a confirmation holds the sync": {
 			edits{other("apps/v1", "StatefulSet"), syncOptions(dataFile, "Prune=confirm")}, edits{remove(dataFile), removeOther},
@@ -269,7 +274,7 @@ purposes:`)
 		},
 		"Force and Replace end in the same change": {
 			edits{syncOptions(dataFile, "Force=true"), shopOptions("Replace=true")}, edits{replace(shopFile, "Replace=true", ""), annotate(webFile, "a: c")},
-			"destructive; shop/data at-risk syncs-before-update",
+			"destructive; shop/data at-risk force-replaced",
 		},
 		"an adoption under Force and Replace": {
 			edits{noFinalizer, syncOptions(dataFile, "Force=true,Replace=true")}, edits{replace(shopFile, "name: shop,", "name: store,")},
@@ -277,7 +282,7 @@ purposes:`)
 		},
 		"an ApplicationSet is copied into the roster first, and removed later": {
 			edits{remove(northFile), logsInRoster}, edits{remove(logsFile)},
-			"destructive; logs-east at-risk applicationset-moves; logs-east/agent at-risk application-may-be-deleted",
+			"destructive; logs-east at-risk moves-to-other-parent; logs-east/agent at-risk application-may-be-deleted",
 		},
 		"Force counts only on the resource": {edits{shopOptions("Force=true, Replace=true")}, edits{annotate(dataFile, "a: c")}, "safe"},
 		"Force and Replace are removed": {
@@ -304,7 +309,7 @@ purposes:`)
 			shopDestroyed + "shop/web destroyed application-deleted; shop/data kept helm-keeps",
 		},
 		"everything is spared": {
-			edits{shopOptions("Delete=false")}, edits{remove(shopFile)},
+			edits{shopOptions("Delete=false"), release("3.4")}, edits{remove(shopFile)},
 			"safe; shop kept resources-spared; shop/web kept delete-disabled; shop/data kept delete-disabled",
 		},
 		"no finalizer": {edits{noFinalizer}, edits{remove(shopFile)}, "safe; shop kept no-finalizer; shop/web kept orphaned; shop/data kept orphaned"},
@@ -318,7 +323,7 @@ purposes:`)
 			edits{rootNoPrune}, edits{remove(shopFile), remove(dataFile)}, "destructive; shop kept application-not-pruned; shop/data destroyed pruned",
 		},
 		"a parent that no longer renders": {nil, edits{replace(rootFile, "path: argocd", "path: gone")}, "broken; " +
-			"cart kept parent-not-rendered; logs-east kept applicationset-not-pruned; logs-north kept registration-not-pruned; shop kept parent-not-rendered"},
+			"cart kept parent-not-rendered; logs-east kept applicationset-not-pruned; logs-north kept applicationset-not-pruned; shop kept parent-not-rendered"},
 		"a cascade through the parent": {
 			edits{noFinalizer, remove("argocd/cart.yaml"), remove(northFile), put("bootstrap/a.yaml", manifest("v1", "ConfigMap", "a"))}, edits{remove(rootFile)},
 			"destructive; logs-east destroyed has-finalizer; root destroyed has-finalizer; shop kept no-finalizer; " +
@@ -376,7 +381,7 @@ purposes:`)
 		},
 		"an ApplicationSet moves into the roster": {
 			edits{remove(northFile)}, edits{remove(logsFile), logsInRoster},
-			"destructive; logs-east at-risk applicationset-moves; logs-east/agent at-risk application-may-be-deleted",
+			"destructive; logs-east at-risk moves-to-other-parent; logs-east/agent at-risk application-may-be-deleted",
 		},
 		"an ApplicationSet moves after Prune=false": {edits{syncOptions(logsFile, "Prune=false")}, edits{remove(logsFile), logsInRoster}, "safe"},
 		"an ApplicationSet leaves the roster, whose Application prunes": {
@@ -416,11 +421,11 @@ func TestAcknowledgements(t *testing.T) {
 	} {
 		p := planBetween(t, workers, base, head)
 		for pattern := range strings.FieldsSeq(patterns) {
-			if !p.Allow(diff.AllowDestroy, pattern) {
+			if !p.Allow(plan.AllowDestroy, pattern) {
 				t.Errorf("%s matches nothing", pattern)
 			}
 		}
-		if p.Fails(diff.FailOnAtRisk) != fails || p.Verdict() != diff.Destructive {
+		if p.Fails(plan.FailOnAtRisk) != fails || p.Verdict() != plan.Destructive {
 			t.Errorf("%s: the verdict is %s, and it fails: %t", patterns, p.Verdict(), !fails)
 		}
 	}

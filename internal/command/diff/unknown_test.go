@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/argocd-roster/roster/internal/command/diff"
+	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/testutil"
 )
 
@@ -191,21 +191,21 @@ func TestTouchingAnUnknown(t *testing.T) {
 		if got := summary(p); got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, c.want)
 		}
-		if p.Verdict() != diff.Incomplete {
+		if p.Verdict() != plan.Incomplete {
 			continue
 		}
-		if p.Fails(diff.FailOnAtRisk) || !p.Fails(diff.FailOnUnknown) {
+		if p.Fails(plan.FailOnAtRisk) || !p.Fails(plan.FailOnUnknown) {
 			t.Errorf("%s: --fail-on unknown should fail, and at-risk pass", name)
 		}
-		if !p.Fails(diff.FailOnDelete) || !p.Fails(diff.FailOnChange) {
+		if !p.Fails(plan.FailOnDelete) || !p.Fails(plan.FailOnChange) {
 			t.Errorf("%s: a stricter --fail-on passes", name)
 		}
-		for _, problem := range p.Unacknowledged(diff.FailOnUnknown) {
+		for _, problem := range p.Unacknowledged(plan.FailOnUnknown) {
 			for _, pattern := range problem.Patterns() {
-				p.Allow(diff.AllowUnknown, pattern)
+				p.Allow(plan.AllowUnknown, pattern)
 			}
 		}
-		if p.Fails(diff.FailOnUnknown) {
+		if p.Fails(plan.FailOnUnknown) {
 			t.Errorf("%s: --allow-unknown does not acknowledge it", name)
 		}
 	}
@@ -225,7 +225,7 @@ func TestASafeguardSaysToWait(t *testing.T) {
 		"any other edit":   {annotate(dataFile, "a: c"), false},
 	} {
 		p := planBetween(t, workers, fleet, fleet.with(c.change))
-		if waits := slices.Contains(p.Notes, diff.Note{Kind: diff.WaitForHub}); waits != c.waits {
+		if waits := slices.Contains(p.Notes, plan.Note{Kind: plan.WaitForHub}); waits != c.waits {
 			t.Errorf("%s: says to wait: %t", name, waits)
 		}
 	}

@@ -11,15 +11,16 @@ import (
 	"slices"
 	"strings"
 	"testing/fstest"
+	"time"
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/fleet"
-	"github.com/argocd-roster/roster/internal/command/diff"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/repo/safefile"
 	"github.com/argocd-roster/roster/internal/repo/workspace"
 )
@@ -29,7 +30,7 @@ type Failover struct {
 	From     string
 	Files    []safefile.File
 	After    *tree.Revision
-	Plan     *diff.Plan // nil when the roster would be invalid afterwards
+	Plan     *plan.Plan // nil when the roster would be invalid afterwards
 	Warnings []string
 }
 
@@ -66,7 +67,7 @@ func Prepare(ctx context.Context, w workspace.Workspace, before *tree.Revision, 
 	for _, name := range slices.Sorted(maps.Keys(edited.files)) {
 		f.Files = append(f.Files, safefile.File{Path: filepath.Join(w.Root, name), Content: edited.files[name].Data})
 	}
-	f.Plan, err = diff.Compare(ctx, before, f.After)
+	f.Plan, err = plan.Make(ctx, plan.Request{Changes: []tree.Change{{Base: before, Head: f.After}}, Now: time.Now()})
 	if err != nil {
 		return nil, err
 	}
@@ -127,10 +128,10 @@ func (o overlay) setActive(c *fleet.Cluster, active bool) error {
 	return nil
 }
 
-func warnings(before *tree.Revision, p *diff.Plan) (all []string) {
+func warnings(before *tree.Revision, p *plan.Plan) (all []string) {
 	for _, change := range p.Applications {
 		i := slices.IndexFunc(before.Applications, func(a *hub.Application) bool { return a.Name == change.Name })
-		if change.Change == diff.Delete && !change.Stays() && deploysRoster(before, before.Applications[i]) {
+		if change.Change == plan.Delete && !change.Stays && deploysRoster(before, before.Applications[i]) {
 			all = append(all, fmt.Sprintf("ApplicationSet %s would remove %s, which deploys Roster itself, from %s. "+
 				"That hub would stop following git, and could never become a standby or take over again: select every hub in that ApplicationSet.", change.ApplicationSet, change.Name, change.Cluster))
 		}

@@ -119,9 +119,8 @@ func (s *survey) settingsField(revision *tree.Revision) object.Object {
 		return nil
 	}
 	settings := object.Object{}
-	stated := revision.Preflight(s.ctx).Settings()
 	for _, key := range argocd.SettingsKeys {
-		if value := stated[key]; value != "" {
+		if value := revision.Settings.Get(key); value != "" {
 			settings[key] = value
 		}
 	}

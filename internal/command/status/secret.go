@@ -13,33 +13,32 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/eso"
 	"github.com/argocd-roster/roster/internal/hub"
-	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/hub/live"
 )
 
 // checkSecret returns the server and name by which Applications reach the cluster.
-func (c *Cluster) checkSecret(wanted *hub.Cluster, live *Secret, now time.Time) (server, name string) {
-	if live == nil {
+func (c *Cluster) checkSecret(wanted *hub.Cluster, actual *Secret, now time.Time) (server, name string) {
+	if actual == nil {
 		c.Secret = "missing"
 		c.problem("Secret %s is not on the hub, or lacks the cluster label", wanted.SecretName)
 		return wanted.Server.Text, wanted.Name.Text
 	}
 	c.Secret = "ok"
 	outdated := func(format string, args ...any) { c.Secret = "outdated"; c.problem(format, args...) }
-	server, name = string(live.Data["server"]), string(live.Data["name"])
+	server, name = string(actual.Data["server"]), string(actual.Data["name"])
 	for _, key := range slices.Sorted(maps.Keys(wanted.Labels)) {
-		have, present := live.Labels[key]
+		have, present := actual.Labels[key]
 		want := wanted.Labels[key]
 		if want.IsKnown() && !strings.HasPrefix(key, eso.KeyPrefix) && (!present || have != want.Text) {
 			outdated("label %s is %q, and the roster says %q", key, have, want.Text)
 		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(live.Labels)) {
-		addedByOthers := strings.HasPrefix(key, eso.KeyPrefix) || strings.HasPrefix(key, argocd.KeyPrefix) || key == argocd.DefaultTrackingLabel
-		if _, known := wanted.Labels[key]; !known && !addedByOthers {
+	for _, key := range slices.Sorted(maps.Keys(actual.Labels)) {
+		if _, known := wanted.Labels[key]; !known && !live.IsAddedOnHub(key) {
 			outdated("label %s is not in the roster, but selectors still match on it", key)
 		}
 	}
-	if paused := live.Annotations[argocd.SkipReconcileAnnotation] == "true"; paused != tree.IsPaused(wanted) {
+	if paused := actual.Annotations[argocd.SkipReconcileAnnotation] == "true"; paused != wanted.IsPaused() {
 		outdated("skip-reconcile is %t, and the roster says %t; is --hub right?", paused, !paused)
 	}
 	// Not quoted: a stored value could be anything.
@@ -48,7 +47,7 @@ func (c *Cluster) checkSecret(wanted *hub.Cluster, live *Secret, now time.Time) 
 	}
 
 	var config argocd.ClusterConfig
-	if text := live.Data["config"]; len(text) > 0 && json.Unmarshal(text, &config) != nil {
+	if text := actual.Data["config"]; len(text) > 0 && json.Unmarshal(text, &config) != nil {
 		c.Secret = "unreadable"
 		c.problem("Argo CD cannot decode the Secret's config, which can stall every ApplicationSet")
 		return server, name

@@ -10,6 +10,7 @@ import (
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/reconcile"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
@@ -22,7 +23,7 @@ type Status struct {
 	Unknown     []Stranger    `json:"unknownSecrets"`
 	Terminating []Terminating `json:"terminating"`
 	// Pending is what the hub has yet to apply. Only Wait looks for it, once nothing else is wrong.
-	Pending []tree.Difference `json:"pending,omitempty"`
+	Pending []reconcile.Difference `json:"pending,omitempty"`
 	// ApplicationSetsUnread says that Wait may not list ApplicationSets, and so did not compare them.
 	ApplicationSetsUnread bool `json:"applicationSetsUnread,omitempty"`
 }

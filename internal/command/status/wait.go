@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/argocd-roster/roster/internal/hub/live"
+	"github.com/argocd-roster/roster/internal/hub/reconcile"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
@@ -32,9 +33,22 @@ func (h *Hub) barrier(ctx context.Context, r *tree.Revision) (*Status, error) {
 	if err != nil {
 		return nil, err
 	}
-	status.Pending, err = r.Pending(ctx, state)
+	status.Pending, err = Pending(ctx, r, state)
 	status.OK = len(status.Pending) == 0
 	return status, err
+}
+
+// Pending lists what a hub has yet to apply of an evaluated revision.
+func Pending(ctx context.Context, r *tree.Revision, state *live.State) ([]reconcile.Difference, error) {
+	onHub, err := tree.Change{Base: r, Head: r}.OnLiveHub(ctx, state)
+	if err != nil {
+		return nil, err
+	}
+	trace, err := reconcile.Run(ctx, reconcile.LiveState(onHub.Base, state, time.Now()), onHub.Base)
+	if err != nil {
+		return nil, err
+	}
+	return trace.Pending(state), nil
 }
 
 // Wait reads the hub until it has applied an evaluated revision and nothing is wrong, or until the context ends.

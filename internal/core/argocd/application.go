@@ -2,8 +2,6 @@ package argocd
 
 import (
 	"strconv"
-
-	"github.com/argocd-roster/roster/generator/fleet"
 )
 
 // PluginName is the name under which Roster is installed as a ConfigManagementPlugin.
@@ -17,6 +15,8 @@ type ApplicationSpec struct {
 	Sources    []Source   `json:"sources"`
 	Hydrator   *Hydrator  `json:"sourceHydrator"`
 	SyncPolicy SyncPolicy `json:"syncPolicy"`
+
+	IgnoreDifferences []IgnoredFields `json:"ignoreDifferences"`
 }
 
 // Hydrator makes Argo CD render the dry source into a branch, and sync that.
@@ -49,8 +49,9 @@ func (s ApplicationSpec) SourcePath(index int) []string {
 
 // SyncPolicy says when and how Argo CD syncs an Application.
 type SyncPolicy struct {
-	Automated   *Automated `json:"automated"`
-	SyncOptions []string   `json:"syncOptions"`
+	Automated        *Automated         `json:"automated"`
+	SyncOptions      []string           `json:"syncOptions"`
+	ManagedNamespace *NamespaceMetadata `json:"managedNamespaceMetadata"`
 }
 
 // Automated is the settings of automated sync.
@@ -60,18 +61,19 @@ type Automated struct {
 	AllowEmpty bool  `json:"allowEmpty"`
 }
 
-// Prunes reports whether Argo CD deletes, by itself, what leaves the Application's source.
-func (p SyncPolicy) Prunes() bool {
-	return p.Automated != nil && p.Automated.Prune && (p.Automated.Enabled == nil || *p.Automated.Enabled)
+// NamespaceMetadata is what an Application puts on the Namespace of its destination.
+type NamespaceMetadata struct {
+	Labels      map[string]string `json:"labels,omitempty"`
+	Annotations map[string]string `json:"annotations,omitempty"`
 }
 
-// PruneDefaults returns the sync options from which a resource takes Prune and Delete if it has none of its own.
-// An older release ignores those two in an Application.
-func (p SyncPolicy) PruneDefaults(release fleet.Version) []string {
-	if !ApplicationWidePruneOptions.In(release) {
-		return nil
-	}
-	return p.SyncOptions
+// Operation is a sync that is requested on the Application itself.
+type Operation struct {
+	Sync *struct {
+		Prune        bool                                       `json:"prune"`
+		SyncOptions  []string                                   `json:"syncOptions"`
+		SyncStrategy struct{ Apply, Hook struct{ Force bool } } `json:"syncStrategy"`
+	} `json:"sync"`
 }
 
 // InstanceName is an Application's name in the tracking label, and as the repo server gets it.

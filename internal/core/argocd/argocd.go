@@ -31,6 +31,7 @@ const (
 	SyncWaveAnnotation         = KeyPrefix + "sync-wave"
 	HookDeletePolicyAnnotation = KeyPrefix + "hook-delete-policy"
 	GeneratePathsAnnotation    = KeyPrefix + "manifest-generate-paths"
+	DeletionApprovedAnnotation = KeyPrefix + "deletion-approved"
 	HookAnnotation             = KeyPrefix + "hook"
 
 	// Argo CD sets ManagedByAnnotation to ManagedByValue on a cluster Secret that it has written.

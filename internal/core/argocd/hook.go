@@ -2,54 +2,89 @@ package argocd
 
 import (
 	"slices"
-	"strings"
+
+	"github.com/argocd-roster/roster/generator/fleet"
 )
 
 // Helm's annotations that Argo CD honours.
 const (
 	HelmHookAnnotation             = "helm.sh/hook"
 	HelmHookDeletePolicyAnnotation = "helm.sh/hook-delete-policy"
+	HelmHookWeightAnnotation       = "helm.sh/hook-weight"
 	ResourcePolicyAnnotation       = "helm.sh/resource-policy"
 )
 
-// Role is what Argo CD does with a rendered object.
-type Role int
+// Role is what a sync does with a rendered object.
+type Role uint8
 
 // The roles of an object.
 const (
 	Ordinary   Role = iota // it is compared, synced and pruned
+	Skipped                // it is never applied, and is pruned when it leaves the source
 	SyncHook               // it is created during a sync, and neither compared nor pruned
-	DeleteHook             // it is created when its Application is deleted
-	Ignored                // it is never applied, as Helm's test and rollback hooks are not
+	DeleteHook             // it is created only when its Application is deleted
+	Ignored                // it is dropped from the source, as Helm's test and rollback hooks are
 )
 
-// RoleOf reads an object's annotations. Helm's hook counts only where Argo CD's is absent.
-func RoleOf(annotations map[string]string) Role {
-	hooks, isHook := annotations[HookAnnotation]
-	deleting, syncing := []string{"PreDelete", "PostDelete"}, []string{"PreSync", "Sync", "PostSync", "SyncFail"}
-	if !isHook {
-		hooks, isHook = annotations[HelmHookAnnotation]
-		deleting, syncing = []string{"pre-delete", "post-delete"}, []string{"pre-install", "pre-upgrade", "post-install", "post-upgrade"}
-	}
-	hasAny := func(wanted []string) bool {
-		return slices.ContainsFunc(strings.Split(hooks, ","), func(hook string) bool { return slices.Contains(wanted, strings.TrimSpace(hook)) })
-	}
-	switch {
-	case !isHook || hooks == "crd-install":
-		return Ordinary
-	case hasAny(deleting):
-		return DeleteHook
-	case hasAny(syncing):
-		return SyncHook
-	}
-	return Ignored
+// Hook is what an object's hook annotations say.
+type Hook struct {
+	Role Role
+	// IsDeletedFirst is set for a sync hook that deletes any object of its name before it is created.
+	IsDeletedFirst bool
+	// IsDeletedAfter is set for a sync hook that is deleted once it has succeeded.
+	IsDeletedAfter bool
+
+	isPreDelete, isPostDelete bool
 }
 
-// HookIsRecreated reports a sync hook that stays after a sync, and that the next sync deletes and creates again.
-// That is the default.
-func HookIsRecreated(annotations map[string]string) bool {
-	policy := annotations[HookDeletePolicyAnnotation] + annotations[HelmHookDeletePolicyAnnotation]
-	policy = strings.ToLower(strings.ReplaceAll(policy, "-", ""))
-	stays := !strings.Contains(policy, "hooksucceeded")
-	return RoleOf(annotations) == SyncHook && stays && (policy == "" || strings.Contains(policy, "beforehookcreation"))
+// HookOf reads an object's annotations. For a sync, Helm's hooks count only where Argo CD's name no valid one.
+// Delete hooks count under either key.
+func HookOf(annotations map[string]string) Hook {
+	ownText, hasOwn := annotations[HookAnnotation]
+	helmText, hasHelm := annotations[HelmHookAnnotation]
+	own, helm := SplitList(ownText), SplitList(helmText)
+	isHook := hasOwn || hasHelm && helmText != "crd-install"
+	if !isHook {
+		return Hook{}
+	}
+	h := Hook{
+		isPreDelete:  slices.Contains(own, "PreDelete") || slices.Contains(helm, "pre-delete"),
+		isPostDelete: slices.Contains(own, "PostDelete") || slices.Contains(helm, "post-delete"),
+	}
+	skips := slices.Contains(own, "Skip")
+	syncs := hasAny(own, "PreSync", "Sync", "PostSync", "SyncFail") ||
+		!skips && hasAny(helm, "pre-install", "pre-upgrade", "post-install", "post-upgrade")
+	switch {
+	case syncs:
+		h.Role = SyncHook
+		h.IsDeletedFirst, h.IsDeletedAfter = deletionPolicy(annotations)
+	case h.isPreDelete || h.isPostDelete:
+		h.Role = DeleteHook
+	case skips:
+		h.Role = Skipped
+	default:
+		h.Role = Ignored
+	}
+	return h
+}
+
+// deletionPolicy is BeforeHookCreation, unless the hook has a valid policy.
+func deletionPolicy(annotations map[string]string) (isDeletedFirst, isDeletedAfter bool) {
+	own, helm := SplitList(annotations[HookDeletePolicyAnnotation]), SplitList(annotations[HelmHookDeletePolicyAnnotation])
+	has := func(ownName, helmName string) bool { return hasAny(own, ownName) || hasAny(helm, helmName) }
+	isDeletedAfter = has("HookSucceeded", "hook-succeeded")
+	hasOther := isDeletedAfter || has("HookFailed", "hook-failed")
+	return has("BeforeHookCreation", "before-hook-creation") || !hasOther, isDeletedAfter
+}
+
+// IsHook reports an object that is no resource of its Application.
+func (h Hook) IsHook() bool { return h.Role == SyncHook || h.Role == DeleteHook }
+
+// RunsOnDeletion reports whether a release creates the object when its Application is deleted.
+func (h Hook) RunsOnDeletion(release fleet.Version) bool {
+	return h.isPostDelete || h.isPreDelete && PreDeleteHooks.In(release)
+}
+
+func hasAny(list []string, wanted ...string) bool {
+	return slices.ContainsFunc(list, func(item string) bool { return slices.Contains(wanted, item) })
 }

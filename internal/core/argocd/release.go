@@ -22,6 +22,12 @@ var (
 	AnnotationTracking = Feature{3, 0, 0} // is the default, in place of the label
 	GitFileExclude     = Feature{3, 1, 0}
 
+	SkipFileMarker    = Feature{3, 1, 0}  // +argocd:skip-file-rendering
+	AutomatedEnabled  = Feature{3, 1, 0}  // syncPolicy.automated.enabled
+	Confirmation      = Feature{2, 14, 0} // Prune=confirm and Delete=confirm
+	PreDeleteHooks    = Feature{3, 3, 0}
+	ValueFilePatterns = Feature{3, 4, 0} // globs in helm.valueFiles
+
 	Helm4                  = Feature{3, 5, 0} // the repo server runs Helm 4
 	Helm43                 = Feature{3, 6, 6} // and that is Helm 4.3
 	DisableExtensionFilter = Feature{3, 6, 0} // in a directory source
@@ -46,6 +52,9 @@ var (
 
 // unknownRelease is the first minor release that Roster does not know.
 var unknownRelease = Feature{3, 7, 0}
+
+// OldestAssumed is the oldest release that a hub is taken to run, where nothing says which it runs.
+var OldestAssumed = fleet.Version{Major: 3}
 
 // NewestKnown is the newest release that Roster knows, as argocdVersion takes it.
 const NewestKnown = "3.6.7"

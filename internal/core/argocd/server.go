@@ -5,6 +5,15 @@ import (
 	"strings"
 )
 
+// IsServer reports whether a client can make anything of an address. It takes a bare host, and an EKS cluster's ARN.
+func IsServer(server string) bool {
+	if !strings.Contains(server, "://") {
+		return server != "" && !strings.ContainsAny(server, " \t\n")
+	}
+	u, err := url.Parse(server)
+	return err == nil && u.Host != "" && (u.Scheme == "https" || u.Scheme == "http")
+}
+
 // NormalizeServer lowercases the scheme and host, and removes a default port and a trailing slash, so that two
 // spellings of one address are equal.
 func NormalizeServer(server string) string {

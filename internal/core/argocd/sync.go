@@ -18,6 +18,9 @@ const (
 	ForceTrue          = "Force=true"
 	ReplaceTrue        = "Replace=true"
 	ApplyOutOfSyncOnly = "ApplyOutOfSyncOnly=true"
+
+	RespectIgnoreDifferences = "RespectIgnoreDifferences=true"
+	CreateNamespace          = "CreateNamespace=true"
 )
 
 // SyncOption returns the value of a sync option, such as "false" for Prune, or "". An object's own options
@@ -51,12 +54,14 @@ func withValues(names []string, values ...string) (options []string) {
 	return options
 }
 
-// ParseSyncOptions splits the value of the sync-options annotation.
-func ParseSyncOptions(annotation string) []string {
-	if annotation == "" {
-		return nil
+// SplitList splits an annotation such as sync-options as Argo CD does. It trims each item, and keeps inner spaces.
+func SplitList(annotation string) (items []string) {
+	for item := range strings.SplitSeq(annotation, ",") {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
 	}
-	return strings.Split(strings.ReplaceAll(annotation, " ", ""), ",")
+	return items
 }
 
 // ApplicationsSync is the policy that says what the ApplicationSet controller may do to Applications.

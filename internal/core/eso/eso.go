@@ -2,6 +2,9 @@
 // how plain text passes through its templates.
 package eso
 
+// Group is the API group of ExternalSecrets and their stores.
+const Group = "external-secrets.io"
+
 // KeyPrefix starts the labels and annotations that ESO adds to a Secret.
 const KeyPrefix = "reconcile.external-secrets.io/"
 

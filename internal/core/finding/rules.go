@@ -173,9 +173,14 @@ var (
 		"An Application's name has more than 63 characters, and the hub tracks resources by label.")
 	ApplicationNameTaken = syncing.warning("application-name-taken", "A plain Application has the name of a generated one.")
 	SharedResource       = syncing.warning("shared-resource", "Two Applications sync the same resource.")
-	ImmutableField       = syncing.warning("immutable-field",
+	RepeatedResource     = syncing.warning("repeated-resource", "One source has two different copies of a resource.")
+	ClaimedRoot          = syncing.warning("claimed-root",
+		"The hub tracks by label, and an object under `roots` has the label of an Application whose source lacks it.")
+	LockedOut = syncing.warning("locked-out",
+		"A change takes away `argocd-cm`, `argocd-secret`, the credentials of a repository in use, or the in-cluster address. Only `diff` reports it.")
+	ImmutableField = syncing.warning("immutable-field",
 		"A change edits a field that the API server does not let anyone change. Only `diff` reports it.")
-	UndecodableConfig = syncing.warning("undecodable-config", "Argo CD cannot decode a cluster's literal or patched `config`.")
+	UndecodableConfig = syncing.warning("undecodable-config", "Argo CD cannot decode a cluster's `config`, whatever a template fills in.")
 	EKSWithoutCA      = syncing.warning("eks-without-ca", "An EKS cluster has no CA, so its certificate cannot be verified.")
 	HubParameter      = syncing.warning("hub-parameter",
 		"Roster's own Application names no `hub` although there are several, names one that is no hub, or names it under `plugin.env`.")

@@ -37,6 +37,9 @@ const (
 const (
 	TreeDepth = 25     // levels of Applications that create one another
 	TreeSize  = 20_000 // Applications and ApplicationSets in the sources of Applications
+
+	Versions = 8         // that one object of the hub may have between the base and the head
+	JQSteps  = 1_000_000 // of one of the jqPathExpressions, on one object
 )
 
 // Partitions is how many Applications may share one roster.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 
+	kubejson "k8s.io/apimachinery/pkg/util/json"
+
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
@@ -30,6 +32,12 @@ func Into(value, typed any) error {
 		return err
 	}
 	return json.Unmarshal(data, typed)
+}
+
+// Decode reads a JSON object, with whole numbers as int64. It returns nil for anything else.
+func Decode(data []byte) (obj Object) {
+	_ = kubejson.Unmarshal(data, &obj)
+	return obj
 }
 
 // Get follows map keys, and returns the zero value where the path is missing or holds another type.

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/limit"
 	"github.com/argocd-roster/roster/internal/core/source"
@@ -34,7 +35,7 @@ type File struct {
 
 // Prepare gathers the manifest files in a folder, whose path holds no symlink. A problem in the input is an
 // *engine.Failure. If a file is Jsonnet, the error is an *engine.Unsupported, and the request still holds every file.
-func Prepare(fsys fs.FS, folder string, settings argocd.Directory) (Request, error) {
+func Prepare(fsys fs.FS, folder string, settings argocd.Directory, release fleet.Version) (Request, error) {
 	var request Request
 	selects, size := selector(settings), 0
 	err := fs.WalkDir(fsys, folder, func(name string, entry fs.DirEntry, err error) error {
@@ -47,7 +48,7 @@ func Prepare(fsys fs.FS, folder string, settings argocd.Directory) (Request, err
 			return nil
 		}
 		text, isManifest, err := read(fsys, name)
-		if !isManifest {
+		if !isManifest || argocd.SkipFileMarker.In(release) && bytes.Contains(text, []byte(skipMarker)) {
 			return err
 		}
 		size += len(text)
@@ -91,7 +92,7 @@ func matcher(pattern string) func(name string) bool {
 	return compiled.Match
 }
 
-// read skips a symlink that leads to nothing or to a folder, and a file with the marker.
+// read skips a symlink that leads to nothing or to a folder.
 func read(fsys fs.FS, name string) (text []byte, isManifest bool, err error) {
 	resolved, err := source.RealPath(fsys, name)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -111,5 +112,5 @@ func read(fsys fs.FS, name string) (text []byte, isManifest bool, err error) {
 		return nil, false, err
 	}
 	text, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	return text, err == nil && !bytes.Contains(text, []byte(skipMarker)), err
+	return text, err == nil, err
 }

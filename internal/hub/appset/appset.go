@@ -21,6 +21,7 @@ type Controller struct {
 	Repositories repo.Opener
 	Workers      *worker.Pool
 
+	NewFileGlobbing bool // in a git generator's files, only ** crosses folders
 	// OnlyPreviews is set for a roster that only has roots. If the registry is empty, the hub's clusters are unknown.
 	OnlyPreviews bool
 }

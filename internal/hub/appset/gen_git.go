@@ -21,15 +21,22 @@ import (
 )
 
 func (r *run) git(c call) ([]row, error) {
-	return r.fromRepository(c, object.Get[string](c.settings, "repoURL"), pathspec)
+	matchFiles := pathspec
+	if r.NewFileGlobbing {
+		matchFiles = doubleStar
+	}
+	return r.fromRepository(c, object.Get[string](c.settings, "repoURL"), matchFiles)
 }
 
-// oci is the git generator for an OCI artifact. In its patterns, only ** crosses folders.
+// doubleStar is a pattern in which only ** crosses folders.
+func doubleStar(pattern string) func(string) bool {
+	return func(file string) bool { return pattern == "." || doublestar.MatchUnvalidated(pattern, file) }
+}
+
+// oci is the git generator for an OCI artifact.
 func (r *run) oci(c call) ([]row, error) {
 	url := "oci://" + strings.TrimPrefix(object.Get[string](c.settings, "repoURL"), "oci://")
-	return r.fromRepository(c, url, func(pattern string) func(string) bool {
-		return func(file string) bool { return pattern == "." || doublestar.MatchUnvalidated(pattern, file) }
-	})
+	return r.fromRepository(c, url, doubleStar)
 }
 
 // matcher turns a pattern into a test for paths.

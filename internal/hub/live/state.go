@@ -1,21 +1,32 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"slices"
+	"strconv"
+	"strings"
+	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/eso"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
 // ArgoCDAPI is the path of Argo CD's API group.
 const ArgoCDAPI = "/apis/" + argocd.APIVersion
+
+// Origin is that of an object that only the live hub shows.
+var Origin = hub.Origin{Kind: hub.FromElsewhere, Locator: &source.Node{Pos: diag.Position{File: "the hub"}}}
 
 // State is what a hub holds in Argo CD's namespace.
 type State struct {
@@ -24,6 +35,9 @@ type State struct {
 	Applications    []*Object
 	// HasApplicationSets is false if they were not listed.
 	HasApplicationSets bool
+
+	index                      sync.Once
+	bySecret, byName, byServer map[string]*Secret
 }
 
 // Secret is a cluster Secret. Its config, which holds the credentials, is never decoded.
@@ -35,15 +49,23 @@ type Secret struct {
 // Object is an Application or an ApplicationSet.
 type Object struct {
 	metav1.ObjectMeta `json:"metadata"`
-	Spec              object.Object                  `json:"spec"`
-	Status            struct{ Resources []Resource } `json:"status"`
+	Spec              object.Object `json:"spec"`
+	Status            struct {
+		Resources []Resource
+		Sync      struct {
+			Revision  string
+			Revisions []string
+		}
+	} `json:"status"`
 }
 
 // Resource is an object that an Application tracks.
 type Resource struct {
 	hub.ResourceKey
-	Hook            bool
-	RequiresPruning bool // Argo CD has seen that it is no longer in the source
+	Hook                         bool
+	RequiresPruning              bool // Argo CD has seen that it is no longer in the source
+	RequiresDeletionConfirmation bool
+	Status                       string // Synced or OutOfSync
 }
 
 // Read makes three list calls, however large the fleet is.
@@ -69,11 +91,41 @@ func (c *Client) read(ctx context.Context, namespace string, s *State) (*State, 
 	return s, nil
 }
 
+// SecretOf returns a cluster's Secret, or nil. The tool that registers an unmanaged cluster names the Secret as it likes.
+func (s *State) SecretOf(c *hub.Cluster) *Secret {
+	s.index.Do(func() {
+		s.bySecret, s.byName, s.byServer = map[string]*Secret{}, map[string]*Secret{}, map[string]*Secret{}
+		for _, secret := range s.Secrets {
+			s.bySecret[secret.Name], s.byName[string(secret.Data.Name)] = secret, secret
+			s.byServer[strings.TrimRight(string(secret.Data.Server), "/")] = secret
+		}
+	})
+	if c.Entry != nil && c.Entry.Unmanaged {
+		return cmp.Or(s.byName[c.Name.Text], s.byServer[c.Address().Server], s.bySecret[c.SecretName])
+	}
+	return s.bySecret[c.SecretName]
+}
+
+// SecretsOtherThan returns the Secrets that belong to none of the clusters.
+func (s *State) SecretsOtherThan(clusters []*hub.Cluster) []*Secret {
+	known := map[*Secret]bool{}
+	for _, c := range clusters {
+		known[s.SecretOf(c)] = true
+	}
+	return lists.Filter(s.Secrets, func(secret *Secret) bool { return !known[secret] })
+}
+
+// IsAddedOnHub reports a label that Argo CD or ESO puts on a cluster Secret.
+func IsAddedOnHub(label string) bool {
+	isArgoCDs := strings.HasPrefix(label, argocd.KeyPrefix) && label != fleet.TypeLabel
+	return isArgoCDs || strings.HasPrefix(label, eso.KeyPrefix) || label == argocd.DefaultTrackingLabel
+}
+
 // Cluster returns the Secret as a cluster that another tool registers. An annotation can hold anything, and
 // kubectl's holds the whole Secret, so all but the pause are unknown values.
-func (s *Secret) Cluster(origin hub.Origin) *hub.Cluster {
+func (s *Secret) Cluster() *hub.Cluster {
 	c := &hub.Cluster{
-		Node:       hub.Node{ID: hub.ID{Kind: "Secret", Namespace: s.Namespace, Name: s.Name}, Origin: origin},
+		Node:       hub.Node{ID: hub.ID{Kind: "Secret", Namespace: s.Namespace, Name: s.Name}, Origin: Origin},
 		SecretName: s.Name, Key: string(s.Data.Name),
 		Name: hub.Known(string(s.Data.Name)), Project: hub.Known(string(s.Data.Project)),
 		Labels: hub.KnownValues(s.Labels), Annotations: hub.Values{},
@@ -89,16 +141,19 @@ func (s *Secret) Cluster(origin hub.Origin) *hub.Cluster {
 		c.Annotations[key] = hub.NewPlaceholder(hub.StoredValue, "annotation-"+key, c.Key).Value()
 	}
 	delete(c.Annotations, argocd.SkipReconcileAnnotation)
-	if s.Annotations[argocd.SkipReconcileAnnotation] == "true" {
+	if isPaused, _ := strconv.ParseBool(s.Annotations[argocd.SkipReconcileAnnotation]); isPaused {
 		c.Annotations[argocd.SkipReconcileAnnotation] = hub.Known("true")
 	}
 	return c
 }
 
+// DecisiveAnnotations are those of an Application or an ApplicationSet that decide what is deleted.
+var DecisiveAnnotations = []string{argocd.SyncOptionsAnnotation, argocd.SkipReconcileAnnotation, argocd.DeletionApprovedAnnotation}
+
 // Manifest returns the object as it would be written in git, with the annotations that decide its fate.
 func (o *Object) Manifest(kind string) object.Object {
 	annotations := object.Object{}
-	for _, key := range []string{argocd.SyncOptionsAnnotation, argocd.SkipReconcileAnnotation} {
+	for _, key := range DecisiveAnnotations {
 		if value, present := o.Annotations[key]; present {
 			annotations[key] = value
 		}

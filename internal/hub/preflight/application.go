@@ -25,7 +25,7 @@ func (c *Checker) checkWatched(node *hub.Node, a *hub.Application, setting strin
 }
 
 func (c *Checker) watches(setting, namespace string) bool {
-	if listed, isStated := c.settings[setting]; isStated || c.Fleet.ArgoCDSettings != nil {
+	if listed := c.Settings.Get(setting); listed != "" || c.Fleet.ArgoCDSettings != nil {
 		return argocd.ListsNamespace(strings.Split(listed, ","), namespace)
 	}
 	// Nothing states the setting, and a project that admits the namespace shows that the hub has it.
@@ -53,9 +53,7 @@ func (c *Checker) checkDestination(a *hub.Application, p *problems) {
 func (c *Checker) checkNameLength(a *hub.Application, p *problems) {
 	const longestLabelValue = 63
 	instance := argocd.InstanceName(a.Name, a.Namespace, c.Fleet.Namespace)
-	method := c.settings[argocd.TrackingMethodKey]
-	tracksByLabel := method == "label" || method == "" && !argocd.AnnotationTracking.In(c.Fleet.ArgoCD)
-	if tracksByLabel && len(instance) > longestLabelValue && a.NameIsKnown() {
+	if c.Settings.TrackingLabel() != "" && len(instance) > longestLabelValue && a.NameIsKnown() {
 		p.add(a, finding.LongApplicationName, [2]string{a.Name}, a.Locate("metadata", "name"),
 			"the name %s has %d characters, and the tracking label takes %d", instance, len(instance), longestLabelValue).
 			Hint("shorten it; or, if the hub tracks by annotation, copy %s to argocdSettings", argocd.TrackingMethodKey)

@@ -1,6 +1,7 @@
 package preflight
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/credential"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/hub"
 )
@@ -19,14 +21,17 @@ func checkConfig(cluster *hub.Cluster, p *problems) {
 	switch entry := cluster.Entry; {
 	case cluster.Origin.Kind == hub.FromRoster && entry.Patch == nil:
 		lacksCA = entry.Auth.AWS != nil && entry.Auth.Kubeconfig == nil && !entry.TLS.CA.IsSet() && !entry.TLS.Insecure
-	case cluster.Config.IsKnown() && cluster.Config.Text != "" && !isPlaceholder(cluster.Config.Text):
-		var config argocd.ClusterConfig
-		if err := json.Unmarshal([]byte(cluster.Config.Text), &config); err != nil {
+	default:
+		config, isKnown, err := decodeConfig(cluster)
+		if err != nil {
 			p.add(nil, finding.UndecodableConfig, [2]string{cluster.Key}, locateConfig(cluster),
 				"Argo CD cannot decode the config of cluster %s: %s", cluster.Key, DecodingProblem(err)).
 				Hint("fix it before it reaches the hub: one such config can stop every ApplicationSet")
+		}
+		if !isKnown {
 			return
 		}
+		checkTLS(cluster, config.TLS, p)
 		lacksCA = config.AWS != nil && len(config.TLS.CAData) == 0 && !config.TLS.Insecure
 	}
 	// Another address may be a proxy with a public certificate.
@@ -38,9 +43,36 @@ func checkConfig(cluster *hub.Cluster, p *problems) {
 	}
 }
 
-// isPlaceholder reports a value that SOPS has encrypted, or that a plugin or envsubst fills in later.
-func isPlaceholder(text string) bool {
-	return slices.ContainsFunc([]string{"ENC[", "<path:", "${", "{{"}, func(mark string) bool { return strings.Contains(text, mark) })
+// checkTLS has the roster's own rules. Argo CD ignores TLS settings at the in-cluster address.
+func checkTLS(cluster *hub.Cluster, tls argocd.TLSConfig, p *problems) {
+	key, at := [2]string{cluster.Key}, func() diag.Position { return locateConfig(cluster) }
+	_, isCertificate := credential.Certificate(string(tls.CAData))
+	switch {
+	case cluster.IsHub() || len(tls.CAData) == 0:
+	case tls.Insecure:
+		p.add(nil, finding.CAWithInsecure, key, at(), "the config of cluster %s has both insecure and caData", cluster.Key).
+			Hint("Argo CD's client rejects this combination: remove insecure")
+	case !isCertificate && !bytes.Contains(tls.CAData, []byte(filledIn)):
+		p.add(nil, finding.InvalidCertificate, key, at(), "the caData of cluster %s is not a certificate", cluster.Key).
+			Hint("write base64 of the whole PEM, from BEGIN CERTIFICATE to END CERTIFICATE")
+	}
+}
+
+// checkAddress is for a hand-written registration. The generator has checked the roster's.
+func (c *Checker) checkAddress(cluster *hub.Cluster, p *problems) {
+	if cluster.Entry != nil || cluster.Origin.Kind == hub.FromElsewhere {
+		return
+	}
+	server := cluster.Server.Text
+	if cluster.Server.IsKnown() && !placeholder.MatchString(server) && !argocd.IsServer(server) {
+		p.add(nil, finding.InvalidURL, [2]string{cluster.Key}, cluster.Locate("metadata", "name"),
+			"the server of cluster %s is not a URL", cluster.Key).Hint("write it like https://host:port")
+	}
+	other, _ := c.Registry.Find(hub.Destination{Name: cluster.Name})
+	if other != nil && other != cluster && cluster.Name.Text != "" && other.Name.Text == cluster.Name.Text && !placeholder.MatchString(cluster.Name.Text) {
+		p.add(nil, finding.DuplicateName, [2]string{cluster.Name.Text}, cluster.Locate("metadata", "name"),
+			"two clusters are named %q", cluster.Name.Text).Hint("a destination with that name is ambiguous: rename one")
+	}
 }
 
 // DecodingProblem says why a cluster's config cannot be decoded, without quoting any of it.

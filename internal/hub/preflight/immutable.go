@@ -165,21 +165,3 @@ func Immutable(a *hub.Application, r hub.Placed, path string) Problem {
 		Hint("keep the old value, or give the resource a new name; with client-side apply, Force=true on it would delete it and create it again")
 	return p.list()[0]
 }
-
-// Ignores reports whether an Application leaves a field of a resource out of what it applies. That takes both an
-// entry of ignoreDifferences and the sync option that makes a sync respect it.
-func Ignores(a *hub.Application, resource hub.ResourceKey, path string) bool {
-	if !slices.Contains(a.Spec().SyncPolicy.SyncOptions, "RespectIgnoreDifferences=true") {
-		return false
-	}
-	field := path[strings.LastIndex(path, ".")+1:]
-	namesField := func(path string) bool { return strings.HasSuffix(strings.TrimRight(path, "[]?"), field) }
-	return slices.ContainsFunc(object.Get[[]any](a.Object, "spec", "ignoreDifferences"), func(entry any) bool {
-		covers := func(key, value string) bool {
-			return slices.Contains([]string{"", "*", value}, object.Get[string](entry, key))
-		}
-		paths := slices.Concat(object.Strings(entry, "jsonPointers"), object.Strings(entry, "jqPathExpressions"))
-		isForResource := covers("kind", resource.Kind) && covers("name", resource.Name) && covers("namespace", resource.Namespace)
-		return isForResource && slices.ContainsFunc(paths, namesField)
-	})
-}

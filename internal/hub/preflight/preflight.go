@@ -3,14 +3,12 @@
 package preflight
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
-	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 )
@@ -18,12 +16,14 @@ import (
 // Hub is one evaluated revision.
 type Hub struct {
 	Fleet           *fleet.Fleet
+	Settings        *argocd.Settings
 	Registry        *hub.Registry
 	Applications    []*hub.Application // sorted by name
 	ApplicationSets []*hub.ApplicationSet
 	Projects        []*hub.Project
 	// Resources are all that the roots and the rendered Applications put on the hub itself.
 	Resources []hub.Placed
+	Roots     []*hub.Resource // those that no Application has applied
 	// MayHaveMore is set if a source that may hold Argo CD's own objects could not be rendered.
 	MayHaveMore bool
 	// IsDefaultRevision reports whether a source follows its repository's default branch.
@@ -65,6 +65,7 @@ func (p *problems) doubt(isDoubtful bool) { p.all[len(p.all)-1].Doubtful = isDou
 func (p *problems) list() []Problem {
 	for i := range p.all {
 		p.all[i].Finding = p.found[i]
+		p.all[i].Finding.Severity = diag.Warning // also under a rule that is an error in a roster
 	}
 	return p.all
 }
@@ -72,34 +73,27 @@ func (p *problems) list() []Problem {
 // Checker runs the checks. It is safe for concurrent use.
 type Checker struct {
 	Hub
-	settings argocd.Settings
 	projects map[string]*project
 	// otherInstances are the namespaces of the hub in which another Argo CD runs.
 	otherInstances map[string]bool
 }
 
-// New reads the hub's settings and projects.
+// New reads the hub's projects.
 func New(h Hub) *Checker {
-	c := &Checker{Hub: h, settings: argocd.Settings{}, otherInstances: map[string]bool{}}
-	c.readSettings()
+	c := &Checker{Hub: h, otherInstances: map[string]bool{}}
+	c.findOtherInstances()
 	c.readProjects()
 	return c
 }
 
-// readSettings starts from Argo CD's ConfigMaps, where the tree holds them. The roster's argocdSettings win.
-func (c *Checker) readSettings() {
+func (c *Checker) findOtherInstances() {
 	for _, r := range c.Resources {
-		isSettings := r.GroupKind == hub.GroupKind{Kind: "ConfigMap"} && (r.Name == "argocd-cm" || r.Name == "argocd-cmd-params-cm")
+		isSettings := r.GroupKind == configMap && (r.Name == argocd.ConfigMap || r.Name == argocd.ParamsConfigMap)
 		isOperatorInstance := r.GroupKind == hub.GroupKind{Group: argocd.Group, Kind: "ArgoCD"}
-		switch {
-		case (isSettings || isOperatorInstance) && r.Key.Namespace != c.Fleet.Namespace:
+		if (isSettings || isOperatorInstance) && r.Key.Namespace != c.Fleet.Namespace {
 			c.otherInstances[r.Key.Namespace] = true
-		case isSettings:
-			maps.Copy(c.settings, object.Texts(r.Object(), "data"))
 		}
 	}
-	maps.Copy(c.settings, c.Fleet.ArgoCDSettings)
-
 	// The OpenShift GitOps operator starts an Argo CD there by itself, so no manifest shows it.
 	const operatorNamespace = "openshift-gitops"
 	if c.Fleet.ArgoCDSettings == nil && c.Fleet.Namespace != operatorNamespace {
@@ -107,20 +101,19 @@ func (c *Checker) readSettings() {
 	}
 }
 
-// Settings are the hub's, from the roster and from Argo CD's ConfigMaps in the tree.
-func (c *Checker) Settings() argocd.Settings { return c.settings }
-
 // Declared runs the checks that need no render.
 func (c *Checker) Declared() []Problem {
 	var p problems
 	for _, cluster := range c.Registry.Clusters {
 		checkConfig(cluster, &p)
+		c.checkAddress(cluster, &p)
 	}
 	for _, set := range c.ApplicationSets {
 		c.checkWatched(&set.Node, nil, argocd.ApplicationSetNamespacesKey, &p)
 	}
 	c.checkRollouts(&p)
 	c.checkTakenNames(&p)
+	c.checkClaimedRoots(&p)
 	c.checkOwnApplications(&p)
 	return slices.Concat(p.list(), slices.Concat(parallel.Map(c.Applications, c.declaredBy)...))
 }

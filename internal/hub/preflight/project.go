@@ -69,7 +69,8 @@ func (c *Checker) addScopedRepositories() {
 		if !r.MayRegisterCluster() || !bytes.Contains(r.JSON, []byte(fleet.TypeLabel+`":"repository"`)) {
 			continue
 		}
-		scope, url := hub.SecretValue(r.Object(), "project"), hub.SecretValue(r.Object(), "url")
+		_, value := hub.SecretOf(r.Object())
+		scope, url := value("project"), value("url")
 		if !url.IsKnown() {
 			url.Text = "*"
 		}
@@ -84,7 +85,7 @@ func (c *Checker) addGlobalProjects() {
 		ProjectName   string               `json:"projectName"`
 		LabelSelector metav1.LabelSelector `json:"labelSelector"`
 	}
-	_ = yaml.Unmarshal([]byte(c.settings[argocd.GlobalProjectsKey]), &globals) // Argo CD ignores a malformed list too
+	_ = yaml.Unmarshal([]byte(c.Settings.Get(argocd.GlobalProjectsKey)), &globals) // Argo CD ignores a malformed list too
 	for _, global := range globals {
 		selector, err := metav1.LabelSelectorAsSelector(&global.LabelSelector)
 		if err != nil || c.projects[global.ProjectName] == nil {
@@ -101,7 +102,7 @@ func (c *Checker) addGlobalProjects() {
 // guessGlobalProjects is for a hub whose settings are not stated. A project with "global" in its name is then taken
 // to be a global project of all the others.
 func (c *Checker) guessGlobalProjects() {
-	if len(c.settings) > 0 || c.Fleet.ArgoCDSettings != nil {
+	if c.Settings.KnowsConfig || c.Settings.KnowsParams {
 		return
 	}
 	for _, global := range c.Projects {

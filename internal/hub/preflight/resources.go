@@ -9,6 +9,7 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
@@ -17,8 +18,6 @@ type Rendered struct {
 	Application *hub.Application
 	Resources   []*hub.Resource
 	Files       []string // that the render reads
-	// HadResources is set in a diff, for an Application that loses some. Automated sync refuses to prune them all.
-	HadResources bool
 }
 
 // isPlaceholder reports a source that is empty on purpose: a chart without templates, or a kustomization that
@@ -64,9 +63,7 @@ func (c *Checker) restrictions(a *hub.Application) (r restrictions) {
 func (c *Checker) CheckResources(r Rendered) []Problem {
 	var p problems
 	a := r.Application
-	if len(r.Resources) == 0 && (r.HadResources || !r.isPlaceholder()) {
-		checkEmpty(a, &p)
-	}
+	checkCopies(r, &p)
 	if !c.Restricts(a) || c.otherInstances[a.Namespace] {
 		return p.list()
 	}
@@ -78,13 +75,48 @@ func (c *Checker) CheckResources(r Rendered) []Problem {
 	return p.list()
 }
 
-func checkEmpty(a *hub.Application, p *problems) {
+// CheckEmpty reports a source that renders nothing, unless it looks meant to.
+func CheckEmpty(r Rendered) []Problem {
+	if len(r.Resources) > 0 || r.isPlaceholder() {
+		return nil
+	}
+	return Empty(r.Application)
+}
+
+// Empty is the problem of an Application that renders nothing. Automated sync refuses to prune all that it had.
+func Empty(a *hub.Application) []Problem {
+	var p problems
 	spec := a.Spec()
 	if automated := spec.SyncPolicy.Automated; len(spec.AllSources()) == 0 || automated != nil && automated.AllowEmpty {
-		return
+		return nil
 	}
 	p.add(a, finding.EmptySource, [2]string{a.Name}, a.Locate(append(spec.SourcePath(0), "path")...), "Application %s renders nothing", a.Name).
 		Hint("check the path, directory.recurse and the values; if it is meant to be empty, set syncPolicy.automated.allowEmpty")
+	return p.list()
+}
+
+// checkCopies reports a resource that one source declares twice, differently. A later source may override an earlier one.
+func checkCopies(r Rendered, p *problems) {
+	type inSource struct {
+		hub.ResourceKey
+		source int
+	}
+	a, first := r.Application, make(map[inSource]*hub.Resource, len(r.Resources))
+	for _, resource := range r.Resources {
+		key := inSource{resource.ResourceKey, resource.Source}
+		key.Namespace = cmp.Or(key.Namespace, a.Destination.Namespace.Text)
+		switch other := first[key]; {
+		case resource.Role != argocd.Ordinary || resource.HasGeneratedName:
+		case other == nil:
+			first[key] = resource
+		case !object.Equal(other.WithoutNamespace(), resource.WithoutNamespace()):
+			// A new cluster gets the ApplicationSet's old problem, and not a new one.
+			owner := cmp.Or(a.ApplicationSetName(), a.Name)
+			p.add(a, finding.RepeatedResource, [2]string{owner, resource.Kind + "/" + resource.Name}, locateResource(a, hub.Placed{Resource: resource}),
+				"Application %s has two different copies of %s", a.Name, key.Describe()).
+				Also(locateResource(a, hub.Placed{Resource: other})).Hint("Argo CD applies only the last: rename or remove one")
+		}
+	}
 }
 
 // Shared finds the resources that two of the Applications sync. Each pair of Applications is one problem.

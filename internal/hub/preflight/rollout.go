@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -31,7 +32,7 @@ type Step struct {
 
 // Rollouts returns the rollout of each ApplicationSet that has one.
 func (c *Checker) Rollouts() []*Rollout {
-	if c.settings[argocd.ProgressiveSyncsKey] == "false" {
+	if strings.EqualFold(c.Settings.Get(argocd.ProgressiveSyncsKey), "false") {
 		return nil
 	}
 	var all []*Rollout

@@ -23,7 +23,7 @@ func (p *sourcePreparation) gatherDirectory() {
 	}
 	found := p.from.directories.Get(keyOf(p.folder, settings), func() gathered[directory.Request] {
 		found := gather(p.from.repository, func(fsys fs.FS, _ *inputs) (directory.Request, error) {
-			return directory.Prepare(fsys, p.folder, settings)
+			return directory.Prepare(fsys, p.folder, settings, p.server.config.Version)
 		})
 		key := newKey() // without the files that are marked to be skipped
 		for _, file := range found.value.Files {

@@ -41,7 +41,7 @@ func (s *Server) run(ctx context.Context, step step, seed gotmpl.Seed) ([]Docume
 			from = position(rendered.File, rendered.Line)
 		}
 		for _, data := range objects {
-			documents = append(documents, Document{JSON: data, From: from})
+			documents = append(documents, Document{JSON: data, From: from, Source: step.source})
 		}
 	}
 	return documents, nil

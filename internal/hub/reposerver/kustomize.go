@@ -20,7 +20,7 @@ func (p *sourcePreparation) gatherKustomize(ctx context.Context) {
 	input := kustomize.Input{
 		Path: p.folder, Edits: p.kustomizeEdits(), Decoder: server.config.Kustomizations,
 		Helm:         helm.VersionIn(server.config.Version),
-		BuildOptions: server.config.Settings[argocd.KustomizeBuildOptionsKey], OptionsUnknown: server.config.Settings == nil,
+		BuildOptions: server.config.BuildOptions, OptionsUnknown: server.config.BuildOptionsAreUnknown,
 	}
 	prepare := func(ctx context.Context) gathered[kustomize.Request] {
 		return gather(from, func(fsys fs.FS, record *inputs) (kustomize.Request, error) {
@@ -86,7 +86,7 @@ func (p *sourcePreparation) kustomizeEdits() argocd.Kustomize {
 	if edits.CommonAnnotationsEnvsubst {
 		edits.CommonAnnotations = p.expandValues(edits.CommonAnnotations)
 	}
-	if strings.Contains(p.server.config.Settings[argocd.KustomizeBuildOptionsKey], "--enable-helm") { // nothing else reads them
+	if strings.Contains(p.server.config.BuildOptions, "--enable-helm") { // nothing else reads them
 		edits.KubeVersion = cmp.Or(edits.KubeVersion, helm.WithPatchNumber(p.request.KubeVersion))
 		if len(edits.APIVersions) == 0 {
 			edits.APIVersions = p.request.APIVersions

@@ -32,9 +32,10 @@ type Config struct {
 	// WithTagPrefix returns the revision that a git source with a tagPrefix names.
 	WithTagPrefix func(ctx context.Context, url, prefix, revision string) (string, error)
 
-	Version   fleet.Version   // of Argo CD
-	Namespace string          // where Argo CD runs
-	Settings  argocd.Settings // nil if they are not known
+	Version                fleet.Version // of Argo CD
+	Namespace              string        // where Argo CD runs
+	BuildOptions           string        // of Kustomize
+	BuildOptionsAreUnknown bool
 }
 
 // Server renders sources. It is safe for concurrent use, and loads each chart once.
@@ -145,8 +146,9 @@ type Result struct {
 
 // Document is one object, with an apiVersion and a kind.
 type Document struct {
-	JSON []byte        // with sorted keys, so that equal objects have equal bytes
-	From diag.Position // a file of the current revision, or zero
+	JSON   []byte        // with sorted keys, so that equal objects have equal bytes
+	From   diag.Position // a file of the current revision, or zero
+	Source int           // an index into Request.Sources
 }
 
 // Render runs a job in the workers. Each call renders it again.

@@ -61,12 +61,13 @@ func (v *valuesPreparation) add(override helm.Override, digest Key, from origin)
 }
 
 func (v *valuesPreparation) addValueFiles(ctx context.Context, settings argocd.Helm) {
+	isPattern := func(at place) bool { return at.isPattern() && argocd.ValueFilePatterns.In(v.server.config.Version) }
 	// A file that is named keeps its own place, even if an earlier pattern matches it.
 	places := make([]place, len(settings.ValueFiles))
 	named := map[place]bool{}
 	for i, written := range settings.ValueFiles {
 		places[i] = v.locate(ctx, written, "helm", "valueFiles", strconv.Itoa(i))
-		if !places[i].isPattern() {
+		if !isPattern(places[i]) {
 			places[i] = v.resolve(places[i])
 			named[places[i]] = true
 		}
@@ -75,7 +76,7 @@ func (v *valuesPreparation) addValueFiles(ctx context.Context, settings argocd.H
 	for i, at := range places {
 		field := []string{"helm", "valueFiles", strconv.Itoa(i)}
 		files := []place{at}
-		if at.isPattern() {
+		if isPattern(at) {
 			matches, err := v.glob(at)
 			if err == nil && len(matches) == 0 && !settings.IgnoreMissingValueFiles {
 				failure := failuref("the pattern %s matches no values file", settings.ValueFiles[i])

@@ -3,6 +3,7 @@ package tree
 import (
 	"context"
 
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
@@ -59,7 +60,9 @@ func Applied(all []Rendered) object.Stream {
 	var stream object.Stream
 	for _, rendered := range all {
 		for _, placed := range hub.Place(rendered.Resources, rendered.Application.Destination.Namespace.Text) {
-			stream = append(stream, placed.Applied)
+			if placed.Role != argocd.Skipped {
+				stream = append(stream, placed.Applied)
+			}
 		}
 	}
 	return stream

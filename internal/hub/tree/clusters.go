@@ -31,9 +31,9 @@ func (w *walk) register(found []*hub.Cluster) {
 			others[i], differs = cluster, true
 		}
 	}
-	w.Registry, w.otherView = hub.NewRegistry(clusters), nil
+	w.Registry, w.otherView = hub.NewRegistry(w.options.secrets.complete(clusters)), nil
 	if differs {
-		w.otherView = hub.NewRegistry(others)
+		w.otherView = hub.NewRegistry(w.options.secrets.complete(others))
 	}
 }
 

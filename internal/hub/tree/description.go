@@ -46,6 +46,7 @@ func (c Change) DescriptionEdits() []string {
 		"argocdVersion":  base.ArgoCD == head.ArgoCD && base.ArgoCDIsStated == head.ArgoCDIsStated,
 		"argocdSettings": maps.Equal(base.ArgoCDSettings, head.ArgoCDSettings) && (base.ArgoCDSettings == nil) == (head.ArgoCDSettings == nil),
 		"protect":        slices.Equal(base.Protect, head.Protect),
+		"syncDelay":      base.SyncDelay == head.SyncDelay,
 		"namespace":      base.Namespace == head.Namespace || c.emitsObjects(),
 		"clusters":       sameUnmanaged(onlyDescribed(base, head), onlyDescribed(head, base)) && sameCapabilities(base, head),
 	}
@@ -151,6 +152,7 @@ func (c Change) describedBy(other, r *Revision) *Revision {
 func takeSettings(f, from *fleet.Fleet) {
 	f.Roots, f.NotDeployed, f.Protect = from.Roots, from.NotDeployed, from.Protect
 	f.Repository, f.ArgoCDSettings = from.Repository, from.ArgoCDSettings
+	f.SyncDelay = from.SyncDelay
 	f.ArgoCD, f.ArgoCDIsStated = from.ArgoCD, from.ArgoCDIsStated
 }
 

@@ -29,6 +29,8 @@ type Options struct {
 
 	// AlsoListed comes from the other side of a diff. Its files count as if the roster listed them, if they exist.
 	AlsoListed []string
+
+	secrets *liveSecrets // set by OnLiveHub
 }
 
 // Evaluate works out what is on the hub. It renders the roster's charts, and the sources of the Applications
@@ -37,7 +39,21 @@ func (r *Revision) Evaluate(ctx context.Context, options Options) error {
 	if r.Fleet == nil {
 		return nil
 	}
-	r.found, r.Hub = nil, Hub{Registry: hub.NewRegistry(nil)}
+	if err := r.evaluate(ctx, options, argocd.Installation{}); err != nil {
+		return err
+	}
+	// Argo CD's settings decide how the tree is rendered, and are often in the tree themselves.
+	inTree := r.installation()
+	settings := argocd.NewSettings(r.Fleet, inTree)
+	if !settings.RendersLike(r.Settings) {
+		return r.evaluate(ctx, options, inTree)
+	}
+	r.Settings = settings
+	return nil
+}
+
+func (r *Revision) evaluate(ctx context.Context, options Options, inTree argocd.Installation) error {
+	r.found, r.Hub = nil, emptyHub(r.Fleet, inTree)
 	defer r.finishFindings()
 	r.connect(ctx, options)
 	r.jobs.Clear()
@@ -68,7 +84,8 @@ func (r *Revision) connect(ctx context.Context, options Options) {
 	}
 	r.server = reposerver.New(reposerver.Config{
 		Repositories: r.resolver, Downloads: downloads, Workers: r.Session.Workers, Version: r.Fleet.ArgoCD,
-		Namespace: r.Fleet.Namespace, Settings: r.Settings(), WithTagPrefix: r.resolver.WithTagPrefix,
+		Namespace: r.Fleet.Namespace, WithTagPrefix: r.resolver.WithTagPrefix,
+		BuildOptions: r.Settings.Get(argocd.KustomizeBuildOptionsKey), BuildOptionsAreUnknown: !r.Settings.KnowsConfig,
 		Kustomizations: &r.Session.kustomizations,
 	})
 }
@@ -119,12 +136,18 @@ func (w *walk) refuse(cause string) {
 }
 
 // OnHub reports whether an Application deploys to the cluster that Argo CD runs in.
-func (r *Revision) OnHub(a *hub.Application) bool {
-	cluster := r.Registry.DeploysTo(a)
+func (r *Revision) OnHub(a *hub.Application) bool { return r.IsHub(r.Registry.DeploysTo(a)) }
+
+// IsHub reports whether Argo CD runs in a cluster, which may be nil or of another revision.
+func (r *Revision) IsHub(cluster *hub.Cluster) bool {
 	if cluster == nil || cluster.IsHub() {
 		return cluster != nil
 	}
-	return cluster.Entry != nil && cluster.Entry.Purpose == "platform" && cluster.Entry == argocd.OwnCluster(r.Fleet)
+	if cluster.Entry == nil || cluster.Entry.Purpose != "platform" {
+		return false
+	}
+	own := argocd.OwnCluster(r.Fleet)
+	return own != nil && own.Name == cluster.Entry.Name
 }
 
 // RemoteURLs lists every repository, registry and file elsewhere that the revision uses. It downloads the sources,
@@ -134,7 +157,7 @@ func (r *Revision) RemoteURLs(ctx context.Context) []string {
 		return nil
 	}
 	ofApplications := parallel.Map(r.Applications, func(a *hub.Application) []string {
-		job, err := r.server.Prepare(ctx, r.request(a, a.Spec()))
+		job, err := r.server.Prepare(ctx, r.request(a, nil))
 		if err != nil {
 			return nil
 		}

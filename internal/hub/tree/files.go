@@ -65,13 +65,13 @@ func (w *walk) readStatic() error {
 }
 
 func (w *walk) checkDuplicateSets() {
-	seen := map[hub.ID]*member{}
+	seen := map[hub.ID]*Member{}
 	for _, m := range w.static {
 		first := seen[m.ID]
 		switch {
 		case first == nil:
 			seen[m.ID] = m
-		case m.applicationSet != nil && m.Name != "" && m.Origin.Kind == hub.FromFile && first.Origin.Kind != hub.FromRoot:
+		case m.ApplicationSet != nil && m.Name != "" && m.Origin.Kind == hub.FromFile && first.Origin.Kind != hub.FromRoot:
 			w.found.Add(finding.DuplicateSetName, m.Locate("metadata", "name"), "two ApplicationSets are named %q", m.Name).
 				Also(first.Locate("metadata", "name")).Hint("rename one, or leave one out of existingApplicationSets")
 		}

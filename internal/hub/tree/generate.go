@@ -22,29 +22,29 @@ func (w *walk) generate() ([]*hub.Application, error) {
 }
 
 func (w *walk) generateFor(clusters *hub.Registry) ([]*hub.Application, error) {
-	members := lists.Filter(w.members, func(m *member) bool { return m.applicationSet != nil })
-	results, err := finding.Collect(members, new(finding.List), func(m *member, _ *finding.List) (*appset.Result, error) {
-		if known := w.generated[generation{m.applicationSet, clusters}]; known != nil {
+	members := lists.Filter(w.members, func(m *Member) bool { return m.ApplicationSet != nil })
+	results, err := finding.Collect(members, new(finding.List), func(m *Member, _ *finding.List) (*appset.Result, error) {
+		if known := w.generated[generation{m.ApplicationSet, clusters}]; known != nil {
 			return known, nil
 		}
 		if w.isRefused(m) {
 			return &appset.Result{Failed: true}, nil
 		}
-		return w.Controller(clusters).Evaluate(w.ctx, m.applicationSet)
+		return w.Controller(clusters).Evaluate(w.ctx, m.ApplicationSet)
 	})
 	if err != nil {
 		return nil, err
 	}
 	var applications []*hub.Application
 	for i, result := range results {
-		w.generated[generation{members[i].applicationSet, clusters}] = result
+		w.generated[generation{members[i].ApplicationSet, clusters}] = result
 		applications = append(applications, result.Applications...)
 	}
 	return applications, nil
 }
 
 // isRefused reports an ApplicationSet that the API server would not take. It drops an unknown key, and takes the rest.
-func (w *walk) isRefused(m *member) bool {
+func (w *walk) isRefused(m *Member) bool {
 	return diag.HasErrors(lists.Filter(m.problems, func(f diag.Finding) bool { return !finding.UnknownKey.Is(f) }))
 }
 
@@ -75,7 +75,7 @@ func (w *walk) reportApplicationSets() {
 	for _, set := range w.ApplicationSets {
 		result := w.generated[generation{set, w.Registry}]
 		set.Failed, set.Selections = result.Failed, result.Selections
-		set.SelectsNoCluster = slices.ContainsFunc(result.Unselected, func(at diag.Position) bool {
+		set.SelectsNoCluster = w.options.secrets == nil && slices.ContainsFunc(result.Unselected, func(at diag.Position) bool {
 			var found finding.List
 			found.Add(finding.EmptySelector, at, "the selector matches no cluster")
 			return len(source.Finish(w.Repository.FS, found)) > 0

@@ -19,10 +19,10 @@ func (w *walk) checkLabelRules() {
 	for _, m := range w.members {
 		switch {
 		case m.Origin.Kind == hub.FromRoster || m.Origin.Kind == hub.FromElsewhere:
-		case m.applicationSet != nil:
-			rules.CheckTests(labelrule.TestsOf(object.Get[object.Object](m.applicationSet.Object, "spec")), m.Origin.Locator, &w.found)
-		case m.cluster != nil && m.cluster.Entry == nil:
-			rules.CheckCluster(labelsOf(m.cluster), &w.found)
+		case m.ApplicationSet != nil:
+			rules.CheckTests(labelrule.TestsOf(object.Get[object.Object](m.ApplicationSet.Object, "spec")), m.Origin.Locator, &w.found)
+		case m.Cluster != nil && m.Cluster.Entry == nil:
+			rules.CheckCluster(labelsOf(m.Cluster), &w.found)
 		}
 	}
 }
@@ -58,8 +58,8 @@ func (r *Revision) CheckMatches() {
 		}
 	}
 	for _, m := range r.walk.members {
-		if m.applicationSet != nil {
-			valuesFiles = append(valuesFiles, r.GeneratorFiles(m.applicationSet)...)
+		if m.ApplicationSet != nil {
+			valuesFiles = append(valuesFiles, r.GeneratorFiles(m.ApplicationSet)...)
 		}
 		if m.mayHoldHelmValues() {
 			withInlineValues = append(withInlineValues, m.Locate("metadata", "name").File)
@@ -71,9 +71,9 @@ func (r *Revision) CheckMatches() {
 	r.checkNotDeployed()
 }
 
-func (m *member) mayHoldHelmValues() bool {
+func (m *Member) mayHoldHelmValues() bool {
 	spec := object.Get[object.Object](m.object(), "spec")
-	if m.applicationSet != nil {
+	if m.ApplicationSet != nil {
 		spec = object.Get[object.Object](spec, "template", "spec")
 	}
 	return object.Get[any](spec, "source", "helm") != nil || spec["sources"] != nil

@@ -10,7 +10,7 @@ import (
 )
 
 // checkLogins warns of a password or a token in a URL of an Application or an ApplicationSet.
-func (w *walk) checkLogins(m *member) {
+func (w *walk) checkLogins(m *Member) {
 	// Some git hosts put the account's name in the URL. A token is longer.
 	const shortestToken = 20
 	isSecret := func(login string) bool { return strings.Contains(login, ":") || len(login) >= shortestToken }

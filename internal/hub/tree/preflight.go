@@ -15,15 +15,12 @@ import (
 func (r *Revision) Preflight(ctx context.Context) *preflight.Checker {
 	h := preflight.Hub{
 		Fleet: r.Fleet, Registry: r.Registry, Applications: r.Applications, ApplicationSets: r.ApplicationSets, Projects: r.Projects,
-		Resources: hub.Place(r.Roots.Resources, r.Fleet.Namespace), MayHaveMore: r.Roots.Unknown != nil || r.walk.options.NoRender,
+		Settings: r.Settings, Resources: r.HubResources(), Roots: r.Roots.Resources, MayHaveMore: r.Roots.Unknown != nil || r.walk.options.NoRender,
 		IsDefaultRevision: r.followsDefaultBranch,
 		IsOwnPlugin:       func(spec argocd.ApplicationSpec) bool { return r.ownPlugin(ctx, spec) != nil },
 	}
 	for _, a := range r.Applications {
 		render := r.walk.renders[a]
-		if render != nil {
-			h.Resources = append(h.Resources, hub.Place(render.Resources, a.Destination.Namespace.Text)...)
-		}
 		isUnknown := a.Opaque && a.GeneratedFor == nil || render != nil && !render.HasResources() && r.MayHoldHubObjects(a)
 		h.MayHaveMore = h.MayHaveMore || isUnknown
 	}
@@ -70,7 +67,10 @@ func (r *Revision) CheckSyncs(ctx context.Context, all []Rendered) {
 	for _, each := range all {
 		failing[each.Application] = each.Failure != nil
 	}
-	problems = slices.Concat(problems, slices.Concat(parallel.Map(known, checker.CheckResources)...), checker.Shared(known))
+	ofResources := parallel.Map(known, func(r preflight.Rendered) []preflight.Problem {
+		return append(preflight.CheckEmpty(r), checker.CheckResources(r)...)
+	})
+	problems = slices.Concat(problems, slices.Concat(ofResources...), checker.Shared(known))
 	for _, p := range problems {
 		repeatsFailure := failing[p.Application] && finding.RevisionConflict.Is(p.Finding)
 		if !repeatsFailure && !p.Doubtful {

@@ -31,9 +31,6 @@ func (r *Revision) Produced(ctx context.Context) (files, folders []string, err e
 // Jobs returns the job of each Application. It does not gather again what has been gathered already.
 func (r *Revision) Jobs(ctx context.Context, applications []*hub.Application) ([]*Job, error) {
 	return finding.Collect(applications, new(finding.List), func(a *hub.Application, _ *finding.List) (*Job, error) {
-		if job, isKnown := r.jobs.Load(a); isKnown {
-			return job.(*Job), nil
-		}
 		return r.Prepare(ctx, a)
 	})
 }

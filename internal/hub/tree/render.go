@@ -93,14 +93,22 @@ func (r *Revision) Render(ctx context.Context, a *hub.Application) (*Render, err
 
 // Prepare gathers what rendering an Application from this revision's files takes.
 func (r *Revision) Prepare(ctx context.Context, a *hub.Application) (*Job, error) {
-	job, err := r.prepare(ctx, a)
+	return r.PrepareFor(ctx, a, nil)
+}
+
+// PrepareFor is Prepare for a destination that this revision may not have. The cluster may be nil.
+func (r *Revision) PrepareFor(ctx context.Context, a *hub.Application, cluster *hub.Cluster) (*Job, error) {
+	if job, isKnown := r.jobs.Load(a); isKnown {
+		return job.(*Job), nil
+	}
+	job, err := r.prepare(ctx, a, cluster)
 	if err == nil {
 		r.jobs.Store(a, job)
 	}
 	return job, err
 }
 
-func (r *Revision) prepare(ctx context.Context, a *hub.Application) (*Job, error) {
+func (r *Revision) prepare(ctx context.Context, a *hub.Application, cluster *hub.Cluster) (*Job, error) {
 	spec := a.Spec()
 	if plugin := r.ownPlugin(ctx, spec); plugin != nil {
 		return r.prepareOwn(a, plugin), nil
@@ -108,7 +116,7 @@ func (r *Revision) prepare(ctx context.Context, a *hub.Application) (*Job, error
 	if len(spec.AllSources()) == 0 {
 		return &Job{run: func(context.Context, bool) (*Render, error) { return &Render{}, nil }}, nil
 	}
-	prepared, err := r.server.Prepare(ctx, r.request(a, spec))
+	prepared, err := r.server.Prepare(ctx, r.request(a, cluster))
 	if err != nil {
 		return nil, err
 	}
@@ -135,13 +143,14 @@ func (r *Revision) prepare(ctx context.Context, a *hub.Application) (*Job, error
 	}, nil
 }
 
-func (r *Revision) request(a *hub.Application, spec argocd.ApplicationSpec) reposerver.Request {
+func (r *Revision) request(a *hub.Application, otherwise *hub.Cluster) reposerver.Request {
+	spec := a.Spec()
 	request := reposerver.Request{
 		Name: a.Name, Namespace: a.Namespace, Project: cmp.Or(spec.Project, argocd.DefaultProject),
 		Sources: spec.AllSources(), MultipleSources: spec.Hydrator == nil && len(spec.Sources) > 0,
 		DestinationNamespace: a.Destination.Namespace.Text,
 	}
-	if cluster := r.Registry.DeploysTo(a); cluster != nil && cluster.Entry != nil {
+	if cluster := cmp.Or(r.Registry.DeploysTo(a), otherwise); cluster != nil && cluster.Entry != nil {
 		entry := cmp.Or(r.capabilities[cluster.Entry.Name], cluster.Entry)
 		request.KubeVersion, request.APIVersions = entry.KubeVersion, entry.APIVersions
 	}
@@ -161,7 +170,9 @@ func newFinishedRender(result *reposerver.Result, err error) finishedRender {
 	}
 	finished := finishedRender{problem: result.Problem}
 	for _, document := range result.Documents {
-		finished.resources = append(finished.resources, hub.NewResource(document.JSON, document.From))
+		resource := hub.NewResource(document.JSON, document.From)
+		resource.Source = document.Source
+		finished.resources = append(finished.resources, resource)
 	}
 	return finished
 }

@@ -41,7 +41,7 @@ type Revision struct {
 	rosterFindings []diag.Finding // without the one that there is nothing to generate
 	adopted        []*hub.Cluster // the unmanaged clusters of the roster that Adopt was given
 	found          finding.List
-	walk           *walk // of the last call of Evaluate, which Refresh continues
+	walk           *walk // of the last call of Evaluate
 	resolver       *revisions.Resolver
 	server         *reposerver.Server
 	rendered       sync.Map // the key of each job that has run, to its resources
@@ -51,6 +51,7 @@ type Revision struct {
 
 // Hub is the objects that one revision puts on the hub.
 type Hub struct {
+	Settings        *argocd.Settings
 	Registry        *hub.Registry
 	ApplicationSets []*hub.ApplicationSet
 	Applications    []*hub.Application // sorted by name
@@ -61,9 +62,8 @@ type Hub struct {
 	RootSources []*hub.Application // one for each root that is a source
 	Shadowed    []*hub.Resource    // objects under roots that an earlier root declares differently
 
-	SecondRegistrations []SecondRegistration
-	// OtherParents are the Applications that render an object which counts as another's, or as Roster's own.
-	OtherParents map[hub.ID][]hub.ID
+	HasRosterApplication bool // an Application on the hub syncs the roster
+	SecondRegistrations  []SecondRegistration
 	// TreeFindings are the problems of the objects that come out of a render. Findings has them as warnings.
 	TreeFindings finding.List
 }
@@ -83,7 +83,11 @@ func Generate(repository repo.Repository, file string, options generator.Options
 
 // Empty is a revision without a roster.
 func Empty(session *Session) *Revision {
-	return &Revision{Result: &generator.Result{}, Session: session, Hub: Hub{Registry: hub.NewRegistry(nil)}, Roots: &Render{}}
+	return &Revision{Result: &generator.Result{}, Session: session, Hub: emptyHub(&fleet.Fleet{}, argocd.Installation{}), Roots: &Render{}}
+}
+
+func emptyHub(f *fleet.Fleet, inTree argocd.Installation) Hub {
+	return Hub{Settings: argocd.NewSettings(f, inTree), Registry: hub.NewRegistry(nil)}
 }
 
 // IsDefaultBranch reports whether a branch is the repository's default branch, or repository.revision.
@@ -99,14 +103,6 @@ func (r *Revision) RequireManifests() {
 
 // Valid reports whether the roster itself has no error.
 func (r *Revision) Valid() bool { return !diag.HasErrors(r.rosterFindings) }
-
-// Settings are the hub's, as the roster states them. They are nil if it does not.
-func (r *Revision) Settings() argocd.Settings {
-	if r.Fleet == nil {
-		return nil
-	}
-	return r.Fleet.ArgoCDSettings
-}
 
 // UnmaskedFindings returns the findings of Evaluate with their secrets, to compare and never to show.
 func (r *Revision) UnmaskedFindings() []diag.Finding { return r.found }
@@ -126,6 +122,7 @@ func (r *Revision) CheckStable(ctx context.Context) error {
 func (r *Revision) Controller(clusters *hub.Registry) appset.Controller {
 	return appset.Controller{
 		Fleet: r.Fleet, Registry: clusters, Repositories: r.resolver, Workers: r.Session.Workers, OnlyPreviews: r.onlyPreviews(),
+		NewFileGlobbing: r.Settings.IsTrue(argocd.NewFileGlobbingKey),
 	}
 }
 

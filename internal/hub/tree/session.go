@@ -23,6 +23,7 @@ type Session struct {
 	// Seed is what charts are rendered with. Set it before the first render, unless the objects are to be applied.
 	Seed gotmpl.Seed
 
+	checkout       gitfs.Checkout // or ""
 	clone          *revisions.Clone
 	kustomizations kustomize.Decoder
 	renders        parallel.Memo[renderKey, finishedRender]
@@ -40,7 +41,7 @@ func NewSession(root string, workers *worker.Pool, downloads *download.Cache) *S
 	if top, inGit := workspace.Checkout(root); root != "" && inGit && top == root {
 		checkout = gitfs.Checkout(root)
 	}
-	return &Session{Workers: workers, Downloads: downloads, clone: revisions.NewClone(checkout)}
+	return &Session{Workers: workers, Downloads: downloads, checkout: checkout, clone: revisions.NewClone(checkout)}
 }
 
 // Close releases the revisions that were read from git.

@@ -20,25 +20,25 @@ import (
 	"github.com/argocd-roster/roster/internal/hub/appset"
 )
 
-// member is one of Argo CD's own objects, or a cluster's registration. Exactly one of the four is set.
-type member struct {
+// Member is one of Argo CD's own objects, or a cluster's registration. Exactly one of the four is set.
+type Member struct {
 	*hub.Node
-	application    *hub.Application
-	applicationSet *hub.ApplicationSet
-	project        *hub.Project
-	cluster        *hub.Cluster
+	Application    *hub.Application
+	ApplicationSet *hub.ApplicationSet
+	Project        *hub.Project
+	Cluster        *hub.Cluster
 
 	resource *hub.Resource // that it was read from, if it comes out of a render
 	problems finding.List  // against its schema
 }
 
 // object returns an Application's or an ApplicationSet's manifest, and nil for any other member.
-func (m *member) object() object.Object {
+func (m *Member) object() object.Object {
 	switch {
-	case m.application != nil:
-		return m.application.Object
-	case m.applicationSet != nil:
-		return m.applicationSet.Object
+	case m.Application != nil:
+		return m.Application.Object
+	case m.ApplicationSet != nil:
+		return m.ApplicationSet.Object
 	}
 	return nil
 }
@@ -51,8 +51,8 @@ type walk struct {
 
 	rosterClusters []*hub.Cluster
 	rootObjects    map[hub.ResourceKey]*hub.Resource
-	static         []*member          // from the roster, the listed files and the roots
-	rendered       map[hub.ID]*member // from the sources of Applications
+	static         []*Member          // from the roster, the listed files and the roots
+	rendered       map[hub.ID]*Member // from the sources of Applications
 
 	// These keep a round from repeating the work of the last.
 	treeClusters []*hub.Cluster
@@ -60,7 +60,7 @@ type walk struct {
 	generated    map[generation]*appset.Result
 	renders      map[*hub.Application]*Render
 
-	members []*member // of the last round
+	members []*Member // of the last round
 	refused bool      // the tree is past a limit
 }
 
@@ -77,29 +77,29 @@ func newWalk(ctx context.Context, r *Revision, options Options) *walk {
 }
 
 // newMember returns nil for an object that is not part of the hub's model.
-func (w *walk) newMember(obj object.Object, namespace string, origin hub.Origin) *member {
-	m := &member{}
+func (w *walk) newMember(obj object.Object, namespace string, origin hub.Origin) *Member {
+	m := &Member{}
 	switch obj["kind"] {
 	case argocd.KindApplication:
-		m.application = hub.NewApplication(obj, namespace, origin, nil)
-		m.Node = &m.application.Node
+		m.Application = hub.NewApplication(obj, namespace, origin, nil)
+		m.Node = &m.Application.Node
 	case argocd.KindApplicationSet:
-		m.applicationSet = hub.NewApplicationSet(obj, namespace, origin)
-		m.Node = &m.applicationSet.Node
+		m.ApplicationSet = hub.NewApplicationSet(obj, namespace, origin)
+		m.Node = &m.ApplicationSet.Node
 		if origin.Kind != hub.FromRoster { // the generator has checked its own
 			schema.CheckApplicationSet(obj, w.Fleet.ArgoCD, origin.Locator, &m.problems)
 			m.problems = slices.DeleteFunc(m.problems, w.isIgnoredKey)
 			argocd.CheckStandby(w.Fleet, obj, origin.Locator, &m.problems)
 		}
 	case argocd.KindAppProject:
-		m.project = &hub.Project{Node: hub.NewNode(obj, namespace, origin), Object: obj}
-		m.Node = &m.project.Node
+		m.Project = &hub.Project{Node: hub.NewNode(obj, namespace, origin), Object: obj}
+		m.Node = &m.Project.Node
 	default:
-		m.cluster = hub.ClusterFromObject(obj, namespace, origin)
-		if m.cluster == nil || m.cluster.Namespace != w.Fleet.Namespace {
+		m.Cluster = hub.ClusterFromObject(obj, namespace, origin)
+		if m.Cluster == nil || m.Cluster.Namespace != w.Fleet.Namespace {
 			return nil
 		}
-		m.Node = &m.cluster.Node
+		m.Node = &m.Cluster.Node
 	}
 	return m
 }
@@ -116,14 +116,14 @@ func (w *walk) assemble() error {
 	w.ApplicationSets, w.Applications, w.Projects = nil, nil, nil
 	for _, m := range w.members {
 		switch {
-		case m.application != nil:
-			w.Applications = append(w.Applications, m.application)
-		case m.applicationSet != nil:
-			w.ApplicationSets = append(w.ApplicationSets, m.applicationSet)
-		case m.project != nil:
-			w.Projects = append(w.Projects, m.project)
+		case m.Application != nil:
+			w.Applications = append(w.Applications, m.Application)
+		case m.ApplicationSet != nil:
+			w.ApplicationSets = append(w.ApplicationSets, m.ApplicationSet)
+		case m.Project != nil:
+			w.Projects = append(w.Projects, m.Project)
 		default:
-			clusters = append(clusters, m.cluster)
+			clusters = append(clusters, m.Cluster)
 		}
 	}
 	w.register(clusters)
@@ -137,8 +137,8 @@ func (w *walk) assemble() error {
 
 // currentMembers counts each object once. One that a parent renders counts as rendered, even if a file has it
 // too, because the parent keeps overwriting it. Roster's own objects win over both.
-func (w *walk) currentMembers() []*member {
-	var members []*member
+func (w *walk) currentMembers() []*Member {
+	var members []*Member
 	taken := map[hub.ID]bool{}
 	for _, m := range w.static {
 		if rendered := w.rendered[m.ID]; rendered != nil && m.Origin.Kind != hub.FromRoster {
@@ -148,7 +148,7 @@ func (w *walk) currentMembers() []*member {
 			taken[m.ID], members = true, append(members, m)
 		}
 	}
-	byName := func(a, b *member) int {
+	byName := func(a, b *Member) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Kind, b.Kind))
 	}
 	for _, m := range slices.SortedFunc(maps.Values(w.rendered), byName) {
@@ -169,8 +169,7 @@ func (w *walk) renderHubApplications() (changed bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	children := map[hub.ID]*member{}
-	w.OtherParents = map[hub.ID][]hub.ID{}
+	children := map[hub.ID]*Member{}
 	for i, parent := range parents {
 		w.renders[parent] = renders[i]
 		w.addChildren(parent, renders[i], children)
@@ -218,34 +217,60 @@ func (w *walk) renderParent(a *hub.Application) (*Render, error) {
 	return w.Render(w.ctx, a)
 }
 
-func (w *walk) addChildren(parent *hub.Application, render *Render, children map[hub.ID]*member) {
+func (w *walk) addChildren(parent *hub.Application, render *Render, children map[hub.ID]*Member) {
 	for _, placed := range hub.Place(render.Resources, parent.Destination.Namespace.Text) {
 		id := hub.ID{Kind: placed.Kind, Namespace: cmp.Or(placed.Key.Namespace, w.Fleet.Namespace), Name: placed.Name}
-		if !placed.IsArgoCDObject() && !placed.MayRegisterCluster() {
+		if !isHubObject(placed) || children[id] != nil {
 			continue
 		}
-		if children[id] != nil {
-			w.OtherParents[id] = append(w.OtherParents[id], parent.ID)
-			continue
-		}
-		child := w.rendered[id]
-		if child == nil || child.Parent.ID != parent.ID || !bytes.Equal(child.resource.JSON, placed.JSON) {
-			origin := hub.Origin{Kind: hub.FromRender, Locator: w.locatorOf(placed.Resource, parent.Locate("metadata", "name"))}
-			child = w.newMember(placed.Object(), id.Namespace, origin)
-		}
-		if child == nil {
-			continue
-		}
-		child.resource, child.Parent, children[id] = placed.Resource, &parent.Node, child
-		if child.application != nil {
-			child.application.Placeholders = parent.Placeholders
+		if child := w.child(parent, placed); child != nil {
+			child.Parent, children[id] = &parent.Node, child
+			if child.Application != nil {
+				child.Application.Placeholders = parent.Placeholders
+			}
 		}
 	}
+}
+
+// child reads one of a parent's resources, unless the last round has read the same.
+func (w *walk) child(parent *hub.Application, placed hub.Placed) *Member {
+	id := placed.Key.ID()
+	id.Namespace = cmp.Or(id.Namespace, w.Fleet.Namespace)
+	if known := w.rendered[id]; known != nil && known.Parent.ID == parent.ID && bytes.Equal(known.resource.JSON, placed.JSON) {
+		return known
+	}
+	origin := hub.Origin{Kind: hub.FromRender, Locator: w.locatorOf(placed.Resource, parent.Locate("metadata", "name"))}
+	child := w.newMember(placed.Object(), id.Namespace, origin)
+	if child == nil {
+		return nil
+	}
+	child.resource, child.Parent = placed.Resource, &parent.Node
+	if child.Application != nil {
+		child.Application.Placeholders = parent.Placeholders
+	}
+	if child.ApplicationSet != nil {
+		child.ApplicationSet.Failed = w.isRefused(child)
+	}
+	return child
+}
+
+// Child reads a resource that an Application syncs to the hub. It returns nil for one that is no part of the hub's
+// model. The Application may be of another revision.
+func (r *Revision) Child(parent *hub.Application, placed hub.Placed) *Member {
+	if !isHubObject(placed) {
+		return nil
+	}
+	return r.walk.child(parent, placed)
+}
+
+func isHubObject(placed hub.Placed) bool {
+	return placed.IsArgoCDObject() || placed.MayRegisterCluster()
 }
 
 // finish gives Roster's objects their parent, and collects what the last round found.
 func (w *walk) finish() {
 	if parent := w.rosterApplication(); parent != nil {
+		w.HasRosterApplication = true
 		for _, cluster := range w.rosterClusters {
 			if cluster.Origin.Kind == hub.FromRoster {
 				cluster.Parent = &parent.Node
@@ -258,9 +283,6 @@ func (w *walk) finish() {
 		}
 	}
 	for _, m := range w.members {
-		if rendered := w.rendered[m.ID]; rendered != nil && rendered != m {
-			w.OtherParents[m.ID] = append(w.OtherParents[m.ID], rendered.Parent.ID)
-		}
 		w.reportSchemaProblems(m)
 		w.checkLogins(m)
 	}
@@ -269,24 +291,19 @@ func (w *walk) finish() {
 	w.checkLabelRules()
 }
 
-// rosterApplication returns the Application that syncs the roster, or nil. Of several partitions, it prefers one
-// that prunes.
+// rosterApplication returns the first Application that syncs the roster, or nil.
 func (w *walk) rosterApplication() *hub.Application {
-	var found *hub.Application
 	for _, a := range w.Applications {
-		if a.Opaque || !w.OnHub(a) || !w.SyncsRoster(w.ctx, a) {
-			continue
-		}
-		if found == nil || !found.Spec().SyncPolicy.Prunes() && a.Spec().SyncPolicy.Prunes() {
-			found = a
+		if !a.Opaque && w.OnHub(a) && w.SyncsRoster(w.ctx, a) {
+			return a
 		}
 	}
-	return found
+	return nil
 }
 
 // reportSchemaProblems does not let an unknown key under roots stop a run. The API server drops such a key, so the
 // hub runs with it, and in a kustomization's output no comment could silence it.
-func (w *walk) reportSchemaProblems(m *member) {
+func (w *walk) reportSchemaProblems(m *Member) {
 	for _, problem := range m.problems {
 		if m.Origin.Kind == hub.FromRoot && finding.UnknownKey.Is(problem) {
 			w.TreeFindings = append(w.TreeFindings, problem)

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
 )
@@ -51,7 +52,7 @@ func (c Checkout) MergeBase(ctx context.Context, ref string) (tip, base string, 
 	switch {
 	case err == nil:
 		return tip, base, nil
-	case c.isShallow(ctx):
+	case c.IsShallow(ctx):
 		return "", "", fmt.Errorf("this clone is shallow, and ends before HEAD meets %s; run %s", ref, deepen)
 	}
 	return "", "", fmt.Errorf("HEAD and %s have no commit in common; pass a branch that HEAD was started from, or a folder", ref)
@@ -68,15 +69,40 @@ func (c Checkout) hintForMissing(ctx context.Context, ref string) string {
 	if strings.ContainsAny(ref, "~^@:") || looksLikeHash {
 		hint = "run `git fetch origin`"
 	}
-	if c.isShallow(ctx) {
+	if c.IsShallow(ctx) {
 		hint += ". This clone is shallow, so also run " + deepen
 	}
 	return hint
 }
 
-func (c Checkout) isShallow(ctx context.Context) bool {
+// IsShallow reports a clone that lacks the earlier history.
+func (c Checkout) IsShallow(ctx context.Context) bool {
 	answer, _ := c.git(ctx, "rev-parse", "--is-shallow-repository") // it only chooses between two hints
 	return answer == "true"
+}
+
+// IsAncestorOfHead reports whether HEAD is a commit, or comes after it. The checkout may be "".
+func (c Checkout) IsAncestorOfHead(ctx context.Context, commit string) bool {
+	if c == "" || commit == "" {
+		return false
+	}
+	_, err := c.git(ctx, "merge-base", "--is-ancestor", "--end-of-options", commit, "HEAD")
+	return err == nil
+}
+
+// CommitTime returns when a commit was made.
+func (c Checkout) CommitTime(ctx context.Context, commit string) (time.Time, error) {
+	out, err := c.git(ctx, "rev-list", "--max-count=1", "--timestamp", commit)
+	var seconds int64
+	if err == nil {
+		_, err = fmt.Sscan(out, &seconds)
+	}
+	return time.Unix(seconds, 0), err
+}
+
+// CommitAt returns the commit at which a branch was at some time, or "" if the clone has none that is so old.
+func (c Checkout) CommitAt(ctx context.Context, tip string, at time.Time) (string, error) {
+	return c.git(ctx, "rev-list", "--first-parent", "--max-count=1", fmt.Sprintf("--min-age=%d", at.Unix()), tip)
 }
 
 // Ancestors lists the commits before one on its own branch, newest first.

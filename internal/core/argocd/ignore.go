@@ -1,0 +1,140 @@
+package argocd
+
+import (
+	"context"
+	"encoding/json"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/itchyny/gojq"
+
+	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/object"
+)
+
+// IgnoredFields is an entry of ignoreDifferences, or of an ApplicationSet's ignoreApplicationDifferences.
+type IgnoredFields struct {
+	Group             string   `json:"group"`
+	Kind              string   `json:"kind"`
+	Name              string   `json:"name"`
+	Namespace         string   `json:"namespace"`
+	JSONPointers      []string `json:"jsonPointers"`
+	JQPathExpressions []string `json:"jqPathExpressions"`
+}
+
+// IsFor reports whether an entry of ignoreDifferences applies to a resource.
+func (f IgnoredFields) IsFor(group, kind, namespace, name string) bool {
+	return matchesGlob(f.Group, group) && matchesGlob(f.Kind, kind) &&
+		(f.Name == "" || f.Name == name) && (f.Namespace == "" || f.Namespace == namespace)
+}
+
+// keepQuery removes the ignored paths from the new object, and then copies in those of the old one.
+var keepQuery = sync.OnceValue(func() *gojq.Code {
+	query, _ := gojq.Parse(`. as [$old, $new, $inOld, $inNew] |
+		reduce $inOld[] as $p ($new | delpaths($inNew - $inOld); setpath($p; $old | getpath($p)))`)
+	code, _ := gojq.Compile(query)
+	return code
+})
+
+// KeepIgnored returns the new version of an object with the old one's values in the ignored fields.
+func KeepIgnored(ignored []IgnoredFields, old, updated object.Object) object.Object {
+	if len(ignored) == 0 {
+		return updated
+	}
+	before, after := forJQ(old), forJQ(updated)
+	inOld, inNew := ignoredPaths(ignored, before), ignoredPaths(ignored, after)
+	if len(inOld)+len(inNew) == 0 {
+		return updated
+	}
+	result, _ := keepQuery().Run([]any{before, after, inOld, inNew}).Next()
+	data, err := json.Marshal(result)
+	if _, failed := result.(error); failed || err != nil {
+		return updated
+	}
+	return object.Decode(data)
+}
+
+// forJQ converts the numbers to a type that gojq takes.
+func forJQ(obj object.Object) (value any) {
+	_ = object.Into(obj, &value) // it was decoded from YAML or JSON
+	return value
+}
+
+// ignoredPaths returns the paths of the ignored fields that an object has.
+func ignoredPaths(ignored []IgnoredFields, value any) []any {
+	paths := []any{}
+	for _, fields := range ignored {
+		for _, pointer := range fields.JSONPointers {
+			if path := resolvePointer(pointer, value); path != nil {
+				paths = append(paths, path)
+			}
+		}
+		for _, expression := range fields.JQPathExpressions {
+			paths = append(paths, jqPaths(expression, value)...)
+		}
+	}
+	return paths
+}
+
+var unescapePointer = strings.NewReplacer("~1", "/", "~0", "~")
+
+// resolvePointer returns nil if the value lacks that field.
+func resolvePointer(pointer string, value any) (path []any) {
+	for _, part := range strings.Split(pointer, "/")[1:] {
+		items, isList := value.([]any)
+		if index, err := strconv.Atoi(part); isList && err == nil && index >= 0 && index < len(items) {
+			path, value = append(path, index), items[index]
+			continue
+		}
+		key := unescapePointer.Replace(part)
+		path, value = append(path, key), object.Get[any](value, key)
+		if value == nil {
+			return nil
+		}
+	}
+	return path
+}
+
+// jqPaths returns none for an expression that fails, as Argo CD then ignores nothing.
+func jqPaths(expression string, value any) (paths []any) {
+	query, err := gojq.Parse("path((" + expression + ") | values)")
+	if err != nil {
+		return nil
+	}
+	results := query.RunWithContext(newStepLimit(), value)
+	for result, hasMore := results.Next(); hasMore; result, hasMore = results.Next() {
+		if _, failed := result.(error); failed {
+			return nil
+		}
+		paths = append(paths, result)
+	}
+	return paths
+}
+
+// stepLimit is a context that ends after a number of steps, and not of seconds, so that the result is the same on
+// every machine. gojq asks for Done once in each step.
+type stepLimit struct {
+	context.Context
+	cancel context.CancelFunc
+	steps  int
+}
+
+func newStepLimit() *stepLimit {
+	l := &stepLimit{}
+	l.Context, l.cancel = context.WithCancel(context.Background())
+	return l
+}
+
+func (l *stepLimit) Done() <-chan struct{} {
+	l.steps++
+	if l.steps > limit.JQSteps {
+		l.cancel()
+	}
+	return l.Context.Done()
+}
+
+// IgnoresAnyOf reports whether any field of an object is ignored.
+func IgnoresAnyOf(ignored []IgnoredFields, obj object.Object) bool {
+	return len(ignored) > 0 && len(ignoredPaths(ignored, forJQ(obj))) > 0
+}

@@ -1,0 +1,234 @@
+package reconcile
+
+import (
+	"bytes"
+	"slices"
+	"sync"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/preflight"
+)
+
+// apply compares what an Application has on one cluster with its source, and rules on each resource. The first source
+// is nil for an Application that has nothing there.
+func (r *run) apply(from, to *Source, own policy) []Event {
+	edits, arriving, leaving := r.match(from, to)
+	wanted := slices.Clone(arriving)
+	for _, e := range edits {
+		wanted = append(wanted, e.after)
+	}
+	p := newPruning(own, to, wanted, leaving)
+	others := sync.OnceValue(func() (all []pruning) {
+		for _, other := range r.otherPolicies(to.application, own.settings) {
+			all = append(all, newPruning(other, to, wanted, leaving))
+		}
+		return all
+	})
+	var changes, atAnySync []Event
+	for _, placed := range arriving {
+		changes = append(changes, p.creation(placed))
+		if deletion := p.arrives(placed); deletion.deletes() {
+			existing := to.event(placed).with(deletion)
+			existing.IsInternal = true
+			atAnySync = append(atAnySync, existing)
+		}
+	}
+	for _, e := range edits {
+		change, isChange := r.update(p, from, e)
+		switch {
+		case isChange:
+			changes = append(changes, change)
+		case change.Loses():
+			atAnySync = append(atAnySync, change)
+		}
+	}
+	for _, placed := range leaving {
+		gone := from.event(placed)
+		gone.IsInternal = gone.IsInternal || from.isRoster && to.isRoster
+		gone.yields, gone.orphans = true, p.has("PrunePropagationPolicy=orphan")
+		decided := p.leaves(placed)
+		changes = append(changes, gone.with(decided))
+		if decided.deletes() {
+			continue
+		}
+		for _, other := range others() {
+			if otherwise := other.leaves(placed); otherwise.deletes() {
+				changes = append(changes, gone.with(otherwise).unless(other.unless))
+			}
+		}
+	}
+	isRequested := to.application.Object["operation"] != nil
+	if isRequested || slices.ContainsFunc(changes, startsSync) {
+		return append(changes, atAnySync...)
+	}
+	return changes
+}
+
+// startsSync is false for a change that Argo CD does not apply.
+func startsSync(e Event) bool { return e.Loses() || e.Action == Keep || e.Reason == "" }
+
+// match pairs the resources on the cluster with those in the source.
+func (r *run) match(from, to *Source) (edits []edit, arriving, leaving []hub.Placed) {
+	if from == nil {
+		return nil, to.placed(nil), nil
+	}
+	// The CRDs of both count, so that a resource keeps its identity when its CRD comes or goes.
+	edits, arriving, leaving = pair(from.tracked(r.start.Settings, to.Render().Resources), to.placed(from.Render().Resources))
+	if !mayLeaveOnlyNamespace(arriving, leaving) {
+		return edits, arriving, leaving
+	}
+	definitions := slices.Concat(from.Render().Resources, to.Render().Resources)
+	for _, neighbour := range r.residentsOf(from.Address) {
+		definitions = append(definitions, neighbour.Render().Resources...)
+	}
+	return pair(from.tracked(r.start.Settings, definitions), to.placed(definitions))
+}
+
+// mayLeaveOnlyNamespace reports a custom resource with a new namespace, which is no change if its kind is cluster-scoped.
+func mayLeaveOnlyNamespace(arriving, leaving []hub.Placed) bool {
+	names := map[hub.ResourceKey]bool{}
+	for _, placed := range leaving {
+		names[hub.ResourceKey{GroupKind: placed.GroupKind, Name: placed.Name}] = !placed.IsBuiltIn()
+	}
+	return slices.ContainsFunc(arriving, func(placed hub.Placed) bool {
+		return names[hub.ResourceKey{GroupKind: placed.GroupKind, Name: placed.Name}]
+	})
+}
+
+func pair(olds, news []hub.Placed) (edits []edit, arriving, leaving []hub.Placed) {
+	unmatched := make(map[hub.ResourceKey][]hub.Placed, len(olds)) // several only where names are generated
+	for _, old := range olds {
+		unmatched[old.Key] = append(unmatched[old.Key], old)
+	}
+	for _, placed := range news {
+		if candidates := unmatched[placed.Key]; len(candidates) > 0 {
+			edits, unmatched[placed.Key] = append(edits, edit{before: candidates[0], after: placed}), candidates[1:]
+		} else {
+			arriving = append(arriving, placed)
+		}
+	}
+	for _, old := range olds {
+		leaving, unmatched[old.Key] = append(leaving, unmatched[old.Key]...), nil
+	}
+	return edits, arriving, leaving
+}
+
+func (p pruning) creation(placed hub.Placed) Event {
+	e := p.to.event(placed)
+	e.Action, e.Reason, e.Before, e.After = Create, p.whyNotApplied(placed), Manifest{}, e.Before
+	return e
+}
+
+// whyNotApplied returns "" for a resource that a sync applies.
+func (p pruning) whyNotApplied(r hub.Placed) Reason {
+	switch {
+	case p.excludes(r, p.to.Location):
+		return KindExcluded
+	case r.Role == argocd.Skipped:
+		return SyncSkips
+	}
+	return ""
+}
+
+// update returns the event for a resource that stays in the source. Where that is no change, it happens only if
+// something else starts a sync.
+func (r *run) update(p pruning, from *Source, e edit) (_ Event, isChange bool) {
+	if e.before.Emitted && e.after.Emitted {
+		return Event{}, false
+	}
+	isEdited := !bytes.Equal(e.before.JSON, e.after.JSON) && r.differ(e.before.Resource, e.after.Resource)
+	event := p.to.event(e.after)
+	event.Action, event.Before, event.After = Update, Manifest{e.before.Resource, from}, event.Before
+	event.Reason = p.whyNotApplied(e.after)
+	if isEdited && event.Reason == "" {
+		e.differs, e.immutableField = p.compare(e)
+		if !e.differs {
+			event.Reason = DifferenceIgnored
+		}
+	}
+	event.ImmutableField = e.immutableField
+	decided := p.stays(e)
+	// A Job that is a hook is meant to run again, and would be a row in every report.
+	isNoise := e.before.IsHook() && !r.protects(e.before.Resource)
+	if decided.action != 0 && !isNoise {
+		return event.with(decided), isEdited
+	}
+	if from.Render().HasChart && r.protects(e.before.Resource) && p.leaves(e.before).deletes() && r.hasRandomName(event.After) {
+		return event.with(destroy(RandomName)), true
+	}
+	isNewlyExcluded := event.Reason == KindExcluded && !r.start.Settings.Excludes(e.after.Group, e.after.Kind, from.Address.Server)
+	return event, isEdited || isNewlyExcluded
+}
+
+// differ is exact, since both sides are rendered with one seed. Many clusters get the same render.
+func (r *run) differ(before, after *hub.Resource) bool {
+	return r.differences.Get([2]*hub.Resource{before, after}, func() bool {
+		return !object.Equal(before.WithoutNamespace(), after.WithoutNamespace())
+	})
+}
+
+// compare reports whether an edit changes more than the ignored fields, and names an immutable field that it changes.
+func (p pruning) compare(e edit) (differs bool, immutableField string) {
+	ignored := ignoredBy(p.to.application, p.settings, e.after.Key)
+	mayBeImmutable := e.after.Role == argocd.Ordinary && preflight.HasImmutableFields(e.after.GroupKind)
+	if e.after.IsHook() || len(ignored) == 0 && !mayBeImmutable {
+		return true, ""
+	}
+	before, after := e.before.WithoutNamespace(), e.after.WithoutNamespace()
+	compared := argocd.KeepIgnored(ignored, before, after)
+	if object.Equal(before, compared) {
+		return false, ""
+	}
+	if p.has(argocd.RespectIgnoreDifferences) {
+		after = compared
+	}
+	if mayBeImmutable {
+		immutableField = preflight.ChangedImmutableField(e.after.GroupKind, before, after)
+	}
+	return true, immutableField
+}
+
+// hasRandomName reports a resource of a chart that each sync replaces, although one seed gives it one name.
+func (r *run) hasRandomName(m Manifest) bool {
+	again, err := m.Again(r.ctx)
+	r.fail(err)
+	return again == nil
+}
+
+func (r *run) protects(resource *hub.Resource) bool {
+	return resource.IsProtected(r.head.Fleet.Protect)
+}
+
+// adoptions turns a creation into an update where another Application leaves that object behind, as after a rename
+// under preserveResourcesOnDeletion. It returns the new events.
+func (p *pass) adoptions() (adopted []*Event) {
+	left := map[Place]*Event{}
+	for _, e := range p.events {
+		if e.Action == Keep && e.Before.Resource != nil && !e.IsInternal {
+			left[e.Place] = e
+		}
+	}
+	replaced := map[*Event]bool{}
+	for _, created := range p.events {
+		old := left[created.Place]
+		if old == nil || created.Action != Create {
+			continue
+		}
+		to := created.After.Source
+		before, after := hub.Placed{Key: old.ResourceKey, Resource: old.Before.Resource}, hub.Placed{Key: old.ResourceKey, Resource: created.After.Resource}
+		own := pruning{policy: p.policyOf(to.application, p.head.Settings), to: to}
+		// The new tracking annotation is an edit.
+		e := edit{before: before, after: after, differs: true}
+		_, e.immutableField = own.compare(e)
+		update := *created
+		update.Action, update.Before, update.ImmutableField = Update, old.Before, e.immutableField
+		if decided := own.stays(e); decided.deletes() && (!before.IsHook() || p.protects(before.Resource)) {
+			update = update.with(decided)
+		}
+		adopted, replaced[old], replaced[created] = append(adopted, &update), true, true
+	}
+	p.events = slices.DeleteFunc(p.events, func(e *Event) bool { return replaced[e] })
+	return adopted
+}

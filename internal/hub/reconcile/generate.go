@@ -1,0 +1,184 @@
+package reconcile
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/appset"
+)
+
+type generationKey struct {
+	set         *hub.ApplicationSet
+	clusters    *hub.Registry
+	newGlobbing bool
+}
+
+// generation is what one version of an ApplicationSet generates for one set of clusters, from the head's files.
+type generation struct {
+	generationKey
+	applications []*hub.Application
+	byID         map[hub.ID]*hub.Application
+	// A failing ApplicationSet changes nothing. A failure for some clusters lasts only until those have changed.
+	failed   bool
+	failsFor map[string]bool
+	// hasUnknown is set if the names of some Applications are unknown, and hasNewUnknown if the start knew them all.
+	hasUnknown, hasNewUnknown bool
+}
+
+// generateAll runs each version of each ApplicationSet over each set of clusters.
+func (p *pass) generateAll() (events []*Event) {
+	var keys []generationKey
+	var settings []*argocd.Settings
+	for _, h := range p.order {
+		for _, v := range p.of(h) {
+			for _, clusters := range p.registries {
+				for _, s := range p.settings {
+					if v.set != nil && !v.set.Failed && !p.isAsAtStart(h, v, clusters, s) {
+						keys, settings = append(keys, generationKey{v.set, clusters, s.IsTrue(argocd.NewFileGlobbingKey)}), append(settings, s)
+					}
+				}
+			}
+		}
+	}
+	p.owned = p.ownedApplications()
+	for i, g := range parallel.Map(keys, p.generate) {
+		if g.failed && (p.isEnd() || len(g.failsFor) == 0) {
+			continue
+		}
+		p.writeGenerated(g, settings[i].Policy(g.set.Policy))
+		for _, a := range p.owned[g.set.ID] {
+			events = append(events, p.deleteIfUnwanted(a, g, settings[i])...)
+		}
+	}
+	return events
+}
+
+// isAsAtStart reports a generation on the way that has the same input as at the start, and so the same result.
+func (p *pass) isAsAtStart(h *history, v version, clusters *hub.Registry, settings *argocd.Settings) bool {
+	hasSameInput := v == h.first && clusters == p.startClusters && settings.Equal(p.start.Settings)
+	isAlsoLast := p.isEnd() || v == p.end.last(h) && clusters == p.lastClusters()
+	return hasSameInput && !isAlsoLast && !v.set.HasGenerator("git")
+}
+
+// ownedApplications returns the Applications that each ApplicationSet has at the start, or creates only on the way.
+func (p *pass) ownedApplications() map[hub.ID][]*hub.Application {
+	owned := map[hub.ID][]*hub.Application{}
+	for _, h := range p.order {
+		a := h.start.application
+		if a == nil && !p.isEnd() {
+			a = cmp.Or(p.of(h)...).application
+		}
+		if a != nil && a.ApplicationSet != nil {
+			owned[a.ApplicationSet.ID] = append(owned[a.ApplicationSet.ID], a)
+		}
+	}
+	return owned
+}
+
+func (r *run) generate(key generationKey) *generation {
+	return r.generations.Get(key, func() *generation {
+		g := &generation{generationKey: key, failsFor: map[string]bool{}}
+		controller := r.head.Controller(key.clusters)
+		isHeads := key.set == r.objects[key.set.ID].inHead.set && key.clusters == r.head.Registry && key.newGlobbing == controller.NewFileGlobbing
+		if isHeads {
+			g.applications = r.generatedBy()[key.set]
+		} else {
+			controller.NewFileGlobbing = key.newGlobbing
+			result, err := controller.Generate(r.ctx, key.set)
+			r.fail(err)
+			result = cmp.Or(result, &appset.Result{Failed: true})
+			g.applications, g.failed = result.Applications, result.Failed
+			for cluster := range result.FailsFor {
+				g.failsFor[cluster.Key] = true
+			}
+		}
+		g.byID = make(map[hub.ID]*hub.Application, len(g.applications))
+		for _, a := range g.applications {
+			g.byID[a.ID] = a
+			g.hasUnknown = g.hasUnknown || !a.NameIsKnown()
+			g.hasNewUnknown = g.hasNewUnknown || a.Opaque && (r.objects[a.ID] == nil || !r.objects[a.ID].start.exists())
+		}
+		return g
+	})
+}
+
+func (p *pass) writeGenerated(g *generation, allowed argocd.ApplicationsSync) {
+	ignoresAny := g.set.IgnoresApplicationFields()
+	for _, a := range g.applications {
+		h := p.historyOf(a.ID)
+		old := h.start.application
+		switch {
+		case a.Invalid:
+		case old != nil && !allowed.Updates():
+			p.write(h.first)
+		case old != nil && ignoresAny:
+			p.write(version{application: keepIgnored(ignoredByApplicationSet(a), old, a)})
+		default:
+			p.write(version{application: a})
+		}
+	}
+}
+
+// ignoredByApplicationSet returns the fields of an Application that its ApplicationSet does not update.
+func ignoredByApplicationSet(a *hub.Application) (ignored []argocd.IgnoredFields) {
+	if !a.ApplicationSet.IgnoresApplicationFields() {
+		return nil
+	}
+	spec := a.ApplicationSet.Object["spec"]
+	_ = object.Into(object.Get[any](spec, "ignoreApplicationDifferences"), &ignored) // the schema check reports a wrong type
+	for _, key := range object.Strings(spec, "preservedFields", "annotations") {
+		ignored = append(ignored, argocd.IgnoredFields{JSONPointers: []string{"/metadata/annotations/" + strings.ReplaceAll(key, "/", "~1")}})
+	}
+	return lists.Filter(ignored, func(f argocd.IgnoredFields) bool { return f.Name == "" || f.Name == a.Name })
+}
+
+// deleteIfUnwanted returns the deletion of an Application that a generation does not have.
+func (p *pass) deleteIfUnwanted(a *hub.Application, g *generation, settings *argocd.Settings) []*Event {
+	decided := p.isUnwanted(a, g)
+	if !decided.deletes() {
+		return nil
+	}
+	e := deletionOf(a.ID, decided, nil)
+	e.yields = true
+	e.isUnreachable = g.clusters.DeploysTo(a) == nil && p.start.Clusters.DeploysTo(a) != nil
+	if cluster := a.GeneratedFor; cluster != nil && g.clusters.Get(cluster.Key) == nil && p.lastClusters().Get(cluster.Key) != nil {
+		e.By, e.Doubt = p.unregistered[cluster.Key], ClusterSecretReplaced
+	}
+	if !p.isEnd() {
+		e.Doubt = cmp.Or(e.Doubt, DeletedInBetween)
+	}
+	switch {
+	case settings.Policy(g.set.Policy).Deletes():
+		return []*Event{e}
+	case !settings.KnowsParams: // a controller with a policy of its own ignores applicationsSync
+		e.Unless = hub.PolicyUnstated
+		return []*Event{e}
+	}
+	return nil
+}
+
+// isUnwanted rules on an Application that an ApplicationSet owns.
+func (p *pass) isUnwanted(a *hub.Application, g *generation) ruling {
+	wanted := g.byID[a.ID]
+	isOnlyLive := a.Origin.Kind == hub.FromElsewhere
+	switch {
+	case a.GeneratedFor != nil && g.failsFor[a.GeneratedFor.Key]:
+		return ruling{}
+	case wanted != nil && wanted.AbsentUnder != 0 && wanted.AbsentUnder != a.AbsentUnder:
+		return risk(RegistrationsDiffer)
+	case wanted != nil && a.Opaque && p.namesMayChange(a, g):
+		return risk(NamesMayChange)
+	case wanted != nil, a.AbsentUnder == hub.InRoster && !p.isEnd():
+		return ruling{}
+	case a.AbsentUnder != 0:
+		return risk(RegistrationsDiffer)
+	case g.hasNewUnknown || g.hasUnknown && isOnlyLive:
+		return risk(OutcomeUnknown)
+	}
+	return destroy("")
+}

@@ -1,0 +1,174 @@
+package reconcile
+
+import (
+	"math"
+	"slices"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/hub"
+)
+
+// This file has the rules for one resource. docs/diff.md has the same tables.
+
+// pruning is one sync of an Application, with all that decides what it deletes.
+type pruning struct {
+	policy
+	to                 *Source
+	refusesEmptySource bool
+	waitsFrom          *int // the order of the first resource that waits for a confirmation, or nil
+}
+
+// newPruning takes the resources that are in the source, and those that leave it.
+func newPruning(own policy, to *Source, wanted, leaving []hub.Placed) pruning {
+	p := pruning{policy: own, to: to}
+	isResource := func(r hub.Placed) bool { return !r.IsHook() && !p.excludes(r, to.Location) }
+	isEmpty := !to.isRoster && !slices.ContainsFunc(wanted, isResource) && !slices.ContainsFunc(leaving, p.managesNamespace)
+	p.refusesEmptySource = p.guardsEmpty && isEmpty
+	for _, r := range leaving {
+		waits := p.option("Prune", r.Resource) == "confirm" && r.Role == argocd.Ordinary && isResource(r) && p.tracks(r) && !p.managesNamespace(r)
+		if order := p.order(r); waits && (p.waitsFrom == nil || order < *p.waitsFrom) {
+			p.waitsFrom = &order
+		}
+	}
+	return p
+}
+
+// leaves rules on a resource that leaves the source. Its annotations are those of the live object. Delete=false and
+// Helm's resource policy do not stop a prune.
+func (p pruning) leaves(r hub.Placed) ruling {
+	switch {
+	case p.excludes(r, p.to.Location):
+		return keep(KindExcluded)
+	case r.IsHook():
+		return keep(HookNotPruned)
+	case !p.tracks(r):
+		return keep(NeverTracked)
+	case p.managesNamespace(r):
+		return keep(NamespaceManaged)
+	case p.option("Prune", r.Resource) == "false":
+		return keep(PruneDisabled)
+	case !p.prunes:
+		return keep(NoAutomatedPruning)
+	case p.refusesEmptySource:
+		return keep(EmptySourceRefused)
+	case p.option("Prune", r.Resource) == "confirm" || p.waitsFrom != nil && *p.waitsFrom <= p.order(r):
+		return keep(WaitsForConfirmation)
+	case r.Role == argocd.Skipped:
+		return risk(SyncedBeforeSkip)
+	case r.IsLeftover:
+		return destroy(LeftoverPruned)
+	}
+	return destroy(Pruned)
+}
+
+// tracks is false for most CRDs, since Argo CD does not mark those as an Application's.
+func (p pruning) tracks(r hub.Placed) bool {
+	if r.GroupKind != hub.CustomResourceDefinition {
+		return true
+	}
+	if label := p.settings.TrackingLabel(); label != "" {
+		return p.to.isNamed(object.Get[string](r.Object(), "metadata", "labels", label))
+	}
+	return r.Namespace != "" && argocd.AnnotationTracking.In(p.settings.Release)
+}
+
+// managesNamespace reports the destination's Namespace, while managedNamespaceMetadata keeps it among the resources.
+func (p pruning) managesNamespace(r hub.Placed) bool {
+	return r.GroupKind == hub.Namespace && r.Name == p.to.Namespace && p.to.application.Spec().SyncPolicy.ManagedNamespace != nil
+}
+
+// order is lower for a resource that is pruned earlier. Waves are pruned in reverse.
+func (p pruning) order(r hub.Placed) int {
+	if slices.Contains(r.SyncOptions, "PruneLast=true") || p.has("PruneLast=true") {
+		return math.MaxInt
+	}
+	return -r.Wave
+}
+
+// edit is a resource that is on the cluster, and in the source.
+type edit struct {
+	before, after  hub.Placed
+	differs        bool // in a field that is not ignored
+	immutableField string
+}
+
+// stays rules on a resource that stays in the source. It says nothing unless a sync deletes the object.
+func (p pruning) stays(e edit) ruling {
+	own := slices.Concat(e.before.SyncOptions, e.after.SyncOptions) // the live object's options count too
+	// The controller reads Force from the resource alone, and Replace from the Application too.
+	isForced := p.forces || slices.Contains(own, argocd.ForceTrue)
+	isReplaced := slices.Contains(own, argocd.ReplaceTrue) || p.has(argocd.ReplaceTrue)
+	isOnlyUpdated := e.after.GroupKind == hub.Namespace || e.after.GroupKind == hub.CustomResourceDefinition
+	isServerSide := argocd.SyncOption("ServerSideApply", own, p.options) == "true"
+	wasHook := e.before.IsHook()
+	switch {
+	case p.excludes(e.after, p.to.Location) || e.after.Role == argocd.Skipped || e.after.HasGeneratedName:
+		return ruling{}
+	case e.after.Role == argocd.DeleteHook && !wasHook: // it is no longer among what is synced
+		return p.leaves(e.before)
+	case e.after.Role == argocd.SyncHook && !wasHook:
+		return destroy(BecomesHook)
+	case e.after.Role == argocd.SyncHook:
+		return rerunHook(e)
+	case e.after.Role != argocd.Ordinary:
+		return ruling{}
+	case isForced && isReplaced && !isOnlyUpdated && e.differs:
+		return destroy(ForceReplaced)
+	case isForced && isReplaced && !isOnlyUpdated && !p.has(argocd.ApplyOutOfSyncOnly) && !slices.Contains(own, argocd.ApplyOutOfSyncOnly):
+		return risk(ForceReplaced) // a sync applies the unchanged resources too
+	case isForced && !isServerSide && e.immutableField != "":
+		return destroy(ForceRecreated).naming(e.immutableField)
+	}
+	return ruling{}
+}
+
+// rerunHook rules on a hook that the last sync may have left on the cluster.
+func rerunHook(e edit) ruling {
+	isLeft := e.before.Role == argocd.SyncHook && !e.before.IsDeletedAfter
+	if isLeft && (e.after.IsDeletedFirst || e.after.IsDeletedAfter) {
+		return risk(HookRecreated)
+	}
+	return ruling{}
+}
+
+// arrives rules on an object that the Application does not have, and that may be on the cluster all the same.
+func (p pruning) arrives(r hub.Placed) ruling {
+	deletes := r.IsDeletedFirst || r.IsDeletedAfter
+	if r.Role == argocd.SyncHook && deletes && !r.HasGeneratedName && !p.excludes(r, p.to.Location) {
+		return destroy(BecomesHook)
+	}
+	return ruling{}
+}
+
+// finalizes rules on a resource whose Application is deleted with the finalizer. Prune=false does not spare it.
+func (p policy) finalizes(r hub.Placed, s *Source) ruling {
+	switch {
+	case p.excludes(r, s.Location):
+		return keep(KindExcluded)
+	case r.GroupKind == hub.CustomResourceDefinition:
+		return keep(NeverTracked)
+	case r.HelmKeep:
+		return keep(HelmKeeps)
+	case p.option("Delete", r.Resource) == "false":
+		return keep(DeleteDisabled)
+	case r.Role == argocd.Skipped:
+		return risk(SyncedBeforeSkip)
+	}
+	return destroy(ApplicationDeleted)
+}
+
+// finalizeAll rules on each resource. One that waits for a confirmation holds up all the others.
+func (p policy) finalizeAll(resources []hub.Placed, s *Source) []ruling {
+	rulings, waits := make([]ruling, len(resources)), false
+	for i, r := range resources {
+		rulings[i] = p.finalizes(r, s)
+		waits = waits || rulings[i].deletes() && r.Role == argocd.Ordinary && p.option("Delete", r.Resource) == "confirm"
+	}
+	for i := range rulings {
+		if waits && rulings[i].deletes() {
+			rulings[i] = keep(WaitsForConfirmation)
+		}
+	}
+	return rulings
+}

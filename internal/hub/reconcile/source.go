@@ -1,0 +1,209 @@
+package reconcile
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/argocd-roster/roster/generator"
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/tree"
+)
+
+// Location is where an Application's resources are.
+type Location struct {
+	Cluster   string // its name in reports
+	Address   hub.Address
+	Namespace string
+	OnHub     bool
+
+	registered *hub.Cluster // nil if the destination does not resolve
+}
+
+// Source is the resources of one version of an Application, from one revision's files.
+type Source struct {
+	ID hub.ID // of the Application
+	Location
+	// Render renders it, on the first call.
+	Render func() *tree.Render
+
+	application *hub.Application
+	job         *tree.Job // nil for a list of objects that needs no render
+	leftovers   func() []hub.Placed
+	isRoster    bool
+}
+
+type sourceKey struct {
+	application *hub.Application
+	cluster     hub.Address
+	isStart     bool
+}
+
+func locate(revision *tree.Revision, clusters *hub.Registry, a *hub.Application) Location {
+	cluster := clusters.DeploysTo(a)
+	at := Location{Cluster: clusters.ClusterKey(a), Namespace: a.Destination.Namespace.Text, OnHub: revision.IsHub(cluster), registered: cluster}
+	at.Address = hub.Address{Server: at.Cluster}
+	if cluster != nil {
+		at.Address = cluster.Address()
+	}
+	return at
+}
+
+// held returns what an Application has on its cluster at the start. It is nil for a new or an unknown Application.
+func (r *run) held(h *history) *Source {
+	a := h.start.application
+	if a == nil || a.Opaque {
+		return nil
+	}
+	return r.sources.Get(sourceKey{application: a, isStart: true}, func() *Source {
+		s := r.newSource(r.start.revision, a, locate(r.start.revision, r.start.Clusters, a))
+		if actual := r.start.live[a.ID]; actual != nil {
+			s.leftovers = sync.OnceValue(func() []hub.Placed { return r.leftoversOf(s, actual) })
+		}
+		return s
+	})
+}
+
+// target returns what a version of an Application syncs from the head's files. It is nil if that cannot sync, because
+// its cluster is not registered yet, or no longer.
+func (r *run) target(a *hub.Application, clusters *hub.Registry) *Source {
+	at := locate(r.head, clusters, a)
+	isKnownElsewhen := at.registered == nil && cmp.Or(r.start.Clusters.DeploysTo(a), r.head.Registry.DeploysTo(a)) != nil
+	if a.Opaque || isKnownElsewhen {
+		return nil
+	}
+	return r.sources.Get(sourceKey{application: a, cluster: at.Address}, func() *Source { return r.newSource(r.head, a, at) })
+}
+
+func (r *run) newSource(revision *tree.Revision, a *hub.Application, at Location) *Source {
+	s := &Source{ID: a.ID, Location: at, application: a}
+	if at.OnHub && revision.SyncsRoster(r.ctx, a) {
+		// With an invalid partition it syncs nothing, and so prunes nothing, as with the whole roster.
+		part, _ := generator.ParsePartition(revision.RosterPlugin(r.ctx, a).Parameter("partition"))
+		s.Render, s.isRoster = sync.OnceValue(func() *tree.Render { return emitted(revision, part) }), true
+		return s
+	}
+	job, err := revision.PrepareFor(r.ctx, a, at.registered)
+	r.fail(err)
+	s.job = job
+	s.Render = sync.OnceValue(func() *tree.Render {
+		if job == nil {
+			return &tree.Render{}
+		}
+		render, err := job.Render(r.ctx)
+		r.fail(err)
+		return cmp.Or(render, &tree.Render{})
+	})
+	return s
+}
+
+func renderAll(sources []*Source) []*Source {
+	parallel.Map(sources, func(s *Source) *tree.Render { return s.Render() })
+	return sources
+}
+
+// hasSameInput reports whether two sources are sure to render alike, in the same place. Either may be nil.
+func (s *Source) hasSameInput(other *Source) bool {
+	if s == nil || other == nil || s.job == nil || other.job == nil {
+		return false
+	}
+	return s.job.Key == other.job.Key && s.Address == other.Address && s.Namespace == other.Namespace
+}
+
+func (s *Source) isExact() bool { return s.Render().Failure == nil && s.Render().Unknown == nil }
+
+// placed returns the resources with their identities. The given CRDs count beside its own.
+func (s *Source) placed(definitions []*hub.Resource) []hub.Placed {
+	return hub.Place(s.Render().Resources, s.Namespace, definitions...)
+}
+
+// tracked returns the objects on the cluster that belong to the Application once it has synced the source.
+func (s *Source) tracked(settings *argocd.Settings, definitions []*hub.Resource) []hub.Placed {
+	all := s.placed(definitions)
+	if s.leftovers != nil {
+		all = append(all, s.leftovers()...)
+	}
+	namespace := s.ownNamespace(settings)
+	if namespace == nil || slices.ContainsFunc(all, func(p hub.Placed) bool { return p.Key == namespace.ResourceKey }) {
+		return all
+	}
+	return append(all, hub.Placed{Key: namespace.ResourceKey, Resource: namespace, ClusterScoped: true})
+}
+
+// ownNamespace returns the Namespace that the Application creates, if managedNamespaceMetadata makes it track that.
+func (s *Source) ownNamespace(settings *argocd.Settings) *hub.Resource {
+	policy := s.application.Spec().SyncPolicy
+	metadata := policy.ManagedNamespace
+	if metadata == nil || !slices.Contains(policy.SyncOptions, argocd.CreateNamespace) {
+		return nil
+	}
+	owner, _, _ := strings.Cut(metadata.Annotations[argocd.TrackingIDAnnotation], ":")
+	if label := settings.TrackingLabel(); label != "" {
+		owner = metadata.Labels[label]
+	}
+	if !s.isNamed(owner) {
+		return nil
+	}
+	fields := object.Patch(object.From(metadata), object.Object{"name": s.Namespace})
+	return hub.ResourceOf(object.Object{"apiVersion": "v1", "kind": "Namespace", "metadata": fields}, diag.Position{})
+}
+
+// isNamed reports whether a tracking label or annotation names the Application.
+func (s *Source) isNamed(instance string) bool {
+	return instance == s.ID.Name || instance == s.ID.Namespace+"_"+s.ID.Name
+}
+
+// event starts an event about one of the source's resources.
+func (s *Source) event(placed hub.Placed) Event {
+	return Event{
+		Place: Place{s.Address, placed.Key}, Application: s.ID, Before: Manifest{placed.Resource, s},
+		IsInternal: s.ID.Kind == outsideKind && s.ID != rootsID, onHub: s.OnHub,
+	}
+}
+
+// Again returns the same resource from a render with another seed, or nil if that has none.
+func (m Manifest) Again(ctx context.Context) (*hub.Resource, error) {
+	if m.Resource == nil || m.Source.job == nil || !slices.Contains(m.Source.Render().Resources, m.Resource) {
+		return m.Resource, nil
+	}
+	second, err := m.Source.job.RenderAgain(ctx)
+	if err != nil || !second.HasResources() {
+		return m.Resource, err
+	}
+	for _, r := range slices.Backward(second.Resources) { // of two copies, Argo CD applies the last
+		if r.ResourceKey == m.ResourceKey {
+			return r, nil
+		}
+	}
+	return nil, nil
+}
+
+// residentsOf returns what each Application has on a cluster at the start.
+func (r *run) residentsOf(cluster hub.Address) []*Source {
+	return r.residents.Get(cluster, func() []*Source {
+		all := parallel.Map(r.byAddress()[cluster], r.held)
+		for _, outside := range r.outside {
+			if outside.from.Address == cluster {
+				all = append(all, outside.from)
+			}
+		}
+		return renderAll(all)
+	})
+}
+
+func (r *run) indexByAddress() map[hub.Address][]*history {
+	index := map[hub.Address][]*history{}
+	for _, a := range r.start.Applications {
+		if h := r.objects[a.ID]; h != nil && h.start.application == a && !a.Opaque {
+			address := locate(r.start.revision, r.start.Clusters, a).Address
+			index[address] = append(index[address], h)
+		}
+	}
+	return index
+}

@@ -1,0 +1,113 @@
+package plan
+
+import (
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/argocd-roster/roster/internal/core/mask"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/tree"
+)
+
+// addValues fills in the values that a plan shows, without secrets. It is the last step of a comparison: by then the
+// Secrets of both revisions are rendered, and nothing is left that a hidden value could decide.
+func (c *comparison) addValues(p *Plan) {
+	if p.Empty() {
+		return
+	}
+	if err := c.head.RenderSecrets(c.ctx, c.onChangedClusters(p)); err != nil {
+		c.fail(err)
+	}
+	secrets := tree.Secrets(append(revisionsOf(c.Changes), c.base, c.head)...)
+	parallel.Map(p.Resources, func(r *Resource) struct{} {
+		r.Diff = c.patch(r.event, secrets)
+		return struct{}{}
+	})
+	parallel.Map(p.Objects, func(o *Object) struct{} {
+		o.Diff = unifiedDiff(secrets.Objects(o.before, o.after))
+		return struct{}{}
+	})
+	parallel.Map(p.Applications, func(a *Application) struct{} {
+		before, after := secrets.Objects(a.before, a.after)
+		a.Fields = changedFields("", before, after)
+		return struct{}{}
+	})
+	for _, cluster := range p.Clusters {
+		for i, d := range cluster.Details {
+			cluster.Details[i] = maskedDetail(d, secrets)
+		}
+	}
+	for i, b := range p.Broken {
+		p.Broken[i].Finding = secrets.Finding(b.Finding)
+	}
+}
+
+func (p *Plan) maskUnknowns() {
+	if len(p.Unknown) == 0 {
+		return
+	}
+	secrets := tree.Secrets(revisionsOf(p.changes)...)
+	for i, u := range p.Unknown {
+		p.Unknown[i].Detail = secrets.Message(u.Detail)
+	}
+	for i, file := range p.Files {
+		if file.Why == InBlindSpot {
+			p.Files[i].Subject = secrets.Message(file.Subject)
+		}
+	}
+}
+
+// onChangedClusters returns the head's Applications on the clusters for which a plan shows values. Those that did
+// not change have not been rendered, and the values of their Secrets may be among those shown.
+func (c *comparison) onChangedClusters(p *Plan) []*hub.Application {
+	changed := map[string]bool{}
+	for _, r := range p.Resources {
+		changed[r.Cluster] = true
+	}
+	for _, a := range p.Applications {
+		changed[a.Cluster] = changed[a.Cluster] || a.after != nil
+	}
+	for _, b := range p.Broken {
+		changed[b.Cluster] = true
+	}
+	var applications []*hub.Application
+	for _, a := range c.head.Applications {
+		if !a.Opaque && !a.Invalid && changed[c.head.Registry.ClusterKey(a)] {
+			applications = append(applications, a)
+		}
+	}
+	return applications
+}
+
+// unifiedDiff compares two objects as YAML, without file names. Either may be nil.
+func unifiedDiff(before, after object.Object) string {
+	text := func(obj object.Object) string {
+		if obj == nil {
+			return ""
+		}
+		return string(object.AppendYAML(nil, obj))
+	}
+	patch := udiff.Unified("", "", text(before), text(after))
+	return patch[max(0, strings.Index(patch, "@@")):]
+}
+
+// maskedDetail masks the values of a change to a cluster, such as an annotation that holds a token.
+func maskedDetail(d Detail, secrets *mask.Secrets) Detail {
+	version := func(value *string) object.Object {
+		if value == nil {
+			return nil
+		}
+		return object.Object{d.Key: *value}
+	}
+	before, after := secrets.Objects(version(d.From), version(d.To))
+	for _, from := range object.Texts(before) {
+		d.From = &from
+	}
+	for _, to := range object.Texts(after) {
+		d.To = &to
+	}
+	return d
+}

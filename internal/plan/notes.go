@@ -1,0 +1,118 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/reconcile"
+)
+
+func (c *comparison) notes(p *Plan) []Note {
+	notes := slices.Concat(c.clusterNotes(p.Clusters), c.secondCopies(), c.outsideGeneratePaths())
+	if c.Live == nil && c.trace.AddsSafeguard {
+		notes = append(notes, Note{Kind: WaitForHub})
+	}
+	return notes
+}
+
+func (c *comparison) clusterNotes(changes []*Cluster) (notes []Note) {
+	for _, change := range changes {
+		if change.before == nil || change.after == nil || change.before.Entry == nil || change.after.Entry == nil {
+			continue
+		}
+		before, after := change.before.Entry, change.after.Entry
+		if before.Active && !after.Active && slices.Contains(c.head.Fleet.SingleActive, before.Purpose) {
+			notes = append(notes, Note{Kind: NoLongerActive, Subject: before.Name})
+		}
+		if !before.Unmanaged && after.Unmanaged && change.replaced {
+			notes = append(notes, Note{Kind: RegistrationPruned, Subject: before.Name})
+		}
+	}
+	return notes
+}
+
+// secondCopies finds each Helm release that starts under a new name, while the old one goes on running.
+func (c *comparison) secondCopies() (notes []Note) {
+	type chartAt struct {
+		cluster            hub.Address
+		namespace, sources string
+	}
+	keyOf := func(a *hub.Application, at *reconcile.Source) chartAt {
+		key := chartAt{cluster: at.Address, namespace: at.Namespace}
+		for _, from := range a.Spec().AllSources() {
+			key.sources += from.RepoURL + " " + from.Path + " " + from.Chart + " " + from.Plugin.Parameter("chart") + "\n"
+		}
+		return key
+	}
+	left := map[chartAt][]string{}
+	for _, e := range c.trace.Resources {
+		if a := c.applications[e.Application]; a != nil && e.Action == reconcile.Keep && c.protects(e) {
+			left[keyOf(a.Start, a.From)] = a.From.Render().Releases
+		}
+	}
+	for _, a := range c.trace.Applications {
+		if len(left) == 0 || !a.Syncs {
+			continue
+		}
+		old, updated := left[keyOf(a.End, a.To)], a.To.Render().Releases
+		keepsName := a.From != nil && slices.Equal(a.From.Render().Releases, updated)
+		if len(old) > 0 && len(updated) > 0 && !keepsName && !slices.Equal(old, updated) {
+			notes = append(notes, Note{Kind: SecondCopy, Subject: a.Name, From: old[0], To: updated[0], Cluster: a.To.Cluster})
+		}
+	}
+	return notes
+}
+
+// outsideGeneratePaths finds the Applications that Argo CD does not render again, because the change edits no file
+// that their annotation lists.
+func (c *comparison) outsideGeneratePaths() []Note {
+	var names []string
+	for _, a := range c.trace.Applications {
+		if a.Start == nil || a.IsEdited || !a.Syncs || len(c.events[a.ID]) == 0 {
+			continue
+		}
+		var listed []pattern
+		for _, from := range a.End.Spec().AllSources() {
+			listed = append(listed, generatePaths(a.End, from)...)
+		}
+		if len(listed) > 0 && len(c.Files) > 0 && !slices.ContainsFunc(c.Files, func(file File) bool { return anyCovers(listed, file.Path) }) {
+			names = append(names, a.Name)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return []Note{{Kind: OutsideGeneratePaths, Subject: lists.FirstFew(lists.SortedSet(names))}}
+}
+
+// generatePaths returns what an Application's manifest-generate-paths names for one of its sources.
+func generatePaths(a *hub.Application, from argocd.Source) (patterns []pattern) {
+	for written := range strings.SplitSeq(a.Annotation(argocd.GeneratePathsAnnotation), ";") {
+		if written = strings.TrimSpace(written); written != "" {
+			patterns = append(patterns, patternsAt(from.Path, written)...)
+		}
+	}
+	return patterns
+}
+
+func notesOn(files []File) (notes []Note) {
+	var leftOut, rosters []string
+	for _, file := range files {
+		switch {
+		case file.Why == ManifestLeftOut && file.Change == Create:
+			leftOut = append(leftOut, file.Path)
+		case file.Why == ReadByOtherRoster:
+			rosters = append(rosters, file.Subject)
+		}
+	}
+	if len(leftOut) > 0 {
+		notes = append(notes, Note{Kind: NothingDeploys, Subject: lists.FirstFew(leftOut)})
+	}
+	for _, roster := range lists.SortedSet(rosters) {
+		notes = append(notes, Note{Kind: ForOtherRoster, Subject: roster})
+	}
+	return notes
+}

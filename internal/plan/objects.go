@@ -1,0 +1,130 @@
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/argocd-roster/roster/internal/chart"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+)
+
+// Object is a change to one manifest.
+type Object struct {
+	Kind      string
+	Namespace string
+	Name      string
+	Cluster   string // the one that it registers, or is rendered for
+	Chart     string
+	Change    Change
+	Diff      string // unified, without file names and secrets
+
+	before, after object.Object
+}
+
+type objectKey struct{ kind, namespace, name string }
+
+func keyOfObject(obj object.Object) objectKey {
+	return objectKey{object.Get[string](obj, "kind"), object.Get[string](obj, "metadata", "namespace"), object.Get[string](obj, "metadata", "name")}
+}
+
+// compareObjects lists the manifests that differ.
+func compareObjects(before, after []object.Object) []*Object {
+	type versions struct{ before, after object.Object }
+	index := make(map[objectKey]int, len(before))
+	both := make([]versions, len(before))
+	for i, obj := range before {
+		index[keyOfObject(obj)], both[i].before = i, obj
+	}
+	for _, obj := range after {
+		if i, known := index[keyOfObject(obj)]; known && both[i].after == nil {
+			both[i].after = obj
+		} else {
+			both = append(both, versions{after: obj})
+		}
+	}
+	changes := slices.DeleteFunc(parallel.Map(both, func(v versions) *Object {
+		if object.Equal(v.before, v.after) {
+			return nil
+		}
+		key, change := keyOfObject(v.after), Update
+		if v.after == nil {
+			key, change = keyOfObject(v.before), Delete
+		} else if v.before == nil {
+			change = Create
+		}
+		return &Object{Kind: key.kind, Namespace: key.namespace, Name: key.name, Change: change, before: v.before, after: v.after}
+	}), func(o *Object) bool { return o == nil })
+	slices.SortStableFunc(changes, func(a, b *Object) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name)) })
+	return changes
+}
+
+// manifests lists what differs among the objects that Roster emits.
+func (c *comparison) manifests() []*Object {
+	registers := map[objectKey]string{}
+	for _, m := range slices.Concat(c.base.Manifests, c.head.Manifests) {
+		if m.Cluster != nil {
+			registers[objectKey{m.Kind, m.Namespace, m.Name}] = m.Cluster.Name
+		}
+	}
+	changes := compareObjects(c.base.Objects().All(), c.head.Objects().All())
+	for _, o := range changes {
+		o.Cluster = registers[objectKey{o.Kind, o.Namespace, o.Name}]
+	}
+	return changes
+}
+
+// releases lists what differs in each cluster's release of each chart.
+func (c *comparison) releases() []*Object {
+	type releaseKey struct{ chart, cluster string }
+	before, after := map[releaseKey]*chart.Rendered{}, map[releaseKey]*chart.Rendered{}
+	for _, r := range c.base.Releases {
+		before[releaseKey{r.Chart.Name, r.Cluster.Name}] = r
+	}
+	for _, r := range c.head.Releases {
+		after[releaseKey{r.Chart.Name, r.Cluster.Name}] = r
+	}
+	keys := slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after)))
+	slices.SortFunc(keys, func(a, b releaseKey) int {
+		return cmp.Or(cmp.Compare(a.chart, b.chart), cmp.Compare(a.cluster, b.cluster))
+	})
+	return slices.Concat(parallel.Map(slices.Compact(keys), func(key releaseKey) []*Object {
+		changes := c.compareRelease(before[key], after[key])
+		for _, o := range changes {
+			o.Chart, o.Cluster = key.chart, key.cluster
+		}
+		return changes
+	})...)
+}
+
+// compareRelease renders a release again only if it differs, to show which of its values are random.
+func (c *comparison) compareRelease(before, after *chart.Rendered) []*Object {
+	objectsOf := func(release *chart.Rendered) []object.Object {
+		if release == nil {
+			return nil
+		}
+		return release.Objects
+	}
+	changes := compareObjects(objectsOf(before), objectsOf(after))
+	for _, o := range changes {
+		o.before, o.after = object.WithoutUnstable(c.rendersOf(before, o.before), c.rendersOf(after, o.after))
+	}
+	return changes
+}
+
+// rendersOf pairs one of a release's objects with the same object from a second render.
+func (c *comparison) rendersOf(release *chart.Rendered, obj object.Object) object.Renders {
+	renders := object.Renders{First: obj, Second: obj}
+	if obj == nil {
+		return renders
+	}
+	again, err := release.Again(c.ctx)
+	c.fail(err)
+	for _, other := range again {
+		if keyOfObject(other) == keyOfObject(obj) {
+			renders.Second = other
+		}
+	}
+	return renders
+}

@@ -1,0 +1,127 @@
+// Package plan decides what a change comes to: it turns what the reconciler finds into rows and a verdict, and gives
+// every changed file an account, so that a green verdict needs evidence that the change was checked.
+package plan
+
+import (
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/reconcile"
+	"github.com/argocd-roster/roster/internal/hub/tree"
+)
+
+// Change is what happens to an Application, a cluster, an object or a file. Its values are promised to scripts.
+type Change string
+
+// What happens to an Application, an object or a file.
+const (
+	Create Change = "create"
+	Update Change = "update"
+	Delete Change = "delete"
+)
+
+// What happens to a cluster.
+const (
+	Added     Change = "added"
+	Removed   Change = "removed"
+	Renamed   Change = "renamed"
+	Repointed Change = "re-pointed"
+	Changed   Change = "changed"
+)
+
+// Plan is the difference between two revisions.
+type Plan struct {
+	Applications []*Application // worst first
+	Clusters     []*Cluster
+	Objects      []*Object   // of the roster and of its charts
+	Resources    []*Resource // worst first
+	Broken       []Breakage
+	Rollouts     []Rollout
+	Unknown      []hub.Unknown
+	Files        []File
+	Notes        []Note
+	BaseInvalid  bool   // nothing could be compared
+	RosterFile   string // the head's, or else the one that the change deletes
+
+	changes []tree.Change                // under each description of the hub, with the base's last
+	trace   *reconcile.Trace             // of the last of those
+	allowed map[Acknowledgement][]string // the patterns so far
+}
+
+// Application is a change to one Application.
+type Application struct {
+	Name              string
+	Change            Change
+	ApplicationSet    string
+	Parent            string // the ApplicationSet or Application that it comes from, or ""
+	Cluster           string
+	Causes            []Cause
+	reconcile.Outcome      // for its workloads
+	Stays             bool // it is deleted in git, and Argo CD leaves it on the hub
+	Allowed           bool
+	Fields            []Field
+
+	before, after object.Object // of an update that changes fields
+}
+
+// Breakage is something that Argo CD can render or sync in the base, and not in the head.
+type Breakage struct {
+	Application, Cluster string // empty if it is an ApplicationSet or a cluster that breaks
+	ApplicationSet       string // that generates the Application, or ""
+	Finding              diag.Finding
+	Allowed              bool
+}
+
+// Field is one changed value. From or To is empty where the value is absent.
+type Field struct{ Path, From, To string }
+
+// Cause is an edit that bears on an Application.
+type Cause struct {
+	Kind    CauseKind
+	Cluster *Cluster // for ClusterChanged
+	Name    string   // for the others: of the ApplicationSet, the parent or the file
+}
+
+// CauseKind is the kind of an edit. Its values are promised to scripts.
+type CauseKind string
+
+// The kinds of edit.
+const (
+	ClusterChanged        CauseKind = "cluster-changed"
+	LocalClusterChanged   CauseKind = "local-cluster-changed" // a Secret with the in-cluster address came or went
+	ApplicationSetAdded   CauseKind = "applicationset-added"
+	ApplicationSetRemoved CauseKind = "applicationset-removed"
+	ApplicationSetChanged CauseKind = "applicationset-changed"
+	ApplicationSetMoved   CauseKind = "applicationset-moved"    // to another parent
+	ParentChanged         CauseKind = "parent-changed"          // what the parent of a plain Application renders
+	FileChanged           CauseKind = "file-changed"            // that holds a plain Application
+	GeneratorInputChanged CauseKind = "generator-input-changed" // the files or clusters that it reads
+)
+
+// Note is something that the reader should know, and that no single change shows.
+type Note struct {
+	Kind              NoteKind
+	Subject           string
+	Cluster, From, To string // of a SecondCopy
+}
+
+// NoteKind says what a note is about.
+type NoteKind int
+
+// The kinds of note, each with its subject.
+const (
+	FirstImport          NoteKind = iota
+	EarlierBase                   // the commit that stands in for an invalid base
+	BaseHasErrors                 // the first of them
+	RosterMoved                   // none: From and To are its paths
+	WithoutUntracked              // the files that are left out
+	NoLongerActive                // the cluster
+	RegistrationPruned            // the cluster, which becomes unmanaged
+	SecondCopy                    // the Application whose Helm release is renamed
+	HubNotAtBase                  // the first of the objects that differ
+	WaitForHub                    // the change adds a safeguard
+	DescriptionEdited             // the keys of the roster
+	NothingDeploys                // the new manifests
+	OutsideGeneratePaths          // the Applications
+	ForOtherRoster                // its file
+)

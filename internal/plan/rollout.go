@@ -1,0 +1,48 @@
+package plan
+
+import "github.com/argocd-roster/roster/internal/hub/reconcile"
+
+// Rollout is the order in which a change reaches the Applications of an ApplicationSet with a RollingSync strategy.
+type Rollout struct {
+	ApplicationSet string
+	Steps          []RolloutStep // those with an Application that changes
+}
+
+// RolloutStep is one step of a rollout.
+type RolloutStep struct {
+	Number       int    // from 1
+	MaxUpdate    string // a count or a percentage, or "" for all at once
+	Applications []string
+}
+
+func (c *comparison) rollouts(p *Plan) []Rollout {
+	if p.Empty() {
+		return nil
+	}
+	var all []Rollout
+	for _, whole := range c.checker(c.head).Rollouts() {
+		rollout := Rollout{ApplicationSet: whole.ApplicationSet.Name}
+		for i, written := range whole.Steps {
+			step := RolloutStep{Number: i + 1}
+			if written.MaxUpdate != nil {
+				step.MaxUpdate = written.MaxUpdate.String()
+			}
+			for _, a := range written.Applications {
+				if c.needsSync(c.applications[a.ID]) {
+					step.Applications = append(step.Applications, a.Name)
+				}
+			}
+			if len(step.Applications) > 0 {
+				rollout.Steps = append(rollout.Steps, step)
+			}
+		}
+		if len(rollout.Steps) > 0 {
+			all = append(all, rollout)
+		}
+	}
+	return all
+}
+
+func (c *comparison) needsSync(a *reconcile.Application) bool {
+	return a != nil && (a.Start == nil || len(c.events[a.ID]) > 0 || a.Syncs && a.To.Render().Unknown != nil)
+}

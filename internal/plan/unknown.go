@@ -1,0 +1,182 @@
+package plan
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/reconcile"
+	"github.com/argocd-roster/roster/internal/hub/tree"
+)
+
+// unknowns returns what the change touches and Roster could not check, and then the other unknowns of the
+// ApplicationSets of both revisions.
+func (c *comparison) unknowns() []hub.Unknown {
+	all := slices.Concat(c.unverified(), lists.Filter(c.trace.Unknown, c.isUnseen), c.ownApplicationEdits())
+	for _, set := range c.base.ApplicationSets {
+		// The hub keeps what it generated before the error, and the fix may delete that.
+		if _, after := c.trace.ApplicationSet(set.ID); set.Failed && (after == nil || !after.Failed) {
+			all = append(all, hub.Unknown{
+				Subject: hub.Deletions, Reason: hub.ApplicationSetFailed, ApplicationSet: set.Name, InBase: true, Touched: true,
+			})
+		}
+	}
+	for _, name := range failedCharts(c.base) {
+		all = append(all, hub.Unknown{Subject: hub.ChartDeletions, Name: name, Reason: hub.ChartFailed, InBase: true, Touched: true})
+	}
+	return slices.Concat(all, c.newStandbys(), c.unmodelledEdits(), c.shadowedEdits(), c.filesWithOldErrors(), c.unknownsOfApplicationSets())
+}
+
+// isUnseen is false for what --live shows, which is all that is left in Argo CD's own namespace.
+func (c *comparison) isUnseen(u hub.Unknown) bool {
+	return c.Live == nil || u.Namespace != c.base.Fleet.Namespace
+}
+
+// unverified returns one unknown for each Application whose workloads only an assumption keeps.
+func (c *comparison) unverified() (all []hub.Unknown) {
+	type row struct {
+		hub.ID
+		hub.Reason
+	}
+	seen := map[row]bool{}
+	for _, e := range c.trace.Unverified {
+		a := c.applications[e.Application]
+		if a == nil || seen[row{a.ID, e.Unless}] || e.Action != reconcile.Finalize && !c.protects(e) {
+			continue
+		}
+		seen[row{a.ID, e.Unless}] = true
+		if e.Unless != hub.FieldIgnored || c.isUnseen(hub.Unknown{Namespace: a.Namespace}) {
+			all = append(all, touchedUnknown(c.base, cmp.Or(a.Start, a.End), hub.Survival, e.Unless))
+		}
+	}
+	return all
+}
+
+// shadowedEdits finds the edits to an object that an earlier root declares too. Only that copy is compared.
+func (c *comparison) shadowedEdits() (all []hub.Unknown) {
+	for _, r := range c.head.Shadowed {
+		isSame := func(other *hub.Resource) bool { return bytes.Equal(other.JSON, r.JSON) }
+		if !slices.ContainsFunc(c.base.Shadowed, isSame) && !slices.ContainsFunc(c.base.Roots.Resources, isSame) {
+			all = append(all, hub.Unknown{Subject: hub.AFile, Name: r.Describe(), Reason: hub.DeclaredTwice, Touched: true})
+		}
+	}
+	return all
+}
+
+// newStandbys returns the standby hubs that the change adds, unless the roster states a release that can pause
+// clusters. A failover adds none.
+func (c *comparison) newStandbys() (all []hub.Unknown) {
+	head := c.head.Fleet
+	// Where the base states no release, the change may state it.
+	statesOne := func(r *tree.Revision) bool { return r.Fleet != nil && r.Fleet.ArgoCDIsStated }
+	if slices.ContainsFunc(revisionsOf(c.Changes), statesOne) && argocd.SkipReconcile.In(head.ArgoCD) {
+		return nil
+	}
+	var earlierHubs []*fleet.Cluster
+	if len(argocd.Standbys(c.base.Fleet)) > 0 {
+		earlierHubs = argocd.Hubs(c.base.Fleet)
+	}
+	for _, standby := range argocd.Standbys(head) {
+		if !slices.ContainsFunc(earlierHubs, func(old *fleet.Cluster) bool { return old.Name == standby.Name }) {
+			all = append(all, hub.Unknown{Subject: hub.AStandby, Name: standby.Name, Reason: hub.StandbyNeedsVersion, Touched: true})
+		}
+	}
+	return all
+}
+
+func (c *comparison) unknownsOfApplicationSets() []hub.Unknown {
+	all := slices.Clone(c.head.Unknown)
+	for _, old := range c.base.Unknown {
+		isSame := func(u hub.Unknown) bool {
+			return u.ApplicationSet == old.ApplicationSet && u.Subject == old.Subject && u.Name == old.Name
+		}
+		if !slices.ContainsFunc(c.head.Unknown, isSame) {
+			old.InBase = true
+			all = append(all, old)
+		}
+	}
+	edited := sync.OnceValue(c.editedApplicationSets)
+	for i, u := range all {
+		all[i].Touched = (u.DecidesMembership() || u.Reason == hub.NewerRelease) && edited()[u.ApplicationSet]
+	}
+	return all
+}
+
+// editedApplicationSets names the ApplicationSets whose spec the change edits, or a cluster that they may select.
+func (c *comparison) editedApplicationSets() map[string]bool {
+	edited := map[string]bool{}
+	for _, set := range slices.Concat(c.base.ApplicationSets, c.head.ApplicationSets) {
+		edited[set.Name] = edited[set.Name] || c.editOf(set.ID) != ""
+	}
+	editsAny := slices.ContainsFunc(slices.Collect(maps.Values(c.clusterChanges)), (*Cluster).generatorsSee)
+	for _, a := range slices.Concat(c.base.Applications, c.head.Applications) {
+		mayBeOnAny := a.Opaque && a.GeneratedFor == nil && a.ApplicationSet.HasGenerator("clusters")
+		if a.ApplicationSet != nil && (c.changeOf(a.GeneratedFor).generatorsSee() || mayBeOnAny && editsAny) {
+			edited[a.ApplicationSet.Name] = true
+		}
+	}
+	return edited
+}
+
+// failedCharts names the charts with a release that an error kept from being rendered.
+func failedCharts(r *tree.Revision) []string {
+	rendered := map[string]int{}
+	for _, release := range r.Releases {
+		rendered[release.Chart.Name]++
+	}
+	var names []string
+	for _, c := range r.Fleet.Charts {
+		if rendered[c.Name] < len(c.Releases) {
+			names = append(names, c.Name)
+		}
+	}
+	return names
+}
+
+// touchedUnknown is an unknown about one of a revision's Applications, which the change touches.
+func touchedUnknown(revision *tree.Revision, a *hub.Application, subject hub.Subject, reason hub.Reason) hub.Unknown {
+	unknown := revision.UnknownAbout(a, subject)
+	unknown.Reason, unknown.Touched = reason, true
+	return *unknown
+}
+
+// ownApplicationEdits finds the edits that change what the sidecar emits, or where that goes, while the roster stays
+// the same. Both revisions are generated for one hub, so the plan does not show those.
+func (c *comparison) ownApplicationEdits() (all []hub.Unknown) {
+	for _, a := range c.trace.Applications {
+		if !a.IsEdited || a.Start.Opaque || a.InHead.Opaque {
+			continue
+		}
+		old, updated := c.base.RosterPlugin(c.ctx, a.Start), c.head.RosterPlugin(c.ctx, a.InHead)
+		if old == nil || updated == nil {
+			continue
+		}
+		if !c.head.EmitsSame(old.Parameter("hub"), updated.Parameter("hub")) || c.base.OnHub(a.Start) != c.head.OnHub(a.InHead) {
+			all = append(all, touchedUnknown(c.head, a.InHead, hub.ASource, hub.OtherHub))
+		}
+	}
+	return all
+}
+
+// filesWithOldErrors returns an unknown for each file that has had an error all along. The hub may still run an
+// earlier version of it, which an edit to any cluster could affect. An unknown key is only dropped.
+func (c *comparison) filesWithOldErrors() []hub.Unknown {
+	var all []hub.Unknown
+	for _, f := range c.head.Findings {
+		file := f.Position.File
+		if f.Severity != diag.Error || finding.UnknownKey.Is(f) || slices.ContainsFunc(all, func(u hub.Unknown) bool { return u.Name == file }) {
+			continue
+		}
+		touched := len(c.clusterChanges) > 0 || slices.ContainsFunc(c.Files, func(changed File) bool { return changed.Path == file })
+		all = append(all, hub.Unknown{Subject: hub.AFile, Name: file, Files: []string{file}, Reason: hub.FileHasError, Detail: f.Sentence(), Touched: touched})
+	}
+	return all
+}
