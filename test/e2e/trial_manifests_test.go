@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/argocd-roster/roster/test/e2e/testbed"
 )
 
 // The manifests of a trial. Words in capitals are replaced when a file is written.
@@ -11,6 +13,7 @@ const (
 	rosterFile   = "fleet/roster.yaml"
 	rosterHeader = `repository: {url: "REPO_URL", revision: main}
 roots: [../root/*.yaml]
+argocdVersion: "` + testbed.ArgoCD3 + `"
 `
 	defaultProject = `apiVersion: argoproj.io/v1alpha1
 kind: AppProject
@@ -34,6 +37,8 @@ const (
 	helmKeep         = "helm.sh/resource-policy: keep"
 	preSyncHook      = "argocd.argoproj.io/hook: PreSync"
 	preInstallHook   = "helm.sh/hook: pre-install"
+	skipHook         = "argocd.argoproj.io/hook: Skip"
+	deletedOnFailure = "argocd.argoproj.io/hook-delete-policy: HookFailed"
 	ignoreExtraneous = "argocd.argoproj.io/compare-options: IgnoreExtraneous"
 	edited           = "example.test/edited: once"
 )
@@ -91,6 +96,7 @@ type application struct {
 	server, namespace  string
 	project            string
 	automated          string
+	policy             string // further fields of syncPolicy
 	syncOptions        []string
 	annotations        []string
 	finalizer          bool
@@ -98,10 +104,10 @@ type application struct {
 
 func (a application) spec() string {
 	return fmt.Sprintf(`{project: %s, source: {repoURL: "REPO_URL", targetRevision: main, path: %q, %s}, `+
-		`destination: {server: %q, namespace: %q}, syncPolicy: {automated: %s, retry: {limit: 1}, syncOptions: [%s]}}`,
+		`destination: {server: %q, namespace: %q}, syncPolicy: {automated: %s, retry: {limit: 1}, syncOptions: [%s], %s}}`,
 		cmp.Or(a.project, "default"), cmp.Or(a.path, a.name), a.source,
 		cmp.Or(a.server, "https://kubernetes.default.svc"), cmp.Or(a.namespace, "TRIAL"),
-		cmp.Or(a.automated, prunes), strings.Join(append([]string{"CreateNamespace=true"}, a.syncOptions...), ", "))
+		cmp.Or(a.automated, prunes), strings.Join(append([]string{"CreateNamespace=true"}, a.syncOptions...), ", "), a.policy)
 }
 
 func (a application) yaml() string {

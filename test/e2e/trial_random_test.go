@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"os"
 	"slices"
 	"strconv"
@@ -17,7 +16,7 @@ import (
 )
 
 const (
-	defaultRandomFleets = "16"
+	defaultRandomFleets = "8"
 	roundsPerFleet      = 4
 )
 
@@ -29,7 +28,15 @@ type tally struct {
 	losses         atomic.Int64 // destructive rounds in which the hub did delete something protected
 }
 
-// runRandomFleets edits seeded random fleets. No protected resource may lose its UID, unless the verdict is not
+// refreshOrder says which Applications see a commit before the others.
+type refreshOrder string
+
+const (
+	childrenFirst refreshOrder = "children first"
+	parentsFirst  refreshOrder = "parents first"
+)
+
+// runRandomFleets edits seeded random fleets, once in each order. No protected resource may lose its UID, unless the verdict is not
 // green and the report says that this resource is destroyed or at risk.
 func (h *trialHub) runRandomFleets(t *testing.T) {
 	fleets, err := strconv.Atoi(cmp.Or(os.Getenv("ROSTER_RANDOM_FLEETS"), defaultRandomFleets))
@@ -40,28 +47,34 @@ func (h *trialHub) runRandomFleets(t *testing.T) {
 	var all sync.WaitGroup
 	for seed := range fleets {
 		all.Go(func() {
-			h.runTrial(t, fmt.Sprintf("seed %d", seed), func(t *testing.T, tr *trial) { tr.runRandomFleet(t, uint64(seed), &count) })
+			for _, order := range []refreshOrder{childrenFirst, parentsFirst} {
+				h.runTrial(t, fmt.Sprintf("seed %d %s", seed, order), func(t *testing.T, tr *trial) {
+					tr.runRandomFleet(t, uint64(seed), order, &count)
+				})
+			}
 		})
 	}
 	all.Wait()
 
 	t.Logf("%d rounds: %d green, of which %d spared a resource; %d destructive, of which %d lost one",
 		count.rounds.Load(), count.green.Load(), count.spared.Load(), count.destructive.Load(), count.losses.Load())
-	ranEverySeed := count.fleets.Load() == int64(fleets)
+	ranEverySeed := count.fleets.Load() == 2*int64(fleets)
 	if least := int64(fleets / 8); ranEverySeed && min(count.spared.Load(), count.losses.Load()) < least {
 		t.Errorf("want at least %d rounds that spare a resource, and as many that lose one", least)
 	}
 }
 
-func (tr *trial) runRandomFleet(t *testing.T, seed uint64, count *tally) {
+func (tr *trial) runRandomFleet(t *testing.T, seed uint64, order refreshOrder, count *tally) {
 	count.fleets.Add(1)
 	fleet := newRandomFleet(seed)
 	files := fleet.files()
 	tr.deploy(t, files)
 	for range roundsPerFleet {
-		base, edits := files, fleet.edit()
-		files = fleet.files()
-		first := fleet.order()
+		base, first := files, fleet.first(order)
+		edits := fleet.edit()
+		for files = fleet.files(); maps.Equal(files, base); files = fleet.files() {
+			edits = fleet.edit()
+		}
 		t.Logf("%s; %v see it first", strings.Join(edits, "; "), first)
 		p := tr.runRandomRound(t, changedFiles(base, files), first, count)
 		// A diff takes the hub to be at the base, so a fleet ends when the hub falls behind or keeps a leftover.
@@ -135,188 +148,4 @@ func changedFiles(base, head testbed.Files) testbed.Files {
 		}
 	}
 	return changed
-}
-
-// randomFleet is two parents, their children, and the folders that those may sync.
-type randomFleet struct {
-	dice
-	parents   []*application
-	children  []*randomChild
-	resources []*randomResource
-	serial    int
-}
-
-type randomChild struct {
-	application
-	parent    string
-	generated bool // by an ApplicationSet, which is what the parent holds
-}
-
-type randomResource struct {
-	resource    string // "Kind name"
-	folders     []string
-	annotations []string
-}
-
-var (
-	randomFolders     = []string{"shop", "cart", "spare"}
-	randomSyncOptions = []string{pruneFalse, pruneFalse, pruneConfirm, deleteFalse, deleteFalse, deleteConfirm}
-	randomPolicies    = []string{prunes, prunes, prunesToEmpty, neverPrunes, neverPrunes}
-)
-
-func newRandomFleet(seed uint64) *randomFleet {
-	f := &randomFleet{dice: dice{rand.New(rand.NewPCG(seed, 0))}}
-	for _, name := range []string{"left", "right"}[:1+f.IntN(2)] {
-		f.parents = append(f.parents, &application{name: name, automated: f.pick(randomPolicies), finalizer: f.oneIn(2)})
-	}
-	for _, name := range randomFolders[:2] {
-		child := &randomChild{parent: anyOf(f.dice, f.parents).name, generated: f.oneIn(3)}
-		child.application = application{name: name, automated: f.pick(randomPolicies), finalizer: !f.oneIn(3)}
-		if f.oneIn(3) {
-			child.syncOptions = f.applicationOptions()
-		}
-		f.children = append(f.children, child)
-		f.resources = append(f.resources, &randomResource{resource: "Widget " + name, folders: []string{name}})
-		f.addResource(name)
-		f.addResource(name)
-	}
-	if f.oneIn(4) {
-		f.resources = append(f.resources, &randomResource{resource: "Namespace TRIAL", folders: []string{"cart"}})
-	}
-	return f
-}
-
-func anyOf[T any](d dice, from []T) T { return from[d.IntN(len(from))] }
-
-func (f *randomFleet) addResource(folder string) *randomResource {
-	f.serial++
-	kind := f.pick([]string{"Widget", "Widget", "Deployment", "PersistentVolumeClaim", "ConfigMap"})
-	r := &randomResource{resource: fmt.Sprintf("%s r%d", kind, f.serial), folders: []string{folder}}
-	if f.oneIn(2) {
-		r.folders = append(r.folders, "spare")
-	}
-	r.annotations = f.resourceAnnotations(kind)
-	f.resources = append(f.resources, r)
-	return r
-}
-
-// resourceAnnotations makes only Widgets into hooks: a sync would wait forever for another kind to become healthy.
-func (f *randomFleet) resourceAnnotations(kind string) (annotations []string) {
-	switch {
-	case f.oneIn(10) && (kind == "Widget" || kind == "Deployment"):
-		annotations = append(annotations, forceReplace)
-	case !f.oneIn(3):
-		annotations = append(annotations, f.pick(randomSyncOptions))
-	}
-	if f.oneIn(5) {
-		annotations = append(annotations, helmKeep)
-	}
-	if f.oneIn(6) && kind == "Widget" {
-		annotations = append(annotations, f.pick([]string{preSyncHook, preInstallHook}))
-	}
-	return annotations
-}
-
-func (f *randomFleet) applicationOptions() []string {
-	return f.some([]string{"Prune=false", "Prune=confirm", "Delete=false", "Delete=confirm", "Replace=true"})
-}
-
-// edit makes one to three edits, and says which.
-func (f *randomFleet) edit() (edits []string) {
-	for range 1 + f.IntN(3) {
-		if len(f.children) == 0 || len(f.resources) == 0 {
-			break
-		}
-		edit := anyOf(f.dice, []func() string{f.editResource, f.editResource, f.editChild, f.editChild, f.editParent})
-		edits = append(edits, edit())
-	}
-	return edits
-}
-
-func (f *randomFleet) editResource() string {
-	r := anyOf(f.dice, f.resources)
-	kind, _, _ := strings.Cut(r.resource, " ")
-	switch f.IntN(8) {
-	case 0:
-		return "add " + f.addResource(f.pick(randomFolders[:2])).resource
-	case 1:
-		r.folders = []string{f.pick(randomFolders)}
-		return fmt.Sprint("move ", r.resource, " to ", r.folders)
-	case 2, 3, 4:
-		r.annotations = f.resourceAnnotations(kind)
-		return fmt.Sprint("annotate ", r.resource, r.annotations)
-	}
-	f.resources = slices.DeleteFunc(f.resources, func(other *randomResource) bool { return other == r })
-	return "remove " + r.resource
-}
-
-func (f *randomFleet) editChild() string {
-	child := anyOf(f.dice, f.children)
-	switch f.IntN(10) {
-	case 0:
-		child.automated = f.pick(append(slices.Clone(randomPolicies), disabled))
-	case 1:
-		child.syncOptions = f.applicationOptions()
-	case 2:
-		child.finalizer = !child.finalizer
-	case 3:
-		child.path = f.pick(randomFolders)
-	case 4:
-		child.parent = anyOf(f.dice, f.parents).name
-	case 5:
-		child.annotations = []string{f.pick(randomSyncOptions)}
-	case 6:
-		child.path, child.name = cmp.Or(child.path, child.name), child.name+"-renamed"
-	case 7:
-		child.generated = !child.generated
-	default:
-		f.children = slices.DeleteFunc(f.children, func(other *randomChild) bool { return other == child })
-		return "remove " + child.name
-	}
-	return fmt.Sprintf("set %+v", *child)
-}
-
-func (f *randomFleet) editParent() string {
-	parent := anyOf(f.dice, f.parents)
-	switch choice := f.IntN(3); {
-	case choice == 0 && len(f.parents) > 1:
-		f.parents = slices.DeleteFunc(f.parents, func(other *application) bool { return other == parent })
-		return "remove " + parent.name
-	case choice == 1:
-		parent.finalizer = !parent.finalizer
-	default:
-		parent.automated = f.pick(randomPolicies)
-	}
-	return fmt.Sprintf("set %+v", *parent)
-}
-
-// order draws up to two Applications that see the commit before the others.
-func (f *randomFleet) order() []string {
-	names := []string{"left", "right", "shop", "cart"}
-	f.Shuffle(len(names), func(i, j int) { names[i], names[j] = names[j], names[i] })
-	return names[:f.IntN(3)]
-}
-
-func (f *randomFleet) files() testbed.Files {
-	files := testbed.Files{}
-	for _, folder := range append([]string{"left", "right"}, randomFolders...) {
-		files[folder+"/README.md"] = readme
-	}
-	for _, parent := range f.parents {
-		files["root/"+parent.name+".yaml"] = parent.yaml()
-		files[parent.name+"/settings.yaml"] = manifest("ConfigMap " + parent.name)
-	}
-	for _, child := range f.children {
-		text := child.yaml()
-		if child.generated {
-			text = child.generatedBy(child.name, listOf("one"))
-		}
-		files[child.parent+"/"+child.name+".yaml"] = text
-	}
-	for _, r := range f.resources {
-		for _, folder := range r.folders {
-			files[folder+"/"+strings.ReplaceAll(r.resource, " ", "-")+".yaml"] = manifest(r.resource, r.annotations...)
-		}
-	}
-	return files
 }

@@ -31,7 +31,7 @@ func TestPredictions(t *testing.T) {
 	var all sync.WaitGroup
 	for name, scenarios := range map[string][]scenario{
 		"pruning": pruningScenarios(), "cascade": cascadeScenarios(), "moves": moveScenarios(), "migration": migrationScenarios(),
-		"refusals": refusalScenarios(),
+		"refusals": refusalScenarios(), "on the way": onTheWayScenarios(), "tracking": trackingScenarios(),
 	} {
 		all.Go(func() { t.Run(name, func(t *testing.T) { hub.runScenarios(t, scenarios) }) })
 	}
@@ -66,7 +66,9 @@ func startTrialHub(t *testing.T) *trialHub {
 		slots: make(chan struct{}, concurrentTrials), passed: map[string]*trial{}, parent: t,
 	}
 	for _, group := range []string{"example.test", "other.test"} {
-		h.hub.Apply(t, strings.ReplaceAll(testdata(t, "widgets.yaml"), "GROUP", group))
+		for _, cluster := range []*testbed.Cluster{h.hub, h.remote} {
+			cluster.Apply(t, strings.ReplaceAll(testdata(t, "widgets.yaml"), "GROUP", group))
+		}
 	}
 	token := h.remote.AdminToken(t, "argocd")
 	h.login = pluginLogin(t, token)
@@ -278,6 +280,9 @@ func (tr *trial) awaitIdle(t *testing.T, deletionMayWait bool) {
 			case app.Annotations["argocd.argoproj.io/refresh"] != "" || app.Status.Sync.Status == "":
 				remind(tr.argoCD.Application(app.Name))
 				return fmt.Errorf("%s is refreshing", app.Name)
+			case app.Operation != nil && strings.Contains(state.Message, "waiting for deletion of hook"):
+				tr.refresh(t, app.Name) // without polling, nothing tells the controller that an untracked object is gone
+				return fmt.Errorf("%s is syncing: %s", app.Name, state.Message)
 			case app.Operation != nil && !strings.Contains(state.Message, "pruning confirmation"):
 				return fmt.Errorf("%s is syncing: %s", app.Name, state.Message)
 			}
@@ -319,7 +324,7 @@ func (tr *trial) awaitCreated(t *testing.T, p prediction) {
 		}
 		for _, r := range p.Resources {
 			isDeleteHook := r.Kind == "Job"
-			if _, exists := live[r.key()]; r.Change == "create" && !exists && !isDeleteHook && isWatched(r.Kind) {
+			if _, exists := live[r.key()]; r.Change == "create" && r.ReasonCode == "" && !exists && !isDeleteHook && isWatched(r.Kind) {
 				return fmt.Errorf("%s has not been created", r.key())
 			}
 		}
@@ -366,9 +371,9 @@ var watchedKinds = []watchedKind{
 	{"StatefulSet", testbed.Resource{Group: "apps", Version: "v1", Resource: "statefulsets"}, false},
 	{"Job", testbed.Resource{Group: "batch", Version: "v1", Resource: "jobs"}, false},
 	{"ConfigMap", testbed.Resource{Version: "v1", Resource: "configmaps"}, false},
-	{"PersistentVolumeClaim", testbed.Resource{Version: "v1", Resource: "persistentvolumeclaims"}, false},
+	{"PersistentVolumeClaim", testbed.Resource{Version: "v1", Resource: "persistentvolumeclaims"}, true},
 	{"Namespace", testbed.Resource{Version: "v1", Resource: "namespaces"}, true},
-	{"Widget", testbed.Resource{Group: "example.test", Version: "v1", Resource: "widgets"}, false},
+	{"Widget", testbed.Resource{Group: "example.test", Version: "v1", Resource: "widgets"}, true},
 	{"Widget", testbed.Resource{Group: "other.test", Version: "v1", Resource: "widgets"}, false},
 	{"CustomResourceDefinition", testbed.CRDs, false},
 	{"Application", testbed.Applications, false},

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/argocd-roster/roster/internal/command/diff"
 	"github.com/argocd-roster/roster/internal/engine/worker"
@@ -72,7 +73,7 @@ func planWith(t testing.TB, workers *worker.Pool, downloads download.Options, ba
 		t.Fatal(err)
 	}
 	session := tree.NewSession("", workers, download.New(downloads))
-	p, revision, err := diff.Request{Head: w, Base: base.write(t), Session: session}.Run(t.Context())
+	p, revision, err := diff.Request{Head: w, Base: base.write(t), Session: session, Now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}.Run(t.Context())
 	if err != nil || p == nil || p.BaseInvalid {
 		t.Fatalf("%v %+v", err, revision)
 	}

@@ -225,7 +225,7 @@ argocd-cm:
   application.instanceLabelKey: unchecked
   installationID: unchecked
   application.sync.impersonation.*: unchecked
-  "{helm,jsonnet,kustomize}.enable": unchecked
+  "{helm,jsonnet,kustomize}.{enable,enabled}": unchecked
   helm.valuesFileSchemes: unchecked
   kustomize.{buildOptions,path,version}.*: unchecked
   resource.respectRBAC: unchecked

@@ -20,12 +20,6 @@ func (r *run) apply(from, to *Source, own policy) []Event {
 		wanted = append(wanted, e.after)
 	}
 	p := newPruning(own, to, wanted, leaving)
-	others := sync.OnceValue(func() (all []pruning) {
-		for _, other := range r.otherPolicies(to.application, own.settings) {
-			all = append(all, newPruning(other, to, wanted, leaving))
-		}
-		return all
-	})
 	var changes, atAnySync []Event
 	for _, placed := range arriving {
 		changes = append(changes, p.creation(placed))
@@ -35,35 +29,57 @@ func (r *run) apply(from, to *Source, own policy) []Event {
 			atAnySync = append(atAnySync, existing)
 		}
 	}
-	for _, e := range edits {
-		change, isChange := r.update(p, from, e)
-		switch {
-		case isChange:
-			changes = append(changes, change)
-		case change.Loses():
-			atAnySync = append(atAnySync, change)
-		}
+	pruned := r.prune(p, from, wanted, leaving)
+	updates, rerun := r.updates(p, from, edits)
+	isRequested := to.application.Object["operation"] != nil
+	if !isRequested && !slices.ContainsFunc(slices.Concat(changes, updates, pruned), startsSync) {
+		return slices.Concat(changes, updates)
 	}
+	// Ignoring a difference keeps it from starting a sync. A sync that starts anyway applies it, unless told not to.
+	if slices.ContainsFunc(updates, func(e Event) bool { return e.Reason == DifferenceIgnored }) && !p.has(argocd.RespectIgnoreDifferences) {
+		p.appliesIgnored = true
+		updates, rerun = r.updates(p, from, edits)
+	}
+	return slices.Concat(changes, updates, pruned, atAnySync, rerun)
+}
+
+// prune rules on what leaves the source. Where a resource is kept, it also does so for a hub that is not as assumed.
+func (r *run) prune(p pruning, from *Source, wanted, leaving []hub.Placed) (events []Event) {
+	others := sync.OnceValue(func() (all []pruning) {
+		for _, other := range r.otherPolicies(p.to.application, p.settings) {
+			all = append(all, newPruning(other, p.to, wanted, leaving))
+		}
+		return all
+	})
 	for _, placed := range leaving {
 		gone := from.event(placed)
-		gone.IsInternal = gone.IsInternal || from.isRoster && to.isRoster
+		gone.IsInternal = gone.IsInternal || from.isRoster && p.to.isRoster
 		gone.yields, gone.orphans = true, p.has("PrunePropagationPolicy=orphan")
 		decided := p.leaves(placed)
-		changes = append(changes, gone.with(decided))
+		events = append(events, gone.with(decided))
 		if decided.deletes() {
 			continue
 		}
 		for _, other := range others() {
 			if otherwise := other.leaves(placed); otherwise.deletes() {
-				changes = append(changes, gone.with(otherwise).unless(other.unless))
+				events = append(events, gone.with(otherwise).unless(other.unless))
 			}
 		}
 	}
-	isRequested := to.application.Object["operation"] != nil
-	if isRequested || slices.ContainsFunc(changes, startsSync) {
-		return append(changes, atAnySync...)
+	return events
+}
+
+// updates returns the changes to what stays in the source, and the deletions that any sync brings about.
+func (r *run) updates(p pruning, from *Source, edits []edit) (changes, atAnySync []Event) {
+	for _, e := range edits {
+		switch event, isChange := r.update(p, from, e); {
+		case isChange:
+			changes = append(changes, event)
+		case event.Loses():
+			atAnySync = append(atAnySync, event)
+		}
 	}
-	return changes
+	return changes, atAnySync
 }
 
 // startsSync is false for a change that Argo CD does not apply.
@@ -153,7 +169,7 @@ func (r *run) update(p pruning, from *Source, e edit) (_ Event, isChange bool) {
 	// A Job that is a hook is meant to run again, and would be a row in every report.
 	isNoise := e.before.IsHook() && !r.protects(e.before.Resource)
 	if decided.action != 0 && !isNoise {
-		return event.with(decided), isEdited
+		return event.with(decided), isEdited && event.Reason == ""
 	}
 	if from.Render().HasChart && r.protects(e.before.Resource) && p.leaves(e.before).deletes() && r.hasRandomName(event.After) {
 		return event.with(destroy(RandomName)), true
@@ -178,7 +194,7 @@ func (p pruning) compare(e edit) (differs bool, immutableField string) {
 	}
 	before, after := e.before.WithoutNamespace(), e.after.WithoutNamespace()
 	compared := argocd.KeepIgnored(ignored, before, after)
-	if object.Equal(before, compared) {
+	if !p.appliesIgnored && object.Equal(before, compared) {
 		return false, ""
 	}
 	if p.has(argocd.RespectIgnoreDifferences) {

@@ -34,8 +34,8 @@ type pass struct {
 
 type lossKey struct {
 	Place
-	application   hub.ID
-	isUnreachable bool
+	application               hub.ID
+	isUnreachable, isInternal bool
 }
 
 func (p *pass) isEnd() bool { return p.end == nil }
@@ -84,7 +84,7 @@ func (p *pass) record(e *Event) bool {
 	case e.Doubt != "" || !p.isEnd():
 		e.Certainty = max(e.Certainty, Possible)
 	}
-	key := lossKey{e.Place, e.Application, e.isUnreachable}
+	key := lossKey{e.Place, e.Application, e.isUnreachable, e.IsInternal}
 	if !e.isSurerThan(p.losses[key]) {
 		return false
 	}

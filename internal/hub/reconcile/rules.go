@@ -15,6 +15,7 @@ import (
 type pruning struct {
 	policy
 	to                 *Source
+	appliesIgnored     bool // the sync starts whatever differences are ignored
 	refusesEmptySource bool
 	waitsFrom          *int // the order of the first resource that waits for a confirmation, or nil
 }

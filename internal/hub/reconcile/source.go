@@ -37,6 +37,7 @@ type Source struct {
 	job         *tree.Job // nil for a list of objects that needs no render
 	leftovers   func() []hub.Placed
 	isRoster    bool
+	isTarget    bool // it is from the head's files
 }
 
 type sourceKey struct {
@@ -78,7 +79,11 @@ func (r *run) target(a *hub.Application, clusters *hub.Registry) *Source {
 	if a.Opaque || isKnownElsewhen {
 		return nil
 	}
-	return r.sources.Get(sourceKey{application: a, cluster: at.Address}, func() *Source { return r.newSource(r.head, a, at) })
+	return r.sources.Get(sourceKey{application: a, cluster: at.Address}, func() *Source {
+		s := r.newSource(r.head, a, at)
+		s.isTarget = true
+		return s
+	})
 }
 
 func (r *run) newSource(revision *tree.Revision, a *hub.Application, at Location) *Source {
@@ -126,6 +131,9 @@ func (s *Source) placed(definitions []*hub.Resource) []hub.Placed {
 // tracked returns the objects on the cluster that belong to the Application once it has synced the source.
 func (s *Source) tracked(settings *argocd.Settings, definitions []*hub.Resource) []hub.Placed {
 	all := s.placed(definitions)
+	if s.isTarget { // what a sync skips stays as it was at the start
+		all = slices.DeleteFunc(all, func(p hub.Placed) bool { return p.Role == argocd.Skipped })
+	}
 	if s.leftovers != nil {
 		all = append(all, s.leftovers()...)
 	}

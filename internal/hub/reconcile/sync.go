@@ -3,9 +3,9 @@ package reconcile
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
-	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -24,6 +24,7 @@ type syncResult struct {
 	isUnchanged bool
 	events      []Event
 	children    []*tree.Member
+	after       func() *Source
 }
 
 // syncAll syncs each version of each Application.
@@ -63,18 +64,37 @@ func (p *pass) targetsOf(h *history) (targets []*Source) {
 	return targets
 }
 
-// passingSources returns those of an Application's targets that change its resources before the end.
-func (p *pass) passingSources(h *history, targets []*Source) []*Source {
-	if p.isEnd() || len(targets) == 1 && targets[0].application == p.end.last(h).application {
-		return nil
+// passingSources returns what an Application has on its cluster after each target that changes its resources.
+func (p *pass) passingSources(h *history, targets []*Source) (passing []*Source) {
+	held := p.held(h)
+	for _, to := range targets {
+		if !to.hasSameInput(held) && !to.isRoster && to.Render().HasResources() {
+			passing = append(passing, p.sync(held, to, p.head.Settings).after())
+		}
 	}
-	return lists.Filter(targets, func(s *Source) bool { return !s.hasSameInput(p.held(h)) && !s.isRoster && s.Render().HasResources() })
+	return passing
+}
+
+// sourceAfter is the target of a sync, together with what that leaves in place.
+func (result *syncResult) sourceAfter() *Source {
+	var kept []hub.Placed
+	for _, e := range result.events {
+		if e.Action == Keep && e.Cluster == result.to.Address {
+			kept = append(kept, hub.Placed{Key: e.ResourceKey, Resource: e.Before.Resource})
+		}
+	}
+	after := *result.to
+	after.leftovers = func() []hub.Placed { return kept }
+	return &after
 }
 
 // syncsOf syncs each target over the resources at the start, and over those that an earlier version can leave.
 func (p *pass) syncsOf(h *history) (results []*syncResult) {
 	targets := p.targetsOf(h)
-	passing := p.passingSources(h, targets)
+	var passing []*Source
+	if !p.isEnd() && len(targets) > 1 {
+		passing = p.passingSources(h, targets)
+	}
 	for _, to := range targets {
 		for _, settings := range p.settings {
 			results = append(results, p.sync(p.held(h), to, settings))
@@ -129,7 +149,7 @@ func (p *pass) compareWithStart(h *history, e *Event) {
 	if held != nil && held.Address == e.Cluster {
 		tracked := held.tracked(p.start.Settings, nil)
 		if i := slices.IndexFunc(tracked, func(r hub.Placed) bool { return r.Key == e.ResourceKey }); i >= 0 {
-			e.Before = Manifest{tracked[i].Resource, held}
+			e.Before, e.IsInternal = Manifest{tracked[i].Resource, held}, false
 			return
 		}
 	}
@@ -139,6 +159,7 @@ func (p *pass) compareWithStart(h *history, e *Event) {
 func (r *run) sync(from, to *Source, settings *argocd.Settings) *syncResult {
 	return r.syncs.Get(syncKey{from, to, settings}, func() *syncResult {
 		result := &syncResult{from: from, to: to, isUnchanged: r.isUnchanged(from, to, settings)}
+		result.after = sync.OnceValue(result.sourceAfter)
 		if to.OnHub && to.job != nil {
 			result.children = r.childrenOf(to, settings)
 		}
