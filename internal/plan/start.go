@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -116,7 +117,7 @@ func (p *Plan) HarmWhileBehind(ctx context.Context, lag Lag, now time.Time) (all
 		} else if !a.Harms() {
 			continue
 		}
-		unknown := touchedUnknown(lag.Revision, a.Start, hub.Survival, hub.HubMayBeBehind)
+		unknown := touchedUnknown(lag.Revision, cmp.Or(a.Start, a.End), hub.Survival, hub.HubMayBeBehind)
 		unknown.Detail = fmt.Sprintf("the hub may still be at %.8s, and from there this change can delete %s", lag.Commit, lost)
 		unknown.Remedy = lag.remedy()
 		all = append(all, unknown)

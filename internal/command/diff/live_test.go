@@ -245,6 +245,20 @@ func TestALeftoverChildIsPrunedWhenItsParentStartsToPrune(t *testing.T) {
 	}
 }
 
+func TestAChangeIsNotBlamedForWhatHappensAnyway(t *testing.T) {
+	workers := testutil.Workers(t)
+	state := applied(t, workers, fleet.with(put("argocd/other.yaml", application("other", "apps/cart", "west", "other"))))
+	for _, a := range state.Applications {
+		if a.Name == "other" {
+			a.DeletionTimestamp = &metav1.Time{}
+		}
+	}
+	p, err := livePlan(t, workers, fleet, fleet.with(annotate(webFile, "a: c")), state)
+	if err != nil || summary(p) != "safe" {
+		t.Errorf("got %s and %v", summary(p), err)
+	}
+}
+
 func TestAnotherHubIsRefused(t *testing.T) {
 	_, err := livePlan(t, testutil.Workers(t), liveFleet, liveFleet, &live.State{})
 	if !strings.Contains(fmt.Sprint(err), "check --context") {
@@ -282,6 +296,16 @@ func TestWhatTheHubHasYetToApply(t *testing.T) {
 		state.Applications = applied(t, workers, liveFleet).Applications
 		return state
 	}
+	guarded := fleet.with(syncOptions(dataFile, "Prune=false"))
+	outOfSync := func(files repository) *live.State {
+		state := applied(t, workers, files)
+		for _, a := range state.Applications {
+			for i := range a.Status.Resources {
+				a.Status.Resources[i].Status = "OutOfSync"
+			}
+		}
+		return state
+	}
 	selectWest := inRoster("https://west.test", "https://west.test, labels: {logs: old}")
 	for _, c := range []struct {
 		revision repository
@@ -291,6 +315,14 @@ func TestWhatTheHubHasYetToApply(t *testing.T) {
 		{fleet, applied(t, workers, fleet), nil},
 		{liveFleet.with(widen), applied(t, workers, liveFleet), []string{"logs spec-differs"}},
 		{liveFleet.with(preserve), setArrived(preserve), []string{"logs-east finalizer-present"}},
+		{liveFleet, &live.State{
+			HasApplicationSets: true, Secrets: applied(t, workers, liveFleet).Secrets, ApplicationSets: applied(t, workers, liveFleet).ApplicationSets,
+			Applications: applied(t, workers, liveFleet.with(prune)).Applications,
+		}, []string{"logs-east spec-differs"}},
+		{fleet.with(replace(shopFile, "prune: true", "prune: false")), applied(t, workers, fleet), []string{"shop spec-differs"}},
+		{fleet.with(syncOptions(shopFile, "Prune=false")), applied(t, workers, fleet), []string{"shop spec-differs"}},
+		{guarded, outOfSync(guarded), []string{"shop not-synced"}},
+		{fleet, outOfSync(fleet), nil},
 		{liveFleet.with(relabel), setArrived(relabel), []string{"logs-east not-deleted"}},
 		{liveFleet.with(selectWest), setArrived(selectWest), []string{"logs-west missing"}},
 		{fleet.with(remove(shopFile)), applied(t, workers, fleet), []string{"shop not-deleted"}},

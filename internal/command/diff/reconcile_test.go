@@ -133,7 +133,12 @@ func TestCascadesAndTracking(t *testing.T) {
 			edits{remove("apps/shop/n.yaml")}, "safe; shop/shop kept namespace-managed",
 		},
 		"a new hook has the name of another Application's claim": {nil, edits{hook("helm.sh/hook: pre-install")}, "destructive; shop/data destroyed deleted-by-other-application"},
-		"and is deleted only on failure":                         {nil, edits{hook("helm.sh/hook: pre-install, helm.sh/hook-delete-policy: hook-failed")}, "safe"},
+		"a new hook has the name of a Namespace in use": {
+			edits{remove("argocd/cart.yaml"), put(dataFile, manifest("v1", "ConfigMap", "data")), remove(webFile)},
+			edits{put("apps/shop/n.yaml", strings.Replace(manifest("v1", "Namespace", "shop"), "a: b", "helm.sh/hook: pre-install", 1))},
+			"destructive; shop/shop destroyed becomes-hook; shop/data destroyed namespace-deleted",
+		},
+		"and is deleted only on failure": {nil, edits{hook("helm.sh/hook: pre-install, helm.sh/hook-delete-policy: hook-failed")}, "safe"},
 		"a hook with generateName": {
 			edits{put("apps/shop/run.yaml", "{apiVersion: example.test/v1, kind: Run, metadata: {generateName: a-, annotations: {argocd.argoproj.io/hook: Sync}}}")},
 			edits{annotate(webFile, "a: c")}, "safe",
@@ -263,4 +268,17 @@ func TestAnEditOutsideTheClosedWorld(t *testing.T) {
 		"an equal copy":                   {nil, edits{put("apps/shop/x.yaml", fleet[webFile])}, "unchanged"},
 		"a new Application that is empty": {nil, edits{put("argocd/new.yaml", application("new", "apps/new", "east", "new")), put("apps/new/a.yaml", "")}, "safe"},
 	})
+}
+
+// Each version of the Application renders the next, with a longer value.
+func TestAHubThatNeverSettlesIsIncomplete(t *testing.T) {
+	grows := application("root", `chart, helm: {valuesObject: {count: "{{ .Values.count }}{{ if .Values.old }}x{{ end }}", old: {{ .Values.old }}}}`, "in-cluster", "argocd")
+	base := repository{
+		rosterFile: fleet[rosterFile], "chart/Chart.yaml": emptyChart, "chart/templates/a.yaml": manifest("v1", "ConfigMap", "a"),
+		rootFile: application("root", "chart, helm: {valuesObject: {count: x, old: true}}", "in-cluster", "argocd"),
+	}
+	head := base.with(put("chart/templates/root.yaml", grows), replace(rootFile, "old: true", "old: false"))
+	if got := summary(planBetween(t, testutil.Workers(t), base, head)); got != "incomplete; ?too-many-versions" {
+		t.Errorf("got %s", got)
+	}
 }

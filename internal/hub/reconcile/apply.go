@@ -25,7 +25,7 @@ func (r *run) apply(from, to *Source, own policy) []Event {
 		changes = append(changes, p.creation(placed))
 		if deletion := p.arrives(placed); deletion.deletes() {
 			existing := to.event(placed).with(deletion)
-			existing.IsInternal = true
+			existing.IsInternal = placed.GroupKind != hub.Namespace || !r.hasNamespace(to.Address, placed.Name)
 			atAnySync = append(atAnySync, existing)
 		}
 	}
@@ -41,6 +41,13 @@ func (r *run) apply(from, to *Source, own policy) []Event {
 		updates, rerun = r.updates(p, from, edits)
 	}
 	return slices.Concat(changes, updates, pruned, atAnySync, rerun)
+}
+
+// hasNamespace reports whether a cluster is known to have a namespace at the start, although no manifest may declare it.
+func (r *run) hasNamespace(cluster hub.Address, name string) bool {
+	return slices.ContainsFunc(r.residentsOf(cluster), func(s *Source) bool {
+		return s.Namespace == name || slices.ContainsFunc(s.placed(nil), func(p hub.Placed) bool { return p.Key.Namespace == name })
+	})
 }
 
 // prune rules on what leaves the source. Where a resource is kept, it also does so for a hub that is not as assumed.
