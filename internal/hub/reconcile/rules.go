@@ -9,7 +9,7 @@ import (
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
-// This file has the rules for one resource. docs/diff.md has the same tables.
+// This file has the rules for one resource. docs/reconciler.md has the same tables.
 
 // pruning is one sync of an Application, with all that decides what it deletes.
 type pruning struct {
