@@ -108,7 +108,7 @@ func (p *pass) unregister(c *hub.Cluster, e *Event) {
 
 // objectOf returns the Application or the ApplicationSet that an event deletes, or nil.
 func (p *pass) objectOf(e *Event) *history {
-	h := p.objects[e.ResourceKey.ID()]
+	h := p.objects[e.ID()]
 	if h == nil || !e.onHub || e.Group != argocd.Group {
 		return nil
 	}
@@ -123,7 +123,7 @@ func (p *pass) objectOf(e *Event) *history {
 
 // clusterOf returns the cluster whose Secret an event deletes, or nil.
 func (p *pass) clusterOf(e *Event) *hub.Cluster {
-	c := p.registrations[e.ResourceKey.ID()]
+	c := p.registrations[e.ID()]
 	if c == nil || !e.onHub || !c.OwnsSecret || e.orphans && c.Kind != "Secret" {
 		return nil
 	}

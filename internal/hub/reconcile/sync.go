@@ -121,7 +121,7 @@ func (p *pass) take(h *history, result *syncResult) []*Event {
 			e.Doubt = cmp.Or(e.Doubt, SyncsBeforeUpdate)
 			p.compareWithStart(h, e)
 		}
-		if old := p.registrations[e.ResourceKey.ID()]; old != nil && e.onHub && e.Action == Update && !e.After.isRegistration() {
+		if old := p.registrations[e.ID()]; old != nil && e.onHub && e.Action == Update && !e.After.isRegistration() {
 			p.unregister(old, p.secretReplaced())
 		}
 	}
