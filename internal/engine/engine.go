@@ -29,7 +29,6 @@ type Failure struct {
 	Message string
 	File    string // to blame, as a path in the source's repository, or ""
 	Line    int
-	Missing bool // the cause is a file or folder that does not exist
 	TooLong bool // the cause is one of Roster's limits, so Argo CD may well render it
 }
 

@@ -92,7 +92,7 @@ func (c *Chart) file(name string) (data []byte, found bool) {
 // metadata reads Chart.yaml, and the requirements.yaml in which older charts list their dependencies.
 func (c *Chart) metadata() (*chart.Metadata, error) {
 	if _, found := c.file("Chart.yaml"); !found {
-		return nil, &engine.Failure{Message: path.Join(c.Path, "Chart.yaml") + " does not exist", Missing: true}
+		return nil, &engine.Failure{Message: path.Join(c.Path, "Chart.yaml") + " does not exist"}
 	}
 	metadata := &chart.Metadata{}
 	for _, name := range []string{"Chart.yaml", "requirements.yaml"} {

@@ -84,7 +84,6 @@ func (c *Chart) checkFileSizes(version Version) error {
 func loadFailure(what string, err error) *engine.Failure {
 	return &engine.Failure{
 		Message: fmt.Sprintf("cannot load the chart %s: %v", what, err),
-		Missing: errors.Is(err, fs.ErrNotExist),
 		TooLong: errors.Is(err, ErrTooLarge) || errors.Is(err, source.ErrTooLarge) || errors.Is(err, source.ErrSprawling),
 	}
 }

@@ -44,8 +44,6 @@ func explain(files *tree, err error) *engine.Failure {
 		message = strings.TrimSuffix(message, match[0])
 	}
 	missedPluginFile := files.request.BuiltPlugins && (files.missed || strings.Contains(message, "--enable-helm"))
-	failure.TooLong = missedPluginFile
-	failure.Missing = files.missed && !failure.TooLong
 
 	message = folderClause.ReplaceAllString(message, "adding the objects of")
 	message = fileClause.ReplaceAllString(message, "$1")
@@ -53,6 +51,7 @@ func explain(files *tree, err error) *engine.Failure {
 	message = strings.TrimPrefix(message, "accumulating resources: ")
 	failure.Message = secretsIn(files.request).KustomizeError(message)
 	if missedPluginFile {
+		failure.TooLong = true
 		failure.Message = "Roster cannot follow a path that a kustomization sets in a plugin config: " + failure.Message
 	}
 	return failure

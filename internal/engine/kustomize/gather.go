@@ -103,7 +103,7 @@ func isMissing(err error) bool {
 func (g *gatherer) failToRead(k *kustomization, reference string, err error) {
 	switch {
 	case isMissing(err):
-		g.fail(k, reference, engine.Failure{Message: k.describe(reference) + " does not exist", Missing: true})
+		g.fail(k, reference, engine.Failure{Message: k.describe(reference) + " does not exist"})
 	case errors.Is(err, source.ErrOutside) && path.IsAbs(reference) && k.unrestricted:
 		g.noteUnknown(&engine.Unsupported{
 			What: "a kustomization that reads " + reference + " on the repo server",

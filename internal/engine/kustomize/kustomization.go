@@ -95,7 +95,7 @@ func (g *gatherer) read(k *kustomization) bool {
 		g.fail(k, "", engine.Failure{Message: fmt.Sprintf("%s has both %s and %s", k.dir, names[0], names[1])})
 		return false
 	case len(names) == 0:
-		failure := engine.Failure{Message: k.dir + " has no kustomization.yaml", Missing: true}
+		failure := engine.Failure{Message: k.dir + " has no kustomization.yaml"}
 		if k.parent == nil {
 			g.fail(k, "", failure)
 		} else {

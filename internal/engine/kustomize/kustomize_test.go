@@ -176,9 +176,9 @@ func TestAFailureNamesItsFileAndLine(t *testing.T) {
 		"two/Kustomization":       "",
 	}
 	for _, test := range []struct{ kustomization, options, at, message string }{
-		{"resources:\n# gone.yaml\n- gone.yaml", "", "app/kustomization.yaml:3 missing", "app/gone.yaml does not exist"},
-		{"resources:\n- a.yaml/b", "", "app/kustomization.yaml:2 missing", "does not exist"},
-		{"resources:\n- empty", "", "app/kustomization.yaml:2 missing", "app/empty has no kustomization.yaml"},
+		{"resources:\n# gone.yaml\n- gone.yaml", "", "app/kustomization.yaml:3", "app/gone.yaml does not exist"},
+		{"resources:\n- a.yaml/b", "", "app/kustomization.yaml:2", "does not exist"},
+		{"resources:\n- empty", "", "app/kustomization.yaml:2", "app/empty has no kustomization.yaml"},
 		{"resources:\n- ../outside.yaml", "", "app/kustomization.yaml:2", "is not in or below app"},
 		{"resources:\n- link.yaml", "", "app/kustomization.yaml:2", "is not in or below app"},
 		{"resources:\n- escape.yaml", unrestricted, "app/kustomization.yaml:2", "leads outside the repository"},
@@ -203,9 +203,6 @@ func TestAFailureNamesItsFileAndLine(t *testing.T) {
 			continue
 		}
 		at := fmt.Sprintf("%s:%d", failure.File, failure.Line)
-		if failure.Missing {
-			at += " missing"
-		}
 		if at != test.at || !strings.Contains(failure.Message, test.message) || failure.TooLong {
 			t.Errorf("%q: got %+v", test.kustomization, *failure)
 		}

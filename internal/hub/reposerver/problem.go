@@ -38,7 +38,7 @@ func readFailure(what, name string, err error) error {
 	case errors.Is(err, fs.ErrPermission):
 		return err // Argo CD has its own checkout
 	case errors.Is(err, fs.ErrNotExist):
-		return &engine.Failure{Message: fmt.Sprintf("the %s %s does not exist", what, name), Missing: true}
+		return failuref("the %s %s does not exist", what, name)
 	case errors.Is(err, source.ErrOutside):
 		return failuref("the %s %s %v", what, name, source.ErrOutside)
 	}

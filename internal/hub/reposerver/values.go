@@ -79,9 +79,7 @@ func (v *valuesPreparation) addValueFiles(ctx context.Context, settings argocd.H
 		if isPattern(at) {
 			matches, err := v.glob(at)
 			if err == nil && len(matches) == 0 && !settings.IgnoreMissingValueFiles {
-				failure := failuref("the pattern %s matches no values file", settings.ValueFiles[i])
-				failure.Missing = true
-				err = failure
+				err = failuref("the pattern %s matches no values file", settings.ValueFiles[i])
 			}
 			v.report(blame(err, field...))
 			files = slices.DeleteFunc(matches, func(match place) bool { return named[match] })
