@@ -3,12 +3,15 @@ package repo
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"regexp"
 	"slices"
 	"sort"
 	"strings"
 	"sync"
+
+	"github.com/Masterminds/semver/v3"
 
 	"github.com/argocd-roster/roster/internal/repo/gitfs"
 	"github.com/argocd-roster/roster/internal/repo/workspace"
@@ -79,8 +82,65 @@ func NormalizeURL(url string) string {
 	return urlParts.ReplaceAllString(strings.ToLower(strings.TrimSpace(url)), "$1/$2")
 }
 
+// IsRange reports a version range such as 1.2.*. It follows Argo CD, for which a tag such as 1.2 is no range.
+func IsRange(revision string) bool {
+	_, versionErr := semver.NewVersion(revision)
+	_, rangeErr := semver.NewConstraint(revision)
+	return versionErr != nil && rangeErr == nil
+}
+
+// NewestIn returns the name that has the prefix, and then the highest version in a range, or "".
+func NewestIn(names []string, prefix, versions string) string {
+	constraint, err := semver.NewConstraint(versions)
+	if err != nil {
+		return ""
+	}
+	var newest *semver.Version
+	for _, name := range names {
+		text, hasPrefix := strings.CutPrefix(name, prefix)
+		version, err := semver.NewVersion(text)
+		if hasPrefix && err == nil && constraint.Check(version) && (newest == nil || version.GreaterThan(newest)) {
+			newest = version
+		}
+	}
+	if newest == nil {
+		return ""
+	}
+	return prefix + newest.Original()
+}
+
 // Opener finds the files that a source or a git generator names.
 type Opener interface {
 	// Open returns an *Unavailable error for a repository or revision that Roster does not have.
 	Open(ctx context.Context, url, revision string) (Repository, error)
+}
+
+// Unavailable is the error for something that Argo CD can read and Roster cannot. What depends on it is unknown.
+type Unavailable struct {
+	Cause  Cause
+	What   string // a URL without its login, perhaps with a chart and a version; or a revision
+	Detail string // of a failed download
+}
+
+// Cause says why something is unavailable.
+type Cause int
+
+// The causes.
+const (
+	NotDownloaded   Cause = iota // it is not in the cache, and --fetch was not given
+	HostNotAllowed               // only the head of a diff names its host, and --allow-host does not
+	DownloadFailed               // with the cause in Detail
+	RevisionMissing              // this clone lacks the tag, branch or commit
+)
+
+func (u *Unavailable) Error() string {
+	switch u.Cause {
+	case NotDownloaded:
+		return u.What + " has not been downloaded"
+	case HostNotAllowed:
+		return u.What + " is on a host that the base does not use"
+	case RevisionMissing:
+		return "this clone does not have the revision " + u.What
+	}
+	return fmt.Sprintf("cannot download %s: %s", u.What, u.Detail)
 }

@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/argocd-roster/roster/internal/core/mask"
@@ -25,26 +24,22 @@ type address struct {
 
 var defaultPorts = map[string]string{"https": "443", "http": "80", "oci": "443", "ssh": "22"}
 
-type patterns struct{ registry, scp, host, sshUser *regexp.Regexp }
-
-var pattern = sync.OnceValue(func() patterns {
-	return patterns{
-		registry: regexp.MustCompile(`^(\[[^\]]+\]|[^:/@]+)(:\d+)?(/|$)`),
-		scp:      regexp.MustCompile(`^((?:[^@/:]+@)?(?:\[[^\]]+\]|[^@/:]+)):([^:].*)$`),
-		host:     regexp.MustCompile(`^(\w[\w.-]*|[0-9a-fA-F.]*:[0-9a-fA-F:.]+)$`),
-		sshUser:  regexp.MustCompile(`^(\w[\w.+-]*)?$`),
-	}
-})
+var (
+	registryForm = regexp.MustCompile(`^(\[[^\]]+\]|[^:/@]+)(:\d+)?(/|$)`)
+	scpForm      = regexp.MustCompile(`^((?:[^@/:]+@)?(?:\[[^\]]+\]|[^@/:]+)):([^:].*)$`)
+	validHost    = regexp.MustCompile(`^(\w[\w.-]*|[0-9a-fA-F.]*:[0-9a-fA-F:.]+)$`)
+	validSSHUser = regexp.MustCompile(`^(\w[\w.+-]*)?$`)
+)
 
 // parseAddress refuses whatever git, ssh or curl could read as an option, or as another host than Go does.
 func parseAddress(raw string) (address, error) {
 	raw = strings.TrimSpace(raw)
 	full := raw
-	switch scp := pattern().scp.FindStringSubmatch(raw); {
+	switch scp := scpForm.FindStringSubmatch(raw); {
 	case filepath.IsAbs(raw):
 		return address{&url.URL{Scheme: "file", Path: raw}, raw}, nil
 	case strings.Contains(raw, "://"):
-	case pattern().registry.MatchString(raw):
+	case registryForm.MatchString(raw):
 		full = "oci://" + raw
 	case scp != nil:
 		full = "ssh://" + scp[1] + "/" + scp[2]
@@ -56,12 +51,12 @@ func parseAddress(raw string) (address, error) {
 	if parsed.Scheme == "file" && parsed.Host == "" && filepath.IsAbs(parsed.Path) {
 		return address{parsed, raw}, nil
 	}
-	if defaultPorts[parsed.Scheme] == "" || !pattern().host.MatchString(parsed.Hostname()) {
+	if defaultPorts[parsed.Scheme] == "" || !validHost.MatchString(parsed.Hostname()) {
 		return address{}, errInvalidURL
 	}
 	if parsed.Scheme == "ssh" {
 		_, hasPassword := parsed.User.Password()
-		oddUser := hasPassword || !pattern().sshUser.MatchString(parsed.User.Username())
+		oddUser := hasPassword || !validSSHUser.MatchString(parsed.User.Username())
 		oddPath := strings.ContainsAny(parsed.Path, "[]") || strings.HasPrefix(parsed.Path, "/-")
 		if oddUser || oddPath {
 			return address{}, errInvalidURL

@@ -14,7 +14,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/Masterminds/semver/v3"
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 
 	"github.com/argocd-roster/roster/internal/repo"
@@ -34,8 +33,10 @@ func (c *Client) Artifact(ctx context.Context, url, revision string) (repo.Repos
 		what:   describe(from.display(), revision),
 		pinned: isDigest(revision),
 		download: func(granted access) (record, error) {
-			layer, err := granted.pull(ctx, from, revision, isRange(revision), isArchive, c.cache.bounds.repository)
-			return record{Version: layer.manifestDigest, Digest: layer.digest, MediaType: layer.mediaType, Public: !layer.usedCredentials}, err
+			maxBytes := c.cache.bounds.repository
+			layer, manifest, err := granted.pull(ctx, from, revision, repo.IsRange(revision), isArchive, maxBytes)
+			layer.Version = manifest
+			return layer, err
 		},
 		load: func(r record) (repo.Repository, error) {
 			files, err := c.cache.unpack(r)
@@ -44,17 +45,9 @@ func (c *Client) Artifact(ctx context.Context, url, revision string) (repo.Repos
 			}
 			artifact := repo.FromFS(files)
 			artifact.Commit = r.Version
-			artifact.Identify = func() (urls, _ []string) { return []string{from.display()}, nil }
 			return artifact, nil
 		},
 	})
-}
-
-// isRange follows Argo CD, for which a tag such as 1.2 is no range.
-func isRange(revision string) bool {
-	_, versionErr := semver.NewVersion(revision)
-	_, rangeErr := semver.NewConstraint(revision)
-	return versionErr != nil && rangeErr == nil
 }
 
 func isArchive(layer ocispec.Descriptor) bool {

@@ -10,10 +10,13 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/argocd-roster/roster/internal/repo"
 )
 
 // Chart is a packed Helm chart.
@@ -71,23 +74,12 @@ func isExactVersion(version string) bool {
 	return err == nil
 }
 
-// highestMatch returns the position of the version that Helm picks: an equal string, or else the highest in the range.
-func highestMatch(versions []string, wanted string) (position int, found bool) {
-	constraint, constraintErr := semver.NewConstraint(cmp.Or(wanted, "*"))
-	var highest *semver.Version
-	for i, candidate := range versions {
-		if candidate == wanted && wanted != "" {
-			return i, true
-		}
-		version, err := semver.NewVersion(candidate)
-		if err != nil || constraintErr != nil || !constraint.Check(version) {
-			continue
-		}
-		if highest == nil || version.GreaterThan(highest) {
-			highest, position = version, i
-		}
+// highestMatch returns the name with the prefix that Helm picks: an equal string, or else the highest in the range.
+func highestMatch(names []string, prefix, wanted string) string {
+	if wanted != "" && slices.Contains(names, prefix+wanted) {
+		return prefix + wanted
 	}
-	return position, highest != nil
+	return repo.NewestIn(names, prefix, cmp.Or(wanted, "*"))
 }
 
 // checkArchive refuses what is no chart archive, such as a sign-in page, and one that unpacks past the limit.
@@ -160,11 +152,11 @@ func (a access) indexedChart(ctx context.Context, repository address, name, vers
 	for i, entry := range entries {
 		versions[i] = entry.Version
 	}
-	position, found := highestMatch(versions, version)
-	if !found {
+	match := highestMatch(versions, "", version)
+	if match == "" {
 		return record{}, errors.New("no version of the chart matches")
 	}
-	entry := entries[position]
+	entry := entries[slices.Index(versions, match)]
 	if len(entry.URLs) == 0 {
 		return record{}, errors.New("the index has no URL for the chart")
 	}

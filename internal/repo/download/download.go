@@ -26,11 +26,10 @@ type Options struct {
 
 // Cache is the downloads of one run. It resolves each version range and branch once, for all its clients.
 type Cache struct {
-	options  Options
-	bounds   bounds
-	store    *store
-	progress *progress.Line
-	helm     func() ([]*helmRepository, error)
+	options Options
+	bounds  bounds
+	store   *store
+	helm    func() ([]*helmRepository, error)
 
 	trusted *Client
 	offline *Client // owns the failures of reading the cache
@@ -60,10 +59,9 @@ func New(options Options) *Cache {
 			repository: limit.RepositoryBytes,
 			entries:    limit.RepositoryEntries,
 		},
-		store:    newStore(options.Dir),
-		progress: options.Progress,
-		helm:     sync.OnceValues(readHelmRepositories),
-		results:  map[string]*result{},
+		store:   newStore(options.Dir),
+		helm:    sync.OnceValues(readHelmRepositories),
+		results: map[string]*result{},
 	}
 	c.trusted = &Client{cache: c}
 	c.offline = &Client{cache: c}

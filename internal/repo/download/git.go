@@ -121,15 +121,9 @@ func (s *gitServer) resolve(ctx context.Context, revision string) (string, error
 	if err != nil {
 		return "", err
 	}
-	if isRange(revision) {
-		var tags []string
-		for _, name := range slices.Sorted(maps.Keys(refs)) {
-			if tag, isTag := strings.CutPrefix(name, "refs/tags/"); isTag {
-				tags = append(tags, tag)
-			}
-		}
-		if position, found := highestMatch(tags, revision); found {
-			return refs["refs/tags/"+tags[position]], nil
+	if repo.IsRange(revision) {
+		if tag := highestMatch(slices.Sorted(maps.Keys(refs)), "refs/tags/", revision); tag != "" {
+			return refs[tag], nil
 		}
 	}
 	for _, prefix := range []string{"", "refs/heads/", "refs/tags/", "refs/"} {

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/repo/gitfs"
 )
 
 // gitCommand prepares git in a temporary repository. It gets a session of its own, which has no terminal for ssh to
@@ -45,13 +46,9 @@ func gitCommand(ctx context.Context, dir string, env []string, args ...string) *
 
 // userEnvironment leaves out what ties git to the user's checkout, as in a hook, and what prompts or traces.
 func userEnvironment() []string {
-	dropped := []string{
-		"GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-		"GIT_NAMESPACE", "GIT_SHALLOW_FILE", "GIT_GRAFT_FILE", "GIT_QUARANTINE_PATH", "GIT_CURL_VERBOSE", "SSH_ASKPASS",
-	}
-	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
+	return slices.DeleteFunc(gitfs.Environment(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains(dropped, name) || strings.HasPrefix(name, "GIT_TRACE")
+		return name == "SSH_ASKPASS" || name == "GIT_CURL_VERBOSE" || strings.HasPrefix(name, "GIT_TRACE")
 	})
 }
 
@@ -119,13 +116,12 @@ type gitServer struct {
 // run runs a command with the server's URL between its flags and its refs. It retries, and follows redirects.
 func (s *gitServer) run(ctx context.Context, command []string, refs ...string) (string, error) {
 	for range limit.Redirects + 1 {
-		var stdout string
-		err := s.access.client.cache.retry(ctx, s.address.display(), func() (err error) {
-			stdout, _, err = s.attempt(ctx, nil, command, refs)
+		stdout, err := retry(ctx, s.access.client.cache, s.address.display(), func() (string, error) {
+			stdout, _, err := s.attempt(ctx, nil, command, refs)
 			if err != nil && s.triesOnce {
-				return errors.New(err.Error()) // no longer temporary
+				return "", errors.New(err.Error()) // no longer temporary
 			}
-			return err
+			return stdout, err
 		})
 		if err == nil || !strings.Contains(err.Error(), "returned error: 30") {
 			return stdout, err
@@ -194,12 +190,11 @@ func (s *gitServer) attempt(ctx context.Context, env, args, refs []string) (stdo
 	go func() { done <- command.Run() }()
 
 	var received int64
-	for {
-		var err error
-		finished := false
+	var err error
+	for running := true; running; {
 		select {
 		case err = <-done:
-			finished = true
+			running = false
 		case <-time.After(100 * time.Millisecond):
 		}
 		if size := folderSize(filepath.Join(s.dir, ".git", "objects")); size != received {
@@ -210,15 +205,12 @@ func (s *gitServer) attempt(ctx context.Context, env, args, refs []string) (stdo
 		if received > cache.bounds.repository {
 			dog.cancel(tooLarge("the fetch", cache.bounds.repository))
 		}
-		if !finished {
-			continue
-		}
-		stdout, stderr = output.buffer.String(), messages.buffer.String()
-		if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-			return "", stderr, cmp.Or(context.Cause(ctx), gitFailure(err, strings.ReplaceAll(stderr, "\r\n", "\n")))
-		}
-		return stdout, stderr, context.Cause(ctx)
 	}
+	stdout, stderr = output.buffer.String(), messages.buffer.String()
+	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		return "", stderr, cmp.Or(context.Cause(ctx), gitFailure(err, strings.ReplaceAll(stderr, "\r\n", "\n")))
+	}
+	return stdout, stderr, context.Cause(ctx)
 }
 
 // environment is the user's own, or else only the user's settings for reaching and verifying a server.

@@ -42,7 +42,6 @@ func (c *Client) withSubmodules(ctx context.Context, from address, opened *commi
 			names, err := files.list()
 			return names, unavailable(from.display(), err)
 		}),
-		Identify: func() (urls, _ []string) { return []string{from.display()}, nil },
 	}
 }
 

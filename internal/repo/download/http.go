@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/mask"
 )
 
 // File returns one file from an http or https URL: a values file, or a resource of a kustomization.
@@ -46,36 +48,32 @@ func (a access) get(ctx context.Context, repository, file address, maxBytes int6
 		return nil, err
 	}
 	client := cache.httpClient(file.display(), transport, a.follow)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, file.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(request.Header, header)
 
-	var body bytes.Buffer
-	err = cache.retry(ctx, file.display(), func() error {
-		request, err := http.NewRequestWithContext(ctx, http.MethodGet, file.String(), nil)
-		if err != nil {
-			return err
-		}
-		if header != nil {
-			request.Header = header
-		}
+	return retry(ctx, cache, file.display(), func() ([]byte, error) {
 		response, err := client.Do(request)
 		if failed, ok := errors.AsType[*url.Error](err); ok {
-			return failed.Err
+			return nil, failed.Err
 		}
 		defer response.Body.Close()
 		if code := response.StatusCode; code != http.StatusOK {
-			answered := address{response.Request.URL, response.Request.URL.String()}
-			err := fmt.Errorf("%s answered %d %s", answered.display(), code, http.StatusText(code))
+			err := fmt.Errorf("%s answered %d %s", mask.URL(response.Request.URL.String()), code, http.StatusText(code))
 			if isTemporaryStatus(code) {
-				return temporary{err}
+				return nil, temporary{err}
 			}
-			return err
+			return nil, err
 		}
 		if response.ContentLength > maxBytes {
-			return tooLarge(file.display(), maxBytes)
+			return nil, tooLarge(file.display(), maxBytes)
 		}
-		body.Reset()
-		return copyAtMost(&body, response.Body, file.display(), maxBytes)
+		var body bytes.Buffer
+		err = copyAtMost(&body, response.Body, file.display(), maxBytes)
+		return body.Bytes(), err
 	})
-	return body.Bytes(), err
 }
 
 // httpClient returns a client that gives up on a stall, and asks before it follows a redirect.

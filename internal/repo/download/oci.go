@@ -8,7 +8,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"slices"
 	"strings"
 
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
@@ -19,6 +18,7 @@ import (
 	"oras.land/oras-go/v2/registry/remote/errcode"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 const (
@@ -35,114 +35,99 @@ func ociChild(parent address, name string) address {
 	return address{&child, child.String()}
 }
 
-// pulled is one layer of a manifest, now in the store.
-type pulled struct {
-	reference       string // the tag or digest that the request resolved to
-	manifestDigest  string
-	digest          string
-	mediaType       string
-	usedCredentials bool
-}
-
 func (a access) pullChart(ctx context.Context, from address, version string) (_ record, manifest string, _ error) {
 	isChart := func(layer ocispec.Descriptor) bool {
 		return layer.MediaType == chartLayer || layer.MediaType == legacyChartLayer
 	}
 	isRange := !isExactVersion(version) && !isDigest(version)
-	layer, err := a.pull(ctx, from, version, isRange, isChart, a.client.cache.bounds.chart)
-	return record{Version: layer.reference, Digest: layer.digest, Public: !layer.usedCredentials}, layer.manifestDigest, err
+	return a.pull(ctx, from, version, isRange, isChart, a.client.cache.bounds.chart)
 }
 
-// pull stores the one content layer of a tag, a digest or the highest tag in a range.
+// pull stores the one content layer of a tag, a digest or the highest tag in a range. The record's version is the
+// tag or digest that the reference resolved to.
 func (a access) pull(ctx context.Context, from address, reference string, isRange bool,
 	isContent func(ocispec.Descriptor) bool, maxBytes int64,
-) (result pulled, _ error) {
-	cache := a.client.cache
-	registry, err := a.registry(from, &result.usedCredentials)
+) (_ record, manifestDigest string, _ error) {
+	r, err := a.ociRepository(from)
 	if err != nil {
-		return result, err
+		return record{}, "", err
 	}
-	// Each step is retried alone. Development registries on this machine often have no TLS.
-	step := func(request func() error) error {
-		return registryError(cache.retry(ctx, from.display(), func() error {
-			err := request()
-			if errors.Is(err, http.ErrSchemeMismatch) && isLoopback(from.Hostname()) {
-				registry.PlainHTTP = true
-				return request()
-			}
-			return err
-		}))
-	}
-
 	if isRange {
-		tags, err := once(ctx, a.client, "tags "+from.key(), func() (tags []string, _ error) {
-			err := step(func() (err error) {
-				tags, err = listTags(ctx, registry)
-				return err
-			})
-			return tags, err
-		})
+		tags, err := once(ctx, a.client, "tags "+from.key(), func() ([]string, error) { return ask(ctx, r, r.listTags) })
 		if err != nil {
-			return result, err
+			return record{}, "", err
 		}
-		position, found := highestMatch(tags, reference)
-		if !found {
-			return result, errors.New("no tag in the registry matches")
+		reference = highestMatch(tags, "", reference)
+		if reference == "" {
+			return record{}, "", errors.New("no tag in the registry matches")
 		}
-		reference = tags[position]
 	}
-	result.reference = reference
 
-	var manifest ocispec.Manifest
-	err = step(func() (err error) {
-		// A tag cannot hold "+", so Helm writes "_".
-		manifest, result.manifestDigest, err = fetchManifest(ctx, registry, strings.ReplaceAll(reference, "+", "_"))
-		return err
-	})
+	tag := strings.ReplaceAll(reference, "+", "_") // a tag cannot hold "+", so Helm writes "_"
+	found, err := ask(ctx, r, func(ctx context.Context) (manifest, error) { return r.fetchManifest(ctx, tag) })
 	if err != nil {
-		return result, err
+		return record{}, "", err
 	}
-	layers := slices.DeleteFunc(manifest.Layers, func(layer ocispec.Descriptor) bool { return !isContent(layer) })
+	layers := lists.Filter(found.Layers, isContent)
 	if len(layers) != 1 {
-		return result, fmt.Errorf("the manifest has %d layers of a supported media type, and needs exactly one", len(layers))
+		return record{}, "", fmt.Errorf("the manifest has %d layers of a supported media type, and needs exactly one", len(layers))
 	}
 	layer := layers[0]
 	if layer.Size > maxBytes {
-		return result, tooLarge("the layer", maxBytes)
+		return record{}, "", tooLarge("the layer", maxBytes)
 	}
-	result.digest, result.mediaType = layer.Digest.String(), layer.MediaType
 	// Any manifest can name the digest of a private layer, so an anonymous pull reuses only what is public.
-	if cache.store.hasPublicBlob(result.digest) || result.usedCredentials && cache.store.hasBlob(result.digest) {
-		return result, nil
+	store, digest := r.cache.store, layer.Digest.String()
+	if isCached := store.hasPublicBlob(digest) || r.usedCredentials && store.hasBlob(digest); !isCached {
+		digest, err = ask(ctx, r, func(ctx context.Context) (string, error) { return r.fetchLayer(ctx, layer) })
 	}
-	err = step(func() (err error) {
-		result.digest, err = cache.store.writeBlob(func(w io.Writer) error { return fetchLayer(ctx, registry, layer, w) })
-		return err
-	})
-	return result, err
+	pulled := record{Version: reference, Digest: digest, MediaType: layer.MediaType, Public: !r.usedCredentials}
+	return pulled, found.digest, err
 }
 
-// registry sets usedCredentials when the registry asks for credentials, and the user has some.
-func (a access) registry(from address, usedCredentials *bool) (*remote.Repository, error) {
-	registry, err := remote.NewRepository(from.Host + strings.TrimRight(from.Path, "/"))
-	if err != nil || registry.Reference.Reference != "" {
+// ociRepository is one repository in a registry.
+type ociRepository struct {
+	*remote.Repository
+	cache           *Cache
+	address         address
+	usedCredentials bool // the registry has asked for credentials, and the user has some
+}
+
+// ociRepository opens no connection yet.
+func (a access) ociRepository(from address) (*ociRepository, error) {
+	repository, err := remote.NewRepository(from.Host + strings.TrimRight(from.Path, "/"))
+	if err != nil || repository.Reference.Reference != "" {
 		return nil, errors.New("it is not a valid name for an OCI repository; a tag or digest belongs in the revision")
 	}
+	r := &ociRepository{Repository: repository, cache: a.client.cache, address: from}
 	// The registry's operator chooses its token service and its storage, and the author of an artifact cannot.
 	anyHost := func(address) error { return nil }
 	client := &auth.Client{
-		Client: a.client.cache.httpClient(from.display(), http.DefaultTransport, anyHost),
+		Client: r.cache.httpClient(from.display(), http.DefaultTransport, anyHost),
 		Cache:  auth.NewCache(),
 	}
 	if a.trusted {
 		client.Credential = func(ctx context.Context, host string) (auth.Credential, error) {
 			credential, err := registryCredential(ctx, host)
-			*usedCredentials = *usedCredentials || credential != auth.EmptyCredential
+			r.usedCredentials = r.usedCredentials || credential != auth.EmptyCredential
 			return credential, err
 		}
 	}
-	registry.Client = client
-	return registry, nil
+	r.Client = client
+	return r, nil
+}
+
+// ask retries one request. Development registries on this machine often have no TLS.
+func ask[T any](ctx context.Context, r *ociRepository, request func(context.Context) (T, error)) (T, error) {
+	value, err := retry(ctx, r.cache, r.address.display(), func() (T, error) {
+		value, err := request(ctx)
+		if errors.Is(err, http.ErrSchemeMismatch) && isLoopback(r.address.Hostname()) {
+			r.PlainHTTP = true
+			return request(ctx)
+		}
+		return value, err
+	})
+	return value, registryError(err)
 }
 
 func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
@@ -161,9 +146,9 @@ func registryError(err error) error {
 	return err
 }
 
-func listTags(ctx context.Context, registry *remote.Repository) (tags []string, _ error) {
+func (r *ociRepository) listTags(ctx context.Context) (tags []string, _ error) {
 	count := 0
-	err := registry.Tags(ctx, "", func(page []string) error {
+	err := r.Tags(ctx, "", func(page []string) error {
 		count += max(len(page), 100) // so that endless empty pages end too
 		if count > limit.Tags {
 			return fmt.Errorf("the registry lists more than %d tags", limit.Tags)
@@ -176,35 +161,44 @@ func listTags(ctx context.Context, registry *remote.Repository) (tags []string, 
 	return tags, err
 }
 
-func fetchManifest(ctx context.Context, registry *remote.Repository, ref string) (m ocispec.Manifest, _ string, _ error) {
-	descriptor, body, err := registry.FetchReference(ctx, ref)
+type manifest struct {
+	ocispec.Manifest
+	digest string
+}
+
+func (r *ociRepository) fetchManifest(ctx context.Context, reference string) (m manifest, _ error) {
+	descriptor, body, err := r.FetchReference(ctx, reference)
 	if err != nil {
-		return m, "", err
+		return m, err
 	}
 	defer body.Close()
 	if descriptor.Size > limit.FileBytes {
-		return m, "", tooLarge("the manifest", limit.FileBytes)
+		return m, tooLarge("the manifest", limit.FileBytes)
 	}
 	data, err := content.ReadAll(body, descriptor)
 	if err != nil {
-		return m, "", fmt.Errorf("the manifest: %w", err)
+		return m, fmt.Errorf("the manifest: %w", err)
 	}
-	err = json.Unmarshal(data, &m)
-	return m, descriptor.Digest.String(), err
+	m.digest = descriptor.Digest.String()
+	err = json.Unmarshal(data, &m.Manifest)
+	return m, err
 }
 
-func fetchLayer(ctx context.Context, registry *remote.Repository, layer ocispec.Descriptor, w io.Writer) error {
+// fetchLayer stores a layer, and returns its digest.
+func (r *ociRepository) fetchLayer(ctx context.Context, layer ocispec.Descriptor) (string, error) {
 	if err := layer.Digest.Validate(); err != nil {
-		return err
+		return "", err
 	}
-	body, err := registry.Blobs().Fetch(ctx, layer)
+	body, err := r.Blobs().Fetch(ctx, layer)
 	if err != nil {
-		return err
+		return "", err
 	}
 	defer body.Close()
-	verified := content.NewVerifyReader(body, layer)
-	if _, err := io.Copy(w, verified); err != nil {
-		return err
-	}
-	return verified.Verify()
+	return r.cache.store.writeBlob(func(w io.Writer) error {
+		verified := content.NewVerifyReader(body, layer)
+		if _, err := io.Copy(w, verified); err != nil {
+			return err
+		}
+		return verified.Verify()
+	})
 }

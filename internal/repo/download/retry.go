@@ -20,20 +20,20 @@ type temporary struct{ error }
 func (t temporary) Unwrap() error { return t.error }
 
 // retry runs a download until it succeeds, fails for good, or has used its attempts.
-func (c *Cache) retry(ctx context.Context, what string, attempt func() error) error {
-	defer c.progress.Erase()
+func retry[T any](ctx context.Context, c *Cache, what string, attempt func() (T, error)) (none T, _ error) {
+	defer c.options.Progress.Erase()
 	for attempts := 1; ; attempts++ {
 		c.showProgress(what, 0)
-		err := attempt()
+		value, err := attempt()
 		if err == nil || !isTemporary(err) {
-			return err
+			return value, err
 		}
 		if attempts == limit.DownloadAttempts {
-			return fmt.Errorf("%w (tried %d times)", err, attempts)
+			return none, fmt.Errorf("%w (tried %d times)", err, attempts)
 		}
 		select {
 		case <-ctx.Done():
-			return ctx.Err()
+			return none, ctx.Err()
 		case <-time.After(c.bounds.backoff * time.Duration(attempts*attempts)):
 		}
 	}
@@ -86,4 +86,13 @@ func copyAtMost(w io.Writer, r io.Reader, what string, maxBytes int64) error {
 		return tooLarge(what, maxBytes)
 	}
 	return err
+}
+
+// showProgress puts the download that last received data on the status line.
+func (c *Cache) showProgress(what string, bytes int64) {
+	const width = 50
+	if name := []rune(what); len(name) > width {
+		what = "..." + string(name[len(name)-width+3:])
+	}
+	c.options.Progress.Show("Downloading %q %.1f MiB", what, float64(bytes)/(1<<20))
 }

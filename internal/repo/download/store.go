@@ -1,6 +1,7 @@
 package download
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -9,7 +10,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"sync"
 	"syscall"
@@ -24,8 +24,8 @@ import (
 // What was downloaded without credentials is also linked into the folder public, which a CI system may share with
 // every pull request. That folder is a complete cache by itself.
 type store struct {
-	dir      func() (string, error)
-	writable func() (string, error)
+	dir      string // "" without a home folder
+	writable func() error
 }
 
 // record is what a request resolved to.
@@ -49,48 +49,39 @@ var (
 )
 
 func newStore(dir string) *store {
-	s := &store{}
-	s.dir = sync.OnceValues(func() (string, error) {
-		if dir != "" {
-			return dir, nil
-		}
-		userDir, err := os.UserCacheDir()
-		if err != nil {
-			return "", fmt.Errorf("%w; pass --cache-dir", err)
-		}
-		return filepath.Join(userDir, "roster"), nil
-	})
-	s.writable = sync.OnceValues(s.prepare)
+	userDir, err := os.UserCacheDir()
+	if dir == "" && err != nil {
+		return &store{writable: func() error { return fmt.Errorf("%w; pass --cache-dir", err) }}
+	}
+	s := &store{dir: cmp.Or(dir, filepath.Join(userDir, "roster"))}
+	s.writable = sync.OnceValue(s.prepare)
 	return s
 }
 
 // prepare creates the folders, and removes the partial files of runs that were killed.
-func (s *store) prepare() (string, error) {
-	dir, err := s.dir()
-	if err != nil {
-		return "", err
-	}
+func (s *store) prepare() error {
 	for _, name := range []string{everything + "/blobs", everything + "/records", public + "/blobs", public + "/records", partial} {
-		if err := os.MkdirAll(filepath.Join(dir, name), 0o700); err != nil {
-			return "", err
+		if err := os.MkdirAll(filepath.Join(s.dir, name), 0o700); err != nil {
+			return err
 		}
 	}
-	leftovers, err := os.ReadDir(filepath.Join(dir, partial))
+	leftovers, err := os.ReadDir(filepath.Join(s.dir, partial))
 	if err != nil {
-		return "", err
+		return err
 	}
 	for _, entry := range leftovers {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
-			_ = os.Remove(filepath.Join(dir, partial, entry.Name())) // another run may be doing the same
+			_ = os.Remove(filepath.Join(s.dir, partial, entry.Name())) // another run may be doing the same
 		}
 	}
 	// CI systems often keep their caches inside the checkout.
 	ignoreAll := []byte("*\n")
-	return dir, errors.Join(replaceFile(dir, everything+"/.gitignore", ignoreAll), replaceFile(dir, public+"/.gitignore", ignoreAll))
+	return errors.Join(s.replace(everything, ".gitignore", ignoreAll), s.replace(public, ".gitignore", ignoreAll))
 }
 
-func replaceFile(dir, name string, data []byte) error {
-	return renameio.WriteFile(filepath.Join(dir, name), data, 0o600, renameio.WithTempDir(filepath.Join(dir, partial)))
+func (s *store) replace(part, name string, data []byte) error {
+	tempDir := renameio.WithTempDir(filepath.Join(s.dir, partial))
+	return renameio.WriteFile(filepath.Join(s.dir, part, name), data, 0o600, tempDir)
 }
 
 func digestOf(data []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(data)) }
@@ -114,11 +105,10 @@ func (s *store) open(name string) (*os.File, error) {
 }
 
 func (s *store) openIn(part, name string) (*os.File, error) {
-	dir, err := s.dir()
-	if err != nil {
+	if s.dir == "" {
 		return nil, errNotCached // without a home folder there is no cache, which matters only to a download
 	}
-	file, err := os.OpenInRoot(filepath.Join(dir, part), name)
+	file, err := os.OpenInRoot(filepath.Join(s.dir, part), name)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, errNotCached
 	}
@@ -138,21 +128,17 @@ func (s *store) readRecord(key string) (r record, _ error) {
 }
 
 func (s *store) writeRecord(key string, r record) error {
-	dir, err := s.writable()
-	if err != nil {
+	if err := s.writable(); err != nil {
 		return err
 	}
-	data, err := json.Marshal(r)
-	if err != nil {
+	data, _ := json.Marshal(r) // it has only strings and a boolean
+	if err := s.replace(everything, recordName(key), data); err != nil || !r.Public {
 		return err
 	}
-	if err := replaceFile(dir, path.Join(everything, recordName(key)), data); err != nil || !r.Public {
-		return err
-	}
-	if !linkIntoPublic(dir, r.Digest) {
+	if !linkIntoPublic(s.dir, r.Digest) {
 		return nil // without hard links, a run that has only the public folder downloads it again
 	}
-	return replaceFile(dir, path.Join(public, recordName(key)), data)
+	return s.replace(public, recordName(key), data)
 }
 
 // linkIntoPublic reports whether the public folder has the blob afterwards.
@@ -219,12 +205,11 @@ func (s *store) readBlob(digest string) ([]byte, error) {
 
 // writeBlob stores what a function writes, unless it fails, and returns the digest.
 func (s *store) writeBlob(write func(io.Writer) error) (string, error) {
-	dir, err := s.writable()
-	if err != nil {
+	if err := s.writable(); err != nil {
 		return "", err
 	}
 	// The name is known only at the end, which renameio does not allow.
-	file, err := os.CreateTemp(filepath.Join(dir, partial), "blob")
+	file, err := os.CreateTemp(filepath.Join(s.dir, partial), "blob")
 	if err != nil {
 		return "", err
 	}
@@ -235,7 +220,7 @@ func (s *store) writeBlob(write func(io.Writer) error) (string, error) {
 		return "", err
 	}
 	sum := hex.EncodeToString(hash.Sum(nil))
-	return "sha256:" + sum, os.Rename(file.Name(), filepath.Join(dir, everything, "blobs", sum))
+	return "sha256:" + sum, os.Rename(file.Name(), filepath.Join(s.dir, everything, "blobs", sum))
 }
 
 func (s *store) writeBytes(data []byte) (string, error) {

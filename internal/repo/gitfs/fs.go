@@ -84,17 +84,12 @@ func (t *Tree) Close() error {
 }
 
 // Files lists the commit's files, sorted.
-func (t *Tree) Files() (files []string, _ error) {
-	for name, e := range t.entries {
-		if !e.IsDir() {
-			files = append(files, name)
-		}
-	}
-	slices.Sort(files)
-	return files, nil
+func (t *Tree) Files() ([]string, error) {
+	return t.where(func(e *entry) bool { return !e.IsDir() }), nil
 }
 
-func (t *Tree) find(name string) (*entry, error) {
+// Lstat implements fs.ReadLinkFS.
+func (t *Tree) Lstat(name string) (fs.FileInfo, error) {
 	for _, submodule := range t.missing {
 		if name == submodule.path || strings.HasPrefix(name, submodule.path+"/") {
 			submodule.wasRead.Store(true)
@@ -107,52 +102,43 @@ func (t *Tree) find(name string) (*entry, error) {
 }
 
 // read returns a file's content. For a file over the size limit, it keeps only enough to detect that.
-func (t *Tree) read(name string) (*entry, []byte, error) {
-	e, err := t.find(name)
-	if err != nil || e.IsDir() {
-		return e, nil, err
+func (t *Tree) read(name string) ([]byte, error) {
+	if info, err := t.Lstat(name); err != nil || info.IsDir() {
+		return nil, err
 	}
+	e := t.entries[name]
 	e.wasRead.Store(true)
 	data, err := e.content(e.object)
 	if err != nil {
 		e.unreadable.Store(true)
-		return nil, nil, &fs.PathError{Op: "read", Path: name, Err: err}
+		return nil, &fs.PathError{Op: "read", Path: name, Err: err}
 	}
-	return e, data, nil
+	return data, nil
 }
 
 // Open does not follow a symlink; source.RealPath does, within the repository.
 func (t *Tree) Open(name string) (fs.File, error) {
-	e, data, err := t.read(name)
+	data, err := t.read(name)
 	if err != nil {
 		return nil, err
 	}
-	return file{e, bytes.NewReader(data)}, nil
+	return file{t.entries[name], bytes.NewReader(data)}, nil
+}
+
+// ReadLink implements fs.ReadLinkFS.
+func (t *Tree) ReadLink(name string) (string, error) {
+	target, err := t.read(name)
+	return string(target), err
 }
 
 // Stat is the same as Lstat: like Open, it does not follow a symlink.
 func (t *Tree) Stat(name string) (fs.FileInfo, error) { return t.Lstat(name) }
 
-// Lstat implements fs.ReadLinkFS.
-func (t *Tree) Lstat(name string) (fs.FileInfo, error) {
-	e, err := t.find(name)
-	if err != nil {
-		return nil, err
-	}
-	return e, nil
-}
-
-// ReadLink implements fs.ReadLinkFS.
-func (t *Tree) ReadLink(name string) (string, error) {
-	_, target, err := t.read(name)
-	return string(target), err
-}
-
 // ReadDir implements fs.ReadDirFS.
 func (t *Tree) ReadDir(name string) ([]fs.DirEntry, error) {
 	e := t.entries[name]
 	if e == nil {
-		_, err := t.find(name)
+		_, err := t.Lstat(name)
 		return nil, err
 	}
 	e.listings.Add(1)

@@ -26,6 +26,14 @@ var repositoryVariables = []string{
 	"GIT_SHALLOW_FILE", "GIT_GRAFT_FILE",
 }
 
+// Environment is the user's environment, without the variables that tie git to one repository.
+func Environment() []string {
+	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(repositoryVariables, name)
+	})
+}
+
 func (r runner) with(env ...string) runner { return runner{dir: r.dir, env: slices.Concat(r.env, env)} }
 
 func (r runner) command(ctx context.Context, args ...string) *exec.Cmd {
@@ -34,12 +42,8 @@ func (r runner) command(ctx context.Context, args ...string) *exec.Cmd {
 		// Writing a temporary index must not run a hook, add a shared index, or stop at mixed line endings.
 		"-c", "core.hooksPath=" + os.DevNull, "-c", "core.splitIndex=false", "-c", "core.safecrlf=false",
 	}
-	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains(repositoryVariables, name)
-	})
 	command := exec.CommandContext(ctx, "git", append(options, args...)...)
-	command.Env = slices.Concat(inherited, r.env)
+	command.Env = append(Environment(), r.env...)
 	return command
 }
 

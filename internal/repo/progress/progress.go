@@ -15,16 +15,12 @@ const EraseLine = "\r\x1b[K"
 // Line is the status line. A nil Line shows nothing.
 type Line struct {
 	terminal io.Writer
-	quiet    time.Duration // how long counted work runs before it is shown
-
-	mutex sync.Mutex
-	drawn time.Time
+	mutex    sync.Mutex
+	drawn    time.Time
 }
 
 // New returns the status line of a terminal.
-func New(terminal io.Writer) *Line {
-	return &Line{terminal: terminal, quiet: 300 * time.Millisecond}
-}
+func New(terminal io.Writer) *Line { return &Line{terminal: terminal} }
 
 // Show replaces the text, at most ten times a second. Keep it short, since a line that wraps cannot be erased.
 func (l *Line) Show(format string, args ...any) {
@@ -69,11 +65,8 @@ func (l *Line) Count(title string, total int) *Counter {
 
 // Add counts one item.
 func (c *Counter) Add() {
-	if c.line == nil {
-		return
-	}
-	done := c.done.Add(1)
-	if time.Since(c.started) >= c.line.quiet {
+	const quiet = 300 * time.Millisecond // how long the work runs before it is shown
+	if done := c.done.Add(1); c.line != nil && time.Since(c.started) >= quiet {
 		c.line.Show("%s: %d of %d", c.title, done, c.total)
 	}
 }

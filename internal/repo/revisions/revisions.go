@@ -116,27 +116,14 @@ func (c *Clone) resolve(ctx context.Context, revision string) (string, error) {
 
 // newestTagIn returns the tag that has the prefix, and then the highest version in a range such as 1.2.*, or "".
 func (c *Clone) newestTagIn(ctx context.Context, prefix, versions string) (string, error) {
-	_, notExact := semver.NewVersion(versions)
-	constraint, notRange := semver.NewConstraint(versions)
-	if notExact == nil || notRange != nil || c.checkout == "" {
+	if !repo.IsRange(versions) || c.checkout == "" {
 		return "", nil
 	}
 	tags, err := c.checkout.Tags(ctx)
 	if err != nil {
 		return "", err
 	}
-	var newest *semver.Version
-	for _, tag := range tags {
-		text, hasPrefix := strings.CutPrefix(tag, prefix)
-		version, err := semver.NewVersion(text)
-		if hasPrefix && err == nil && constraint.Check(version) && (newest == nil || version.GreaterThan(newest)) {
-			newest = version
-		}
-	}
-	if newest == nil {
-		return "", nil
-	}
-	return prefix + newest.Original(), nil
+	return repo.NewestIn(tags, prefix, versions), nil
 }
 
 // Resolver is the repo.Opener of one revision that is being evaluated.
@@ -207,7 +194,7 @@ func (r *Resolver) WithTagPrefix(ctx context.Context, url, prefix, revision stri
 	if _, notExact := semver.NewVersion(revision); notExact == nil {
 		return prefix + revision, nil
 	}
-	if _, notRange := semver.NewConstraint(revision); notRange != nil {
+	if !repo.IsRange(revision) {
 		return revision, nil // Argo CD then reads it as a branch
 	}
 	if r.IsOwn(url) {

@@ -79,28 +79,20 @@ func (w Workspace) Within(path string) (name string, isInside bool) {
 }
 
 // OpenDeleted opens the git checkout in which a path used to name a roster. File is that path, which may be a folder.
-func OpenDeleted(path string) (w Workspace, inGit bool) {
-	here, err := Real(".")
-	if err != nil {
-		return Workspace{}, false
-	}
+func OpenDeleted(path string) (_ Workspace, inGit bool) {
 	existing, rest := filepath.Clean(path), ""
-	dir, err := Real(existing)
+	w, err := Around(existing)
 	for err != nil && existing != filepath.Dir(existing) {
 		rest = filepath.Join(filepath.Base(existing), rest)
 		existing = filepath.Dir(existing)
-		dir, err = Real(existing)
+		w, err = Around(existing)
 	}
-	root, inGit := Checkout(dir)
-	if err != nil || !inGit {
+	if _, inGit := Checkout(w.Root); err != nil || !inGit {
 		return Workspace{}, false
 	}
-	inRoot, err := filepath.Rel(root, filepath.Join(dir, rest))
-	if err != nil {
-		return Workspace{}, false
-	}
-	fsys, err := Confine(root)
-	return Workspace{FS: fsys, Root: root, File: filepath.ToSlash(inRoot), from: here}, err == nil
+	folder, _ := w.Within(existing) // the repository was chosen to hold it
+	w.File = filepath.ToSlash(filepath.Join(folder, rest))
+	return w, true
 }
 
 // Confine returns a folder as a file system that no path or symlink can leave, even if the folder changes while it
