@@ -68,28 +68,17 @@ func Prepare(fsys fs.FS, folder string, settings argocd.Directory, release fleet
 // IsJsonnet reports whether Argo CD evaluates the file as a program.
 func (f File) IsJsonnet() bool { return path.Ext(f.Name) == ".jsonnet" }
 
-// selector returns the test for a file's path below the folder.
+// selector returns the test for a file's path below the folder. In a pattern, * also matches a slash. An invalid
+// pattern matches nothing.
 func selector(settings argocd.Directory) func(name string) bool {
-	included, excluded := matcher(settings.Include), matcher(settings.Exclude)
+	include, includeErr := glob.Compile(settings.Include)
+	exclude, excludeErr := glob.Compile(settings.Exclude)
 	return func(name string) bool {
 		isManifest := slices.Contains([]string{".yaml", ".yml", ".json", ".jsonnet"}, path.Ext(name))
-		switch {
-		case !isManifest && !settings.DisableExtensionFilter:
-			return false
-		case settings.Exclude != "" && excluded(name):
-			return false
-		}
-		return settings.Include == "" || included(name)
+		isIncluded := settings.Include == "" || includeErr == nil && include.Match(name)
+		isExcluded := settings.Exclude != "" && excludeErr == nil && exclude.Match(name)
+		return (isManifest || settings.DisableExtensionFilter) && isIncluded && !isExcluded
 	}
-}
-
-// matcher compiles a pattern in which * also matches a slash. An invalid pattern matches nothing.
-func matcher(pattern string) func(name string) bool {
-	compiled, err := glob.Compile(pattern)
-	if err != nil {
-		return func(string) bool { return false }
-	}
-	return compiled.Match
 }
 
 // read skips a symlink that leads to nothing or to a folder.

@@ -64,7 +64,7 @@ func templateOnDisk(folder string, valuesFiles []string, options Options) (strin
 	}
 	manifests, err := chart.manifests(options, values)
 	if err != nil {
-		return "", asFailure(err, append(chart.defaults(), values)...)
+		return "", asFailure(err, append(chart.defaults, values)...)
 	}
 	var text strings.Builder
 	for _, manifest := range manifests {

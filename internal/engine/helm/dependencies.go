@@ -19,6 +19,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine"
+	"github.com/argocd-roster/roster/internal/repo"
 )
 
 // buildDependencies leaves a chart alone if all its dependencies are vendored, even in the wrong version.
@@ -204,7 +205,7 @@ func (c *Chart) addLocal(fsys fs.FS, wanted *chart.Dependency) error {
 	if err != nil {
 		return err
 	}
-	if !satisfies(metadata.Version, wanted.Version) {
+	if repo.NewestIn([]string{metadata.Version}, "", wanted.Version) == "" {
 		return c.failure("Chart.yaml", "the dependency %s has version %s, which is not %q",
 			wanted.Name, metadata.Version, wanted.Version)
 	}
@@ -221,10 +222,4 @@ func (c *Chart) addLocal(fsys fs.FS, wanted *chart.Dependency) error {
 		}
 	}
 	return nil
-}
-
-func satisfies(version, constraint string) bool {
-	parsed, versionErr := semver.NewVersion(version)
-	allowed, constraintErr := semver.NewConstraint(constraint)
-	return versionErr == nil && constraintErr == nil && allowed.Check(parsed)
 }

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/object"
 )
 
 // Document is one rendered object, as JSON.
@@ -25,7 +26,11 @@ type Document struct {
 }
 
 // documents returns the CRDs, then the objects in Helm's order, then the hooks.
-func (c *cachedChart) documents(rendered *output, options Options) ([]Document, error) {
+func (c *cachedChart) documents(options Options, values object.Object) ([]Document, error) {
+	rendered, err := c.run(options, values)
+	if err != nil {
+		return nil, err
+	}
 	outlined := c.outlineLargeFiles(rendered.files)
 	manifests, err := c.sort(rendered.files, options)
 	if err != nil {
@@ -108,7 +113,7 @@ func (c *cachedChart) outlineLargeFiles(files map[string]string) map[string]larg
 			continue
 		}
 		if c.large[name].text != text {
-			decoded, err := decodeLargeFile(name, text, c.split(text))
+			decoded, err := decodeLargeFile(name, text, c.parts(text))
 			if err != nil {
 				continue
 			}
@@ -150,18 +155,17 @@ func decodeLargeFile(name, text string, parts []string) (largeFile, error) {
 	return file, nil
 }
 
-// hasSeparator is a quick test for more than one document. Helm's own regular expression takes long on a large file.
-func hasSeparator(text string) bool {
-	return strings.HasPrefix(strings.TrimSpace(text), "---") || strings.Contains(text, "\n---")
-}
-
-// inOrder sorts the result of Helm's SplitManifests.
-func inOrder(parts map[string]string) []string {
+// parts returns the documents of a rendered file. Helm's own regular expression takes long on a large file, so it runs
+// only on one that has a separator.
+func (c parsedChart) parts(text string) (ordered []string) {
+	if !strings.HasPrefix(strings.TrimSpace(text), "---") && !strings.Contains(text, "\n---") {
+		return []string{c.trim(text)}
+	}
+	parts := c.split(text)
 	keys := slices.Collect(maps.Keys(parts))
 	sort.Sort(releaseutil.BySplitManifestsOrder(keys))
-	ordered := make([]string, len(keys))
-	for i, key := range keys {
-		ordered[i] = parts[key]
+	for _, key := range keys {
+		ordered = append(ordered, parts[key])
 	}
 	return ordered
 }

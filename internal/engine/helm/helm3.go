@@ -3,7 +3,6 @@ package helm
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -24,12 +23,18 @@ type helm3Chart struct{ loaded *chart.Chart }
 func parseWithHelm3(files []*loader.BufferedFile) (parsedChart, error) {
 	loaded, err := loader.LoadFiles(files)
 	if err != nil {
-		return nil, err
+		return parsedChart{}, err
 	}
+	parsed := parsedChart{execute: helm3Chart{loaded}.execute, sort: sortWithHelm3}
+	parsed.split, parsed.trim = releaseutil.SplitManifests, strings.TrimSpace
 	for todo := []*chart.Chart{loaded}; len(todo) > 0; todo = append(todo[1:], todo[0].Dependencies()...) {
 		todo[0].Schema = offlineSchema(todo[0].Schema)
+		parsed.defaults = append(parsed.defaults, todo[0].Values)
+		for _, template := range todo[0].Templates {
+			parsed.templates = append(parsed.templates, template.Data)
+		}
 	}
-	return helm3Chart{loaded}, checkInstallable(loaded.Metadata.Type)
+	return parsed, checkInstallable(loaded.Metadata.Type)
 }
 
 // copyHelm3 copies the parts of a chart that Helm or a template may change.
@@ -80,28 +85,7 @@ func (c helm3Chart) execute(options Options, given object.Object, shared *shared
 	return rendered, err
 }
 
-func (c helm3Chart) hasTemplate(pattern *regexp.Regexp) bool {
-	inTemplate := func(file *chart.File) bool { return pattern.Match(file.Data) }
-	inSubchart := func(subchart *chart.Chart) bool { return helm3Chart{subchart}.hasTemplate(pattern) }
-	return slices.ContainsFunc(c.loaded.Templates, inTemplate) || slices.ContainsFunc(c.loaded.Dependencies(), inSubchart)
-}
-
-func (c helm3Chart) defaults() []object.Object {
-	all := []object.Object{c.loaded.Values}
-	for _, subchart := range c.loaded.Dependencies() {
-		all = append(all, helm3Chart{subchart}.defaults()...)
-	}
-	return all
-}
-
-func (helm3Chart) split(text string) []string {
-	if !hasSeparator(text) {
-		return []string{strings.TrimSpace(text)}
-	}
-	return inOrder(releaseutil.SplitManifests(text))
-}
-
-func (helm3Chart) sort(files map[string]string, options Options) ([]releaseutil.Manifest, error) {
+func sortWithHelm3(files map[string]string, options Options) ([]releaseutil.Manifest, error) {
 	allHooks, manifests, err := releaseutil.SortManifests(files, nil, releaseutil.InstallOrder)
 	for _, hook := range allHooks {
 		isSkippedTest := options.SkipTests && slices.Contains(hook.Events, hooks.HookTest)

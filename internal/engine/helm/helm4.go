@@ -2,7 +2,6 @@ package helm
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -33,15 +32,21 @@ func parseWithHelm4(files []*loader3.BufferedFile) (parsedChart, error) {
 	}
 	loaded, err := loader.LoadFiles(converted)
 	if err != nil {
-		return nil, err
+		return parsedChart{}, err
 	}
 	if !slices.Contains([]string{chart.APIVersionV1, chart.APIVersionV2}, loaded.Metadata.APIVersion) {
-		return nil, errors.New("Helm 4 installs only charts whose apiVersion is v1 or v2") //nolint:staticcheck // a name
+		return parsedChart{}, errors.New("Helm 4 installs only charts whose apiVersion is v1 or v2") //nolint:staticcheck // a name
 	}
+	parsed := parsedChart{execute: helm4Chart{loaded}.execute, sort: sortWithHelm4, split: releaseutil4.SplitManifests}
+	parsed.trim = func(text string) string { return strings.TrimLeftFunc(text, unicode.IsSpace) }
 	for todo := []*chart.Chart{loaded}; len(todo) > 0; todo = append(todo[1:], todo[0].Dependencies()...) {
 		todo[0].Schema = offlineSchema(todo[0].Schema)
+		parsed.defaults = append(parsed.defaults, todo[0].Values)
+		for _, template := range todo[0].Templates {
+			parsed.templates = append(parsed.templates, template.Data)
+		}
 	}
-	return helm4Chart{loaded}, checkInstallable(loaded.Metadata.Type)
+	return parsed, checkInstallable(loaded.Metadata.Type)
 }
 
 // copyHelm4 copies the parts of a chart that Helm or a template may change.
@@ -92,28 +97,7 @@ func (c helm4Chart) execute(options Options, given object.Object, shared *shared
 	return rendered, err
 }
 
-func (c helm4Chart) hasTemplate(pattern *regexp.Regexp) bool {
-	inTemplate := func(file *common.File) bool { return pattern.Match(file.Data) }
-	inSubchart := func(subchart *chart.Chart) bool { return helm4Chart{subchart}.hasTemplate(pattern) }
-	return slices.ContainsFunc(c.loaded.Templates, inTemplate) || slices.ContainsFunc(c.loaded.Dependencies(), inSubchart)
-}
-
-func (c helm4Chart) defaults() []object.Object {
-	all := []object.Object{c.loaded.Values}
-	for _, subchart := range c.loaded.Dependencies() {
-		all = append(all, helm4Chart{subchart}.defaults()...)
-	}
-	return all
-}
-
-func (helm4Chart) split(text string) []string {
-	if !hasSeparator(text) {
-		return []string{strings.TrimLeftFunc(text, unicode.IsSpace)}
-	}
-	return inOrder(releaseutil4.SplitManifests(text))
-}
-
-func (helm4Chart) sort(files map[string]string, options Options) ([]releaseutil.Manifest, error) {
+func sortWithHelm4(files map[string]string, options Options) ([]releaseutil.Manifest, error) {
 	allHooks, others, err := releaseutil4.SortManifests(files, nil, releaseutil4.InstallOrder)
 	var manifests []releaseutil.Manifest
 	for _, manifest := range others {

@@ -4,11 +4,14 @@ package helm
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -18,6 +21,7 @@ import (
 	"helm.sh/helm/v3/pkg/ignore"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 )
 
@@ -159,4 +163,46 @@ func usable(c *chart.Chart) error {
 		}
 	}
 	return selfContained(c)
+}
+
+// selfContained refuses a values.schema.json that would make Helm fetch a URL or read a file.
+func selfContained(c *chart.Chart) error {
+	outside, err := outsideReference(c.Schema)
+	if err != nil && len(c.Schema) > 0 {
+		return fmt.Errorf("values.schema.json of %s is not JSON: %w", c.Name(), err)
+	}
+	if outside != "" {
+		return fmt.Errorf("values.schema.json of %s refers to %s, and Roster fetches nothing; copy that schema into it", c.Name(), outside)
+	}
+	for _, sub := range c.Dependencies() {
+		if err := selfContained(sub); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// offlineSchema drops a values.schema.json that would make Helm fetch a URL or read a file.
+func offlineSchema(data []byte) []byte {
+	if outside, _ := outsideReference(data); outside != "" { // Helm reports a broken schema
+		return nil
+	}
+	return data
+}
+
+var needsNoFetch = regexp.MustCompile(`^(#.*|https?://json-schema\.org/(draft-0[467]/|draft/(2019-09|2020-12)/)?schema#?)?$`)
+
+// outsideReference returns the first URL or file that a schema refers to, or "".
+func outsideReference(data []byte) (outside string, _ error) {
+	var schema any
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber() // as Helm does: what it can read must not go unchecked
+	err := decoder.Decode(&schema)
+	keys := []string{"$ref", "$dynamicRef", "$recursiveRef", "$schema"}
+	object.Walk(schema, nil, func(path []string, target string) {
+		if len(path) > 0 && slices.Contains(keys, path[len(path)-1]) && !needsNoFetch.MatchString(target) {
+			outside = cmp.Or(outside, target)
+		}
+	})
+	return outside, err
 }

@@ -3,7 +3,6 @@ package helm
 import (
 	"bytes"
 	"fmt"
-	"maps"
 	"strings"
 
 	"helm.sh/helm/v3/pkg/chartutil"
@@ -90,17 +89,7 @@ func (o Override) assignment() string {
 }
 
 // MergeValues merges two sets of values as Helm's --values does. Null stays, to remove a chart's default.
-func MergeValues(under, over object.Object) object.Object {
-	merged := make(object.Object, len(under)+len(over))
-	maps.Copy(merged, under)
-	for key, value := range over {
-		if inner, ok := value.(object.Object); ok {
-			value = MergeValues(object.Get[object.Object](under, key), inner)
-		}
-		merged[key] = value
-	}
-	return merged
-}
+func MergeValues(under, over object.Object) object.Object { return loader4.MergeMaps(under, over) }
 
 // Values reads a values file as Helm does.
 func Values(data []byte) (object.Object, error) { return chartutil.ReadValues(data) }

@@ -5,7 +5,13 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
 
+	"helm.sh/helm/v3/pkg/chart/loader"
 	kubejson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/argocd-roster/roster/generator/diag"
@@ -20,7 +26,8 @@ func (s *Source) Render(ctx context.Context, workers *worker.Pool, options Optio
 	documents, err := s.chart.template(ctx, workers, Request{Options: options, Overrides: values})
 	if failure, isFailure := errors.AsType[*Failure](err); isFailure {
 		at := s.chart.Blame(failure)
-		return engine.Output{Failure: &engine.Failure{Message: failure.Message, File: at.File, Line: at.Line, TooLong: failure.TooLong}}, nil
+		failure.File, failure.Line = at.File, at.Line
+		return engine.Output{Failure: failure}, nil
 	}
 	var output engine.Output
 	for _, document := range documents {
@@ -73,4 +80,35 @@ func (c *Chart) decode(document []byte) (object.Object, error) {
 		c.crds.Store(digest, obj)
 	}
 	return obj, err
+}
+
+// position maps Helm's name for a template, which starts with the chart's name, to a file.
+func (c *Chart) position(template string) diag.Position {
+	_, below, _ := strings.Cut(template, "/")
+	if origin, known := c.origins[below]; known {
+		return diag.Position{File: origin}
+	}
+	if c.archived || c.origins != nil || !slices.ContainsFunc(c.files, func(f *loader.BufferedFile) bool { return f.Name == below }) {
+		return diag.Position{File: c.Path}
+	}
+	return diag.Position{File: path.Join(c.Path, below)}
+}
+
+var templatePlace = regexp.MustCompile(`([^\s():"]+/templates/[^\s():"]+)(?::(\d+))?(?::(\d+))?`)
+
+// Blame finds the template and line that an error from Render names last, which is the innermost.
+func (c *Chart) Blame(err error) diag.Position {
+	places := templatePlace.FindAllStringSubmatch(err.Error(), -1)
+	at := diag.Position{File: c.Path}
+	for _, place := range places {
+		if in := c.position(place[1]); in.File != c.Path && (place[2] != "" || at.Line == 0) {
+			at = in
+			at.Line, _ = strconv.Atoi(place[2])
+			if at.Line > 0 {
+				column, _ := strconv.Atoi(place[3])
+				at.Column, at.Width = column+1, 1
+			}
+		}
+	}
+	return at
 }

@@ -12,16 +12,12 @@ import (
 	"github.com/argocd-roster/roster/internal/core/limit"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 )
 
-// Failure is why a chart does not render: an error in a template or in the values.
-type Failure struct {
-	Message string
-	TooLong bool // the release is beyond limit.ReleaseBytes
-}
-
-func (f *Failure) Error() string { return f.Message }
+// Failure is why a chart does not render: an error in a template or in the values, or a release that is too long.
+type Failure = engine.Failure
 
 var errTooLong = &Failure{Message: "the release builds more than " + limit.Size(limit.ReleaseBytes), TooLong: true}
 
@@ -94,19 +90,11 @@ func (c *chartCache) answer(request Request) Response {
 	if err != nil {
 		return Response{Failure: asFailure(err)}
 	}
-	documents, err := chart.render(request.Options, values)
+	documents, err := chart.documents(request.Options, values)
 	if err != nil {
-		return Response{Failure: asFailure(err, append(chart.defaults(), values)...)}
+		return Response{Failure: asFailure(err, append(chart.defaults, values)...)}
 	}
 	return Response{Documents: documents}
-}
-
-func (c *cachedChart) render(options Options, values object.Object) ([]Document, error) {
-	rendered, err := c.run(options, values)
-	if err != nil {
-		return nil, err
-	}
-	return c.documents(rendered, options)
 }
 
 // run executes the templates.

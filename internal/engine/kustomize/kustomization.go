@@ -2,6 +2,7 @@ package kustomize
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -95,12 +96,7 @@ func (g *gatherer) read(k *kustomization) bool {
 		g.fail(k, "", engine.Failure{Message: fmt.Sprintf("%s has both %s and %s", k.dir, names[0], names[1])})
 		return false
 	case len(names) == 0:
-		failure := engine.Failure{Message: k.dir + " has no kustomization.yaml"}
-		if k.parent == nil {
-			g.fail(k, "", failure)
-		} else {
-			g.fail(k.parent, k.reference, failure)
-		}
+		g.fail(cmp.Or(k.parent, k), k.reference, engine.Failure{Message: k.dir + " has no kustomization.yaml"})
 		return false
 	}
 	k.name = names[0]
@@ -109,17 +105,15 @@ func (g *gatherer) read(k *kustomization) bool {
 		return false
 	}
 	decoder := g.in.Decoder
-	if k.parent == nil && hasEdits(g.in.Edits) {
-		decoder = nil // the edits may change any field
+	if decoder == nil || k.parent == nil && hasEdits(g.in.Edits) {
+		decoder = new(Decoder) // the edits may change any field
 	}
 	var err error
 	k.fields, err = decoder.decode(k.text)
 	if err != nil {
-		failure := engine.Failure{Message: err.Error(), File: k.file, Line: lineOfError(k.text, err.Error())}
-		g.fail(k, "", failure)
-		return false
+		g.fail(k, "", engine.Failure{Message: err.Error(), File: k.file, Line: lineOfError(k.text, err.Error())})
 	}
-	return true
+	return err == nil
 }
 
 // safeToDecode refuses YAML that is too large once its aliases are written out. Only a worker has a memory limit.
@@ -162,9 +156,7 @@ func (g *gatherer) followReferences(k *kustomization, yields purpose) {
 	for _, patch := range slices.Concat(fields.Patches, jsonPatches) {
 		files = append(files, patch.Path)
 	}
-	for _, replacement := range fields.Replacements {
-		files = append(files, replacement.Path)
-	}
+	files = append(files, replacementFiles(fields.Replacements)...)
 	for _, generator := range fields.ConfigMapGenerator {
 		files = append(files, generatorFiles(generator.KvPairSources)...)
 	}
@@ -176,12 +168,9 @@ func (g *gatherer) followReferences(k *kustomization, yields purpose) {
 	}
 	g.request.OwnSchema = g.request.OwnSchema || len(fields.OpenAPI) > 0
 
-	var globals types.HelmGlobals
-	if fields.HelmGlobals != nil {
-		globals = *fields.HelmGlobals
-	}
+	globals := cmp.Or(fields.HelmGlobals, &types.HelmGlobals{})
 	for _, chart := range fields.HelmCharts {
-		g.chart(k, globals, chart)
+		g.chart(k, globals.ChartHome, chart)
 	}
 }
 
@@ -218,6 +207,13 @@ func (g *gatherer) decodeObjects(k *kustomization, name string, data []byte) ([]
 		return nil, nil
 	}
 	return provider.NewDepProvider().GetResourceFactory().RNodesFromBytes(data)
+}
+
+func replacementFiles(replacements []types.ReplacementField) (files []string) {
+	for _, replacement := range replacements {
+		files = append(files, replacement.Path)
+	}
+	return files
 }
 
 func generatorFiles(sources types.KvPairSources) []string {

@@ -54,7 +54,7 @@ func (g *gatherer) pluginConfigs(user, owner *kustomization, reference string, d
 		var config builtinConfig
 		_ = json.Unmarshal(encoded, &config) // it skips a field of the wrong type, which is Kustomize's to judge
 		if node.GetKind() == "HelmChartInflationGenerator" {
-			g.chart(user, config.HelmGlobals, config.HelmChart)
+			g.chart(user, config.ChartHome, config.HelmChart)
 		}
 		for _, name := range g.filesOfPlugin(user, node.GetKind(), config) {
 			gather(user, name)
@@ -63,22 +63,19 @@ func (g *gatherer) pluginConfigs(user, owner *kustomization, reference string, d
 }
 
 func (g *gatherer) filesOfPlugin(user *kustomization, kind string, c builtinConfig) []string {
-	var files []string
 	switch kind {
 	case "ConfigMapGenerator", "SecretGenerator":
-		files = generatorFiles(c.KvPairSources)
+		return generatorFiles(c.KvPairSources)
 	case "PatchTransformer", "PatchJson6902Transformer":
-		files = []string{c.Path}
+		return []string{c.Path}
 	case "PatchStrategicMergeTransformer":
-		files = g.strategicMergeFiles(user, c.Paths)
+		return g.strategicMergeFiles(user, c.Paths)
 	case "ValueAddTransformer":
-		files = []string{c.TargetFilePath}
+		return []string{c.TargetFilePath}
 	case "ReplacementTransformer":
-		for _, replacement := range c.Replacements {
-			files = append(files, replacement.Path)
-		}
+		return replacementFiles(c.Replacements)
 	}
-	return files
+	return nil
 }
 
 // externalPlugin reads each local file that the config of an exec or KRM function plugin mentions. Roster
@@ -91,11 +88,9 @@ func (g *gatherer) externalPlugin(user *kustomization, encoded []byte) {
 	if g.in.OptionsUnknown || g.options.plugins {
 		g.noteUnknown(unsupported)
 	}
-	var config any
-	_ = json.Unmarshal(encoded, &config) // it was encoded just now
 	plugin := *user
 	plugin.unrestricted = true // a plugin opens files itself, so the load restrictor does not apply
-	object.Walk(config, nil, func(_ []string, text string) {
+	object.Walk(object.Decode(encoded), nil, func(_ []string, text string) {
 		if !isHTTP(text) {
 			g.fileIfPresent(&plugin, text)
 		}

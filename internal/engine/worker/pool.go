@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"encoding/gob"
+	"fmt"
 	"runtime"
 	"sync"
 
@@ -54,7 +55,7 @@ func (p *Pool) exchange(ctx context.Context, talk conversation) error {
 	}
 	fresh, err := start(p.limits)
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot start a worker process: %w", err)
 	}
 	return p.use(ctx, fresh, talk)
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
-	"sync"
 	"syscall"
 )
 
@@ -23,20 +22,17 @@ type process struct {
 func start(limits Limits) (*process, error) {
 	binary, err := os.Executable()
 	if err != nil {
-		return nil, fmt.Errorf("cannot start a worker process: %w", err)
+		return nil, err
 	}
 	p := &process{cmd: exec.Command(binary)}
 	p.cmd.Env, p.cmd.Stderr = environment(limits), &p.stderr
 	stdin, stdinErr := p.cmd.StdinPipe()
 	stdout, stdoutErr := p.cmd.StdoutPipe()
 	if err := errors.Join(stdinErr, stdoutErr); err != nil {
-		return nil, fmt.Errorf("cannot start a worker process: %w", err)
-	}
-	if err := p.cmd.Start(); err != nil {
-		return nil, fmt.Errorf("cannot start a worker process: %w", err)
+		return nil, err
 	}
 	p.requests, p.replies = gob.NewEncoder(stdin), gob.NewDecoder(stdout)
-	return p, nil
+	return p, p.cmd.Start()
 }
 
 // environment passes on nothing of the parent's, so no template can see a credential there.
@@ -87,16 +83,14 @@ var (
 )
 
 // crashLog keeps the first fatal message on a worker's stderr. The libraries' warnings there are dropped.
+// Read it only after the process has been waited for, which ends the writing.
 type crashLog struct {
-	mutex sync.Mutex
 	tail  []byte
 	found bool
 }
 
 func (l *crashLog) Write(text []byte) (int, error) {
 	const kept = 1024
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
 	if l.found && len(l.tail) >= kept {
 		return len(text), nil
 	}
@@ -109,8 +103,4 @@ func (l *crashLog) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-func (l *crashLog) line() string {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	return string(fatalLine.Find(l.tail))
-}
+func (l *crashLog) line() string { return string(fatalLine.Find(l.tail)) }
