@@ -1,6 +1,7 @@
 package reposerver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -12,10 +13,7 @@ import (
 )
 
 func (p *sourcePreparation) gatherDirectory() {
-	var settings argocd.Directory
-	if p.source.Directory != nil {
-		settings = *p.source.Directory
-	}
+	settings := *cmp.Or(p.source.Directory, &argocd.Directory{})
 	jsonnet := settings.Jsonnet
 	settings.Jsonnet = argocd.Jsonnet{}
 	if !argocd.DisableExtensionFilter.In(p.server.config.Version) {

@@ -18,10 +18,7 @@ import (
 
 // gatherHelm gathers the values even if Roster does not have the chart.
 func (p *sourcePreparation) gatherHelm(ctx context.Context) {
-	var settings argocd.Helm
-	if p.source.Helm != nil {
-		settings = *p.source.Helm
-	}
+	settings := *cmp.Or(p.source.Helm, &argocd.Helm{})
 	options := p.helmOptions(settings)
 	p.job.Releases = append(p.job.Releases, options.Name)
 	p.job.HasChart = true

@@ -3,11 +3,15 @@ package reposerver
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"io/fs"
 	"path"
+	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/repo/download"
 )
@@ -56,19 +60,19 @@ func gather[T any](r *repository, read func(fsys fs.FS, record *inputs) (T, erro
 
 // recorder is a repository's file system. Its callers resolve symlinks themselves, with source.RealPath.
 type recorder struct {
-	repository *repository
-	record     *inputs
+	*repository
+	record *inputs
 }
 
 func (r recorder) noteFile(name string, digest Key) {
 	r.record.contents = append(r.record.contents, content{name, digest})
-	if r.repository.current {
+	if r.current {
 		r.record.files = append(r.record.files, name)
 	}
 }
 
 func (r recorder) noteFolder(name string) {
-	if r.repository.current {
+	if r.current {
 		r.record.folders = append(r.record.folders, name)
 	}
 }
@@ -79,38 +83,51 @@ func (r recorder) Open(name string) (fs.File, error) {
 		return nil, err
 	}
 	if !info.Mode().IsRegular() {
-		return r.repository.fsys.fsys.Open(name)
+		return r.fsys.Open(name)
 	}
-	file := r.repository.fsys.read(name)
+	file, err := r.contents.get(r.fsys, name, readContent)
 	r.noteFile(name, file.digest)
-	if file.err != nil {
-		return nil, file.err
+	if err != nil {
+		return nil, err
 	}
 	return openFile{bytes.NewReader(file.data), info}, nil
 }
 
 func (r recorder) Lstat(name string) (fs.FileInfo, error) {
-	info, err := r.repository.fsys.lstat(name)
+	info, err := r.infos.get(r.fsys, name, fs.Lstat)
 	if err != nil {
 		r.noteFolder(path.Dir(name))
 	}
 	return info, err
 }
 
-// IsRealPath is for source.RealPath. There is nothing to record about such a path until it is read.
-func (r recorder) IsRealPath(name string) bool { return r.repository.fsys.isRealPath(name) }
+// IsRealPath reports a clean path that exists, and leads through no symlink. It is for source.RealPath. There is
+// nothing to record about such a path until it is read.
+func (r *repository) IsRealPath(name string) bool {
+	return r.realPaths.Get(name, func() bool {
+		if !fs.ValidPath(name) || source.IsGit(path.Base(name)) {
+			return false
+		}
+		if name != "." && !r.IsRealPath(path.Dir(name)) {
+			return false
+		}
+		info, err := r.infos.get(r.fsys, name, fs.Lstat)
+		return err == nil && info.Mode()&fs.ModeSymlink == 0
+	})
+}
 
 func (r recorder) Stat(name string) (fs.FileInfo, error) { return r.Lstat(name) }
 
 func (r recorder) ReadLink(name string) (string, error) {
-	target, err := fs.ReadLink(r.repository.fsys.fsys, name)
+	target, err := fs.ReadLink(r.fsys, name)
 	r.noteFile(name, keyOf("symlink", target))
 	return target, err
 }
 
 func (r recorder) ReadDir(name string) ([]fs.DirEntry, error) {
 	r.noteFolder(name)
-	return r.repository.fsys.readDir(name)
+	entries, err := r.listings.get(r.fsys, name, fs.ReadDir)
+	return slices.Clone(entries), err
 }
 
 // remote is the engines' way to other repositories. It records what it is asked for.
@@ -125,9 +142,7 @@ func (r remote) Open(ctx context.Context, url, revision string) (repo.Repository
 	if found.err != nil {
 		return repo.Repository{}, found.err
 	}
-	result := repo.FromFS(recorder{found.repository, r.record})
-	result.Commit, result.Current = found.revision, found.current
-	return result, nil
+	return repo.Repository{FS: recorder{found.repository, r.record}}, nil // the engines only read its files
 }
 
 func (r remote) Chart(ctx context.Context, repoURL, name, version string) (*download.Chart, error) {
@@ -141,7 +156,45 @@ func (r remote) Chart(ctx context.Context, repoURL, name, version string) (*down
 
 func (r remote) File(ctx context.Context, url string) ([]byte, error) {
 	r.record.remotes = append(r.record.remotes, mask.URL(url))
-	file := r.server.download(ctx, url)
+	file, err := r.server.download(ctx, url)
 	r.record.contents = append(r.record.contents, content{url, file.digest})
-	return file.data, file.err
+	return file.data, err
 }
+
+// answer is the result of a call that is made only once.
+type answer[T any] struct {
+	value T
+	err   error
+}
+
+// answers holds what a file system has said about each name, since many sources share a base, a chart or a values file.
+type answers[T any] struct {
+	byName parallel.Memo[string, answer[T]]
+}
+
+func (a *answers[T]) get(fsys fs.FS, name string, ask func(fs.FS, string) (T, error)) (T, error) {
+	got := a.byName.Get(name, func() answer[T] {
+		value, err := ask(fsys, name)
+		return answer[T]{value, err}
+	})
+	return got.value, got.err
+}
+
+func readContent(fsys fs.FS, name string) (file, error) {
+	opened, err := fsys.Open(name)
+	if err != nil {
+		return file{}, err
+	}
+	defer opened.Close()
+	data, err := source.ReadAll(opened)
+	return file{data: data, digest: sha256.Sum256(data)}, err
+}
+
+// openFile is a cached file that is being read.
+type openFile struct {
+	*bytes.Reader
+	info fs.FileInfo
+}
+
+func (f openFile) Stat() (fs.FileInfo, error) { return f.info, nil }
+func (f openFile) Close() error               { return nil }

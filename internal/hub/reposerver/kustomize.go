@@ -73,10 +73,7 @@ func keyOfKustomizeRequest(request kustomize.Request) Key {
 
 // kustomizeEdits returns the source's settings, with the build variables and the cluster's facts filled in.
 func (p *sourcePreparation) kustomizeEdits() argocd.Kustomize {
-	var edits argocd.Kustomize
-	if p.source.Kustomize != nil {
-		edits = *p.source.Kustomize
-	}
+	edits := *cmp.Or(p.source.Kustomize, &argocd.Kustomize{})
 	var images []string
 	for _, image := range edits.Images {
 		images = append(images, p.expand(image))

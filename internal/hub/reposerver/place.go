@@ -41,7 +41,8 @@ func (p *sourcePreparation) locate(ctx context.Context, written string, field ..
 		if parsed.Scheme == "http" || parsed.Scheme == "https" {
 			return place{name: name, isURL: true}
 		}
-		p.report(blame(unsupportedScheme(parsed.Scheme), field...))
+		// Such a URL works only if argocd-cm allows its scheme and a Helm plugin handles it.
+		p.report(blame(&engine.Unsupported{What: "a values file with the scheme " + parsed.Scheme + "://"}, field...))
 		p.gatherDecrypted(name)
 		return place{name: name}
 	}
@@ -57,11 +58,6 @@ func (p *sourcePreparation) locate(ctx context.Context, written string, field ..
 		return place{name: name}
 	}
 	return place{repository: from, name: joined}
-}
-
-// unsupportedScheme is for a URL that works only if argocd-cm allows its scheme and a Helm plugin handles it.
-func unsupportedScheme(scheme string) error {
-	return &engine.Unsupported{What: "a values file with the scheme " + scheme + "://"}
 }
 
 // gatherDecrypted adds the file behind a name such as secrets://values.enc.yaml to the key. That is how the
@@ -190,30 +186,21 @@ type followingFS struct {
 	listed int // symlinks can multiply a few folders without end
 }
 
-func (f *followingFS) Open(name string) (fs.File, error) {
+func follow[T any](f *followingFS, name string, read func(fs.FS, string) (T, error)) (none T, _ error) {
 	resolved, err := source.RealPath(f.fsys, name)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
-	return f.fsys.Open(resolved)
+	return read(f.fsys, resolved)
 }
 
-func (f *followingFS) Stat(name string) (fs.FileInfo, error) {
-	resolved, err := source.RealPath(f.fsys, name)
-	if err != nil {
-		return nil, err
-	}
-	return fs.Stat(f.fsys, resolved)
-}
+func (f *followingFS) Open(name string) (fs.File, error)     { return follow(f, name, fs.FS.Open) }
+func (f *followingFS) Stat(name string) (fs.FileInfo, error) { return follow(f, name, fs.Stat) }
 
 func (f *followingFS) ReadDir(name string) ([]fs.DirEntry, error) {
 	f.listed++
 	if f.listed > limit.Files {
 		return nil, source.ErrSprawling
 	}
-	resolved, err := source.RealPath(f.fsys, name)
-	if err != nil {
-		return nil, err
-	}
-	return fs.ReadDir(f.fsys, resolved)
+	return follow(f, name, fs.ReadDir)
 }

@@ -34,15 +34,6 @@ type sourcePreparation struct {
 	folder string        // the real path of the source's path, or "" if that could not be read
 }
 
-func (p *preparation) gather(ctx context.Context) {
-	for i, source := range p.request.Sources {
-		(&sourcePreparation{preparation: p, index: i, source: source.Normalized()}).gather(ctx)
-	}
-	if len(p.request.Sources) == 0 {
-		(&sourcePreparation{preparation: p}).report(failuref("the Application has no source"))
-	}
-}
-
 func (p *sourcePreparation) gather(ctx context.Context) {
 	if err := p.validate(); err != nil {
 		p.key.settings(p.source)
@@ -113,12 +104,10 @@ func (p *sourcePreparation) isCurrent() bool { return p.from.repository != nil &
 
 // report notes a problem with the source. The error may be nil.
 func (p *sourcePreparation) report(err error) {
-	if err != nil {
-		p.reportProblem(asProblem(p.index, err, p.isCurrent()), err)
+	if err == nil {
+		return
 	}
-}
-
-func (p *preparation) reportProblem(problem *Problem, err error) {
+	problem := asProblem(p.index, err, p.isCurrent())
 	if problem == nil {
 		p.err = cmp.Or(p.err, err)
 		return
@@ -148,30 +137,17 @@ func (p *sourcePreparation) expand(text string) string {
 	if !strings.Contains(text, "$") {
 		return text
 	}
-	revision := p.from.revision
-	return os.Expand(text, func(name string) string {
-		switch name {
-		case "$":
-			return "$"
-		case "ARGOCD_APP_NAME":
-			return p.instanceName()
-		case "ARGOCD_APP_NAMESPACE":
-			return p.request.DestinationNamespace
-		case "ARGOCD_APP_PROJECT_NAME":
-			return cmp.Or(p.request.Project, argocd.DefaultProject)
-		case "ARGOCD_APP_REVISION":
-			return revision
-		case "ARGOCD_APP_REVISION_SHORT":
-			return revision[:min(len(revision), 7)]
-		case "ARGOCD_APP_REVISION_SHORT_8":
-			return revision[:min(len(revision), 8)]
-		case "ARGOCD_APP_SOURCE_REPO_URL":
-			return p.source.RepoURL
-		case "ARGOCD_APP_SOURCE_PATH":
-			return p.source.Path
-		case "ARGOCD_APP_SOURCE_TARGET_REVISION":
-			return p.source.TargetRevision
-		}
-		return ""
-	})
+	variables := map[string]string{
+		"$":                                 "$",
+		"ARGOCD_APP_NAME":                   p.instanceName(),
+		"ARGOCD_APP_NAMESPACE":              p.request.DestinationNamespace,
+		"ARGOCD_APP_PROJECT_NAME":           cmp.Or(p.request.Project, argocd.DefaultProject),
+		"ARGOCD_APP_REVISION":               p.from.revision,
+		"ARGOCD_APP_REVISION_SHORT":         p.from.revision[:min(len(p.from.revision), 7)],
+		"ARGOCD_APP_REVISION_SHORT_8":       p.from.revision[:min(len(p.from.revision), 8)],
+		"ARGOCD_APP_SOURCE_REPO_URL":        p.source.RepoURL,
+		"ARGOCD_APP_SOURCE_PATH":            p.source.Path,
+		"ARGOCD_APP_SOURCE_TARGET_REVISION": p.source.TargetRevision,
+	}
+	return os.Expand(text, func(name string) string { return variables[name] })
 }

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"encoding/binary"
+	"encoding/json"
 	"slices"
 	"sync"
 
@@ -44,7 +46,7 @@ type Server struct {
 
 	opened  parallel.Memo[address, opened]
 	current parallel.Memo[struct{}, *repository] // every name for the current revision shares its files
-	files   parallel.Memo[string, file]          // by URL
+	files   parallel.Memo[string, answer[file]]  // by URL
 	crds    sync.Map                             // the SHA-256 of a large CRD as rendered, to its Document's JSON
 }
 
@@ -121,7 +123,12 @@ type Problem struct {
 // Prepare gathers a request's files, and renders nothing. An error means that Roster could not work.
 func (s *Server) Prepare(ctx context.Context, request Request) (*Job, error) {
 	p := &preparation{server: s, request: request, job: &Job{}, key: newKey()}
-	p.gather(ctx)
+	for i, source := range request.Sources {
+		(&sourcePreparation{preparation: p, index: i, source: source.Normalized()}).gather(ctx)
+	}
+	if len(request.Sources) == 0 {
+		(&sourcePreparation{preparation: p}).report(failuref("the Application has no source"))
+	}
 	if err := cmp.Or(ctx.Err(), p.err); err != nil {
 		return nil, err
 	}
@@ -176,4 +183,42 @@ func (s *Server) Render(ctx context.Context, job *Job, seed gotmpl.Seed) (*Resul
 		result.Documents = nil
 	}
 	return result, nil
+}
+
+// keyWriter builds a Key. Each part is written with its length, so that different parts never give the same bytes.
+type keyWriter struct{ parts []byte }
+
+func newKey() *keyWriter { return &keyWriter{make([]byte, 0, 512)} }
+
+// bytes writes only the digest of long data. The length shows which of the two follows.
+func (k *keyWriter) bytes(data []byte) {
+	const longBytes = 256
+	k.parts = binary.AppendUvarint(k.parts, uint64(len(data)))
+	if len(data) > longBytes {
+		digest := sha256.Sum256(data)
+		data = digest[:]
+	}
+	k.parts = append(k.parts, data...)
+}
+
+func (k *keyWriter) text(parts ...string) {
+	for _, part := range parts {
+		k.bytes([]byte(part))
+	}
+}
+
+func (k *keyWriter) digest(digest Key) { k.bytes(digest[:]) }
+
+// settings writes values that were decoded from JSON, and so can be encoded again.
+func (k *keyWriter) settings(values ...any) {
+	data, _ := json.Marshal(values)
+	k.bytes(data)
+}
+
+func (k *keyWriter) sum() Key { return sha256.Sum256(k.parts) }
+
+func keyOf(values ...any) Key {
+	key := newKey()
+	key.settings(values...)
+	return key.sum()
 }

@@ -20,8 +20,13 @@ import (
 
 // repository is the files of a git revision, a chart or an artifact, and all that has been worked out from them.
 type repository struct {
-	fsys    *cachedFS
+	fsys    fs.FS
 	current bool
+
+	infos     answers[fs.FileInfo]
+	listings  answers[[]fs.DirEntry]
+	contents  answers[file]
+	realPaths parallel.Memo[string, bool]
 
 	// checkSymlinks fails if any symlink leads out of the repository. Argo CD then refuses all its sources.
 	checkSymlinks func() error
@@ -36,7 +41,7 @@ type repository struct {
 }
 
 func newRepository(fsys fs.FS, current bool) *repository {
-	r := &repository{fsys: &cachedFS{fsys: fsys}, current: current}
+	r := &repository{fsys: fsys, current: current}
 	r.checkSymlinks = sync.OnceValue(func() error { return checkSymlinks(fsys) })
 	return r
 }
@@ -82,17 +87,15 @@ type opened struct {
 
 func (s *Server) open(ctx context.Context, at address) opened {
 	return s.opened.Get(at, func() opened {
-		result := opened{remote: mask.URL(at.url)}
 		found, err := s.find(ctx, at)
+		result := opened{revision: found.Commit, remote: mask.URL(at.url), err: err}
 		switch {
 		case err != nil:
-			result.err = err
 		case found.Current:
 			result.repository = s.current.Get(struct{}{}, func() *repository { return newRepository(found.FS, true) })
 		default:
 			result.repository = newRepository(found.FS, false)
 		}
-		result.revision = found.Commit
 		return result
 	})
 }
@@ -123,7 +126,6 @@ type file struct {
 	name   string // its real path, if it is in a repository
 	data   []byte
 	digest Key
-	err    error
 }
 
 func (r *repository) file(name string) gathered[file] {
@@ -139,9 +141,10 @@ func (r *repository) file(name string) gathered[file] {
 	})
 }
 
-func (s *Server) download(ctx context.Context, url string) file {
-	return s.files.Get(url, func() file {
+func (s *Server) download(ctx context.Context, url string) (file, error) {
+	got := s.files.Get(url, func() answer[file] {
 		data, err := s.config.Downloads.File(ctx, url)
-		return file{data: data, digest: sha256.Sum256(data), err: err}
+		return answer[file]{file{data: data, digest: sha256.Sum256(data)}, err}
 	})
+	return got.value, got.err
 }

@@ -126,20 +126,15 @@ func readFolder(fsys fs.FS, name string) (folder, error) {
 func explicitTool(s argocd.Source) (Tool, error) {
 	var names []string
 	chosen := unknownTool
-	for _, block := range []struct {
-		name    string
-		tool    Tool
-		present bool
-	}{
-		{"directory", DirectoryTool, s.Directory != nil},
-		{"helm", HelmTool, s.Helm != nil},
-		{"kustomize", KustomizeTool, s.Kustomize != nil},
-		{"plugin", PluginTool, s.Plugin != nil},
-	} {
-		if block.present {
-			names, chosen = append(names, block.name), block.tool
+	block := func(name string, tool Tool, isPresent bool) {
+		if isPresent {
+			names, chosen = append(names, name), tool
 		}
 	}
+	block("directory", DirectoryTool, s.Directory != nil)
+	block("helm", HelmTool, s.Helm != nil)
+	block("kustomize", KustomizeTool, s.Kustomize != nil)
+	block("plugin", PluginTool, s.Plugin != nil)
 	if len(names) > 1 {
 		return unknownTool, blame(failuref("the source has the blocks %s; keep one", strings.Join(names, " and ")), names[1])
 	}

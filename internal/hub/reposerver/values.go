@@ -103,12 +103,13 @@ func (v *valuesPreparation) addFile(ctx context.Context, override helm.Override,
 	case at.isURL:
 		from.what = mask.URL(at.name)
 		v.inputs.remotes = append(v.inputs.remotes, from.what)
-		content = v.server.download(ctx, at.name)
-		if content.err != nil {
+		downloaded, err := v.server.download(ctx, at.name)
+		if err != nil {
 			v.key.text(override.Name, at.name)
-			v.report(blame(content.err, field...))
+			v.report(blame(err, field...))
 			return
 		}
+		content = downloaded
 	case at.repository == nil: // the cause has been reported
 		v.key.text(override.Name, at.name, strconv.FormatBool(optional))
 		return
@@ -138,10 +139,8 @@ func (v *valuesPreparation) addInline(settings argocd.Helm) {
 	field, text := "values", []byte(settings.Values)
 	if settings.HasValuesObject() {
 		// Argo CD hands it to Helm as YAML, and ignores it if it cannot be converted.
-		field, text = "valuesObject", nil
-		if converted, err := yaml.JSONToYAML(settings.ValuesObject); err == nil {
-			text = converted
-		}
+		field = "valuesObject"
+		text, _ = yaml.JSONToYAML(settings.ValuesObject)
 	}
 	if len(text) > 0 {
 		from := origin{what: "helm." + field, field: []string{"helm", field}}
