@@ -33,18 +33,15 @@ func (r *run) check() {
 	}
 }
 
-func (r *run) checkApplication(a *hub.Application) finding.List {
-	var found finding.List
-	if !a.Opaque {
-		checkName(a, &found)
-		checkLabels(a, &found)
-		r.checkDestination(a, &found)
-		if anyString(a.Object, r.mayBeMisprinted) {
-			r.checkUnrenderedTags(a, &found)
-			r.checkPrintedMaps(a, &found)
-		}
-		r.checkReleaseNames(a, &found)
+func (r *run) checkApplication(a *hub.Application) (found finding.List) {
+	if a.Opaque {
+		return nil
 	}
+	checkName(a, &found)
+	checkLabels(a, &found)
+	r.checkDestination(a, &found)
+	r.checkPrintedText(a, &found)
+	r.checkReleaseNames(a, &found)
 	return found
 }
 
@@ -94,29 +91,34 @@ func (r *run) checkDestination(a *hub.Application, found *finding.List) {
 		return
 	}
 	at := a.Locate("spec", "destination", key)
-	if r.clustersAreUnlisted() {
+	switch {
+	case r.clustersAreUnlisted():
 		r.noteUnknown(unknownKey{subject: hub.ADestination, name: value.Text, reason: hub.NoClusters, at: at}, nil)
-		return
-	}
-	if !certain {
+	case !certain:
 		r.noteUnknown(unknownKey{subject: hub.ADestination, name: value.Text, reason: hub.StoredValue, detail: key, at: at}, nil)
+	default:
+		a.Invalid = true
+		found.Add(finding.UnknownDestination, at, "Application %s deploys to %q, which is not a registered cluster", a.Name, value.Text).
+			Hint("Argo CD would neither create nor update it: register the cluster, or correct the destination")
+	}
+}
+
+func (r *run) checkPrintedText(a *hub.Application, found *finding.List) {
+	printsMap := func(text string) bool {
+		return r.dialect.goTemplate && !r.writesMapItself && strings.Contains(text, printedMap)
+	}
+	// This quick test spares most Applications the walk that finds the fields.
+	if !anyString(a.Object, func(text string) bool { return r.unrenderedTag(text) != "" || printsMap(text) }) {
 		return
 	}
-	a.Invalid = true
-	found.Add(finding.UnknownDestination, at, "Application %s deploys to %q, which is not a registered cluster", a.Name, value.Text).
-		Hint("Argo CD would neither create nor update it: register the cluster, or correct the destination")
-}
-
-// mayBeMisprinted is a quick test, which spares most Applications the walks that find the fields.
-func (r *run) mayBeMisprinted(text string) bool {
-	return r.unrenderedTag(text) != "" || strings.Contains(text, printedMap)
-}
-
-func (r *run) checkUnrenderedTags(a *hub.Application, found *finding.List) {
 	object.Walk(a.Object, nil, func(path []string, text string) {
 		if tag := r.unrenderedTag(text); tag != "" {
 			found.Add(finding.UnrenderedTag, a.Locate(path...), "%s is left in %s of Application %s", tag, strings.Join(path, "."), a.Name).
 				Hint("the parameter is missing there: supply it, or narrow the selector")
+		}
+		if printsMap(text) {
+			found.Add(finding.PrintedMap, a.Locate(path...), "the template prints map[…] into %s of Application %s", strings.Join(path, "."), a.Name).
+				Hint("name one of the map's keys, as in .path.path, or convert it with toJson")
 		}
 	})
 }

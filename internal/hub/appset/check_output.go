@@ -1,8 +1,6 @@
 package appset
 
 import (
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -19,14 +17,13 @@ type gitMatch struct {
 
 func (r *run) noteGitMatch(c call, matched bool) {
 	key := strings.Join(c.path, ".")
-	if r.gitMatches[key] == nil {
-		r.gitMatches[key] = &gitMatch{call: c}
+	if _, hasRun := r.gitMatches[key]; !hasRun || matched {
+		r.gitMatches[key] = gitMatch{c, matched}
 	}
-	r.gitMatches[key].matched = r.gitMatches[key].matched || matched
 }
 
 func (r *run) checkGitMatches() {
-	for _, key := range slices.Sorted(maps.Keys(r.gitMatches)) {
+	for _, key := range sortedKeys(r.gitMatches) {
 		m := r.gitMatches[key]
 		if m.matched || overridesRows(m.path) {
 			continue
@@ -86,7 +83,7 @@ func (r *run) sourceAt(path []string) object.Object {
 }
 
 func (r *run) checkEmptiedFields() {
-	for _, key := range slices.Sorted(maps.Keys(r.emptied)) {
+	for _, key := range sortedKeys(r.emptied) {
 		field := r.emptied[key]
 		name, forCluster := field.path[len(field.path)-1], ""
 		if field.cluster != "" {
@@ -102,18 +99,6 @@ func (r *run) checkEmptiedFields() {
 
 // printedMap is how Go prints a map.
 const printedMap = "map["
-
-func (r *run) checkPrintedMaps(a *hub.Application, found *finding.List) {
-	if r.writesMapItself || !r.dialect.goTemplate {
-		return
-	}
-	object.Walk(a.Object, nil, func(path []string, text string) {
-		if strings.Contains(text, printedMap) {
-			found.Add(finding.PrintedMap, a.Locate(path...), "the template prints map[…] into %s of Application %s", strings.Join(path, "."), a.Name).
-				Hint("name one of the map's keys, as in .path.path, or convert it with toJson")
-		}
-	})
-}
 
 // anyString is much quicker than a walk with paths.
 func anyString(value any, test func(string) bool) (passes bool) {

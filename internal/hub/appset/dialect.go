@@ -13,6 +13,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/limit"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/hub"
 )
@@ -23,7 +24,7 @@ type dialect struct {
 	functions  gotmpl.Functions
 	options    []string
 	hubIsNewer bool // it may have functions that Roster does not know
-	parsed     sync.Map
+	parsed     parallel.Memo[string, text]
 	strict     func() *dialect // the same dialect, failing on a missing key
 }
 
@@ -61,17 +62,12 @@ func (d *dialect) text(source string) text {
 	if !strings.Contains(source, "{{") {
 		return constant{Value: hub.Known(source)}
 	}
-	if known, ok := d.parsed.Load(source); ok {
-		return known.(text)
-	}
-	var t text
-	if d.goTemplate {
-		t = d.parseGo(source)
-	} else {
-		t = parseTags(source)
-	}
-	d.parsed.Store(source, t)
-	return t
+	return d.parsed.Get(source, func() text {
+		if d.goTemplate {
+			return d.parseGo(source)
+		}
+		return parseTags(source)
+	})
 }
 
 // constant is a string that renders alike for every row.
@@ -111,3 +107,38 @@ func (t tags) render(from row) (outcome, bool) {
 	})
 	return outcome{from.placeholders.Value(rendered), err}, true
 }
+
+// metadataKeys returns the labels and the annotations that an ApplicationSet reads by name. A cluster that takes
+// some from the store may have any of them.
+func (d *dialect) metadataKeys(spec object.Object) (labels, annotations []string) {
+	keys := map[string][]string{}
+	eachKeyAndString(spec, func(source string) {
+		for _, path := range d.parametersIn(source) {
+			for i := 0; i+2 < len(path); i++ { // in a flat list, the path starts with the cluster
+				if path[i] == "metadata" && gotmpl.IsNamedKey(path[i+2]) {
+					keys[path[i+1]] = append(keys[path[i+1]], path[i+2])
+				}
+			}
+		}
+	})
+	return keys["labels"], keys["annotations"]
+}
+
+// parametersIn returns the paths of the parameters that one string of an ApplicationSet reads.
+func (d *dialect) parametersIn(source string) [][]string {
+	switch t := d.text(source).(type) {
+	case *goText:
+		return t.Fields
+	case tags:
+		var paths [][]string
+		t.ExecuteFuncString(func(_ io.Writer, tag string) (int, error) {
+			paths = append(paths, metadataPath(strings.TrimSpace(tag)))
+			return 0, nil
+		})
+		return paths
+	}
+	return [][]string{metadataPath(source)} // a post selector or a merge key names a parameter without a tag
+}
+
+// metadataPath splits a name such as metadata.labels.example.test/team. The label's key may have dots of its own.
+func metadataPath(name string) []string { return strings.SplitN(name, ".", 3) }

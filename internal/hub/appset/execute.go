@@ -1,12 +1,18 @@
 package appset
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"runtime"
 	"slices"
+	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/argocd-roster/roster/internal/core/limit"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 )
@@ -32,26 +38,24 @@ func (r *run) renderRows(rows []row, texts []text, path []string, use func(index
 			return nil
 		})
 	}
-	err := group.Wait()
-	if isLimit(err) {
-		return &failure{path: path, inTemplate: true, err: err}
-	}
-	if err == nil {
-		return r.ctx.Err()
-	}
-	return err
+	return cmp.Or(blameLimit(group.Wait(), path), r.ctx.Err())
 }
 
 // renderOne renders one text for one row.
 func (r *run) renderOne(from row, t text, path []string) (outcome, error) {
 	outcomes, err := r.renderBatch(r.ctx, []row{from}, []text{t})
-	if isLimit(err) {
-		return outcome{}, &failure{path: path, inTemplate: true, err: err}
-	}
 	if err != nil {
-		return outcome{}, err
+		return outcome{}, blameLimit(err, path)
 	}
 	return outcomes[0], nil
+}
+
+// blameLimit turns a limit that a template has reached into a failure, and returns any other error as it is.
+func blameLimit(err error, path []string) error {
+	if isLimit(err) {
+		return &failure{path: path, inTemplate: true, err: err}
+	}
+	return err
 }
 
 // renderBatch returns the outcomes row by row. An opaque row has empty ones.
@@ -105,4 +109,39 @@ func (r *run) inWorker(ctx context.Context, batch gotmpl.Batch, texts []text) ([
 		return nil, err
 	}
 	return results, r.budget.spendCPU(spent, r.Workers.Limits())
+}
+
+var (
+	errTooMany = fmt.Errorf("the ApplicationSet generates more than %d Applications", limit.Applications)
+	errTooMuch = fmt.Errorf("the ApplicationSet's templates build more than %s", limit.Size(limit.ApplicationSetBytes))
+)
+
+func isLimit(err error) bool {
+	return errors.Is(err, errTooMany) || errors.Is(err, errTooMuch) || errors.Is(err, gotmpl.ErrTooLong) || worker.AsStopped(err) != nil
+}
+
+func withinLimit(applications int, path []string) error {
+	if applications > limit.Applications {
+		return &failure{path: path, err: errTooMany}
+	}
+	return nil
+}
+
+// budget is what all the templates of one ApplicationSet have used. A worker limits only one batch of them.
+type budget struct{ bytes, cpu atomic.Int64 }
+
+func (b *budget) spendBytes(count int) error {
+	const negligible = 256 // short strings cannot add up to the limit, and need not contend for the counter
+	if count > negligible && b.bytes.Add(int64(count)) > limit.ApplicationSetBytes {
+		return errTooMuch
+	}
+	return nil
+}
+
+func (b *budget) spendCPU(spent time.Duration, limits worker.Limits) error {
+	limits.CPUSeconds *= limit.ApplicationSetRenders
+	if time.Duration(b.cpu.Add(int64(spent))).Seconds() > float64(limits.CPUSeconds) {
+		return &worker.Stopped{Resource: worker.CPU, Limits: limits}
+	}
+	return nil
 }

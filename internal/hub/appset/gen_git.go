@@ -33,6 +33,14 @@ func doubleStar(pattern string) func(string) bool {
 	return func(file string) bool { return pattern == "." || doublestar.MatchUnvalidated(pattern, file) }
 }
 
+// singleStar is a pattern in which nothing crosses folders.
+func singleStar(pattern string) func(string) bool {
+	return func(dir string) bool {
+		matches, _ := path.Match(pattern, dir) // an invalid pattern matches nothing
+		return matches
+	}
+}
+
 // oci is the git generator for an OCI artifact.
 func (r *run) oci(c call) ([]row, error) {
 	url := "oci://" + strings.TrimPrefix(object.Get[string](c.settings, "repoURL"), "oci://")
@@ -61,9 +69,8 @@ func (r *run) fromRepository(c call, url string, matchFiles matcher) ([]row, err
 	}
 	var rows []row
 	if directories := object.Get[[]any](c.settings, "directories"); len(directories) > 0 {
-		for _, dir := range chosen(r.foldersIn(url, revision, files), directories, func(pattern string) func(string) bool {
-			return func(dir string) bool { matches, _ := path.Match(pattern, dir); return matches }
-		}) {
+		folders := r.folders.Get([2]string{url, revision}, func() []string { return foldersOf(files) })
+		for _, dir := range chosen(folders, directories, singleStar) {
 			rows = append(rows, row{params: r.withPath(map[string]any{}, dir, "", c)})
 		}
 	} else if rows, err = r.gitFiles(repository, files, matchFiles, c); err != nil {
@@ -174,10 +181,6 @@ func fixedStart(pattern string) string {
 		return start
 	}
 	return ""
-}
-
-func (r *run) foldersIn(url, revision string, files []string) []string {
-	return r.folders.Get([2]string{url, revision}, func() []string { return foldersOf(files) })
 }
 
 // foldersOf lists the folders that git would check out, but for hidden ones, which the repo server skips.

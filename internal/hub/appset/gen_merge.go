@@ -15,28 +15,26 @@ func (r *run) merge(c call) ([]row, error) {
 	if len(children) < 2 || len(keys) == 0 {
 		return nil, failAt(c.path, "a merge takes two or more generators, and at least one of mergeKeys")
 	}
-	rows, err := r.child(c, 0, nil)
-	if err != nil {
-		return nil, err
-	}
-	index, err := indexRows(rows, keys, c)
+	base, err := r.keyedChild(c, 0, keys)
 	if err != nil {
 		return nil, err
 	}
 	for i := 1; i < len(children); i++ {
-		overrides, err := r.child(c, i, nil)
+		overrides, err := r.keyedChild(c, i, keys)
 		if err != nil {
 			return nil, err
 		}
-		byKey, err := indexRows(overrides, keys, c)
-		if err != nil {
-			return nil, err
-		}
-		if err := r.override(rows, index, overrides, byKey, c); err != nil {
+		if err := r.override(base, overrides, c); err != nil {
 			return nil, err
 		}
 	}
-	return rows, nil
+	return base.rows, nil
+}
+
+// keyedRows are the rows of one child.
+type keyedRows struct {
+	rows  []row
+	byKey map[mergeKey]*row // without the opaque ones
 }
 
 // mergeKey is the values of a row's mergeKeys, as a JSON list.
@@ -46,25 +44,24 @@ type mergeKey struct {
 }
 
 // override applies one later child to the rows, in place.
-func (r *run) override(rows []row, index map[mergeKey]int, overrides []row, byKey map[mergeKey]int, c call) error {
-	mayBeOverridden := r.undecidedByMerge(index, byKey, overrides, c)
-	for key, at := range index {
-		base := &rows[at]
-		other, matched := byKey[key]
+func (r *run) override(first, later keyedRows, c call) error {
+	mayBeOverridden := r.undecidedByMerge(first, later, c)
+	for key, base := range first.byKey {
 		if base.opaque {
 			continue
 		}
-		if !matched {
+		other := later.byKey[key]
+		if other == nil {
 			base.opaque = mayBeOverridden(key)
 			continue
 		}
-		*base = base.withPlaceholders(overrides[other].placeholders...)
+		*base = base.withPlaceholders(other.placeholders...)
 		if !r.dialect.goTemplate {
 			base.params = maps.Collect(maps.All(base.params))
-			maps.Copy(base.params, overrides[other].params)
+			maps.Copy(base.params, other.params)
 			continue
 		}
-		merged, err := overridden(base.params, overrides[other].params)
+		merged, err := overridden(base.params, other.params)
 		if err != nil {
 			return &failure{path: c.path, err: err}
 		}
@@ -75,11 +72,11 @@ func (r *run) override(rows []row, index map[mergeKey]int, overrides []row, byKe
 
 // undecidedByMerge tells, for a row that no override matches, whether one may apply to it after all: an
 // opaque one, or an unused one whose key could equal a stored value.
-func (r *run) undecidedByMerge(index, byKey map[mergeKey]int, overrides []row, c call) func(mergeKey) bool {
-	opaque := slices.ContainsFunc(overrides, func(o row) bool { return o.opaque })
+func (r *run) undecidedByMerge(first, later keyedRows, c call) func(mergeKey) bool {
+	opaque := slices.ContainsFunc(later.rows, func(o row) bool { return o.opaque })
 	var unusedKnown, unusedUnknown bool
-	for key := range byKey {
-		if _, matched := index[key]; !matched {
+	for key := range later.byKey {
+		if first.byKey[key] == nil {
 			unusedKnown = unusedKnown || !key.unknown
 			unusedUnknown = unusedUnknown || key.unknown
 		}
@@ -106,8 +103,12 @@ func (r *run) isClusterKey(key mergeKey) bool {
 	return cluster != nil
 }
 
-func indexRows(rows []row, keys []any, c call) (map[mergeKey]int, error) {
-	index := make(map[mergeKey]int, len(rows))
+func (r *run) keyedChild(c call, index int, keys []any) (keyedRows, error) {
+	rows, err := r.child(c, index, nil)
+	if err != nil {
+		return keyedRows{}, err
+	}
+	byKey := make(map[mergeKey]*row, len(rows))
 	for i, each := range rows {
 		if each.opaque {
 			continue
@@ -118,10 +119,11 @@ func indexRows(rows []row, keys []any, c call) (map[mergeKey]int, error) {
 		}
 		encoded, _ := json.Marshal(values) // parameters were decoded from JSON or YAML
 		key := mergeKey{values: string(encoded), unknown: !each.placeholders.Value(string(encoded)).IsKnown()}
-		if _, repeated := index[key]; repeated {
-			return nil, failAt(below(c.path, "mergeKeys"), "two rows of one generator have %s for the merge keys, which are looked up at the top level only", encoded)
+		if byKey[key] != nil {
+			return keyedRows{}, failAt(below(c.path, "mergeKeys"),
+				"two rows of one generator have %s for the merge keys, which are looked up at the top level only", encoded)
 		}
-		index[key] = i
+		byKey[key] = &rows[i]
 	}
-	return index, nil
+	return keyedRows{rows, byKey}, nil
 }

@@ -2,7 +2,9 @@ package appset
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/object"
@@ -20,22 +22,15 @@ type call struct {
 var generatorKinds = []string{"clusterDecisionResource", "clusters", "git", "list", "matrix", "merge", "oci", "plugin", "pullRequest", "scmProvider"}
 
 // generatorOf returns a generator that can be run offline, or nil. Each has its own gen_*.go.
-func (r *run) generatorOf(kind string) func(call) ([]row, error) {
-	switch kind {
-	case "clusters":
-		return r.clusters
-	case "git":
-		return r.git
-	case "oci":
-		return r.oci
-	case "list":
-		return r.list
-	case "matrix":
-		return r.matrix
-	case "merge":
-		return r.merge
-	}
-	return nil
+func generatorOf(kind string) func(*run, call) ([]row, error) {
+	return map[string]func(*run, call) ([]row, error){
+		"clusters": (*run).clusters,
+		"git":      (*run).git,
+		"list":     (*run).list,
+		"matrix":   (*run).matrix,
+		"merge":    (*run).merge,
+		"oci":      (*run).oci,
+	}[kind]
 }
 
 // rows runs a generator and its post selector. For a matrix's second child, outer is a row of the first.
@@ -44,7 +39,7 @@ func (r *run) rows(g object.Object, kind string, path []string, outer *row, dept
 	if field := r.newerFieldOf(c.path); field != "" {
 		return r.unknownRows(c, hub.NewerRelease, field), nil
 	}
-	generate := r.generatorOf(kind)
+	generate := generatorOf(kind)
 	if generate == nil {
 		return r.unknownRows(c, hub.NeedsNetwork, ""), nil
 	}
@@ -57,7 +52,7 @@ func (r *run) rows(g object.Object, kind string, path []string, outer *row, dept
 			return r.unknownRows(c, hub.UnknownSettings, ""), nil
 		}
 	}
-	rows, err := generate(c)
+	rows, err := generate(r, c)
 	if err != nil {
 		return nil, err
 	}
@@ -112,17 +107,62 @@ func (r *run) addValues(rows []row, c call) error {
 			}
 			values[keys[k]] = out.Text
 		}
-		r.setValues(rows[i].params, values)
+		if r.dialect.goTemplate {
+			rows[i].params["values"] = values
+			return
+		}
+		for key, value := range values {
+			rows[i].params["values."+key] = value
+		}
 	})
 	return cmp.Or(err, cmp.Or(errs...))
 }
 
-func (r *run) setValues(params map[string]any, values map[string]string) {
-	if r.dialect.goTemplate {
-		params["values"] = values
+// kindsOf returns the generators in one entry of a list of generators. On a hub that is newer than Roster, that
+// includes those that Roster does not know.
+func (r *run) kindsOf(entry object.Object, path []string) []string {
+	return slices.DeleteFunc(sortedKeys(entry), func(key string) bool {
+		return !slices.Contains(generatorKinds, key) && r.newerFieldOf(below(path, key)) == ""
+	})
+}
+
+// newerFieldOf returns a key that Roster does not know, and that is a generator or one of its settings, or "".
+func (r *run) newerFieldOf(generator []string) string {
+	for _, path := range r.newerFields {
+		if len(path) < len(generator) || !slices.Equal(path[:len(generator)], generator) {
+			continue
+		}
+		inner := path[len(generator):]
+		if len(inner) == 0 || inner[0] != "generators" && inner[0] != "template" {
+			return path[len(path)-1]
+		}
+	}
+	return ""
+}
+
+// noteNewerFields records the other keys that Roster does not know. The Applications are generated as without them.
+func (r *run) noteNewerFields() {
+	for _, path := range r.newerFields {
+		if slices.Contains(path, "generators") && !slices.Contains(path, "template") {
+			continue
+		}
+		r.noteUnknown(unknownKey{
+			subject: hub.AField, name: strings.Join(path, "."), reason: hub.NewerRelease,
+			detail: path[len(path)-1], at: r.set.Origin.Locator.LocateKey(path...),
+		}, nil)
+	}
+}
+
+// hideRowsOfUnknownName is for a name that calls a function which Roster does not know. The Applications may or
+// may not keep their names, so each row stands for unknown ones.
+func (r *run) hideRowsOfUnknownName(rows []row) {
+	name, isConstant := r.dialect.text(object.Get[string](r.spec, "template", "metadata", "name")).(constant)
+	if !isConstant || name.IsKnown() || name.Unknown.Reason != hub.NewerRelease {
 		return
 	}
-	for key, value := range values {
-		params["values."+key] = value
+	at := r.set.Locate("spec", "template", "metadata", "name")
+	for i := range rows {
+		r.noteUnknown(unknownKey{subject: hub.AField, name: "metadata.name", reason: hub.NewerRelease, at: at}, rows[i].cluster)
+		rows[i].opaque = true
 	}
 }

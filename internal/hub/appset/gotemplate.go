@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
@@ -20,9 +21,9 @@ type goText struct {
 func (d *dialect) parseGo(source string) text {
 	template := gotmpl.Template{Text: source, Functions: d.functions, Options: d.options}
 	analysis, err := gotmpl.Analyze(template)
-	switch function := undefinedFunction(err); {
-	case function != "" && d.hubIsNewer:
-		return constant{Value: hub.NewPlaceholder(hub.NewerRelease, "result", function).Value()}
+	switch undefined := notDefined.FindStringSubmatch(fmt.Sprint(err)); {
+	case undefined != nil && d.hubIsNewer:
+		return constant{Value: hub.NewPlaceholder(hub.NewerRelease, "result", undefined[1]).Value()}
 	case err != nil:
 		return constant{err: withoutPosition(err)}
 	case analysis.Unstable != "":
@@ -85,10 +86,7 @@ func (t *goText) usedUnknown(from row) *hub.Unknown {
 	var used *hub.Unknown
 	for _, use := range t.Uses {
 		// A template that looks through all labels for some value is not looking for one of ESO's hashes.
-		skipsHashes := false
-		for _, step := range use.Path {
-			skipsHashes = skipsHashes || step == gotmpl.SomeKey || step == gotmpl.EachKey && use.Compare
-		}
+		skipsHashes := slices.Contains(use.Path, gotmpl.SomeKey) || use.Compare && slices.Contains(use.Path, gotmpl.EachKey)
 		stringsAt(from.params, use.Path, use.Deep, func(text string) {
 			u := from.placeholders.Value(text).Unknown
 			if u == nil || skipsHashes && u.Reason == hub.StoredHash {
@@ -124,15 +122,8 @@ func stringsAt(value any, path []string, deep bool, visit func(string)) {
 	})
 }
 
+// notDefined finds the function that a template does not parse without.
 var notDefined = regexp.MustCompile(`function "(\w+)" not defined$`)
-
-// undefinedFunction returns the function that a template does not parse without, or "".
-func undefinedFunction(err error) string {
-	if match := notDefined.FindStringSubmatch(fmt.Sprint(err)); match != nil {
-		return match[1]
-	}
-	return ""
-}
 
 var enginePosition = regexp.MustCompile(`^template: :\d+(:\d+)?: (executing "" at )?`)
 

@@ -73,21 +73,22 @@ func eachString(value any, visit func(string)) {
 	eachChild(value, func(_ string, child any) { eachString(child, visit) })
 }
 
-// hasTags reports whether any key or string of a document could be a template.
-func hasTags(value any) bool {
-	switch v := value.(type) {
-	case string:
-		return strings.Contains(v, "{{")
-	case []any:
-		return slices.ContainsFunc(v, hasTags)
-	case map[string]any:
-		for key, inner := range v {
-			if hasTags(key) || hasTags(inner) {
-				return true
-			}
-		}
+// eachKeyAndString also visits the keys of the maps.
+func eachKeyAndString(value any, visit func(string)) {
+	if text, isString := value.(string); isString {
+		visit(text)
+		return
 	}
-	return false
+	eachChild(value, func(key string, child any) {
+		visit(key)
+		eachKeyAndString(child, visit)
+	})
+}
+
+// hasTags reports whether any key or string of a document could be a template.
+func hasTags(value any) (found bool) {
+	eachKeyAndString(value, func(text string) { found = found || strings.Contains(text, "{{") })
+	return found
 }
 
 // clone copies parameters or a document, keeping their Go types.

@@ -16,12 +16,12 @@ import (
 
 // patched applies a rendered templatePatch. It cannot change the project or the namespace.
 func (r *run) patched(application object.Object, text string) (object.Object, error) {
-	patch, err := r.parsePatch(text)
-	if err != nil || len(patch) == 0 {
-		return application, err
+	parsed := r.patches.Get(text, func() parsedPatch { return parsePatch(text) })
+	if parsed.err != nil || len(parsed.patch) == 0 {
+		return application, parsed.err
 	}
 	original, _ := clone(application).(object.Object)
-	changes, _ := clone(patch).(object.Object)
+	changes, _ := clone(parsed.patch).(object.Object)
 	merged, err := strategicpatch.StrategicMergeMapPatchUsingLookupPatchMeta(original, changes, patchRules{})
 	if err != nil {
 		return nil, fmt.Errorf("templatePatch does not apply: %w", err)
@@ -37,19 +37,13 @@ type parsedPatch struct {
 	err   error
 }
 
-// parsePatch remembers each patch, since most rows of an ApplicationSet render their patch alike.
-func (r *run) parsePatch(text string) (object.Object, error) {
-	if known, ok := r.patches.Load(text); ok {
-		return known.(parsedPatch).patch, known.(parsedPatch).err
-	}
-	var p parsedPatch
+func parsePatch(text string) (p parsedPatch) {
 	if err := kubeyaml.Unmarshal([]byte(text), &p.patch); err != nil {
 		p.err = fmt.Errorf("templatePatch does not render to a YAML map: %w", err)
 	} else if p.patch != nil {
 		p.err = conform(p.patch)
 	}
-	r.patches.Store(text, p)
-	return p.patch, p.err
+	return p
 }
 
 // conform does to a patch what the controller's types do: a wrong type fails, and an unknown key is dropped.

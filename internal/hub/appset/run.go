@@ -5,13 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"sync"
 
 	"github.com/argocd-roster/roster/generator/diag"
-	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/object"
@@ -27,10 +25,9 @@ type run struct {
 	ctx     context.Context
 	set     *hub.ApplicationSet
 	spec    object.Object
-	version fleet.Version
 	dialect *dialect
 	budget  budget
-	patches sync.Map
+	patches parallel.Memo[string, parsedPatch] // most rows render their patch alike
 	folders parallel.Memo[[2]string, []string] // by URL and revision
 	byLabel parallel.Memo[string, hub.LabelIndex]
 
@@ -45,8 +42,8 @@ type run struct {
 	writesMapItself bool
 	found           finding.List
 	files           []string
-	gitMatches      map[string]*gitMatch // by the generator's path
-	watched         *hub.Cluster         // the cluster whose rejections are recorded, or nil
+	gitMatches      map[string]gitMatch // by the generator's path
+	watched         *hub.Cluster        // the cluster whose rejections are recorded, or nil
 	rejections      []Rejection
 	err             error // Roster itself could not go on
 
@@ -114,18 +111,17 @@ func (c Controller) newRun(ctx context.Context, set *hub.ApplicationSet) *run {
 		ctx:         ctx,
 		set:         set,
 		spec:        spec,
-		version:     c.Fleet.ArgoCD,
 		dialect:     d,
 		newerFields: schema.NewerFields(set.Object, c.Fleet.ArgoCD),
 		namedKeys:   sync.OnceValues(func() ([]string, []string) { return d.metadataKeys(spec) }),
 		unknown:     map[unknownKey]map[string]bool{},
 		failsFor:    map[*hub.Cluster]bool{},
-		gitMatches:  map[string]*gitMatch{},
+		gitMatches:  map[string]gitMatch{},
 		emptied:     map[string]emptyField{},
 	}
 }
 
-func (r *run) has(feature argocd.Feature) bool { return feature.In(r.version) }
+func (r *run) has(feature argocd.Feature) bool { return feature.In(r.Fleet.ArgoCD) }
 
 func (r *run) generate() {
 	r.noteNewerFields()
@@ -158,9 +154,12 @@ func (r *run) fail(err error) {
 	}
 	const hint = "Argo CD would stop the whole ApplicationSet until this is fixed"
 	at := r.set.Locate(f.path...)
-	switch {
+	switch stopped := worker.AsStopped(f); {
+	case isLimit(f) && r.overLimit: // only the first is reported, since every later row would reach it too
+	case stopped != nil:
+		r.found.Add(finding.Limit, at, "a template of %s %v", r.set.Name, stopped).Hint("%s", stopped.Hint())
 	case isLimit(f):
-		r.reportLimit(f, at)
+		r.found.Add(finding.Limit, at, "%v", f).Hint("split the ApplicationSet, or look for a loop that never ends")
 	case f.needs != nil:
 		r.found.Add(finding.NeedsNewerArgoCD, at, "%v", f).
 			Hint("remove it, or raise argocdVersion if the hub runs %s or later", f.needs.Since())
@@ -172,19 +171,7 @@ func (r *run) fail(err error) {
 	default:
 		r.found.Add(finding.InvalidGenerator, at, "%v", f).Hint(hint)
 	}
-}
-
-// reportLimit reports only the first limit that is reached, since every later row would reach it too.
-func (r *run) reportLimit(f *failure, at diag.Position) {
-	if r.overLimit {
-		return
-	}
-	r.overLimit = true
-	if stopped := worker.AsStopped(f); stopped != nil {
-		r.found.Add(finding.Limit, at, "a template of %s %v", r.set.Name, stopped).Hint("%s", stopped.Hint())
-		return
-	}
-	r.found.Add(finding.Limit, at, "%v", f).Hint("split the ApplicationSet, or look for a loop that never ends")
+	r.overLimit = r.overLimit || isLimit(f)
 }
 
 // noteUnknown records what cannot be known. The cluster may be nil.
@@ -220,7 +207,7 @@ func (r *run) result() (*Result, error) {
 	for key, clusters := range r.unknown {
 		result.Unknown = append(result.Unknown, hub.Unknown{
 			Subject: key.subject, Name: key.name, Reason: key.reason, Detail: key.detail,
-			ApplicationSet: r.set.Name, Clusters: slices.Sorted(maps.Keys(clusters)), Position: key.at,
+			ApplicationSet: r.set.Name, Clusters: sortedKeys(clusters), Position: key.at,
 		})
 	}
 	slices.SortFunc(result.Unknown, func(a, b hub.Unknown) int {

@@ -22,30 +22,14 @@ type applicationTemplate struct {
 	*run
 	origin     hub.Origin
 	raw        object.Object
-	body       piece
-	patch      *piece
-	texts      []text // every string of body and patch that has tags
-	finalizers []any  // those that the controller adds
+	body       piece[any]
+	patch      piece[string] // or nil
+	texts      []text        // every string of body and patch that has tags
+	finalizers []any         // those that the controller adds
 }
 
-// piece is a part of a template. One without tags is built once, and shared by every Application.
-type piece struct {
-	kind     pieceKind
-	path     []string
-	constant any
-	text     int // an index into applicationTemplate.texts
-	items    []piece
-	keys     []piece // of a map, whose values are items
-}
-
-type pieceKind int
-
-const (
-	constantPiece pieceKind = iota
-	textPiece
-	listPiece
-	mapPiece
-)
+// piece builds a part of a template for one row.
+type piece[T any] func(*assembly) T
 
 // addApplications renders the template for each row. Override is the generator's own template.
 func (r *run) addApplications(rows []row, override object.Object) {
@@ -69,7 +53,7 @@ func (r *run) addApplications(rows []row, override object.Object) {
 }
 
 func (r *run) compile(override object.Object) *applicationTemplate {
-	raw := typed(filled(override, object.Get[object.Object](r.spec, "template")), r.version)
+	raw := typed(filled(override, object.Get[object.Object](r.spec, "template")), r.Fleet.ArgoCD)
 	raw = object.Patch(raw, object.Object{
 		"apiVersion": argocd.APIVersion,
 		"kind":       argocd.KindApplication,
@@ -84,34 +68,63 @@ func (r *run) compile(override object.Object) *applicationTemplate {
 	}
 	t.body = t.piece(raw, templatePath)
 	if patch, ok := r.spec["templatePatch"].(string); ok && r.has(argocd.TemplatePatch) {
-		compiled := t.piece(patch, patchPath)
-		t.patch = &compiled
+		t.patch = t.textPiece(patch, patchPath)
 	}
 	return t
 }
 
-func (t *applicationTemplate) piece(value any, path []string) piece {
+// piece compiles a part of a template. One without tags is shared by every Application.
+func (t *applicationTemplate) piece(value any, path []string) piece[any] {
 	if !hasTags(value) {
-		return piece{constant: value}
+		return func(*assembly) any { return value }
 	}
-	p := piece{path: path}
 	switch v := value.(type) {
-	case string:
-		p.kind, p.text = textPiece, len(t.texts)
-		t.texts = append(t.texts, t.dialect.text(v))
 	case []any:
-		p.kind = listPiece
-		for i, item := range v {
-			p.items = append(p.items, t.piece(item, below(path, strconv.Itoa(i))))
-		}
+		return t.listPiece(v, path)
 	case object.Object:
-		p.kind = mapPiece
-		for _, key := range sortedKeys(v) {
-			p.keys = append(p.keys, t.piece(key, below(path, key)))
-			p.items = append(p.items, t.piece(v[key], below(path, key)))
-		}
+		return t.mapPiece(v, path)
 	}
-	return p
+	text := t.textPiece(printed(value), path)
+	return func(a *assembly) any { return text(a) }
+}
+
+func (t *applicationTemplate) listPiece(list []any, path []string) piece[any] {
+	var pieces []piece[any]
+	for i, item := range list {
+		pieces = append(pieces, t.piece(item, below(path, strconv.Itoa(i))))
+	}
+	return func(a *assembly) any {
+		items := make([]any, len(pieces))
+		for i, item := range pieces {
+			items[i] = item(a)
+		}
+		return items
+	}
+}
+
+func (t *applicationTemplate) mapPiece(written object.Object, path []string) piece[any] {
+	var keys []piece[string]
+	var values []piece[any]
+	for _, key := range sortedKeys(written) {
+		keys = append(keys, t.textPiece(key, below(path, key)))
+		values = append(values, t.piece(written[key], below(path, key)))
+	}
+	return func(a *assembly) any {
+		fields := make(object.Object, len(keys)+1)
+		for i, key := range keys {
+			fields[key(a)] = values[i](a)
+		}
+		return fields
+	}
+}
+
+func (t *applicationTemplate) textPiece(source string, path []string) piece[string] {
+	if !hasTags(source) {
+		return func(*assembly) string { return source }
+	}
+	index := len(t.texts)
+	t.texts = append(t.texts, t.dialect.text(source))
+	return func(a *assembly) string { return a.text(a.outcomes[index], path) }
 }
 
 // filled returns a generator's template, with the ApplicationSet's wherever that is empty. Lists do not combine.
@@ -138,37 +151,14 @@ type assembly struct {
 	emptied      bool // whether a string came out empty, which the controller's types then leave out
 }
 
-func (a *assembly) value(p *piece) any {
-	switch p.kind {
-	case textPiece:
-		return a.text(p)
-	case listPiece:
-		items := make([]any, len(p.items))
-		for i := range p.items {
-			items[i] = a.value(&p.items[i])
-		}
-		return items
-	case mapPiece:
-		fields := make(object.Object, len(p.items)+1)
-		for i := range p.items {
-			fields[a.text(&p.keys[i])] = a.value(&p.items[i])
-		}
-		return fields
-	}
-	return p.constant
-}
-
-func (a *assembly) text(p *piece) string {
-	if p.kind == constantPiece {
-		return printed(p.constant)
-	}
-	out := a.outcomes[p.text]
+// text returns a rendered string, and notes what it means for the Application.
+func (a *assembly) text(out outcome, path []string) string {
 	if out.err != nil && a.err == nil {
-		a.err = &failure{path: p.path, inTemplate: true, cluster: a.from.cluster, err: out.err}
+		a.err = &failure{path: path, inTemplate: true, cluster: a.from.cluster, err: out.err}
 	}
 	if out.Text == "" && out.err == nil {
 		a.emptied = true
-		a.noteEmptied(p.path, a.from.cluster)
+		a.noteEmptied(path, a.from.cluster)
 	}
 	if u := out.Unknown; u != nil {
 		if !slices.Contains(a.from.placeholders, u) {
@@ -178,8 +168,8 @@ func (a *assembly) text(p *piece) string {
 		if u.Reason == hub.UnstableFunction || u.Reason == hub.NewerRelease {
 			reason = u.Reason
 		}
-		field := cmp.Or(strings.Join(p.path[2:], "."), p.path[1])
-		a.noteUnknown(unknownKey{subject: hub.AField, name: field, reason: reason, at: a.set.Locate(p.path...)}, a.from.cluster)
+		field := cmp.Or(strings.Join(path[2:], "."), path[1])
+		a.noteUnknown(unknownKey{subject: hub.AField, name: field, reason: reason, at: a.set.Locate(path...)}, a.from.cluster)
 	}
 	return out.Text
 }
@@ -192,7 +182,7 @@ func (t *applicationTemplate) application(from row, outcomes []outcome) (*hub.Ap
 	// Without parameters the controller takes the template as it is, and adds no finalizer.
 	obj := t.raw
 	if len(from.params) > 0 {
-		obj, _ = a.value(&t.body).(object.Object)
+		obj, _ = t.body(&a).(object.Object)
 	}
 	if t.patch != nil && a.err == nil {
 		obj = t.applyPatch(&a, obj)
@@ -201,7 +191,7 @@ func (t *applicationTemplate) application(from row, outcomes []outcome) (*hub.Ap
 		return nil, a.err
 	}
 	if a.emptied {
-		obj = typed(obj, t.version)
+		obj = typed(obj, t.Fleet.ArgoCD)
 	}
 	application := t.child(normalised(obj), a.from)
 	application.UnknownPatch = a.unknownPatch
@@ -209,7 +199,7 @@ func (t *applicationTemplate) application(from row, outcomes []outcome) (*hub.Ap
 }
 
 func (t *applicationTemplate) applyPatch(a *assembly, obj object.Object) object.Object {
-	patch := a.text(t.patch)
+	patch := t.patch(a)
 	if a.err != nil {
 		return nil
 	}
