@@ -186,15 +186,15 @@ func (r *ociRepository) fetchManifest(ctx context.Context, reference string) (m 
 
 // fetchLayer stores a layer, and returns its digest.
 func (r *ociRepository) fetchLayer(ctx context.Context, layer ocispec.Descriptor) (string, error) {
-	if err := layer.Digest.Validate(); err != nil {
-		return "", err
-	}
-	body, err := r.Blobs().Fetch(ctx, layer)
-	if err != nil {
-		return "", err
-	}
-	defer body.Close()
 	return r.cache.store.writeBlob(func(w io.Writer) error {
+		if err := layer.Digest.Validate(); err != nil {
+			return err
+		}
+		body, err := r.Blobs().Fetch(ctx, layer)
+		if err != nil {
+			return err
+		}
+		defer body.Close()
 		verified := content.NewVerifyReader(body, layer)
 		if _, err := io.Copy(w, verified); err != nil {
 			return err
