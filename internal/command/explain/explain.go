@@ -5,12 +5,15 @@ package explain
 import (
 	"context"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/reposerver"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
@@ -59,10 +62,7 @@ func Cluster(ctx context.Context, r *tree.Revision, name, pattern string) (*Expl
 		}
 		e.Running = append(e.Running, running)
 	}
-	generated := map[*hub.ApplicationSet][]*hub.Application{}
-	for _, a := range r.Applications {
-		generated[a.ApplicationSet] = append(generated[a.ApplicationSet], a)
-	}
+	generated, _ := lists.GroupBy(r.Applications, func(a *hub.Application) *hub.ApplicationSet { return a.ApplicationSet })
 	for _, set := range r.ApplicationSets {
 		if reaches[set] || !wanted.name(set.Name) && !slices.ContainsFunc(generated[set], wanted.application) {
 			continue
@@ -88,14 +88,10 @@ func newWanted(r *tree.Revision, pattern string) (wanted, error) {
 	if _, err := path.Match(pattern, ""); err != nil {
 		return "", fmt.Errorf("%q: %w", pattern, err)
 	}
-	names := map[string]bool{}
-	for _, set := range r.ApplicationSets {
-		names[set.Name] = true
-	}
-	for _, a := range r.Applications {
-		names[a.Name] = true
-	}
-	sorted := slices.Sorted(maps.Keys(names))
+	sorted := lists.SortedSet(
+		lists.Map(r.ApplicationSets, func(set *hub.ApplicationSet) string { return set.Name }),
+		lists.Map(r.Applications, func(a *hub.Application) string { return a.Name }),
+	)
 	if pattern != "" && !slices.ContainsFunc(sorted, wanted(pattern).name) {
 		return "", fmt.Errorf("no Application or ApplicationSet matches %q; %s", pattern, finding.Suggestion(pattern, "Names", sorted))
 	}
@@ -133,4 +129,41 @@ func matchingSelectors(a *hub.Application, cluster *hub.Cluster) []string {
 		}
 	}
 	return all
+}
+
+// Inputs are what feeds an Application.
+type Inputs struct {
+	Sources []argocd.Source
+	// Values are laid over the chart's own, and a later one wins.
+	Values []reposerver.ValuesLayer
+	// Overlays are the kustomizations that it reads, its own first.
+	Overlays []string
+	// Overrides are the .argocd-source files that it reads.
+	Overrides []string
+
+	Failure *diag.Finding
+	Unknown *hub.Unknown
+}
+
+func inputsOf(ctx context.Context, r *tree.Revision, a *hub.Application) (*Inputs, error) {
+	render, err := r.Render(ctx, a)
+	if err != nil {
+		return nil, err
+	}
+	inputs := &Inputs{Sources: a.Spec().AllSources(), Values: render.Values, Failure: render.Failure, Unknown: render.Unknown}
+	var own, bases []string
+	for _, file := range render.Files {
+		isOwn := slices.ContainsFunc(inputs.Sources, func(from argocd.Source) bool { return path.Clean(from.Path) == path.Dir(file) })
+		isOverride, _ := path.Match(".argocd-source*.yaml", path.Base(file))
+		switch {
+		case isOverride:
+			inputs.Overrides = append(inputs.Overrides, file)
+		case argocd.IsKustomization(file) && isOwn:
+			own = append(own, file)
+		case argocd.IsKustomization(file):
+			bases = append(bases, file)
+		}
+	}
+	inputs.Overlays = slices.Concat(own, bases)
+	return inputs, nil
 }

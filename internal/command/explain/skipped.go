@@ -51,7 +51,7 @@ func whySkipped(
 	ctx context.Context, r *tree.Revision, set *hub.ApplicationSet, generated []*hub.Application, cluster *hub.Cluster, asked wanted,
 ) (Skipped, error) {
 	rejections, err := r.Controller(r.Registry).Rejections(ctx, set, cluster)
-	skipped := Skipped{Node: &set.Node, Unmet: unmetRequirements(rejections), Unknown: unknownFor(r, set, cluster)}
+	skipped, unmet, unknown := Skipped{Node: &set.Node}, unmetRequirements(rejections), unknownFor(r, set, cluster)
 	var here, refused, elsewhere, forItElsewhere []string
 	for _, a := range generated {
 		switch isHere := r.Registry.DeploysTo(a) == cluster; {
@@ -66,7 +66,6 @@ func whySkipped(
 			elsewhere = append(elsewhere, r.Registry.ClusterKey(a))
 		}
 	}
-	isUnknown := skipped.Unknown != nil && mayReach(generated, cluster)
 	switch {
 	case len(refused) > 0:
 		skipped.Reason, skipped.Names = Refused, refused
@@ -74,10 +73,10 @@ func whySkipped(
 		skipped.Reason, skipped.Names = OtherApplications, here
 	case len(forItElsewhere) > 0:
 		skipped.Reason, skipped.Names = DeploysElsewhere, forItElsewhere
-	case isUnknown:
-		skipped.Reason = NotKnown
-	case len(skipped.Unmet) > 0:
-		skipped.Reason = NotSelected
+	case unknown != nil && mayReach(generated, cluster):
+		skipped.Reason, skipped.Unknown = NotKnown, unknown
+	case len(unmet) > 0:
+		skipped.Reason, skipped.Unmet = NotSelected, unmet
 	case set.Failed:
 		skipped.Reason = Fails
 	case cluster == hub.Local && len(set.Selections) > 0:
@@ -88,12 +87,6 @@ func whySkipped(
 		skipped.Reason = NoRows
 	}
 	skipped.Names = lists.SortedSet(skipped.Names)
-	if skipped.Reason != NotSelected {
-		skipped.Unmet = nil
-	}
-	if skipped.Reason != NotKnown {
-		skipped.Unknown = nil
-	}
 	return skipped, err
 }
 
@@ -136,9 +129,5 @@ func actualKey(key string, parameters hub.Values) string {
 	if parameters.Has(key) {
 		return key
 	}
-	keys := slices.Sorted(maps.Keys(parameters))
-	if i := slices.IndexFunc(keys, func(other string) bool { return mismatch.IsNearMiss(other, key) }); i >= 0 {
-		return keys[i]
-	}
-	return ""
+	return lists.Find(slices.Sorted(maps.Keys(parameters)), func(other string) bool { return mismatch.IsNearMiss(other, key) })
 }

@@ -1,6 +1,7 @@
 package failover
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -90,10 +91,7 @@ func inserted(text string, entry *source.Node, active bool) string {
 		pair = `"active": ` + strconv.FormatBool(active)
 	}
 	lineStart := strings.LastIndexAny(text[:start], "\r\n") + 1
-	newline := "\n"
-	if first := lineEnd.FindString(text); first != "" {
-		newline = first
-	}
+	newline := cmp.Or(lineEnd.FindString(text), "\n")
 	if entry.Flow() { // in front of the key, where a comma is always right
 		if strings.TrimSpace(text[lineStart:start]) == "" {
 			return text[:start] + pair + "," + newline + text[lineStart:]

@@ -17,6 +17,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
@@ -87,7 +88,7 @@ func choose(f *fleet.Fleet, to string) (target, from *fleet.Cluster, err error) 
 	}
 	target = f.Cluster(to)
 	// The roster is valid, so there is exactly one.
-	return target, f.Clusters[slices.IndexFunc(f.Clusters, func(c *fleet.Cluster) bool { return c.Purpose == target.Purpose && c.Active })], nil
+	return target, lists.Find(f.Clusters, func(c *fleet.Cluster) bool { return c.Purpose == target.Purpose && c.Active }), nil
 }
 
 func byHand(c *fleet.Cluster) error {

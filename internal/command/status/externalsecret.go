@@ -92,14 +92,15 @@ func firstDifference(path string, wanted, live any) string {
 		return first
 	case []any:
 		items := object.Get[[]any](live)
-		for i := 0; len(items) == len(w); i++ {
-			if i == len(w) {
-				return ""
-			} else if at := firstDifference(fmt.Sprintf("%s[%d]", path, i), w[i], items[i]); at != "" {
+		if len(items) != len(w) {
+			return path
+		}
+		for i := range w {
+			if at := firstDifference(fmt.Sprintf("%s[%d]", path, i), w[i], items[i]); at != "" {
 				return at
 			}
 		}
-		return path
+		return ""
 	}
 	a, b := fmt.Sprint(wanted), fmt.Sprint(live)
 	if path == "spec.refreshInterval" { // ESO writes 1h back as 1h0m0s

@@ -2,10 +2,16 @@
 package finding
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
 
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 )
 
 // List is a collection of findings, in the order in which they were found.
@@ -48,4 +54,66 @@ func (d Draft) Also(other diag.Position) Draft {
 func (d Draft) Suggest(typed, heading string, known []string) Draft {
 	d.f.Hint = Suggestion(typed, heading, known)
 	return d
+}
+
+// Collect calls work on every item, on all cores. It returns the results and adds the findings in the order
+// of the items, and returns the first error.
+func Collect[In, Out any](items []In, found *List, work func(In, *List) (Out, error)) ([]Out, error) {
+	type outcome struct {
+		result Out
+		found  List
+		err    error
+	}
+	outcomes := parallel.Map(items, func(item In) (o outcome) {
+		o.result, o.err = work(item, &o.found)
+		return o
+	})
+	results := make([]Out, len(items))
+	var err error
+	for i, o := range outcomes {
+		results[i] = o.result
+		*found = append(*found, o.found...)
+		err = cmp.Or(err, o.err)
+	}
+	return results, err
+}
+
+const maxListed = 24
+
+// Suggestion reads like: did you mean "stage"? Declared: platform, prod, stage.
+func Suggestion(typed, heading string, known []string) string {
+	list := "none"
+	if len(known) > 0 {
+		list = lists.Few(known, maxListed, func(word string) string { return word })
+	}
+	switch near := nearest(typed, known); {
+	case near == "":
+		return fmt.Sprintf("%s: %s", heading, list)
+	case strings.EqualFold(near, typed):
+		return fmt.Sprintf("letter case matters: did you mean %q? %s: %s", near, heading, list)
+	case near == strings.TrimSpace(typed):
+		return fmt.Sprintf("it has a space or line break at its start or end: did you mean %q? %s: %s", near, heading, list)
+	default:
+		return fmt.Sprintf("did you mean %q? %s: %s", near, heading, list)
+	}
+}
+
+func nearest(typed string, known []string) string {
+	const maxCompared = 256
+	if typed == "" || len(typed) > maxCompared {
+		return ""
+	}
+	typed = strings.ToLower(typed)
+	best, least := "", max(2, len(typed)/3)+1
+	for _, word := range known {
+		lower := strings.ToLower(word)
+		distance := levenshtein.ComputeDistance(typed, lower)
+		if min(len(typed), len(lower)) >= 3 && (strings.HasPrefix(typed, lower) || strings.HasPrefix(lower, typed)) {
+			distance = min(distance, 2) // "production" for "prod"
+		}
+		if distance < least && distance < len(word) {
+			best, least = word, distance
+		}
+	}
+	return best
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/eso"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/selector"
 )
 
@@ -93,10 +94,7 @@ func (r *Rules) CheckKey(key string, at diag.Position, found *finding.List) {
 	if r.find(key) != nil || IsOwned(key, r.hasPurposes) {
 		return
 	}
-	var declared []string
-	for _, each := range r.all {
-		declared = append(declared, each.Key)
-	}
+	declared := lists.Map(r.all, func(each rule) string { return each.Key })
 	slices.Sort(declared)
 	found.Add(finding.UndeclaredLabel, at, "labelRules does not declare the label %q", key).Suggest(key, "Declared", declared)
 }

@@ -14,6 +14,36 @@ func Filter[T any](all []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !keep(item) })
 }
 
+// Map returns the result of a function for each item. It never returns nil, which JSON would write as null.
+func Map[In, Out any](all []In, each func(In) Out) []Out {
+	results := make([]Out, len(all))
+	for i, item := range all {
+		results[i] = each(item)
+	}
+	return results
+}
+
+// Find returns the first item that passes the test, or the zero value.
+func Find[T any](all []T, test func(T) bool) (found T) {
+	if i := slices.IndexFunc(all, test); i >= 0 {
+		return all[i]
+	}
+	return found
+}
+
+// GroupBy returns the items that have each key, and the keys in the order in which they first occur.
+func GroupBy[T any, K comparable](all []T, keyOf func(T) K) (groups map[K][]T, keys []K) {
+	groups = map[K][]T{}
+	for _, item := range all {
+		key := keyOf(item)
+		if groups[key] == nil {
+			keys = append(keys, key)
+		}
+		groups[key] = append(groups[key], item)
+	}
+	return groups, keys
+}
+
 // SortedSet returns the strings of all the lists, sorted and without repeats.
 func SortedSet[S ~string](lists ...[]S) []S {
 	all := slices.Concat(lists...)
@@ -37,10 +67,7 @@ func SetOf(items []string) map[string]bool {
 
 // Few lists the first names, and counts the rest.
 func Few(names []string, most int, write func(string) string) string {
-	var shown []string
-	for _, name := range names[:min(len(names), most)] {
-		shown = append(shown, write(name))
-	}
+	shown := Map(names[:min(len(names), most)], write)
 	if len(names) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-most)
 	}

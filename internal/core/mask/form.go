@@ -89,8 +89,6 @@ var forms = []form{
 	newForm("value=", `(?i)\bvalue=("[^"]*"|'[^']*')\s+(?:name|key)=["'][\w.:-]*(?:passw|secret|token|api.?key)`),
 }
 
-func formSpans(text string) []span { return spansOf(forms, text) }
-
 func spansOf(forms []form, text string) []span {
 	lower := strings.ToLower(text)
 	var spans []span

@@ -9,6 +9,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 const (
@@ -44,7 +46,7 @@ func (s search) spans(text string) []span { return merged(s.matches(text)) }
 
 // matches returns what each rule finds.
 func (s search) matches(text string) []span {
-	found := slices.Concat(s.known.spans(text), loginSpans(text), formSpans(text), assignedSpans(text, s.syntax))
+	found := slices.Concat(s.known.spans(text), loginSpans(text), spansOf(forms, text), assignedSpans(text, s.syntax))
 	if s.depth < maxDepth {
 		found = append(found, s.encodedSpans(text)...)
 	}
@@ -75,11 +77,7 @@ func merged(spans []span) []span {
 
 // shifted returns the spans of a part of a string as spans of the whole.
 func shifted(spans []span, offset int) []span {
-	moved := make([]span, len(spans))
-	for i, each := range spans {
-		moved[i] = span{each.start + offset, each.end + offset}
-	}
-	return moved
+	return lists.Map(spans, func(each span) span { return span{each.start + offset, each.end + offset} })
 }
 
 // replace rewrites sorted spans. The function also gets the text between the previous span and this one.
@@ -157,10 +155,4 @@ func isAlphanumeric(c byte) bool             { return isLetter(c) || isDigit(c) 
 func isOneOf(c byte, characters string) bool { return strings.IndexByte(characters, c) >= 0 }
 
 // wordSet splits a list of words.
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
+func wordSet(words string) map[string]bool { return lists.SetOf(strings.Fields(words)) }

@@ -3,6 +3,8 @@ package mask
 import (
 	"slices"
 	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 var (
@@ -59,11 +61,7 @@ func loginOf(address string) (login string, found bool) {
 
 // Logins returns the logins in the URLs of a string. A user's name alone is none, unless it may be a token.
 func Logins(text string) []string {
-	var logins []string
-	for _, at := range urlLoginSpans(text) {
-		logins = append(logins, text[at.start:at.end])
-	}
-	return logins
+	return lists.Map(urlLoginSpans(text), func(at span) string { return text[at.start:at.end] })
 }
 
 func urlLoginSpans(text string) []span {

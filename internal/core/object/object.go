@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strconv"
 
+	"k8s.io/apimachinery/pkg/runtime"
 	kubejson "k8s.io/apimachinery/pkg/util/json"
 
-	"k8s.io/apimachinery/pkg/runtime"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 )
 
 // Object is a decoded JSON object.
@@ -111,6 +113,23 @@ func Walk(value any, path []string, visit func(path []string, text string)) {
 	}
 }
 
+// MapStrings copies a value, and passes each of its strings through change, in the order in which they are printed.
+func MapStrings(value any, change func(string) string) any {
+	switch value := value.(type) {
+	case string:
+		return change(value)
+	case []any:
+		return lists.Map(value, func(item any) any { return MapStrings(item, change) })
+	case Object:
+		fields := make(Object, len(value))
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			fields[key] = MapStrings(value[key], change)
+		}
+		return fields
+	}
+	return value
+}
+
 // Equal compares two decoded values, several times as fast as reflect.DeepEqual.
 func Equal(a, b any) bool {
 	switch one := a.(type) {
@@ -122,4 +141,21 @@ func Equal(a, b any) bool {
 		return ok && slices.EqualFunc(one, other, Equal)
 	}
 	return a == b
+}
+
+// Stream is a list of objects that are built on demand, so that a writer does not keep them all in memory.
+type Stream []func() Object
+
+// StreamOf wraps objects that are built already.
+func StreamOf(objects []Object) Stream {
+	stream := make(Stream, len(objects))
+	for i, object := range objects {
+		stream[i] = func() Object { return object }
+	}
+	return stream
+}
+
+// All builds every object.
+func (s Stream) All() []Object {
+	return parallel.Map(s, func(build func() Object) Object { return build() })
 }

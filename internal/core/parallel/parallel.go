@@ -3,9 +3,8 @@ package parallel
 
 import (
 	"runtime"
+	"sync"
 	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // Map calls work on every item and returns the results in the items' order.
@@ -13,15 +12,26 @@ import (
 func Map[In, Out any](items []In, work func(In) Out) []Out {
 	results := make([]Out, len(items))
 	var next atomic.Int64
-	var workers errgroup.Group
+	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(items)) {
-		workers.Go(func() error {
+		workers.Go(func() {
 			for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
 				results[i] = work(items[i])
 			}
-			return nil
 		})
 	}
-	_ = workers.Wait() // no worker returns an error
+	workers.Wait()
 	return results
+}
+
+// Memo computes the value for each key once, however many goroutines ask for it. The zero Memo is empty.
+type Memo[K comparable, V any] struct{ values sync.Map }
+
+// Get returns the key's value, and calls compute if no one has asked for it before.
+func (m *Memo[K, V]) Get(key K, compute func() V) V {
+	value, known := m.values.Load(key)
+	if !known {
+		value, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
+	}
+	return value.(func() V)()
 }

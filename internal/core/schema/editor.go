@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -97,10 +98,8 @@ func selectorProperties(root object.Object) []object.Object {
 
 // oneOf allows the listed strings, however an editor parses them.
 func oneOf(allowed []string, message string) object.Object {
-	values, quoted := []any{}, []string{}
-	for _, text := range allowed {
-		values, quoted = append(values, text), append(quoted, regexp.QuoteMeta(text))
-	}
+	values := lists.Map(allowed, func(text string) any { return text })
+	quoted := lists.Map(allowed, regexp.QuoteMeta)
 	var unquoted []any // how an editor parses a value such as 1 or true
 	for _, text := range allowed {
 		var value any
@@ -137,4 +136,44 @@ func hideNull(node any) {
 		}
 		delete(s, "type")
 	}
+}
+
+// booleanPattern matches the strings that source.ParseBool accepts.
+const booleanPattern = `^(true|True|TRUE|yes|Yes|YES|on|On|ON|false|False|FALSE|no|No|NO|off|Off|OFF)$`
+
+// integerPattern matches an integer in quotes.
+const integerPattern = `^[-+]?[0-9]+$`
+
+// loosen changes a schema document in place, so that it allows everything that Read accepts. An editor sees 1.10
+// as a number and an empty key as null, and must not report an error for what Roster reads correctly.
+func loosen(node any) {
+	s, ok := node.(map[string]any)
+	if !ok {
+		return
+	}
+	for _, group := range []string{"properties", "definitions"} {
+		for _, member := range object.Get[object.Object](s, group) {
+			loosen(member)
+		}
+	}
+	loosen(s["items"])
+	loosen(s["additionalProperties"])
+	if values, ok := s["enum"].([]any); ok {
+		s["enum"] = append(values, nil)
+	}
+	types, _ := s["type"].([]any)
+	if name, ok := s["type"].(string); ok {
+		types = []any{name}
+	}
+	switch {
+	case len(types) == 0:
+		return
+	case slices.Contains(types, "string"):
+		types = append(types, "number", "boolean")
+	case slices.Contains(types, "boolean"):
+		types, s["pattern"], s["patternErrorMessage"] = append(types, "string"), booleanPattern, "Expected true or false."
+	case slices.Contains(types, "integer"):
+		types, s["pattern"], s["patternErrorMessage"] = append(types, "string"), integerPattern, "Expected a whole number."
+	}
+	s["type"] = append(types, "null")
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/labelrule"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -76,11 +77,9 @@ func labelValue(rule fleet.LabelRule) object.Object {
 
 // narrowRequirement narrows an entry of matchExpressions.
 func narrowRequirement(requirement object.Object, names *Names) {
-	var keys, patterns []string
+	var keys []string
 	var byKey []any
-	for _, key := range labelrule.OwnedKeys(len(names.Purposes) > 0) {
-		patterns = append(patterns, labelrule.KeyPattern(key))
-	}
+	patterns := lists.Map(labelrule.OwnedKeys(len(names.Purposes) > 0), labelrule.KeyPattern)
 	for _, rule := range names.LabelRules {
 		patterns = append(patterns, labelrule.KeyPattern(rule.Key))
 		if !strings.Contains(rule.Key, "*") {

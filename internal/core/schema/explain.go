@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // violation is one failed schema keyword, with the schema and the value that it applies to.
@@ -105,14 +107,10 @@ func (f violation) must(format string, args ...any) finding.Draft {
 func (f violation) unknownKeys() {
 	fields, _ := f.value.(map[string]any)
 	known := slices.Sorted(maps.Keys(f.schema.Properties))
-keys:
+	patterns := slices.Collect(maps.Keys(f.schema.PatternProperties))
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
-		for pattern := range f.schema.PatternProperties {
-			if pattern.MatchString(key) {
-				continue keys
-			}
-		}
-		if slices.Contains(known, key) {
+		matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(key) }
+		if slices.Contains(known, key) || slices.ContainsFunc(patterns, matches) {
 			continue
 		}
 		at := f.where.LocateKey(append(slices.Clone(f.path), key)...)
@@ -180,12 +178,8 @@ func (f violation) wrongType() {
 }
 
 func (f violation) notOneOf(values []any) {
-	var allowed []string
-	for _, value := range values {
-		if value != nil {
-			allowed = append(allowed, fmt.Sprint(value))
-		}
-	}
+	values = lists.Filter(values, func(value any) bool { return value != nil })
+	allowed := lists.Map(values, func(value any) string { return fmt.Sprint(value) })
 	typed := fmt.Sprint(f.value)
 	f.found.Add(finding.Schema, f.where.Locate(f.path...), "%s cannot be %q", f.subject(), typed).
 		Suggest(typed, "Allowed", allowed)

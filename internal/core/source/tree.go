@@ -4,12 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // ErrOutside is returned for a path that leaves the repository, by ".." or by a symlink, or that enters .git.
@@ -132,7 +135,6 @@ func glob(fsys fs.FS, dir, pattern string) (files []string, outside string, err 
 	if err != nil {
 		return nil, "", err
 	}
-	unique := map[string]bool{}
 	for _, match := range matches {
 		if isLitter(fsys, match) {
 			continue
@@ -141,7 +143,22 @@ func glob(fsys fs.FS, dir, pattern string) (files []string, outside string, err 
 		if err != nil && !errors.Is(err, ErrOutside) {
 			return nil, "", fmt.Errorf("%s: %w", match, err)
 		}
-		unique[resolved] = true
+		files = append(files, resolved)
 	}
-	return slices.Sorted(maps.Keys(unique)), w.outside, w.err
+	return lists.SortedSet(files), w.outside, w.err
+}
+
+// litterName matches what Emacs, Vim, LibreOffice and Microsoft Office leave beside an open file, the resource
+// forks of macOS, and the configuration of SOPS.
+var litterName = regexp.MustCompile(`^(\.#.*|\..*\.sw[a-p]|\.~lock\..*#|~\$.*|\._.*|\.DS_Store|\.sops\.ya?ml)$`)
+
+// isLitter reports a file that a pattern matches by accident. One that holds a cluster or a manifest counts,
+// whatever its name, since leaving it out would prune what it registers.
+func isLitter(fsys fs.FS, name string) bool {
+	if !litterName.MatchString(path.Base(name)) {
+		return false
+	}
+	data, _ := ReadFile(fsys, name) // a lock file of Emacs is a symlink to nothing
+	documents, _ := Parse(name, data, new(finding.List))
+	return !slices.ContainsFunc(documents, func(n *Node) bool { return n.Has("name") || n.Has("clusters") || n.Has("kind") })
 }

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // Convert turns the tree into maps and slices, with each scalar read by the given function.
@@ -13,11 +15,7 @@ func (n *Node) Convert(scalar func(*Node) any) any {
 	case n.Is(Scalar):
 		return scalar(n)
 	case n.Is(List):
-		items := make([]any, len(n.Items))
-		for i, item := range n.Items {
-			items[i] = item.Convert(scalar)
-		}
-		return items
+		return lists.Map(n.Items, func(item *Node) any { return item.Convert(scalar) })
 	case n.Is(Map):
 		fields := make(map[string]any, len(n.Fields))
 		for _, f := range n.Fields {

@@ -33,17 +33,12 @@ func IsNearMiss(typed, meant string) bool {
 	if len(typedWords) != len(meantWords) {
 		return false
 	}
-	slips := 0
 	for i, word := range typedWords {
-		if word == meantWords[i] {
-			continue
+		if word != meantWords[i] {
+			return isSlip(word, meantWords[i]) && slices.Equal(typedWords[i+1:], meantWords[i+1:])
 		}
-		if !isSlip(word, meantWords[i]) {
-			return false
-		}
-		slips++
 	}
-	return slips == 1
+	return false
 }
 
 // isSlip reports one wrong, missing or extra letter, or two that are swapped. The first letter is seldom the one.

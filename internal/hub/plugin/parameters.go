@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 )
@@ -28,6 +28,10 @@ type Parameters struct {
 	Limits         worker.Limits
 }
 
+var known = []string{
+	"chart", "cluster", "file", "hub", "partition", "strict", worker.CPUSetting, worker.MemorySetting,
+}
+
 // Decode reads ARGOCD_APP_PARAMETERS, which is unset without a plugin block and null for an empty one.
 func Decode(text string, limits worker.Limits) (Parameters, error) {
 	var given []argocd.PluginParameter
@@ -39,55 +43,35 @@ func Decode(text string, limits worker.Limits) (Parameters, error) {
 
 // Parse checks the parameters of an Application. The limits apply unless a parameter changes them.
 func Parse(given []argocd.PluginParameter, limits worker.Limits) (Parameters, error) {
-	p := Parameters{Limits: limits}
-	var toParse unparsed
-	targets := p.targets(&toParse)
-	seen := map[string]bool{}
+	values := map[string]string{}
 	for _, g := range given {
-		switch target := targets[g.Name]; {
-		case target == nil:
-			return p, fmt.Errorf("unknown plugin parameter %q; %s", g.Name, finding.Suggestion(g.Name, "Known", slices.Sorted(maps.Keys(targets))))
-		case seen[g.Name]:
-			return p, fmt.Errorf("plugin parameter %s is given twice; keep one", g.Name)
+		switch _, isRepeated := values[g.Name]; {
+		case !slices.Contains(known, g.Name):
+			return Parameters{}, fmt.Errorf("unknown plugin parameter %q; %s", g.Name, finding.Suggestion(g.Name, "Known", lists.SortedSet(known)))
+		case isRepeated:
+			return Parameters{}, fmt.Errorf("plugin parameter %s is given twice; keep one", g.Name)
 		case len(g.Array)+len(g.Map) > 0:
-			return p, fmt.Errorf("plugin parameter %s takes a string, not an array or map", g.Name)
-		default:
-			*target, seen[g.Name] = strings.TrimSpace(g.String), true
+			return Parameters{}, fmt.Errorf("plugin parameter %s takes a string, not an array or map", g.Name)
 		}
+		values[g.Name] = strings.TrimSpace(g.String)
 	}
-	if (p.Chart == "") != (p.Cluster == "") {
+	p := Parameters{File: values["file"], Hub: values["hub"], Chart: values["chart"], Cluster: values["cluster"]}
+	strict, isBool := source.ParseBool(cmp.Or(values["strict"], "false"))
+	cpu, cpuErr := worker.ParseCPUSeconds(cmp.Or(values[worker.CPUSetting], strconv.Itoa(limits.CPUSeconds)))
+	memory, memoryErr := worker.ParseMemoryMiB(cmp.Or(values[worker.MemorySetting], strconv.Itoa(limits.MemoryMiB)))
+	partition, err := generator.ParsePartition(values["partition"])
+	switch {
+	case (p.Chart == "") != (p.Cluster == ""):
 		return p, errors.New("plugin parameters chart and cluster go together; give both, or neither")
-	}
-	if p.Chart != "" && toParse.partition != "" {
+	case p.Chart != "" && values["partition"] != "":
 		return p, errors.New("plugin parameter partition divides the registrations, not a chart; remove it")
+	case !isBool:
+		return p, fmt.Errorf("plugin parameter strict must be true or false, not %q", values["strict"])
+	case cpuErr != nil:
+		return p, fmt.Errorf("plugin parameter %s: %w", worker.CPUSetting, cpuErr)
+	case memoryErr != nil:
+		return p, fmt.Errorf("plugin parameter %s: %w", worker.MemorySetting, memoryErr)
 	}
-	return p, p.parse(toParse)
-}
-
-// unparsed holds the parameters that are not strings.
-type unparsed struct{ partition, strict, cpu, memory string }
-
-func (p *Parameters) targets(other *unparsed) map[string]*string {
-	return map[string]*string{
-		"file": &p.File, "hub": &p.Hub, "chart": &p.Chart, "cluster": &p.Cluster, "partition": &other.partition,
-		"strict": &other.strict, worker.CPUSetting: &other.cpu, worker.MemorySetting: &other.memory,
-	}
-}
-
-func (p *Parameters) parse(given unparsed) error {
-	strict, isBool := source.ParseBool(cmp.Or(given.strict, "false"))
-	if !isBool {
-		return fmt.Errorf("plugin parameter strict must be true or false, not %q", given.strict)
-	}
-	cpu, err := worker.ParseCPUSeconds(cmp.Or(given.cpu, strconv.Itoa(p.Limits.CPUSeconds)))
-	if err != nil {
-		return fmt.Errorf("plugin parameter %s: %w", worker.CPUSetting, err)
-	}
-	memory, err := worker.ParseMemoryMiB(cmp.Or(given.memory, strconv.Itoa(p.Limits.MemoryMiB)))
-	if err != nil {
-		return fmt.Errorf("plugin parameter %s: %w", worker.MemorySetting, err)
-	}
-	p.Strict, p.Limits = strict, worker.Limits{CPUSeconds: cpu, MemoryMiB: memory}
-	p.Partition, err = generator.ParsePartition(given.partition)
-	return err
+	p.Strict, p.Partition, p.Limits = strict, partition, worker.Limits{CPUSeconds: cpu, MemoryMiB: memory}
+	return p, err
 }

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/argocd-roster/roster/internal/engine/worker"
 )
 
 // UpdatingGolden reports whether this run rewrites the expectations instead of comparing.
@@ -27,4 +29,11 @@ func Golden(t testing.TB, name, content string) {
 		t.Errorf("%s is stale; run `make golden` if this change is meant:\n%s", name,
 			udiff.Unified("kept", "now", string(kept), content))
 	}
+}
+
+// Workers returns a pool that is closed when the test ends. The package's TestMain must call worker.ServeIfChild.
+func Workers(t testing.TB) *worker.Pool {
+	pool := worker.NewPool(worker.DefaultLimits)
+	t.Cleanup(pool.Close)
+	return pool
 }
