@@ -7,12 +7,20 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/argocd-roster/roster/internal/engine/directory"
+	"github.com/argocd-roster/roster/internal/engine/gotmpl"
+	"github.com/argocd-roster/roster/internal/engine/helm"
+	"github.com/argocd-roster/roster/internal/engine/kustomize"
 	"github.com/argocd-roster/roster/internal/engine/worker"
+	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/repo/download"
+	"github.com/argocd-roster/roster/internal/repo/progress"
 	"github.com/argocd-roster/roster/internal/report"
 )
 
@@ -113,4 +121,84 @@ The exit code is 0 on success, 1 if there are findings, and 2 for wrong usage or
 		schemaCommand(a), sidecarCommand(a), versionCommand(a), completionCommand(a),
 	)
 	return root
+}
+
+// ServeIfWorker never returns in a process that Roster started as a worker, and does nothing in any other.
+func ServeIfWorker() {
+	worker.ServeIfChild(gotmpl.Task, directory.Task, helm.Task, kustomize.Task)
+}
+
+// workers returns the run's pool, which starts no process until a template needs one.
+func (a *app) workers() *worker.Pool {
+	if a.Workers != nil && a.Workers.Limits() == a.limits {
+		return a.Workers
+	}
+	if a.pool == nil {
+		a.pool = worker.NewPool(a.limits)
+		a.closers = append(a.closers, a.pool.Close)
+	}
+	return a.pool
+}
+
+// session returns what the revisions of the repository at root share. The root is "" if there is none on disk.
+func (a *app) session(root string) *tree.Session {
+	if kind, _ := a.Env("TERM"); kind != "dumb" && isTerminal(a.Err) {
+		a.downloads.Progress = progress.New(a.Err)
+	}
+	cache := download.New(a.downloads)
+	session := tree.NewSession(root, a.workers(), cache)
+	session.Progress = a.downloads.Progress
+	a.closers = append(a.closers, cache.Close, session.Close)
+	return session
+}
+
+func (a *app) close() {
+	for _, closeOne := range a.closers {
+		closeOne()
+	}
+}
+
+func (a *app) version() string {
+	if a.Version != "" {
+		return a.Version
+	}
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" && build.Main.Version != "(devel)" {
+		return build.Main.Version
+	}
+	return "devel"
+}
+
+func versionCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "version",
+		Short:   "Print the version",
+		Example: "  roster version",
+		Args:    cobra.NoArgs,
+		Run: func(*cobra.Command, []string) {
+			fmt.Fprintf(a.out, "roster %s (%s, %s/%s)\n", a.version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+		},
+	}
+}
+
+func completionCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "completion bash|zsh|fish|powershell",
+		Short: "Print a shell's completion script",
+		Example: `  source <(roster completion bash)
+  roster completion zsh > "${fpath[1]}/_roster"
+  roster completion fish > ~/.config/fish/completions/roster.fish`,
+		ValidArgs: []string{"bash", "zsh", "fish", "powershell"},
+		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch args[0] {
+			case "bash":
+				return cmd.Root().GenBashCompletionV2(a.out, true)
+			case "zsh":
+				return cmd.Root().GenZshCompletion(a.out)
+			case "fish":
+				return cmd.Root().GenFishCompletion(a.out, true)
+			}
+			return cmd.Root().GenPowerShellCompletionWithDesc(a.out)
+		},
+	}
 }

@@ -26,7 +26,7 @@ func clustersCommand(a *app) *cobra.Command {
 		if format.value == "table" {
 			return report.ClustersTable(a.out, clusters)
 		}
-		return a.writeValue(clusters, format.value)
+		return report.Value(a.out, clusters, format.value)
 	}
 	return cmd
 }
@@ -48,14 +48,7 @@ func selectorsCommand(a *app) *cobra.Command {
 		if err := l.Evaluate(cmd.Context(), tree.Options{}); err != nil {
 			return err
 		}
-		return a.writeValue(report.Selectors(l.Revision), format.value)
+		return report.Value(a.out, report.Selectors(l.Revision), format.value)
 	}
 	return cmd
-}
-
-func (a *app) writeValue(value any, format string) error {
-	if format == "json" {
-		return report.JSON(a.out, value)
-	}
-	return report.ValueYAML(a.out, value)
 }

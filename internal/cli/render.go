@@ -3,7 +3,6 @@ package cli
 import (
 	"bytes"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -67,7 +66,7 @@ If an Application fails to render, nothing is printed. One that Roster cannot re
 		if *dir != "" {
 			return outdir.Update(*dir, func() error { return a.writeApplications(*dir, known, format.value) })
 		}
-		return writeResources(a.out, known, format.value)
+		return report.Manifests(a.out, tree.Applied(known), format.value)
 	}
 	return cmd
 }
@@ -90,21 +89,13 @@ func sortRenders(all []tree.Rendered) (known []tree.Rendered, failures []diag.Fi
 	return known, failures, unknown
 }
 
-func writeResources(w io.Writer, all []tree.Rendered, format string) error {
-	objects := tree.Applied(all)
-	if format == "json" {
-		return report.JSON(w, report.NewList(objects.All()))
-	}
-	return report.YAML(w, objects)
-}
-
 func (a *app) writeApplications(dir string, all []tree.Rendered, format string) error {
 	files := make([]outdir.File, len(all))
 	for i, rendered := range all {
 		files[i].Name = outdir.FileName(rendered.Application.Identity(), format)
 		files[i].Content = func() ([]byte, error) {
 			var content bytes.Buffer
-			err := writeResources(&content, all[i:i+1], format)
+			err := report.Manifests(&content, tree.Applied(all[i:i+1]), format)
 			return content.Bytes(), err
 		}
 	}

@@ -1,7 +1,10 @@
 package cli
 
 import (
+	_ "embed"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -9,14 +12,45 @@ import (
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/schema"
+	"github.com/argocd-roster/roster/internal/repo/safefile"
+	"github.com/argocd-roster/roster/internal/repo/workspace"
 )
 
-func schemaCommand(a *app) *cobra.Command {
-	var names []string
-	for _, s := range schema.All {
-		names = append(names, s.Name)
+//go:embed starter.yaml
+var starter []byte
+
+func initCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "init [PATH]",
+		Short: "Create a starter roster and a JSON schema for your editor",
+		Example: `  roster init
+  roster init fleet`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			file := pathArgument(args)
+			if !slices.Contains([]string{".yaml", ".yml"}, filepath.Ext(file)) {
+				file = filepath.Join(file, workspace.DefaultFile)
+			}
+			if existing, err := workspace.FileAt(pathArgument(args)); err == nil {
+				return fmt.Errorf("%s exists already; to renew its schema, run `roster schema > roster.schema.json` beside it", existing)
+			}
+			if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+				return err
+			}
+			schemaFile := filepath.Join(filepath.Dir(file), "roster.schema.json")
+			if err := safefile.Replace([]safefile.File{{Path: schemaFile, Content: schema.Roster.ForEditor(nil)}, {Path: file, Content: starter}}, nil); err != nil {
+				return err
+			}
+			fmt.Fprintf(a.Err, "Wrote %s and %s. List your clusters, then run `roster validate %s`.\n", file, schemaFile, pathArgument(args))
+			return nil
+		},
 	}
+}
+
+func schemaCommand(a *app) *cobra.Command {
+	names := lists.Map(schema.All, func(s *schema.Schema) string { return s.Name })
 	cmd := &cobra.Command{
 		Use:   "schema [NAME]",
 		Short: "Print a JSON schema",
@@ -54,15 +88,13 @@ func schemaCommand(a *app) *cobra.Command {
 }
 
 func namesIn(f *fleet.Fleet) *schema.Names {
-	names := &schema.Names{Purposes: f.Purposes, LabelRules: f.LabelRules}
-	names.HasDefault = func(label string) bool {
-		return f.Source.LocateKey("defaults", "labels", label) != f.Source.LocateKey("defaults", "labels")
+	return &schema.Names{
+		Purposes:   f.Purposes,
+		Selectors:  lists.Map(f.Selectors, func(s *fleet.Selector) string { return s.Name }),
+		Clusters:   lists.Map(f.Clusters, func(c *fleet.Cluster) string { return c.Name }),
+		LabelRules: f.LabelRules,
+		HasDefault: func(label string) bool {
+			return f.Source.LocateKey("defaults", "labels", label) != f.Source.LocateKey("defaults", "labels")
+		},
 	}
-	for _, s := range f.Selectors {
-		names.Selectors = append(names.Selectors, s.Name)
-	}
-	for _, c := range f.Clusters {
-		names.Clusters = append(names.Clusters, c.Name)
-	}
-	return names
 }

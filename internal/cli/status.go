@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -8,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/internal/command/status"
-	"github.com/argocd-roster/roster/internal/hub/live"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/report"
 )
@@ -36,16 +36,15 @@ It only reads, and prints no credential. The exit code is 1 when something is wr
 		if err != nil {
 			return err
 		}
+		defaultTimeout := 30 * time.Second
 		if *wait {
+			defaultTimeout = 10 * time.Minute
 			if err := l.Evaluate(cmd.Context(), tree.Options{}); err != nil {
 				return err
 			}
 		}
 		hub := status.Hub{Client: client}
-		if *timeout <= 0 {
-			*timeout = map[bool]time.Duration{false: 30 * time.Second, true: 10 * time.Minute}[*wait]
-		}
-		ctx, cancel := context.WithTimeout(cmd.Context(), *timeout)
+		ctx, cancel := context.WithTimeout(cmd.Context(), cmp.Or(max(*timeout, 0), defaultTimeout))
 		defer cancel()
 		var result *status.Status
 		if *wait {
@@ -67,13 +66,6 @@ It only reads, and prints no credential. The exit code is 1 when something is wr
 		return err
 	}
 	return cmd
-}
-
-// addHubFlags adds the flags that find the hub, and returns the function that connects to it.
-func addHubFlags(cmd *cobra.Command) func() (*live.Client, error) {
-	kubeconfig := cmd.Flags().String("kubeconfig", "", "the kubeconfig `file` (default: the same as kubectl)")
-	kubeContext := cmd.Flags().String("context", "", "the `name` of the hub's kubeconfig context")
-	return func() (*live.Client, error) { return live.Connect(*kubeconfig, *kubeContext) }
 }
 
 // progress writes a line whenever what is awaited changes.

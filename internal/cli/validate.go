@@ -51,11 +51,11 @@ To silence a warning, put "# roster:ignore RULE" on its line or the line above.`
 		l.CheckSyncs(cmd.Context(), rendered)
 		l.CheckMatches()
 		findings := l.Shown(l.Findings)
-		if len(findings) == 0 && format.value == "text" {
-			fmt.Fprintf(a.Err, "%s is valid: %s, %s\n", l.Show(l.File), report.Count(len(l.Registry.Clusters), "cluster"),
-				report.Count(len(l.Applications), "Application"))
-		}
 		if format.value == "text" {
+			if len(findings) == 0 {
+				fmt.Fprintf(a.Err, "%s is valid: %s, %s\n", l.Show(l.File), report.Count(len(l.Registry.Clusters), "cluster"),
+					report.Count(len(l.Applications), "Application"))
+			}
 			report.RenderSummary(a.Err, rendered)
 		}
 		report.BlindSpots(a.Err, blindSpots)

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -10,7 +11,9 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/chart"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/report"
 )
 
 func valuesCommand(a *app) *cobra.Command {
@@ -47,17 +50,15 @@ The built-in templates are ` + strings.Join(chart.BuiltInTemplates(), " and ") +
 		if err := r.report(l.Shown(source.Finish(l.FS, found))); err != nil {
 			return err
 		}
-		return a.writeValue(values, format.value)
+		return report.Value(a.out, values, format.value)
 	}
 	return cmd
 }
 
 func accessNamed(f *fleet.Fleet, name string) (*fleet.Access, error) {
-	var names []string
-	for _, access := range f.Access {
-		if names = append(names, access.Name); access.Name == name {
-			return access, nil
-		}
+	names := lists.Map(f.Access, func(access *fleet.Access) string { return access.Name })
+	if i := slices.Index(names, name); i >= 0 {
+		return f.Access[i], nil
 	}
 	return nil, fmt.Errorf("--access %q is not an access entry; %s", name, finding.Suggestion(name, "Declared", names))
 }

@@ -11,23 +11,25 @@ import (
 )
 
 // Objects are the Applications that are known.
-func Objects(applications []*hub.Application) (objects []object.Object) {
-	for _, a := range applications {
-		if !a.Opaque {
-			objects = append(objects, a.Object)
-		}
-	}
-	return objects
+func Objects(applications []*hub.Application) []object.Object {
+	return lists.Map(known(applications), func(a *hub.Application) object.Object { return a.Object })
+}
+
+func known(applications []*hub.Application) []*hub.Application {
+	return lists.Filter(applications, func(a *hub.Application) bool { return !a.Opaque })
 }
 
 // ApplicationsJSON writes a List, with what is unknown and the tree beside its items.
 func ApplicationsJSON(w io.Writer, view tree.View, blindSpots []hub.Unknown) error {
+	sets := lists.Map(view.ApplicationSets, func(set *hub.ApplicationSet) nodeJSON { return toNodeJSON(&set.Node) })
+	applications := lists.Map(known(view.Applications), func(a *hub.Application) nodeJSON { return toNodeJSON(&a.Node) })
+	unknown, spots := lists.Map(view.Unknown, toUnknownJSON), lists.Map(blindSpots, toUnknownJSON)
 	return JSON(w, struct {
 		List
 		Unknown    []unknownJSON `json:"unknown"`
 		BlindSpots []unknownJSON `json:"blindSpots"`
 		Tree       []nodeJSON    `json:"tree"`
-	}{NewList(Objects(view.Applications)), convert(view.Unknown, toUnknownJSON), convert(blindSpots, toUnknownJSON), treeJSON(view)})
+	}{NewList(Objects(view.Applications)), unknown, spots, append(sets, applications...)})
 }
 
 // nodeJSON is an Application or ApplicationSet, with where it comes from.
@@ -43,22 +45,12 @@ type idJSON struct {
 	Name      string `json:"name"`
 }
 
-func treeJSON(view tree.View) []nodeJSON {
-	toJSON := func(n *hub.Node) nodeJSON {
-		node := nodeJSON{idJSON: idJSON(n.ID), File: n.Locate().File}
-		if n.Parent != nil {
-			parent := idJSON(n.Parent.ID)
-			node.Parent = &parent
-		}
-		return node
+func toNodeJSON(n *hub.Node) nodeJSON {
+	node := nodeJSON{idJSON: idJSON(n.ID), File: n.Locate().File}
+	if n.Parent != nil {
+		node.Parent = new(idJSON(n.Parent.ID))
 	}
-	nodes := convert(view.ApplicationSets, func(set *hub.ApplicationSet) nodeJSON { return toJSON(&set.Node) })
-	for _, a := range view.Applications {
-		if !a.Opaque {
-			nodes = append(nodes, toJSON(&a.Node))
-		}
-	}
-	return nodes
+	return node
 }
 
 // parentOf names the Application that syncs an Application, or its ApplicationSet. It is "" at the top of the tree.
@@ -86,20 +78,10 @@ func ApplicationsTable(w io.Writer, view tree.View) error {
 	return table(w, rows)
 }
 
-// Unknowns writes what cannot be worked out offline, a line each.
-func Unknowns(w io.Writer, unknowns []hub.Unknown, s Style) {
-	for _, u := range unknowns {
-		fmt.Fprintf(w, "%s %s\n", s.paint(yellow, "unknown:"), printable(unknownSentence(u)))
+// RenderSummary says how many Applications could be rendered.
+func RenderSummary(w io.Writer, all []tree.Rendered) {
+	if len(all) > 0 {
+		rendered := lists.Filter(all, tree.Rendered.HasResources)
+		fmt.Fprintf(w, "Rendered %d of %s.\n", len(rendered), Count(len(all), "Application"))
 	}
-}
-
-func unknownSentence(u hub.Unknown) string {
-	sentence := unknownSubject(u)
-	if len(u.Clusters) > 0 && u.Subject != hub.ASource {
-		sentence += ", for " + lists.Few(u.Clusters, 3, func(name string) string { return name })
-	}
-	if hint := u.Hint(); hint != "" {
-		return sentence + ": " + u.Why() + "; " + hint
-	}
-	return sentence + ": " + u.Why()
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
 	"github.com/argocd-roster/roster/internal/plan"
 )
@@ -63,7 +64,7 @@ func concerns(p *plan.Plan, withCauses bool) []concern {
 		})
 	}
 	for _, u := range p.Unchecked() {
-		c := concern{impact: impactUnchecked, owner: cmp.Or(u.Application, u.ApplicationSet), why: u.Why(), cause: u.Hint(), isAcknowledged: u.Allowed}
+		c := concern{impact: impactUnchecked, owner: ownerOf(u), why: u.Why(), cause: u.Hint(), isAcknowledged: u.Allowed}
 		c.what, c.isOfApplication = uncheckedItem(u, u.What())+ifAcknowledged(u.Allowed), u.Application != "" && len(u.Clusters) == 1
 		if len(u.Clusters) == 0 {
 			all = append(all, c)
@@ -107,17 +108,17 @@ func (row concernRow) isAcknowledged() bool {
 // concernRows puts the acknowledged rows last.
 func concernRows(all []concern) []concernRow {
 	groups := grouped(all, func(c concern) (cluster, heading, item string) {
-		fields := convert([]string{c.impact.Word(), c.owner, c.why, c.cause}, printable)
+		fields := lists.Map([]string{c.impact.Word(), c.owner, c.why, c.cause}, printable)
 		return c.cluster, strings.Join(fields, "\n"), printable(c.what)
 	})
-	rows := convert(groups, func(g *group) concernRow {
-		fields, members := strings.Split(g.heading, "\n"), convert(g.members, func(i int) concern { return all[i] })
+	rows := lists.Map(groups, func(g *group) concernRow {
+		fields, members := strings.Split(g.heading, "\n"), lists.Map(g.members, func(i int) concern { return all[i] })
 		return concernRow{
 			Impact: members[0].impact, Owner: fields[1], Why: fields[2], Cause: fields[3], What: g.items,
 			clusters: g.clusters, members: members,
 		}
 	})
 	failing := slices.DeleteFunc(slices.Clone(rows), concernRow.isAcknowledged)
-	acknowledged := slices.DeleteFunc(rows, func(row concernRow) bool { return !row.isAcknowledged() })
+	acknowledged := lists.Filter(rows, concernRow.isAcknowledged)
 	return append(failing, acknowledged...)
 }

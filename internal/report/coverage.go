@@ -5,45 +5,37 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/plan"
 )
 
-// accountSentence says why a changed file has its account.
+// accountSentences say why a changed file has its account. A %s in one is the file's subject.
+var accountSentences = map[plan.Why]string{
+	plan.InBlindSpot:         "a part of the tree that Roster could not follow may read it: %s",
+	plan.ReadByRoster:        "it is part of the roster",
+	plan.ReadByRoots:         "it is under roots or existingApplicationSets",
+	plan.ReadByGenerator:     "a generator of %s reads it",
+	plan.ReadByOtherRoster:   "the tree of %s reads it, and that roster's diff judges it",
+	plan.DeclaredNotDeployed: "it matches notDeployed",
+	plan.LeftOutOfFolder:     "the source in %s leaves it out",
+	plan.ManifestLeftOut:     "the source in %s leaves it out",
+	plan.TrackedElsewhere:    "%s reads it at another revision, which the merge does not move",
+	plan.PickedByNoRow:       "no Application of %s picks this values file",
+	plan.NamedByUnreached:    "%s names it, and the tree does not lead there",
+	plan.ForUnlistedCluster:  "%s would read it for a cluster that Roster does not know",
+	plan.PickedByName:        "its chart picks files by name, and the change has no effect here, so it may be another hub's",
+	plan.UsableByArgoCD:      "Argo CD could use it, and nothing in the tree does",
+}
+
 func accountSentence(f plan.File) string {
-	switch f.Why {
-	case plan.InBlindSpot:
-		return "a part of the tree that Roster could not follow may read it: " + f.Subject
-	case plan.ReadByRoster:
-		return "it is part of the roster"
-	case plan.ReadByRoots:
-		return "it is under roots or existingApplicationSets"
-	case plan.ReadByGenerator:
-		return "a generator of " + f.Subject + " reads it"
-	case plan.ReadByApplications:
+	if f.Why == plan.ReadByApplications {
 		return "the source of " + lists.FirstFew(f.Applications) + " reads it"
-	case plan.ReadByOtherRoster:
-		return "the tree of " + f.Subject + " reads it, and that roster's diff judges it"
-	case plan.DeclaredNotDeployed:
-		return "it matches notDeployed"
-	case plan.LeftOutOfFolder, plan.ManifestLeftOut:
-		return "the source in " + f.Subject + " leaves it out"
-	case plan.TrackedElsewhere:
-		return f.Subject + " reads it at another revision, which the merge does not move"
-	case plan.PickedByNoRow:
-		return "no Application of " + f.Subject + " picks this values file"
-	case plan.NamedByUnreached:
-		return f.Subject + " names it, and the tree does not lead there"
-	case plan.ForUnlistedCluster:
-		return f.Subject + " would read it for a cluster that Roster does not know"
-	case plan.PickedByName:
-		return "its chart picks files by name, and the change has no effect here, so it may be another hub's"
-	case plan.UsableByArgoCD:
-		return "Argo CD could use it, and nothing in the tree does"
 	}
-	return "Argo CD has no use for such a file, and nothing names it"
+	sentence := cmp.Or(accountSentences[f.Why], "Argo CD has no use for such a file, and nothing names it")
+	return strings.Replace(sentence, "%s", f.Subject, 1)
 }
 
 // uncheckedItem adds to what could not be checked the changed files behind it.
@@ -62,24 +54,50 @@ func BlindSpots(w io.Writer, spots []hub.Unknown) {
 	if len(spots) == 0 {
 		return
 	}
-	var causes []string
-	owners := map[string][]string{}
-	for _, spot := range spots {
-		cause := spot.Why() + "; " + spot.Hint()
+	byCause, causes := lists.GroupBy(spots, func(spot hub.Unknown) string {
 		if spot.Subject == hub.Children {
-			cause = "may hold Applications, and " + cause
+			return "may hold Applications, and " + spot.Why() + "; " + spot.Hint()
 		}
-		if owners[cause] == nil {
-			causes = append(causes, cause)
-		}
-		owners[cause] = append(owners[cause], cmp.Or(spot.Application, spot.ApplicationSet))
-	}
+		return spot.Why() + "; " + spot.Hint()
+	})
 	fmt.Fprintf(w, "The tree has %s, which diff cannot check:\n", Count(len(spots), "blind spot"))
 	const mostCauses = 10
 	for _, cause := range causes[:min(len(causes), mostCauses)] {
-		fmt.Fprintf(w, "  %s: %s\n", printable(lists.FirstFew(owners[cause])), printable(cause))
+		owners := lists.Map(byCause[cause], ownerOf)
+		fmt.Fprintf(w, "  %s: %s\n", printable(lists.FirstFew(owners)), printable(cause))
 	}
 	if len(causes) > mostCauses {
 		fmt.Fprintln(w, "  `roster apps -o json` lists the others.")
 	}
+}
+
+func ownerOf(u hub.Unknown) string { return cmp.Or(u.Application, u.ApplicationSet) }
+
+// Unknowns writes what cannot be worked out offline, a line each.
+func Unknowns(w io.Writer, unknowns []hub.Unknown, s Style) {
+	for _, u := range unknowns {
+		fmt.Fprintf(w, "%s %s\n", s.paint(yellow, "unknown:"), printable(unknownSentence(u)))
+	}
+}
+
+func unknownSentence(u hub.Unknown) string {
+	sentence := unknownSubject(u)
+	if len(u.Clusters) > 0 && u.Subject != hub.ASource {
+		sentence += ", for " + lists.FirstFew(u.Clusters)
+	}
+	if hint := u.Hint(); hint != "" {
+		return sentence + ": " + u.Why() + "; " + hint
+	}
+	return sentence + ": " + u.Why()
+}
+
+func unknownSubject(u hub.Unknown) string {
+	if owner := ownerOf(u); owner != "" {
+		return u.What() + " of " + owner
+	}
+	return u.What()
+}
+
+func untouchedUnknowns(p *plan.Plan) []hub.Unknown {
+	return slices.DeleteFunc(slices.Clone(p.Unknown), func(u hub.Unknown) bool { return u.Touched })
 }

@@ -70,10 +70,7 @@ func inputLines(inputs *explain.Inputs) []string {
 	if inputs == nil {
 		return nil
 	}
-	var lines []string
-	for _, from := range inputs.Sources {
-		lines = append(lines, "source: "+describeSource(from))
-	}
+	lines := lists.Map(inputs.Sources, describeSource)
 	for _, file := range inputs.Overrides {
 		lines = append(lines, "overrides: "+file)
 	}
@@ -97,7 +94,7 @@ func describeSource(from argocd.Source) string {
 	if from.Chart != "" {
 		what = "chart " + from.Chart
 	}
-	return fmt.Sprintf("%s in %s at %s", what, mask.Message(from.RepoURL), cmp.Or(from.TargetRevision, "HEAD"))
+	return fmt.Sprintf("source: %s in %s at %s", what, mask.Message(from.RepoURL), cmp.Or(from.TargetRevision, "HEAD"))
 }
 
 func inputProblem(inputs *explain.Inputs) string {
@@ -116,7 +113,7 @@ func skipSentences(s explain.Skipped, cluster string) []string {
 	var sentence string
 	switch s.Reason {
 	case explain.NotSelected:
-		return convert(s.Unmet, func(u explain.Unmet) string { return unmetSentence(s.Name, u, cluster) })
+		return lists.Map(s.Unmet, func(u explain.Unmet) string { return unmetSentence(s.Name, u, cluster) })
 	case explain.NotRegistered:
 		sentence = "selects clusters by label, and " + cluster + " has no cluster Secret to carry labels"
 	case explain.Fails:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/command/explain"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reposerver"
@@ -74,12 +75,12 @@ type (
 func ExplanationJSON(w io.Writer, e *explain.Explanation) error {
 	return JSON(w, explanationJSON{
 		Cluster: e.Cluster.Key, Labels: ownLabels(e.Cluster),
-		Applications: convert(e.Running, func(r explain.Running) runningJSON {
-			return runningJSON{r.Application.Name, convert(r.Parents, toObjectJSON), r.Selectors, toInputsJSON(r.Inputs)}
+		Applications: lists.Map(e.Running, func(r explain.Running) runningJSON {
+			return runningJSON{r.Application.Name, lists.Map(r.Parents, toObjectJSON), r.Selectors, toInputsJSON(r.Inputs)}
 		}),
-		Skipped: convert(e.Skipped, func(s explain.Skipped) skippedJSON {
+		Skipped: lists.Map(e.Skipped, func(s explain.Skipped) skippedJSON {
 			reason := strings.Join(skipSentences(s, e.Cluster.Key), ". ")
-			return skippedJSON{toObjectJSON(s.Node), reason, s.Reason, convert(s.Unmet, toUnmetJSON)}
+			return skippedJSON{toObjectJSON(s.Node), reason, s.Reason, lists.Map(s.Unmet, toUnmetJSON)}
 		}),
 	})
 }
@@ -93,10 +94,10 @@ func toInputsJSON(inputs *explain.Inputs) *inputsJSON {
 		return nil
 	}
 	return &inputsJSON{
-		Sources: convert(inputs.Sources, func(s argocd.Source) sourceJSON {
+		Sources: lists.Map(inputs.Sources, func(s argocd.Source) sourceJSON {
 			return sourceJSON{mask.Message(s.RepoURL), s.TargetRevision, s.Path, s.Chart, s.Ref}
 		}),
-		Values:   convert(inputs.Values, func(layer reposerver.ValuesLayer) layerJSON { return layerJSON(layer) }),
+		Values:   lists.Map(inputs.Values, func(layer reposerver.ValuesLayer) layerJSON { return layerJSON(layer) }),
 		Overlays: inputs.Overlays, Overrides: inputs.Overrides, Problem: inputProblem(inputs),
 	}
 }

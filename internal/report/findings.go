@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // FindingsText writes findings for a person, each with its source line and its hint.
@@ -49,7 +50,7 @@ type findingJSON struct {
 
 // FindingsJSON writes findings as an array.
 func FindingsJSON(w io.Writer, findings []diag.Finding) error {
-	return JSON(w, convert(findings, toFindingJSON))
+	return JSON(w, lists.Map(findings, toFindingJSON))
 }
 
 func toFindingJSON(f diag.Finding) findingJSON {
@@ -74,5 +75,3 @@ func FindingsGitHub(w io.Writer, findings []diag.Finding) error {
 	_, err := io.WriteString(w, out.String())
 	return err
 }
-
-func withHint(f diag.Finding) string { return strings.TrimSpace(f.Sentence() + "\n" + f.Hint) }

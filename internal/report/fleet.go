@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -62,10 +62,7 @@ func withoutSecrets(annotations map[string]string) map[string]string {
 func ClustersTable(w io.Writer, clusters []Cluster) error {
 	rows := [][]string{{"NAME", "PURPOSE", "ACTIVE", "SERVER", "AUTH", "LABELS"}}
 	for _, c := range clusters {
-		var labels []string
-		for _, key := range slices.Sorted(maps.Keys(c.own)) {
-			labels = append(labels, key+"="+c.own[key])
-		}
+		labels := lists.Map(slices.Sorted(maps.Keys(c.own)), func(key string) string { return key + "=" + c.own[key] })
 		rows = append(rows, []string{c.Name, c.Purpose, strconv.FormatBool(c.Active), c.Server, strings.Join(c.Auth, "+"), strings.Join(labels, ",")})
 	}
 	return table(w, rows)
@@ -113,17 +110,7 @@ func Selectors(r *tree.Revision) []Selector {
 }
 
 func clusterKeys(clusters []*hub.Cluster) []string {
-	keys := convert(clusters, func(c *hub.Cluster) string { return c.Key })
+	keys := lists.Map(clusters, func(c *hub.Cluster) string { return c.Key })
 	slices.Sort(keys)
 	return keys
-}
-
-// ValueYAML writes any value that has a JSON form.
-func ValueYAML(w io.Writer, value any) error {
-	var decoded any
-	if err := object.Into(value, &decoded); err != nil {
-		return fmt.Errorf("%T has no JSON form: %w", value, err)
-	}
-	_, err := w.Write(object.AppendYAML(nil, decoded))
-	return err
 }

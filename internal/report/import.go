@@ -1,10 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/command/importer"
@@ -57,7 +56,7 @@ func clustersSentence(result *importer.Result) string {
 		sentence += " The roots register " + Count(result.InTree, "cluster") + "."
 	}
 	if len(result.Unmanaged) > 0 {
-		names := convert(result.Unmanaged, func(u importer.Unmanaged) string {
+		names := lists.Map(result.Unmanaged, func(u importer.Unmanaged) string {
 			if u.Owner == "" {
 				return u.Name
 			}
@@ -71,36 +70,29 @@ func clustersSentence(result *importer.Result) string {
 // SkippedInput writes one line for each reason for which an import left something out.
 func SkippedInput(w io.Writer, all []importer.Skipped) {
 	const mostPaths = 4
-	byReason := map[string][]string{}
-	for _, skipped := range all {
-		byReason[skipReason(skipped)] = append(byReason[skipReason(skipped)], skipped.Path)
-	}
+	byReason, reasons := lists.GroupBy(all, skipReason)
 	if len(all) > 0 {
 		fmt.Fprintln(w, "\nSkipped:")
 	}
-	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
-		fmt.Fprintf(w, "  %s\n    %s\n", lists.Few(byReason[reason], mostPaths, printable), printable(reason))
+	for _, reason := range lists.SortedSet(reasons) {
+		paths := lists.Map(byReason[reason], func(skipped importer.Skipped) string { return skipped.Path })
+		fmt.Fprintf(w, "  %s\n    %s\n", lists.Few(paths, mostPaths, printable), printable(reason))
 	}
 }
 
+// skipReasons has a sentence for each reason but DoesNotRender. A %s in it is the detail.
+var skipReasons = map[importer.SkipReason]string{
+	importer.Alternative:  "an alternative to %s, which was taken; choose another with --root PATH",
+	importer.Example:      "in a folder of examples, tests or templates; if the hub runs it, pass --root PATH",
+	importer.NotAManifest: "a patch, or a template that another tool fills in",
+	importer.NotListed:    "the kustomization in or above its folder does not list it",
+	importer.Excluded:     "the Application that reads its folder leaves it out",
+	importer.Placeholder:  "the chart's default values give the placeholder %s; pass the real ones with -f",
+}
+
 func skipReason(skipped importer.Skipped) string {
-	switch skipped.Reason {
-	case importer.Alternative:
-		return "an alternative to " + skipped.Detail + ", which was taken; choose another with --root PATH"
-	case importer.Example:
-		return "in a folder of examples, tests or templates; if the hub runs it, pass --root PATH"
-	case importer.NotAManifest:
-		return "a patch, or a template that another tool fills in"
-	case importer.NotListed:
-		return "the kustomization in or above its folder does not list it"
-	case importer.Excluded:
-		return "the Application that reads its folder leaves it out"
-	case importer.Placeholder:
-		return "the chart's default values give the placeholder " + skipped.Detail + "; pass the real ones with -f"
-	case importer.DoesNotRender:
-	}
 	cause, _, _ := strings.Cut(skipped.Detail, "\n")
-	return cause
+	return cmp.Or(strings.Replace(skipReasons[skipped.Reason], "%s", skipped.Detail, 1), cause)
 }
 
 func nextStep(result *importer.Result, file string) string {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"io"
 	"slices"
 
@@ -70,4 +71,25 @@ func Object(obj object.Object, format string) ([]byte, error) {
 	var text bytes.Buffer
 	err := JSON(&text, obj)
 	return text.Bytes(), err
+}
+
+// Manifests writes objects as a stream of "yaml" documents, or as one "json" List.
+func Manifests(w io.Writer, objects object.Stream, format string) error {
+	if format == "json" {
+		return JSON(w, NewList(objects.All()))
+	}
+	return YAML(w, objects)
+}
+
+// Value writes any value that has a JSON form, in "yaml" or "json".
+func Value(w io.Writer, value any, format string) error {
+	if format == "json" {
+		return JSON(w, value)
+	}
+	var decoded any
+	if err := object.Into(value, &decoded); err != nil {
+		return fmt.Errorf("%T has no JSON form: %w", value, err)
+	}
+	_, err := w.Write(object.AppendYAML(nil, decoded))
+	return err
 }

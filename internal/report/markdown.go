@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // listLengths are the numbers of names to show of a list, tried from all of them to a few.
@@ -78,7 +80,7 @@ func prose(text string) string {
 // tableRow escapes the bars in its cells, which end a cell even within a code span. Renderers disagree on a
 // backslash before such a bar, so a space goes between them.
 func tableRow(cells ...string) string {
-	return "| " + strings.Join(convert(cells, barEscaper.Replace), " | ") + " |\n"
+	return "| " + strings.Join(lists.Map(cells, barEscaper.Replace), " | ") + " |\n"
 }
 
 var barEscaper = strings.NewReplacer(`\|`, `\ \|`, "|", `\|`)

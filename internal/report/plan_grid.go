@@ -2,11 +2,13 @@ package report
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/plan"
 )
 
 // cell is one Application on one cluster.
@@ -77,14 +79,16 @@ func newGrid(cells []*cell) grid {
 	rowOf := func(c *cell) string { return cmp.Or(c.Cluster, "(unknown)") }
 	columnOf := func(c *cell) string { return strings.ReplaceAll(c.family, blank, "*") }
 	g := grid{Corner: "Cluster"}
-	if len(cellsBy(cells, columnOf)) > max(len(cellsBy(cells, rowOf)), 12) {
-		rowOf, columnOf, g.Corner = columnOf, rowOf, "Application"
+	byRow, rows := lists.GroupBy(cells, rowOf)
+	byColumn, columns := lists.GroupBy(cells, columnOf)
+	if len(columns) > max(len(rows), 12) {
+		byRow, columns, columnOf, g.Corner = byColumn, rows, rowOf, "Application"
 	}
-	g.Columns = slices.Sorted(maps.Keys(cellsBy(cells, columnOf)))
-	for title, inRow := range cellsBy(cells, rowOf) {
+	g.Columns = lists.SortedSet(columns)
+	for title, inRow := range byRow {
 		row, next := gridRow{Title: title, worst: impactNone}, 0
-		byColumn := cellsBy(inRow, columnOf)
-		for _, name := range slices.Sorted(maps.Keys(byColumn)) {
+		byColumn, names := lists.GroupBy(inRow, columnOf)
+		for _, name := range lists.SortedSet(names) {
 			column, _ := slices.BinarySearch(g.Columns, name)
 			if column > next {
 				row.Slots = append(row.Slots, gridSlot{Gap: column - next})
@@ -100,11 +104,62 @@ func newGrid(cells []*cell) grid {
 	return g
 }
 
-func cellsBy(cells []*cell, keyOf func(*cell) string) map[string][]*cell {
-	byKey := map[string][]*cell{}
-	for _, c := range cells {
-		key := keyOf(c)
-		byKey[key] = append(byKey[key], c)
+// treeNode is an Application or an ApplicationSet on the page.
+type treeNode struct {
+	Kind, Name string
+	Cell       *cell // of an Application
+	Children   []*treeNode
+
+	// These cover it and all below it.
+	Worst           impact
+	Affected, Total int
+}
+
+// Open reports whether the node starts unfolded.
+func (n *treeNode) Open() bool { return n.Affected > 0 && len(n.Children) <= 12 }
+
+// tree starts a cycle, such as an Application that manages itself, at its first member.
+func (b *pageBuilder) tree() []*treeNode {
+	children, _ := lists.GroupBy(b.nodes, func(node plan.Node) hub.ID { return node.Parent })
+	known := map[hub.ID]bool{}
+	for _, node := range b.nodes {
+		known[node.ID] = true
 	}
-	return byKey
+	placed := map[hub.ID]bool{}
+	var place func(nodes []plan.Node) []*treeNode
+	place = func(nodes []plan.Node) (all []*treeNode) {
+		for _, node := range nodes {
+			if placed[node.ID] {
+				continue
+			}
+			placed[node.ID] = true
+			if n := b.treeNode(node, place(children[node.ID])); n.Total > 0 {
+				all = append(all, n)
+			}
+		}
+		slices.SortStableFunc(all, func(a, b *treeNode) int { return cmp.Or(cmp.Compare(a.Worst, b.Worst), cmp.Compare(a.Name, b.Name)) })
+		return all
+	}
+	tops := lists.Filter(b.nodes, func(n plan.Node) bool { return !known[n.Parent] || n.Parent == n.ID })
+	parents := lists.Filter(b.nodes, func(n plan.Node) bool { return n.Kind == argocd.KindApplication && len(children[n.ID]) > 0 })
+	return place(slices.Concat(tops, parents))
+}
+
+func (b *pageBuilder) treeNode(node plan.Node, children []*treeNode) *treeNode {
+	n := &treeNode{Kind: node.Kind, Name: printable(node.Name), Children: children, Worst: impactNone}
+	if node.Kind == argocd.KindApplication {
+		n.Cell = b.byKey[effectKey{node.Name, node.Cluster}]
+	}
+	if n.Cell != nil {
+		n.Worst, n.Total = n.Cell.Impact, 1
+	}
+	if n.Worst != impactNone {
+		n.Affected = 1
+	}
+	for _, child := range children {
+		n.Worst = min(n.Worst, child.Worst)
+		n.Affected += child.Affected
+		n.Total += child.Total
+	}
+	return n
 }

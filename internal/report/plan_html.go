@@ -8,11 +8,11 @@ import (
 	"encoding/base64"
 	"html/template"
 	"io"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/plan"
 )
 
@@ -31,7 +31,7 @@ type page struct {
 	Headline, Counts string
 	Notes, Unknown   []string
 	Concerns         []pageConcern
-	Filters          []pageFilter
+	Filters          map[impact][]*cell // a check box for each
 	Clusters         []string
 	Grid             grid
 	Tree             []*treeNode
@@ -40,12 +40,6 @@ type page struct {
 	Style            template.CSS
 	Script           template.JS
 	ScriptDigest     string
-}
-
-// pageFilter is a check box for the Applications with one impact.
-type pageFilter struct {
-	Impact impact
-	Count  int
 }
 
 type pageConcern struct {
@@ -73,7 +67,7 @@ func (f pageFold) ClusterNames() string {
 	if f.Applications != "" {
 		return ""
 	}
-	return strings.Join(convert(f.clusters, printable), "\n")
+	return strings.Join(lists.Map(f.clusters, printable), "\n")
 }
 
 type pageLine struct{ Class, Text string }
@@ -85,8 +79,10 @@ func PlanHTML(w io.Writer, p *plan.Plan) error {
 	if err != nil {
 		return err
 	}
+	b := &pageBuilder{Plan: p, where: newClusterNamer(p, printable), nodes: p.Tree(), byKey: map[effectKey]*cell{}}
+	b.addCells()
 	var out bytes.Buffer
-	if err := parsed.Execute(&out, newPageBuilder(p).page()); err != nil {
+	if err := parsed.Execute(&out, b.page()); err != nil {
 		return err
 	}
 	_, err = out.WriteTo(w)
@@ -103,38 +99,25 @@ type pageBuilder struct {
 	leftOut int
 }
 
-func newPageBuilder(p *plan.Plan) *pageBuilder {
-	b := &pageBuilder{Plan: p, where: newClusterNamer(p, printable), nodes: p.Tree(), byKey: map[effectKey]*cell{}}
-	b.addCells()
-	return b
-}
-
 func (b *pageBuilder) page() page {
 	digest := sha256.Sum256([]byte(pageScript))
 	result := page{
 		Verdict: b.Verdict(), Headline: headline(b.Plan), Counts: counts(b.Plan),
-		Notes:   convert(convert(b.Notes, noteSentence), printable),
-		Unknown: convert(convert(untouchedUnknowns(b.Plan), unknownSentence), printable),
+		Notes:   lists.Map(lists.Map(b.Notes, noteSentence), printable),
+		Unknown: lists.Map(lists.Map(untouchedUnknowns(b.Plan), unknownSentence), printable),
 		Grid:    newGrid(b.cells), Tree: b.tree(), Sections: b.sections(), UnchangedLeftOut: b.leftOut,
 		Style: template.CSS(pageStyle), Script: template.JS(pageScript), ScriptDigest: base64.StdEncoding.EncodeToString(digest[:]),
 	}
 	for _, row := range concernRows(concerns(b.Plan, true)) {
-		keys := convert(row.members, func(c concern) effectKey { return effectKey{c.owner, c.cluster} })
+		keys := lists.Map(row.members, func(c concern) effectKey { return effectKey{c.owner, c.cluster} })
 		result.Concerns = append(result.Concerns, pageConcern{row, b.where.name(row.clusters, everyName), b.cellIDs(keys)})
 	}
-	byImpact, clusters := map[impact]int{}, map[string]bool{}
-	for _, c := range b.cells {
-		byImpact[c.Impact]++
-		clusters[c.Cluster] = true
-	}
-	for _, c := range b.Clusters {
-		clusters[printable(c.Name)] = true
-	}
-	delete(clusters, "")
-	for _, i := range slices.Sorted(maps.Keys(byImpact)) {
-		result.Filters = append(result.Filters, pageFilter{i, byImpact[i]})
-	}
-	result.Clusters = slices.Sorted(maps.Keys(clusters))
+	result.Filters, _ = lists.GroupBy(b.cells, func(c *cell) impact { return c.Impact })
+	clusters := lists.SortedSet(
+		lists.Map(b.cells, func(c *cell) string { return c.Cluster }),
+		lists.Map(b.Clusters, func(c *plan.Cluster) string { return printable(c.Name) }),
+	)
+	result.Clusters = lists.Filter(clusters, func(name string) bool { return name != "" })
 	return result
 }
 
@@ -151,7 +134,7 @@ func (b *pageBuilder) cellIDs(keys []effectKey) string {
 func (b *pageBuilder) sections() []pageSection {
 	resources := resourcesWithDiffs(b.Plan)
 	all := []pageSection{
-		{"Resources", convert(resourceGroups(resources), func(g *group) pageFold {
+		{"Resources", lists.Map(resourceGroups(resources), func(g *group) pageFold {
 			fold := b.fold(g, g.heading, diffLines(g.items), func(i int) effectKey { return effectKey{resources[i].Application, resources[i].Cluster} })
 			if outcome := resources[g.members[0]].Outcome; outcome.Reason != "" && sameReason(g, resources) {
 				fold.Lines = slices.Insert(fold.Lines, 0, pageLine{"reason", strings.TrimPrefix(string(outcome.Fate)+": "+printable(reasonSentence(outcome)), ": ")})
@@ -159,15 +142,15 @@ func (b *pageBuilder) sections() []pageSection {
 			return fold
 		})},
 		{"Applications", b.applicationFolds()},
-		{"Clusters", convert(clusterGroups(b.Plan), func(g *group) pageFold {
+		{"Clusters", lists.Map(clusterGroups(b.Plan), func(g *group) pageFold {
 			return pageFold{Title: printable(g.heading), Where: b.where.name(g.clusters, everyName), clusters: g.clusters}
 		})},
-		{"Rollout order", convert(b.Rollouts, func(r plan.Rollout) pageFold {
-			return pageFold{Title: printable(r.ApplicationSet), Lines: convert(r.Steps, func(step plan.RolloutStep) pageLine {
+		{"Rollout order", lists.Map(b.Rollouts, func(r plan.Rollout) pageFold {
+			return pageFold{Title: printable(r.ApplicationSet), Lines: lists.Map(r.Steps, func(step plan.RolloutStep) pageLine {
 				return pageLine{Text: stepLine(step, everyName, printable)}
 			})}
 		})},
-		{"Manifests", convert(objectGroups(b.Objects), func(g *group) pageFold {
+		{"Manifests", lists.Map(objectGroups(b.Objects), func(g *group) pageFold {
 			return b.fold(g, g.heading, diffLines(g.items), func(i int) effectKey {
 				o := b.Objects[i]
 				return effectKey{o.Chart + "-" + o.Cluster, o.Cluster} // the Application of a chart's release
@@ -209,7 +192,7 @@ func (b *pageBuilder) applicationFolds() (folds []pageFold) {
 func (b *pageBuilder) fold(g *group, title string, lines []pageLine, keyOf func(member int) effectKey) pageFold {
 	return pageFold{
 		Title: printable(title), Where: b.where.name(g.clusters, everyName), Lines: lines,
-		Applications: b.cellIDs(convert(g.members, keyOf)), clusters: g.clusters,
+		Applications: b.cellIDs(lists.Map(g.members, keyOf)), clusters: g.clusters,
 	}
 }
 

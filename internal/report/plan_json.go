@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
 	"github.com/argocd-roster/roster/internal/plan"
@@ -129,41 +130,32 @@ type (
 func PlanJSON(w io.Writer, p *plan.Plan) error {
 	return JSON(w, planJSON{
 		Verdict:      p.Verdict(),
-		Applications: convert(p.Applications, toApplicationJSON),
-		Resources:    convert(p.Resources, toResourceJSON),
-		Broken: convert(p.Broken, func(b plan.Breakage) breakageJSON {
+		Applications: lists.Map(p.Applications, toApplicationJSON),
+		Resources:    lists.Map(p.Resources, toResourceJSON),
+		Broken: lists.Map(p.Broken, func(b plan.Breakage) breakageJSON {
 			return breakageJSON{b.Application, b.Cluster, toFindingJSON(b.Finding), b.Allowed}
 		}),
-		Rollouts: convert(p.Rollouts, func(r plan.Rollout) rolloutJSON {
-			return rolloutJSON{r.ApplicationSet, convert(r.Steps, func(s plan.RolloutStep) stepJSON { return stepJSON(s) })}
+		Rollouts: lists.Map(p.Rollouts, func(r plan.Rollout) rolloutJSON {
+			return rolloutJSON{r.ApplicationSet, lists.Map(r.Steps, func(s plan.RolloutStep) stepJSON { return stepJSON(s) })}
 		}),
-		Clusters: convert(p.Clusters, toClusterJSON),
-		Unknown:  convert(p.Unknown, toUnknownJSON),
-		Files: convert(p.Files, func(f plan.File) fileJSON {
+		Clusters: lists.Map(p.Clusters, toClusterJSON),
+		Unknown:  lists.Map(p.Unknown, toUnknownJSON),
+		Files: lists.Map(p.Files, func(f plan.File) fileJSON {
 			return fileJSON{f.Path, f.Change, f.Account, append([]string{}, f.Applications...), accountSentence(f)}
 		}),
-		Notes: convert(p.Notes, noteSentence),
-		Manifests: convert(p.Objects, func(o *plan.Object) manifestJSON {
+		Notes: lists.Map(p.Notes, noteSentence),
+		Manifests: lists.Map(p.Objects, func(o *plan.Object) manifestJSON {
 			return manifestJSON{o.Kind, o.Namespace, o.Name, o.Cluster, o.Chart, o.Change, o.Diff}
 		}),
 	})
 }
 
-// convert never returns nil, which JSON would write as null.
-func convert[In, Out any](all []In, each func(In) Out) []Out {
-	converted := make([]Out, len(all))
-	for i, item := range all {
-		converted[i] = each(item)
-	}
-	return converted
-}
-
 func toApplicationJSON(a *plan.Application) applicationJSON {
 	return applicationJSON{
 		Name: a.Name, Change: a.Change, Workloads: a.Fate, ApplicationSet: a.ApplicationSet, Parent: a.Parent, Cluster: a.Cluster,
-		Cause: causeSentence(a), Causes: convert(a.Causes, toCauseJSON),
+		Cause: causeSentence(a), Causes: lists.Map(a.Causes, toCauseJSON),
 		Reason: reasonSentence(a.Outcome), ReasonCode: a.Reason, Stays: a.Stays, Allowed: a.Allowed,
-		Fields: convert(a.Fields, func(f plan.Field) fieldJSON { return fieldJSON(f) }),
+		Fields: lists.Map(a.Fields, func(f plan.Field) fieldJSON { return fieldJSON(f) }),
 	}
 }
 
@@ -179,7 +171,7 @@ func toCauseJSON(cause plan.Cause) causeJSON {
 	out := causeJSON{Code: cause.Kind}
 	switch cause.Kind {
 	case plan.ClusterChanged:
-		out.Cluster, out.Changes = cause.Cluster.Name, convert(cause.Cluster.Details, toDetailJSON)
+		out.Cluster, out.Changes = cause.Cluster.Name, lists.Map(cause.Cluster.Details, toDetailJSON)
 	case plan.ParentChanged:
 		out.Parent = cause.Name
 	case plan.FileChanged:
@@ -191,7 +183,7 @@ func toCauseJSON(cause plan.Cause) causeJSON {
 }
 
 func toClusterJSON(c *plan.Cluster) clusterJSON {
-	return clusterJSON{Name: c.Name, Change: c.Change, Was: c.Was, Details: detailPhrases(c.Details), Changes: convert(c.Details, toDetailJSON)}
+	return clusterJSON{Name: c.Name, Change: c.Change, Was: c.Was, Details: detailPhrases(c.Details), Changes: lists.Map(c.Details, toDetailJSON)}
 }
 
 func toDetailJSON(d plan.Detail) detailJSON { return detailJSON(d) }

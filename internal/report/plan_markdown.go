@@ -28,7 +28,7 @@ func PlanMarkdown(w io.Writer, p *plan.Plan) error {
 	summary, moreSummary := m.summaryTable()
 	out += concerns + m.notes() + summary
 
-	folded := slices.Concat(moreConcerns, moreSummary, m.changeFolds(), m.diffFolds())
+	folded := slices.Concat(moreConcerns, moreSummary, m.changeFolds())
 	const reserve = 200 // for each later part to say that it was left out
 	for i, f := range folded {
 		room, later := commentBytes-len(out), len(folded)-i-1
@@ -70,41 +70,41 @@ func (m markdownPlan) notes() string {
 	return out.String()
 }
 
-// changeFolds say why each Application and cluster changes.
+// changeFolds say why each Application and cluster changes, and then give the diffs.
 func (m markdownPlan) changeFolds() (folds []fold) {
 	for _, s := range sections(m.Plan) {
 		if !s.harms {
-			folds = append(folds, m.listFold(s.title, len(s.all), applicationGroups(s.all)))
+			folds = append(folds, foldOf(s.title, len(s.all), applicationGroups(s.all), m.groupBlock)...)
 		}
 	}
 	for _, l := range otherLists(m.Plan) {
-		folds = append(folds, m.listFold(l.title, l.count, l.groups))
+		folds = append(folds, foldOf(l.title, l.count, l.groups, m.groupBlock)...)
 	}
-	if len(m.Rollouts) > 0 {
-		folds = append(folds, fold{fmt.Sprintf("Rollout order (%d)", len(m.Rollouts)), func(maxNames int) []string {
-			return convert(m.Rollouts, func(r plan.Rollout) string { return rolloutBlock(r, maxNames) })
-		}})
-	}
-	if groups := clusterGroups(m.Plan); len(groups) > 0 {
-		folds = append(folds, fold{fmt.Sprintf("Clusters (%d)", len(m.Clusters)), func(maxNames int) []string {
-			return convert(groups, func(g *group) string {
-				return fmt.Sprintf("- %s: %s\n", m.where.name(g.clusters, maxNames), code(g.heading))
-			})
-		}})
-	}
-	if unknown := untouchedUnknowns(m.Plan); len(unknown) > 0 {
-		folds = append(folds, fold{fmt.Sprintf("Unknown offline (%d)", len(unknown)), func(int) []string {
-			return convert(unknown, func(u hub.Unknown) string { return "- " + code(unknownSentence(u)) + "\n" })
-		}})
-	}
-	return folds
+	unknown := untouchedUnknowns(m.Plan)
+	return slices.Concat(folds,
+		foldOf("Rollout order", len(m.Rollouts), m.Rollouts, rolloutBlock),
+		foldOf("Clusters", len(m.Clusters), clusterGroups(m.Plan), m.clusterBlock),
+		foldOf("Unknown offline", len(unknown), unknown, unknownBlock),
+		foldOf("Resources", len(m.Resources), resourceGroups(resourcesWithDiffs(m.Plan)), m.diffBlock),
+		foldOf("Manifests", len(m.Objects), objectGroups(m.Objects), m.diffBlock),
+	)
 }
 
-func (m markdownPlan) listFold(title string, count int, groups []*group) fold {
-	return fold{fmt.Sprintf("%s (%d)", title, count), func(maxNames int) []string {
-		return convert(groups, func(g *group) string { return m.groupBlock(g, maxNames) })
-	}}
+// foldOf returns a fold with a block for each item, or none if there are no items.
+func foldOf[T any](title string, count int, all []T, block func(item T, maxNames int) string) []fold {
+	if len(all) == 0 {
+		return nil
+	}
+	return []fold{{fmt.Sprintf("%s (%d)", title, count), func(maxNames int) []string {
+		return lists.Map(all, func(item T) string { return block(item, maxNames) })
+	}}}
 }
+
+func (m markdownPlan) clusterBlock(g *group, maxNames int) string {
+	return fmt.Sprintf("- %s: %s\n", m.where.name(g.clusters, maxNames), code(g.heading))
+}
+
+func unknownBlock(u hub.Unknown, _ int) string { return "- " + code(unknownSentence(u)) + "\n" }
 
 // groupBlock writes a group as a list item.
 func (m markdownPlan) groupBlock(g *group, maxNames int) string {
@@ -141,27 +141,11 @@ func rolloutBlock(rollout plan.Rollout, maxNames int) string {
 	return block
 }
 
-func (m markdownPlan) diffFolds() (folds []fold) {
-	add := func(title string, count int, groups []*group) {
-		if len(groups) == 0 {
-			return
-		}
-		folds = append(folds, fold{fmt.Sprintf("%s (%d)", title, count), func(maxNames int) []string {
-			return convert(groups, func(g *group) string { return m.diffBlock(g, min(maxNames, 100)) })
-		}})
-	}
-	add("Resources", len(m.Resources), resourceGroups(resourcesWithDiffs(m.Plan)))
-	add("Manifests", len(m.Objects), objectGroups(m.Objects))
-	return folds
-}
-
 func (m markdownPlan) diffBlock(g *group, maxNames int) string {
 	title := code(g.heading)
 	if len(g.clusters) > 1 {
-		title += " on " + m.where.name(g.clusters, maxNames)
+		title += " on " + m.where.name(g.clusters, min(maxNames, 100))
 	}
-	var patch strings.Builder
-	diffText(&patch, strings.Join(g.items, ""), Style{})
-	fence := backticksBeyond(patch.String(), 3)
-	return fmt.Sprintf("%s\n\n%sdiff\n%s%[2]s\n\n", title, fence, patch.String())
+	patch := diffText(g.items, Style{})
+	return fmt.Sprintf("%s\n\n%sdiff\n%s%[2]s\n\n", title, backticksBeyond(patch, 3), patch)
 }

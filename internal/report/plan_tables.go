@@ -132,6 +132,6 @@ func (m markdownPlan) summaryTable() (string, []fold) {
 		left += len(g.members)
 	}
 	return table, []fold{{Count(left, "more Application"), func(maxNames int) []string {
-		return append([]string{head}, convert(groups, func(g *group) string { return row(g, min(maxNames, 20)) })...)
+		return append([]string{head}, lists.Map(groups, func(g *group) string { return row(g, min(maxNames, 20)) })...)
 	}}}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/plan"
 )
 
@@ -49,7 +50,7 @@ func PlanText(w io.Writer, p *plan.Plan, s Style) error {
 			title += " on " + where.name(g.clusters, everyName)
 		}
 		fmt.Fprintf(&out, "\n%s\n", s.paint(bold, printable(title)))
-		diffText(&out, strings.Join(g.items, ""), s)
+		out.WriteString(diffText(g.items, s))
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
@@ -65,8 +66,8 @@ func sectionsText(out *strings.Builder, p *plan.Plan, harmed bool, s Style) {
 	}
 }
 
-func listsText(out *strings.Builder, lists []list, where clusterNamer, s Style) {
-	for _, l := range lists {
+func listsText(out *strings.Builder, all []list, where clusterNamer, s Style) {
+	for _, l := range all {
 		fmt.Fprintf(out, "\n%s\n", s.paint(l.colour, l.title))
 		for _, g := range l.groups {
 			subject, explanation, _ := strings.Cut(g.heading, "\n")
@@ -87,14 +88,8 @@ func listsText(out *strings.Builder, lists []list, where clusterNamer, s Style) 
 // sectionText writes each cause once, with its Applications below it.
 func sectionText(out *strings.Builder, section section, s Style) {
 	type why struct{ cause, reason string }
-	order, groups := []why{}, map[why][]*plan.Application{}
-	for _, a := range section.all {
-		key := why{causeSentence(a), reasonSentence(a.Outcome)}
-		if groups[key] == nil {
-			order = append(order, key)
-		}
-		groups[key] = append(groups[key], a)
-	}
+	whyOf := func(a *plan.Application) why { return why{causeSentence(a), reasonSentence(a.Outcome)} }
+	groups, order := lists.GroupBy(section.all, whyOf)
 	for _, key := range order {
 		fmt.Fprintf(out, "  %s\n", printable(key.cause))
 		for _, a := range groups[key] {
@@ -117,14 +112,9 @@ func objectTitle(o *plan.Object) string {
 	return title
 }
 
-func diffText(out *strings.Builder, patch string, s Style) {
+func diffText(patches []string, s Style) string {
 	colours := map[string]string{"+": green, "-": "31", "@": dim}
-	for line := range strings.SplitSeq(strings.TrimSuffix(patch, "\n"), "\n") {
-		if colour := colours[line[:min(1, len(line))]]; colour != "" {
-			line = s.paint(colour, printable(line))
-		} else {
-			line = printable(line)
-		}
-		out.WriteString(line + "\n")
-	}
+	lines := strings.Split(strings.TrimSuffix(strings.Join(patches, ""), "\n"), "\n")
+	paint := func(line string) string { return s.paint(colours[line[:min(1, len(line))]], printable(line)) }
+	return strings.Join(lists.Map(lines, paint), "\n") + "\n"
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 const sarifSchema = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -82,22 +83,19 @@ type (
 
 // FindingsSARIF writes findings for code scanning tools.
 func FindingsSARIF(w io.Writer, findings []diag.Finding, version string) error {
-	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
-	run.Tool.Driver = sarifDriver{Name: "roster", Version: version, Rules: []sarifRule{}}
-	described := map[string]bool{}
-	for _, f := range findings {
-		if !described[f.Rule] {
-			described[f.Rule] = true
-			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, describeRule(finding.Named(f.Rule)))
-		}
-		result := sarifResult{RuleID: f.Rule, Level: f.Severity, Locations: sarifAt(f.Position), Related: sarifAt(f.Other)}
-		result.Message.Text = markdownEscaper.Replace(withHint(f))
-		run.Results = append(run.Results, result)
-	}
+	_, names := lists.GroupBy(findings, func(f diag.Finding) string { return f.Rule })
+	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: lists.Map(findings, toSARIFResult)}
+	run.Tool.Driver = sarifDriver{Name: "roster", Version: version, Rules: lists.Map(names, describeRule)}
 	return JSON(w, sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{run}})
 }
 
-func describeRule(rule *finding.Rule) sarifRule {
+func toSARIFResult(f diag.Finding) sarifResult {
+	message := markdownEscaper.Replace(strings.TrimSpace(f.Sentence() + "\n" + f.Hint))
+	return sarifResult{f.Rule, f.Severity, sarifMessage{message}, sarifAt(f.Position), sarifAt(f.Other)}
+}
+
+func describeRule(name string) sarifRule {
+	rule := finding.Named(name)
 	description := docsLink.ReplaceAllString(rule.Description, "$1")
 	help := description + "\n\n" + ruleAdvice(rule)
 	plain := strings.NewReplacer("`", "")

@@ -66,10 +66,7 @@ func headline(p *plan.Plan) string {
 
 // brokenSentence counts an Application once, however many problems it has.
 func brokenSentence(p *plan.Plan) string {
-	applications := map[string]bool{}
-	for _, b := range p.Broken {
-		applications[b.Application] = true
-	}
+	applications := lists.SetOf(lists.Map(p.Broken, func(b plan.Breakage) string { return b.Application }))
 	if applications[""] {
 		return "The change brings " + Count(len(p.Broken), "problem") + " to the hub."
 	}
@@ -78,23 +75,17 @@ func brokenSentence(p *plan.Plan) string {
 
 // harmSentence counts Applications that are deleted as a whole, and the protected resources of any others.
 func harmSentence(p *plan.Plan) string {
-	applications, resources, allowed := map[reconcile.Fate]int{}, map[reconcile.Fate]int{}, 0
+	applications, resources, allowed := map[reconcile.Fate]int{}, map[reconcile.Fate]int{}, map[bool]int{}
 	harmed := map[string]bool{}
-	for _, a := range p.Applications {
-		if a.Harms() {
-			applications[a.Fate]++
-			harmed[a.Name] = true
-		}
-		if a.Harms() && a.Allowed {
-			allowed++
-		}
+	for _, a := range lists.Filter(p.Applications, (*plan.Application).Harms) {
+		applications[a.Fate]++
+		allowed[a.Allowed]++
+		harmed[a.Name] = true
 	}
 	for _, r := range p.Resources {
 		if r.Fails() && !harmed[r.Application] {
 			resources[r.Fate]++
-		}
-		if r.Fails() && !harmed[r.Application] && r.Allowed {
-			allowed++
+			allowed[r.Allowed]++
 		}
 	}
 	what := func(fate reconcile.Fate) string {
@@ -116,12 +107,11 @@ func harmSentence(p *plan.Plan) string {
 	default:
 		sentence = "Destroys " + destroyed + ", and puts " + atRisk + " at risk"
 	}
-	all := applications[reconcile.Destroyed] + applications[reconcile.AtRisk] + resources[reconcile.Destroyed] + resources[reconcile.AtRisk]
 	switch {
-	case allowed == all:
-		sentence += fmt.Sprintf(" (%d acknowledged)", allowed)
-	case allowed > 0:
-		sentence += fmt.Sprintf(" (%d acknowledged, %d not)", allowed, all-allowed)
+	case allowed[false] == 0:
+		sentence += fmt.Sprintf(" (%d acknowledged)", allowed[true])
+	case allowed[true] > 0:
+		sentence += fmt.Sprintf(" (%d acknowledged, %d not)", allowed[true], allowed[false])
 	}
 	return sentence + "."
 }
@@ -131,31 +121,24 @@ func counts(p *plan.Plan) string {
 	if p.Empty() {
 		return ""
 	}
-	applications, resources, staying := map[plan.Change]int{}, map[plan.Change]int{}, 0
-	for _, a := range p.Applications {
-		if a.Stays {
-			staying++
-		} else {
-			applications[a.Change]++
-		}
-	}
-	text := "Applications: " + changeCounts(applications, staying)
-	staying = 0
-	for _, r := range p.Resources {
-		if r.Fate == reconcile.Kept {
-			staying++
-		} else {
-			resources[r.Change]++
-		}
-	}
-	text += fmt.Sprintf(" Clusters: %d changed.", len(p.Clusters))
+	applications := changeCounts(p.Applications, func(a *plan.Application) (plan.Change, bool) { return a.Change, a.Stays })
+	text := fmt.Sprintf("Applications: %s Clusters: %d changed.", applications, len(p.Clusters))
 	if len(p.Resources) > 0 {
-		text += " Resources: " + changeCounts(resources, staying)
+		changeOf := func(r *plan.Resource) (plan.Change, bool) { return r.Change, r.Fate == reconcile.Kept }
+		text += " Resources: " + changeCounts(p.Resources, changeOf)
 	}
 	return text
 }
 
-func changeCounts(changes map[plan.Change]int, staying int) string {
+func changeCounts[T any](all []T, changeOf func(T) (change plan.Change, stays bool)) string {
+	changes, staying := map[plan.Change]int{}, 0
+	for _, item := range all {
+		if change, stays := changeOf(item); stays {
+			staying++
+		} else {
+			changes[change]++
+		}
+	}
 	text := fmt.Sprintf("%d deleted, %d created, %d changed", changes[plan.Delete], changes[plan.Create], changes[plan.Update])
 	if staying > 0 {
 		text += fmt.Sprintf(", %d left in place", staying)
@@ -170,9 +153,5 @@ func oneLine(p *plan.Plan, write func(string) string) string {
 	if len(p.Unknown) == 0 {
 		return headline(p)
 	}
-	var all []string
-	for _, u := range p.Unknown {
-		all = append(all, unknownSubject(u))
-	}
-	return headline(p) + " Unknown: " + lists.Few(all, 3, write) + "."
+	return headline(p) + " Unknown: " + lists.Few(lists.Map(p.Unknown, unknownSubject), 3, write) + "."
 }

@@ -30,11 +30,8 @@ const everyName = 1 << 30
 func newClusterNamer(p *plan.Plan, write func(string) string) clusterNamer {
 	namer := clusterNamer{write: write}
 	for _, purposeOf := range p.Purposes() {
-		list := clusterList{purposeOf: purposeOf, having: map[string][]string{}}
-		for _, name := range slices.Sorted(maps.Keys(purposeOf)) {
-			list.having[purposeOf[name]] = append(list.having[purposeOf[name]], name)
-		}
-		namer.fleets = append(namer.fleets, list)
+		having, _ := lists.GroupBy(slices.Sorted(maps.Keys(purposeOf)), func(name string) string { return purposeOf[name] })
+		namer.fleets = append(namer.fleets, clusterList{purposeOf, having})
 	}
 	return namer
 }
@@ -46,29 +43,23 @@ func (n clusterNamer) describe(clusters []string, maxNames int) (text string, is
 	if len(clusters) <= fewClusters {
 		return lists.Few(clusters, fewClusters, n.write), true
 	}
-	scope := n.scopeOf(clusters)
 	count := fmt.Sprintf("%d clusters", len(clusters))
-	if scope != nil {
-		whole := strings.Join(slices.Concat([]string{fmt.Sprint(len(clusters) + len(scope.others))}, n.purposes(scope), []string{"clusters"}), " ")
-		if len(scope.others) == 0 {
-			return "all " + whole, true
+	// The base is first, so that a prod cluster is not called a stage cluster in the change that makes it one.
+	if i := slices.IndexFunc(n.fleets, func(l clusterList) bool { return l.hasAll(clusters) }); i >= 0 {
+		purposes, others := n.fleets[i].scopeOf(clusters)
+		whole := fmt.Sprint(len(clusters) + len(others))
+		if len(purposes) > 0 {
+			whole += " " + strings.Join(lists.Map(purposes, n.purpose), " and ")
 		}
-		count = fmt.Sprintf("%d of %s", len(clusters), whole)
-		if len(scope.others) <= fewClusters {
-			return count + ", all but " + lists.Few(scope.others, fewClusters, n.write), true
+		if len(others) == 0 {
+			return "all " + whole + " clusters", true
+		}
+		count = fmt.Sprintf("%d of %s clusters", len(clusters), whole)
+		if len(others) <= fewClusters {
+			return count + ", all but " + lists.Few(others, fewClusters, n.write), true
 		}
 	}
 	return count + ": " + lists.Few(clusters, maxNames, n.write), len(clusters) <= maxNames
-}
-
-// scopeOf prefers the base, so that a prod cluster is not called a stage cluster in the change that makes it one.
-func (n clusterNamer) scopeOf(clusters []string) *clusterScope {
-	for _, list := range n.fleets {
-		if scope := list.scopeOf(clusters); scope != nil {
-			return scope
-		}
-	}
-	return nil
 }
 
 func (n clusterNamer) name(clusters []string, maxNames int) string {
@@ -76,47 +67,31 @@ func (n clusterNamer) name(clusters []string, maxNames int) string {
 	return text
 }
 
-// purposes writes nothing for a scope that is the whole fleet.
-func (n clusterNamer) purposes(scope *clusterScope) []string {
-	if len(scope.purposes) == 0 {
-		return nil
+func (n clusterNamer) purpose(name string) string {
+	if markup.MatchString(name) {
+		return n.write(name)
 	}
-	return []string{strings.Join(convert(scope.purposes, func(purpose string) string {
-		if markup.MatchString(purpose) {
-			return n.write(purpose)
-		}
-		return purpose
-	}), " and ")}
+	return name
 }
 
-// clusterScope is the smallest part of a fleet that has a short name, and holds some clusters.
-type clusterScope struct {
-	purposes []string // or none, for the whole fleet
-	others   []string // the rest of its clusters
-}
-
-// scopeOf returns nil if the fleet lacks one of the clusters.
-func (l clusterList) scopeOf(clusters []string) *clusterScope {
+// scopeOf returns the smallest part of the fleet that has a short name and holds the clusters: its purposes, or none
+// for the whole fleet, and the rest of its clusters.
+func (l clusterList) scopeOf(clusters []string) (purposes, others []string) {
 	const mostPurposes = 3
-	chosen, purposes := map[string]bool{}, map[string]bool{}
-	for _, name := range clusters {
-		purpose, isKnown := l.purposeOf[name]
-		if !isKnown {
-			return nil
-		}
-		chosen[name], purposes[purpose] = true, true
-	}
-	scope := &clusterScope{purposes: slices.Sorted(maps.Keys(purposes))}
-	covered := scope.purposes
-	if purposes[""] || len(purposes) > mostPurposes {
-		scope.purposes, covered = nil, slices.Sorted(maps.Keys(l.having))
+	purposes = lists.SortedSet(lists.Map(clusters, func(name string) string { return l.purposeOf[name] }))
+	covered, chosen := purposes, lists.SetOf(clusters)
+	if slices.Contains(purposes, "") || len(purposes) > mostPurposes {
+		purposes, covered = nil, slices.Sorted(maps.Keys(l.having))
 	}
 	for _, purpose := range covered {
-		for _, name := range l.having[purpose] {
-			if !chosen[name] {
-				scope.others = append(scope.others, name)
-			}
-		}
+		others = append(others, lists.Filter(l.having[purpose], func(name string) bool { return !chosen[name] })...)
 	}
-	return scope
+	return purposes, others
+}
+
+func (l clusterList) hasAll(clusters []string) bool {
+	return !slices.ContainsFunc(clusters, func(name string) bool {
+		_, isKnown := l.purposeOf[name]
+		return !isKnown
+	})
 }

@@ -30,13 +30,11 @@ func Update(dir string, update func() error) error {
 // Inspect runs inspect while no other run writes the folder. The folder need not exist, and is not created.
 func Inspect(dir string, inspect func() error) error {
 	unlock, err := safefile.Lock(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return inspect()
-	}
-	if err != nil {
+	if err == nil {
+		defer unlock()
+	} else if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	defer unlock()
 	return inspect()
 }
 

@@ -14,6 +14,9 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/yaml"
+
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/repo/safefile"
 	"github.com/argocd-roster/roster/internal/report"
@@ -39,10 +42,9 @@ type Changes struct {
 
 // Plan compares a folder with the objects, written as "yaml" or "json". It changes nothing.
 func Plan(dir string, objects []object.Object, format string) (Changes, error) {
-	files := make([]File, len(objects))
-	for i, obj := range objects {
-		files[i] = File{Name: FileName(obj, format), Content: func() ([]byte, error) { return report.Object(obj, format) }}
-	}
+	files := lists.Map(objects, func(obj object.Object) File {
+		return File{Name: FileName(obj, format), Content: func() ([]byte, error) { return report.Object(obj, format) }}
+	})
 	changes, err := PlanFiles(dir, "generate", files)
 	if err != nil {
 		return changes, err
@@ -161,4 +163,39 @@ func Stem(obj object.Object) string {
 		name = fmt.Sprintf("%s_%x", safe[:min(len(safe), longest)], sum[:6])
 	}
 	return name
+}
+
+// unlisted finds the files that generate wrote, but that are neither in the index nor generated any more.
+// They are left when an index is lost, or when a merge takes one side's index.
+func unlisted(dir string, known map[string]bool) (paths []string, err error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	for _, entry := range entries {
+		name := entry.Name()
+		if known[name] || !ownName.MatchString(name) || !entry.Type().IsRegular() {
+			continue
+		}
+		path := filepath.Join(dir, name)
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		if looksGenerated(name, withoutCRLF(content)) {
+			paths = append(paths, path)
+		}
+	}
+	return paths, nil
+}
+
+// looksGenerated reports whether generate would write the file's object under that name, and with exactly those bytes.
+func looksGenerated(name string, content []byte) bool {
+	var obj object.Object
+	format := strings.TrimPrefix(filepath.Ext(name), ".")
+	if yaml.Unmarshal(content, &obj) != nil || FileName(obj, format) != name {
+		return false
+	}
+	written, err := report.Object(obj, format)
+	return err == nil && bytes.Equal(written, content)
 }

@@ -1,9 +1,14 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"strings"
+	"text/tabwriter"
 	"unicode"
+
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // Style says whether text is coloured.
@@ -18,7 +23,7 @@ const (
 )
 
 func (s Style) paint(code, text string) string {
-	if !s.Colour || text == "" {
+	if !s.Colour || code == "" || text == "" {
 		return text
 	}
 	return "\x1b[" + code + "m" + text + "\x1b[0m"
@@ -41,4 +46,21 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// table writes rows in columns, as kubectl does.
+func table(w io.Writer, rows [][]string) error {
+	_, err := io.WriteString(w, columns(rows))
+	return err
+}
+
+func columns(rows [][]string) string {
+	var text strings.Builder
+	aligned := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		cells := lists.Map(row, func(cell string) string { return cmp.Or(printable(cell), "-") })
+		_, _ = io.WriteString(aligned, strings.Join(cells, "\t")+"\n") // into memory
+	}
+	_ = aligned.Flush()
+	return text.String()
 }
