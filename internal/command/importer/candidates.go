@@ -53,11 +53,8 @@ var exampleFolder = regexp.MustCompile(`(?i)(^|/)(examples?|samples?|docs?|tests
 // candidates returns them with the shallowest first, since those are the likeliest to produce the others.
 func (s *survey) candidates() []*candidate {
 	var all []*candidate
-	charts, inOverlay := map[string]bool{}, map[string]bool{}
+	charts := map[string]bool{}
 	for _, file := range slices.Sorted(maps.Keys(s.overlays)) {
-		for _, read := range s.overlays[file] {
-			inOverlay[read] = true
-		}
 		switch {
 		case !s.isInScope(file) || s.chartAround(file) != "" || !s.buildsHubObjects(file, s.overlays[file]):
 		case s.isLeftOut(overlayCandidate(file)):
@@ -76,7 +73,7 @@ func (s *survey) candidates() []*candidate {
 			charts[chart] = true
 			all = append(all, s.chartCandidates(chart)...)
 		case !hasApplications && (!s.PreviewOnly || slices.Contains(s.scope, file)): // it is read as a registration
-		case chart != "", argocd.IsKustomization(file), inOverlay[file] && !slices.Contains(s.scope, file):
+		case chart != "", argocd.IsKustomization(file), s.inOverlay[file] && !slices.Contains(s.scope, file):
 		case s.hasKustomization(path.Dir(file)) && !slices.Contains(s.scope, file):
 			s.skip(file, NotListed, "")
 		case s.isManifest(file):
@@ -232,8 +229,8 @@ func (s *survey) chartCandidate(chart string) *candidate {
 		if s.Release != "" {
 			helm["releaseName"] = s.Release
 		}
-		for _, file := range files {
-			helm["valueFiles"] = append(object.Get[[]any](helm, "valueFiles"), relativeTo(chart, file))
+		if len(files) > 0 {
+			helm["valueFiles"] = lists.Map(files, func(file string) any { return relativeTo(chart, file) })
 		}
 		return &candidate{path: name, marker: path.Join(chart, "Chart.yaml"), root: sourceRoot(chart, helm)}
 	}

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 
@@ -12,12 +11,7 @@ import (
 
 // producerOf returns the tree of another candidate that produces this one, or nil.
 func (s *survey) producerOf(c *candidate) *followed {
-	for _, t := range s.trees {
-		if t.marker != c.marker && t.files[c.marker] {
-			return t
-		}
-	}
-	return nil
+	return lists.Find(s.trees, func(t *followed) bool { return t.marker != c.marker && t.files[c.marker] })
 }
 
 // isExcluded reports a file in a folder that a source reads, and that the source leaves out.
@@ -68,13 +62,10 @@ func (s *survey) chooseRoots(hubNamespace string) {
 
 // isOutside reports a tree that has Applications or ApplicationSets, and none of them in the namespace.
 func (t *followed) isOutside(namespace string) bool {
-	var used []string
-	for _, a := range t.revision.Applications {
-		used = append(used, a.Namespace)
-	}
-	for _, set := range t.revision.ApplicationSets {
-		used = append(used, set.Namespace)
-	}
+	used := slices.Concat(
+		lists.Map(t.revision.Applications, func(a *hub.Application) string { return a.Namespace }),
+		lists.Map(t.revision.ApplicationSets, func(set *hub.ApplicationSet) string { return set.Namespace }),
+	)
 	return len(used) > 0 && !slices.Contains(used, namespace)
 }
 
@@ -144,7 +135,7 @@ func (s *survey) leavesOut(file string) bool {
 		s.skip(inside, Example, "")
 	case s.isExcluded(c):
 		s.skip(inside, Excluded, "")
-	case hasRoots && s.hasKustomization(path.Dir(inside)) && !slices.Contains(s.overlayFiles(), inside):
+	case hasRoots && s.hasKustomization(path.Dir(inside)) && !s.inOverlay[inside]:
 		s.skip(inside, NotListed, "")
 	case s.hubInPlaceOf(c) != "":
 		s.skip(inside, Alternative, s.workspace.Show(s.hubInPlaceOf(c)))
@@ -152,10 +143,6 @@ func (s *survey) leavesOut(file string) bool {
 		return false
 	}
 	return true
-}
-
-func (s *survey) overlayFiles() []string {
-	return slices.Concat(slices.Collect(maps.Values(s.overlays))...)
 }
 
 // isForAnotherArgoCD reports an overlay, a part of one or a chart whose objects are in another namespace than

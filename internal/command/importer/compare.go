@@ -1,13 +1,21 @@
 package importer
 
 import (
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/credential"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/hub/preflight"
 )
 
 // compare reports every difference between the imported registration and the object that Roster generates for it.
@@ -77,4 +85,124 @@ func (e *entry) compare(templates *engine, was *registration, observed bool) {
 		differs("the 1Password SDK provider ignores property: there, write each key as ITEM/FIELD",
 			"dataFrom.extract becomes one reference for each property")
 	}
+}
+
+// standIns is a secret store with made-up values. It lets the imported template and the generated one run on the
+// same data, without relying on anything that recognised the first.
+type standIns struct {
+	values        map[fleet.Reference]string
+	deposited     []string // the values that stand for a credential that the input held
+	hasKubeconfig bool
+	context       string // that a stand-in kubeconfig has
+}
+
+// newStandIns gives each reference a value that passes the checks in the generated template. With encoded, a
+// certificate or a key is base64, as some templates expect.
+func newStandIns(generated *registration, deposits []Deposit, encoded bool) standIns {
+	s := standIns{values: map[fleet.Reference]string{}, context: cmp.Or(contextIn(generated.data()["config"]), "current")}
+	keys, _ := generated.fetchedKeys(generated.connection())
+	_, s.hasKubeconfig = keys["kubeconfig"]
+	p := probes{values: map[string]string{}, origins: map[string]origin{}}
+	for _, role := range slices.Sorted(maps.Keys(keys)) {
+		p.add(role, role, keys[role], s.context)
+		value := p.values[role]
+		if encoded && strings.HasPrefix(value, "-----BEGIN") {
+			value = encode(value)
+		}
+		s.values[keys[role].ref] = value
+	}
+	// The user will store what was cut out of the input.
+	for ref := range s.values {
+		isFor := func(d Deposit) bool { return d.Key == ref.Key && d.Property == ref.Property }
+		if i := slices.IndexFunc(deposits, isFor); i >= 0 && deposits[i].wasLiteral {
+			s.deposited = append(s.deposited, s.values[ref])
+		}
+	}
+	return s
+}
+
+func (r *registration) connection() string { return r.data()["server"] + r.data()["config"] }
+
+// secretOf runs a registration's templates, and returns the server and each field of the config.
+func (s standIns) secretOf(r, owner *registration, templates *engine) (fields map[string]string, config string, ok bool) {
+	keys, _ := r.fetchedKeys(r.connection())
+	values := map[string]string{}
+	for key, f := range keys {
+		values[key] = cmp.Or(s.values[f.ref], mark+"-never-read")
+		if decoded, err := base64.StdEncoding.DecodeString(values[key]); f.decoded && err == nil {
+			values[key] = string(decoded)
+		}
+	}
+	server, serverErr := templates.execute(owner, r.data()["server"], values)
+	config, configErr := templates.execute(owner, r.data()["config"], values)
+	if serverErr != nil || configErr != nil {
+		return nil, "", false
+	}
+	fields = map[string]string{"server": strings.TrimRight(strings.TrimSpace(server), "/")}
+	var decoded object.Object
+	_ = json.Unmarshal([]byte(config), &decoded) // configProblem reports it
+	flatten(decoded, "", func(path, text string) {
+		if pem, err := base64.StdEncoding.DecodeString(strings.TrimSpace(text)); err == nil && strings.HasSuffix(path, "Data") {
+			text = string(pem)
+		}
+		if certificate, isCertificate := credential.Certificate(text); isCertificate && !containsMarker(text, 3) {
+			text = certificate
+		}
+		fields[strings.ReplaceAll(path, "/", ".")] = strings.TrimSpace(text)
+	})
+	return fields, config, true
+}
+
+// differingFields returns the fields of the Secret that differ between the two, under both forms of stand-ins.
+// It is not ok if either template failed under both.
+func differingFields(original, generated, owner *registration, templates *engine) (differing []string, ok bool) {
+	for _, encoded := range []bool{false, true} {
+		store := newStandIns(generated, owner.deposits, encoded)
+		before, _, ranBefore := store.secretOf(original, owner, templates)
+		after, _, ranAfter := store.secretOf(generated, owner, templates)
+		if !ranBefore || !ranAfter {
+			continue
+		}
+		now := lists.Filter(lists.KeysOfBoth(before, after), func(path string) bool {
+			isUnreadPart := store.hasKubeconfig && before[path] == "" // compare says that the kubeconfig is read whole
+			return before[path] != after[path] && !isUnreadPart && !store.replacesCredential(before[path], after[path])
+		})
+		if ok {
+			now = lists.Filter(now, func(path string) bool { return slices.Contains(differing, path) })
+		}
+		differing, ok = now, true
+		if len(differing) == 0 {
+			break
+		}
+	}
+	return differing, ok
+}
+
+// replacesCredential reports a literal of the input that the generated template reads from the store instead.
+func (s standIns) replacesCredential(before, after string) bool {
+	isDeposit := func(value string) bool { return strings.TrimSpace(value) == after || value == encode(after+"\n") }
+	return before != "" && !containsMarker(before, 3) && slices.ContainsFunc(s.deposited, isDeposit)
+}
+
+// configProblem says why Argo CD cannot use the config that a registration gives, or returns "".
+func (r *registration) configProblem(templates *engine) string {
+	keys, _ := r.fetchedKeys(r.connection())
+	store := standIns{values: map[fleet.Reference]string{}}
+	for _, f := range keys {
+		store.values[f.ref] = encode(encode(mark))
+	}
+	_, config, ran := store.secretOf(r, r, templates)
+	// A stored value may supply any part of the JSON, so only text that the template itself prints can be judged.
+	isJudged := ran && strings.TrimSpace(config) != "" && !containsMarker(quotedText.ReplaceAllString(config, `""`), 3) &&
+		!strings.Contains(config, "<no value>")
+	if !isJudged {
+		return ""
+	}
+	if !json.Valid([]byte(config)) {
+		return "its config is not JSON"
+	}
+	if err := json.Unmarshal([]byte(config), new(argocd.ClusterConfig)); err != nil && !containsMarker(config, 3) {
+		return "Argo CD cannot decode its config: " + preflight.DecodingProblem(err)
+	}
+	return ""
 }

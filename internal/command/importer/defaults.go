@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -72,11 +73,7 @@ func inheritablePaths(clusters []object.Object) [][]string {
 			}
 		}
 	}
-	var all [][]string
-	for _, key := range slices.Sorted(maps.Keys(seen)) {
-		all = append(all, seen[key])
-	}
-	return all
+	return lists.Map(slices.Sorted(maps.Keys(seen)), func(key string) []string { return seen[key] })
 }
 
 // inherits reports whether a default for the unit would make any difference to the cluster.
@@ -135,7 +132,7 @@ func generalise(value any, word, placeholder string) any {
 		digit := text[i] >= '0' && text[i] <= '9'
 		return letter || digit || strings.IndexByte("${}", text[i]) >= 0
 	}
-	return mapStrings(value, func(text string) string {
+	return object.MapStrings(value, func(text string) string {
 		for end := len(text); word != ""; {
 			i := strings.LastIndex(text[:end], word)
 			if i < 0 {

@@ -11,6 +11,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/eso"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -46,11 +47,8 @@ func (s *settings) toCluster(r *registration) *entry {
 	}
 	was, observed := r.observe(s.templates)
 	connection, recognised := was.fields(store)
-	converted := false
-	if observed && recognised && r.templatesOnlyConnection() {
-		converted = e.try(s, r, object.Patch(common, connection), true)
-	}
-	if !converted {
+	isRecognised := observed && recognised && r.templatesOnlyConnection()
+	if !isRecognised || !e.try(s, r, object.Patch(common, connection), true) {
 		patched := e.try(s, r, object.Patch(common, r.placeholderServer(was, store)), false)
 		if patched && r.fetches() {
 			e.warnAboutPatch(r)
@@ -131,10 +129,8 @@ func (r *registration) templatesOnlyConnection() bool {
 	delete(data, "server")
 	delete(data, "config")
 	for _, texts := range []map[string]string{data, r.labels(), r.annotations()} {
-		for _, template := range texts {
-			if _, literal := eso.Literal(template); !literal {
-				return false
-			}
+		if len(literals(texts)) < len(texts) {
+			return false
 		}
 	}
 	template := r.template()
@@ -186,19 +182,16 @@ func (s *settings) commonFields(r *registration, store fleet.Store, found *findi
 	for _, key := range []string{"project", "shard"} {
 		set(key, data[key], object.Get[string](data, key) == "")
 	}
-	namespaces := strings.FieldsFunc(object.Get[string](data, "namespaces"), func(c rune) bool {
-		return c == ',' || c == ' ' || c == '\n'
-	})
+	namespaces := splitAt(object.Get[string](data, "namespaces"), ", \n")
 	set("namespaces", toAnySlice(namespaces), len(namespaces) == 0)
-	options := slices.DeleteFunc(r.syncOptions(), func(option string) bool { return option == argocd.DeleteFalse })
+	options := splitAt(r.text("metadata", "annotations", argocd.SyncOptionsAnnotation), ", ")
+	options = lists.Filter(options, func(option string) bool { return option != argocd.DeleteFalse })
 	set("syncOptions", toAnySlice(options), len(options) == 0)
 	return fields
 }
 
-func (r *registration) syncOptions() []string {
-	return strings.FieldsFunc(r.text("metadata", "annotations", argocd.SyncOptionsAnnotation), func(c rune) bool {
-		return c == ',' || c == ' '
-	})
+func splitAt(text, separators string) []string {
+	return strings.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune(separators, c) })
 }
 
 // neverRefreshes reports whether the refresh interval is zero. ESO would then never apply a change to the roster.
@@ -217,50 +210,40 @@ func literals(templates map[string]string) object.Object {
 	return texts
 }
 
-func toAnySlice(texts []string) []any {
-	items := make([]any, len(texts))
-	for i, text := range texts {
-		items[i] = text
-	}
-	return items
-}
+func toAnySlice[T any](all []T) []any { return lists.Map(all, func(item T) any { return item }) }
 
 // patchFrom returns the merge patch that turns the generated object back into the imported registration.
 // It leaves out the differences that Roster introduces on purpose.
 func (r *registration) patchFrom(emitted *registration, recognised bool) object.Object {
-	wanted := &registration{object: r.object}
-	keep := func(path ...string) {
-		wanted.set(nil, path...)
-		wanted.set(object.Get[any](emitted.object, path...), path...)
-	}
-	inData := func(key string) []string { return append(slices.Clone(dataPath), key) }
+	wanted := r.object
+	keep := func(path ...string) { wanted = with(wanted, path, object.Get[any](emitted.object, path...)) }
 	keep("apiVersion")
 	keep("metadata", "name")
 	keep("metadata", "namespace")
 	keep("metadata", "annotations", argocd.SyncOptionsAnnotation)
 	keep("spec", "refreshInterval")
-	keep(append(slices.Clone(annotationsPath), argocd.SkipReconcileAnnotation)...)
+	keep(below(annotationsPath, argocd.SkipReconcileAnnotation)...)
 	for key := range emitted.labels() {
-		keep(append(slices.Clone(labelsPath), key)...)
+		keep(below(labelsPath, key)...)
 	}
 	for key, template := range r.data() {
 		if _, literal := eso.Literal(template); literal && slices.Contains(publicKeys, key) {
-			keep(inData(key)...)
+			keep(below(dataPath, key)...)
 		}
 	}
 	if recognised {
 		keep("spec", "data")
 		keep("spec", "dataFrom")
 		keep("spec", "secretStoreRef")
-		keep(inData("server")...)
-		keep(inData("config")...)
+		keep(below(dataPath, "server")...)
+		keep(below(dataPath, "config")...)
 	}
 	template := r.template()
 	listsAllKeys := template["data"] != nil && template["mergePolicy"] == nil && template["templateFrom"] == nil
 	if r.data()["name"] == "" && listsAllKeys {
-		keep(inData("name")...)
+		keep(below(dataPath, "name")...)
 	}
-	normal, _ := withoutDefaults(wanted.object, "").(object.Object)
+	normal, _ := withoutDefaults(wanted, "").(object.Object)
 	patch := mergeDiff(emitted.object, normal)
 	if r.fetches() {
 		return patch

@@ -136,12 +136,9 @@ func (in *input) readRepository(result *Result) (described, error) {
 	if err := s.run(in.registrations); err != nil {
 		return described{}, err
 	}
-	accounted := map[string]bool{}
+	var accounted parallel.Memo[string, bool] // leavesOut records a file each time that it is asked
 	isAccountedFor := func(file string) bool {
-		if _, isKnown := accounted[file]; !isKnown {
-			accounted[file] = s.accountsFor(file) || s.leavesOut(file)
-		}
-		return accounted[file]
+		return accounted.Get(file, func() bool { return s.accountsFor(file) || s.leavesOut(file) })
 	}
 	in.registrations = slices.DeleteFunc(in.registrations, func(r *registration) bool { return r.kind != "" && isAccountedFor(r.at.File) })
 	in.skipped = slices.DeleteFunc(in.skipped, func(skipped Skipped) bool { return s.accountsFor(skipped.Path) })
@@ -164,28 +161,6 @@ func checkNames(names map[string]string, registrations []*registration) error {
 		}
 	}
 	return nil
-}
-
-// addTree adds the roots, and what their selectors say of purposes and labels.
-func (s *settings) addTree(roots described, registrations []*registration) {
-	s.treeFields = object.Patch(roots.fields, nil)
-	tests := labelTests(roots.revision)
-	if s.PurposeFrom != "" {
-		s.purposes = lists.SortedSet(s.purposes, selectedPurposes(tests, s.PurposeFrom))
-	}
-	if !s.LabelRules {
-		return
-	}
-	var labels []map[string]string
-	for _, r := range registrations {
-		labels = append(labels, r.labels())
-	}
-	if roots.revision != nil {
-		for _, cluster := range roots.revision.Registry.Clusters {
-			labels = append(labels, cluster.Labels.Texts())
-		}
-	}
-	s.treeFields = with(s.treeFields, []string{"labelRules"}, labelRules(labels, tests, len(s.purposes) > 0))
 }
 
 func (result *Result) count(ctx context.Context, registrations []*registration, roots described) (err error) {

@@ -15,6 +15,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 )
@@ -56,11 +57,8 @@ func (in *input) kubeconfig(obj object.Object, n *source.Node) {
 			continue
 		}
 		servers[argocd.NormalizeServer(cluster.Server)] = context.Name
-		var user clientcmd.AuthInfo
 		isUser := func(u clientcmd.NamedAuthInfo) bool { return u.Name == context.Context.AuthInfo }
-		if u := slices.IndexFunc(file.AuthInfos, isUser); u >= 0 {
-			user = file.AuthInfos[u].AuthInfo
-		}
+		user := lists.Find(file.AuthInfos, isUser).AuthInfo
 		name := context.Name[strings.LastIndexAny(context.Name, "/@")+1:] // EKS and kubeadm put the cluster's name last
 		secretName := "cluster-" + strings.Trim(notInName.ReplaceAllString(strings.ToLower(name), "-"), "-.")
 		r := normalise(object.Object{

@@ -27,6 +27,8 @@ var (
 	annotationsPath  = []string{"spec", "target", "template", "metadata", "annotations"}
 )
 
+func below(path []string, key string) []string { return append(slices.Clip(path), key) }
+
 // registration is one cluster's object in a normal form: an ExternalSecret, even where it was a Secret,
 // without what the API server, Argo CD or ESO add by themselves.
 type registration struct {
@@ -95,8 +97,8 @@ func (r *registration) inlineTemplateFrom(target string, path []string) {
 	template := r.template()
 	entries, isComplete := eso.FromLiterals(template, target)
 	for key, value := range entries {
-		if object.Get[any](r.object, append(slices.Clone(path), key)...) == nil {
-			r.set(value, append(slices.Clone(path), key)...)
+		if object.Get[any](r.object, below(path, key)...) == nil {
+			r.set(value, below(path, key)...)
 		}
 	}
 	if !isComplete || len(entries) == 0 {
@@ -108,15 +110,26 @@ func (r *registration) inlineTemplateFrom(target string, path []string) {
 	}
 }
 
+var placeholderText = regexp.MustCompile(`(?i)example\.(com|org|net)|change[-_ ]?me|replace[-_ ]?me|placeholder|^<.*>$|//[<.]|\bxxx|\byour[-_]|\bmy-?cluster\b|^cluster-?name$|^todo$`)
+
+// isPlaceholder reports a registration that a chart's default values give only to show where the real ones go.
+func (r *registration) isPlaceholder() bool {
+	data := r.data()
+	name, hasName := data["name"]
+	server, hasServer := data["server"]
+	isBlank := strings.HasSuffix(r.secretName(), "-") || r.secretName() == "" || hasName && strings.TrimSpace(name) == "" || hasServer && strings.TrimSpace(server) == ""
+	return isBlank || placeholderText.MatchString(name) || placeholderText.MatchString(server)
+}
+
 func (in *input) namespace() string { return cmp.Or(in.Namespace, "argocd") }
 
 // object adds a Kubernetes object to the input if it registers a cluster.
 func (in *input) object(obj object.Object, at diag.Position) {
 	kind := object.Get[string](obj, "kind")
+	if kind == "SealedSecret" || kind == "ClusterExternalSecret" {
+		in.unreadable(obj, kind, at)
+	}
 	if kind != "Secret" && kind != "ExternalSecret" {
-		if kind == "SealedSecret" || kind == "ClusterExternalSecret" {
-			in.unreadable(obj, kind, at)
-		}
 		return
 	}
 	r := normalise(obj, at)
@@ -183,7 +196,7 @@ func normalise(obj object.Object, at diag.Position) *registration {
 		if object.Get[object.Object](obj, templatePath...) == nil {
 			r.set(labels, labelsPath...)
 			r.set(escaped(annotations), annotationsPath...)
-			r.set(nil, append(slices.Clone(annotationsPath), argocd.SyncOptionsAnnotation)...)
+			r.set(nil, below(annotationsPath, argocd.SyncOptionsAnnotation)...)
 		}
 		if ref := object.Get[object.Object](obj, "spec", "secretStoreRef"); len(ref) > 0 && ref["kind"] == nil {
 			r.set("SecretStore", "spec", "secretStoreRef", "kind")
@@ -244,11 +257,7 @@ var esoDefaults = map[string][]string{
 func withoutDefaults(value any, parent string) any {
 	switch v := value.(type) {
 	case []any:
-		items := make([]any, len(v))
-		for i, item := range v {
-			items[i] = withoutDefaults(item, "")
-		}
-		return items
+		return lists.Map(v, func(item any) any { return withoutDefaults(item, "") })
 	case object.Object:
 		usersKeys := parent == "labels" || parent == "annotations" || parent == "data"
 		out := object.Object{}

@@ -57,7 +57,12 @@ func openRepository(ctx context.Context, options Options) (*repository, error) {
 	r.folder, r.rosterIsOutside = cmp.Or(folder, "."), !isInside && options.OutputFile != ""
 	r.files, err = r.Files()
 	for _, file := range lists.Filter(r.files, r.isInScope) {
-		r.readIfRelevant(file)
+		if !slices.Contains([]string{".yaml", ".yml", ".json", ".tpl"}, path.Ext(file)) {
+			continue
+		}
+		if text := r.read(file); strings.Contains(text, "argoproj.io/") {
+			r.texts[file] = text
+		}
 	}
 	return r, err
 }
@@ -87,15 +92,6 @@ func (r *repository) has(file string) bool {
 func (r *repository) read(file string) string {
 	data, _ := source.ReadFile(r.FS, file) // reading the registrations reports a file that cannot be read
 	return source.Decode(data)
-}
-
-func (r *repository) readIfRelevant(file string) {
-	if !slices.Contains([]string{".yaml", ".yml", ".json", ".tpl"}, path.Ext(file)) {
-		return
-	}
-	if text := r.read(file); strings.Contains(text, "argoproj.io/") {
-		r.texts[file] = text
-	}
 }
 
 func (r *repository) documents(file string) (documents []object.Object, parses bool) {

@@ -13,10 +13,12 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/filetype"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/repo"
 )
 
 // described is what a survey adds to the roster.
@@ -41,10 +43,7 @@ func (s *survey) describe(clusters []*registration) (described, error) {
 	slices.SortFunc(roots, func(a, b *followed) int { return cmp.Compare(a.path, b.path) })
 	s.fleet.Namespace = cmp.Or(s.Namespace, namespaceOfRoots(roots), s.fleet.Namespace)
 	s.useClusters(clusters)
-	var all []fleet.Root
-	for _, t := range roots {
-		all = append(all, t.root)
-	}
+	all := lists.Map(roots, func(t *followed) fleet.Root { return t.root })
 	if err := s.dropUnneededSettings(all); err != nil {
 		return described{}, err
 	}
@@ -142,20 +141,15 @@ func (s *survey) rootsField(roots []*followed) (field []any) {
 			field = append(field, t.root.Source)
 		}
 	}
-	patterns := map[string]bool{}
-	for file := range files {
-		patterns[s.widestPattern(file, files)] = true
-	}
-	return append(toAnySlice(slices.Sorted(maps.Keys(patterns))), field...)
+	patterns := lists.Map(slices.Collect(maps.Keys(files)), func(file string) string { return s.widestPattern(file, files) })
+	return append(toAnySlice(lists.SortedSet(patterns)), field...)
 }
 
 // widestPattern returns a pattern that matches the file and nothing but roots, so that it covers the next file too.
 func (s *survey) widestPattern(file string, roots map[string]bool) string {
 	extension := path.Ext(file)
 	matches := func(folder string, isDeep bool) []string {
-		start, _ := slices.BinarySearch(s.files, folder+"/")
-		end, _ := slices.BinarySearch(s.files, folder+"0") // the character after the slash
-		return lists.Filter(s.files[start:end], func(other string) bool {
+		return lists.Filter(repo.WithPrefix(s.files, folder+"/"), func(other string) bool {
 			return path.Ext(other) == extension && (isDeep || path.Dir(other) == folder)
 		})
 	}
@@ -181,13 +175,72 @@ func relativeTo(folder, name string) string {
 	return filepath.ToSlash(relative)
 }
 
-var placeholderText = regexp.MustCompile(`(?i)example\.(com|org|net)|change[-_ ]?me|replace[-_ ]?me|placeholder|^<.*>$|//[<.]|\bxxx|\byour[-_]|\bmy-?cluster\b|^cluster-?name$|^todo$`)
+var (
+	inExamplesOrTests = regexp.MustCompile(`(?i)^(?:.*?/)??(?:examples?|samples?|docs?|tests?|testdata)/`)
+	environmentName   = regexp.MustCompile(`(?i)^(prod(uction)?|stag(e|ing)|dev(elopment)?|qa|uat|live)$`)
+	holdsObject       = regexp.MustCompile(`\bapiVersion\b`)
+)
 
-// isPlaceholder reports a registration that a chart's default values give only to show where the real ones go.
-func (r *registration) isPlaceholder() bool {
-	data := r.data()
-	name, hasName := data["name"]
-	server, hasServer := data["server"]
-	isBlank := strings.HasSuffix(r.secretName(), "-") || r.secretName() == "" || hasName && strings.TrimSpace(name) == "" || hasServer && strings.TrimSpace(server) == ""
-	return isBlank || placeholderText.MatchString(name) || placeholderText.MatchString(server)
+// notDeployed returns a pattern for each folder of examples or tests that holds anything which Argo CD could use. It
+// leaves out a folder that an Application may well deploy.
+func (s *survey) notDeployed(revision *tree.Revision) ([]string, error) {
+	produced, _, err := revision.Produced(s.ctx)
+	if err != nil {
+		return nil, err
+	}
+	inUse := lists.SortedSet(produced, revision.RootFiles, s.namedOutsideExamples())
+	isExample := map[string]bool{}
+	var patterns []string
+	for _, file := range lists.Filter(s.files, s.isInScope) {
+		folder := inExamplesOrTests.FindString(file)
+		if folder == "" || isExample[folder] || !s.isUsable(file) {
+			continue
+		}
+		isExample[folder] = true
+		if len(repo.WithPrefix(inUse, folder)) == 0 && !s.isEnvironment(folder) && !s.holdsTestsOfChart(folder) {
+			patterns = append(patterns, source.EscapeGlob(relativeTo(s.folder, folder))+"/**")
+		}
+	}
+	return patterns, nil
+}
+
+func (s *survey) isUsable(file string) bool {
+	mayBeManifest := filetype.IsYAML(file) || path.Ext(file) == ".json"
+	isValues := filetype.IsYAML(file) && strings.Contains(file, "values")
+	return argocd.IsKustomization(file) || filetype.IsJsonnet(file) || isValues || mayBeManifest && holdsObject.MatchString(s.read(file))
+}
+
+// namedOutsideExamples returns the folders that Applications name, and the files that their kustomizations read,
+// unless those Applications are examples themselves. The tree may not reach them, as on another hub.
+func (s *survey) namedOutsideExamples() (named []string) {
+	for file, text := range s.texts {
+		if inExamplesOrTests.MatchString(file) || !declaresApplication.MatchString(text) {
+			continue
+		}
+		for _, match := range sourcePath.FindAllStringSubmatch(text, -1) {
+			folder := path.Clean(match[1])
+			named = append(named, folder+"/")
+			for _, name := range argocd.KustomizationNames {
+				named = append(named, s.overlays[path.Join(folder, name)]...)
+			}
+		}
+	}
+	return named
+}
+
+var sourcePath = regexp.MustCompile(`\bpath["']?:\s*["']?([\w./-]+)`)
+
+// isEnvironment reports a folder such as overlays/test, which stands beside overlays/prod.
+func (s *survey) isEnvironment(folder string) bool {
+	parent, name := path.Split(strings.TrimSuffix(folder, "/"))
+	return strings.EqualFold(name, "test") && slices.ContainsFunc(repo.WithPrefix(s.files, parent), func(file string) bool {
+		sibling, _, isFolder := strings.Cut(strings.TrimPrefix(file, parent), "/")
+		return isFolder && environmentName.MatchString(sibling)
+	})
+}
+
+// holdsTestsOfChart reports a folder that a diff accounts for along with its chart.
+func (s *survey) holdsTestsOfChart(folder string) bool {
+	chart, isTests := strings.CutSuffix(folder, "tests/")
+	return isTests && s.has(strings.TrimSuffix(chart, "templates/")+"Chart.yaml")
 }

@@ -1,10 +1,15 @@
 package importer
 
 import (
+	"bytes"
+	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"testing/fstest"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
@@ -12,14 +17,12 @@ import (
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/source"
 )
 
 // roster writes the shortest roster that generates exactly the objects that the entries generated one by one.
 func (s *settings) roster(entries []*entry, found *finding.List) []byte {
-	flat := make([]object.Object, len(entries))
-	for i, e := range entries {
-		flat[i] = escapePlaceholders(e.fields)
-	}
+	flat := lists.Map(entries, func(e *entry) object.Object { return escapePlaceholders(e.fields) })
 	header := s.header()
 	maps.Copy(header, s.treeFields)
 	headers := []object.Object{header}
@@ -82,7 +85,7 @@ func inputPosition(entries []*entry, written *fleet.Fleet, inRoster diag.Positio
 
 func sameObjects(manifests []generator.Manifest, entries []*entry) bool {
 	return slices.EqualFunc(manifests, entries, func(m generator.Manifest, e *entry) bool {
-		return object.Equal(m.Object(), mapStrings(e.emitted, e.fill))
+		return object.Equal(m.Object(), object.MapStrings(e.emitted, e.fill))
 	})
 }
 
@@ -105,27 +108,95 @@ func (s *settings) generateOne(fields object.Object) (object.Object, []diag.Find
 // escapePlaceholders escapes a cluster's strings, so that Roster does not expand ${...} in them.
 func escapePlaceholders(fields object.Object) object.Object {
 	escape := func(text string) string { return strings.ReplaceAll(text, "${", "$${") }
-	escaped, _ := mapStrings(fields, escape).(object.Object)
+	escaped, _ := object.MapStrings(fields, escape).(object.Object)
 	escaped["name"] = fields["name"]
 	return escaped
 }
 
-func mapStrings(value any, change func(string) string) any {
-	switch v := value.(type) {
-	case string:
-		return change(v)
-	case []any:
-		items := make([]any, len(v))
-		for i, item := range v {
-			items[i] = mapStrings(item, change)
-		}
-		return items
-	case object.Object:
-		fields := make(object.Object, len(v))
-		for key, inner := range v {
-			fields[key] = mapStrings(inner, change)
-		}
-		return fields
+// Keys in the order in which a person would write them. Others follow, sorted.
+var keyOrder = strings.Fields(`apiVersion namespace argocdVersion externalSecretsVersion purposes singleActive
+	repository roots notDeployed argocdSettings labelRules defaults clusters
+	path name secretKey cert username key property managed purpose active inCluster server labels annotations store refreshInterval onePasswordItem auth tls command args env`)
+
+func write(header, defaults object.Object, clusters []object.Object) []byte {
+	roster := maps.Clone(header)
+	if len(clusters) > 0 {
+		roster["clusters"] = toAnySlice(clusters)
 	}
-	return value
+	if len(defaults) > 0 {
+		roster["defaults"] = defaults
+	}
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	if err := encoder.Encode(node(roster, 0)); err != nil {
+		panic(err) // every node is made below, and the writer is a buffer
+	}
+	out := text.Bytes()
+	for _, section := range []string{"repository:", "labelRules:", "defaults:", "clusters:"} {
+		out = bytes.Replace(out, []byte("\n"+section), []byte("\n\n"+section), 1)
+	}
+	return out
+}
+
+func node(value any, depth int) *yaml.Node {
+	n := &yaml.Node{}
+	switch v := value.(type) {
+	case object.Object:
+		n.Kind = yaml.MappingNode
+		rank := func(key string) uint { return uint(slices.Index(keyOrder, key)) } // -1 wraps to last
+		for _, key := range slices.SortedFunc(maps.Keys(v), func(a, b string) int {
+			return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b))
+		}) {
+			n.Content = append(n.Content, textNode(key), node(v[key], depth+1))
+		}
+		if depth > 1 {
+			flowIfShort(n)
+		}
+	case []any:
+		n.Kind = yaml.SequenceNode
+		for _, item := range v {
+			child := node(item, depth+1)
+			if depth == 1 && child.Kind == yaml.MappingNode {
+				child.Style = 0 // a cluster reads best as a block
+			}
+			n.Content = append(n.Content, child)
+		}
+		flowIfShort(n)
+	case string:
+		return textNode(v)
+	default:
+		n.Kind, n.Value = yaml.ScalarNode, scalarText(v)
+	}
+	return n
+}
+
+func flowIfShort(n *yaml.Node) {
+	const widest = 72
+	width := 0
+	for _, child := range n.Content {
+		width += len(child.Value) + 2
+		if child.Kind != yaml.ScalarNode || child.Style == yaml.LiteralStyle {
+			return
+		}
+	}
+	if width <= widest {
+		n.Style = yaml.FlowStyle
+	}
+}
+
+func textNode(text string) *yaml.Node {
+	n := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: strings.ToValidUTF8(text, "\uFFFD")}
+	_, boolean := source.ParseBool(text)
+	unprintable := strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && !strconv.IsPrint(r) })
+	multiLine := strings.Contains(strings.TrimRight(text, "\n"), "\n")
+	looksTyped := boolean || strings.EqualFold(text, "y") || strings.EqualFold(text, "n") || text == "<<"
+	hasBraces := strings.Contains(text, "{") && !strings.Contains(text, `"`)
+	switch {
+	case multiLine && !unprintable && text[0] > ' ' && !strings.HasSuffix(text, "\n\n"):
+		n.Style = yaml.LiteralStyle
+	case looksTyped || unprintable || hasBraces || strings.Contains(text, "\n"):
+		n.Style = yaml.DoubleQuotedStyle
+	}
+	return n
 }

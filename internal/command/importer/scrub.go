@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -51,9 +52,9 @@ func (r *registration) scrub(settings *settings) {
 		mayBeSecret := !slices.Contains(publicKeys, key) && (r.kind == "Secret" || credential.Name(key))
 		switch {
 		case key == "config":
-			r.set(s.config(data[key]), append(slices.Clone(dataPath), key)...)
+			r.set(s.config(data[key]), below(dataPath, key)...)
 		case credential.In(data[key]) != "", isLiteral && literal != "" && mayBeSecret:
-			r.set(s.reference(key, "the value of "+key), append(slices.Clone(dataPath), key)...)
+			r.set(s.reference(key, "the value of "+key), below(dataPath, key)...)
 		}
 	}
 	annotations := r.annotations()
@@ -61,7 +62,7 @@ func (r *registration) scrub(settings *settings) {
 		value := annotations[key]
 		repeats := func(secret string) bool { return len(secret) >= 6 && strings.Contains(value, secret) }
 		if isSecretAnnotation(key, value) || slices.ContainsFunc(s.removed, repeats) {
-			r.set(s.reference(key, "the annotation "+key), append(slices.Clone(annotationsPath), key)...)
+			r.set(s.reference(key, "the annotation "+key), below(annotationsPath, key)...)
 		}
 	}
 }
@@ -90,7 +91,8 @@ func (s *scrubber) config(template string) string {
 		if c.key == "args" {
 			what = fmt.Sprintf("argument %d of the plugin, whole, with any flag= that is part of it", c.position)
 		}
-		out.WriteString(template[done:c.start] + `"` + s.reference(propertyFor(c.key), what) + `"`)
+		property := cmp.Or(shortProperties[strings.ToLower(c.key)], c.key)
+		out.WriteString(template[done:c.start] + `"` + s.reference(property, what) + `"`)
 		done = c.end
 	}
 	return out.String() + template[done:]
@@ -168,15 +170,8 @@ func (s *scrubber) credentialsIn(config string) (cuts []cut) {
 	return cuts
 }
 
-func propertyFor(key string) string {
-	switch strings.ToLower(key) {
-	case "bearertoken":
-		return "token"
-	case "keydata":
-		return "key"
-	}
-	return key
-}
+// shortProperties are the names in the store of the config's keys, which are in lower case here.
+var shortProperties = map[string]string{"bearertoken": "token", "keydata": "key"}
 
 // reference adds a fetch and its deposit, and returns the template that prints it.
 func (s *scrubber) reference(role, what string) string {

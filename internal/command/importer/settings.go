@@ -9,8 +9,11 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/labelrule"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
 // settings apply to the whole roster.
@@ -79,13 +82,10 @@ func (in *input) chooseSettings(hubNamespace string) (*settings, []*registration
 	if in.Store != "" && in.Store != s.store.Name || s.store.Name == "" {
 		s.store = fleet.Store{Name: cmp.Or(in.Store, "vault"), Kind: "ClusterSecretStore"}
 	}
-	for _, r := range kept {
-		if purpose := r.labels()[s.PurposeFrom]; purpose != "" && !strings.Contains(purpose, "{{") &&
-			!slices.Contains(s.purposes, purpose) {
-			s.purposes = append(s.purposes, purpose)
-		}
-	}
-	slices.Sort(s.purposes)
+	purposes := lists.Map(kept, func(r *registration) string { return r.labels()[s.PurposeFrom] })
+	s.purposes = lists.Filter(lists.SortedSet(purposes), func(purpose string) bool {
+		return purpose != "" && !labelrule.IsTemplated(purpose)
+	})
 	return s, kept
 }
 
@@ -144,4 +144,75 @@ func (s *settings) header() object.Object {
 		header["singleActive"] = []any{} // dropped again where the fleet meets the rule
 	}
 	return header
+}
+
+// addTree adds the roots, and what their selectors say of purposes and labels.
+func (s *settings) addTree(roots described, registrations []*registration) {
+	s.treeFields = object.Patch(roots.fields, nil)
+	tests := labelTests(roots.revision)
+	if s.PurposeFrom != "" {
+		s.purposes = lists.SortedSet(s.purposes, selectedPurposes(tests, s.PurposeFrom))
+	}
+	if !s.LabelRules {
+		return
+	}
+	labels := lists.Map(registrations, (*registration).labels)
+	if roots.revision != nil {
+		for _, cluster := range roots.revision.Registry.Clusters {
+			labels = append(labels, cluster.Labels.Texts())
+		}
+	}
+	s.treeFields = with(s.treeFields, []string{"labelRules"}, labelRules(labels, tests, len(s.purposes) > 0))
+}
+
+// labelTests returns what the tree's cluster selectors require.
+func labelTests(revision *tree.Revision) (tests []labelrule.Test) {
+	if revision == nil {
+		return nil
+	}
+	for _, set := range revision.ApplicationSets {
+		tests = append(tests, labelrule.TestsOf(object.Get[object.Object](set.Object, "spec"))...)
+	}
+	return tests
+}
+
+// selectedPurposes returns the purposes that selectors ask for, whether or not a cluster has them today.
+func selectedPurposes(tests []labelrule.Test, label string) (purposes []string) {
+	for _, test := range tests {
+		if test.Key == label || test.Key == fleet.PurposeLabel {
+			purposes = append(purposes, slices.DeleteFunc(slices.Clone(test.Values), labelrule.IsTemplated)...)
+		}
+	}
+	return purposes
+}
+
+// labelRules declares every label that a cluster or a selector has. It lists the values of a label that selectors
+// compare. Any other label, such as a cluster's ID, may have any value.
+func labelRules(clusters []map[string]string, tests []labelrule.Test, hasPurposes bool) object.Object {
+	values, isCompared := map[string][]string{}, map[string]bool{}
+	for _, test := range tests {
+		values[test.Key] = append(values[test.Key], test.Values...)
+		isCompared[test.Key] = isCompared[test.Key] || len(test.Values) > 0
+	}
+	for _, labels := range clusters {
+		for key, value := range labels {
+			values[key] = append(values[key], value)
+		}
+	}
+	rules := object.Object{}
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		allowed := values[key]
+		isOpen := slices.ContainsFunc(allowed, func(value string) bool { return labelrule.IsTemplated(value) || strings.HasPrefix(value, "(unknown-") })
+		if slices.Contains(allowed, "true") || slices.Contains(allowed, "false") {
+			allowed = append(allowed, "true", "false")
+		}
+		switch {
+		case labelrule.IsOwned(key, hasPurposes):
+		case isCompared[key] && !isOpen:
+			rules[key] = object.Object{"values": toAnySlice(lists.SortedSet(allowed))}
+		default:
+			rules[key] = object.Object{}
+		}
+	}
+	return rules
 }

@@ -38,7 +38,7 @@ func (s *settings) toClusterByShape(r *registration) *entry {
 		r.deposits = append(r.deposits, deposit)
 	}
 	e := &entry{name: r.name(), at: r.at, isUnmanaged: r.isUnmanaged}
-	e.fields, _ = mapStrings(shared.fields, b.fill).(object.Object)
+	e.fields, _ = object.MapStrings(shared.fields, b.fill).(object.Object)
 	e.emitted, e.fill = shared.emitted, b.fill
 	for _, f := range shared.found {
 		f.Position, f.Message, f.Hint = r.at, b.fill(f.Message), b.fill(f.Hint)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -30,7 +31,8 @@ type survey struct {
 	fleet   fleet.Fleet // the settings and clusters with which each tree is followed
 
 	overlays           map[string][]string
-	chosen, valueFiles []string // --root and --values, from the repository's root
+	inOverlay          map[string]bool // the files that any of them reads
+	chosen, valueFiles []string        // --root and --values, from the repository's root
 
 	trees    []*followed
 	roots    []*followed
@@ -70,6 +72,7 @@ func newSurvey(ctx context.Context, options Options) (*survey, error) {
 		}
 	}
 	s.overlays = tree.Overlays(r.FS, r.files)
+	s.inOverlay = lists.SetOf(slices.Concat(slices.Collect(maps.Values(s.overlays))...))
 	return s, nil
 }
 
@@ -184,7 +187,8 @@ func (s *survey) followLikeliest(c *candidate) (parts []*candidate, err error) {
 			s.trees = append(s.trees, t)
 			return parts, nil
 		}
-		failure = cmp.Or(failure, firstError(t.revision.Findings))
+		firstError := lists.Find(t.revision.Findings, func(f diag.Finding) bool { return f.Severity == diag.Error })
+		failure = cmp.Or(failure, firstError.Message)
 	}
 	if failure != "" && !c.isPart {
 		s.trees = append(s.trees, &followed{candidate: c, failure: failure})
@@ -207,15 +211,6 @@ func (s *survey) failureOfDefaults(t *followed) (string, error) {
 
 func (c *candidate) hasChartDefaults() bool {
 	return path.Base(c.marker) == "Chart.yaml" && object.Get[any](c.root.Source, "helm", "valueFiles") == nil
-}
-
-func firstError(findings []diag.Finding) string {
-	for _, f := range findings {
-		if f.Severity == diag.Error {
-			return f.Message
-		}
-	}
-	return ""
 }
 
 func (s *survey) follow(c *candidate) (*followed, error) {

@@ -73,7 +73,7 @@ func (s *settings) toUnmanaged(r *registration) *entry {
 // hideSecretAnnotations keeps the keys, since the hub's Secret still has them, and templates may read them.
 func (r *registration) hideSecretAnnotations(found *finding.List) {
 	for _, key := range r.secretAnnotations(annotationsPath) {
-		r.set(mask.Hidden, append(slices.Clone(annotationsPath), key)...)
+		r.set(mask.Hidden, below(annotationsPath, key)...)
 		found.Add(finding.ImportDifference, r.at, "cluster %s: the annotation %s is written as %q, because it may hold a credential", r.name(), key, mask.Hidden).
 			Hint("previews treat it as unknown; if it is not a credential, write its value in the roster")
 	}
