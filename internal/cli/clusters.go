@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/report"
 )
@@ -18,11 +19,16 @@ func clustersCommand(a *app) *cobra.Command {
 	addRenderFlags(a, cmd)
 	format := formatFlag(cmd, "the output format", "table", "json", "yaml")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		registry, err := r.loadClusters(cmd.Context(), args)
+		l, err := r.loadValid(cmd.Context(), args)
 		if err != nil {
 			return err
 		}
-		clusters := report.Clusters(registry)
+		if len(l.Fleet.Roots) == 0 { // only roots can add clusters to the roster's own
+			l.Registry = hub.NewRegistry(hub.RosterClusters(l.Result))
+		} else if err := l.Evaluate(cmd.Context(), tree.Options{}); err != nil {
+			return err
+		}
+		clusters := report.Clusters(l.Registry)
 		if format.value == "table" {
 			return report.ClustersTable(a.out, clusters)
 		}

@@ -32,7 +32,8 @@ the change touches something that could not be checked.`,
 	base := cmd.Flags().String("base", "", "the git `ref` or the folder to compare with; defaults to the default branch")
 	format := formatFlag(cmd, "the output format", "text", "markdown", "json", "html")
 	htmlFile := cmd.Flags().String("html-file", "", "also write the report as a page to this `file`")
-	threshold := choiceFlag(cmd, "fail-on", plan.FailOnUnknown, "exit with code 1 for this outcome or a worse one", plan.Thresholds...)
+	threshold := &choice{value: plan.FailOnUnknown, allowed: plan.Thresholds}
+	threshold.addTo(cmd, "fail-on", "", "exit with code 1 for this outcome or a worse one")
 	allowed := addAllowFlags(cmd)
 	trailers := cmd.Flags().Bool("trailers", false,
 		"also take patterns from the Roster-Allow-Destroy, Roster-Allow-Broken and Roster-Allow-Unknown lines of the commit messages since the base")

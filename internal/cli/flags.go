@@ -20,12 +20,6 @@ type choice struct {
 	allowed []string
 }
 
-func choiceFlag(cmd *cobra.Command, name, defaultValue, usage string, allowed ...string) *choice {
-	c := &choice{value: defaultValue, allowed: allowed}
-	c.addTo(cmd, name, "", usage)
-	return c
-}
-
 // formatFlag adds -o, --output and --format, which are one setting. The first value is the default.
 func formatFlag(cmd *cobra.Command, usage string, allowed ...string) *choice {
 	c := &choice{value: allowed[0], allowed: allowed}

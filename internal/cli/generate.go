@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/report"
 	"github.com/argocd-roster/roster/internal/report/outdir"
@@ -63,7 +63,11 @@ If there is any error, nothing is printed, because Argo CD would prune what a pa
 		if *dir != "" {
 			folder := generatedFolder{app: a, dir: *dir, format: format.value, objects: objects.All()}
 			if r.options.Partition.N > 1 {
-				folder.wholeFleet = func() ([]object.Object, error) { return r.wholeFleet(cmd.Context(), args) }
+				folder.wholeFleet = func() (loaded, error) {
+					whole := *r
+					whole.options.Partition = generator.Partition{}
+					return whole.load(cmd.Context(), args)
+				}
 			}
 			if *check {
 				return outdir.Inspect(*dir, folder.check)
@@ -75,25 +79,14 @@ If there is any error, nothing is printed, because Argo CD would prune what a pa
 	return cmd
 }
 
-// wholeFleet generates the roster again, without --partition.
-func (r *rosterFlags) wholeFleet(ctx context.Context, args []string) ([]object.Object, error) {
-	whole := *r
-	whole.options.Partition = generator.Partition{}
-	l, err := whole.load(ctx, args)
-	if err != nil {
-		return nil, err
-	}
-	return l.Objects().All(), nil
-}
-
 // generatedFolder is what `generate --output-dir` writes or checks.
 type generatedFolder struct {
 	*app
 	dir, format string
 	objects     []object.Object
 
-	// wholeFleet generates every partition's objects. It is nil without --partition.
-	wholeFleet func() ([]object.Object, error)
+	// wholeFleet generates the roster again, with every partition. It is nil without --partition.
+	wholeFleet func() (loaded, error)
 }
 
 func (f generatedFolder) check() error {
@@ -146,27 +139,20 @@ func (f generatedFolder) write() error {
 }
 
 // inOtherPartitions returns the paths whose objects the roster still generates, outside this partition.
-func (f generatedFolder) inOtherPartitions(paths []string) (moved []string, err error) {
+func (f generatedFolder) inOtherPartitions(paths []string) ([]string, error) {
 	if f.wholeFleet == nil || len(paths) == 0 {
 		return nil, nil
 	}
-	all, err := f.wholeFleet()
+	whole, err := f.wholeFleet()
 	if err != nil {
 		return nil, err
 	}
-	elsewhere := map[string]bool{}
-	for _, obj := range all {
-		elsewhere[outdir.Stem(obj)] = true
-	}
-	for _, obj := range f.objects {
-		delete(elsewhere, outdir.Stem(obj))
-	}
-	for _, path := range paths {
-		if elsewhere[strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))] {
-			moved = append(moved, path)
-		}
-	}
-	return moved, nil
+	everywhere := lists.SetOf(lists.Map(whole.Objects().All(), outdir.Stem))
+	here := lists.SetOf(lists.Map(f.objects, outdir.Stem))
+	return lists.Filter(paths, func(path string) bool {
+		stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+		return everywhere[stem] && !here[stem]
+	}), nil
 }
 
 func (f generatedFolder) reportUnlisted(changes outdir.Changes) {

@@ -78,19 +78,6 @@ func (r *rosterFlags) loadValid(ctx context.Context, args []string) (loaded, err
 	return l, r.report(l.Shown(l.Findings))
 }
 
-// loadClusters returns the hub's clusters, if the roster is valid. Only roots can add any to the roster's own.
-func (r *rosterFlags) loadClusters(ctx context.Context, args []string) (*hub.Registry, error) {
-	l, err := r.loadValid(ctx, args)
-	if err != nil {
-		return nil, err
-	}
-	if len(l.Fleet.Roots) == 0 {
-		return hub.NewRegistry(hub.RosterClusters(l.Result)), nil
-	}
-	err = l.Evaluate(ctx, tree.Options{})
-	return l.Registry, err
-}
-
 // report writes findings to stderr, and returns errFindings if they fail the run.
 func (r *rosterFlags) report(findings []diag.Finding) error {
 	if err := report.FindingsText(r.app.Err, findings, r.app.style(r.app.Err)); err != nil {

@@ -141,7 +141,9 @@ func (b *pageBuilder) tree() []*treeNode {
 		return all
 	}
 	tops := lists.Filter(b.nodes, func(n plan.Node) bool { return !known[n.Parent] || n.Parent == n.ID })
-	parents := lists.Filter(b.nodes, func(n plan.Node) bool { return n.Kind == argocd.KindApplication && len(children[n.ID]) > 0 })
+	parents := lists.Filter(b.nodes, func(n plan.Node) bool {
+		return n.Kind == argocd.KindApplication && len(children[n.ID]) > 0
+	})
 	return place(slices.Concat(tops, parents))
 }
 

@@ -183,7 +183,7 @@ func toCauseJSON(cause plan.Cause) causeJSON {
 }
 
 func toClusterJSON(c *plan.Cluster) clusterJSON {
-	return clusterJSON{Name: c.Name, Change: c.Change, Was: c.Was, Details: detailPhrases(c.Details), Changes: lists.Map(c.Details, toDetailJSON)}
+	return clusterJSON{c.Name, c.Change, c.Was, detailPhrases(c.Details), lists.Map(c.Details, toDetailJSON)}
 }
 
 func toDetailJSON(d plan.Detail) detailJSON { return detailJSON(d) }

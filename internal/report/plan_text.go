@@ -56,16 +56,6 @@ func PlanText(w io.Writer, p *plan.Plan, s Style) error {
 	return err
 }
 
-// sectionsText writes the Applications whose workloads are harmed, or all the others.
-func sectionsText(out *strings.Builder, p *plan.Plan, harmed bool, s Style) {
-	for _, section := range sections(p) {
-		if section.harms == harmed {
-			fmt.Fprintf(out, "\n%s\n", s.paint(section.colour, section.title))
-			sectionText(out, section, s)
-		}
-	}
-}
-
 func listsText(out *strings.Builder, all []list, where clusterNamer, s Style) {
 	for _, l := range all {
 		fmt.Fprintf(out, "\n%s\n", s.paint(l.colour, l.title))
@@ -85,21 +75,24 @@ func listsText(out *strings.Builder, all []list, where clusterNamer, s Style) {
 	}
 }
 
-// sectionText writes each cause once, with its Applications below it.
-func sectionText(out *strings.Builder, section section, s Style) {
+// sectionsText writes the Applications whose workloads are harmed, or all the others, with each cause once.
+func sectionsText(out *strings.Builder, p *plan.Plan, harmed bool, s Style) {
 	type why struct{ cause, reason string }
 	whyOf := func(a *plan.Application) why { return why{causeSentence(a), reasonSentence(a.Outcome)} }
-	groups, order := lists.GroupBy(section.all, whyOf)
-	for _, key := range order {
-		fmt.Fprintf(out, "  %s\n", printable(key.cause))
-		for _, a := range groups[key] {
-			fmt.Fprintf(out, "    %s%s\n", s.paint(section.colour, section.sign+" "+printable(a.Name)), ifAcknowledged(a.Allowed))
-			for _, f := range a.Fields {
-				fmt.Fprintf(out, "        %s\n", printable(fieldLine(f)))
+	for _, section := range lists.Filter(sections(p), func(each section) bool { return each.harms == harmed }) {
+		fmt.Fprintf(out, "\n%s\n", s.paint(section.colour, section.title))
+		groups, order := lists.GroupBy(section.all, whyOf)
+		for _, key := range order {
+			fmt.Fprintf(out, "  %s\n", printable(key.cause))
+			for _, a := range groups[key] {
+				fmt.Fprintf(out, "    %s%s\n", s.paint(section.colour, section.sign+" "+printable(a.Name)), ifAcknowledged(a.Allowed))
+				for _, f := range a.Fields {
+					fmt.Fprintf(out, "        %s\n", printable(fieldLine(f)))
+				}
 			}
-		}
-		if key.reason != "" {
-			fmt.Fprintf(out, "    %s\n", s.paint(dim, "("+printable(key.reason)+")"))
+			if key.reason != "" {
+				fmt.Fprintf(out, "    %s\n", s.paint(dim, "("+printable(key.reason)+")"))
+			}
 		}
 	}
 }

@@ -75,17 +75,17 @@ func brokenSentence(p *plan.Plan) string {
 
 // harmSentence counts Applications that are deleted as a whole, and the protected resources of any others.
 func harmSentence(p *plan.Plan) string {
-	applications, resources, allowed := map[reconcile.Fate]int{}, map[reconcile.Fate]int{}, map[bool]int{}
+	applications, resources, acknowledged := map[reconcile.Fate]int{}, map[reconcile.Fate]int{}, map[bool]int{}
 	harmed := map[string]bool{}
 	for _, a := range lists.Filter(p.Applications, (*plan.Application).Harms) {
 		applications[a.Fate]++
-		allowed[a.Allowed]++
+		acknowledged[a.Allowed]++
 		harmed[a.Name] = true
 	}
 	for _, r := range p.Resources {
 		if r.Fails() && !harmed[r.Application] {
 			resources[r.Fate]++
-			allowed[r.Allowed]++
+			acknowledged[r.Allowed]++
 		}
 	}
 	what := func(fate reconcile.Fate) string {
@@ -108,10 +108,10 @@ func harmSentence(p *plan.Plan) string {
 		sentence = "Destroys " + destroyed + ", and puts " + atRisk + " at risk"
 	}
 	switch {
-	case allowed[false] == 0:
-		sentence += fmt.Sprintf(" (%d acknowledged)", allowed[true])
-	case allowed[true] > 0:
-		sentence += fmt.Sprintf(" (%d acknowledged, %d not)", allowed[true], allowed[false])
+	case acknowledged[false] == 0:
+		sentence += fmt.Sprintf(" (%d acknowledged)", acknowledged[true])
+	case acknowledged[true] > 0:
+		sentence += fmt.Sprintf(" (%d acknowledged, %d not)", acknowledged[true], acknowledged[false])
 	}
 	return sentence + "."
 }

@@ -108,21 +108,15 @@ func unknownFor(r *tree.Revision, set *hub.ApplicationSet, cluster *hub.Cluster)
 
 // unmetRequirements gives each requirement once, though a matrix tests it for every row.
 func unmetRequirements(rejections []appset.Rejection) []Unmet {
-	var all []Unmet
-	seen := map[string]bool{}
-	for _, rejection := range rejections {
-		requirement := rejection.Requirement
-		if seen[requirement.String()] {
-			continue
+	byRequirement, order := lists.GroupBy(rejections, func(r appset.Rejection) string { return r.Requirement.String() })
+	return lists.Map(order, func(requirement string) Unmet {
+		first := byRequirement[requirement][0]
+		key := actualKey(first.Requirement.Key, first.Parameters)
+		return Unmet{
+			Requirement: first.Requirement, PostSelector: first.PostSelector, Position: first.Position,
+			ActualKey: key, ActualValue: first.Parameters.Get(key),
 		}
-		seen[requirement.String()] = true
-		key := actualKey(requirement.Key, rejection.Parameters)
-		all = append(all, Unmet{
-			Requirement: requirement, PostSelector: rejection.PostSelector, Position: rejection.Position,
-			ActualKey: key, ActualValue: rejection.Parameters.Get(key),
-		})
-	}
-	return all
+	})
 }
 
 func actualKey(key string, parameters hub.Values) string {

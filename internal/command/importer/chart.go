@@ -55,7 +55,7 @@ func (in *input) readChart(path string, named bool) error {
 	}
 	release := helm.OptionsFor(fleet.Version{}, helm.Capabilities{}, helm.Capabilities{})
 	release.Name = cmp.Or(in.Release, fmt.Sprintf("%.53s", argocd.NormalizeName(strings.TrimSuffix(filepath.Base(absolute), ".tgz"))))
-	release.Namespace = in.namespace()
+	release.Namespace = cmp.Or(in.Namespace, "argocd")
 	objects, err := chart.Objects(in.ctx, in.Workers, release, values)
 	if err == nil && in.Release == "" {
 		err = in.checkName(path, chart, release, values, objects)

@@ -73,16 +73,16 @@ func (e *engine) inWorker(text string, values map[string]string) execution {
 
 // withoutStopped reports each template that was stopped, once. It drops the entries of the registrations
 // that have one, since whatever is said about them follows from that.
-func (e *engine) withoutStopped(registrations []*registration, entries []*entry, found *finding.List) []*entry {
+func (e *engine) withoutStopped(entries []*entry, found *finding.List) []*entry {
 	var kept []*entry
 	reported := map[*worker.Stopped]bool{}
-	for i, r := range registrations {
-		switch stopped := e.owners[r.shape]; {
+	for _, each := range entries {
+		switch stopped := e.owners[each.from.shape]; {
 		case stopped == nil:
-			kept = append(kept, entries[i])
+			kept = append(kept, each)
 		case !reported[stopped]:
 			reported[stopped] = true
-			found.Add(finding.Limit, r.at, "a template of cluster %s %v", r.name(), stopped).Hint("%s", stopped.Hint())
+			found.Add(finding.Limit, each.from.at, "a template of cluster %s %v", each.name, stopped).Hint("%s", stopped.Hint())
 		}
 	}
 	return kept

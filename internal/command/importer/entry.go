@@ -17,14 +17,12 @@ import (
 
 // entry is one cluster of the roster, before shared fields are moved into defaults.
 type entry struct {
+	from    *registration
 	name    string
 	fields  object.Object
 	emitted object.Object // the object that Roster generates from the fields
-	at      diag.Position
 	found   finding.List
-
-	isUnmanaged bool
-	fill        func(string) string // puts the cluster's own values into the blanks of emitted
+	fill    func(string) string // puts the cluster's own values into the blanks of emitted
 }
 
 // toCluster converts a Secret or ExternalSecret to a roster entry. It uses the roster's auth fields if it recognises
@@ -33,7 +31,7 @@ func (s *settings) toCluster(r *registration) *entry {
 	if r.isUnmanaged {
 		return s.toUnmanaged(r)
 	}
-	e := &entry{name: r.name(), at: r.at}
+	e := &entry{from: r, name: r.name()}
 	if problem := r.input.configProblem(s.templates); problem != "" {
 		e.found.Add(finding.ImportDifference, r.at, "cluster %s: %s", e.name, problem).
 			Hint("correct it before the takeover: one such config can stop every ApplicationSet")
@@ -48,8 +46,8 @@ func (s *settings) toCluster(r *registration) *entry {
 	was, observed := r.observe(s.templates)
 	connection, recognised := was.fields(store)
 	isRecognised := observed && recognised && r.templatesOnlyConnection()
-	if !isRecognised || !e.try(s, r, object.Patch(common, connection), true) {
-		patched := e.try(s, r, object.Patch(common, r.placeholderServer(was, store)), false)
+	if !isRecognised || !e.try(s, object.Patch(common, connection), true) {
+		patched := e.try(s, object.Patch(common, r.placeholderServer(was, store)), false)
 		if patched && r.fetches() {
 			e.warnAboutPatch(r)
 		}
@@ -64,7 +62,8 @@ func (s *settings) toCluster(r *registration) *entry {
 }
 
 // try generates from the fields, patches what still differs from the registration, and generates again.
-func (e *entry) try(s *settings, r *registration, fields object.Object, recognised bool) bool {
+func (e *entry) try(s *settings, fields object.Object, recognised bool) bool {
+	r := e.from
 	e.fields, e.emitted = fields, nil
 	emitted, findings := s.generateOne(fields)
 	if emitted != nil {

@@ -111,7 +111,7 @@ func Import(ctx context.Context, options Options) (*Result, error) {
 	if settings.templates.err != nil {
 		return nil, settings.templates.err
 	}
-	entries = settings.templates.withoutStopped(registrations, entries, &found)
+	entries = settings.templates.withoutStopped(entries, &found)
 	slices.SortStableFunc(entries, func(a, b *entry) int { return cmp.Compare(a.name, b.name) })
 	for _, e := range entries {
 		found = append(found, e.found...)
@@ -120,8 +120,7 @@ func Import(ctx context.Context, options Options) (*Result, error) {
 		result.Roster = settings.roster(entries, &found)
 	}
 	result.Findings = found
-	if diag.HasErrors(found) {
-		result.Roster = nil
+	if result.Roster == nil {
 		return result, nil
 	}
 	return result, result.count(in.ctx, registrations, roots)

@@ -121,8 +121,6 @@ func (r *registration) isPlaceholder() bool {
 	return isBlank || placeholderText.MatchString(name) || placeholderText.MatchString(server)
 }
 
-func (in *input) namespace() string { return cmp.Or(in.Namespace, "argocd") }
-
 // object adds a Kubernetes object to the input if it registers a cluster.
 func (in *input) object(obj object.Object, at diag.Position) {
 	kind := object.Get[string](obj, "kind")

@@ -30,7 +30,7 @@ func (s *settings) roster(entries []*entry, found *finding.List) []byte {
 		headers = []object.Object{object.Patch(header, object.Object{"singleActive": nil}), header}
 	}
 	// An unmanaged cluster would inherit defaults too, and no emitted object would show that.
-	managed := lists.Filter(entries, func(e *entry) bool { return !e.isUnmanaged })
+	managed := lists.Filter(entries, func(e *entry) bool { return !e.from.isUnmanaged })
 	defaults, lifted := object.Object(nil), flat
 	if len(managed) == len(entries) {
 		defaults, lifted = extractDefaults(flat)
@@ -71,13 +71,13 @@ func inputPosition(entries []*entry, written *fleet.Fleet, inRoster diag.Positio
 	if len(entries) == 0 {
 		return diag.Position{}
 	}
-	at := entries[0].at
+	at := entries[0].from.at
 	if written == nil {
 		return at
 	}
 	for i, c := range written.Clusters {
 		if c.Source.Locate().Line <= inRoster.Line {
-			at = entries[i].at
+			at = entries[i].from.at
 		}
 	}
 	return at

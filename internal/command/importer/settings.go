@@ -13,7 +13,6 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
-	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
 // settings apply to the whole roster.
@@ -25,7 +24,7 @@ type settings struct {
 	purposes      []string
 	argocdVersion string        // if the default release lacks something that the input uses
 	treeFields    object.Object // roots, and what goes with them
-	shapes        parallel.Memo[string, converted]
+	shapes        parallel.Memo[string, *entry]
 	templates     *engine
 }
 
@@ -148,32 +147,23 @@ func (s *settings) header() object.Object {
 
 // addTree adds the roots, and what their selectors say of purposes and labels.
 func (s *settings) addTree(roots described, registrations []*registration) {
-	s.treeFields = object.Patch(roots.fields, nil)
-	tests := labelTests(roots.revision)
-	if s.PurposeFrom != "" {
-		s.purposes = lists.SortedSet(s.purposes, selectedPurposes(tests, s.PurposeFrom))
-	}
-	if !s.LabelRules {
-		return
-	}
+	var tests []labelrule.Test
 	labels := lists.Map(registrations, (*registration).labels)
 	if roots.revision != nil {
+		for _, set := range roots.revision.ApplicationSets {
+			tests = append(tests, labelrule.TestsOf(object.Get[object.Object](set.Object, "spec"))...)
+		}
 		for _, cluster := range roots.revision.Registry.Clusters {
 			labels = append(labels, cluster.Labels.Texts())
 		}
 	}
-	s.treeFields = with(s.treeFields, []string{"labelRules"}, labelRules(labels, tests, len(s.purposes) > 0))
-}
-
-// labelTests returns what the tree's cluster selectors require.
-func labelTests(revision *tree.Revision) (tests []labelrule.Test) {
-	if revision == nil {
-		return nil
+	s.treeFields = object.Patch(roots.fields, nil)
+	if s.PurposeFrom != "" {
+		s.purposes = lists.SortedSet(s.purposes, selectedPurposes(tests, s.PurposeFrom))
 	}
-	for _, set := range revision.ApplicationSets {
-		tests = append(tests, labelrule.TestsOf(object.Get[object.Object](set.Object, "spec"))...)
+	if s.LabelRules {
+		s.treeFields = with(s.treeFields, []string{"labelRules"}, labelRules(labels, tests, len(s.purposes) > 0))
 	}
-	return tests
 }
 
 // selectedPurposes returns the purposes that selectors ask for, whether or not a cluster has them today.
@@ -200,8 +190,7 @@ func labelRules(clusters []map[string]string, tests []labelrule.Test, hasPurpose
 		}
 	}
 	rules := object.Object{}
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		allowed := values[key]
+	for key, allowed := range values {
 		isOpen := slices.ContainsFunc(allowed, func(value string) bool { return labelrule.IsTemplated(value) || strings.HasPrefix(value, "(unknown-") })
 		if slices.Contains(allowed, "true") || slices.Contains(allowed, "false") {
 			allowed = append(allowed, "true", "false")

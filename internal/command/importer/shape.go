@@ -15,31 +15,24 @@ import (
 // those blanked out they have one shape, which is converted once. The roster is still generated as a whole, and
 // compared with every cluster's expected object.
 
-// converted is the result for one shape.
-type converted struct {
-	*entry
-	shape *registration
-}
-
 // toClusterByShape is toCluster, with the work shared among the registrations of one shape.
 func (s *settings) toClusterByShape(r *registration) *entry {
 	b := blanks{byValue: map[string]string{}}
 	blanked := b.blankOut(r, s.PurposeFrom)
 	key := strings.Join([]string{scalarText(blanked), r.kind, r.owner, r.statedName, fmt.Sprint(r.isUnmanaged)}, "\n")
-	shared := s.shapes.Get(key, func() converted {
+	shared := s.shapes.Get(key, func() *entry {
 		shape := *r
 		shape.object, shape.input = blanked, &registration{object: blanked}
-		return converted{s.toCluster(&shape), &shape}
+		return s.toCluster(&shape)
 	})
 
-	r.shape = shared.shape
-	for _, deposit := range shared.shape.deposits {
+	r.shape = shared.from
+	for _, deposit := range shared.from.deposits {
 		deposit.Key, deposit.From = b.fill(deposit.Key), r.at
 		r.deposits = append(r.deposits, deposit)
 	}
-	e := &entry{name: r.name(), at: r.at, isUnmanaged: r.isUnmanaged}
+	e := &entry{from: r, name: r.name(), emitted: shared.emitted, fill: b.fill}
 	e.fields, _ = object.MapStrings(shared.fields, b.fill).(object.Object)
-	e.emitted, e.fill = shared.emitted, b.fill
 	for _, f := range shared.found {
 		f.Position, f.Message, f.Hint = r.at, b.fill(f.Message), b.fill(f.Hint)
 		e.found = append(e.found, f)

@@ -56,7 +56,7 @@ var keyPrefix = regexp.MustCompile(`^[^/]+/`)
 
 // toUnmanaged describes a cluster that Roster does not take over. It has no auth, so no credential is needed.
 func (s *settings) toUnmanaged(r *registration) *entry {
-	e := &entry{name: r.name(), at: r.at, isUnmanaged: true}
+	e := &entry{from: r, name: r.name()}
 	store := r.secretStore()
 	r.hideSecretAnnotations(&e.found)
 	e.fields = object.Patch(s.commonFields(r, store, &e.found), r.placeholderServer(behaviour{}, store))

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/selection"
 
 	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // Requirement is one condition on one label.
@@ -76,13 +77,8 @@ func FromRoster(s *fleet.Selector) Selector {
 
 // String is the selector as kubectl's -l takes it, without the type label that every cluster has.
 func (s Selector) String() string {
-	var parts []string
-	for _, r := range s {
-		if r.Key != fleet.TypeLabel {
-			parts = append(parts, r.String())
-		}
-	}
-	return strings.Join(parts, ",")
+	shown := lists.Filter(s, func(r Requirement) bool { return r.Key != fleet.TypeLabel })
+	return strings.Join(lists.Map(shown, Requirement.String), ",")
 }
 
 // String is the requirement as kubectl's -l takes it.

@@ -28,9 +28,9 @@ type Parameters struct {
 	Limits         worker.Limits
 }
 
-var known = []string{
-	"chart", "cluster", "file", "hub", "partition", "strict", worker.CPUSetting, worker.MemorySetting,
-}
+var known = lists.SortedSet([]string{
+	"file", "hub", "chart", "cluster", "partition", "strict", worker.CPUSetting, worker.MemorySetting,
+})
 
 // Decode reads ARGOCD_APP_PARAMETERS, which is unset without a plugin block and null for an empty one.
 func Decode(text string, limits worker.Limits) (Parameters, error) {
@@ -47,7 +47,8 @@ func Parse(given []argocd.PluginParameter, limits worker.Limits) (Parameters, er
 	for _, g := range given {
 		switch _, isRepeated := values[g.Name]; {
 		case !slices.Contains(known, g.Name):
-			return Parameters{}, fmt.Errorf("unknown plugin parameter %q; %s", g.Name, finding.Suggestion(g.Name, "Known", lists.SortedSet(known)))
+			suggestion := finding.Suggestion(g.Name, "Known", known)
+			return Parameters{}, fmt.Errorf("unknown plugin parameter %q; %s", g.Name, suggestion)
 		case isRepeated:
 			return Parameters{}, fmt.Errorf("plugin parameter %s is given twice; keep one", g.Name)
 		case len(g.Array)+len(g.Map) > 0:
