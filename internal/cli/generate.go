@@ -1,13 +1,16 @@
 package cli
 
 import (
-	"context"
 	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/report"
 	"github.com/argocd-roster/roster/internal/report/outdir"
@@ -60,28 +63,105 @@ If there is any error, nothing is printed, because Argo CD would prune what a pa
 		if *dir != "" {
 			folder := generatedFolder{app: a, dir: *dir, format: format.value, objects: objects.All()}
 			if r.options.Partition.N > 1 {
-				folder.wholeFleet = func() ([]object.Object, error) { return r.wholeFleet(cmd.Context(), args) }
+				folder.wholeFleet = func() (loaded, error) {
+					whole := *r
+					whole.options.Partition = generator.Partition{}
+					return whole.load(cmd.Context(), args)
+				}
 			}
 			if *check {
 				return outdir.Inspect(*dir, folder.check)
 			}
 			return outdir.Update(*dir, folder.write)
 		}
-		if format.value == "json" {
-			return report.JSON(a.out, report.NewList(objects.All()))
-		}
-		return report.YAML(a.out, objects)
+		return report.Manifests(a.out, objects, format.value)
 	}
 	return cmd
 }
 
-// wholeFleet generates the roster again, without --partition.
-func (r *rosterFlags) wholeFleet(ctx context.Context, args []string) ([]object.Object, error) {
-	whole := *r
-	whole.options.Partition = generator.Partition{}
-	l, err := whole.load(ctx, args)
+// generatedFolder is what `generate --output-dir` writes or checks.
+type generatedFolder struct {
+	*app
+	dir, format string
+	objects     []object.Object
+
+	// wholeFleet generates the roster again, with every partition. It is nil without --partition.
+	wholeFleet func() (loaded, error)
+}
+
+func (f generatedFolder) check() error {
+	changes, err := outdir.Plan(f.dir, f.objects, f.format)
+	if err != nil {
+		return err
+	}
+	for _, file := range changes.Write {
+		fmt.Fprintf(f.Err, "%s is stale or missing\n", file.Path)
+	}
+	for _, path := range changes.Remove {
+		fmt.Fprintf(f.Err, "%s is no longer generated\n", path)
+	}
+	outOfDate := len(changes.Write)+len(changes.Remove) > 0
+	if outOfDate {
+		fmt.Fprintln(f.Err, "Run the same command without --check, and commit the result.")
+	}
+	f.reportUnlisted(changes)
+	if outOfDate || len(changes.Unlisted) > 0 {
+		return errFindings
+	}
+	f.reportContents()
+	return nil
+}
+
+func (f generatedFolder) write() error {
+	changes, err := outdir.Plan(f.dir, f.objects, f.format)
+	if err != nil {
+		return err
+	}
+	moved, err := f.inOtherPartitions(changes.Remove)
+	if err != nil {
+		return err
+	}
+	// After a change of N, a part keeps some of its files. Another part's folder has none of them.
+	if len(moved) > 0 && changes.Kept == 0 {
+		return fmt.Errorf("%s holds another partition, so nothing was changed: it has %s of other parts, such as %s; "+
+			"give each partition its own folder, or delete the files if this folder is meant",
+			f.dir, report.Count(len(moved), "file"), filepath.Base(moved[0]))
+	}
+	if err := changes.Apply(); err != nil {
+		return err
+	}
+	for _, path := range moved {
+		fmt.Fprintf(f.Err, "warning: removed %s, which belongs to another partition; write that partition too\n", path)
+	}
+	f.reportUnlisted(changes)
+	f.reportContents()
+	return nil
+}
+
+// inOtherPartitions returns the paths whose objects the roster still generates, outside this partition.
+func (f generatedFolder) inOtherPartitions(paths []string) ([]string, error) {
+	if f.wholeFleet == nil || len(paths) == 0 {
+		return nil, nil
+	}
+	whole, err := f.wholeFleet()
 	if err != nil {
 		return nil, err
 	}
-	return l.Objects().All(), nil
+	everywhere := lists.SetOf(lists.Map(whole.Objects().All(), outdir.Stem))
+	here := lists.SetOf(lists.Map(f.objects, outdir.Stem))
+	return lists.Filter(paths, func(path string) bool {
+		stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+		return everywhere[stem] && !here[stem]
+	}), nil
+}
+
+func (f generatedFolder) reportUnlisted(changes outdir.Changes) {
+	for _, path := range changes.Unlisted {
+		fmt.Fprintf(f.Err, "%s is no longer generated, and %s does not list it; "+
+			"delete it, or add a comment to it or rename it if it is your own\n", path, outdir.Index)
+	}
+}
+
+func (f generatedFolder) reportContents() {
+	fmt.Fprintf(f.Err, "%s holds %s\n", f.dir, report.Count(len(f.objects), "object"))
 }

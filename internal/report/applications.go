@@ -1,9 +1,12 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"strings"
 
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -11,23 +14,25 @@ import (
 )
 
 // Objects are the Applications that are known.
-func Objects(applications []*hub.Application) (objects []object.Object) {
-	for _, a := range applications {
-		if !a.Opaque {
-			objects = append(objects, a.Object)
-		}
-	}
-	return objects
+func Objects(applications []*hub.Application) []object.Object {
+	return lists.Map(known(applications), func(a *hub.Application) object.Object { return a.Object })
+}
+
+func known(applications []*hub.Application) []*hub.Application {
+	return lists.Filter(applications, func(a *hub.Application) bool { return !a.Opaque })
 }
 
 // ApplicationsJSON writes a List, with what is unknown and the tree beside its items.
 func ApplicationsJSON(w io.Writer, view tree.View, blindSpots []hub.Unknown) error {
+	sets := lists.Map(view.ApplicationSets, func(set *hub.ApplicationSet) nodeJSON { return toNodeJSON(&set.Node) })
+	applications := lists.Map(known(view.Applications), func(a *hub.Application) nodeJSON { return toNodeJSON(&a.Node) })
+	unknown, spots := lists.Map(view.Unknown, toUnknownJSON), lists.Map(blindSpots, toUnknownJSON)
 	return JSON(w, struct {
 		List
 		Unknown    []unknownJSON `json:"unknown"`
 		BlindSpots []unknownJSON `json:"blindSpots"`
 		Tree       []nodeJSON    `json:"tree"`
-	}{NewList(Objects(view.Applications)), convert(view.Unknown, toUnknownJSON), convert(blindSpots, toUnknownJSON), treeJSON(view)})
+	}{NewList(Objects(view.Applications)), unknown, spots, append(sets, applications...)})
 }
 
 // nodeJSON is an Application or ApplicationSet, with where it comes from.
@@ -43,22 +48,12 @@ type idJSON struct {
 	Name      string `json:"name"`
 }
 
-func treeJSON(view tree.View) []nodeJSON {
-	toJSON := func(n *hub.Node) nodeJSON {
-		node := nodeJSON{idJSON: idJSON(n.ID), File: n.Locate().File}
-		if n.Parent != nil {
-			parent := idJSON(n.Parent.ID)
-			node.Parent = &parent
-		}
-		return node
+func toNodeJSON(n *hub.Node) nodeJSON {
+	node := nodeJSON{idJSON: idJSON(n.ID), File: n.Locate().File}
+	if n.Parent != nil {
+		node.Parent = new(idJSON(n.Parent.ID))
 	}
-	nodes := convert(view.ApplicationSets, func(set *hub.ApplicationSet) nodeJSON { return toJSON(&set.Node) })
-	for _, a := range view.Applications {
-		if !a.Opaque {
-			nodes = append(nodes, toJSON(&a.Node))
-		}
-	}
-	return nodes
+	return node
 }
 
 // parentOf names the Application that syncs an Application, or its ApplicationSet. It is "" at the top of the tree.
@@ -86,20 +81,75 @@ func ApplicationsTable(w io.Writer, view tree.View) error {
 	return table(w, rows)
 }
 
-// Unknowns writes what cannot be worked out offline, a line each.
-func Unknowns(w io.Writer, unknowns []hub.Unknown, s Style) {
-	for _, u := range unknowns {
-		fmt.Fprintf(w, "%s %s\n", s.paint(yellow, "unknown:"), printable(unknownSentence(u)))
+// RenderSummary says how many Applications could be rendered.
+func RenderSummary(w io.Writer, all []tree.Rendered) {
+	if len(all) > 0 {
+		rendered := lists.Filter(all, tree.Rendered.HasResources)
+		fmt.Fprintf(w, "Rendered %d of %s.\n", len(rendered), Count(len(all), "Application"))
 	}
 }
 
-func unknownSentence(u hub.Unknown) string {
-	sentence := unknownSubject(u)
-	if len(u.Clusters) > 0 && u.Subject != hub.ASource {
-		sentence += ", for " + lists.Few(u.Clusters, 3, func(name string) string { return name })
+// Mermaid draws clusters, the selectors that match them, the ApplicationSets that use those, and the tree of
+// parents. A generated Application is drawn only if it has children.
+func Mermaid(w io.Writer, view tree.View) error {
+	var out strings.Builder
+	out.WriteString("flowchart LR\n")
+	ids := map[any]string{}
+	node := func(key any, open, label, shut string) (id string, isNew bool) {
+		if id, known := ids[key]; known {
+			return id, false
+		}
+		ids[key] = fmt.Sprintf("n%d", len(ids)+1)
+		fmt.Fprintf(&out, "  %s%s\"%s\"%s\n", ids[key], open, mermaidEntities.Replace(printable(label)), shut)
+		return ids[key], true
 	}
-	if hint := u.Hint(); hint != "" {
-		return sentence + ": " + u.Why() + "; " + hint
+	for _, c := range view.Clusters {
+		node(c, "[", c.Key, "]")
 	}
-	return sentence + ": " + u.Why()
+	generated, _ := lists.GroupBy(view.Applications, func(a *hub.Application) *hub.ApplicationSet { return a.ApplicationSet })
+	for _, set := range view.ApplicationSets {
+		count, open := len(known(generated[set])), ""
+		if count < len(generated[set]) {
+			open = ", more unknown"
+		}
+		to, _ := node(set.ID, "[[", set.Name+": "+Count(count, "Application")+open, "]]")
+		for _, s := range set.Selections {
+			through, isNew := node(s.Selector.String(), "{{", cmp.Or(s.Selector.String(), "every cluster"), "}}")
+			for _, c := range lists.Filter(s.Clusters, func(c *hub.Cluster) bool { return isNew && ids[c] != "" }) {
+				fmt.Fprintf(&out, "  %s --> %s\n", ids[c], through)
+			}
+			fmt.Fprintf(&out, "  %s --> %s\n", through, to)
+		}
+	}
+	applications := map[hub.ID]*hub.Application{}
+	for _, a := range view.Applications {
+		applications[a.ID] = a
+	}
+	var drawApplication func(id hub.ID) string
+	drawParent := func(child string, parent *hub.Node) {
+		switch {
+		case parent == nil:
+		case parent.Kind == argocd.KindApplication:
+			fmt.Fprintf(&out, "  %s ==> %s\n", drawApplication(parent.ID), child)
+		case ids[parent.ID] != "":
+			fmt.Fprintf(&out, "  %s ==> %s\n", ids[parent.ID], child)
+		}
+	}
+	drawApplication = func(id hub.ID) string {
+		drawn, isNew := node(id, "(", id.Name, ")")
+		if isNew && applications[id] != nil {
+			drawParent(drawn, applications[id].Parent)
+		}
+		return drawn
+	}
+	for _, set := range view.ApplicationSets {
+		drawParent(ids[set.ID], set.Parent)
+	}
+	for _, a := range generated[nil] {
+		drawApplication(a.ID)
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
 }
+
+var mermaidEntities = strings.NewReplacer("#", "#35;", `"`, "#quot;", "<", "#lt;", ">", "#gt;", "&", "#amp;", "`", "#96;")

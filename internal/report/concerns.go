@@ -2,12 +2,140 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
 	"github.com/argocd-roster/roster/internal/plan"
 )
+
+// impact is the worst that a change does to an Application.
+type impact int
+
+// The impacts, worst first.
+const (
+	impactDestroyed impact = iota
+	impactAtRisk
+	impactBroken
+	impactUnchecked
+	impactRemoved
+	impactCreated
+	impactChanged
+	impactNone
+)
+
+var impacts = [...]struct{ word, sign, mark string }{
+	impactDestroyed: {"Destroyed", "✕", "🛑"},
+	impactAtRisk:    {"At risk", "!", "🛑"},
+	impactBroken:    {"Broken", "⊘", "🛑"},
+	impactUnchecked: {"Not checked", "?", "⚠️"},
+	impactRemoved:   {"Removed", "−", ""},
+	impactCreated:   {"Created", "+", ""},
+	impactChanged:   {"Changed", "~", ""},
+	impactNone:      {"Unchanged", "·", ""},
+}
+
+// Word names the impact.
+func (i impact) Word() string { return impacts[i].word }
+
+// Sign stands for the impact, so that it does not depend on colour.
+func (i impact) Sign() string { return impacts[i].sign }
+
+// Class is the impact's name in the page's style sheet and script.
+func (i impact) Class() string { return strings.ReplaceAll(strings.ToLower(i.Word()), " ", "-") }
+
+func impactOf(fate reconcile.Fate) impact {
+	if fate == reconcile.Destroyed {
+		return impactDestroyed
+	}
+	return impactAtRisk
+}
+
+// effect is all that a change does to one Application on one cluster.
+type effect struct {
+	application, cluster string
+	impact               impact
+	own                  *plan.Application // the change to the Application itself, or nil
+	resources            []*plan.Resource
+}
+
+type effectKey struct{ application, cluster string }
+
+// effects lists every Application that a change affects, worst first.
+func effects(p *plan.Plan) []*effect {
+	var all []*effect
+	byKey := map[effectKey]*effect{}
+	note := func(application, cluster string, i impact) *effect {
+		e := byKey[effectKey{application, cluster}]
+		if e == nil {
+			e = &effect{application: application, cluster: cluster, impact: i}
+			byKey[effectKey{application, cluster}], all = e, append(all, e)
+		}
+		e.impact = min(e.impact, i)
+		return e
+	}
+	byChange := map[plan.Change]impact{plan.Create: impactCreated, plan.Update: impactChanged, plan.Delete: impactRemoved}
+	for _, a := range p.Applications {
+		note(a.Name, a.Cluster, byChange[a.Change]).own = a
+	}
+	for _, r := range p.Resources {
+		e := note(r.Application, r.Cluster, impactChanged)
+		e.resources = append(e.resources, r)
+	}
+	for _, c := range concerns(p, false) {
+		if c.isOfApplication {
+			note(c.owner, c.cluster, c.impact)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b *effect) int {
+		return cmp.Or(cmp.Compare(a.impact, b.impact), cmp.Compare(a.application, b.application))
+	})
+	return all
+}
+
+// ownChange says what happens to the Application itself.
+func (e *effect) ownChange() string {
+	switch {
+	case e.own == nil:
+		return "unchanged"
+	case e.own.Stays:
+		return "left in place"
+	case e.own.Change == plan.Delete && e.own.Fate == reconcile.Kept:
+		return "deleted, workloads kept"
+	case e.own.Change == plan.Update && len(e.own.Fields) == 0:
+		return "unchanged"
+	}
+	return string(e.own.Change) + "d"
+}
+
+// resourceCounts writes "1 deleted, 2 changed".
+func (e *effect) resourceCounts() string {
+	counts := map[string]int{}
+	for _, r := range e.resources {
+		switch {
+		case r.Fate == reconcile.Kept:
+			counts["left in place"]++
+		case r.Fate == reconcile.AtRisk:
+			counts["at risk"]++
+		case r.Change == plan.Update:
+			counts["changed"]++
+		default:
+			counts[string(r.Change)+"d"]++
+		}
+	}
+	var parts []string
+	for _, what := range []string{"deleted", "at risk", "left in place", "created", "changed"} {
+		if counts[what] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[what], what))
+		}
+	}
+	if e.impact == impactUnchecked || e.impact == impactBroken {
+		parts = append(parts, strings.ToLower(e.impact.Word()))
+	}
+	return strings.Join(parts, ", ")
+}
 
 // concern is one thing that a change destroys, puts at risk, breaks, or keeps from being checked.
 type concern struct {
@@ -63,7 +191,7 @@ func concerns(p *plan.Plan, withCauses bool) []concern {
 		})
 	}
 	for _, u := range p.Unchecked() {
-		c := concern{impact: impactUnchecked, owner: cmp.Or(u.Application, u.ApplicationSet), why: u.Why(), cause: u.Hint(), isAcknowledged: u.Allowed}
+		c := concern{impact: impactUnchecked, owner: ownerOf(u), why: u.Why(), cause: u.Hint(), isAcknowledged: u.Allowed}
 		c.what, c.isOfApplication = uncheckedItem(u, u.What())+ifAcknowledged(u.Allowed), u.Application != "" && len(u.Clusters) == 1
 		if len(u.Clusters) == 0 {
 			all = append(all, c)
@@ -107,17 +235,17 @@ func (row concernRow) isAcknowledged() bool {
 // concernRows puts the acknowledged rows last.
 func concernRows(all []concern) []concernRow {
 	groups := grouped(all, func(c concern) (cluster, heading, item string) {
-		fields := convert([]string{c.impact.Word(), c.owner, c.why, c.cause}, printable)
+		fields := lists.Map([]string{c.impact.Word(), c.owner, c.why, c.cause}, printable)
 		return c.cluster, strings.Join(fields, "\n"), printable(c.what)
 	})
-	rows := convert(groups, func(g *group) concernRow {
-		fields, members := strings.Split(g.heading, "\n"), convert(g.members, func(i int) concern { return all[i] })
+	rows := lists.Map(groups, func(g *group) concernRow {
+		fields, members := strings.Split(g.heading, "\n"), lists.Map(g.members, func(i int) concern { return all[i] })
 		return concernRow{
 			Impact: members[0].impact, Owner: fields[1], Why: fields[2], Cause: fields[3], What: g.items,
 			clusters: g.clusters, members: members,
 		}
 	})
 	failing := slices.DeleteFunc(slices.Clone(rows), concernRow.isAcknowledged)
-	acknowledged := slices.DeleteFunc(rows, func(row concernRow) bool { return !row.isAcknowledged() })
+	acknowledged := lists.Filter(rows, concernRow.isAcknowledged)
 	return append(failing, acknowledged...)
 }
