@@ -1,0 +1,154 @@
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:5e4f6204b56978e5d1d01dfa96b65285f863ad7ec73ca3fd9cb14c92fb1ac7b6
+roster: fleet
+steps:
+- files:
+    fleet/roster.yaml: |
+      repository: {url: "https://git.example.test/fleet", revision: main}
+      roots: [../root/*.yaml]
+      argocdVersion: "3.4.3"
+      purposes: []
+    root/project.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: AppProject
+      metadata: {name: default, namespace: argocd}
+      spec:
+        sourceRepos: ["*"]
+        destinations: [{server: "*", namespace: "*"}]
+        clusterResourceWhitelist: [{group: "*", kind: "*"}]
+- files:
+    cart/ConfigMap-r4.yaml: |
+      kind: ConfigMap
+      metadata: {name: "r4", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Prune=false}}
+      apiVersion: v1
+    cart/README.md: |
+      This is not a manifest.
+    cart/Widget-cart.yaml: |
+      kind: Widget
+      metadata: {name: "cart", labels: {trial: trial}}
+      apiVersion: example.test/v1
+    cart/Widget-r3.yaml: |
+      kind: Widget
+      metadata: {name: "r3", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Prune=confirm}}
+      apiVersion: example.test/v1
+    left/README.md: |
+      This is not a manifest.
+    left/settings.yaml: |
+      kind: ConfigMap
+      metadata: {name: "left", labels: {trial: trial}}
+      apiVersion: v1
+    left/shop.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-shop, namespace: argocd, labels: {trial: trial}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true, allowEmpty: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
+    right/README.md: |
+      This is not a manifest.
+    right/cart.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-cart, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "cart", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
+    right/settings.yaml: |
+      kind: ConfigMap
+      metadata: {name: "right", labels: {trial: trial}}
+      apiVersion: v1
+    root/left.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-left, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "left", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
+    root/right.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-right, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "right", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
+    shop/README.md: |
+      This is not a manifest.
+    shop/Widget-r1.yaml: |
+      kind: Widget
+      metadata: {name: "r1", labels: {trial: trial}}
+      apiVersion: example.test/v1
+    shop/Widget-r2.yaml: |
+      kind: Widget
+      metadata: {name: "r2", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: "Force=true,Replace=true", argocd.argoproj.io/hook: Skip}}
+      apiVersion: example.test/v1
+    shop/Widget-shop.yaml: |
+      kind: Widget
+      metadata: {name: "shop", labels: {trial: trial}}
+      apiVersion: example.test/v1
+    spare/ConfigMap-r4.yaml: |
+      kind: ConfigMap
+      metadata: {name: "r4", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Prune=false}}
+      apiVersion: v1
+    spare/README.md: |
+      This is not a manifest.
+    spare/Widget-r1.yaml: |
+      kind: Widget
+      metadata: {name: "r1", labels: {trial: trial}}
+      apiVersion: example.test/v1
+    spare/Widget-r2.yaml: |
+      kind: Widget
+      metadata: {name: "r2", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: "Force=true,Replace=true", argocd.argoproj.io/hook: Skip}}
+      apiVersion: example.test/v1
+    spare/Widget-r3.yaml: |
+      kind: Widget
+      metadata: {name: "r3", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Prune=confirm}}
+      apiVersion: example.test/v1
+- files:
+    right/cart.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-cart, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "cart", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {}, retry: {limit: 1}, syncOptions: [CreateNamespace=true, Prune=false, Delete=false], }}
+  kept:
+  - hub Namespace trial
+  - hub example.test/Widget trial/cart
+  - hub example.test/Widget trial/r1
+  - hub example.test/Widget trial/r3
+  - hub example.test/Widget trial/shop
+  mayBeUnfinished: true
+- files:
+    cart/Widget-r3.yaml: |
+      kind: Widget
+      metadata: {name: "r3", labels: {trial: trial}}
+      apiVersion: example.test/v1
+    spare/Widget-r3.yaml: |
+      kind: Widget
+      metadata: {name: "r3", labels: {trial: trial}}
+      apiVersion: example.test/v1
+  kept:
+  - hub Namespace trial
+  - hub example.test/Widget trial/cart
+  - hub example.test/Widget trial/r1
+  - hub example.test/Widget trial/r3
+  - hub example.test/Widget trial/shop
+  mayBeUnfinished: true
+- files:
+    root/right.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-right, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "right", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true, allowEmpty: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
+  kept:
+  - hub Namespace trial
+  - hub example.test/Widget trial/cart
+  - hub example.test/Widget trial/r1
+  - hub example.test/Widget trial/r3
+  - hub example.test/Widget trial/shop
+  mayBeUnfinished: true
+- files:
+    cart/Widget-r3.yaml: |
+      kind: Widget
+      metadata: {name: "r3", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Delete=confirm}}
+      apiVersion: example.test/v1
+    spare/Widget-r3.yaml: |
+      kind: Widget
+      metadata: {name: "r3", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Delete=confirm}}
+      apiVersion: example.test/v1
+  kept:
+  - hub Namespace trial
+  - hub example.test/Widget trial/cart
+  - hub example.test/Widget trial/r1
+  - hub example.test/Widget trial/r3
+  - hub example.test/Widget trial/shop
+  mayBeUnfinished: true
