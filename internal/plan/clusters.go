@@ -24,9 +24,10 @@ type Cluster struct {
 
 // Detail is one thing that changes about a cluster. From or To is nil where the value is absent.
 type Detail struct {
-	Field    ClusterField
-	Key      string // of a label or annotation
-	From, To *string
+	Field ClusterField `json:"field"`
+	Key   string       `json:"key,omitempty"` // of a label or annotation
+	From  *string      `json:"from,omitempty"`
+	To    *string      `json:"to,omitempty"`
 }
 
 // ClusterField is a part of a registration. Its values are promised to scripts.

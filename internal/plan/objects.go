@@ -12,13 +12,13 @@ import (
 
 // Object is a change to one manifest.
 type Object struct {
-	Kind      string
-	Namespace string
-	Name      string
-	Cluster   string // the one that it registers, or is rendered for
-	Chart     string
-	Change    Change
-	Diff      string // unified, without file names and secrets
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+	Cluster   string `json:"cluster,omitempty"` // the one that it registers, or is rendered for
+	Chart     string `json:"chart,omitempty"`
+	Change    Change `json:"change"`
+	Diff      string `json:"diff"` // unified, without file names and secrets
 
 	before, after object.Object
 }

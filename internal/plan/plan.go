@@ -73,7 +73,11 @@ type Breakage struct {
 }
 
 // Field is one changed value. From or To is empty where the value is absent.
-type Field struct{ Path, From, To string }
+type Field struct {
+	Path string `json:"path"`
+	From string `json:"from"`
+	To   string `json:"to"`
+}
 
 // Cause is an edit that bears on an Application.
 type Cause struct {

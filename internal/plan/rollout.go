@@ -4,15 +4,15 @@ import "github.com/argocd-roster/roster/internal/hub/reconcile"
 
 // Rollout is the order in which a change reaches the Applications of an ApplicationSet with a RollingSync strategy.
 type Rollout struct {
-	ApplicationSet string
-	Steps          []RolloutStep // those with an Application that changes
+	ApplicationSet string        `json:"set"`
+	Steps          []RolloutStep `json:"steps"` // those with an Application that changes
 }
 
 // RolloutStep is one step of a rollout.
 type RolloutStep struct {
-	Number       int    // from 1
-	MaxUpdate    string // a count or a percentage, or "" for all at once
-	Applications []string
+	Number       int      `json:"step"`                // from 1
+	MaxUpdate    string   `json:"maxUpdate,omitempty"` // a count or a percentage, or "" for all at once
+	Applications []string `json:"applications"`
 }
 
 func (c *comparison) rollouts(p *Plan) []Rollout {

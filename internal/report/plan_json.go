@@ -17,12 +17,12 @@ type (
 		Applications []applicationJSON `json:"applications"`
 		Resources    []resourceJSON    `json:"resources"`
 		Broken       []breakageJSON    `json:"broken"`
-		Rollouts     []rolloutJSON     `json:"rollouts"`
+		Rollouts     []plan.Rollout    `json:"rollouts"`
 		Clusters     []clusterJSON     `json:"clusters"`
 		Unknown      []unknownJSON     `json:"unknown"`
 		Files        []fileJSON        `json:"files"`
 		Notes        []string          `json:"notes"`
-		Manifests    []manifestJSON    `json:"manifests"`
+		Manifests    []*plan.Object    `json:"manifests"`
 	}
 	applicationJSON struct {
 		Name           string           `json:"name"`
@@ -37,7 +37,7 @@ type (
 		ReasonCode     reconcile.Reason `json:"reasonCode,omitempty"`
 		Stays          bool             `json:"stays,omitempty"`
 		Allowed        bool             `json:"allowed,omitempty"`
-		Fields         []fieldJSON      `json:"fields,omitempty"`
+		Fields         []plan.Field     `json:"fields,omitempty"`
 	}
 	resourceJSON struct {
 		Application string           `json:"application"`
@@ -60,40 +60,20 @@ type (
 		findingJSON
 		Allowed bool `json:"allowed,omitempty"`
 	}
-	rolloutJSON struct {
-		ApplicationSet string     `json:"set"`
-		Steps          []stepJSON `json:"steps"`
-	}
-	stepJSON struct {
-		Number       int      `json:"step"`
-		MaxUpdate    string   `json:"maxUpdate,omitempty"`
-		Applications []string `json:"applications"`
-	}
 	causeJSON struct {
 		Code           plan.CauseKind `json:"code"`
 		ApplicationSet string         `json:"set,omitempty"`
 		Parent         string         `json:"parent,omitempty"`
 		File           string         `json:"file,omitempty"`
 		Cluster        string         `json:"cluster,omitempty"`
-		Changes        []detailJSON   `json:"changes,omitempty"`
-	}
-	fieldJSON struct {
-		Path string `json:"path"`
-		From string `json:"from"`
-		To   string `json:"to"`
+		Changes        []plan.Detail  `json:"changes,omitempty"`
 	}
 	clusterJSON struct {
-		Name    string       `json:"name"`
-		Change  plan.Change  `json:"change"`
-		Was     string       `json:"was,omitempty"`
-		Details []string     `json:"details,omitempty"`
-		Changes []detailJSON `json:"changes,omitempty"`
-	}
-	detailJSON struct {
-		Field plan.ClusterField `json:"field"`
-		Key   string            `json:"key,omitempty"`
-		From  *string           `json:"from,omitempty"`
-		To    *string           `json:"to,omitempty"`
+		Name    string        `json:"name"`
+		Change  plan.Change   `json:"change"`
+		Was     string        `json:"was,omitempty"`
+		Details []string      `json:"details,omitempty"`
+		Changes []plan.Detail `json:"changes,omitempty"`
 	}
 	unknownJSON struct {
 		ApplicationSet string     `json:"set,omitempty"`
@@ -115,15 +95,6 @@ type (
 		Applications []string     `json:"applications"`
 		Why          string       `json:"why"`
 	}
-	manifestJSON struct {
-		Kind      string      `json:"kind"`
-		Namespace string      `json:"namespace,omitempty"`
-		Name      string      `json:"name"`
-		Cluster   string      `json:"cluster,omitempty"`
-		Chart     string      `json:"chart,omitempty"`
-		Change    plan.Change `json:"change"`
-		Diff      string      `json:"diff"`
-	}
 )
 
 // PlanJSON writes a plan for scripts.
@@ -135,18 +106,14 @@ func PlanJSON(w io.Writer, p *plan.Plan) error {
 		Broken: lists.Map(p.Broken, func(b plan.Breakage) breakageJSON {
 			return breakageJSON{b.Application, b.Cluster, toFindingJSON(b.Finding), b.Allowed}
 		}),
-		Rollouts: lists.Map(p.Rollouts, func(r plan.Rollout) rolloutJSON {
-			return rolloutJSON{r.ApplicationSet, lists.Map(r.Steps, func(s plan.RolloutStep) stepJSON { return stepJSON(s) })}
-		}),
+		Rollouts: append([]plan.Rollout{}, p.Rollouts...),
 		Clusters: lists.Map(p.Clusters, toClusterJSON),
 		Unknown:  lists.Map(p.Unknown, toUnknownJSON),
 		Files: lists.Map(p.Files, func(f plan.File) fileJSON {
 			return fileJSON{f.Path, f.Change, f.Account, append([]string{}, f.Applications...), accountSentence(f)}
 		}),
-		Notes: lists.Map(p.Notes, noteSentence),
-		Manifests: lists.Map(p.Objects, func(o *plan.Object) manifestJSON {
-			return manifestJSON{o.Kind, o.Namespace, o.Name, o.Cluster, o.Chart, o.Change, o.Diff}
-		}),
+		Notes:     lists.Map(p.Notes, noteSentence),
+		Manifests: append([]*plan.Object{}, p.Objects...),
 	})
 }
 
@@ -154,8 +121,7 @@ func toApplicationJSON(a *plan.Application) applicationJSON {
 	return applicationJSON{
 		Name: a.Name, Change: a.Change, Workloads: a.Fate, ApplicationSet: a.ApplicationSet, Parent: a.Parent, Cluster: a.Cluster,
 		Cause: causeSentence(a), Causes: lists.Map(a.Causes, toCauseJSON),
-		Reason: reasonSentence(a.Outcome), ReasonCode: a.Reason, Stays: a.Stays, Allowed: a.Allowed,
-		Fields: lists.Map(a.Fields, func(f plan.Field) fieldJSON { return fieldJSON(f) }),
+		Reason: reasonSentence(a.Outcome), ReasonCode: a.Reason, Stays: a.Stays, Allowed: a.Allowed, Fields: a.Fields,
 	}
 }
 
@@ -171,7 +137,7 @@ func toCauseJSON(cause plan.Cause) causeJSON {
 	out := causeJSON{Code: cause.Kind}
 	switch cause.Kind {
 	case plan.ClusterChanged:
-		out.Cluster, out.Changes = cause.Cluster.Name, lists.Map(cause.Cluster.Details, toDetailJSON)
+		out.Cluster, out.Changes = cause.Cluster.Name, cause.Cluster.Details
 	case plan.ParentChanged:
 		out.Parent = cause.Name
 	case plan.FileChanged:
@@ -183,10 +149,8 @@ func toCauseJSON(cause plan.Cause) causeJSON {
 }
 
 func toClusterJSON(c *plan.Cluster) clusterJSON {
-	return clusterJSON{c.Name, c.Change, c.Was, detailPhrases(c.Details), lists.Map(c.Details, toDetailJSON)}
+	return clusterJSON{c.Name, c.Change, c.Was, lists.Map(c.Details, detailPhrase), c.Details}
 }
-
-func toDetailJSON(d plan.Detail) detailJSON { return detailJSON(d) }
 
 func toUnknownJSON(u hub.Unknown) unknownJSON {
 	return unknownJSON{

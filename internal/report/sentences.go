@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -82,36 +81,30 @@ func reasonSentence(o reconcile.Outcome) string {
 	return strings.Replace(reasonSentences[o.Reason], "%s", o.Subject, 1)
 }
 
+// causeSentences has a sentence for each cause but a cluster's change. A %s in it is the cause's name.
+var causeSentences = map[plan.CauseKind]string{
+	plan.LocalClusterChanged:   "a Secret with the in-cluster address was added or removed",
+	plan.ApplicationSetAdded:   "ApplicationSet %s added",
+	plan.ApplicationSetRemoved: "ApplicationSet %s removed",
+	plan.ApplicationSetChanged: "ApplicationSet %s changed",
+	plan.ApplicationSetMoved:   "ApplicationSet %s leaves its parent",
+	plan.ParentChanged:         "what Application %s renders changed",
+	plan.FileChanged:           "%s changed",
+	plan.GeneratorInputChanged: "the files or clusters that ApplicationSet %s reads changed",
+}
+
 func causeSentence(a *plan.Application) string {
-	parts := make([]string, len(a.Causes))
-	for i, cause := range a.Causes {
-		switch cause.Kind {
-		case plan.ClusterChanged:
-			parts[i] = clusterCause(cause.Cluster, a.Change)
-		case plan.LocalClusterChanged:
-			parts[i] = "a Secret with the in-cluster address was added or removed"
-		case plan.ApplicationSetAdded:
-			parts[i] = "ApplicationSet " + cause.Name + " added"
-		case plan.ApplicationSetRemoved:
-			parts[i] = "ApplicationSet " + cause.Name + " removed"
-		case plan.ApplicationSetChanged:
-			parts[i] = "ApplicationSet " + cause.Name + " changed"
-		case plan.ApplicationSetMoved:
-			parts[i] = "ApplicationSet " + cause.Name + " leaves its parent"
-		case plan.ParentChanged:
-			parts[i] = "what Application " + cause.Name + " renders changed"
-		case plan.FileChanged:
-			parts[i] = cause.Name + " changed"
-		case plan.GeneratorInputChanged:
-			parts[i] = "the files or clusters that ApplicationSet " + cause.Name + " reads changed"
+	return strings.Join(lists.Map(a.Causes, func(cause plan.Cause) string {
+		if cause.Kind == plan.ClusterChanged {
+			return clusterCause(cause.Cluster, a.Change)
 		}
-	}
-	return strings.Join(parts, "; ")
+		return strings.Replace(causeSentences[cause.Kind], "%s", cause.Name, 1)
+	}), "; ")
 }
 
 // clusterCause leaves out the details that have no effect on an Application.
 func clusterCause(c *plan.Cluster, effect plan.Change) string {
-	seen := detailPhrases(lists.Filter(c.Details, func(d plan.Detail) bool { return d.GeneratorsSee() }))
+	seen := lists.Map(lists.Filter(c.Details, plan.Detail.GeneratorsSee), detailPhrase)
 	switch {
 	case c.Change == plan.Renamed && effect != plan.Create:
 		return strings.Join(append([]string{c.Was + ": renamed to " + c.Name}, seen...), ", ")
@@ -123,7 +116,7 @@ func clusterCause(c *plan.Cluster, effect plan.Change) string {
 
 // clusterSummary says what changes, without the cluster's name.
 func clusterSummary(c *plan.Cluster) string {
-	phrases := detailPhrases(c.Details)
+	phrases := lists.Map(c.Details, detailPhrase)
 	switch c.Change {
 	case plan.Changed:
 	case plan.Renamed:
@@ -132,14 +125,6 @@ func clusterSummary(c *plan.Cluster) string {
 		phrases = slices.Insert(phrases, 0, string(c.Change))
 	}
 	return strings.Join(phrases, ", ")
-}
-
-func detailPhrases(details []plan.Detail) []string {
-	var phrases []string
-	for _, d := range details {
-		phrases = append(phrases, detailPhrase(d))
-	}
-	return phrases
 }
 
 func detailPhrase(d plan.Detail) string {
@@ -155,13 +140,7 @@ func detailPhrase(d plan.Detail) string {
 	case d.Field == plan.LabelField && d.Key == fleet.ActiveLabel:
 		what = "active"
 	}
-	from, to := "", ""
-	if d.From != nil {
-		from = *d.From
-	}
-	if d.To != nil {
-		to = *d.To
-	}
+	from, to := *cmp.Or(d.From, new("")), *cmp.Or(d.To, new(""))
 	switch {
 	case d.Key != "" && d.To == nil:
 		return what + " removed"
@@ -187,43 +166,31 @@ func shortened(text string, longest int) string {
 	return text
 }
 
+// noteSentences has a sentence for each kind of note. A %s in it is the note's subject.
+var noteSentences = map[plan.NoteKind]string{
+	plan.FirstImport:      "The base has no roster, so this is a first import. Only what its roots and listed files reach in the base is compared.",
+	plan.RosterMoved:      "The roster was moved or copied, so {to} is compared with the base's {from}.",
+	plan.WithoutUntracked: "This is the change as git tracks it, without %s. If that belongs to the change, run `git add`.",
+	plan.EarlierBase:      "The base is invalid, so this is compared with %s, the last commit that Argo CD could apply.",
+	plan.BaseHasErrors:    "The base has errors, so what its ApplicationSets and charts could not generate counts as new: %s",
+	plan.NothingDeploys:   "Nothing deploys the new %s, because the source of that folder leaves it out.",
+	plan.ForOtherRoster:   "The change edits files of another hub, which this run does not check. Run `roster diff %s` too.",
+	plan.RegistrationPruned: "%s becomes unmanaged, so Argo CD prunes its registration, and its Applications are deleted unless " +
+		"another tool has registered it by then. docs/migration.md shows how to hand it over.",
+	plan.HubNotAtBase: "The hub is not at the base, so this plan includes what earlier changes have yet to do. It differs in %s. " +
+		"`roster status --wait` on the base returns when the hub has caught up.",
+	plan.SecondCopy: "The Helm release of %s is renamed from {from} to {to}, so a second copy starts on {cluster} with empty volumes, " +
+		"and the old one keeps running. Set helm.releaseName to the old name.",
+	plan.WaitForHub: "This change adds a safeguard. Before you merge a change that relies on it, wait until the hub has applied it: " +
+		"run `roster status --wait`, or check that change with --live.",
+	plan.DescriptionEdited: "The change edits how the roster describes the hub (%s). Merging does not apply that, so the files " +
+		"were judged under the old and the new description.",
+	plan.OutsideGeneratePaths: "The change edits no file in the manifest-generate-paths of %s, so Argo CD keeps its cached manifests. " +
+		"It applies the change later, when the cache expires or a listed file changes.",
+	plan.NoLongerActive: "%s is no longer active. Workloads that were selected by active: true and are kept go on running there, " +
+		"unmanaged. To stop them instead, select every hub and scale by the active label.",
+}
+
 func noteSentence(n plan.Note) string {
-	switch n.Kind {
-	case plan.FirstImport:
-		return "The base has no roster, so this is a first import. Only what its roots and listed files reach in the base is compared."
-	case plan.RosterMoved:
-		return "The roster was moved or copied, so " + n.To + " is compared with the base's " + n.From + "."
-	case plan.WithoutUntracked:
-		return "This is the change as git tracks it, without " + n.Subject + ". If that belongs to the change, run `git add`."
-	case plan.EarlierBase:
-		return fmt.Sprintf("The base is invalid, so this is compared with %.8s, the last commit that Argo CD could apply.", n.Subject)
-	case plan.BaseHasErrors:
-		return "The base has errors, so what its ApplicationSets and charts could not generate counts as new: " + n.Subject
-	case plan.RegistrationPruned:
-		return n.Subject + " becomes unmanaged, so Argo CD prunes its registration, and its Applications are deleted unless " +
-			"another tool has registered it by then. docs/migration.md shows how to hand it over."
-	case plan.HubNotAtBase:
-		return "The hub is not at the base, so this plan includes what earlier changes have yet to do. It differs in " +
-			n.Subject + ". `roster status --wait` on the base returns when the hub has caught up."
-	case plan.SecondCopy:
-		return fmt.Sprintf("The Helm release of %s is renamed from %s to %s, so a second copy starts on %s with empty volumes, "+
-			"and the old one keeps running. Set helm.releaseName to the old name.", n.Subject, n.From, n.To, n.Cluster)
-	case plan.WaitForHub:
-		return "This change adds a safeguard. Before you merge a change that relies on it, wait until the hub has applied it: " +
-			"run `roster status --wait`, or check that change with --live."
-	case plan.DescriptionEdited:
-		return "The change edits how the roster describes the hub (" + n.Subject + "). Merging does not apply that, so the files " +
-			"were judged under the old and the new description."
-	case plan.NothingDeploys:
-		return "Nothing deploys the new " + n.Subject + ", because the source of that folder leaves it out."
-	case plan.OutsideGeneratePaths:
-		return "The change edits no file in the manifest-generate-paths of " + n.Subject + ", so Argo CD keeps its cached manifests. " +
-			"It applies the change later, when the cache expires or a listed file changes."
-	case plan.ForOtherRoster:
-		return "The change edits files of another hub, which this run does not check. Run `roster diff " + n.Subject + "` too."
-	case plan.NoLongerActive:
-		return n.Subject + " is no longer active. Workloads that were selected by active: true and are kept go on running there, " +
-			"unmanaged. To stop them instead, select every hub and scale by the active label."
-	}
-	return n.Subject
+	return strings.NewReplacer("%s", n.Subject, "{from}", n.From, "{to}", n.To, "{cluster}", n.Cluster).Replace(noteSentences[n.Kind])
 }

@@ -108,7 +108,7 @@ func (c *gitChange) lastValidBase(ctx context.Context, m *merged, b *base) (*bas
 	for _, commit := range earlier {
 		candidate, err := c.openEarlier(ctx, m, commit, b)
 		if err == nil && candidate.Valid() {
-			candidate.notes = slices.Concat([]plan.Note{{Kind: plan.EarlierBase, Subject: commit}}, b.notes, candidate.notes)
+			candidate.notes = slices.Concat([]plan.Note{{Kind: plan.EarlierBase, Subject: commit[:8]}}, b.notes, candidate.notes)
 			b.close()
 			return candidate, nil
 		}

@@ -133,8 +133,3 @@ func (l *stepLimit) Done() <-chan struct{} {
 	}
 	return l.Context.Done()
 }
-
-// IgnoresAnyOf reports whether any field of an object is ignored.
-func IgnoresAnyOf(ignored []IgnoredFields, obj object.Object) bool {
-	return len(ignored) > 0 && len(ignoredPaths(ignored, forJQ(obj))) > 0
-}

@@ -44,6 +44,20 @@ func GroupBy[T any, K comparable](all []T, keyOf func(T) K) (groups map[K][]T, k
 	return groups, keys
 }
 
+// KeyBy returns the last item that has each key.
+func KeyBy[T any, K comparable](all []T, keyOf func(T) K) map[K]T {
+	items := make(map[K]T, len(all))
+	for _, item := range all {
+		items[keyOf(item)] = item
+	}
+	return items
+}
+
+// FlatMap joins the results of a function for each item.
+func FlatMap[In, Out any](all []In, each func(In) []Out) []Out {
+	return slices.Concat(Map(all, each)...)
+}
+
 // SortedSet returns the strings of all the lists, sorted and without repeats.
 func SortedSet[S ~string](lists ...[]S) []S {
 	all := slices.Concat(lists...)
@@ -57,8 +71,8 @@ func KeysOfBoth[V any](a, b map[string]V) []string {
 }
 
 // SetOf returns the items as the keys of a map.
-func SetOf(items []string) map[string]bool {
-	set := make(map[string]bool, len(items))
+func SetOf[K comparable](items []K) map[K]bool {
+	set := make(map[K]bool, len(items))
 	for _, item := range items {
 		set[item] = true
 	}
