@@ -3,6 +3,7 @@
 package hub
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/diag"
@@ -43,6 +44,9 @@ func (n *Node) Identity() object.Object {
 
 // HasSyncOption reports whether the object's annotation holds a sync option, such as argocd.PruneFalse.
 func (n *Node) HasSyncOption(option string) bool { return slices.Contains(n.SyncOptions, option) }
+
+// ParentID is zero for an object without a parent.
+func (n *Node) ParentID() ID { return cmp.Or(n.Parent, &Node{}).ID }
 
 // Locate finds where a path within the object was written.
 func (n *Node) Locate(path ...string) diag.Position { return n.Origin.Locator.Locate(path...) }

@@ -56,16 +56,9 @@ func (c *comparison) applicationRow(a *reconcile.Application) *Application {
 // describe names one version of an Application, and finds the causes from the edited one.
 func (c *comparison) describe(clusters *hub.Registry, a, edited *hub.Application, change Change) *Application {
 	return &Application{
-		Name: a.Name, Change: change, ApplicationSet: a.ApplicationSetName(), Parent: parentName(&a.Node),
+		Name: a.Name, Change: change, ApplicationSet: a.ApplicationSetName(), Parent: a.ParentID().Name,
 		Cluster: clusters.ClusterKey(a), Causes: c.causes(edited),
 	}
-}
-
-func parentName(node *hub.Node) string {
-	if node.Parent == nil {
-		return ""
-	}
-	return node.Parent.Name
 }
 
 // causes returns the edits that bear on an Application: to its cluster, to its ApplicationSet, or else to

@@ -168,14 +168,9 @@ func (s *survey) pickerOf(file string) (found picker) {
 	return found
 }
 
-// listerOf returns an ApplicationSet with a git generator that matches one of some folders, or "".
-func (s *survey) listerOf(folders []string) string {
-	for _, named := range s.namedPaths() {
-		if anyMatches(named.generated, folders) {
-			return named.set.Name
-		}
-	}
-	return ""
+// listerOf returns an ApplicationSet with a git generator that matches one of some folders, or nil.
+func (s *survey) listerOf(folders []string) *hub.ApplicationSet {
+	return lists.Find(s.namedPaths(), func(named namedPaths) bool { return anyMatches(named.generated, folders) }).set
 }
 
 // knowsEveryRow is false for a cluster generator where the roster registers no cluster. Its list is then only a

@@ -11,6 +11,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/filetype"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
@@ -82,8 +83,7 @@ func (s *survey) watchedNamespaces() func(string) bool {
 	for _, a := range s.Applications {
 		inUse[a.Namespace] = true
 	}
-	stated := strings.Split(s.Settings.Get(argocd.ApplicationNamespacesKey)+","+s.Settings.Get(argocd.ApplicationSetNamespacesKey), ",")
-	stated = slices.DeleteFunc(stated, func(namespace string) bool { return namespace == "" })
+	stated := argocd.SplitList(s.Settings.Get(argocd.ApplicationNamespacesKey) + "," + s.Settings.Get(argocd.ApplicationSetNamespacesKey))
 	return func(namespace string) bool {
 		return namespace != "" && (inUse[namespace] || argocd.ListsNamespace(stated, namespace))
 	}
@@ -232,9 +232,7 @@ func (s *survey) sourceSpot(unknown hub.Unknown, r reader, isParent bool) blindS
 	found := s.files.follow(patterns, spot.isPlugin)
 	isParent = isParent || found.mentionsApplications
 	spot.patterns, spot.readsAny, spot.selectsClusters = found.patterns, isParent && !isOtherRoster, isParent
-	for _, file := range r.job.Files {
-		spot.patterns = append(spot.patterns, pattern(file))
-	}
+	spot.patterns = append(spot.patterns, lists.Map(r.job.Files, func(file string) pattern { return pattern(file) })...)
 	if isParent {
 		spot.Subject = hub.Children
 	}

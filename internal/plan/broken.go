@@ -138,10 +138,7 @@ func (c *comparison) syncProblems(revision *tree.Revision, affected []*reconcile
 // renderExactly leaves out the Applications whose resources are not known.
 func (c *comparison) renderExactly(revision *tree.Revision, applications []*hub.Application) []preflight.Rendered {
 	all, err := revision.RenderAll(c.ctx, applications)
-	if err != nil {
-		c.fail(err)
-		return nil
-	}
+	c.Fail(err)
 	return tree.Exact(all)
 }
 

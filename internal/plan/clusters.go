@@ -63,8 +63,14 @@ func (d Detail) GeneratorsSee() bool {
 	return slices.Contains([]ClusterField{ServerField, NameField, ProjectField, LabelField, AnnotationField}, d.Field)
 }
 
-// parameter is the word by which a template or a selector refers to the detail.
-func (d Detail) parameter() string { return cmp.Or(d.Key, string(d.Field)) }
+// parameters returns the words by which a template or a selector refers to what changes on a cluster that stays.
+func (c *Cluster) parameters() []string {
+	words := lists.Map(lists.Filter(c.Details, Detail.GeneratorsSee), func(d Detail) string { return cmp.Or(d.Key, string(d.Field)) })
+	if c.Change == Renamed {
+		return append(words, string(NameField))
+	}
+	return words
+}
 
 // generatorsSee reports whether the cluster generator gives anything else than before. The change may be nil.
 func (c *Cluster) generatorsSee() bool {
@@ -76,10 +82,7 @@ func (c *Cluster) SecretReplaced() bool { return c.replaced }
 
 // pairClusters finds what happens to each cluster. The manifests say which of the roster's registrations differ.
 func (c *comparison) pairClusters(manifests []*Object) (all []*Cluster) {
-	edited := map[string]bool{}
-	for _, o := range manifests {
-		edited[o.Cluster] = true
-	}
+	edited := lists.SetOf(lists.Map(manifests, func(o *Object) string { return o.Cluster }))
 	paired := map[*hub.Cluster]bool{}
 	for _, before := range c.base.Registry.Clusters {
 		after := c.counterpartOf(before)
@@ -122,7 +125,7 @@ func (c *comparison) clusterChange(before, after *hub.Cluster, isEdited bool) *C
 	change := changedCluster(before, after)
 	change.replaced = isReplaced
 	if isReplaced && change.Change != Renamed { // which changes the Secret as a matter of course
-		change.Details = append(change.Details, *c.whyReplaced(before, after))
+		change.Details = append(change.Details, c.whyReplaced(before, after))
 	}
 	switch {
 	case change.Change != Changed || len(change.Details) > 0:
@@ -140,14 +143,14 @@ func changedCluster(before, after *hub.Cluster) *Cluster {
 	case before.Key != after.Key:
 		c.Change, c.Was = Renamed, before.Key
 	case before.Address() != after.Address():
-		c.Change, c.Details = Repointed, []Detail{*detail(ServerField, serverOf(before), serverOf(after))}
+		c.Change, c.Details = Repointed, []Detail{detail(ServerField, serverOf(before), serverOf(after))}
 	case before.Name.Text != after.Name.Text:
-		c.Details = []Detail{*detail(NameField, before.Name.Text, after.Name.Text)}
+		c.Details = []Detail{detail(NameField, before.Name.Text, after.Name.Text)}
 	}
 	c.Details = append(c.Details, changedValues(LabelField, before.Labels, after.Labels)...)
 	c.Details = append(c.Details, changedValues(AnnotationField, before.Annotations, after.Annotations)...)
 	if before.Project.Text != after.Project.Text {
-		c.Details = append(c.Details, *detail(ProjectField, before.Project.Text, after.Project.Text))
+		c.Details = append(c.Details, detail(ProjectField, before.Project.Text, after.Project.Text))
 	}
 	if c.Change != Renamed && authChanges(before, after) { // a rename usually changes the references too
 		c.Details = append(c.Details, Detail{Field: AuthField})
@@ -170,41 +173,30 @@ func serverOf(c *hub.Cluster) string {
 	return strings.TrimRight(fmt.Sprintf("stored in %s at %s %s %s", stored.Store.Name, stored.Key, stored.Property, stored.Context), " ")
 }
 
-func detail(field ClusterField, from, to string) *Detail {
-	d := &Detail{Field: field}
-	if from != "" {
-		d.From = &from
-	}
-	if to != "" {
-		d.To = &to
-	}
-	return d
+func detail(field ClusterField, from, to string) Detail {
+	return Detail{Field: field, From: ifPresent(from, from != ""), To: ifPresent(to, to != "")}
 }
 
-func changedValues(field ClusterField, before, after hub.Values) []Detail {
+func ifPresent(value string, isPresent bool) *string {
+	if !isPresent {
+		return nil
+	}
+	return &value
+}
+
+func changedValues(field ClusterField, before, after hub.Values) (details []Detail) {
 	before, after = before.UsersOwn(), after.UsersOwn()
-	var details []Detail
 	for _, key := range lists.KeysOfBoth(before, after) {
-		from, had := before.Lookup(key)
-		to, has := after.Lookup(key)
-		if had == has && from == to {
-			continue
+		if before.Has(key) != after.Has(key) || before.Get(key) != after.Get(key) {
+			details = append(details, Detail{field, key, ifPresent(before.Lookup(key)), ifPresent(after.Lookup(key))})
 		}
-		d := Detail{Field: field, Key: key}
-		if had {
-			d.From = &from
-		}
-		if has {
-			d.To = &to
-		}
-		details = append(details, d)
 	}
 	return details
 }
 
 // whyReplaced returns the change that deletes the Secret of a cluster that the head has too. The handovers in
 // docs/migration.md avoid it.
-func (c *comparison) whyReplaced(before, after *hub.Cluster) *Detail {
+func (c *comparison) whyReplaced(before, after *hub.Cluster) Detail {
 	for _, second := range c.base.SecondRegistrations {
 		if second.Cluster.Key == before.Key {
 			return detail(ParentField, holderOf(second.InTree), holderOf(after))
@@ -231,5 +223,5 @@ func holderOf(cluster *hub.Cluster) string {
 	if cluster.Origin.Kind == hub.FromRoster {
 		return "the roster"
 	}
-	return cmp.Or(parentName(&cluster.Node), cluster.Locate().File)
+	return cmp.Or(cluster.ParentID().Name, cluster.Locate().File)
 }

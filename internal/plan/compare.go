@@ -3,8 +3,8 @@ package plan
 import (
 	"cmp"
 	"context"
-	"sync"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/preflight"
@@ -26,21 +26,13 @@ type comparison struct {
 	patches        parallel.Memo[[2]*hub.Resource, string]
 	sets           parallel.Memo[hub.ID, CauseKind]
 
-	mutex sync.Mutex
-	err   error // the first failure of a worker
+	parallel.FirstError // of a worker
 }
 
 func (r Request) newComparison(ctx context.Context, change tree.Change, trace *reconcile.Trace) *comparison {
-	c := &comparison{
-		Request: r, ctx: ctx, base: change.Base, head: change.Head, trace: trace, clusterChanges: map[string]*Cluster{},
-		applications: make(map[hub.ID]*reconcile.Application, len(trace.Applications)), events: map[hub.ID][]*reconcile.Event{},
-	}
-	for _, a := range trace.Applications {
-		c.applications[a.ID] = a
-	}
-	for _, e := range trace.Resources {
-		c.events[e.Application] = append(c.events[e.Application], e)
-	}
+	c := &comparison{Request: r, ctx: ctx, base: change.Base, head: change.Head, trace: trace, clusterChanges: map[string]*Cluster{}}
+	c.applications = lists.KeyBy(trace.Applications, func(a *reconcile.Application) hub.ID { return a.ID })
+	c.events, _ = lists.GroupBy(trace.Resources, func(e *reconcile.Event) hub.ID { return e.Application })
 	return c
 }
 
@@ -59,7 +51,7 @@ func (r Request) compare(ctx context.Context, change tree.Change) (*Plan, error)
 	p.Broken, p.Rollouts = c.broken(), c.rollouts(p)
 	p.Unknown, p.Notes = c.unknowns(), c.notes(p)
 	c.addValues(p)
-	return p, c.err
+	return p, c.Err()
 }
 
 func (c *comparison) indexClusters(changes []*Cluster) {
@@ -74,10 +66,4 @@ func (c *comparison) changeOf(cluster *hub.Cluster) *Cluster {
 		return nil
 	}
 	return c.clusterChanges[cluster.Key]
-}
-
-func (c *comparison) fail(err error) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	c.err = cmp.Or(c.err, err)
 }

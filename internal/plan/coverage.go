@@ -1,49 +1,29 @@
 package plan
 
 import (
-	"cmp"
 	"context"
 	"path"
 	"slices"
 	"sync"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
-// Input is a change that has been compared.
-type Input struct {
-	Changes []tree.Change // evaluated, under each description of the hub
-	Files   []File        // from ChangedFiles
-	Unknown []hub.Unknown // what the comparison could not check
-	// Affected has the Applications whose resources change or break, and tree.RootsName for the roots.
-	Affected map[string]bool
-
-	EditsClusters     bool     // in anything that a cluster generator sees
-	ClusterParameters []string // the labels, annotations and fields that it edits on a cluster that stays
-}
-
-// Coverage is how much of a change was checked.
-type Coverage struct {
-	Files []File // with their accounts
-	// Unknown has those of the input, the blind spots that the change touches, and the unclaimed files. Each that the
-	// change touches names the changed files behind it.
-	Unknown []hub.Unknown
-}
-
-// coverage is the state of one call of Cover.
+// coverage is the state of one call of cover.
 type coverage struct {
-	Input
+	*Plan   // whose files have no accounts yet
 	ctx     context.Context
 	sides   []*repository // the base's files, and the head's
-	pairs   []pair        // one for each of Changes
+	pairs   []pair        // one for each description of the hub
 	surveys []*survey
 	readers map[string][]string // of each changed file, by the names of the Applications
 	// mayBePicked has the changed files that a chart may pick by name, where the change has no effect. The chart may
 	// pick them on another hub.
 	mayBePicked map[string]bool
-	err         error
+	parallel.FirstError
 
 	blindSpots   func() []*touchedSpot
 	declarations func() []declaration
@@ -53,32 +33,30 @@ type coverage struct {
 
 type pair struct{ base, head *survey }
 
-// Cover gives every changed file an account.
-func Cover(ctx context.Context, in Input) (Coverage, error) {
-	c, err := newCoverage(ctx, in)
+// cover returns the changed files with their accounts. It also returns the plan's unknowns, with the blind spots that the
+// change touches and the unclaimed files. Each that the change touches names the changed files behind it.
+func cover(ctx context.Context, p *Plan) ([]File, []hub.Unknown, error) {
+	c, err := newCoverage(ctx, p)
 	if err != nil {
-		return Coverage{}, err
+		return nil, nil, err
 	}
-	files := make([]File, len(in.Files))
-	for i, file := range in.Files {
-		files[i] = c.account(file)
-	}
-	unknown := slices.Concat(c.withTouchedSpots(in.Unknown, files), c.unclaimedRows(files), c.unreachedSelectors())
-	return Coverage{Files: files, Unknown: c.withFiles(unknown, files)}, c.err
+	files := lists.Map(p.Files, c.account)
+	unknown := slices.Concat(c.withTouchedSpots(p.Unknown, files), c.unclaimedRows(files), c.unreachedSelectors())
+	return files, c.withFiles(unknown, files), c.Err()
 }
 
-func newCoverage(ctx context.Context, in Input) (*coverage, error) {
-	c := &coverage{Input: in, ctx: ctx, readers: map[string][]string{}, mayBePicked: map[string]bool{}}
+func newCoverage(ctx context.Context, p *Plan) (*coverage, error) {
+	c := &coverage{Plan: p, ctx: ctx, readers: map[string][]string{}, mayBePicked: map[string]bool{}}
 	c.blindSpots, c.otherRosters = sync.OnceValue(c.findBlindSpots), sync.OnceValue(c.findOtherRosters)
 	c.declarations, c.listers = sync.OnceValue(c.findDeclarations), sync.OnceValue(c.findListers)
-	for _, revision := range []*tree.Revision{in.Changes[0].Base, in.Changes[0].Head} {
+	for _, revision := range []*tree.Revision{p.changes[0].Base, p.changes[0].Head} {
 		side, err := open(revision.Repository)
 		if err != nil {
 			return nil, err
 		}
 		c.sides = append(c.sides, side)
 	}
-	for _, change := range in.Changes {
+	for _, change := range p.changes {
 		base, err := newSurvey(ctx, change.Base, c.sides[0])
 		if err != nil {
 			return nil, err
@@ -97,20 +75,19 @@ func newCoverage(ctx context.Context, in Input) (*coverage, error) {
 func (c *coverage) base() *survey { return c.pairs[len(c.pairs)-1].base }
 func (c *coverage) head() *survey { return c.pairs[0].head }
 
-func (c *coverage) fail(err error) { c.err = cmp.Or(c.err, err) }
-
 func (c *coverage) findReaders() {
-	isChanged, isUsed := map[string]bool{}, map[string]bool{}
-	for _, file := range c.Files {
-		isChanged[file.Path] = true
-	}
+	isChanged, isUsed := lists.SetOf(lists.Map(c.Files, func(file File) string { return file.Path })), map[string]bool{}
+	isAffected := lists.SetOf(slices.Concat(
+		lists.Map(c.Resources, func(r *Resource) string { return r.Application }),
+		lists.Map(c.Broken, func(b Breakage) string { return b.Application }),
+	))
 	for _, s := range c.surveys {
 		for _, r := range s.readers {
 			for _, file := range r.job.Files {
 				if !isChanged[file] {
 					continue
 				}
-				isUsed[file] = isUsed[file] || c.Affected[r.name()] || !r.job.MayOnlyUse(file)
+				isUsed[file] = isUsed[file] || isAffected[r.name()] || !r.job.MayOnlyUse(file)
 				c.mayBePicked[file] = !isUsed[file]
 				if !r.isRoot {
 					c.readers[file] = append(c.readers[file], r.Name)
@@ -187,8 +164,8 @@ func (c *coverage) readerOf(file File) *explanation {
 	}
 	if !c.isUsable(file.Path) && !c.isData(file.Path) {
 		for _, s := range c.surveys {
-			if set := s.listerOf(c.changedFolders(file.Path)); set != "" {
-				return &explanation{ReadByGenerator, set}
+			if set := s.listerOf(c.changedFolders(file.Path)); set != nil {
+				return &explanation{ReadByGenerator, set.Name}
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
@@ -27,19 +28,12 @@ type Node struct {
 }
 
 // Tree returns the head's Applications and ApplicationSets, and then those that only the base has.
-func (p *Plan) Tree() []Node {
-	var nodes []Node
+func (p *Plan) Tree() (nodes []Node) {
 	seen := map[hub.ID]bool{}
 	add := func(node *hub.Node, cluster string) {
-		if seen[node.ID] {
-			return
+		if !seen[node.ID] {
+			seen[node.ID], nodes = true, append(nodes, Node{node.ID, node.ParentID(), cluster})
 		}
-		seen[node.ID] = true
-		added := Node{ID: node.ID, Cluster: cluster}
-		if node.Parent != nil {
-			added.Parent = node.Parent.ID
-		}
-		nodes = append(nodes, added)
 	}
 	for _, revision := range revisionsOf(p.changes) {
 		for _, set := range revision.ApplicationSets {
@@ -53,9 +47,6 @@ func (p *Plan) Tree() []Node {
 }
 
 // revisionsOf puts each head before its base.
-func revisionsOf(changes []tree.Change) (all []*tree.Revision) {
-	for _, change := range changes {
-		all = append(all, change.Head, change.Base)
-	}
-	return all
+func revisionsOf(changes []tree.Change) []*tree.Revision {
+	return lists.FlatMap(changes, func(change tree.Change) []*tree.Revision { return []*tree.Revision{change.Head, change.Base} })
 }

@@ -103,10 +103,7 @@ func (p Problem) Patterns() []string {
 	for len(patterns) > most && slices.ContainsFunc(patterns, isBelowTop) {
 		patterns = withFewerLevels(patterns)
 	}
-	for i, pattern := range patterns {
-		patterns[i] = escapeGlob.Replace(pattern)
-	}
-	return patterns
+	return lists.Map(patterns, escapeGlob.Replace)
 }
 
 // withFewerLevels replaces the deepest paths by their folders.

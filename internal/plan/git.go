@@ -64,11 +64,8 @@ func missingSubmodules(before, after *gitfs.Tree, baseWalked, headWalked bool) [
 // unreadableFiles matters because a source that lacks a file may look as if it had always failed to render.
 func unreadableFiles(before, after *gitfs.Tree) []hub.Unknown {
 	const remedy = "in a partial clone, run `git fetch --refetch --no-filter`; if the file has a git filter, check that it works"
-	var all []hub.Unknown
-	for _, file := range lists.SortedSet(before.Unreadable(), after.Unreadable()) {
-		all = append(all, UnknownFile(file, hub.FileUnreadable, remedy))
-	}
-	return all
+	files := lists.SortedSet(before.Unreadable(), after.Unreadable())
+	return lists.Map(files, func(file string) hub.Unknown { return UnknownFile(file, hub.FileUnreadable, remedy) })
 }
 
 // filteredChanges lists the filtered files that changed and were read. Whether the repo server has the filter is not

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/live"
 	"github.com/argocd-roster/roster/internal/hub/tree"
@@ -34,19 +33,12 @@ func Make(ctx context.Context, r Request) (*Plan, error) {
 		}
 		p = worseOf(p, one)
 	}
-	in := Input{Changes: p.changes, Files: r.Files, Unknown: p.Unknown, Affected: map[string]bool{}}
-	for _, r := range p.Resources {
-		in.Affected[r.Application] = true
-	}
-	for _, b := range p.Broken {
-		in.Affected[b.Application] = true
-	}
-	in.EditsClusters, in.ClusterParameters = clusterEdits(p.Clusters)
-	coverage, err := Cover(ctx, in)
+	p.Files = r.Files
+	files, unknown, err := cover(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	p.Files, p.Unknown = coverage.Files, coverage.Unknown
+	p.Files, p.Unknown = files, unknown
 	p.Notes = append(p.Notes, notesOn(p.Files)...)
 	p.maskUnknowns()
 	return p, nil
@@ -70,21 +62,6 @@ func WithoutBase(ctx context.Context, head *tree.Revision, files []File, cause s
 		p.Files = append(p.Files, file)
 	}
 	return p, nil
-}
-
-// clusterEdits says whether cluster generators see a change, and names the labels, annotations and fields that
-// change on a cluster that stays registered.
-func clusterEdits(changes []*Cluster) (areSeen bool, parameters []string) {
-	for _, change := range changes {
-		if change.Change == Renamed {
-			parameters = append(parameters, string(NameField))
-		}
-		for _, d := range lists.Filter(change.Details, Detail.GeneratorsSee) {
-			parameters = append(parameters, d.parameter())
-		}
-		areSeen = areSeen || change.generatorsSee()
-	}
-	return areSeen, lists.SortedSet(parameters)
 }
 
 // worseOf has all that either plan has, so that acknowledging the problems of one does not pass those of the other.

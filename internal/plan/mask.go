@@ -5,6 +5,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
@@ -18,22 +19,13 @@ func (c *comparison) addValues(p *Plan) {
 	if p.Empty() {
 		return
 	}
-	if err := c.head.RenderSecrets(c.ctx, c.onChangedClusters(p)); err != nil {
-		c.fail(err)
-	}
+	c.Fail(c.head.RenderSecrets(c.ctx, c.onChangedClusters(p)))
 	secrets := tree.Secrets(append(revisionsOf(c.Changes), c.base, c.head)...)
-	parallel.Map(p.Resources, func(r *Resource) struct{} {
-		r.Diff = c.patch(r.event, secrets)
-		return struct{}{}
-	})
-	parallel.Map(p.Objects, func(o *Object) struct{} {
-		o.Diff = unifiedDiff(secrets.Objects(o.before, o.after))
-		return struct{}{}
-	})
-	parallel.Map(p.Applications, func(a *Application) struct{} {
+	parallel.Each(p.Resources, func(r *Resource) { r.Diff = c.patch(r.event, secrets) })
+	parallel.Each(p.Objects, func(o *Object) { o.Diff = unifiedDiff(secrets.Objects(o.before, o.after)) })
+	parallel.Each(p.Applications, func(a *Application) {
 		before, after := secrets.Objects(a.before, a.after)
 		a.Fields = changedFields("", before, after)
-		return struct{}{}
 	})
 	for _, cluster := range p.Clusters {
 		for i, d := range cluster.Details {
@@ -73,13 +65,9 @@ func (c *comparison) onChangedClusters(p *Plan) []*hub.Application {
 	for _, b := range p.Broken {
 		changed[b.Cluster] = true
 	}
-	var applications []*hub.Application
-	for _, a := range c.head.Applications {
-		if !a.Opaque && !a.Invalid && changed[c.head.Registry.ClusterKey(a)] {
-			applications = append(applications, a)
-		}
-	}
-	return applications
+	return lists.Filter(c.head.Applications, func(a *hub.Application) bool {
+		return !a.Opaque && !a.Invalid && changed[c.head.Registry.ClusterKey(a)]
+	})
 }
 
 // unifiedDiff compares two objects as YAML, without file names. Either may be nil.

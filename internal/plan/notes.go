@@ -74,10 +74,7 @@ func (c *comparison) outsideGeneratePaths() []Note {
 		if a.Start == nil || a.IsEdited || !a.Syncs || len(c.events[a.ID]) == 0 {
 			continue
 		}
-		var listed []pattern
-		for _, from := range a.End.Spec().AllSources() {
-			listed = append(listed, generatePaths(a.End, from)...)
-		}
+		listed := lists.FlatMap(a.End.Spec().AllSources(), func(from argocd.Source) []pattern { return generatePaths(a.End, from) })
 		if len(listed) > 0 && len(c.Files) > 0 && !slices.ContainsFunc(c.Files, func(file File) bool { return anyCovers(listed, file.Path) }) {
 			names = append(names, a.Name)
 		}

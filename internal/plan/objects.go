@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/chart"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 )
@@ -78,13 +79,8 @@ func (c *comparison) manifests() []*Object {
 // releases lists what differs in each cluster's release of each chart.
 func (c *comparison) releases() []*Object {
 	type releaseKey struct{ chart, cluster string }
-	before, after := map[releaseKey]*chart.Rendered{}, map[releaseKey]*chart.Rendered{}
-	for _, r := range c.base.Releases {
-		before[releaseKey{r.Chart.Name, r.Cluster.Name}] = r
-	}
-	for _, r := range c.head.Releases {
-		after[releaseKey{r.Chart.Name, r.Cluster.Name}] = r
-	}
+	keyOf := func(r *chart.Rendered) releaseKey { return releaseKey{r.Chart.Name, r.Cluster.Name} }
+	before, after := lists.KeyBy(c.base.Releases, keyOf), lists.KeyBy(c.head.Releases, keyOf)
 	keys := slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after)))
 	slices.SortFunc(keys, func(a, b releaseKey) int {
 		return cmp.Or(cmp.Compare(a.chart, b.chart), cmp.Compare(a.cluster, b.cluster))
@@ -100,13 +96,8 @@ func (c *comparison) releases() []*Object {
 
 // compareRelease renders a release again only if it differs, to show which of its values are random.
 func (c *comparison) compareRelease(before, after *chart.Rendered) []*Object {
-	objectsOf := func(release *chart.Rendered) []object.Object {
-		if release == nil {
-			return nil
-		}
-		return release.Objects
-	}
-	changes := compareObjects(objectsOf(before), objectsOf(after))
+	none := &chart.Rendered{}
+	changes := compareObjects(cmp.Or(before, none).Objects, cmp.Or(after, none).Objects)
 	for _, o := range changes {
 		o.before, o.after = object.WithoutUnstable(c.rendersOf(before, o.before), c.rendersOf(after, o.after))
 	}
@@ -120,7 +111,7 @@ func (c *comparison) rendersOf(release *chart.Rendered, obj object.Object) objec
 		return renders
 	}
 	again, err := release.Again(c.ctx)
-	c.fail(err)
+	c.Fail(err)
 	for _, other := range again {
 		if keyOfObject(other) == keyOfObject(obj) {
 			renders.Second = other

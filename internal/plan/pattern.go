@@ -2,12 +2,14 @@ package plan
 
 import (
 	"io/fs"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // pattern is a path from the top of the repository, in which * stands for any text, slashes too. It covers the files
@@ -121,15 +123,10 @@ func pluginSettings(plugin *argocd.Plugin) string {
 	if plugin == nil {
 		return ""
 	}
-	var values []string
-	for _, variable := range plugin.Env {
-		values = append(values, variable.Value)
-	}
+	values := lists.Map(plugin.Env, func(variable argocd.PluginVariable) string { return variable.Value })
 	for _, parameter := range plugin.Parameters {
 		values = append(append(values, parameter.String), parameter.Array...)
-		for _, value := range parameter.Map {
-			values = append(values, value)
-		}
+		values = slices.AppendSeq(values, maps.Values(parameter.Map))
 	}
 	return strings.Join(values, "\n")
 }

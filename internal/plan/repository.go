@@ -8,6 +8,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/filetype"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/repo"
@@ -44,13 +45,8 @@ func (r *repository) text(file string) string {
 	return source.Decode(data)
 }
 
-func (r *repository) covered(p pattern) (files []string) {
-	for _, file := range repo.WithPrefix(r.names, p.prefix()) {
-		if p.covers(file) {
-			files = append(files, file)
-		}
-	}
-	return files
+func (r *repository) covered(p pattern) []string {
+	return lists.Filter(repo.WithPrefix(r.names, p.prefix()), p.covers)
 }
 
 func (r *repository) mentionsApplications(file string) bool {

@@ -117,6 +117,6 @@ func (c *comparison) patch(e *reconcile.Event, secrets *mask.Secrets) string {
 // renders returns a resource as each seed gives it.
 func (c *comparison) renders(m reconcile.Manifest) object.Renders {
 	second, err := m.Again(c.ctx)
-	c.fail(err)
+	c.Fail(err)
 	return object.Renders{First: m.WithoutNamespace(), Second: cmp.Or(second, m.Resource).WithoutNamespace()}
 }

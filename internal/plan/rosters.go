@@ -24,7 +24,7 @@ func (c *coverage) findOtherRosters() (all []otherRoster) {
 				continue
 			}
 			other, err := newSurvey(c.ctx, revision, s.files)
-			c.fail(err)
+			c.Fail(err)
 			if err == nil {
 				all = append(all, otherRoster{other, !c.sides[0].has(file)})
 			}
@@ -41,7 +41,7 @@ func (c *coverage) otherRosterOf(file File, isUnnamed bool) string {
 			continue
 		}
 		spots, err := other.blindSpots()
-		c.fail(err)
+		c.Fail(err)
 		mayRead := slices.ContainsFunc(spots, func(spot blindSpot) bool { return anyCovers(spot.patterns, file.Path) })
 		leavesOut := other.pinnedReaderOf(file.Path) != "" || isUnnamed && file.Change == Create && other.folderLeavingOut(file.Path) != ""
 		if mayRead || leavesOut && c.leftOut(file) == nil || other.read[file.Path] || other.isPartOfRoster(file.Path) {

@@ -38,23 +38,17 @@ func (r Request) compareOnLiveHub(ctx context.Context, inGit tree.Change) (*Plan
 	c := r.newComparison(ctx, change, blamed)
 	c.indexClusters(p.Clusters)
 	more := &Plan{Applications: lists.Filter(c.applicationRows(), (*Application).Harms), Resources: c.resourceRows(), Unknown: c.unverified()}
-	var differing []string
-	for _, difference := range anyway.Pending(r.Live) {
-		differing = append(differing, difference.Kind+" "+difference.Name)
-	}
+	differing := lists.Map(anyway.Pending(r.Live), func(d reconcile.Difference) string { return d.Kind + " " + d.Name })
 	if len(differing) > 0 {
 		more.Notes = []Note{{Kind: HubNotAtBase, Subject: lists.FirstFew(differing)}}
 	}
 	c.addValues(more)
-	return worseOf(p, more), c.err
+	return worseOf(p, more), c.Err()
 }
 
 // isAnotherHub keeps a wrong context from passing for a hub on which nothing is left over.
 func isAnotherHub(base *tree.Revision, actual *live.State) bool {
-	names := map[string]bool{}
-	for _, o := range slices.Concat(actual.Applications, actual.ApplicationSets) {
-		names[o.Name] = true
-	}
+	names := lists.SetOf(lists.Map(slices.Concat(actual.Applications, actual.ApplicationSets), (*live.Object).GetName))
 	hasAny := slices.ContainsFunc(base.Applications, func(a *hub.Application) bool { return names[a.Name] }) ||
 		slices.ContainsFunc(base.ApplicationSets, func(set *hub.ApplicationSet) bool { return names[set.Name] }) ||
 		slices.ContainsFunc(base.Registry.Clusters, func(c *hub.Cluster) bool { return actual.SecretOf(c) != nil })
@@ -122,5 +116,5 @@ func (p *Plan) HarmWhileBehind(ctx context.Context, lag Lag, now time.Time) (all
 		unknown.Remedy = lag.remedy()
 		all = append(all, unknown)
 	}
-	return all, c.err
+	return all, c.Err()
 }

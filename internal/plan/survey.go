@@ -1,7 +1,9 @@
 package plan
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -48,7 +50,7 @@ func (r reader) name() string {
 }
 
 func newSurvey(ctx context.Context, revision *tree.Revision, files *repository) (*survey, error) {
-	s := &survey{Revision: revision, ctx: ctx, files: files, read: lists.SetOf(revision.RootFiles), roster: lists.SetOf(revision.RosterFiles())}
+	s := &survey{Revision: revision, ctx: ctx, files: files, roster: lists.SetOf(revision.RosterFiles())}
 	s.blindSpots, s.pinned = sync.OnceValues(s.findBlindSpots), sync.OnceValue(s.findPinned)
 	s.foldersRead, s.namedPaths = sync.OnceValue(s.findFoldersRead), sync.OnceValue(s.findNamedPaths)
 	known := lists.Filter(revision.Applications, func(a *hub.Application) bool { return !a.Opaque })
@@ -59,15 +61,9 @@ func newSurvey(ctx context.Context, revision *tree.Revision, files *repository) 
 	}
 	for i, job := range jobs {
 		s.readers = append(s.readers, reader{applications[i], job, i < len(revision.RootSources)})
-		for _, file := range job.Files {
-			s.read[file] = true
-		}
 	}
-	for _, set := range revision.ApplicationSets {
-		for _, file := range revision.GeneratorFiles(set) {
-			s.read[file] = true
-		}
-	}
+	ofSources := lists.FlatMap(jobs, func(job *tree.Job) []string { return job.Files })
+	s.read = lists.SetOf(slices.Concat(revision.RootFiles, ofSources, lists.FlatMap(revision.ApplicationSets, revision.GeneratorFiles)))
 	return s, nil
 }
 
@@ -108,17 +104,13 @@ func (s *survey) findPinned() map[pattern]string {
 }
 
 // pinnedReaderOf returns an Application that reads a file at another revision, or "".
-func (s *survey) pinnedReaderOf(file string) string {
-	var names []string
+func (s *survey) pinnedReaderOf(file string) (first string) {
 	for p, name := range s.pinned() {
 		if p.covers(file) {
-			names = append(names, name)
+			first = min(name, cmp.Or(first, name))
 		}
 	}
-	if len(names) == 0 {
-		return ""
-	}
-	return slices.Min(names)
+	return first
 }
 
 // folderLeavingOut returns the folder of a source that has a file in it, and does not use it. It is "" if there is none.
@@ -150,11 +142,7 @@ func (s *survey) buildsFrom(kustomization, folder string) bool {
 }
 
 func (s *survey) findFoldersRead() map[string]bool {
-	folders := map[string]bool{}
-	for file := range s.read {
-		folders[path.Dir(file)] = true
-	}
-	return folders
+	return lists.SetOf(lists.Map(slices.Collect(maps.Keys(s.read)), path.Dir))
 }
 
 // mayBeValuesOf takes any YAML file of a chart that no source uses to be another environment's values.

@@ -54,14 +54,11 @@ func (c *coverage) findBlindSpots() (all []*touchedSpot) {
 
 func (c *coverage) blindSpotsOfPair(p pair) (all []*touchedSpot) {
 	before, err := p.base.blindSpots()
-	c.fail(err)
+	c.Fail(err)
 	after, err := p.head.blindSpots()
-	c.fail(err)
+	c.Fail(err)
 	baseSpecs, headSpecs := specsOf(p.base, before), specsOf(p.head, after)
-	inBase := map[spotKey]bool{}
-	for _, spot := range before {
-		inBase[keyOf(spot.Unknown)] = true
-	}
+	inBase := lists.SetOf(lists.Map(before, func(spot blindSpot) spotKey { return keyOf(spot.Unknown) }))
 	add := func(spot blindSpot) {
 		key := keyOf(spot.Unknown).withoutReason()
 		if !c.isFollowedByOtherRoster(spot) {
@@ -160,9 +157,10 @@ func (c *coverage) withTouchedSpots(compared []hub.Unknown, files []File) []hub.
 		rows[rowKey(u)] = i
 	}
 	var unlisted []hub.Unknown
+	editsClusters := slices.ContainsFunc(c.Clusters, (*Cluster).generatorsSee)
 	for _, spot := range c.blindSpots() {
 		unlisted = withUnlisted(unlisted, spot)
-		isTouched := len(spot.files) > 0 || spot.isEdited || spot.selectsClusters && c.EditsClusters
+		isTouched := len(spot.files) > 0 || spot.isEdited || spot.selectsClusters && editsClusters
 		if !isTouched {
 			continue
 		}

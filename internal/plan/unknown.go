@@ -9,6 +9,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/chart"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
@@ -29,9 +30,7 @@ func (c *comparison) unknowns() []hub.Unknown {
 			})
 		}
 	}
-	for _, name := range failedCharts(c.base) {
-		all = append(all, hub.Unknown{Subject: hub.ChartDeletions, Name: name, Reason: hub.ChartFailed, InBase: true, Touched: true})
-	}
+	all = append(all, failedCharts(c.base)...)
 	return slices.Concat(all, c.newStandbys(), c.unmodelledEdits(), c.shadowedEdits(), c.filesWithOldErrors(), c.unknownsOfApplicationSets())
 }
 
@@ -126,19 +125,15 @@ func (c *comparison) editedApplicationSets() map[string]bool {
 	return edited
 }
 
-// failedCharts names the charts with a release that an error kept from being rendered.
-func failedCharts(r *tree.Revision) []string {
-	rendered := map[string]int{}
-	for _, release := range r.Releases {
-		rendered[release.Chart.Name]++
-	}
-	var names []string
+// failedCharts finds the base's charts with a release that an error kept from being rendered.
+func failedCharts(r *tree.Revision) (all []hub.Unknown) {
+	rendered, _ := lists.GroupBy(r.Releases, func(release *chart.Rendered) string { return release.Chart.Name })
 	for _, c := range r.Fleet.Charts {
-		if rendered[c.Name] < len(c.Releases) {
-			names = append(names, c.Name)
+		if len(rendered[c.Name]) < len(c.Releases) {
+			all = append(all, hub.Unknown{Subject: hub.ChartDeletions, Name: c.Name, Reason: hub.ChartFailed, InBase: true, Touched: true})
 		}
 	}
-	return names
+	return all
 }
 
 // touchedUnknown is an unknown about one of a revision's Applications, which the change touches.
@@ -175,7 +170,7 @@ func (c *comparison) filesWithOldErrors() []hub.Unknown {
 		if f.Severity != diag.Error || finding.UnknownKey.Is(f) || slices.ContainsFunc(all, func(u hub.Unknown) bool { return u.Name == file }) {
 			continue
 		}
-		touched := len(c.clusterChanges) > 0 || slices.ContainsFunc(c.Files, func(changed File) bool { return changed.Path == file })
+		touched := len(c.clusterChanges) > 0 || len(c.ifChanged(file)) > 0
 		all = append(all, hub.Unknown{Subject: hub.AFile, Name: file, Files: []string{file}, Reason: hub.FileHasError, Detail: f.Sentence(), Touched: touched})
 	}
 	return all

@@ -38,16 +38,11 @@ func (c *comparison) unmodelledEdits() (all []hub.Unknown) {
 	}
 	release := c.head.Settings.Release
 	for _, set := range c.head.ApplicationSets {
-		var before object.Object
-		if old, _ := c.trace.ApplicationSet(set.ID); old != nil {
-			before = old.Object
-		}
-		add(unmodelled{applicationSet: set.Name}, "", uncheckedEdits(set.Kind, before, set.Object, release))
+		old, _ := c.trace.ApplicationSet(set.ID)
+		add(unmodelled{applicationSet: set.Name}, "", uncheckedEdits(set.Kind, cmp.Or(old, &hub.ApplicationSet{}).Object, set.Object, release))
 	}
-	ofApplications := parallel.Map(c.trace.Applications, func(a *reconcile.Application) (names []string) {
-		for _, e := range c.events[a.ID] {
-			names = append(names, uncheckedEditsOf(e, release)...)
-		}
+	ofApplications := parallel.Map(c.trace.Applications, func(a *reconcile.Application) []string {
+		names := lists.FlatMap(c.events[a.ID], func(e *reconcile.Event) []string { return uncheckedEditsOf(e, release) })
 		if a.InHead == nil || a.InHead.Opaque || a.Start != nil && !a.IsEdited {
 			return names
 		}
@@ -61,11 +56,8 @@ func (c *comparison) unmodelledEdits() (all []hub.Unknown) {
 		}
 	}
 	for _, project := range c.head.Projects {
-		var before object.Object
-		if i := slices.IndexFunc(c.base.Projects, func(old *hub.Project) bool { return old.ID == project.ID }); i >= 0 {
-			before = c.base.Projects[i].Object
-		}
-		add(unmodelled{}, project.Locate().File, uncheckedEdits(project.Kind, before, project.Object, release))
+		old := lists.Find(c.base.Projects, func(old *hub.Project) bool { return old.ID == project.ID })
+		add(unmodelled{}, project.Locate().File, uncheckedEdits(project.Kind, cmp.Or(old, &hub.Project{}).Object, project.Object, release))
 	}
 	return append(all, c.editsOfSettings()...)
 }

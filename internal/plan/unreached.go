@@ -8,6 +8,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/filetype"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
@@ -96,14 +97,15 @@ var (
 
 // unreachedSelectors returns the unreached ApplicationSets that may select a cluster by what the change edits.
 func (c *coverage) unreachedSelectors() (all []hub.Unknown) {
-	if len(c.ClusterParameters) == 0 {
+	parameters := lists.SortedSet(lists.FlatMap(c.Clusters, (*Cluster).parameters))
+	if len(parameters) == 0 {
 		return nil
 	}
 	head, seen := c.sides[len(c.sides)-1], map[string]bool{}
 	for _, d := range c.declarations() {
 		text := head.text(d.file)
 		isMentioned := func(parameter string) bool { return strings.Contains(text, parameter) }
-		maySelect := hasClusterGenerator.MatchString(text) && slices.ContainsFunc(c.ClusterParameters, isMentioned)
+		maySelect := hasClusterGenerator.MatchString(text) && slices.ContainsFunc(parameters, isMentioned)
 		if maySelect && !seen[d.file] && !c.isRead(d.file) && c.otherRosterOf(File{Path: d.file}, false) == "" {
 			seen[d.file] = true
 			all = append(all, hub.Unknown{Subject: hub.AFile, Name: d.file, Files: []string{d.file}, Reason: hub.NotReached, Touched: true})

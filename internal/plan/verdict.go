@@ -46,13 +46,8 @@ func (p *Plan) Unchecked() []hub.Unknown {
 
 // HarmsMore reports whether a plan destroys or breaks something that another does not.
 func (p *Plan) HarmsMore(than *Plan) bool {
-	known := harms(than)
-	for h := range harms(p) {
-		if !known[h] {
-			return true
-		}
-	}
-	return false
+	known := lists.SetOf(harms(than))
+	return slices.ContainsFunc(harms(p), func(h harm) bool { return !known[h] })
 }
 
 type harm struct {
@@ -60,24 +55,23 @@ type harm struct {
 	isBreakage              bool
 }
 
-func harms(p *Plan) map[harm]bool {
-	all := map[harm]bool{}
+func harms(p *Plan) (all []harm) {
 	created := map[string]bool{}
 	for _, a := range p.Applications {
 		created[a.Name] = a.Change == Create
 		if a.Harms() {
-			all[harm{application: a.Name}] = true
+			all = append(all, harm{application: a.Name})
 		}
 	}
 	for _, r := range p.Resources {
 		if r.Fails() {
-			all[harm{application: r.Application, kind: r.Kind, name: r.Name}] = true
+			all = append(all, harm{application: r.Application, kind: r.Kind, name: r.Name})
 		}
 	}
 	for _, b := range p.Broken {
 		// A new Application's files are usually untracked until the first commit.
 		if !created[b.Application] {
-			all[harm{application: b.Application, isBreakage: true}] = true
+			all = append(all, harm{application: b.Application, isBreakage: true})
 		}
 	}
 	return all

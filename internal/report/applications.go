@@ -58,14 +58,10 @@ func toNodeJSON(n *hub.Node) nodeJSON {
 
 // parentOf names the Application that syncs an Application, or its ApplicationSet. It is "" at the top of the tree.
 func parentOf(a *hub.Application) string {
-	parent := a.Parent
 	if a.ApplicationSet != nil {
-		parent = a.ApplicationSet.Parent
+		return a.ApplicationSet.ParentID().Name
 	}
-	if parent == nil {
-		return ""
-	}
-	return parent.Name
+	return a.ParentID().Name
 }
 
 // ApplicationsTable writes a line for each Application, and one for each group of them that is unknown.

@@ -68,9 +68,9 @@ func StatusTable(w io.Writer, result *status.Status, s Style) error {
 		note(yellow, "warning", "ApplicationSets",
 			"they may not be listed, so their selectors were not compared; apply the Role in deploy/status-role.yaml")
 	}
-	for _, stranger := range result.Unknown {
-		note(yellow, "warning", stranger.Secret,
-			fmt.Sprintf("this Secret registers %q, which is not in the roster", stranger.Name))
+	for _, secret := range result.Unknown {
+		note(yellow, "warning", secret.Secret,
+			fmt.Sprintf("this Secret registers %q, which is not in the roster", secret.Name))
 	}
 	var parts []string
 	for _, rows := range tables {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/live"
@@ -77,10 +78,6 @@ func (r Request) runOnFolder(ctx context.Context) (*plan.Plan, *tree.Revision, e
 		return nil, nil, err
 	}
 	head.Repository = before.withoutNested(head.Repository)
-	return r.evaluateAndPlan(ctx, before, head)
-}
-
-func (r Request) evaluateAndPlan(ctx context.Context, before *base, head *tree.Revision) (*plan.Plan, *tree.Revision, error) {
 	if err := r.evaluateBoth(ctx, before, head); err != nil || hasNewErrors(before, head) {
 		return nil, head, err
 	}
@@ -90,29 +87,9 @@ func (r Request) evaluateAndPlan(ctx context.Context, before *base, head *tree.R
 
 // clustersNotInBase is for the change that adopts Roster. A cluster that the base's tree does not show may be
 // on the hub all the same, with other labels.
-func clustersNotInBase(before *base, head *tree.Revision) []hub.Unknown {
-	inBase := map[string]bool{}
-	for _, cluster := range before.Registry.Clusters {
-		inBase[cluster.Key] = true
-	}
-	unknown := hub.Unknown{Subject: hub.EarlierClusters, Reason: hub.NoRosterInBase, Touched: true}
-	for _, cluster := range head.Registry.Clusters {
-		if !inBase[cluster.Key] {
-			unknown.Clusters = append(unknown.Clusters, cluster.Key)
-		}
-	}
-	if len(unknown.Clusters) == 0 {
-		return nil
-	}
-	return []hub.Unknown{unknown}
-}
-
-// readHub returns nil unless the plan starts from the live hub.
-func (r Request) readHub(ctx context.Context, before *base) (*live.State, error) {
-	if r.ReadHub == nil {
-		return nil, nil
-	}
-	return r.ReadHub(ctx, before.Fleet.Namespace)
+func clustersNotInBase(before *base, head *tree.Revision) []string {
+	missing := lists.Filter(head.Registry.Clusters, func(c *hub.Cluster) bool { return before.Registry.Get(c.Key) == nil })
+	return lists.Map(missing, func(c *hub.Cluster) string { return c.Key })
 }
 
 func (r Request) planFor(ctx context.Context, before *base, head *tree.Revision) (*plan.Plan, error) {
@@ -123,11 +100,14 @@ func (r Request) planFor(ctx context.Context, before *base, head *tree.Revision)
 	if !before.Valid() || before.IsPastLimit() {
 		return plan.WithoutBase(ctx, head, files, firstError(before.Findings))
 	}
-	state, err := r.readHub(ctx, before)
-	if err != nil {
-		return nil, err
+	request := plan.Request{Changes: before.changes, Files: files, Now: r.Now}
+	if r.ReadHub != nil {
+		request.Live, err = r.ReadHub(ctx, before.Fleet.Namespace)
+		if err != nil {
+			return nil, err
+		}
 	}
-	p, err := plan.Make(ctx, plan.Request{Changes: before.changes, Files: files, Now: r.Now, Live: state})
+	p, err := plan.Make(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -136,13 +116,11 @@ func (r Request) planFor(ctx context.Context, before *base, head *tree.Revision)
 	}
 	p.Notes = append(before.notes, p.Notes...)
 	p.Unknown = append(plan.UnparsedInBase(before.Revision, head), p.Unknown...)
-	if before.withoutRoster {
-		unknown := clustersNotInBase(before, head)
-		p.Unknown = append(unknown, p.Unknown...)
+	if clusters := clustersNotInBase(before, head); before.withoutRoster && len(clusters) > 0 {
+		unknown := hub.Unknown{Subject: hub.EarlierClusters, Reason: hub.NoRosterInBase, Clusters: clusters, Touched: true}
+		p.Unknown = slices.Insert(p.Unknown, 0, unknown)
 		// The Applications on those clusters are new only to Roster, and may have been failing all along.
-		p.Broken = slices.DeleteFunc(p.Broken, func(b plan.Breakage) bool {
-			return len(unknown) > 0 && slices.Contains(unknown[0].Clusters, b.Cluster)
-		})
+		p.Broken = slices.DeleteFunc(p.Broken, func(b plan.Breakage) bool { return slices.Contains(clusters, b.Cluster) })
 	}
 	if diag.HasErrors(before.Findings) && !diag.HasErrors(head.Findings) {
 		p.Notes = append(p.Notes, plan.Note{Kind: plan.BaseHasErrors, Subject: firstError(before.Findings)})

@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/plan"
@@ -175,15 +177,6 @@ func sharedClusters(a, b *tree.Revision) int {
 	if a.Fleet == nil {
 		return 0
 	}
-	names := map[string]bool{}
-	for _, cluster := range a.Fleet.Clusters {
-		names[cluster.Name] = true
-	}
-	shared := 0
-	for _, cluster := range b.Fleet.Clusters {
-		if names[cluster.Name] {
-			shared++
-		}
-	}
-	return shared
+	byName := lists.KeyBy(a.Fleet.Clusters, func(c *fleet.Cluster) string { return c.Name })
+	return len(lists.Filter(b.Fleet.Clusters, func(c *fleet.Cluster) bool { return byName[c.Name] != nil }))
 }

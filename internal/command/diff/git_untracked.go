@@ -2,9 +2,9 @@ package diff
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/plan"
@@ -30,10 +30,7 @@ func (c *gitChange) planWithAndWithoutUntracked(ctx context.Context) (*plan.Plan
 	if other == nil || !other.HarmsMore(p) {
 		return p, head, ctx.Err()
 	}
-	files := untracked[0]
-	if len(untracked) > 1 {
-		files += fmt.Sprintf(" and %d more", len(untracked)-1)
-	}
+	files := lists.Few(untracked, 1, func(name string) string { return name })
 	if !c.Snapshot.HasUnstagedEdits && !p.HarmsMore(other) {
 		other.Notes = append(other.Notes, plan.Note{Kind: plan.WithoutUntracked, Subject: files})
 		return other, otherHead, nil

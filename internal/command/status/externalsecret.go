@@ -7,10 +7,32 @@ import (
 	"strings"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/internal/core/credential"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
+
+// ExternalSecret has the fields of a live ExternalSecret that are compared.
+type ExternalSecret struct {
+	metav1.ObjectMeta `json:"metadata"`
+	Spec              object.Object `json:"spec"`
+	Status            struct {
+		Conditions []struct{ Type, Status, Message string } `json:"conditions"`
+		Synced     string                                   `json:"syncedResourceVersion"`
+	} `json:"status"`
+}
+
+// Event is a warning about an ExternalSecret.
+type Event struct {
+	About struct {
+		UID string `json:"uid"`
+	} `json:"involvedObject"`
+	Message string    `json:"message"`
+	Last    time.Time `json:"lastTimestamp"`
+}
 
 type externalSecrets struct {
 	byName map[string]*ExternalSecret
@@ -18,10 +40,8 @@ type externalSecrets struct {
 }
 
 func newExternalSecrets(s *Snapshot) externalSecrets {
-	e := externalSecrets{byName: map[string]*ExternalSecret{}, causes: map[string]Event{}}
-	for i, live := range s.ExternalSecrets {
-		e.byName[live.Namespace+"/"+live.Name] = &s.ExternalSecrets[i]
-	}
+	nameOf := func(live *ExternalSecret) string { return live.Namespace + "/" + live.Name }
+	e := externalSecrets{byName: lists.KeyBy(s.ExternalSecrets, nameOf), causes: map[string]Event{}}
 	for _, event := range s.Events {
 		if !event.Last.Before(e.causes[event.About.UID].Last) {
 			e.causes[event.About.UID] = event

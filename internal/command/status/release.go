@@ -3,8 +3,10 @@ package status
 import (
 	"cmp"
 
+	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/hub/live"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
@@ -28,43 +30,32 @@ type Release struct {
 	Health
 }
 
-// accessNamespaces returns the namespaces, other than Argo CD's, that have generated ExternalSecrets.
-func accessNamespaces(r *tree.Revision) (namespaces []string) {
-	for _, m := range r.Manifests {
-		if m.Access != nil && m.Kind == "ExternalSecret" && m.Namespace != r.Fleet.Namespace {
-			namespaces = append(namespaces, m.Namespace)
-		}
-	}
-	return lists.SortedSet(namespaces)
+// accessManifests returns the ExternalSecrets of the access entries.
+func accessManifests(r *tree.Revision) []generator.Manifest {
+	return lists.Filter(r.Manifests, func(m generator.Manifest) bool { return m.Access != nil && m.Kind == "ExternalSecret" })
 }
 
 func accessStates(r *tree.Revision, externals externalSecrets) []*Access {
-	all := []*Access{}
-	for _, m := range r.Manifests {
-		if m.Access != nil && m.Kind == "ExternalSecret" {
-			a := &Access{Access: m.Access.Name, Namespace: m.Namespace, Secret: m.Name, Health: newHealth()}
-			a.ExternalSecret, all = externals.check(m, &a.Health), append(all, a)
-		}
-	}
-	return all
+	return lists.Map(accessManifests(r), func(m generator.Manifest) *Access {
+		a := &Access{Access: m.Access.Name, Namespace: m.Namespace, Secret: m.Name, Health: newHealth()}
+		a.ExternalSecret = externals.check(m, &a.Health)
+		return a
+	})
 }
 
-func releaseStates(r *tree.Revision, applications []Application) []*Release {
-	all, byName := []*Release{}, map[string]*Application{}
-	for i := range applications {
-		byName[applications[i].Name] = &applications[i]
-	}
+func releaseStates(r *tree.Revision, applications []*live.Object) []*Release {
+	all, byName := []*Release{}, lists.KeyBy(applications, (*live.Object).GetName)
 	for _, c := range r.Fleet.Charts {
 		for _, wanted := range c.Releases {
 			state := &Release{Chart: c.Name, Cluster: wanted.Cluster.Name, Application: c.Name + "-" + argocd.NormalizeName(wanted.Cluster.Name), Health: newHealth()}
-			live := byName[state.Application]
-			if live != nil {
-				state.Sync, state.State = live.Status.Sync.Status, live.Status.Health.Status
+			actual := byName[state.Application]
+			if actual != nil {
+				state.Sync, state.State = actual.Status.Sync.Status, actual.Status.Health.Status
 			}
 			switch {
 			case r.Fleet.Repository.URL == "": // nothing deploys it
 				continue
-			case live == nil:
+			case actual == nil:
 				state.problem("Application %s is not on the hub", state.Application)
 			case wanted.Cluster.SkipReconcile && !c.OnHub:
 			case state.Sync != "Synced" || state.State != "Healthy" && state.State != "Suspended":

@@ -17,7 +17,7 @@ import (
 )
 
 // checkSecret returns the server and name by which Applications reach the cluster.
-func (c *Cluster) checkSecret(wanted *hub.Cluster, actual *Secret, now time.Time) (server, name string) {
+func (c *Cluster) checkSecret(wanted *hub.Cluster, actual *live.Secret, now time.Time) (server, name string) {
 	if actual == nil {
 		c.Secret = "missing"
 		c.problem("Secret %s is not on the hub, or lacks the cluster label", wanted.SecretName)
@@ -25,7 +25,7 @@ func (c *Cluster) checkSecret(wanted *hub.Cluster, actual *Secret, now time.Time
 	}
 	c.Secret = "ok"
 	outdated := func(format string, args ...any) { c.Secret = "outdated"; c.problem(format, args...) }
-	server, name = string(actual.Data["server"]), string(actual.Data["name"])
+	server, name = string(actual.Data.Server), string(actual.Data.Name)
 	for _, key := range slices.Sorted(maps.Keys(wanted.Labels)) {
 		have, present := actual.Labels[key]
 		want := wanted.Labels[key]
@@ -47,7 +47,7 @@ func (c *Cluster) checkSecret(wanted *hub.Cluster, actual *Secret, now time.Time
 	}
 
 	var config argocd.ClusterConfig
-	if text := actual.Data["config"]; len(text) > 0 && json.Unmarshal(text, &config) != nil {
+	if text := actual.Data.Config; len(text) > 0 && json.Unmarshal(text, &config) != nil {
 		c.Secret = "unreadable"
 		c.problem("Argo CD cannot decode the Secret's config, which can stall every ApplicationSet")
 		return server, name
@@ -92,15 +92,4 @@ func certificateExpiry(data []byte, bundle bool) (at time.Time) {
 		}
 	}
 	return at
-}
-
-// secretRegistering finds the Secret of an unmanaged cluster, which the other tool names as it likes. It
-// goes by the cluster's name, or else by its server, and returns "" if there is none.
-func secretRegistering(cluster *hub.Cluster, secrets []Secret) string {
-	for _, field := range [][2]string{{"name", cluster.Name.Text}, {"server", cluster.Server.Text}} {
-		if i := slices.IndexFunc(secrets, func(s Secret) bool { return string(s.Data[field[0]]) == field[1] }); i >= 0 {
-			return secrets[i].Name
-		}
-	}
-	return ""
 }

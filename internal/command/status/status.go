@@ -3,16 +3,14 @@ package status
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/live"
@@ -20,77 +18,14 @@ import (
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
-// Hub is the hub that a roster is compared with.
-type Hub struct{ Client *live.Client }
-
-// Snapshot is what a hub holds in Argo CD's namespace, and in any other that Roster emits into.
-type Snapshot struct {
-	ExternalSecrets []ExternalSecret
-	Events          []Event
-	Secrets         []Secret
-	Applications    []Application
-}
-
-// ExternalSecret has the fields of a live ExternalSecret that are compared.
-type ExternalSecret struct {
-	metav1.ObjectMeta `json:"metadata"`
-	Spec              object.Object `json:"spec"`
-	Status            struct {
-		Conditions []struct{ Type, Status, Message string } `json:"conditions"`
-		Synced     string                                   `json:"syncedResourceVersion"`
-	} `json:"status"`
-}
-
-// Event is a warning about an ExternalSecret.
-type Event struct {
-	About struct {
-		UID string `json:"uid"`
-	} `json:"involvedObject"`
-	Message string    `json:"message"`
-	Last    time.Time `json:"lastTimestamp"`
-}
-
-// Secret is a cluster Secret.
-type Secret struct {
-	metav1.ObjectMeta `json:"metadata"`
-	Data              map[string][]byte `json:"data"`
-}
-
-// Application has the fields of a live Application that are checked.
-type Application struct {
-	metav1.ObjectMeta `json:"metadata"`
-	Spec              struct {
-		Destination struct{ Server, Name string } `json:"destination"`
-	} `json:"spec"`
-	Status struct {
-		Health, Sync struct{ Status string }
-	} `json:"status"`
-}
-
-// Read makes four list calls, and two more for each further namespace, however large the fleet is.
-func (h *Hub) Read(ctx context.Context, f *fleet.Fleet, otherNamespaces []string) (*Snapshot, error) {
-	var s Snapshot
-	b := h.Client.NewBatch(ctx)
-	live.List(b, &s.Secrets, "/api/v1", f.Namespace, "secrets", "labelSelector", fleet.TypeLabel+"=cluster")
-	live.List(b, &s.Applications, live.ArgoCDAPI, f.Namespace, "applications")
-	for _, namespace := range append([]string{f.Namespace}, otherNamespaces...) {
-		live.List(b, &s.ExternalSecrets, "/apis/external-secrets.io/"+f.ExternalSecretsVersion, namespace, "externalsecrets")
-		live.List(b, &s.Events, "/api/v1", namespace, "events", "fieldSelector", "type=Warning,involvedObject.kind=ExternalSecret")
-	}
-	if err := b.Wait(); err != nil {
-		return nil, err
-	}
-	return &s, nil
-}
-
 // Status is the result of comparing a roster with a hub. Scripts rely on its JSON keys.
 type Status struct {
-	OK          bool          `json:"ok"`
-	Clusters    []*Cluster    `json:"clusters"`
-	Access      []*Access     `json:"access"`
-	Releases    []*Release    `json:"releases"`
-	Unknown     []Stranger    `json:"unknownSecrets"`
-	Terminating []Terminating `json:"terminating"`
+	OK          bool            `json:"ok"`
+	Clusters    []*Cluster      `json:"clusters"`
+	Access      []*Access       `json:"access"`
+	Releases    []*Release      `json:"releases"`
+	Unknown     []UnknownSecret `json:"unknownSecrets"`
+	Terminating []Terminating   `json:"terminating"`
 	// Pending is what the hub has yet to apply. Only Wait looks for it, once nothing else is wrong.
 	Pending []reconcile.Difference `json:"pending,omitempty"`
 	// ApplicationSetsUnread says that Wait may not list ApplicationSets, and so did not compare them.
@@ -121,8 +56,8 @@ type Cluster struct {
 	Health
 }
 
-// Stranger is a cluster Secret that is not in the roster.
-type Stranger struct {
+// UnknownSecret is a cluster Secret that is not in the roster.
+type UnknownSecret struct {
 	Secret string `json:"secret"`
 	Name   string `json:"name"`
 }
@@ -141,49 +76,39 @@ const (
 
 // Compare compares a snapshot with a valid roster.
 func Compare(r *tree.Revision, s *Snapshot, now time.Time) *Status {
-	status := &Status{Clusters: []*Cluster{}, Unknown: []Stranger{}, Terminating: []Terminating{}}
-	secrets := map[string]*Secret{}
-	for i := range s.Secrets {
-		secrets[s.Secrets[i].Name] = &s.Secrets[i]
-	}
-	externals := newExternalSecrets(s)
+	status := &Status{Clusters: []*Cluster{}, Terminating: []Terminating{}}
+	externals, clusters := newExternalSecrets(s), hub.RosterClusters(r.Result)
 	byServer, byName := map[string]*Cluster{}, map[string]*Cluster{}
-	manifests := map[*fleet.Cluster]generator.Manifest{}
-	for _, manifest := range r.Manifests {
-		manifests[manifest.Cluster] = manifest
-	}
-	for _, wanted := range hub.RosterClusters(r.Result) {
+	manifests := lists.KeyBy(r.Manifests, func(m generator.Manifest) *fleet.Cluster { return m.Cluster })
+	for _, wanted := range clusters {
 		c := &Cluster{Name: wanted.Key, Paused: wanted.Entry.SkipReconcile && !wanted.Entry.Unmanaged, Health: newHealth()}
 		if wanted.Kind == "ExternalSecret" {
 			c.ExternalSecret = externals.check(manifests[wanted.Entry], &c.Health)
 		}
-		if wanted.Entry.Unmanaged {
-			wanted.SecretName = cmp.Or(secretRegistering(wanted, s.Secrets), wanted.SecretName)
-		}
-		server, name := c.checkSecret(wanted, secrets[wanted.SecretName], now)
+		server, name := c.checkSecret(wanted, s.SecretOf(wanted), now)
 		byServer[strings.TrimRight(server, "/")], byName[name] = c, c
-		delete(secrets, wanted.SecretName)
 		status.Clusters = append(status.Clusters, c)
 	}
-	for _, secret := range secrets {
-		status.Unknown = append(status.Unknown, Stranger{Secret: secret.Name, Name: string(secret.Data["name"])})
-	}
+	status.Unknown = lists.Map(s.SecretsOtherThan(clusters), func(secret *live.Secret) UnknownSecret {
+		return UnknownSecret{Secret: secret.Name, Name: string(secret.Data.Name)}
+	})
 	byName[hub.Local.Key] = cmp.Or(byName[hub.Local.Key], byServer[fleet.InClusterServer])
 	status.countApplications(s.Applications, byServer, byName, now)
 
 	slices.SortFunc(status.Clusters, func(a, b *Cluster) int { return cmp.Compare(a.Name, b.Name) })
-	slices.SortFunc(status.Unknown, func(a, b Stranger) int { return cmp.Compare(a.Secret, b.Secret) })
+	slices.SortFunc(status.Unknown, func(a, b UnknownSecret) int { return cmp.Compare(a.Secret, b.Secret) })
 	status.Access, status.Releases = accessStates(r, externals), releaseStates(r, s.Applications)
 	status.OK = status.Problems() == 0
 	return status
 }
 
-func (s *Status) countApplications(all []Application, byServer, byName map[string]*Cluster, now time.Time) {
+func (s *Status) countApplications(all []*live.Object, byServer, byName map[string]*Cluster, now time.Time) {
 	unhealthy := map[*Cluster][]string{}
 	for _, a := range all {
-		c := byName[a.Spec.Destination.Name]
-		if a.Spec.Destination.Server != "" {
-			c = byServer[strings.TrimRight(a.Spec.Destination.Server, "/")]
+		destination := object.Texts(a.Spec, "destination")
+		c := byName[destination["name"]]
+		if destination["server"] != "" {
+			c = byServer[strings.TrimRight(destination["server"], "/")]
 		}
 		// On a paused cluster, no deletion ever finishes.
 		if since := a.DeletionTimestamp; since != nil && (now.Sub(since.Time) > stuckAfter || c != nil && c.Paused) {

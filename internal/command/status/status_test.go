@@ -13,6 +13,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/hub/live"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/repo"
 )
@@ -29,20 +30,19 @@ func TestCompare(t *testing.T) {
 		return []byte(`{"bearerToken":"SECRET.` + claims + `.SECRET"}`)
 	}
 	healthy := func() *Snapshot {
-		var s Snapshot
-		live := object.Patch(roster.Manifests[0].Object(), object.Object{
+		s := Snapshot{State: &live.State{}}
+		onHub := object.Patch(roster.Manifests[0].Object(), object.Object{
 			"metadata": object.Object{"generation": 2, "uid": "u"},
 			"spec":     object.Object{"refreshInterval": "1h0m0s", "refreshPolicy": "Periodic"},
 			"status":   object.Object{"syncedResourceVersion": "2-x", "conditions": []any{object.Object{"type": "Ready", "status": "True"}}},
 		})
 		application := `[{"metadata": {"name": "shop"}, "spec": {"destination": {"name": "a"}}, "status": {"health": {"status": "Healthy"}}}]`
-		if object.Into([]any{live}, &s.ExternalSecrets) != nil || json.Unmarshal([]byte(application), &s.Applications) != nil {
+		if object.Into([]any{onHub}, &s.ExternalSecrets) != nil || json.Unmarshal([]byte(application), &s.Applications) != nil {
 			t.Fatal("bad fixture")
 		}
-		s.Secrets = []Secret{{
-			ObjectMeta: metav1.ObjectMeta{Name: "cluster-a", Labels: roster.Fleet.Clusters[0].SecretLabels()},
-			Data:       map[string][]byte{"name": []byte("a"), "server": []byte("https://a.test"), "config": token(1000 * time.Hour)},
-		}}
+		secret := &live.Secret{ObjectMeta: metav1.ObjectMeta{Name: "cluster-a", Labels: roster.Fleet.Clusters[0].SecretLabels()}}
+		secret.Data.Name, secret.Data.Server, secret.Data.Config = []byte("a"), []byte("https://a.test"), token(1000*time.Hour)
+		s.Secrets = []*live.Secret{secret}
 		return &s
 	}
 	for _, c := range []struct {
@@ -64,12 +64,14 @@ func TestCompare(t *testing.T) {
 		{func(s *Snapshot) { s.Secrets = nil }, false, `"secret":"missing"`},
 		{func(s *Snapshot) { s.Secrets[0].Labels["purpose"] = "dev" }, false, "label purpose is"},
 		{func(s *Snapshot) { s.Secrets[0].Labels["tier"] = "x" }, false, "label tier is not in the roster"},
-		{func(s *Snapshot) { s.Secrets[0].Data["config"] = []byte("SECRET") }, false, `"secret":"unreadable"`},
-		{func(s *Snapshot) { s.Secrets[0].Data["config"] = token(time.Hour) }, true, "its token expires at"},
-		{func(s *Snapshot) { s.Secrets[0].Data["config"] = token(-time.Hour) }, false, "its token expired at"},
+		{func(s *Snapshot) { s.Secrets[0].Data.Config = []byte("SECRET") }, false, `"secret":"unreadable"`},
+		{func(s *Snapshot) { s.Secrets[0].Data.Config = token(time.Hour) }, true, "its token expires at"},
+		{func(s *Snapshot) { s.Secrets[0].Data.Config = token(-time.Hour) }, false, "its token expired at"},
 		{func(s *Snapshot) { s.Applications[0].Status.Health.Status = "Degraded" }, false, "shop is Degraded"},
 		{func(s *Snapshot) { s.Applications[0].DeletionTimestamp = &metav1.Time{Time: now.Add(-time.Hour)} }, false, `"terminating":[{"name":"shop"`},
-		{func(s *Snapshot) { s.Secrets = append(s.Secrets, Secret{ObjectMeta: metav1.ObjectMeta{Name: "other"}}) }, true, `"unknownSecrets":[{"secret":"other"`},
+		{func(s *Snapshot) {
+			s.Secrets = append(s.Secrets, &live.Secret{ObjectMeta: metav1.ObjectMeta{Name: "other"}})
+		}, true, `"unknownSecrets":[{"secret":"other"`},
 	} {
 		snapshot := healthy()
 		c.change(snapshot)

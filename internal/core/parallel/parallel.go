@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"cmp"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -35,3 +36,24 @@ func (m *Memo[K, V]) Get(key K, compute func() V) V {
 	}
 	return value.(func() V)()
 }
+
+// Each calls work on every item.
+func Each[T any](items []T, work func(T)) {
+	Map(items, func(item T) (none struct{}) {
+		work(item)
+		return none
+	})
+}
+
+// FirstError keeps the first failure of several goroutines. The zero value has none.
+type FirstError struct{ first atomic.Pointer[error] }
+
+// Fail takes an error, or nil.
+func (f *FirstError) Fail(err error) {
+	if err != nil {
+		f.first.CompareAndSwap(nil, &err)
+	}
+}
+
+// Err returns the first error, or nil.
+func (f *FirstError) Err() error { return *cmp.Or(f.first.Load(), new(error)) }

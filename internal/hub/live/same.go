@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -32,12 +33,8 @@ func withoutEmpty(value any) any {
 		}
 		return nil
 	case []any:
-		var items []any
-		for _, item := range typed {
-			items = append(items, withoutEmpty(item))
-		}
-		if len(items) > 0 {
-			return items
+		if len(typed) > 0 {
+			return lists.Map(typed, withoutEmpty)
 		}
 		return nil
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -22,9 +21,6 @@ import (
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
-// ArgoCDAPI is the path of Argo CD's API group.
-const ArgoCDAPI = "/apis/" + argocd.APIVersion
-
 // Origin is that of an object that only the live hub shows.
 var Origin = hub.Origin{Kind: hub.FromElsewhere, Locator: &source.Node{Pos: diag.Position{File: "the hub"}}}
 
@@ -40,10 +36,10 @@ type State struct {
 	bySecret, byName, byServer map[string]*Secret
 }
 
-// Secret is a cluster Secret. Its config, which holds the credentials, is never decoded.
+// Secret is a cluster Secret. Only status looks into its config, for the expiry of the credentials.
 type Secret struct {
 	metav1.ObjectMeta `json:"metadata"`
-	Data              struct{ Name, Server, Project []byte } `json:"data"`
+	Data              struct{ Name, Server, Project, Config []byte } `json:"data"`
 }
 
 // Object is an Application or an ApplicationSet.
@@ -52,9 +48,10 @@ type Object struct {
 	Spec              object.Object `json:"spec"`
 	Status            struct {
 		Resources []Resource
+		Health    struct{ Status string }
 		Sync      struct {
-			Revision  string
-			Revisions []string
+			Status, Revision string
+			Revisions        []string
 		}
 	} `json:"status"`
 }
@@ -70,25 +67,20 @@ type Resource struct {
 
 // Read makes three list calls, however large the fleet is.
 func (c *Client) Read(ctx context.Context, namespace string) (*State, error) {
-	return c.read(ctx, namespace, &State{HasApplicationSets: true})
-}
-
-// ReadWithoutApplicationSets is Read for an account that may not list them.
-func (c *Client) ReadWithoutApplicationSets(ctx context.Context, namespace string) (*State, error) {
-	return c.read(ctx, namespace, &State{})
-}
-
-func (c *Client) read(ctx context.Context, namespace string, s *State) (*State, error) {
 	b := c.NewBatch(ctx)
+	s := b.State(namespace, true)
+	return s, b.Wait()
+}
+
+// State starts the calls for a state, which is complete when Wait has returned nil.
+func (b *Batch) State(namespace string, withApplicationSets bool) *State {
+	s := &State{HasApplicationSets: withApplicationSets}
 	List(b, &s.Secrets, "/api/v1", namespace, "secrets", "labelSelector", fleet.TypeLabel+"=cluster")
-	List(b, &s.Applications, ArgoCDAPI, namespace, "applications")
-	if s.HasApplicationSets {
-		List(b, &s.ApplicationSets, ArgoCDAPI, namespace, "applicationsets")
+	List(b, &s.Applications, "/apis/"+argocd.APIVersion, namespace, "applications")
+	if withApplicationSets {
+		List(b, &s.ApplicationSets, "/apis/"+argocd.APIVersion, namespace, "applicationsets")
 	}
-	if err := b.Wait(); err != nil {
-		return nil, err
-	}
-	return s, nil
+	return s
 }
 
 // SecretOf returns a cluster's Secret, or nil. The tool that registers an unmanaged cluster names the Secret as it likes.
@@ -108,10 +100,7 @@ func (s *State) SecretOf(c *hub.Cluster) *Secret {
 
 // SecretsOtherThan returns the Secrets that belong to none of the clusters.
 func (s *State) SecretsOtherThan(clusters []*hub.Cluster) []*Secret {
-	known := map[*Secret]bool{}
-	for _, c := range clusters {
-		known[s.SecretOf(c)] = true
-	}
+	known := lists.SetOf(lists.Map(clusters, s.SecretOf))
 	return lists.Filter(s.Secrets, func(secret *Secret) bool { return !known[secret] })
 }
 
@@ -126,12 +115,9 @@ func IsAddedOnHub(label string) bool {
 func (s *Secret) Cluster() *hub.Cluster {
 	c := &hub.Cluster{
 		Node:       hub.Node{ID: hub.ID{Kind: "Secret", Namespace: s.Namespace, Name: s.Name}, Origin: Origin},
-		SecretName: s.Name, Key: string(s.Data.Name),
+		SecretName: s.Name, Key: cmp.Or(string(s.Data.Name), s.Name),
 		Name: hub.Known(string(s.Data.Name)), Project: hub.Known(string(s.Data.Project)),
 		Labels: hub.KnownValues(s.Labels), Annotations: hub.Values{},
-	}
-	if c.Key == "" {
-		c.Key = s.Name
 	}
 	c.Server = hub.NewPlaceholder(hub.StoredValue, "server", c.Key).Value()
 	if server, err := url.Parse(string(s.Data.Server)); err == nil && server.Host != "" {
@@ -177,9 +163,5 @@ func (o *Object) HasFinalizer() bool { return argocd.HasResourcesFinalizer(o.Fin
 
 // Owner returns the name of the ApplicationSet that owns an Application, or "".
 func (o *Object) Owner() string {
-	i := slices.IndexFunc(o.OwnerReferences, func(r metav1.OwnerReference) bool { return r.Kind == argocd.KindApplicationSet })
-	if i < 0 {
-		return ""
-	}
-	return o.OwnerReferences[i].Name
+	return lists.Find(o.OwnerReferences, func(r metav1.OwnerReference) bool { return r.Kind == argocd.KindApplicationSet }).Name
 }

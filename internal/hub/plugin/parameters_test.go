@@ -1,7 +1,6 @@
 package plugin
 
 import (
-	"maps"
 	"os"
 	"slices"
 	"testing"
@@ -40,7 +39,7 @@ func TestPluginAnnouncesExactlyTheParametersTaken(t *testing.T) {
 		announced = append(announced, p.Name)
 	}
 	slices.Sort(announced)
-	if taken := slices.Sorted(maps.Keys(new(Parameters).targets(new(unparsed)))); !slices.Equal(announced, taken) {
-		t.Errorf("announced %v, taken %v", announced, taken)
+	if !slices.Equal(announced, known) {
+		t.Errorf("announced %v, taken %v", announced, known)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/preflight"
@@ -15,10 +16,7 @@ import (
 // is nil for an Application that has nothing there.
 func (r *run) apply(from, to *Source, own policy) []Event {
 	edits, arriving, leaving := r.match(from, to)
-	wanted := slices.Clone(arriving)
-	for _, e := range edits {
-		wanted = append(wanted, e.after)
-	}
+	wanted := slices.Concat(arriving, lists.Map(edits, func(e edit) hub.Placed { return e.after }))
 	p := newPruning(own, to, wanted, leaving)
 	var changes, atAnySync []Event
 	for _, placed := range arriving {
@@ -52,11 +50,8 @@ func (r *run) hasNamespace(cluster hub.Address, name string) bool {
 
 // prune rules on what leaves the source. Where a resource is kept, it also does so for a hub that is not as assumed.
 func (r *run) prune(p pruning, from *Source, wanted, leaving []hub.Placed) (events []Event) {
-	others := sync.OnceValue(func() (all []pruning) {
-		for _, other := range r.otherPolicies(p.to.application, p.settings) {
-			all = append(all, newPruning(other, p.to, wanted, leaving))
-		}
-		return all
+	others := sync.OnceValue(func() []pruning {
+		return lists.Map(r.otherPolicies(p.to.application, p.settings), func(other policy) pruning { return newPruning(other, p.to, wanted, leaving) })
 	})
 	for _, placed := range leaving {
 		gone := from.event(placed)
@@ -121,10 +116,7 @@ func mayLeaveOnlyNamespace(arriving, leaving []hub.Placed) bool {
 }
 
 func pair(olds, news []hub.Placed) (edits []edit, arriving, leaving []hub.Placed) {
-	unmatched := make(map[hub.ResourceKey][]hub.Placed, len(olds)) // several only where names are generated
-	for _, old := range olds {
-		unmatched[old.Key] = append(unmatched[old.Key], old)
-	}
+	unmatched, keys := lists.GroupBy(olds, func(old hub.Placed) hub.ResourceKey { return old.Key }) // several only where names are generated
 	for _, placed := range news {
 		if candidates := unmatched[placed.Key]; len(candidates) > 0 {
 			edits, unmatched[placed.Key] = append(edits, edit{before: candidates[0], after: placed}), candidates[1:]
@@ -132,10 +124,7 @@ func pair(olds, news []hub.Placed) (edits []edit, arriving, leaving []hub.Placed
 			arriving = append(arriving, placed)
 		}
 	}
-	for _, old := range olds {
-		leaving, unmatched[old.Key] = append(leaving, unmatched[old.Key]...), nil
-	}
-	return edits, arriving, leaving
+	return edits, arriving, lists.FlatMap(keys, func(key hub.ResourceKey) []hub.Placed { return unmatched[key] })
 }
 
 func (p pruning) creation(placed hub.Placed) Event {
@@ -216,7 +205,7 @@ func (p pruning) compare(e edit) (differs bool, immutableField string) {
 // hasRandomName reports a resource of a chart that each sync replaces, although one seed gives it one name.
 func (r *run) hasRandomName(m Manifest) bool {
 	again, err := m.Again(r.ctx)
-	r.fail(err)
+	r.Fail(err)
 	return again == nil
 }
 

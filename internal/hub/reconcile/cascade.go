@@ -107,7 +107,10 @@ func (p *pass) reach(h *history, a *hub.Application, deletion *Event) ruling {
 	}
 	switch isSameServer := found != nil && found.Address() == target.Address(); {
 	case isSameServer && (found == hub.Local || p.start.Clusters.Get(found.Key) != nil || found.IsHub()):
-		return destroy(cmp.Or(resumed(deletion), HasFinalizer))
+		if deletion.Reason == DeletionResumes {
+			return destroy(DeletionResumes)
+		}
+		return destroy(HasFinalizer)
 	case isSameServer || found == nil && last.At(target.Address()) != nil:
 		return risk(ClusterRenamed)
 	case found != nil && p.mayBeSameServer(target, found):
@@ -118,14 +121,6 @@ func (p *pass) reach(h *history, a *hub.Application, deletion *Event) ruling {
 		return risk(DeletionMayArriveFirst)
 	}
 	return keep(ClusterUnregistered)
-}
-
-// resumed passes on the reason of a deletion that had begun before the merge.
-func resumed(deletion *Event) Reason {
-	if deletion.Reason == DeletionResumes {
-		return DeletionResumes
-	}
-	return ""
 }
 
 // finalizeSource returns the event for an Application's workloads as a whole, and then one for each resource. The

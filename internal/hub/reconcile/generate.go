@@ -86,20 +86,19 @@ func (r *run) generate(key generationKey) *generation {
 		controller := r.head.Controller(key.clusters)
 		isHeads := key.set == r.objects[key.set.ID].inHead.set && key.clusters == r.head.Registry && key.newGlobbing == controller.NewFileGlobbing
 		if isHeads {
-			g.applications = r.generatedBy()[key.set]
+			g.applications = r.generatedBy[key.set]
 		} else {
 			controller.NewFileGlobbing = key.newGlobbing
 			result, err := controller.Generate(r.ctx, key.set)
-			r.fail(err)
+			r.Fail(err)
 			result = cmp.Or(result, &appset.Result{Failed: true})
 			g.applications, g.failed = result.Applications, result.Failed
 			for cluster := range result.FailsFor {
 				g.failsFor[cluster.Key] = true
 			}
 		}
-		g.byID = make(map[hub.ID]*hub.Application, len(g.applications))
+		g.byID = lists.KeyBy(g.applications, func(a *hub.Application) hub.ID { return a.ID })
 		for _, a := range g.applications {
-			g.byID[a.ID] = a
 			g.hasUnknown = g.hasUnknown || !a.NameIsKnown()
 			g.hasNewUnknown = g.hasNewUnknown || a.Opaque && (r.objects[a.ID] == nil || !r.objects[a.ID].start.exists())
 		}

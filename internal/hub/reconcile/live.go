@@ -8,6 +8,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/live"
@@ -18,11 +19,7 @@ import (
 // the annotations of the resources. An object that only the revision has counts too, since the hub may be about to get it.
 func LiveState(revision *tree.Revision, actual *live.State, now time.Time) *State {
 	s := &State{Settings: revision.Settings, Time: now, revision: revision, live: liveObjects(actual)}
-	var clusters []*hub.Cluster
-	for _, c := range revision.Registry.Clusters {
-		clusters = append(clusters, liveCluster(c, actual.SecretOf(c)))
-	}
-	s.Clusters = hub.NewRegistry(clusters)
+	s.Clusters = hub.NewRegistry(lists.Map(revision.Registry.Clusters, func(c *hub.Cluster) *hub.Cluster { return liveCluster(c, actual.SecretOf(c)) }))
 
 	sets := map[string]*hub.ApplicationSet{}
 	addSet := func(set *hub.ApplicationSet) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 )
@@ -12,12 +13,15 @@ import (
 // namesMayChange is for the placeholder of Applications that Roster cannot list. An edit to anything that decides
 // their names may replace all of them.
 func (p *pass) namesMayChange(a *hub.Application, g *generation) bool {
-	ignoreSelectors := a.GeneratedFor != nil // each selected cluster has a placeholder of its own
-	old, updated := namingOf(a.ApplicationSet), namingOf(g.set)
-	if !object.Equal(old.Template, updated.Template) || !keepsAll(old.Generators, updated.Generators, ignoreSelectors) {
+	old, updated := generatorsOf(a.ApplicationSet), generatorsOf(g.set)
+	if a.GeneratedFor != nil { // each selected cluster has a placeholder of its own
+		old, updated = lists.Map(old, withoutClusterSelectors), lists.Map(updated, withoutClusterSelectors)
+	}
+	if !object.Equal(nameTemplateOf(a.ApplicationSet), nameTemplateOf(g.set)) || !keepsAll(old, updated) {
 		return true
 	}
-	text := old.text(ignoreSelectors)
+	encoded, _ := json.Marshal([]any{old, nameTemplateOf(a.ApplicationSet)}) // it was decoded from YAML or JSON
+	text := string(encoded)
 	return slices.ContainsFunc(clustersBehind(a, p.start.Clusters), func(before *hub.Cluster) bool {
 		after := g.clusters.Get(before.Key)
 		return after == nil || slices.ContainsFunc(changedParameters(before, after), func(word string) bool { return strings.Contains(text, word) })
@@ -35,41 +39,24 @@ func clustersBehind(a *hub.Application, clusters *hub.Registry) []*hub.Cluster {
 	return nil
 }
 
-// naming is the parts of an ApplicationSet that decide the names of its Applications.
-type naming struct {
-	Generators []any
-	Template   []any
-}
-
-func namingOf(set *hub.ApplicationSet) naming {
+// nameTemplateOf returns the parts of an ApplicationSet's template that decide the names of its Applications.
+func nameTemplateOf(set *hub.ApplicationSet) []any {
 	spec := object.Get[object.Object](set.Object, "spec")
 	patch := object.Get[string](spec, "templatePatch")
 	if !strings.Contains(patch, "metadata") {
 		patch = ""
 	}
-	return naming{
-		Generators: object.Get[[]any](spec, "generators"),
-		Template:   []any{object.Get[string](spec, "template", "metadata", "name"), object.Get[bool](spec, "goTemplate"), patch},
-	}
+	return []any{object.Get[string](spec, "template", "metadata", "name"), object.Get[bool](spec, "goTemplate"), patch}
 }
 
-func (n naming) text(ignoreSelectors bool) string {
-	var generators any = n.Generators
-	if ignoreSelectors {
-		generators = withoutClusterSelectors(generators)
-	}
-	encoded, _ := json.Marshal([]any{generators, n.Template}) // it was decoded from YAML or JSON
-	return string(encoded)
+func generatorsOf(set *hub.ApplicationSet) []any {
+	return object.Get[[]any](set.Object, "spec", "generators")
 }
 
 func withoutClusterSelectors(value any) any {
 	switch value := value.(type) {
 	case []any:
-		items := make([]any, len(value))
-		for i, item := range value {
-			items[i] = withoutClusterSelectors(item)
-		}
-		return items
+		return lists.Map(value, withoutClusterSelectors)
 	case object.Object:
 		generator := object.Object{}
 		for key, child := range value {
@@ -83,11 +70,7 @@ func withoutClusterSelectors(value any) any {
 }
 
 // keepsAll reports whether each of the old generators is among the new ones, and gives at least the rows that it did.
-func keepsAll(old, updated []any, ignoreSelectors bool) bool {
-	if ignoreSelectors {
-		old, _ = withoutClusterSelectors(old).([]any)
-		updated, _ = withoutClusterSelectors(updated).([]any)
-	}
+func keepsAll(old, updated []any) bool {
 	return !slices.ContainsFunc(old, func(generator any) bool {
 		return !slices.ContainsFunc(updated, func(other any) bool { return onlyGrows("", generator, other) })
 	})

@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"github.com/argocd-roster/roster/generator"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
@@ -82,10 +83,7 @@ func emitted(revision *tree.Revision, part generator.Partition) *tree.Render {
 
 // applyFromOutside writes the head's objects that have no parent in the tree, and prunes those that leave.
 func (p *pass) applyFromOutside() (events []*Event) {
-	underRoots := map[hub.ID]bool{}
-	for _, placed := range p.outside[0].to.placed(nil) {
-		underRoots[placed.Key.ID()] = true
-	}
+	underRoots := lists.SetOf(lists.Map(p.outside[0].to.placed(nil), func(placed hub.Placed) hub.ID { return placed.Key.ID() }))
 	isFromOutside := func(node *hub.Node) bool {
 		return node.Origin.Kind != hub.FromTemplate && (node.Origin.Kind != hub.FromRender || underRoots[node.ID])
 	}
@@ -109,10 +107,4 @@ func (p *pass) applyFromOutside() (events []*Event) {
 }
 
 // copyOf is for events that several passes share, since each pass works out their certainty anew.
-func copyOf(events []Event) []*Event {
-	copies := make([]*Event, len(events))
-	for i, e := range events {
-		copies[i] = &e
-	}
-	return copies
-}
+func copyOf(events []Event) []*Event { return lists.Map(events, func(e Event) *Event { return &e }) }

@@ -172,15 +172,16 @@ func (p *pass) write(v version) {
 func (p *pass) writeCluster(c *hub.Cluster) {
 	p.writtenClusters = append(p.writtenClusters, c)
 	if old := p.registrations[c.ID]; old != nil && old.SecretName != c.SecretName && old.OwnsSecret {
-		p.unregister(old, p.secretReplaced())
+		p.replaceSecret(old)
 	}
 }
 
-func (p *pass) secretReplaced() *Event {
-	if p.isEnd() {
-		return &Event{Action: Delete}
+func (p *pass) replaceSecret(old *hub.Cluster) {
+	e := &Event{Action: Delete}
+	if !p.isEnd() {
+		e.Certainty = Possible
 	}
-	return &Event{Action: Delete, Certainty: Possible}
+	p.unregister(old, e)
 }
 
 // resumeDeletions returns the deletions that have begun on the live hub, and that no pause holds up any longer.

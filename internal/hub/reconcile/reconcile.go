@@ -7,11 +7,11 @@
 package reconcile
 
 import (
-	"cmp"
 	"context"
 	"sync"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
@@ -36,58 +36,37 @@ type run struct {
 	residents   parallel.Memo[hub.Address, []*Source]
 	differences parallel.Memo[[2]*hub.Resource, bool]
 	byAddress   func() map[hub.Address][]*history
-	generatedBy func() map[*hub.ApplicationSet][]*hub.Application // in the head
+	generatedBy map[*hub.ApplicationSet][]*hub.Application // in the head
 
-	mutex sync.Mutex
-	err   error // the first failure of a worker
+	parallel.FirstError // of a worker
 }
 
 // Run returns what happens to a hub when it gets an evaluated revision. It changes neither argument.
 func Run(ctx context.Context, start *State, head *tree.Revision) (*Trace, error) {
 	r := &run{ctx: ctx, start: start, head: head}
-	r.byAddress, r.generatedBy = sync.OnceValue(r.indexByAddress), sync.OnceValue(r.indexGenerated)
+	r.byAddress = sync.OnceValue(r.indexByAddress)
+	r.generatedBy, _ = lists.GroupBy(head.Applications, func(a *hub.Application) *hub.ApplicationSet { return a.ApplicationSet })
 	r.pairObjects()
 	r.pairClusters()
 	r.outside = r.outsideHolders()
-	end := r.playToTheEnd()
-	way := r.playOnTheWay(end)
+	// Start from the guess that the hub ends up as the head has it, and correct that until it holds.
+	end := r.settle(r.worldOfHead(), nil, (*pass).worldAtTheEnd)
+	// Start from the first and the last version of each object, and add those that they lead to.
+	way := r.settle(r.worldOfBoth(end.world), end, (*pass).widerWorld)
 	trace := r.trace(end, way)
-	return trace, r.err
+	return trace, r.Err()
 }
 
-// rounds bounds both loops. Each round can reach one level deeper into the tree.
-const rounds = 2 * limit.TreeDepth
-
-// playToTheEnd starts from the guess that the hub ends up as the head has it, and corrects that until it holds.
-func (r *run) playToTheEnd() *pass {
-	w := r.worldOfHead()
-	for round := 1; ; round++ {
-		p := r.play(w, nil)
-		next := p.worldAtTheEnd()
-		p.isUnsettled = !next.equal(w)
-		if !p.isUnsettled || round == rounds {
-			return p
-		}
-		w = next
-	}
-}
-
-// playOnTheWay starts from the first and the last version of each object, and adds those that they lead to.
-func (r *run) playOnTheWay(end *pass) *pass {
-	w := r.worldOfBoth(end.world)
+// settle repeats a pass, each time in the world that the last one leads to, until that no longer changes.
+func (r *run) settle(w *world, end *pass, nextWorld func(*pass) *world) *pass {
+	const rounds = 2 * limit.TreeDepth // each can reach one level deeper into the tree
 	for round := 1; ; round++ {
 		p := r.play(w, end)
-		next := p.widerWorld()
+		next := nextWorld(p)
 		p.isUnsettled = !next.equal(w)
 		if !p.isUnsettled || round == rounds {
 			return p
 		}
 		w = next
 	}
-}
-
-func (r *run) fail(err error) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	r.err = cmp.Or(r.err, err)
 }

@@ -101,7 +101,7 @@ func (t *Trace) addsSafeguard() bool {
 			return false
 		}
 		// A selector that changes, and selects the same clusters, is the first step of renaming a label.
-		preparesRelabelling := !changesApplications && !object.Equal(namingOf(before).Generators, namingOf(after).Generators)
+		preparesRelabelling := !changesApplications && !object.Equal(generatorsOf(before), generatorsOf(after))
 		stopsDeleting := r.start.Settings.Policy(before.Policy).Deletes() && !r.head.Settings.Policy(after.Policy).Deletes()
 		return preparesRelabelling || stopsDeleting || !isGuarded(before.SyncOptions) && isGuarded(after.SyncOptions)
 	}

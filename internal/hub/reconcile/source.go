@@ -95,21 +95,21 @@ func (r *run) newSource(revision *tree.Revision, a *hub.Application, at Location
 		return s
 	}
 	job, err := revision.PrepareFor(r.ctx, a, at.registered)
-	r.fail(err)
+	r.Fail(err)
 	s.job = job
 	s.Render = sync.OnceValue(func() *tree.Render {
 		if job == nil {
 			return &tree.Render{}
 		}
 		render, err := job.Render(r.ctx)
-		r.fail(err)
+		r.Fail(err)
 		return cmp.Or(render, &tree.Render{})
 	})
 	return s
 }
 
 func renderAll(sources []*Source) []*Source {
-	parallel.Map(sources, func(s *Source) *tree.Render { return s.Render() })
+	parallel.Each(sources, func(s *Source) { s.Render() })
 	return sources
 }
 

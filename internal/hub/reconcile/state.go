@@ -8,6 +8,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/eso"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -102,14 +103,8 @@ func (h *history) intern(v version) version {
 }
 
 func versionsOf(sets []*hub.ApplicationSet, applications []*hub.Application) []version {
-	all := make([]version, 0, len(sets)+len(applications))
-	for _, set := range sets {
-		all = append(all, version{set: set})
-	}
-	for _, a := range applications {
-		all = append(all, version{application: a})
-	}
-	return all
+	ofSets := lists.Map(sets, func(set *hub.ApplicationSet) version { return version{set: set} })
+	return append(ofSets, lists.Map(applications, func(a *hub.Application) version { return version{application: a} })...)
 }
 
 // pairObjects pairs the objects of the start and of the head by identity. Of two with one identity, the first counts.
@@ -125,18 +120,15 @@ func (r *run) pairObjects() {
 		h := r.historyOf(v.node().ID)
 		h.inHead = cmp.Or(h.inHead, v)
 	}
-	firsts := parallel.Map(r.order, func(h *history) version {
-		if !h.start.exists() || !h.start.isLike(h.inHead) {
-			return h.start
+	parallel.Each(r.order, func(h *history) {
+		h.first = h.start
+		if h.start.exists() && h.start.isLike(h.inHead) {
+			h.first = h.inHead
 		}
-		if h.start.application != nil {
+		if h.first == h.inHead && h.start.application != nil {
 			h.inHead.application.ShareSpec(h.start.application)
 		}
-		return h.inHead
 	})
-	for i, first := range firsts {
-		r.order[i].first = first
-	}
 }
 
 func (r *run) pairClusters() {
@@ -181,12 +173,4 @@ func changedParameters(before, after *hub.Cluster) (words []string) {
 		}
 	}
 	return words
-}
-
-func (r *run) indexGenerated() map[*hub.ApplicationSet][]*hub.Application {
-	bySet := map[*hub.ApplicationSet][]*hub.Application{}
-	for _, a := range r.head.Applications {
-		bySet[a.ApplicationSet] = append(bySet[a.ApplicationSet], a)
-	}
-	return bySet
 }

@@ -122,7 +122,7 @@ func (p *pass) take(h *history, result *syncResult) []*Event {
 			p.compareWithStart(h, e)
 		}
 		if old := p.registrations[e.ID()]; old != nil && e.onHub && e.Action == Update && !e.After.isRegistration() {
-			p.unregister(old, p.secretReplaced())
+			p.replaceSecret(old)
 		}
 	}
 	// A sync that changes nothing cannot give a child a version on the way that it does not have at the end.

@@ -76,12 +76,8 @@ func (t *Trace) SourcesAt(cluster hub.Address) []*Source { return t.end.targetsA
 
 // HarmBeyond returns the losses that another trace does not have, or has only as less certain ones.
 func (t *Trace) HarmBeyond(other *Trace) *Trace {
-	known, fates := map[lossKey]*Event{}, map[hub.ID]Fate{}
-	for _, e := range slices.Concat(other.Unverified, other.Resources) {
-		if e.Loses() {
-			known[e.row()] = e
-		}
-	}
+	known := lists.KeyBy(lists.Filter(slices.Concat(other.Unverified, other.Resources), (*Event).Loses), (*Event).row)
+	fates := map[hub.ID]Fate{}
 	for _, a := range other.Applications {
 		fates[a.ID] = a.Fate
 	}

@@ -1,10 +1,11 @@
-# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:a212a9d90e84d6a1db95a613de56290120e45c686fc6b1f47a89a7f08b7ca3b6
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:ea5664fb0f5e370858fec21ae57af5afef9482806b70641ae9f6bdaf4adedfec
 roster: fleet
 steps:
 - files:
     fleet/roster.yaml: |
       repository: {url: "https://git.example.test/fleet", revision: main}
       roots: [../root/*.yaml]
+      argocdVersion: "3.4.3"
       purposes: []
     root/project.yaml: |
       apiVersion: argoproj.io/v1alpha1
@@ -23,7 +24,7 @@ steps:
         goTemplate: true
         generators: [{list: {elements: [{app: old}]}}]
         syncPolicy: {preserveResourcesOnDeletion: true}
-        template: {metadata: {name: "trial-{{ .app }}", labels: {trial: trial}}, spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}}
+        template: {metadata: {name: "trial-{{ .app }}", labels: {trial: trial}}, spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}}
     shop/resources.yaml: |
       kind: Deployment
       metadata: {name: "web", labels: {trial: trial}}
@@ -43,7 +44,7 @@ steps:
         goTemplate: true
         generators: [{list: {elements: [{app: new}]}}]
         syncPolicy: {preserveResourcesOnDeletion: true}
-        template: {metadata: {name: "trial-{{ .app }}", labels: {trial: trial}}, spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}}
+        template: {metadata: {name: "trial-{{ .app }}", labels: {trial: trial}}, spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}}
   kept:
   - hub Namespace trial
   - hub PersistentVolumeClaim trial/data

@@ -1,10 +1,11 @@
-# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:b9b05cc60d6d8713c1d674f581e38dbc2d561bf45a4c2b83dadee6a6b1206bc0
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:72a46787b48773a6a8c0554057fda46233cf75f706d8455095e21a587b63fe3c
 roster: fleet
 steps:
 - files:
     fleet/roster.yaml: |
       repository: {url: "https://git.example.test/fleet", revision: main}
       roots: [../root/*.yaml]
+      argocdVersion: "3.4.3"
       purposes: []
     root/project.yaml: |
       apiVersion: argoproj.io/v1alpha1
@@ -19,7 +20,7 @@ steps:
       apiVersion: argoproj.io/v1alpha1
       kind: Application
       metadata: {name: trial-shop, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
-      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
     shop/README.md: |
       This is not a manifest.
     shop/resources.yaml: |

@@ -1,10 +1,11 @@
-# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:6f4bdcac8af637e1e6d652b75983e6eab55ff2de811c04beae0db2745a9a7eb0
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:b88d6839c4a05c5375d819aef99074e190721ba66ff25a070f50d08d5828ddf0
 roster: fleet
 steps:
 - files:
     fleet/roster.yaml: |
       repository: {url: "https://git.example.test/fleet", revision: main}
       roots: [../root/*.yaml]
+      argocdVersion: "3.4.3"
       purposes: []
     root/project.yaml: |
       apiVersion: argoproj.io/v1alpha1
@@ -42,7 +43,7 @@ steps:
         goTemplate: true
         generators: [{list: {elements: [{app: pre}, {app: post}]}}]
         syncPolicy: {preserveResourcesOnDeletion: true}
-        template: {metadata: {name: "trial-{{ .app }}", labels: {trial: trial}}, spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "{{ .app }}", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}}
+        template: {metadata: {name: "trial-{{ .app }}", labels: {trial: trial}}, spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "{{ .app }}", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}}
 - files:
     root/set.yaml: ""
   kept:

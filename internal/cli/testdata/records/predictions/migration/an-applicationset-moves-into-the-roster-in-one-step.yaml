@@ -1,10 +1,11 @@
-# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:2d64ea2735e53c7f47dc075deedd2d89f84d2322a49f7a5e577bffdbc4528c25
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:a3bbe4c587d39ec0fdf157985ef29822c14298fb30a09d46d7ebdd6446a691d8
 roster: fleet
 steps:
 - files:
     fleet/roster.yaml: |
       repository: {url: "https://git.example.test/fleet", revision: main}
       roots: [../root/*.yaml]
+      argocdVersion: "3.4.3"
       purposes: []
     root/project.yaml: |
       apiVersion: argoproj.io/v1alpha1
@@ -18,6 +19,7 @@ steps:
     fleet/roster.yaml: |
       repository: {url: "https://git.example.test/fleet", revision: main}
       roots: [../root/*.yaml]
+      argocdVersion: "3.4.3"
       purposes: [prod]
       clusters: [{name: trial, purpose: prod, server: "https://server-1.example.test", labels: {trial: trial}, auth: {exec: {command: login}}}]
     old/settings.yaml: |
@@ -32,17 +34,17 @@ steps:
         goTemplate: true
         generators: [{clusters: {selector: {matchLabels: {trial: trial}}}}]
         syncPolicy: {preserveResourcesOnDeletion: false}
-        template: {metadata: {name: "trial-shop-{{ .name }}", labels: {trial: trial}}, spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "{{ .server }}", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}}
+        template: {metadata: {name: "trial-shop-{{ .name }}", labels: {trial: trial}}, spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "{{ .server }}", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}}
     root/old.yaml: |
       apiVersion: argoproj.io/v1alpha1
       kind: Application
       metadata: {name: trial-old, namespace: argocd, labels: {trial: trial}}
-      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "old", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true, selfHeal: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "old", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true, selfHeal: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
     root/roster.yaml: |
       apiVersion: argoproj.io/v1alpha1
       kind: Application
       metadata: {name: trial-roster, namespace: argocd, labels: {trial: trial}}
-      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "fleet", plugin: {name: roster}}, destination: {server: "https://kubernetes.default.svc", namespace: "argocd"}, syncPolicy: {automated: {prune: true, selfHeal: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "fleet", plugin: {name: roster}}, destination: {server: "https://kubernetes.default.svc", namespace: "argocd"}, syncPolicy: {automated: {prune: true, selfHeal: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
     shop/resources.yaml: |
       kind: Deployment
       metadata: {name: "web", labels: {trial: trial}}
@@ -52,9 +54,10 @@ steps:
     fleet/roster.yaml: |
       repository: {url: "https://git.example.test/fleet", revision: main}
       roots: [../root/*.yaml]
+      argocdVersion: "3.4.3"
       purposes: [prod]
       clusters: [{name: trial, purpose: prod, server: "https://server-1.example.test", labels: {trial: trial}, auth: {exec: {command: login}}}]
-      applicationSets: [{name: trial-shop, select: {labels: {trial: trial}}, spec: {syncPolicy: {preserveResourcesOnDeletion: false}}, template: {metadata: {name: "trial-shop-{{ .name }}", labels: {trial: trial}}, spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "{{ .server }}", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}}}]
+      applicationSets: [{name: trial-shop, select: {labels: {trial: trial}}, spec: {syncPolicy: {preserveResourcesOnDeletion: false}}, template: {metadata: {name: "trial-shop-{{ .name }}", labels: {trial: trial}}, spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "{{ .server }}", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}}}]
     old/shop.yaml: ""
   kept:
   - hub ConfigMap trial/settings

@@ -1,10 +1,11 @@
-# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:35116580af2aca56d8df1703a83fce3669df9418ae79c0e2ba99d782d8a90808
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:d0a4af0f6f559f28e751b061362a7ade447bcd90db2f34efb79e78af29134023
 roster: fleet
 steps:
 - files:
     fleet/roster.yaml: |
       repository: {url: "https://git.example.test/fleet", revision: main}
       roots: [../root/*.yaml]
+      argocdVersion: "3.4.3"
       purposes: []
     root/project.yaml: |
       apiVersion: argoproj.io/v1alpha1
@@ -18,18 +19,19 @@ steps:
     fleet/roster.yaml: |
       repository: {url: "https://git.example.test/fleet", revision: main}
       roots: [../root/*.yaml]
+      argocdVersion: "3.4.3"
       purposes: [prod]
       clusters: [{name: trial, purpose: prod, server: "https://server-1.example.test", labels: {trial: trial}, auth: {exec: {command: login}}}]
     root/roster.yaml: |
       apiVersion: argoproj.io/v1alpha1
       kind: Application
       metadata: {name: trial-roster, namespace: argocd, labels: {trial: trial}}
-      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "fleet", plugin: {name: roster}}, destination: {server: "https://kubernetes.default.svc", namespace: "argocd"}, syncPolicy: {automated: {prune: true, selfHeal: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "fleet", plugin: {name: roster}}, destination: {server: "https://kubernetes.default.svc", namespace: "argocd"}, syncPolicy: {automated: {prune: true, selfHeal: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
     root/shop.yaml: |
       apiVersion: argoproj.io/v1alpha1
       kind: Application
       metadata: {name: trial-shop, namespace: argocd, labels: {trial: trial}}
-      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
     shop/README.md: |
       This is not a manifest.
     shop/resources.yaml: |
@@ -42,7 +44,7 @@ steps:
       apiVersion: argoproj.io/v1alpha1
       kind: Application
       metadata: {name: trial-shop, namespace: argocd, labels: {trial: trial}}
-      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://server-1.example.test", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://server-1.example.test", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
   kept:
   - hub Namespace trial
   - hub apps/Deployment trial/web

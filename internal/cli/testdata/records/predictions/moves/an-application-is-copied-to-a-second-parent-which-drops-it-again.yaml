@@ -1,10 +1,11 @@
-# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:5f58ec97b5d2cbdd807d1efffeeb9176f6f62f823028e1400cc664bf896c3902
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:0f2ac9b3a362bdeda0922fb9ca214b3eba54e1627aea53a271ddca4b95cd4488
 roster: fleet
 steps:
 - files:
     fleet/roster.yaml: |
       repository: {url: "https://git.example.test/fleet", revision: main}
       roots: [../root/*.yaml]
+      argocdVersion: "3.4.3"
       purposes: []
     root/project.yaml: |
       apiVersion: argoproj.io/v1alpha1
@@ -27,17 +28,17 @@ steps:
       apiVersion: argoproj.io/v1alpha1
       kind: Application
       metadata: {name: trial-shop, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
-      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
     root/new.yaml: |
       apiVersion: argoproj.io/v1alpha1
       kind: Application
       metadata: {name: trial-new, namespace: argocd, labels: {trial: trial}}
-      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "new", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "new", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
     root/old.yaml: |
       apiVersion: argoproj.io/v1alpha1
       kind: Application
       metadata: {name: trial-old, namespace: argocd, labels: {trial: trial}}
-      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "old", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "old", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
     shop/resources.yaml: |
       kind: Deployment
       metadata: {name: "web", labels: {trial: trial}}
@@ -48,7 +49,7 @@ steps:
       apiVersion: argoproj.io/v1alpha1
       kind: Application
       metadata: {name: trial-second, namespace: argocd, labels: {trial: trial}}
-      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "second", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true, selfHeal: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "second", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true, selfHeal: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
     second/all.yaml: |
       kind: ConfigMap
       metadata: {name: "second", labels: {trial: trial}}
@@ -57,7 +58,7 @@ steps:
       apiVersion: argoproj.io/v1alpha1
       kind: Application
       metadata: {name: trial-shop, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
-      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
   kept:
   - hub ConfigMap trial/other
   - hub ConfigMap trial/settings

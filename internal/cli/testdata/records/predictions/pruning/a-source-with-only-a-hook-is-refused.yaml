@@ -1,10 +1,11 @@
-# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:1216346f22a255623cbe4d40ee740d85cdb71db3b8e13f6baad8f05999238fd0
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:5c4f96d8f4039452f53c5364edec6d2aaa80fa5650fde1631f06ac6b75d372b0
 roster: fleet
 steps:
 - files:
     fleet/roster.yaml: |
       repository: {url: "https://git.example.test/fleet", revision: main}
       roots: [../root/*.yaml]
+      argocdVersion: "3.4.3"
       purposes: []
     root/project.yaml: |
       apiVersion: argoproj.io/v1alpha1
@@ -19,7 +20,7 @@ steps:
       apiVersion: argoproj.io/v1alpha1
       kind: Application
       metadata: {name: trial-shop, namespace: argocd, labels: {trial: trial}}
-      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
     shop/README.md: |
       This is not a manifest.
     shop/resources.yaml: |

@@ -5,14 +5,38 @@ import (
 	"errors"
 	"time"
 
+	"github.com/argocd-roster/roster/generator"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub/live"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
+// Hub is the hub that a roster is compared with.
+type Hub struct{ Client *live.Client }
+
+// Snapshot is what a hub holds in Argo CD's namespace, and in any other that Roster emits into.
+type Snapshot struct {
+	*live.State
+	ExternalSecrets []*ExternalSecret
+	Events          []Event
+}
+
+// read makes four list calls, and two more for each further namespace, however large the fleet is.
+func (h *Hub) read(ctx context.Context, r *tree.Revision, withApplicationSets bool) (*Snapshot, error) {
+	b := h.Client.NewBatch(ctx)
+	s := &Snapshot{State: b.State(r.Fleet.Namespace, withApplicationSets)}
+	namespaces := lists.Map(accessManifests(r), func(m generator.Manifest) string { return m.Namespace })
+	for _, namespace := range lists.SortedSet(namespaces, []string{r.Fleet.Namespace}) {
+		live.List(b, &s.ExternalSecrets, "/apis/external-secrets.io/"+r.Fleet.ExternalSecretsVersion, namespace, "externalsecrets")
+		live.List(b, &s.Events, "/api/v1", namespace, "events", "fieldSelector", "type=Warning,involvedObject.kind=ExternalSecret")
+	}
+	return s, b.Wait()
+}
+
 // Status reads the hub once.
 func (h *Hub) Status(ctx context.Context, r *tree.Revision) (*Status, error) {
-	snapshot, err := h.Read(ctx, r.Fleet, accessNamespaces(r))
+	snapshot, err := h.read(ctx, r, false)
 	if err != nil {
 		return nil, err
 	}
@@ -21,20 +45,18 @@ func (h *Hub) Status(ctx context.Context, r *tree.Revision) (*Status, error) {
 
 // barrier is Status, which also requires that the hub has applied the evaluated revision.
 func (h *Hub) barrier(ctx context.Context, r *tree.Revision) (*Status, error) {
-	status, err := h.Status(ctx, r)
-	if err != nil || !status.OK {
-		return status, err
-	}
-	state, err := h.Client.Read(ctx, r.Fleet.Namespace)
-	if errors.Is(err, live.ErrDenied) { // Status has just listed everything else
-		state, err = h.Client.ReadWithoutApplicationSets(ctx, r.Fleet.Namespace)
-		status.ApplicationSetsUnread = true
+	snapshot, err := h.read(ctx, r, true)
+	if errors.Is(err, live.ErrDenied) {
+		snapshot, err = h.read(ctx, r, false)
 	}
 	if err != nil {
 		return nil, err
 	}
-	status.Pending, err = Pending(ctx, r, state)
-	status.OK = len(status.Pending) == 0
+	status := Compare(r, snapshot, time.Now())
+	if status.OK {
+		status.Pending, err = Pending(ctx, r, snapshot.State)
+		status.OK, status.ApplicationSetsUnread = len(status.Pending) == 0, !snapshot.HasApplicationSets
+	}
 	return status, err
 }
 
