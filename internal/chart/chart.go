@@ -13,6 +13,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/core/source"
@@ -24,21 +25,16 @@ import (
 
 // Find returns a chart's release for a cluster.
 func Find(f *fleet.Fleet, name, cluster string) (*fleet.Release, error) {
-	var charts, clusters []string
-	for _, c := range f.Charts {
-		charts = append(charts, c.Name)
-		if c.Name != name {
-			continue
-		}
-		for _, r := range c.Releases {
-			clusters = append(clusters, r.Cluster.Name)
-			if r.Cluster.Name == cluster {
-				return r, nil
-			}
-		}
+	charts := lists.Map(f.Charts, func(c *fleet.Chart) string { return c.Name })
+	if !slices.Contains(charts, name) {
+		return nil, fmt.Errorf("unknown chart %q; %s", name, finding.Suggestion(name, "Declared", charts))
+	}
+	releases := f.Charts[slices.Index(charts, name)].Releases
+	clusters := lists.Map(releases, func(r *fleet.Release) string { return r.Cluster.Name })
+	if !slices.Contains(clusters, cluster) {
 		return nil, fmt.Errorf("chart %s has no release for cluster %q here; %s", name, cluster, finding.Suggestion(cluster, "It has one for", clusters))
 	}
-	return nil, fmt.Errorf("unknown chart %q; %s", name, finding.Suggestion(name, "Declared", charts))
+	return releases[slices.Index(clusters, cluster)], nil
 }
 
 // Renderer renders the releases of one roster. Its methods report problems in the input as findings, and
@@ -97,10 +93,7 @@ func (r *Renderer) RenderAll(ctx context.Context, found *finding.List) ([]*Rende
 			return nil, err
 		}
 	}
-	var releases []*fleet.Release
-	for _, c := range r.fleet.Charts {
-		releases = append(releases, c.Releases...)
-	}
+	releases := lists.FlatMap(r.fleet.Charts, func(c *fleet.Chart) []*fleet.Release { return c.Releases })
 	counter := r.Progress.Count("Rendering charts", len(releases))
 	defer counter.Finish()
 	all, err := finding.Collect(releases, found, func(release *fleet.Release, found *finding.List) (*Rendered, error) {
@@ -231,7 +224,7 @@ func withNamespace(objects []helm.Rendered, r *fleet.Release) []helm.Rendered {
 	if r.NamespaceLabels == nil {
 		return objects
 	}
-	labelled := object.At(stringValues(r.NamespaceLabels), "metadata", "labels")
+	labelled := object.At(object.FromTexts(r.NamespaceLabels), "metadata", "labels")
 	for i, o := range objects {
 		if o.Object["kind"] == "Namespace" && object.Get[string](o.Object, "metadata", "name") == r.Namespace {
 			objects[i].Object = helm.MergeValues(labelled, object.Patch(nil, o.Object))
@@ -245,9 +238,6 @@ func withNamespace(objects []helm.Rendered, r *fleet.Release) []helm.Rendered {
 	})})
 }
 
-func objectsOf(rendered []helm.Rendered) (objects []object.Object) {
-	for _, o := range rendered {
-		objects = append(objects, o.Object)
-	}
-	return objects
+func objectsOf(rendered []helm.Rendered) []object.Object {
+	return lists.Map(rendered, func(o helm.Rendered) object.Object { return o.Object })
 }

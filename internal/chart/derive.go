@@ -13,6 +13,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
@@ -26,12 +27,9 @@ import (
 var builtIn embed.FS
 
 // BuiltInTemplates lists their names.
-func BuiltInTemplates() (names []string) {
+func BuiltInTemplates() []string {
 	files, _ := builtIn.ReadDir("values") // embedded
-	for _, file := range files {
-		names = append(names, strings.TrimSuffix(file.Name(), ".tmpl"))
-	}
-	return names
+	return lists.Map(files, func(file fs.DirEntry) string { return strings.TrimSuffix(file.Name(), ".tmpl") })
 }
 
 // Derive returns the Helm values that match an access entry's Secrets, or nil and a finding. The template

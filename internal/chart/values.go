@@ -1,14 +1,13 @@
 package chart
 
 import (
-	"cmp"
 	"context"
 	"maps"
-	"slices"
 	"strconv"
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine/helm"
@@ -67,7 +66,7 @@ const (
 func describe(c *fleet.Cluster) object.Object {
 	described := object.Object{
 		"name": c.Name, "purpose": c.Purpose, "active": c.Active,
-		"labels": stringValues(c.UserLabels()), "annotations": stringValues(c.Annotations),
+		"labels": object.FromTexts(c.UserLabels()), "annotations": object.FromTexts(c.Annotations),
 	}
 	if c.Server.Text != "" {
 		described["server"] = c.Server.Text
@@ -75,19 +74,9 @@ func describe(c *fleet.Cluster) object.Object {
 	return described
 }
 
-func stringValues(texts map[string]string) object.Object {
-	values := make(object.Object, len(texts))
-	for key, text := range texts {
-		values[key] = text
-	}
-	return values
-}
-
-func clusterList(f *fleet.Fleet) (list []any) {
-	for _, c := range slices.SortedFunc(slices.Values(f.Clusters), func(a, b *fleet.Cluster) int { return cmp.Compare(a.Name, b.Name) }) {
-		list = append(list, describe(c))
-	}
-	return list
+func clusterList(f *fleet.Fleet) []any {
+	byName := lists.KeyBy(f.Clusters, func(c *fleet.Cluster) string { return c.Name })
+	return lists.Map(lists.SortedValues(byName), func(c *fleet.Cluster) any { return describe(c) })
 }
 
 // withStandard adds the standard values. Each replaces a value of the user's with the same key.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -28,12 +29,8 @@ Anything that needs the network or the secret store is reported as unknown.`,
 	format := formatFlag(cmd, "the output format; json is a List with the extra keys unknown, blindSpots and tree", "table", "json", "yaml", "mermaid")
 	cluster := cmd.Flags().String("cluster", "", "list only Applications that deploy to the cluster with this `name`")
 	set := cmd.Flags().String("set", "", "list only Applications of the ApplicationSet with this `name`")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		l, err := r.evaluate(cmd.Context(), args)
-		if err != nil {
-			return err
-		}
-		if err := l.CheckStable(cmd.Context()); err != nil {
+	cmd.RunE = onRoster(r.evaluate, func(ctx context.Context, l loaded) error {
+		if err := l.CheckStable(ctx); err != nil {
 			return err
 		}
 		if err := r.report(l.Shown(without(l.Findings, finding.Unknown))); err != nil {
@@ -43,7 +40,7 @@ Anything that needs the network or the secret store is reported as unknown.`,
 		if err != nil {
 			return err
 		}
-		blindSpots, err := plan.BlindSpots(cmd.Context(), l.Revision)
+		blindSpots, err := plan.BlindSpots(ctx, l.Revision)
 		if err != nil {
 			return err
 		}
@@ -63,6 +60,6 @@ Anything that needs the network or the secret store is reported as unknown.`,
 			return report.Mermaid(a.out, view)
 		}
 		return report.ApplicationsTable(a.out, view)
-	}
+	})
 	return cmd
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/argocd-roster/roster/internal/engine/directory"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/engine/helm"
+	"github.com/argocd-roster/roster/internal/engine/ignore"
 	"github.com/argocd-roster/roster/internal/engine/kustomize"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 	"github.com/argocd-roster/roster/internal/hub/tree"
@@ -118,14 +119,14 @@ The exit code is 0 on success, 1 if there are findings, and 2 for wrong usage or
 		generateCommand(a), validateCommand(a), initCommand(a), importCommand(a),
 		diffCommand(a), renderCommand(a), appsCommand(a), explainCommand(a),
 		clustersCommand(a), selectorsCommand(a), valuesCommand(a), statusCommand(a), failoverCommand(a),
-		schemaCommand(a), sidecarCommand(a), versionCommand(a), completionCommand(a),
+		schemaCommand(a), sidecarCommand(a), versionCommand(a),
 	)
 	return root
 }
 
 // ServeIfWorker never returns in a process that Roster started as a worker, and does nothing in any other.
 func ServeIfWorker() {
-	worker.ServeIfChild(gotmpl.Task, directory.Task, helm.Task, kustomize.Task)
+	worker.ServeIfChild(gotmpl.Task, directory.Task, helm.Task, kustomize.Task, ignore.Task)
 }
 
 // workers returns the run's pool, which starts no process until a template needs one.
@@ -176,29 +177,6 @@ func versionCommand(a *app) *cobra.Command {
 		Args:    cobra.NoArgs,
 		Run: func(*cobra.Command, []string) {
 			fmt.Fprintf(a.out, "roster %s (%s, %s/%s)\n", a.version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
-		},
-	}
-}
-
-func completionCommand(a *app) *cobra.Command {
-	return &cobra.Command{
-		Use:   "completion bash|zsh|fish|powershell",
-		Short: "Print a shell's completion script",
-		Example: `  source <(roster completion bash)
-  roster completion zsh > "${fpath[1]}/_roster"
-  roster completion fish > ~/.config/fish/completions/roster.fish`,
-		ValidArgs: []string{"bash", "zsh", "fish", "powershell"},
-		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			switch args[0] {
-			case "bash":
-				return cmd.Root().GenBashCompletionV2(a.out, true)
-			case "zsh":
-				return cmd.Root().GenZshCompletion(a.out)
-			case "fish":
-				return cmd.Root().GenFishCompletion(a.out, true)
-			}
-			return cmd.Root().GenPowerShellCompletionWithDesc(a.out)
 		},
 	}
 }

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/internal/hub"
@@ -18,14 +20,10 @@ func clustersCommand(a *app) *cobra.Command {
 	r := addRosterFlags(a, cmd)
 	addRenderFlags(a, cmd)
 	format := formatFlag(cmd, "the output format", "table", "json", "yaml")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		l, err := r.loadValid(cmd.Context(), args)
-		if err != nil {
-			return err
-		}
+	cmd.RunE = onRoster(r.loadValid, func(ctx context.Context, l loaded) error {
 		if len(l.Fleet.Roots) == 0 { // only roots can add clusters to the roster's own
 			l.Registry = hub.NewRegistry(hub.RosterClusters(l.Result))
-		} else if err := l.Evaluate(cmd.Context(), tree.Options{}); err != nil {
+		} else if err := l.Evaluate(ctx, tree.Options{}); err != nil {
 			return err
 		}
 		clusters := report.Clusters(l.Registry)
@@ -33,7 +31,7 @@ func clustersCommand(a *app) *cobra.Command {
 			return report.ClustersTable(a.out, clusters)
 		}
 		return report.Value(a.out, clusters, format.value)
-	}
+	})
 	return cmd
 }
 
@@ -46,15 +44,11 @@ func selectorsCommand(a *app) *cobra.Command {
 	r := addRosterFlags(a, cmd)
 	addRenderFlags(a, cmd)
 	format := formatFlag(cmd, "the output format", "yaml", "json")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		l, err := r.loadValid(cmd.Context(), args)
-		if err != nil {
-			return err
-		}
-		if err := l.Evaluate(cmd.Context(), tree.Options{}); err != nil {
+	cmd.RunE = onRoster(r.loadValid, func(ctx context.Context, l loaded) error {
+		if err := l.Evaluate(ctx, tree.Options{}); err != nil {
 			return err
 		}
 		return report.Value(a.out, report.Selectors(l.Revision), format.value)
-	}
+	})
 	return cmd
 }

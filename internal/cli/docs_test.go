@@ -33,6 +33,7 @@ func TestCommandReference(t *testing.T) {
 		}
 		fmt.Fprintf(&page, "```\n\n```sh\n%s\n```\n", strings.ReplaceAll(strings.TrimSpace(cmd.Example), "\n  ", "\n"))
 	}
+	page.WriteString("\n## roster completion\n\nPrint the completion script of `bash`, `zsh`, `fish` or `powershell`.\n\n```sh\nsource <(roster completion bash)\n```\n")
 	testutil.Golden(t, "../../docs/commands.md", page.String())
 }
 

@@ -102,3 +102,16 @@ func without(findings []diag.Finding, rules ...*finding.Rule) []diag.Finding {
 func failsStrict(unknowns []hub.Unknown) bool {
 	return slices.ContainsFunc(unknowns, func(u hub.Unknown) bool { return !u.Rendered })
 }
+
+// onRoster is a command's RunE, which loads the roster first.
+func onRoster(
+	load func(context.Context, []string) (loaded, error), run func(context.Context, loaded) error,
+) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		l, err := load(cmd.Context(), args)
+		if err != nil {
+			return err
+		}
+		return run(cmd.Context(), l)
+	}
+}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -31,11 +32,7 @@ If an Application fails to render, nothing is printed. One that Roster cannot re
 	pattern := cmd.Flags().String("app", "*", "render only Applications whose names match this `pattern`")
 	cluster := cmd.Flags().String("cluster", "", "render only Applications that deploy to the cluster with this `name`")
 	dir := cmd.Flags().String("output-dir", "", "write a file for each Application into this `folder`, and remove those that Roster wrote there earlier")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		l, err := r.evaluate(cmd.Context(), args)
-		if err != nil {
-			return err
-		}
+	cmd.RunE = onRoster(r.evaluate, func(ctx context.Context, l loaded) error {
 		if err := r.report(l.Shown(without(l.Findings, finding.Unknown))); err != nil {
 			return err
 		}
@@ -47,7 +44,7 @@ If an Application fails to render, nothing is printed. One that Roster cannot re
 		if err != nil {
 			return err
 		}
-		all, err := l.RenderAll(cmd.Context(), selected)
+		all, err := l.RenderAll(ctx, selected)
 		if err != nil {
 			return err
 		}
@@ -67,7 +64,7 @@ If an Application fails to render, nothing is printed. One that Roster cannot re
 			return outdir.Update(*dir, func() error { return a.writeApplications(*dir, known, format.value) })
 		}
 		return report.Manifests(a.out, tree.Applied(known), format.value)
-	}
+	})
 	return cmd
 }
 

@@ -27,11 +27,7 @@ It only reads, and prints no credential. The exit code is 1 when something is wr
 	connect := addHubFlags(cmd)
 	wait := cmd.Flags().Bool("wait", false, "check repeatedly until the hub has applied this revision and nothing is wrong, or the timeout passes")
 	timeout := cmd.Flags().Duration("timeout", 0, "when to give up (default 30s, or 10m with --wait)")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		l, err := r.loadValid(cmd.Context(), args)
-		if err != nil {
-			return err
-		}
+	cmd.RunE = onRoster(r.loadValid, func(ctx context.Context, l loaded) error {
 		client, err := connect()
 		if err != nil {
 			return err
@@ -39,12 +35,12 @@ It only reads, and prints no credential. The exit code is 1 when something is wr
 		defaultTimeout := 30 * time.Second
 		if *wait {
 			defaultTimeout = 10 * time.Minute
-			if err := l.Evaluate(cmd.Context(), tree.Options{}); err != nil {
+			if err := l.Evaluate(ctx, tree.Options{}); err != nil {
 				return err
 			}
 		}
 		hub := status.Hub{Client: client}
-		ctx, cancel := context.WithTimeout(cmd.Context(), cmp.Or(max(*timeout, 0), defaultTimeout))
+		ctx, cancel := context.WithTimeout(ctx, cmp.Or(max(*timeout, 0), defaultTimeout))
 		defer cancel()
 		var result *status.Status
 		if *wait {
@@ -64,7 +60,7 @@ It only reads, and prints no credential. The exit code is 1 when something is wr
 			return errFindings
 		}
 		return err
-	}
+	})
 	return cmd
 }
 

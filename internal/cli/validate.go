@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -29,26 +30,23 @@ To silence a warning, put "# roster:ignore RULE" on its line or the line above.`
 	addRenderFlags(a, cmd)
 	format := formatFlag(cmd, "the format of the findings", "text", "json", "github", "sarif")
 	cmd.Flags().BoolVar(&r.noRender, "no-render", false, "do not render Applications' sources")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		l, err := r.evaluate(cmd.Context(), args)
-		if err != nil {
+	cmd.RunE = onRoster(r.evaluate, func(ctx context.Context, l loaded) error {
+		if err := l.CheckStable(ctx); err != nil {
 			return err
 		}
-		if err := l.CheckStable(cmd.Context()); err != nil {
-			return err
-		}
+		var err error
 		var rendered []tree.Rendered
 		var blindSpots []hub.Unknown
 		if !r.noRender {
-			rendered, err = l.CheckSources(cmd.Context())
+			rendered, err = l.CheckSources(ctx)
 			if err == nil {
-				blindSpots, err = plan.BlindSpots(cmd.Context(), l.Revision)
+				blindSpots, err = plan.BlindSpots(ctx, l.Revision)
 			}
 			if err != nil {
 				return err
 			}
 		}
-		l.CheckSyncs(cmd.Context(), rendered)
+		l.CheckSyncs(ctx, rendered)
 		l.CheckMatches()
 		findings := l.Shown(l.Findings)
 		if format.value == "text" {
@@ -60,7 +58,7 @@ To silence a warning, put "# roster:ignore RULE" on its line or the line above.`
 		}
 		report.BlindSpots(a.Err, blindSpots)
 		return cmp.Or(a.writeFindings(findings, format.value), r.verdict(findings))
-	}
+	})
 	return cmd
 }
 

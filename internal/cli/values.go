@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,11 +31,7 @@ The built-in templates are ` + strings.Join(chart.BuiltInTemplates(), " and ") +
 	format := formatFlag(cmd, "the output format", "yaml", "json")
 	name := cmd.Flags().String("access", "", "the access entry's `name`")
 	template := cmd.Flags().String("template", "", "a built-in template's `name`, or a file relative to the roster's folder (default: the entry's values.template)")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		l, err := r.loadValid(cmd.Context(), args)
-		if err != nil {
-			return err
-		}
+	cmd.RunE = onRoster(r.loadValid, func(ctx context.Context, l loaded) error {
 		access, err := accessNamed(l.Fleet, *name)
 		if err != nil {
 			return err
@@ -43,7 +40,7 @@ The built-in templates are ` + strings.Join(chart.BuiltInTemplates(), " and ") +
 			return fmt.Errorf("access %s has no values.template; pass --template with %s or a file", access.Name, strings.Join(chart.BuiltInTemplates(), ", "))
 		}
 		var found finding.List
-		values, err := chart.NewRenderer(l.FS, l.Fleet, a.workers()).Derive(cmd.Context(), access, *template, &found)
+		values, err := chart.NewRenderer(l.FS, l.Fleet, a.workers()).Derive(ctx, access, *template, &found)
 		if err != nil {
 			return err
 		}
@@ -51,7 +48,7 @@ The built-in templates are ` + strings.Join(chart.BuiltInTemplates(), " and ") +
 			return err
 		}
 		return report.Value(a.out, values, format.value)
-	}
+	})
 	return cmd
 }
 

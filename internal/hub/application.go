@@ -127,23 +127,12 @@ func (a *Application) NameIsKnown() bool { return !a.Opaque && a.Placeholders.Va
 // All callers share the result, and must not change it.
 func (a *Application) Spec() argocd.ApplicationSpec { return *a.decodedSpec() }
 
-// specParts are the fields of argocd.ApplicationSpec, as they are written.
-type specParts struct {
-	Project    any `json:"project,omitempty"`
-	Source     any `json:"source,omitempty"`
-	Sources    any `json:"sources,omitempty"`
-	Hydrator   any `json:"sourceHydrator,omitempty"`
-	SyncPolicy any `json:"syncPolicy,omitempty"`
-	Ignored    any `json:"ignoreDifferences,omitempty"`
-}
-
 func (a *Application) decodedSpec() *argocd.ApplicationSpec {
 	if spec := a.decoded.Load(); spec != nil {
 		return spec
 	}
-	written := object.Get[object.Object](a.Object, "spec")
-	parts := specParts{written["project"], written["source"], written["sources"], written["sourceHydrator"], written["syncPolicy"], written["ignoreDifferences"]}
-	encoded, _ := json.Marshal(parts) // it was decoded from YAML or JSON
+	written := object.Patch(object.Get[object.Object](a.Object, "spec"), object.Object{"destination": nil, "info": nil})
+	encoded := object.Encode(written)
 	decode := func() *argocd.ApplicationSpec {
 		spec := &argocd.ApplicationSpec{}
 		_ = json.Unmarshal(encoded, spec) // the schema check reports a wrong type

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/eso"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
@@ -136,21 +138,18 @@ func (c *Cluster) readSealedSecret(sealed object.Object) func(key string) Value 
 		return c.templatedValue(key, object.Get[string](template, "data", key))
 	}
 	c.OwnsSecret, c.ConfigTemplate = true, object.Get[string](template, "data", "config")
-	c.Labels = KnownValues(object.Texts(template, "metadata", "labels"))
-	c.Annotations = KnownValues(object.Texts(template, "metadata", "annotations"))
+	c.Labels, c.Annotations = metadataOf(template)
 	return field
 }
 
 func (c *Cluster) readSecret(secret object.Object) func(key string) Value {
-	data := map[string]string{}
-	for key, encoded := range object.Texts(secret, "data") {
+	data := lists.MapValues(object.Texts(secret, "data"), func(encoded string) string {
 		decoded, _ := base64.StdEncoding.DecodeString(encoded) // the API server refuses a Secret that is not base64
-		data[key] = string(decoded)
-	}
+		return string(decoded)
+	})
 	maps.Copy(data, object.Texts(secret, "stringData"))
 	c.OwnsSecret = true
-	c.Labels = KnownValues(object.Texts(secret, "metadata", "labels"))
-	c.Annotations = KnownValues(object.Texts(secret, "metadata", "annotations"))
+	c.Labels, c.Annotations = metadataOf(secret)
 	return func(key string) Value { return Known(data[key]) }
 }
 
@@ -169,8 +168,7 @@ func (c *Cluster) readExternalSecret(externalSecret object.Object) func(key stri
 		c.Annotations[moreKeys] = c.storedKey("annotations")
 	}
 	if template == nil { // ESO then copies the ExternalSecret's own
-		c.Labels = KnownValues(object.Texts(externalSecret, "metadata", "labels"))
-		c.Annotations = KnownValues(object.Texts(externalSecret, "metadata", "annotations"))
+		c.Labels, c.Annotations = metadataOf(externalSecret)
 	}
 
 	c.OwnsSecret = cmp.Or(object.Get[string](target, "creationPolicy"), "Owner") == "Owner"
@@ -225,19 +223,11 @@ func (c *Cluster) LocateLabel(key string) (keyAt, valueAt diag.Position) {
 }
 
 // Placeholders lists the cluster's unknown values.
-func (c *Cluster) Placeholders() Placeholders {
-	var all Placeholders
-	add := func(value Value) {
+func (c *Cluster) Placeholders() (all Placeholders) {
+	values := slices.AppendSeq([]Value{c.Name, c.Server, c.Project}, maps.Values(c.Labels))
+	for _, value := range slices.AppendSeq(values, maps.Values(c.Annotations)) {
 		if !value.IsKnown() {
 			all = append(all, value.Unknown)
-		}
-	}
-	for _, value := range []Value{c.Name, c.Server, c.Project} {
-		add(value)
-	}
-	for _, values := range []Values{c.Labels, c.Annotations} {
-		for _, value := range values {
-			add(value)
 		}
 	}
 	return all
@@ -289,4 +279,8 @@ func (c *Cluster) IsPaused() bool {
 	}
 	isPaused, _ := strconv.ParseBool(c.Annotations.Get(argocd.SkipReconcileAnnotation))
 	return isPaused
+}
+
+func metadataOf(obj object.Object) (labels, annotations Values) {
+	return KnownValues(object.Texts(obj, "metadata", "labels")), KnownValues(object.Texts(obj, "metadata", "annotations"))
 }

@@ -27,9 +27,7 @@ type Node struct {
 // NewNode reads an object's identity. An object without a namespace is in the given one.
 func NewNode(obj object.Object, namespace string, origin Origin) Node {
 	metadata := object.Get[object.Object](obj, "metadata")
-	if own := object.Get[string](metadata, "namespace"); own != "" {
-		namespace = own
-	}
+	namespace = cmp.Or(object.Get[string](metadata, "namespace"), namespace)
 	return Node{
 		ID:          ID{Kind: object.Get[string](obj, "kind"), Namespace: namespace, Name: object.Get[string](metadata, "name")},
 		Origin:      origin,
@@ -41,9 +39,6 @@ func NewNode(obj object.Object, namespace string, origin Origin) Node {
 func (n *Node) Identity() object.Object {
 	return object.Object{"kind": n.Kind, "metadata": object.Object{"namespace": n.Namespace, "name": n.Name}}
 }
-
-// HasSyncOption reports whether the object's annotation holds a sync option, such as argocd.PruneFalse.
-func (n *Node) HasSyncOption(option string) bool { return slices.Contains(n.SyncOptions, option) }
 
 // ParentID is zero for an object without a parent.
 func (n *Node) ParentID() ID { return cmp.Or(n.Parent, &Node{}).ID }
@@ -71,18 +66,22 @@ const (
 	FromArgoCD                          // Argo CD has it without any object, as it has the local cluster
 )
 
+// Redirect is a locator that asks another one, perhaps for another path.
+type Redirect func(path []string) (diag.Locator, []string)
+
+// Locate implements diag.Locator.
+func (r Redirect) Locate(path ...string) diag.Position {
+	other, path := r(path)
+	return other.Locate(path...)
+}
+
+// LocateKey implements diag.Locator.
+func (r Redirect) LocateKey(path ...string) diag.Position {
+	other, path := r(path)
+	return other.LocateKey(path...)
+}
+
 // Within is a locator for the part of an object below a path.
-func Within(outer diag.Locator, path ...string) diag.Locator { return within{outer, path} }
-
-type within struct {
-	outer diag.Locator
-	path  []string
-}
-
-func (w within) Locate(path ...string) diag.Position {
-	return w.outer.Locate(slices.Concat(w.path, path)...)
-}
-
-func (w within) LocateKey(path ...string) diag.Position {
-	return w.outer.LocateKey(slices.Concat(w.path, path)...)
+func Within(outer diag.Locator, below ...string) diag.Locator {
+	return Redirect(func(path []string) (diag.Locator, []string) { return outer, slices.Concat(below, path) })
 }

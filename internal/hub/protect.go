@@ -104,7 +104,7 @@ func (e protectEntry) isNearMissOf(kind GroupKind) bool {
 
 // knownKinds returns the built-in kinds and the custom ones that are not protected, sorted by name.
 func knownKinds() []GroupKind {
-	kinds := []GroupKind{{"apiextensions.k8s.io", "CustomResourceDefinition"}, {"apiregistration.k8s.io", "APIService"}}
+	kinds := []GroupKind{CustomResourceDefinition, {"apiregistration.k8s.io", "APIService"}}
 	for kind := range scheme.Scheme.AllKnownTypes() {
 		isRemoved := kind.Group == "extensions" // its kinds have moved to other groups
 		if !isRemoved && scheme.Scheme.Recognizes(kind.GroupVersion().WithKind(kind.Kind+"List")) {

@@ -8,6 +8,7 @@ import (
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 )
 
@@ -29,34 +30,22 @@ func RosterClusters(roster *generator.Result) []*Cluster {
 
 // UnmanagedClusters returns the clusters that a roster describes, and another tool registers.
 func UnmanagedClusters(f *fleet.Fleet) []*Cluster {
-	var clusters []*Cluster
-	for _, entry := range f.Clusters {
-		if entry.Unmanaged {
-			clusters = append(clusters, UnmanagedCluster(entry, f.Namespace))
-		}
-	}
-	return clusters
+	entries := lists.Filter(f.Clusters, func(entry *fleet.Cluster) bool { return entry.Unmanaged })
+	return lists.Map(entries, func(entry *fleet.Cluster) *Cluster { return UnmanagedCluster(entry, f.Namespace) })
 }
 
 // NewRegistry sorts and indexes the clusters.
 func NewRegistry(clusters []*Cluster) *Registry {
 	slices.SortFunc(clusters, func(a, b *Cluster) int { return cmp.Compare(a.SecretName, b.SecretName) })
-	r := &Registry{
-		Clusters:  clusters,
-		byKey:     make(map[string]*Cluster, len(clusters)),
-		byName:    make(map[string]*Cluster, len(clusters)),
-		byServer:  make(map[string]*Cluster, len(clusters)),
-		byAddress: make(map[Address]*Cluster, len(clusters)),
+	return &Registry{
+		Clusters:         clusters,
+		byKey:            lists.KeyBy(clusters, func(c *Cluster) string { return c.Key }),
+		byName:           lists.KeyBy(clusters, func(c *Cluster) string { return c.Name.Text }),
+		byServer:         lists.KeyBy(clusters, func(c *Cluster) string { return strings.TrimRight(c.Server.Text, "/") }),
+		byAddress:        lists.KeyBy(clusters, (*Cluster).Address),
+		hasUnknownName:   slices.ContainsFunc(clusters, func(c *Cluster) bool { return !c.Name.IsKnown() }),
+		hasUnknownServer: slices.ContainsFunc(clusters, func(c *Cluster) bool { return !c.Server.IsKnown() }),
 	}
-	for _, c := range clusters {
-		r.byKey[c.Key] = c
-		r.byName[c.Name.Text] = c
-		r.byServer[strings.TrimRight(c.Server.Text, "/")] = c
-		r.byAddress[c.Address()] = c
-		r.hasUnknownName = r.hasUnknownName || !c.Name.IsKnown()
-		r.hasUnknownServer = r.hasUnknownServer || !c.Server.IsKnown()
-	}
-	return r
 }
 
 // HasLocal reports whether Argo CD uses Local, because no Secret has the in-cluster address.

@@ -102,8 +102,7 @@ func NewResource(data []byte, from diag.Position) *Resource {
 
 // ResourceOf encodes an object.
 func ResourceOf(obj object.Object, from diag.Position) *Resource {
-	data, _ := json.Marshal(obj) // it was decoded from JSON or YAML
-	return NewResource(data, from)
+	return NewResource(object.Encode(obj), from)
 }
 
 // EmittedResource is one of Roster's own objects. It has no JSON, since a large fleet has many.
@@ -157,11 +156,9 @@ type Placed struct {
 // Ignored hooks are then dropped. The CRDs among resources and others say which custom kinds are cluster-scoped.
 func Place(resources []*Resource, namespace string, others ...*Resource) []Placed {
 	customScoped := map[GroupKind]bool{}
-	for _, list := range [][]*Resource{resources, others} {
-		for _, r := range list {
-			if r.DefinesClusterScoped {
-				customScoped[r.Defines] = true
-			}
+	for _, r := range slices.Concat(resources, others) {
+		if r.DefinesClusterScoped {
+			customScoped[r.Defines] = true
 		}
 	}
 	placed, indexes := make([]Placed, 0, len(resources)), make(map[ResourceKey]int, len(resources))

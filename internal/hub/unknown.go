@@ -1,9 +1,11 @@
 package hub
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/repo"
 )
 
@@ -145,11 +147,8 @@ func Unavailable(u *repo.Unavailable) (Reason, string) {
 
 // DecidesMembership reports whether it is unknown which Applications exist, and not only what a field holds.
 func (u *Unknown) DecidesMembership() bool {
-	switch u.Subject {
-	case AGenerator, ASelectorMatch, APostSelectorMatch, AMerge:
-		return true
-	}
-	return u.Subject == AField && u.Name == "metadata.name"
+	decidesRows := slices.Contains([]Subject{AGenerator, ASelectorMatch, APostSelectorMatch, AMerge}, u.Subject)
+	return decidesRows || u.Subject == AField && u.Name == "metadata.name"
 }
 
 // Value returns the unknown as a value.
@@ -174,21 +173,11 @@ func (v Value) MayBeAbsent() bool { return v.Unknown != nil && v.Unknown.MayBeAb
 type Values map[string]Value
 
 // KnownValues returns values that are all known.
-func KnownValues(texts map[string]string) Values {
-	values := make(Values, len(texts))
-	for key, text := range texts {
-		values[key] = Known(text)
-	}
-	return values
-}
+func KnownValues(texts map[string]string) Values { return lists.MapValues(texts, Known) }
 
 // Texts returns the values with placeholders for those that are unknown.
 func (v Values) Texts() map[string]string {
-	texts := make(map[string]string, len(v))
-	for key, value := range v {
-		texts[key] = value.Text
-	}
-	return texts
+	return lists.MapValues(v, func(value Value) string { return value.Text })
 }
 
 // Has reports whether the key is present.

@@ -93,7 +93,7 @@ func templatesOf(set object.Object) []*hub.Application {
 		if override := object.Get[object.Object](settings, "template"); override != nil {
 			written = append(written, object.Patch(written[0], override))
 		}
-		elements, _ := json.Marshal([]any{settings["elements"], settings["elementsYaml"]}) // it was decoded from YAML or JSON
+		elements := object.Encode([]any{settings["elements"], settings["elementsYaml"]})
 		onlyGitGivesPaths = onlyGitGivesPaths && kind != "plugin" && !strings.Contains(string(elements), "path")
 	})
 	var folders []string
@@ -117,8 +117,8 @@ func templatesOf(set object.Object) []*hub.Application {
 }
 
 func withFolder(template object.Object, folder string) (filled object.Object) {
-	encoded, _ := json.Marshal(template) // it was decoded from YAML or JSON, and only a string's content is replaced
-	quoted, _ := json.Marshal(folder)
+	encoded := object.Encode(template)
+	quoted := object.Encode(folder)
 	_ = json.Unmarshal(folderTag.ReplaceAllLiteral(encoded, quoted[1:len(quoted)-1]), &filled)
 	return filled
 }

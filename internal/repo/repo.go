@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"path"
 	"regexp"
 	"slices"
 	"sort"
@@ -143,4 +144,15 @@ func (u *Unavailable) Error() string {
 		return "this clone does not have the revision " + u.What
 	}
 	return fmt.Sprintf("cannot download %s: %s", u.What, u.Detail)
+}
+
+// FoldersOf returns the folders that hold some files, at any depth, without the root.
+func FoldersOf(files []string) map[string]bool {
+	folders := map[string]bool{}
+	for _, file := range files {
+		for folder := path.Dir(file); folder != "." && !folders[folder]; folder = path.Dir(folder) {
+			folders[folder] = true
+		}
+	}
+	return folders
 }

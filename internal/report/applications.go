@@ -117,10 +117,7 @@ func Mermaid(w io.Writer, view tree.View) error {
 			fmt.Fprintf(&out, "  %s --> %s\n", through, to)
 		}
 	}
-	applications := map[hub.ID]*hub.Application{}
-	for _, a := range view.Applications {
-		applications[a.ID] = a
-	}
+	applications := lists.KeyBy(view.Applications, func(a *hub.Application) hub.ID { return a.ID })
 	var drawApplication func(id hub.ID) string
 	drawParent := func(child string, parent *hub.Node) {
 		switch {

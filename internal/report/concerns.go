@@ -149,12 +149,8 @@ type concern struct {
 
 // concerns lists them worst first. An Application whose protected resources are listed is not listed itself.
 func concerns(p *plan.Plan, withCauses bool) []concern {
-	harmed := map[effectKey]*plan.Application{}
-	for _, a := range p.Applications {
-		if a.Harms() {
-			harmed[effectKey{a.Name, a.Cluster}] = a
-		}
-	}
+	keyOf := func(a *plan.Application) effectKey { return effectKey{a.Name, a.Cluster} }
+	harmed := lists.KeyBy(lists.Filter(p.Applications, (*plan.Application).Harms), keyOf)
 	cause := func(a *plan.Application) string {
 		if !withCauses {
 			return ""

@@ -24,21 +24,8 @@ const blank = "<cluster>"
 
 // withBlank replaces a cluster's name, as written or normalised, wherever it is a whole word.
 func withBlank(text, cluster string) string {
-	inWord := func(i int) bool {
-		return i >= 0 && i < len(text) && (text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z' || text[i] >= '0' && text[i] <= '9' || text[i] == '<')
-	}
-	for _, name := range []string{cluster, argocd.NormalizeName(cluster)} {
-		for end := len(text); name != ""; {
-			end = strings.LastIndex(text[:end], name)
-			if end < 0 {
-				break
-			}
-			if !inWord(end-1) && !inWord(end+len(name)) {
-				text = text[:end] + blank + text[end+len(name):]
-			}
-		}
-	}
-	return text
+	text = argocd.ReplaceName(text, cluster, blank, "<")
+	return argocd.ReplaceName(text, argocd.NormalizeName(cluster), blank, "<")
 }
 
 // grouped joins the clusters that have the same items under the same heading. A cluster that is like no other keeps its name.

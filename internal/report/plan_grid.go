@@ -121,10 +121,7 @@ func (n *treeNode) Open() bool { return n.Affected > 0 && len(n.Children) <= 12 
 // tree starts a cycle, such as an Application that manages itself, at its first member.
 func (b *pageBuilder) tree() []*treeNode {
 	children, _ := lists.GroupBy(b.nodes, func(node plan.Node) hub.ID { return node.Parent })
-	known := map[hub.ID]bool{}
-	for _, node := range b.nodes {
-		known[node.ID] = true
-	}
+	known := lists.SetOf(lists.Map(b.nodes, func(node plan.Node) hub.ID { return node.ID }))
 	placed := map[hub.ID]bool{}
 	var place func(nodes []plan.Node) []*treeNode
 	place = func(nodes []plan.Node) (all []*treeNode) {

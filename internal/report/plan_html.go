@@ -75,17 +75,14 @@ type pageLine struct{ Class, Text string }
 // PlanHTML writes a plan as one page, which loads nothing. The page is complete without its script, which adds the
 // search, the filters and the arrow keys.
 func PlanHTML(w io.Writer, p *plan.Plan) error {
-	parsed, err := template.New("page").Parse(pageTemplate)
-	if err != nil {
-		return err
-	}
+	parsed := template.Must(template.New("page").Parse(pageTemplate))
 	b := &pageBuilder{Plan: p, where: newClusterNamer(p, printable), nodes: p.Tree(), byKey: map[effectKey]*cell{}}
 	b.addCells()
 	var out bytes.Buffer
 	if err := parsed.Execute(&out, b.page()); err != nil {
 		return err
 	}
-	_, err = out.WriteTo(w)
+	_, err := out.WriteTo(w)
 	return err
 }
 

@@ -127,10 +127,7 @@ func (m markdownPlan) summaryTable() (string, []fold) {
 	if len(groups) == 0 {
 		return table, nil
 	}
-	left := 0
-	for _, g := range groups {
-		left += len(g.members)
-	}
+	left := len(lists.FlatMap(groups, func(g *group) []int { return g.members }))
 	return table, []fold{{Count(left, "more Application"), func(maxNames int) []string {
 		return append([]string{head}, lists.Map(groups, func(g *group) string { return row(g, min(maxNames, 20)) })...)
 	}}}

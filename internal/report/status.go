@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/argocd-roster/roster/internal/command/status"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
 )
 
@@ -72,12 +73,7 @@ func StatusTable(w io.Writer, result *status.Status, s Style) error {
 		note(yellow, "warning", secret.Secret,
 			fmt.Sprintf("this Secret registers %q, which is not in the roster", secret.Name))
 	}
-	var parts []string
-	for _, rows := range tables {
-		if len(rows) > 1 {
-			parts = append(parts, columns(rows))
-		}
-	}
+	parts := lists.Map(lists.Filter(tables, func(rows [][]string) bool { return len(rows) > 1 }), columns)
 	if notes.Len() > 0 {
 		parts = append(parts, notes.String())
 	}

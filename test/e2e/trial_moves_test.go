@@ -40,6 +40,22 @@ func resourceMoves() []scenario {
 				fates: map[string]string{"Namespace TRIAL": "destroyed pruned", "StatefulSet database": "destroyed namespace-deleted"},
 			}},
 		},
+		{
+			"Prune=confirm stops holding the sync when another Application adopts its resource",
+			merged(shopWith(application{}, web, manifest("Widget held", pruneConfirm), settings), cartWith(prunes, other)),
+			[]step{{
+				files: testbed.Files{shopResources: settings, cartResources: manifests(other, manifest("Widget held", pruneConfirm))}, verdict: "destructive",
+				fates: map[string]string{"Deployment web": "destroyed pruned"}, first: []string{"cart"},
+			}},
+		},
+		{
+			"Delete=confirm stops holding the deletion when another Application adopts its resource",
+			merged(shopWith(application{finalizer: true}, web, manifest("Widget held", deleteConfirm)), cartWith(prunes, other)),
+			[]step{{
+				files: testbed.Files{shopApplication: "", cartResources: manifests(other, manifest("Widget held", deleteConfirm))}, verdict: "destructive",
+				fates: map[string]string{"Deployment web": "destroyed application-deleted"}, first: []string{"cart"},
+			}},
+		},
 		{"one of two holders is deleted", merged(cartWith(prunes, web), shopBecomes(web)), []step{
 			// An Application deletes only what it applied last. Self-healing makes sure that this one did.
 			{

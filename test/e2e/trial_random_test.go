@@ -89,7 +89,7 @@ func (tr *trial) runRandomRound(t *testing.T, files testbed.Files, first []strin
 	maps.DeleteFunc(protected, func(key liveKey, _ string) bool { return !isProtectedKind(key.kind) })
 	p := tr.predict(t, files)
 	tr.merge(t, files, first, func() {})
-	tr.converge(t, tr.mentions(t, "Delete=confirm"))
+	tr.converge(t, tr.mentions(t, "=confirm")) // Argo CD 3.4 holds a deletion for Prune=confirm too
 
 	tr.survivors = maps.Clone(protected)
 	maps.DeleteFunc(tr.survivors, func(key liveKey, _ string) bool {

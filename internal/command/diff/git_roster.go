@@ -34,16 +34,11 @@ func OpenHead(name string) (workspace.Workspace, error) {
 
 // rosterAt returns the roster that a path names in a revision, or "".
 func rosterAt(files *gitfs.Tree, name string) string {
-	candidates := []string{name}
-	for _, file := range workspace.FileNames {
-		candidates = append(candidates, path.Join(name, file))
-	}
-	for _, candidate := range candidates {
-		if info, err := files.Lstat(candidate); err == nil && !info.IsDir() {
-			return candidate
-		}
-	}
-	return ""
+	inFolder := lists.Map(workspace.FileNames, func(file string) string { return path.Join(name, file) })
+	return lists.Find(append([]string{name}, inFolder...), func(candidate string) bool {
+		info, err := files.Lstat(candidate)
+		return err == nil && !info.IsDir()
+	})
 }
 
 // openBoth reads the roster on each side. Where one side lacks it, the roster may be at another path there. Taking

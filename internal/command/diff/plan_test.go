@@ -10,6 +10,7 @@ import (
 	"github.com/argocd-roster/roster/internal/engine/directory"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/engine/helm"
+	"github.com/argocd-roster/roster/internal/engine/ignore"
 	"github.com/argocd-roster/roster/internal/engine/kustomize"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 	"github.com/argocd-roster/roster/internal/plan"
@@ -19,7 +20,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	worker.ServeIfChild(gotmpl.Task, killable(directory.Task), killable(helm.Task), killable(kustomize.Task))
+	worker.ServeIfChild(gotmpl.Task, ignore.Task, killable(directory.Task), killable(helm.Task), killable(kustomize.Task))
 	m.Run()
 }
 

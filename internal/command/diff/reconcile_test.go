@@ -177,9 +177,12 @@ func TestWhatArgoCDDoesNotApply(t *testing.T) {
 		return put(webFile, manifest("apps/v1", "Deployment, spec: {selector: {matchLabels: {a: "+value+"}}}", "web"))
 	}
 	checkFates(t, map[string]fateCase{
-		"an ignored source":      {edits{onlyEast, ignoring("jsonPointers: [/spec/source]")}, edits{toShop}, "safe"},
-		"by a jq path":           {edits{onlyEast, ignoring("jqPathExpressions: [.spec.source.path]")}, edits{toShop}, "safe"},
-		"a jq path without end":  {edits{onlyEast, ignoring("jqPathExpressions: ['def f: f; f']")}, edits{toShop}, "destructive; logs-east/agent destroyed pruned"},
+		"an ignored source":     {edits{onlyEast, ignoring("jsonPointers: [/spec/source]")}, edits{toShop}, "safe"},
+		"by a jq path":          {edits{onlyEast, ignoring("jqPathExpressions: [.spec.source.path]")}, edits{toShop}, "safe"},
+		"a jq path without end": {edits{onlyEast, ignoring("jqPathExpressions: ['def f: f; f']")}, edits{toShop}, "destructive; logs-east/agent destroyed pruned"},
+		"a jq path that fills the memory": {
+			edits{onlyEast, ignoring(`jqPathExpressions: ['.spec[reduce range(40) as $i ("x"; . + .)]']`)}, edits{toShop}, "destructive; logs-east/agent destroyed pruned",
+		},
 		"of another Application": {edits{onlyEast, ignoring("name: other, jsonPointers: [/spec/source]")}, edits{toShop}, "destructive; logs-east/agent destroyed pruned"},
 		"an ignored sync policy": {
 			edits{onlyEast, withClaim, ignoring("jsonPointers: [/spec/syncPolicy]"), replace(logsFile, "prune: true", "prune: false")},

@@ -269,6 +269,14 @@ purposes:`)
 			edits{other("apps/v1", "StatefulSet"), annotate("apps/shop/x.yaml", "argocd.argoproj.io/sync-wave: '1'"), syncOptions(dataFile, "Prune=confirm")},
 			edits{remove(dataFile), removeOther}, "destructive; shop/x destroyed pruned; shop/data kept waits-for-confirmation",
 		},
+		"a confirmation that moves to another Application holds no prune": {
+			edits{other("apps/v1", "StatefulSet"), syncOptions(dataFile, "Prune=confirm")}, edits{move(dataFile, "apps/cart/data.yaml"), replace("apps/cart/data.yaml", "name: data", "name: data, namespace: shop"), removeOther},
+			"destructive; shop/x destroyed pruned",
+		},
+		"nor a deletion": {
+			edits{syncOptions(dataFile, "Delete=confirm")}, edits{move(dataFile, "apps/cart/data.yaml"), replace("apps/cart/data.yaml", "name: data", "name: data, namespace: shop"), remove(shopFile)},
+			shopDestroyed + "shop/web destroyed application-deleted; shop/data at-risk syncs-before-update",
+		},
 		"a confirmation on a spared resource holds nothing": {
 			edits{annotate(dataFile, "helm.sh/resource-policy: keep, argocd.argoproj.io/sync-options: Delete=confirm")}, edits{remove(shopFile)},
 			shopDestroyed + "shop/web destroyed application-deleted; shop/data kept helm-keeps",

@@ -122,13 +122,10 @@ func matchingSelectors(a *hub.Application, cluster *hub.Cluster) []string {
 	if a.ApplicationSet == nil || a.GeneratedFor != cluster {
 		return nil
 	}
-	var all []string
-	for _, selection := range a.ApplicationSet.Selections {
-		if text := selection.Selector.String(); text != "" && slices.Contains(selection.Clusters, cluster) {
-			all = append(all, text)
-		}
-	}
-	return all
+	matching := lists.Filter(a.ApplicationSet.Selections, func(s hub.Selection) bool {
+		return s.Selector.String() != "" && slices.Contains(s.Clusters, cluster)
+	})
+	return lists.Map(matching, func(s hub.Selection) string { return s.Selector.String() })
 }
 
 // Inputs are what feeds an Application.

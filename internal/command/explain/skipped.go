@@ -51,7 +51,8 @@ func whySkipped(
 	ctx context.Context, r *tree.Revision, set *hub.ApplicationSet, generated []*hub.Application, cluster *hub.Cluster, asked wanted,
 ) (Skipped, error) {
 	rejections, err := r.Controller(r.Registry).Rejections(ctx, set, cluster)
-	skipped, unmet, unknown := Skipped{Node: &set.Node}, unmetRequirements(rejections), unknownFor(r, set, cluster)
+	skipped, unmet := Skipped{Node: &set.Node}, unmetRequirements(rejections)
+	unknown := lists.Filter(tree.UnknownsOf(r.Unknown, cluster.Key, set.Name), func(u hub.Unknown) bool { return u.DecidesMembership() })
 	var here, refused, elsewhere, forItElsewhere []string
 	for _, a := range generated {
 		switch isHere := r.Registry.DeploysTo(a) == cluster; {
@@ -73,8 +74,8 @@ func whySkipped(
 		skipped.Reason, skipped.Names = OtherApplications, here
 	case len(forItElsewhere) > 0:
 		skipped.Reason, skipped.Names = DeploysElsewhere, forItElsewhere
-	case unknown != nil && mayReach(generated, cluster):
-		skipped.Reason, skipped.Unknown = NotKnown, unknown
+	case len(unknown) > 0 && mayReach(generated, cluster):
+		skipped.Reason, skipped.Unknown = NotKnown, &unknown[0]
 	case len(unmet) > 0:
 		skipped.Reason, skipped.Unmet = NotSelected, unmet
 	case set.Failed:
@@ -95,15 +96,6 @@ func mayReach(generated []*hub.Application, cluster *hub.Cluster) bool {
 	return slices.ContainsFunc(generated, func(a *hub.Application) bool {
 		return a.Opaque && (a.GeneratedFor == nil || a.GeneratedFor == cluster)
 	})
-}
-
-func unknownFor(r *tree.Revision, set *hub.ApplicationSet, cluster *hub.Cluster) *hub.Unknown {
-	for _, u := range r.Unknown {
-		if u.ApplicationSet == set.Name && u.DecidesMembership() && (len(u.Clusters) == 0 || slices.Contains(u.Clusters, cluster.Key)) {
-			return &u
-		}
-	}
-	return nil
 }
 
 // unmetRequirements gives each requirement once, though a matrix tests it for every row.

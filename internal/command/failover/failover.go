@@ -77,12 +77,8 @@ func Prepare(ctx context.Context, w workspace.Workspace, before *tree.Revision, 
 }
 
 func choose(f *fleet.Fleet, to string) (target, from *fleet.Cluster, err error) {
-	var candidates []string
-	for _, c := range f.Clusters {
-		if slices.Contains(f.SingleActive, c.Purpose) {
-			candidates = append(candidates, c.Name)
-		}
-	}
+	hubs := lists.Filter(f.Clusters, func(c *fleet.Cluster) bool { return argocd.CanBeHub(f, c) })
+	candidates := lists.Map(hubs, func(c *fleet.Cluster) string { return c.Name })
 	if !slices.Contains(candidates, to) {
 		return nil, nil, fmt.Errorf("%q is not a cluster of a single-active purpose; %s", to, finding.Suggestion(to, "Valid names", candidates))
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine/helm"
@@ -122,13 +123,9 @@ func (in *input) chartValues() (object.Object, error) {
 // checkName warns if the registrations differ under another release name. A template that fails under it counts as
 // a difference.
 func (in *input) checkName(path string, chart *helm.Chart, release helm.Options, values object.Object, objects []helm.Rendered) error {
-	registrations := func(objects []helm.Rendered) (all []object.Object) {
-		for _, o := range objects {
-			if r := normalise(o.Object, o.From); r.isCluster() {
-				all = append(all, r.object)
-			}
-		}
-		return all
+	registrations := func(objects []helm.Rendered) []object.Object {
+		all := lists.Map(objects, func(o helm.Rendered) *registration { return normalise(o.Object, o.From) })
+		return lists.Map(lists.Filter(all, (*registration).isCluster), func(r *registration) object.Object { return r.object })
 	}
 	renamed := release
 	renamed.Name = "another"

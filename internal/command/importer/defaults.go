@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
@@ -73,7 +74,7 @@ func inheritablePaths(clusters []object.Object) [][]string {
 			}
 		}
 	}
-	return lists.Map(slices.Sorted(maps.Keys(seen)), func(key string) []string { return seen[key] })
+	return lists.SortedValues(seen)
 }
 
 // inherits reports whether a default for the unit would make any difference to the cluster.
@@ -108,7 +109,7 @@ func patterns(c object.Object, unit []string) map[string]any {
 		if word == "" || !strings.Contains(text, word) {
 			return from
 		}
-		form := generalise(from, word, placeholder)
+		form := object.MapStrings(from, func(text string) string { return argocd.ReplaceName(text, word, placeholder, "${}") })
 		byJSON[scalarText(form)] = form
 		return form
 	}
@@ -122,35 +123,9 @@ func patterns(c object.Object, unit []string) map[string]any {
 	return byJSON
 }
 
-// generalise replaces a word with a placeholder, except inside a longer word or another placeholder.
-func generalise(value any, word, placeholder string) any {
-	inWord := func(text string, i int) bool {
-		if i < 0 || i >= len(text) {
-			return false
-		}
-		letter := text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z'
-		digit := text[i] >= '0' && text[i] <= '9'
-		return letter || digit || strings.IndexByte("${}", text[i]) >= 0
-	}
-	return object.MapStrings(value, func(text string) string {
-		for end := len(text); word != ""; {
-			i := strings.LastIndex(text[:end], word)
-			if i < 0 {
-				break
-			}
-			end = i
-			if !inWord(text, i-1) && !inWord(text, i+len(word)) {
-				text = text[:i] + placeholder + text[i+len(word):]
-			}
-		}
-		return text
-	})
-}
-
 // with replaces the value at a path whole, or removes it along with a map that this leaves empty.
 func with(fields object.Object, path []string, value any) object.Object {
-	out := object.Object{}
-	maps.Copy(out, fields)
+	out := object.Patch(fields, nil)
 	if len(path) > 1 {
 		inner := with(object.Get[object.Object](fields, path[0]), path[1:], value)
 		value = inner

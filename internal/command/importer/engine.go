@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/engine/worker"
@@ -19,17 +20,12 @@ type engine struct {
 	workers *worker.Pool
 
 	// Most of a fleet shares its templates, and so also the values that they are probed with.
-	results parallel.Memo[[2]string, execution]
+	results parallel.Results[[2]string, gotmpl.Result]
 
 	mutex   sync.Mutex
 	stopped map[string]*worker.Stopped        // by template, which is not run again with other values
 	owners  map[*registration]*worker.Stopped // the registrations that have such a template
 	err     error                             // a worker could not be run
-}
-
-type execution struct {
-	result gotmpl.Result
-	err    error
 }
 
 func newEngine(ctx context.Context, workers *worker.Pool) *engine {
@@ -40,35 +36,31 @@ func (e *engine) execute(owner *registration, text string, values map[string]str
 	if !strings.Contains(text, "{{") {
 		return text, nil
 	}
-	run := e.results.Get([2]string{text, fmt.Sprintf("%q", values)}, func() execution { return e.inWorker(text, values) })
-	if run.err == nil {
-		return run.result.Text, run.result.Err()
+	key := [2]string{text, fmt.Sprintf("%q", values)}
+	result, err := e.results.Get(key, func() (gotmpl.Result, error) { return e.inWorker(text, values) })
+	if err == nil {
+		return result.Text, result.Err()
 	}
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	if stopped := worker.AsStopped(run.err); stopped != nil {
+	if stopped := worker.AsStopped(err); stopped != nil {
 		e.stopped[text] = cmp.Or(e.stopped[text], stopped)
 		e.owners[owner] = cmp.Or(e.owners[owner], e.stopped[text])
 	} else {
-		e.err = run.err
+		e.err = err
 	}
-	return "", run.err
+	return "", err
 }
 
-func (e *engine) inWorker(text string, values map[string]string) execution {
+func (e *engine) inWorker(text string, values map[string]string) (gotmpl.Result, error) {
 	e.mutex.Lock()
 	stopped := e.stopped[text]
 	e.mutex.Unlock()
 	if stopped != nil {
-		return execution{err: stopped}
-	}
-	data := make(map[string]any, len(values))
-	for key, value := range values {
-		data[key] = value
+		return gotmpl.Result{}, stopped
 	}
 	template := gotmpl.Template{Text: text, Functions: gotmpl.ExternalSecret, Options: []string{gotmpl.MissingKeyError}}
-	result, err := gotmpl.Execute(e.ctx, e.workers, template, data)
-	return execution{result, err}
+	return gotmpl.Execute(e.ctx, e.workers, template, object.FromTexts(values))
 }
 
 // withoutStopped reports each template that was stopped, once. It drops the entries of the registrations

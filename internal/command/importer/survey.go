@@ -228,7 +228,7 @@ func (s *survey) follow(c *candidate) (*followed, error) {
 	for _, set := range revision.ApplicationSets {
 		t.names = append(t.names, set.Kind+" "+set.Name)
 	}
-	for _, placed := range revision.Preflight(s.ctx).Resources {
+	for _, placed := range revision.HubResources() {
 		if placed.MayRegisterCluster() && normalise(placed.Object(), placed.From).isCluster() {
 			t.names, t.registrations = append(t.names, "cluster "+placed.Name), append(t.registrations, placed)
 		}

@@ -7,8 +7,7 @@ import (
 // PluginName is the name under which Roster is installed as a ConfigManagementPlugin.
 const PluginName = "roster"
 
-// ApplicationSpec is the part of an Application's spec that Roster reasons about. A new field also goes into
-// specParts in package hub.
+// ApplicationSpec is the part of an Application's spec that Roster reasons about.
 type ApplicationSpec struct {
 	Project    string     `json:"project"`
 	Source     *Source    `json:"source"`
@@ -82,4 +81,20 @@ func InstanceName(name, namespace, argoCDNamespace string) string {
 		return name
 	}
 	return namespace + "_" + name
+}
+
+// IgnoredFields is an entry of ignoreDifferences, or of an ApplicationSet's ignoreApplicationDifferences.
+type IgnoredFields struct {
+	Group             string   `json:"group"`
+	Kind              string   `json:"kind"`
+	Name              string   `json:"name"`
+	Namespace         string   `json:"namespace"`
+	JSONPointers      []string `json:"jsonPointers"`
+	JQPathExpressions []string `json:"jqPathExpressions"`
+}
+
+// IsFor reports whether an entry of ignoreDifferences applies to a resource.
+func (f IgnoredFields) IsFor(group, kind, namespace, name string) bool {
+	return matchesGlob(f.Group, group) && matchesGlob(f.Kind, kind) &&
+		(f.Name == "" || f.Name == name) && (f.Namespace == "" || f.Namespace == namespace)
 }

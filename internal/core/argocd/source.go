@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // Source is where an Application's manifests come from.
@@ -36,23 +38,23 @@ func (s Source) Normalized() Source {
 }
 
 func (d *Directory) isEmpty() bool {
-	lists := len(d.Jsonnet.ExtVars) + len(d.Jsonnet.TLAs) + len(d.Jsonnet.Libs)
-	return lists == 0 && d.Include+d.Exclude == "" && !d.Recurse && !d.DisableExtensionFilter
+	entries := len(d.Jsonnet.ExtVars) + len(d.Jsonnet.TLAs) + len(d.Jsonnet.Libs)
+	return entries == 0 && d.Include+d.Exclude == "" && !d.Recurse && !d.DisableExtensionFilter
 }
 
 func (h *Helm) isEmpty() bool {
-	lists := len(h.ValueFiles) + len(h.Parameters) + len(h.FileParameters) + len(h.APIVersions)
+	entries := len(h.ValueFiles) + len(h.Parameters) + len(h.FileParameters) + len(h.APIVersions)
 	texts := cmp.Or(h.ReleaseName, h.Namespace, h.KubeVersion, h.Version, h.Values)
 	flags := cmp.Or(h.IgnoreMissingValueFiles, h.SkipCRDs, h.SkipTests, h.SkipSchemaValidation, h.PassCredentials)
-	return lists == 0 && texts == "" && !flags && !h.HasValuesObject()
+	return entries == 0 && texts == "" && !flags && !h.HasValuesObject()
 }
 
 // The flags that only qualify another field, such as forceCommonLabels, do not count.
 func (k *Kustomize) isEmpty() bool {
-	lists := len(k.Images) + len(k.Replicas) + len(k.Patches) + len(k.Components) + len(k.APIVersions)
+	entries := len(k.Images) + len(k.Replicas) + len(k.Patches) + len(k.Components) + len(k.APIVersions)
 	maps := len(k.CommonLabels) + len(k.CommonAnnotations)
 	texts := cmp.Or(k.NamePrefix, k.NameSuffix, k.Namespace, k.KubeVersion, k.Version)
-	return lists+maps == 0 && texts == "" && !k.IgnoreMissingComponents
+	return entries+maps == 0 && texts == "" && !k.IgnoreMissingComponents
 }
 
 // HelmFiles returns the values files and the file parameters, as they are written.
@@ -60,11 +62,7 @@ func (s Source) HelmFiles() []string {
 	if s.Helm == nil {
 		return nil
 	}
-	files := slices.Clone(s.Helm.ValueFiles)
-	for _, parameter := range s.Helm.FileParameters {
-		files = append(files, parameter.Path)
-	}
-	return files
+	return slices.Concat(s.Helm.ValueFiles, lists.Map(s.Helm.FileParameters, func(p HelmFileParameter) string { return p.Path }))
 }
 
 // HasValuesObject reports whether valuesObject is set. Even an empty one makes Argo CD ignore values.
@@ -182,10 +180,5 @@ func (p *Plugin) Parameter(name string) string {
 	if p == nil {
 		return ""
 	}
-	for _, parameter := range p.Parameters {
-		if parameter.Name == name {
-			return parameter.String
-		}
-	}
-	return ""
+	return lists.Find(p.Parameters, func(each PluginParameter) bool { return each.Name == name }).String
 }

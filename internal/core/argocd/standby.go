@@ -1,12 +1,14 @@
 package argocd
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -27,14 +29,7 @@ func Hubs(f *fleet.Fleet) []*fleet.Cluster {
 // OwnCluster returns the entry of the cluster that Argo CD runs in, or nil. A roster without an in-cluster entry
 // registers its hub by an external address, as the active platform cluster.
 func OwnCluster(f *fleet.Fleet) *fleet.Cluster {
-	if i := slices.IndexFunc(f.Clusters, (*fleet.Cluster).InCluster); i >= 0 {
-		return f.Clusters[i]
-	}
-	hubs := Hubs(f)
-	if i := slices.IndexFunc(hubs, func(c *fleet.Cluster) bool { return c.Active }); i >= 0 {
-		return hubs[i]
-	}
-	return nil
+	return cmp.Or(lists.Find(f.Clusters, (*fleet.Cluster).InCluster), lists.Find(Hubs(f), func(c *fleet.Cluster) bool { return c.Active }))
 }
 
 // Standbys returns the hubs that are not active.
@@ -81,7 +76,7 @@ func CheckStandby(f *fleet.Fleet, obj object.Object, where diag.Locator, found *
 	// The ApplicationSet controller ignores skip-reconcile and starts a deletion. The application controller obeys
 	// it, and finishes the deletion only at takeover.
 	policy := object.Get[string](obj, "spec", "syncPolicy", "applicationsSync")
-	canDelete := policy != "create-only" && policy != "create-update"
+	canDelete := policy != string(CreateOnly) && policy != string(CreateUpdate)
 	if finalizer != nil && canDelete {
 		found.Add(finding.StandbyFinalizer, where.Locate(finalizer...),
 			"this ApplicationSet's Applications get the resources finalizer, "+

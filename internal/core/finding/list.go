@@ -2,7 +2,6 @@
 package finding
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -62,20 +61,13 @@ func Collect[In, Out any](items []In, found *List, work func(In, *List) (Out, er
 	type outcome struct {
 		result Out
 		found  List
-		err    error
 	}
-	outcomes := parallel.Map(items, func(item In) (o outcome) {
-		o.result, o.err = work(item, &o.found)
-		return o
+	outcomes, err := parallel.Try(items, func(item In) (o outcome, err error) {
+		o.result, err = work(item, &o.found)
+		return o, err
 	})
-	results := make([]Out, len(items))
-	var err error
-	for i, o := range outcomes {
-		results[i] = o.result
-		*found = append(*found, o.found...)
-		err = cmp.Or(err, o.err)
-	}
-	return results, err
+	*found = append(*found, lists.FlatMap(outcomes, func(o outcome) []diag.Finding { return o.found })...)
+	return lists.Map(outcomes, func(o outcome) Out { return o.result }), err
 }
 
 const maxListed = 24

@@ -90,3 +90,17 @@ func Few(names []string, most int, write func(string) string) string {
 
 // FirstFew lists the first three names as they are, and counts the rest.
 func FirstFew(names []string) string { return Few(names, 3, func(name string) string { return name }) }
+
+// MapValues returns a map with the same keys, and the result of a function for each value. It never returns nil.
+func MapValues[K comparable, In, Out any](all map[K]In, each func(In) Out) map[K]Out {
+	results := make(map[K]Out, len(all))
+	for key, value := range all {
+		results[key] = each(value)
+	}
+	return results
+}
+
+// SortedValues returns a map's values in the order of their keys.
+func SortedValues[V any](all map[string]V) []V {
+	return Map(slices.Sorted(maps.Keys(all)), func(key string) V { return all[key] })
+}

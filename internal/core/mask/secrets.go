@@ -3,7 +3,6 @@ package mask
 import (
 	"encoding/base64"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
 	"net/url"
 	"slices"
@@ -173,7 +172,7 @@ func (s *Secrets) add(value string) {
 
 // addEncodings adds a value as it is, and as it is written in a URL, in JSON, in quotes and in hexadecimal.
 func (s *Secrets) addEncodings(value string) {
-	inJSON, _ := json.Marshal(value) // a string always has a JSON form
+	inJSON := object.Encode(value)
 	quoted := strconv.Quote(value)
 	forms := []string{value, string(inJSON[1 : len(inJSON)-1]), quoted[1 : len(quoted)-1], strings.ReplaceAll(value, "'", "''")}
 	if len(value) <= longestPiece {

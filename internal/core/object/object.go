@@ -36,6 +36,12 @@ func Into(value, typed any) error {
 	return json.Unmarshal(data, typed)
 }
 
+// Encode returns the JSON of a value that was decoded from YAML or JSON, or built from such values. That cannot fail.
+func Encode(value any) []byte {
+	data, _ := json.Marshal(value)
+	return data
+}
+
 // Decode reads a JSON object, with whole numbers as int64. It returns nil for anything else.
 func Decode(data []byte) (obj Object) {
 	_ = kubejson.Unmarshal(data, &obj)
@@ -148,14 +154,15 @@ type Stream []func() Object
 
 // StreamOf wraps objects that are built already.
 func StreamOf(objects []Object) Stream {
-	stream := make(Stream, len(objects))
-	for i, object := range objects {
-		stream[i] = func() Object { return object }
-	}
-	return stream
+	return lists.Map(objects, func(object Object) func() Object { return func() Object { return object } })
 }
 
 // All builds every object.
 func (s Stream) All() []Object {
 	return parallel.Map(s, func(build func() Object) Object { return build() })
+}
+
+// FromTexts is the opposite of Texts.
+func FromTexts(texts map[string]string) Object {
+	return lists.MapValues(texts, func(text string) any { return text })
 }

@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // Map calls work on every item and returns the results in the items' order.
@@ -57,3 +59,26 @@ func (f *FirstError) Fail(err error) {
 
 // Err returns the first error, or nil.
 func (f *FirstError) Err() error { return *cmp.Or(f.first.Load(), new(error)) }
+
+// Try is Map for work that can fail. It returns the error of the first item that has one.
+func Try[In, Out any](items []In, work func(In) (Out, error)) ([]Out, error) {
+	outcomes := Map(items, func(item In) outcome[Out] { return outcomeOf(work(item)) })
+	failed := lists.Find(outcomes, func(o outcome[Out]) bool { return o.err != nil })
+	return lists.Map(outcomes, func(o outcome[Out]) Out { return o.value }), failed.err
+}
+
+// Results is a Memo for work that can fail. It remembers the error too.
+type Results[K comparable, V any] struct{ outcomes Memo[K, outcome[V]] }
+
+// Get returns the key's result, and calls compute if no one has asked for it before.
+func (r *Results[K, V]) Get(key K, compute func() (V, error)) (V, error) {
+	got := r.outcomes.Get(key, func() outcome[V] { return outcomeOf(compute()) })
+	return got.value, got.err
+}
+
+type outcome[V any] struct {
+	value V
+	err   error
+}
+
+func outcomeOf[V any](value V, err error) outcome[V] { return outcome[V]{value, err} }

@@ -49,11 +49,8 @@ type Selector []Requirement
 
 // FromLabels turns matchLabels into requirements, sorted by key.
 func FromLabels(matchLabels map[string]string) Selector {
-	var s Selector
-	for _, key := range slices.Sorted(maps.Keys(matchLabels)) {
-		s = append(s, NewRequirement(key, "In", []string{matchLabels[key]}))
-	}
-	return s
+	keys := slices.Sorted(maps.Keys(matchLabels))
+	return lists.Map(keys, func(key string) Requirement { return NewRequirement(key, "In", []string{matchLabels[key]}) })
 }
 
 // Matches reports whether the labels meet every requirement.

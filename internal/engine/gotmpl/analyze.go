@@ -6,6 +6,7 @@ import (
 	"text/template/parse"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // Analysis is what a template does with its data.
@@ -199,10 +200,7 @@ func makesNewMap(node parse.Node) bool {
 func (a *analyzer) commands(pipe *parse.PipeNode, dot value) value {
 	var result value
 	for i, command := range pipe.Cmds {
-		var args []argument
-		for _, node := range command.Args[1:] {
-			args = append(args, argument{node, a.operand(node, dot)})
-		}
+		args := lists.Map(command.Args[1:], func(node parse.Node) argument { return argument{node, a.operand(node, dot)} })
 		if i > 0 {
 			args = append(args, argument{value: result})
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 )
 
@@ -103,8 +104,8 @@ func execute(t Template, data map[string]any) Result {
 		return Result{Failure: err.Error()}
 	}
 	var input any = data
-	if t.Functions == ExternalSecret {
-		input = stringsOnly(data)
+	if t.Functions == ExternalSecret { // ESO passes a map of strings, in which index finds an empty string for a missing key
+		input = object.Texts(data)
 	}
 	var out boundedWriter
 	err = parsed.Execute(&out, input)
@@ -115,15 +116,6 @@ func execute(t Template, data map[string]any) Result {
 		return Result{Text: out.text.String(), Failure: err.Error()}
 	}
 	return Result{Text: out.text.String()}
-}
-
-// stringsOnly is the data as ESO passes it, for which index gives an empty string where a key is missing.
-func stringsOnly(data map[string]any) map[string]string {
-	texts := make(map[string]string, len(data))
-	for key, value := range data {
-		texts[key], _ = value.(string)
-	}
-	return texts
 }
 
 type templateKey struct {

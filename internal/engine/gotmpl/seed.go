@@ -15,6 +15,8 @@ import (
 	"text/template"
 	"time"
 	_ "unsafe" // for go:linkname
+
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // Seed fixes the random values, the clock and the order of keys that a chart sees, so that two renders differ only if
@@ -66,11 +68,7 @@ func (s Seed) keyOrder() template.FuncMap {
 		return all
 	}
 	values := func(dict map[string]any) []any {
-		all := []any{}
-		for _, key := range keys(dict) {
-			all = append(all, dict[key])
-		}
-		return all
+		return lists.Map(keys(dict), func(key string) any { return dict[key] })
 	}
 	return template.FuncMap{"keys": keys, "values": values}
 }
@@ -122,7 +120,7 @@ func (s Seed) random(original map[string]any) template.FuncMap {
 		sprigs := reflect.ValueOf(function)
 		functions[name] = reflect.MakeFunc(sprigs.Type(), func(arguments []reflect.Value) []reflect.Value {
 			results := sprigs.Call(arguments)
-			call := fmt.Sprintf("%s %q", name, texts(arguments))
+			call := fmt.Sprintf("%s %q", name, lists.Map(arguments, func(argument reflect.Value) string { return fmt.Sprint(argument) }))
 			calls[call]++
 			random := rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, s, call, calls[call])))
 			results[0] = redraw(name, results[0], arguments, rand.New(random))
@@ -130,13 +128,6 @@ func (s Seed) random(original map[string]any) template.FuncMap {
 		}).Interface()
 	}
 	return functions
-}
-
-func texts(values []reflect.Value) (all []string) {
-	for _, value := range values {
-		all = append(all, fmt.Sprint(value))
-	}
-	return all
 }
 
 // redraw returns a value with the form of a random function's result.

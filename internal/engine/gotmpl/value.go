@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"text/template/parse"
+
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // value is the parts of a template's data that an expression may hold.
@@ -16,11 +18,7 @@ type origin struct {
 }
 
 func (v value) copied() value {
-	copies := slices.Clone(v)
-	for i := range copies {
-		copies[i].exact = false
-	}
-	return copies
+	return lists.Map(v, func(o origin) origin { return origin{path: o.path} })
 }
 
 // argument is one argument of a function. The node is nil for the result of the command before it.
@@ -35,11 +33,7 @@ func (a argument) matches(pattern *regexp.Regexp) bool {
 }
 
 func union(args []argument) value {
-	var all value
-	for _, arg := range args {
-		all = append(all, arg.value...)
-	}
-	return all
+	return lists.FlatMap(args, func(arg argument) []origin { return arg.value })
 }
 
 // spend counts work against the analyzer's bound, and reports whether to go on.

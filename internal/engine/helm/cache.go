@@ -97,7 +97,7 @@ type Shared struct {
 // Share gives every release the values, in place of any with the same names. A worker gets them once, so a long
 // list does not make each render slower. Call it before the first render.
 func (c *Chart) Share(shared Shared) {
-	encoded, _ := json.Marshal(shared) // they were decoded from JSON or YAML
+	encoded := object.Encode(shared)
 	c.shared, c.digest = shared, sha256.Sum256(slices.Concat(c.digest[:], encoded))
 	c.size += len(encoded)
 }

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -157,15 +158,12 @@ func decodeLargeFile(name, text string, parts []string) (largeFile, error) {
 
 // parts returns the documents of a rendered file. Helm's own regular expression takes long on a large file, so it runs
 // only on one that has a separator.
-func (c parsedChart) parts(text string) (ordered []string) {
+func (c parsedChart) parts(text string) []string {
 	if !strings.HasPrefix(strings.TrimSpace(text), "---") && !strings.Contains(text, "\n---") {
 		return []string{c.trim(text)}
 	}
 	parts := c.split(text)
 	keys := slices.Collect(maps.Keys(parts))
 	sort.Sort(releaseutil.BySplitManifestsOrder(keys))
-	for _, key := range keys {
-		ordered = append(ordered, parts[key])
-	}
-	return ordered
+	return lists.Map(keys, func(key string) string { return parts[key] })
 }

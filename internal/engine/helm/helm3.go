@@ -117,7 +117,6 @@ func checkKubeVersion(wanted, actual string) error {
 // copyMetadata goes through JSON, from which the metadata was decoded.
 func copyMetadata[Metadata any](original *Metadata) *Metadata {
 	copied := new(Metadata)
-	data, _ := json.Marshal(original)
-	_ = json.Unmarshal(data, copied)
+	_ = json.Unmarshal(object.Encode(original), copied)
 	return copied
 }

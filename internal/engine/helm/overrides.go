@@ -43,24 +43,27 @@ type ValuesError struct {
 func (e *ValuesError) Error() string { return e.Message }
 
 func (o Overrides) merge(helm Version, values object.Object) (object.Object, *ValuesError) {
-	read, set, setString, setFile := Values, strvals.ParseInto, strvals.ParseIntoString, setFile3
+	read, set, setString := Values, strvals.ParseInto, strvals.ParseIntoString
 	if helm != Version3 {
-		read, set, setString, setFile = values4, strvals4.ParseInto, strvals4.ParseIntoString, setFile4
+		read, set, setString = values4, strvals4.ParseInto, strvals4.ParseIntoString
 	}
 	values = MergeValues(values, nil)
 	for i, override := range o {
 		var err error
-		switch override.Flag {
-		case ValuesFile:
+		content := func([]rune) (any, error) { return string(override.Data), nil }
+		switch flag := override.Flag; {
+		case flag == ValuesFile:
 			var layer object.Object
 			layer, err = read(override.Data)
 			values = MergeValues(values, layer)
-		case Set:
+		case flag == Set:
 			err = set(override.assignment(), values)
-		case SetString:
+		case flag == SetString:
 			err = setString(override.assignment(), values)
-		case SetFile:
-			err = setFile(override.Name+"=file", values, func([]rune) (any, error) { return string(override.Data), nil })
+		case helm == Version3:
+			err = strvals.ParseIntoFile(override.Name+"=file", values, content)
+		default:
+			err = strvals4.ParseIntoFile(override.Name+"=file", values, content)
 		}
 		if err != nil {
 			return nil, &ValuesError{Index: i, Message: err.Error()}
@@ -70,14 +73,6 @@ func (o Overrides) merge(helm Version, values object.Object) (object.Object, *Va
 }
 
 func values4(data []byte) (object.Object, error) { return loader4.LoadValues(bytes.NewReader(data)) }
-
-func setFile3(assignment string, values object.Object, read func([]rune) (any, error)) error {
-	return strvals.ParseIntoFile(assignment, values, read)
-}
-
-func setFile4(assignment string, values object.Object, read func([]rune) (any, error)) error {
-	return strvals4.ParseIntoFile(assignment, values, read)
-}
 
 // assignment is the flag's argument. Argo CD escapes each comma that is not escaped yet, unless the value is a list.
 func (o Override) assignment() string {

@@ -17,13 +17,14 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/source"
 )
 
 func hasEdits(edits argocd.Kustomize) bool {
-	lists := len(edits.Images) + len(edits.Replicas) + len(edits.Patches) + len(edits.Components)
+	entries := len(edits.Images) + len(edits.Replicas) + len(edits.Patches) + len(edits.Components)
 	metadata := len(edits.CommonLabels) + len(edits.CommonAnnotations)
-	return lists+metadata > 0 || edits.NamePrefix+edits.NameSuffix+edits.Namespace != ""
+	return entries+metadata > 0 || edits.NamePrefix+edits.NameSuffix+edits.Namespace != ""
 }
 
 // edit changes a kustomization as the repo server does with `kustomize edit`.
@@ -49,10 +50,8 @@ func setImages(fields *types.Kustomization, overrides []string) error {
 	if len(overrides) == 0 {
 		return nil
 	}
-	existing := map[string]types.Image{}
-	for _, image := range slices.Backward(fields.Images) { // of two with one name, the first stays
-		existing[image.Name] = image
-	}
+	slices.Reverse(fields.Images) // of two with one name, the first stays
+	existing := lists.KeyBy(fields.Images, func(image types.Image) string { return image.Name })
 	images := maps.Clone(existing)
 	for _, override := range overrides {
 		image, err := parseImage(override)
@@ -65,7 +64,7 @@ func setImages(fields *types.Kustomization, overrides []string) error {
 		image.Digest = keepIfStar(image.Digest, old.Digest)
 		images[image.Name] = image
 	}
-	fields.Images = sortedByKey(images)
+	fields.Images = lists.SortedValues(images)
 	return nil
 }
 
@@ -92,22 +91,12 @@ func keepIfStar(value, old string) string {
 	return value
 }
 
-func sortedByKey[T any](entries map[string]T) []T {
-	var sorted []T
-	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		sorted = append(sorted, entries[key])
-	}
-	return sorted
-}
-
 func setReplicas(fields *types.Kustomization, overrides []argocd.KustomizeReplica) error {
 	if len(overrides) == 0 {
 		return nil
 	}
-	replicas := map[string]types.Replica{}
-	for _, replica := range slices.Backward(fields.Replicas) {
-		replicas[replica.Name] = replica
-	}
+	slices.Reverse(fields.Replicas)
+	replicas := lists.KeyBy(fields.Replicas, func(replica types.Replica) string { return replica.Name })
 	for _, override := range overrides {
 		count, err := strconv.ParseInt(cmp.Or(override.Count.String(), "0"), 10, 64)
 		if err != nil {
@@ -115,7 +104,7 @@ func setReplicas(fields *types.Kustomization, overrides []argocd.KustomizeReplic
 		}
 		replicas[override.Name] = types.Replica{Name: override.Name, Count: count}
 	}
-	fields.Replicas = sortedByKey(replicas)
+	fields.Replicas = lists.SortedValues(replicas)
 	return nil
 }
 
@@ -231,11 +220,8 @@ func matchingNames(k *kustomization, parent, element string) []string {
 		return nil
 	}
 	entries, _ := fs.ReadDir(k.fsys, resolved) // a file has no entries
-	var names []string
-	for _, entry := range entries {
-		if matched, _ := path.Match(element, entry.Name()); matched {
-			names = append(names, entry.Name())
-		}
-	}
-	return names
+	return lists.Filter(lists.Map(entries, fs.DirEntry.Name), func(name string) bool {
+		matched, _ := path.Match(element, name)
+		return matched
+	})
 }

@@ -24,8 +24,8 @@ type gatherer struct {
 	options options
 	request Request
 
-	failure *engine.Failure // the first one
-	unknown error           // the first *engine.Unsupported or *repo.Unavailable
+	failure error // the first *engine.Failure
+	unknown error // the first *engine.Unsupported or *repo.Unavailable
 
 	visited  map[visit]bool
 	mounts   map[string]*repository // by the reference to a remote base

@@ -16,6 +16,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine"
@@ -124,13 +125,11 @@ func (g *gatherer) safeToDecode(k *kustomization, name string, data []byte) bool
 	}
 	var found finding.List
 	source.Parse(name, data, &found)
-	for _, f := range found {
-		if f.Rule == finding.Limit.Name {
-			g.fail(k, "", engine.Failure{Message: f.Message, File: name, Line: f.Position.Line, TooLong: true})
-			return false
-		}
+	f := lists.Find(found, finding.Limit.Is)
+	if f.Message != "" {
+		g.fail(k, "", engine.Failure{Message: f.Message, File: name, Line: f.Position.Line, TooLong: true})
 	}
-	return true
+	return f.Message == ""
 }
 
 func (g *gatherer) followReferences(k *kustomization, yields purpose) {
@@ -176,13 +175,8 @@ func (g *gatherer) followReferences(k *kustomization, yields purpose) {
 
 // strategicMergeFiles leaves out the patches that are written inline.
 func (g *gatherer) strategicMergeFiles(k *kustomization, patches []types.PatchStrategicMerge) []string {
-	var files []string
-	for _, patch := range patches {
-		if !g.isInline(k, string(patch)) {
-			files = append(files, string(patch))
-		}
-	}
-	return files
+	entries := lists.Map(patches, func(patch types.PatchStrategicMerge) string { return string(patch) })
+	return lists.Filter(entries, func(entry string) bool { return !g.isInline(k, entry) })
 }
 
 // isInline tells YAML from a path, in the fields that take either. It reports invalid YAML itself, because
@@ -209,11 +203,8 @@ func (g *gatherer) decodeObjects(k *kustomization, name string, data []byte) ([]
 	return provider.NewDepProvider().GetResourceFactory().RNodesFromBytes(data)
 }
 
-func replacementFiles(replacements []types.ReplacementField) (files []string) {
-	for _, replacement := range replacements {
-		files = append(files, replacement.Path)
-	}
-	return files
+func replacementFiles(replacements []types.ReplacementField) []string {
+	return lists.Map(replacements, func(replacement types.ReplacementField) string { return replacement.Path })
 }
 
 func generatorFiles(sources types.KvPairSources) []string {

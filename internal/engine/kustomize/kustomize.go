@@ -85,15 +85,9 @@ func Prepare(ctx context.Context, in Input) (Request, error) {
 	}
 	g.refuseBuiltCharts()
 
-	switch {
-	case ctx.Err() != nil:
-		return Request{}, ctx.Err()
-	case optionsErr != nil: // with another option or version, a failure may be none
-		return Request{}, optionsErr
-	case g.failure != nil:
-		return Request{}, g.failure
-	case g.unknown != nil:
-		return Request{}, g.unknown
+	// With another option or version, a failure may be none.
+	if err := cmp.Or(ctx.Err(), optionsErr, g.failure, g.unknown); err != nil {
+		return Request{}, err
 	}
 	return g.request, nil
 }
@@ -106,26 +100,20 @@ var Task = worker.Task[Request, engine.Output]{Name: taskName, Do: render, Progr
 // Decoder decodes each distinct kustomization once. Many overlays share a base, and two revisions share most files.
 // The zero Decoder is ready, and it is safe for concurrent use.
 type Decoder struct {
-	byText parallel.Memo[string, decoded]
-}
-
-type decoded struct {
-	fields types.Kustomization
-	err    error
+	byText parallel.Results[string, types.Kustomization]
 }
 
 // decode returns fields in which only the lists of bases and plugins may be changed.
 func (d *Decoder) decode(text []byte) (types.Kustomization, error) {
-	result := d.byText.Get(string(text), func() (result decoded) {
-		result.err = result.fields.Unmarshal(text)
-		result.fields.FixKustomization()
-		return result
+	fields, err := d.byText.Get(string(text), func() (fields types.Kustomization, err error) {
+		err = fields.Unmarshal(text)
+		fields.FixKustomization()
+		return fields, err
 	})
-	fields := &result.fields
 	for _, list := range []*[]string{&fields.Resources, &fields.Components, &fields.Generators, &fields.Transformers, &fields.Validators} {
 		*list = slices.Clone(*list)
 	}
-	return result.fields, result.err
+	return fields, err
 }
 
 // options are the flags of kustomize build that Roster honours.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 )
@@ -23,8 +24,7 @@ func (r *run) noteGitMatch(c call, matched bool) {
 }
 
 func (r *run) checkGitMatches() {
-	for _, key := range sortedKeys(r.gitMatches) {
-		m := r.gitMatches[key]
+	for _, m := range lists.SortedValues(r.gitMatches) {
 		if m.matched || overridesRows(m.path) {
 			continue
 		}
@@ -32,12 +32,8 @@ func (r *run) checkGitMatches() {
 		if len(object.Get[[]any](m.settings, list)) == 0 {
 			list, what = "files", "file"
 		}
-		var patterns []string
-		for _, entry := range object.Get[[]any](m.settings, list) {
-			if !object.Get[bool](entry, "exclude") {
-				patterns = append(patterns, object.Get[string](entry, "path"))
-			}
-		}
+		included := lists.Filter(object.Get[[]any](m.settings, list), func(entry any) bool { return !object.Get[bool](entry, "exclude") })
+		patterns := lists.Map(included, func(entry any) string { return object.Get[string](entry, "path") })
 		r.found.Add(finding.EmptyGitGenerator, r.set.Locate(below(m.path, list, "0", "path")...),
 			"the git generator of %s matches no %s with %s", r.set.Name, what, strings.Join(patterns, ", ")).
 			Hint("a pattern starts at the root of the repository; without a match, the generator gives no Applications")
@@ -83,8 +79,7 @@ func (r *run) sourceAt(path []string) object.Object {
 }
 
 func (r *run) checkEmptiedFields() {
-	for _, key := range sortedKeys(r.emptied) {
-		field := r.emptied[key]
+	for _, field := range lists.SortedValues(r.emptied) {
 		name, forCluster := field.path[len(field.path)-1], ""
 		if field.cluster != "" {
 			forCluster = " for cluster " + field.cluster

@@ -9,6 +9,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 )
@@ -35,11 +36,7 @@ func (r *run) findSelections(generators []any, path []string) {
 		}
 		s := selection{Selection: hub.Selection{Selector: written.Selector, Written: object.Get[object.Object](settings, "selector")}, written: written, path: at}
 		s.overrides = overridesRows(at)
-		for _, cluster := range r.Registry.Clusters {
-			if cluster.Labels.Match(s.Selector) != hub.NoMatch {
-				s.Clusters = append(s.Clusters, cluster)
-			}
-		}
+		s.Clusters = lists.Filter(r.Registry.Clusters, func(c *hub.Cluster) bool { return c.Labels.Match(s.Selector) != hub.NoMatch })
 		r.selections = append(r.selections, s)
 	}
 }

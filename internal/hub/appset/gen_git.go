@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -156,14 +157,9 @@ func chosen(paths []string, entries []any, compile matcher) []string {
 			excludes = append(excludes, matches)
 			continue
 		}
-		for _, candidate := range repo.WithPrefix(paths, fixedStart(pattern)) {
-			if matches(candidate) {
-				included = append(included, candidate)
-			}
-		}
+		included = append(included, lists.Filter(repo.WithPrefix(paths, fixedStart(pattern)), matches)...)
 	}
-	slices.Sort(included)
-	return slices.DeleteFunc(slices.Compact(included), func(name string) bool {
+	return slices.DeleteFunc(lists.SortedSet(included), func(name string) bool {
 		return slices.ContainsFunc(excludes, func(matches func(string) bool) bool { return matches(name) })
 	})
 }
@@ -185,13 +181,8 @@ func fixedStart(pattern string) string {
 
 // foldersOf lists the folders that git would check out, but for hidden ones, which the repo server skips.
 func foldersOf(files []string) []string {
-	folders := map[string]bool{}
-	for _, file := range files {
-		for dir := path.Dir(file); dir != "." && !folders[dir]; dir = path.Dir(dir) {
-			folders[dir] = true
-		}
-	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(folders)), func(dir string) bool { return strings.Contains("/"+dir, "/.") })
+	all := slices.Sorted(maps.Keys(repo.FoldersOf(files)))
+	return slices.DeleteFunc(all, func(dir string) bool { return strings.Contains("/"+dir, "/.") })
 }
 
 var pathspecPart = regexp.MustCompile(`\\.|\[[!^]?\]?[^\]]*\]|\*+|.`)

@@ -12,6 +12,7 @@ import (
 	"dario.cat/mergo"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -69,9 +70,7 @@ func (r *run) combine(first, second row) (row, error) {
 		out.params, err = overridden(second.params, first.params)
 		return out, err
 	}
-	for key, value := range first.params {
-		out.params[key] = printed(value)
-	}
+	out.params = lists.MapValues(first.params, func(value any) any { return printed(value) })
 	for _, key := range sortedKeys(second.params) {
 		value := printed(second.params[key])
 		earlier, shared := out.params[key].(string)

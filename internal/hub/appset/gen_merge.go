@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 )
@@ -113,11 +114,8 @@ func (r *run) keyedChild(c call, index int, keys []any) (keyedRows, error) {
 		if each.opaque {
 			continue
 		}
-		values := make([]any, len(keys))
-		for k, key := range keys {
-			values[k] = each.params[printed(key)]
-		}
-		encoded, _ := json.Marshal(values) // parameters were decoded from JSON or YAML
+		values := lists.Map(keys, func(key any) any { return each.params[printed(key)] })
+		encoded := object.Encode(values)
 		key := mergeKey{values: string(encoded), unknown: !each.placeholders.Value(string(encoded)).IsKnown()}
 		if byKey[key] != nil {
 			return keyedRows{}, failAt(below(c.path, "mergeKeys"),

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 )
@@ -91,10 +92,7 @@ func (r *run) addValues(rows []row, c call) error {
 		return nil
 	}
 	keys := sortedKeys(settings)
-	texts := make([]text, len(keys))
-	for i, key := range keys {
-		texts[i] = r.dialect.text(object.Get[string](settings, key))
-	}
+	texts := lists.Map(keys, func(key string) text { return r.dialect.text(object.Get[string](settings, key)) })
 	errs := make([]error, len(rows))
 	err := r.renderRows(rows, texts, below(c.path, "values"), func(i int, outcomes []outcome) {
 		values := make(map[string]string, len(keys))

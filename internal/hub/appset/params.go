@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
@@ -105,25 +107,17 @@ func asDecoded(value any) any {
 }
 
 func copyWith(value any, leaf func(any) any) any {
+	copied := func(inner any) any { return copyWith(inner, leaf) }
 	switch v := value.(type) {
 	case map[string]any:
-		fields := make(map[string]any, len(v))
-		for key, inner := range v {
-			fields[key] = copyWith(inner, leaf)
-		}
-		return fields
+		return lists.MapValues(v, copied)
 	case []any:
-		items := make([]any, len(v))
-		for i, item := range v {
-			items[i] = copyWith(item, leaf)
-		}
-		return items
+		return lists.Map(v, copied)
 	case []map[string]any:
-		items := slices.Clone(v)
-		for i, item := range v {
-			items[i], _ = copyWith(item, leaf).(map[string]any)
+		if v == nil { // a flat list without clusters, which toJson prints as null
+			return v
 		}
-		return items
+		return lists.Map(v, func(item map[string]any) map[string]any { return lists.MapValues(item, copied) })
 	case map[string]string:
 		return maps.Clone(v)
 	}

@@ -16,12 +16,12 @@ import (
 
 // patched applies a rendered templatePatch. It cannot change the project or the namespace.
 func (r *run) patched(application object.Object, text string) (object.Object, error) {
-	parsed := r.patches.Get(text, func() parsedPatch { return parsePatch(text) })
-	if parsed.err != nil || len(parsed.patch) == 0 {
-		return application, parsed.err
+	patch, err := r.patches.Get(text, func() (object.Object, error) { return parsePatch(text) })
+	if err != nil || len(patch) == 0 {
+		return application, err
 	}
 	original, _ := clone(application).(object.Object)
-	changes, _ := clone(parsed.patch).(object.Object)
+	changes, _ := clone(patch).(object.Object)
 	merged, err := strategicpatch.StrategicMergeMapPatchUsingLookupPatchMeta(original, changes, patchRules{})
 	if err != nil {
 		return nil, fmt.Errorf("templatePatch does not apply: %w", err)
@@ -32,18 +32,14 @@ func (r *run) patched(application object.Object, text string) (object.Object, er
 	}), nil
 }
 
-type parsedPatch struct {
-	patch object.Object
-	err   error
-}
-
-func parsePatch(text string) (p parsedPatch) {
-	if err := kubeyaml.Unmarshal([]byte(text), &p.patch); err != nil {
-		p.err = fmt.Errorf("templatePatch does not render to a YAML map: %w", err)
-	} else if p.patch != nil {
-		p.err = conform(p.patch)
+func parsePatch(text string) (patch object.Object, _ error) {
+	if err := kubeyaml.Unmarshal([]byte(text), &patch); err != nil {
+		return nil, fmt.Errorf("templatePatch does not render to a YAML map: %w", err)
 	}
-	return p
+	if patch == nil {
+		return nil, nil
+	}
+	return patch, conform(patch)
 }
 
 // conform does to a patch what the controller's types do: a wrong type fails, and an unknown key is dropped.

@@ -27,8 +27,8 @@ type run struct {
 	spec    object.Object
 	dialect *dialect
 	budget  budget
-	patches parallel.Memo[string, parsedPatch] // most rows render their patch alike
-	folders parallel.Memo[[2]string, []string] // by URL and revision
+	patches parallel.Results[string, object.Object] // most rows render their patch alike
+	folders parallel.Memo[[2]string, []string]      // by URL and revision
 	byLabel parallel.Memo[string, hub.LabelIndex]
 
 	newerFields schema.KeyPaths

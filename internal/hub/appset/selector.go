@@ -11,6 +11,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/selector"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -23,10 +24,7 @@ type writtenSelector struct {
 }
 
 func parseSelector(value any, path []string) (writtenSelector, error) {
-	matchLabels := map[string]string{}
-	for key, label := range object.Get[object.Object](value, "matchLabels") {
-		matchLabels[key] = printed(label)
-	}
+	matchLabels := lists.MapValues(object.Get[object.Object](value, "matchLabels"), printed)
 	s := writtenSelector{Selector: selector.FromLabels(matchLabels)}
 	for _, requirement := range s.Selector {
 		s.paths = append(s.paths, below(path, "matchLabels", requirement.Key))

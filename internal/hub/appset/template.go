@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 )
@@ -93,13 +94,7 @@ func (t *applicationTemplate) listPiece(list []any, path []string) piece[any] {
 	for i, item := range list {
 		pieces = append(pieces, t.piece(item, below(path, strconv.Itoa(i))))
 	}
-	return func(a *assembly) any {
-		items := make([]any, len(pieces))
-		for i, item := range pieces {
-			items[i] = item(a)
-		}
-		return items
-	}
+	return func(a *assembly) any { return lists.Map(pieces, func(item piece[any]) any { return item(a) }) }
 }
 
 func (t *applicationTemplate) mapPiece(written object.Object, path []string) piece[any] {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -38,11 +39,7 @@ func typed(application object.Object, version fleet.Version) object.Object {
 func typedValue(value any, parent string, version fleet.Version) any {
 	switch v := value.(type) {
 	case []any:
-		items := make([]any, len(v))
-		for i, item := range v {
-			items[i] = typedValue(item, parent, version)
-		}
-		return items
+		return lists.Map(v, func(item any) any { return typedValue(item, parent, version) })
 	case object.Object:
 		fields := make(object.Object, len(v))
 		for key, inner := range v {

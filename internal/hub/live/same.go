@@ -2,7 +2,6 @@ package live
 
 import (
 	"bytes"
-	"encoding/json"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
@@ -11,9 +10,7 @@ import (
 // SameSpec compares a spec, or a part of one, with its live form. Argo CD's controllers write objects back
 // through Go types, which adds some empty fields and drops others.
 func SameSpec(written, live any) bool {
-	a, _ := json.Marshal(withoutEmpty(written)) // both were decoded from JSON or YAML
-	b, _ := json.Marshal(withoutEmpty(live))
-	return bytes.Equal(a, b)
+	return bytes.Equal(object.Encode(withoutEmpty(written)), object.Encode(withoutEmpty(live)))
 }
 
 // withoutEmpty returns nil for a value that is empty all the way down.

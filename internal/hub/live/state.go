@@ -86,11 +86,9 @@ func (b *Batch) State(namespace string, withApplicationSets bool) *State {
 // SecretOf returns a cluster's Secret, or nil. The tool that registers an unmanaged cluster names the Secret as it likes.
 func (s *State) SecretOf(c *hub.Cluster) *Secret {
 	s.index.Do(func() {
-		s.bySecret, s.byName, s.byServer = map[string]*Secret{}, map[string]*Secret{}, map[string]*Secret{}
-		for _, secret := range s.Secrets {
-			s.bySecret[secret.Name], s.byName[string(secret.Data.Name)] = secret, secret
-			s.byServer[strings.TrimRight(string(secret.Data.Server), "/")] = secret
-		}
+		s.bySecret = lists.KeyBy(s.Secrets, (*Secret).GetName)
+		s.byName = lists.KeyBy(s.Secrets, func(secret *Secret) string { return string(secret.Data.Name) })
+		s.byServer = lists.KeyBy(s.Secrets, func(secret *Secret) string { return strings.TrimRight(string(secret.Data.Server), "/") })
 	})
 	if c.Entry != nil && c.Entry.Unmanaged {
 		return cmp.Or(s.byName[c.Name.Text], s.byServer[c.Address().Server], s.bySecret[c.SecretName])

@@ -1,7 +1,6 @@
 package mismatch
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/labelrule"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
 )
@@ -89,8 +89,7 @@ func newLabelUse(f *fleet.Fleet, clusters []*hub.Cluster, sets []*hub.Applicatio
 			add(labelrule.TestsOf(spec), set.Origin.Locator)
 		}
 	}
-	encoded, _ := json.Marshal(specs) // they were decoded from YAML or JSON
-	use.specs = string(encoded)
+	use.specs = string(object.Encode(specs))
 	for _, cluster := range clusters {
 		for key, value := range cluster.Labels {
 			use.keys[key] = true

@@ -1,7 +1,6 @@
 package mismatch
 
 import (
-	"encoding/json"
 	"maps"
 	"path"
 	"regexp"
@@ -58,8 +57,7 @@ func CheckUnusedParameters(set *fleet.ApplicationSet, found *finding.List) {
 	if len(set.Apps) == 0 {
 		return
 	}
-	encoded, _ := json.Marshal([]any{set.Template, set.Spec}) // they were decoded from YAML or JSON
-	tags := templateTag.FindAllString(string(encoded), -1)
+	tags := templateTag.FindAllString(string(object.Encode([]any{set.Template, set.Spec})), -1)
 	if slices.ContainsFunc(tags, func(tag string) bool { return passesEverything.MatchString(tag) && !looksUpKey.MatchString(tag) }) {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 )
@@ -29,12 +30,9 @@ func (c *Checker) watches(setting, namespace string) bool {
 		return argocd.ListsNamespace(strings.Split(listed, ","), namespace)
 	}
 	// Nothing states the setting, and a project that admits the namespace shows that the hub has it.
-	for _, project := range c.projects {
-		if argocd.ListsNamespace(project.SourceNamespaces, namespace) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(lists.SortedValues(c.projects), func(p *project) bool {
+		return argocd.ListsNamespace(p.SourceNamespaces, namespace)
+	})
 }
 
 // checkDestination is for a plain Application. The ApplicationSet controller checks those that it generates.

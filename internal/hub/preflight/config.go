@@ -9,6 +9,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
@@ -74,13 +75,10 @@ func branchesIn(list *parse.ListNode) []string {
 		return texts
 	}
 	for _, node := range list.Nodes {
-		var longer []string
-		for _, ending := range branchesOfNode(node) {
-			for _, text := range texts {
-				longer = append(longer, text+ending)
-			}
-		}
-		if texts = longer; len(texts) > most {
+		texts = lists.FlatMap(branchesOfNode(node), func(ending string) []string {
+			return lists.Map(texts, func(text string) string { return text + ending })
+		})
+		if len(texts) > most {
 			return nil
 		}
 	}

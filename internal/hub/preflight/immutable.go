@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 )
@@ -117,11 +118,7 @@ func canonical(key string, value any) any {
 		}
 		return fields
 	case []any:
-		items := make([]any, len(value))
-		for i, item := range value {
-			items[i] = canonical(key, item)
-		}
-		return items
+		return lists.Map(value, func(item any) any { return canonical(key, item) })
 	}
 	return value
 }

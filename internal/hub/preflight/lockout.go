@@ -7,6 +7,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 )
@@ -30,7 +31,7 @@ func (c *Checker) LockOuts(before, after *hub.Resource) []Problem {
 	case isConfig && isPartOfArgoCD(before) && !isPartOfArgoCD(after):
 		add("%s loses the label %s: argocd, by which Argo CD finds it", before.Name, partOfLabel)
 	case isConfig && !disablesInCluster(before) && disablesInCluster(after):
-		if a := c.applicationWhere(c.deploysInCluster); a != nil {
+		if a := lists.Find(c.Applications, c.deploysInCluster); a != nil {
 			add("%s turns the in-cluster address off, and Application %s deploys there", argocd.InClusterEnabledKey, a.Name)
 		}
 	default:
@@ -54,13 +55,6 @@ func (c *Checker) deploysInCluster(a *hub.Application) bool {
 	return cluster != nil && cluster.IsHub()
 }
 
-func (c *Checker) applicationWhere(test func(*hub.Application) bool) *hub.Application {
-	if i := slices.IndexFunc(c.Applications, test); i >= 0 {
-		return c.Applications[i]
-	}
-	return nil
-}
-
 // losesCredentials returns an Application that reads a repository which only the old Secret gave access to, or nil.
 func (c *Checker) losesCredentials(before, after *hub.Resource) *hub.Application {
 	had := credentialsIn(before)
@@ -76,7 +70,7 @@ func (c *Checker) losesCredentials(before, after *hub.Resource) *hub.Application
 	isLost := func(from argocd.Source) bool {
 		return had(from.RepoURL) && !slices.ContainsFunc(others, func(has func(string) bool) bool { return has(from.RepoURL) })
 	}
-	return c.applicationWhere(func(a *hub.Application) bool { return slices.ContainsFunc(a.Spec().AllSources(), isLost) })
+	return lists.Find(c.Applications, func(a *hub.Application) bool { return slices.ContainsFunc(a.Spec().AllSources(), isLost) })
 }
 
 // credentialsIn returns the test for the URLs that a Secret gives access to. It is nil for any other resource, and for nil.
@@ -111,7 +105,7 @@ func (c *Checker) checkClaimedRoots(p *problems) {
 	}
 	for _, r := range hub.Place(c.Roots, c.Fleet.Namespace) {
 		owner := object.Get[string](r.Object(), "metadata", "labels", label)
-		a := c.applicationWhere(func(a *hub.Application) bool {
+		a := lists.Find(c.Applications, func(a *hub.Application) bool {
 			return argocd.InstanceName(a.Name, a.Namespace, c.Fleet.Namespace) == owner && c.deploysInCluster(a)
 		})
 		if a != nil && copies[r.Key] == 1 && !c.IsOwnPlugin(a.Spec()) {

@@ -2,7 +2,6 @@ package preflight
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -61,8 +61,8 @@ func (c *Checker) checkOwnApplications(p *problems) {
 			partsByHub[parameters.Hub] = append(partsByHub[parameters.Hub], part{a, partition})
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(partsByHub)) {
-		c.checkPartitions(partsByHub[name], p)
+	for _, parts := range lists.SortedValues(partsByHub) {
+		c.checkPartitions(parts, p)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 )
@@ -38,12 +39,10 @@ func (c *Checker) Rollouts() []*Rollout {
 	var all []*Rollout
 	bySet := map[*hub.ApplicationSet]*Rollout{}
 	for _, set := range c.ApplicationSets {
-		rollout := &Rollout{ApplicationSet: set, isPartial: set.Failed}
-		for _, step := range argocd.RolloutSteps(set.Object) {
-			rollout.Steps = append(rollout.Steps, Step{RolloutStep: step})
-		}
-		if len(rollout.Steps) > 0 {
-			all, bySet[set] = append(all, rollout), rollout
+		steps := lists.Map(argocd.RolloutSteps(set.Object), func(step argocd.RolloutStep) Step { return Step{RolloutStep: step} })
+		if len(steps) > 0 {
+			bySet[set] = &Rollout{ApplicationSet: set, Steps: steps, isPartial: set.Failed}
+			all = append(all, bySet[set])
 		}
 	}
 	for _, a := range c.Applications {
@@ -74,12 +73,9 @@ func (c *Checker) checkRollouts(p *problems) {
 		for _, a := range rollout.inNoStep {
 			p.add(a, finding.NoRolloutStep, [2]string{a.Name}, set.Locate(stepsPath...),
 				"Application %s is in no step of the rollout, so it is never synced", a.Name).
-				Hint("the steps match the Application's own labels, which are %s", describeLabels(a))
+				Hint("the steps match the Application's own labels, which are %s", cmp.Or(labels.Set(object.Texts(a.Object, "metadata", "labels")).String(), "none"))
 		}
-		var placed []*hub.Application
-		for _, step := range rollout.Steps {
-			placed = append(placed, step.Applications...)
-		}
+		placed := lists.FlatMap(rollout.Steps, func(step Step) []*hub.Application { return step.Applications })
 		for i, step := range rollout.Steps {
 			selects := func(a *hub.Application) bool { return step.Selects(object.Texts(a.Object, "metadata", "labels")) }
 			if rollout.isPartial || len(placed)+len(rollout.inNoStep) == 0 || slices.ContainsFunc(placed, selects) {
@@ -91,8 +87,4 @@ func (c *Checker) checkRollouts(p *problems) {
 				Hint("the next step then starts at once; a step matches the labels in the template, and not those of the cluster")
 		}
 	}
-}
-
-func describeLabels(a *hub.Application) string {
-	return cmp.Or(labels.Set(object.Texts(a.Object, "metadata", "labels")).String(), "none")
 }

@@ -17,7 +17,7 @@ import (
 func (r *run) apply(from, to *Source, own policy) []Event {
 	edits, arriving, leaving := r.match(from, to)
 	wanted := slices.Concat(arriving, lists.Map(edits, func(e edit) hub.Placed { return e.after }))
-	p := newPruning(own, to, wanted, leaving)
+	p := r.newPruning(own, to, wanted, leaving)
 	var changes, atAnySync []Event
 	for _, placed := range arriving {
 		changes = append(changes, p.creation(placed))
@@ -51,7 +51,7 @@ func (r *run) hasNamespace(cluster hub.Address, name string) bool {
 // prune rules on what leaves the source. Where a resource is kept, it also does so for a hub that is not as assumed.
 func (r *run) prune(p pruning, from *Source, wanted, leaving []hub.Placed) (events []Event) {
 	others := sync.OnceValue(func() []pruning {
-		return lists.Map(r.otherPolicies(p.to.application, p.settings), func(other policy) pruning { return newPruning(other, p.to, wanted, leaving) })
+		return lists.Map(r.otherPolicies(p.to.application, p.settings), func(other policy) pruning { return r.newPruning(other, p.to, wanted, leaving) })
 	})
 	for _, placed := range leaving {
 		gone := from.event(placed)
@@ -155,7 +155,7 @@ func (r *run) update(p pruning, from *Source, e edit) (_ Event, isChange bool) {
 	event.Action, event.Before, event.After = Update, Manifest{e.before.Resource, from}, event.Before
 	event.Reason = p.whyNotApplied(e.after)
 	if isEdited && event.Reason == "" {
-		e.differs, e.immutableField = p.compare(e)
+		e.differs, e.immutableField = r.compare(p, e)
 		if !e.differs {
 			event.Reason = DifferenceIgnored
 		}
@@ -182,14 +182,14 @@ func (r *run) differ(before, after *hub.Resource) bool {
 }
 
 // compare reports whether an edit changes more than the ignored fields, and names an immutable field that it changes.
-func (p pruning) compare(e edit) (differs bool, immutableField string) {
+func (r *run) compare(p pruning, e edit) (differs bool, immutableField string) {
 	ignored := ignoredBy(p.to.application, p.settings, e.after.Key)
 	mayBeImmutable := e.after.Role == argocd.Ordinary && preflight.HasImmutableFields(e.after.GroupKind)
 	if e.after.IsHook() || len(ignored) == 0 && !mayBeImmutable {
 		return true, ""
 	}
 	before, after := e.before.WithoutNamespace(), e.after.WithoutNamespace()
-	compared := argocd.KeepIgnored(ignored, before, after)
+	compared := r.keepFields(ignored, before, after)
 	if !p.appliesIgnored && object.Equal(before, compared) {
 		return false, ""
 	}
@@ -233,7 +233,7 @@ func (p *pass) adoptions() (adopted []*Event) {
 		own := pruning{policy: p.policyOf(to.application, p.head.Settings), to: to}
 		// The new tracking annotation is an edit.
 		e := edit{before: before, after: after, differs: true}
-		_, e.immutableField = own.compare(e)
+		_, e.immutableField = p.compare(own, e)
 		update := *created
 		update.Action, update.Before, update.ImmutableField = Update, old.Before, e.immutableField
 		if decided := own.stays(e); decided.deletes() && (!before.IsHook() || p.protects(before.Resource)) {

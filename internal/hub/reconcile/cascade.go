@@ -138,7 +138,7 @@ func (p *pass) finalizeSource(h *history, s *Source, own policy, reach ruling, d
 			}
 		}
 	}
-	rulings := own.finalizeAll(resources, s)
+	rulings := p.finalizeAll(own, resources, s)
 	whole := reach
 	switch isKnown := len(resources) > 0 && s.isExact(); {
 	case !own.hasFinalizer:

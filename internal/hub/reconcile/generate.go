@@ -2,11 +2,9 @@ package reconcile
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
-	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/appset"
@@ -116,24 +114,11 @@ func (p *pass) writeGenerated(g *generation, allowed argocd.ApplicationsSync) {
 		case old != nil && !allowed.Updates():
 			p.write(h.first)
 		case old != nil && ignoresAny:
-			p.write(version{application: keepIgnored(ignoredByApplicationSet(a), old, a)})
+			p.write(version{application: p.keepIgnored(ignoredByApplicationSet(a), old, a)})
 		default:
 			p.write(version{application: a})
 		}
 	}
-}
-
-// ignoredByApplicationSet returns the fields of an Application that its ApplicationSet does not update.
-func ignoredByApplicationSet(a *hub.Application) (ignored []argocd.IgnoredFields) {
-	if !a.ApplicationSet.IgnoresApplicationFields() {
-		return nil
-	}
-	spec := a.ApplicationSet.Object["spec"]
-	_ = object.Into(object.Get[any](spec, "ignoreApplicationDifferences"), &ignored) // the schema check reports a wrong type
-	for _, key := range object.Strings(spec, "preservedFields", "annotations") {
-		ignored = append(ignored, argocd.IgnoredFields{JSONPointers: []string{"/metadata/annotations/" + strings.ReplaceAll(key, "/", "~1")}})
-	}
-	return lists.Filter(ignored, func(f argocd.IgnoredFields) bool { return f.Name == "" || f.Name == a.Name })
 }
 
 // deleteIfUnwanted returns the deletion of an Application that a generation does not have.

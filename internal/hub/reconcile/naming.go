@@ -1,7 +1,6 @@
 package reconcile
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -20,8 +19,7 @@ func (p *pass) namesMayChange(a *hub.Application, g *generation) bool {
 	if !object.Equal(nameTemplateOf(a.ApplicationSet), nameTemplateOf(g.set)) || !keepsAll(old, updated) {
 		return true
 	}
-	encoded, _ := json.Marshal([]any{old, nameTemplateOf(a.ApplicationSet)}) // it was decoded from YAML or JSON
-	text := string(encoded)
+	text := string(object.Encode([]any{old, nameTemplateOf(a.ApplicationSet)}))
 	return slices.ContainsFunc(clustersBehind(a, p.start.Clusters), func(before *hub.Cluster) bool {
 		after := g.clusters.Get(before.Key)
 		return after == nil || slices.ContainsFunc(changedParameters(before, after), func(word string) bool { return strings.Contains(text, word) })

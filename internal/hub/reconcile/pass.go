@@ -27,7 +27,7 @@ type pass struct {
 
 	owned               map[hub.ID][]*hub.Application // by their ApplicationSet
 	targetsAt           map[hub.Address][]*Source
-	wanted              parallel.Memo[hub.Address, map[hub.ResourceKey][]hub.ID]
+	wanted              parallel.Memo[hub.Address, claims]
 	overLimit           []*history
 	isUnsettled, adopts bool
 }
@@ -138,8 +138,7 @@ func (p *pass) isTakenOver(e *Event) bool {
 	if h := p.objectOf(e); h != nil {
 		return (e.yields || e.By != nil && e.By.Action == Finalize) && len(p.written[h]) > 0
 	}
-	isOther := func(id hub.ID) bool { return id != e.Application }
-	return e.yields && p.matters(e) && slices.ContainsFunc(p.wantedAt(e.Cluster)[e.ResourceKey], isOther)
+	return e.yields && p.matters(e) && p.wantedAt(e.Cluster).hasOther(e.ResourceKey, e.Application)
 }
 
 func takeoverOf(e *Event) Reason {
@@ -150,16 +149,8 @@ func takeoverOf(e *Event) Reason {
 }
 
 // wantedAt returns the Applications that sync each resource of a cluster at the end.
-func (p *pass) wantedAt(cluster hub.Address) map[hub.ResourceKey][]hub.ID {
-	return p.wanted.Get(cluster, func() map[hub.ResourceKey][]hub.ID {
-		wanted := map[hub.ResourceKey][]hub.ID{}
-		for _, s := range renderAll(p.targetsAt[cluster]) {
-			for _, placed := range s.placed(nil) {
-				wanted[placed.Key] = append(wanted[placed.Key], s.ID)
-			}
-		}
-		return wanted
-	})
+func (p *pass) wantedAt(cluster hub.Address) claims {
+	return p.wanted.Get(cluster, func() claims { return claimsOf(p.targetsAt[cluster]) })
 }
 
 // write gives an object a version.

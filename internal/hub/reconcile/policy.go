@@ -1,12 +1,10 @@
 package reconcile
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
-	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 )
@@ -66,7 +64,7 @@ func (r *run) otherPolicies(a *hub.Application, settings *argocd.Settings) (othe
 		others[0].unless = hub.ReleaseUnstated
 	}
 	if ignored := r.notUpdated(a, settings); len(ignored) > 0 && r.start.live[a.ID] == nil {
-		onHub := r.policyOf(a.With(argocd.KeepIgnored(ignored, object.Patch(a.Object, deletesEverything), a.Object)), settings)
+		onHub := r.policyOf(a.With(r.keepFields(ignored, object.Patch(a.Object, deletesEverything), a.Object)), settings)
 		onHub.unless = hub.FieldIgnored
 		others = append(others, onHub)
 	}
@@ -77,29 +75,6 @@ func (r *run) otherPolicies(a *hub.Application, settings *argocd.Settings) (othe
 var deletesEverything = object.Object{
 	"metadata": object.Object{"finalizers": []any{argocd.ResourcesFinalizer}},
 	"spec":     object.At(object.Object{"automated": object.Object{"prune": true, "enabled": true}, "syncOptions": nil}, "syncPolicy"),
-}
-
-// notUpdated returns the fields of an Application that its ApplicationSet or its parent may leave as they are.
-func (r *run) notUpdated(a *hub.Application, settings *argocd.Settings) []argocd.IgnoredFields {
-	switch {
-	case a.ApplicationSet != nil && !settings.Policy(a.ApplicationSet.Policy).Updates():
-		return []argocd.IgnoredFields{{JSONPointers: []string{"/spec", "/metadata/finalizers"}}}
-	case a.ApplicationSet != nil:
-		return ignoredByApplicationSet(a)
-	case a.Parent == nil || r.objects[a.Parent.ID] == nil:
-		return nil
-	}
-	parent := r.objects[a.Parent.ID]
-	if owner := cmp.Or(parent.start.application, parent.inHead.application); owner != nil {
-		return ignoredBy(owner, settings, deletionOf(a.ID, ruling{}, nil).ResourceKey)
-	}
-	return nil
-}
-
-// ignoredBy returns the fields of a resource in which an Application ignores differences.
-func ignoredBy(a *hub.Application, settings *argocd.Settings, key hub.ResourceKey) []argocd.IgnoredFields {
-	own := lists.Filter(a.Spec().IgnoreDifferences, func(f argocd.IgnoredFields) bool { return f.IsFor(key.Group, key.Kind, key.Namespace, key.Name) })
-	return append(own, settings.IgnoredDifferences(key.Group, key.Kind)...)
 }
 
 func (p policy) has(option string) bool { return slices.Contains(p.options, option) }

@@ -34,6 +34,7 @@ type run struct {
 	syncs       parallel.Memo[syncKey, *syncResult]
 	generations parallel.Memo[generationKey, *generation]
 	residents   parallel.Memo[hub.Address, []*Source]
+	adoptable   parallel.Memo[hub.Address, claims]
 	differences parallel.Memo[[2]*hub.Resource, bool]
 	byAddress   func() map[hub.Address][]*history
 	generatedBy map[*hub.ApplicationSet][]*hub.Application // in the head

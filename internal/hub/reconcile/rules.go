@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 )
@@ -21,14 +22,15 @@ type pruning struct {
 }
 
 // newPruning takes the resources that are in the source, and those that leave it.
-func newPruning(own policy, to *Source, wanted, leaving []hub.Placed) pruning {
+func (r *run) newPruning(own policy, to *Source, wanted, leaving []hub.Placed) pruning {
 	p := pruning{policy: own, to: to}
-	isResource := func(r hub.Placed) bool { return !r.IsHook() && !p.excludes(r, to.Location) }
+	isResource := func(each hub.Placed) bool { return !each.IsHook() && !p.excludes(each, to.Location) }
 	isEmpty := !to.isRoster && !slices.ContainsFunc(wanted, isResource) && !slices.ContainsFunc(leaving, p.managesNamespace)
 	p.refusesEmptySource = p.guardsEmpty && isEmpty
-	for _, r := range leaving {
-		waits := p.option("Prune", r.Resource) == "confirm" && r.Role == argocd.Ordinary && isResource(r) && p.tracks(r) && !p.managesNamespace(r)
-		if order := p.order(r); waits && (p.waitsFrom == nil || order < *p.waitsFrom) {
+	for _, each := range leaving {
+		isPruned := each.Role == argocd.Ordinary && isResource(each) && p.tracks(each) && !p.managesNamespace(each)
+		waits := isPruned && p.option("Prune", each.Resource) == "confirm" && !r.mayBeAdopted(to, each)
+		if order := p.order(each); waits && (p.waitsFrom == nil || order < *p.waitsFrom) {
 			p.waitsFrom = &order
 		}
 	}
@@ -160,16 +162,16 @@ func (p policy) finalizes(r hub.Placed, s *Source) ruling {
 }
 
 // finalizeAll rules on each resource. One that waits for a confirmation holds up all the others.
-func (p policy) finalizeAll(resources []hub.Placed, s *Source) []ruling {
-	rulings, waits := make([]ruling, len(resources)), false
-	for i, r := range resources {
-		rulings[i] = p.finalizes(r, s)
-		waits = waits || rulings[i].deletes() && r.Role == argocd.Ordinary && p.option("Delete", r.Resource) == "confirm"
+func (r *run) finalizeAll(own policy, resources []hub.Placed, s *Source) []ruling {
+	waits := func(each hub.Placed) bool {
+		return own.finalizes(each, s).deletes() && each.Role == argocd.Ordinary && own.option("Delete", each.Resource) == "confirm"
 	}
-	for i := range rulings {
-		if waits && rulings[i].deletes() {
-			rulings[i] = keep(WaitsForConfirmation)
+	allWait := slices.ContainsFunc(resources, func(each hub.Placed) bool { return waits(each) && !r.mayBeAdopted(s, each) })
+	return lists.Map(resources, func(each hub.Placed) ruling {
+		decided := own.finalizes(each, s)
+		if waits(each) || allWait && decided.deletes() {
+			return keep(WaitsForConfirmation)
 		}
-	}
-	return rulings
+		return decided
+	})
 }

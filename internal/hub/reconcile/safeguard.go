@@ -79,7 +79,7 @@ func (p *pass) releasedBy(a *Application) hub.Reason {
 func (r *run) pruningOf(s *Source, settings *argocd.Settings, renders bool) pruning {
 	own := r.policyOf(s.application, settings)
 	if renders && s.Render().HasResources() {
-		return newPruning(own, s, s.placed(nil), nil)
+		return r.newPruning(own, s, s.placed(nil), nil)
 	}
 	return pruning{policy: own, to: s}
 }

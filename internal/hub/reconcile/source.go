@@ -10,6 +10,7 @@ import (
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -214,4 +215,29 @@ func (r *run) indexByAddress() map[hub.Address][]*history {
 		}
 	}
 	return index
+}
+
+// claims has the Applications whose source has each resource of a cluster.
+type claims map[hub.ResourceKey][]hub.ID
+
+func claimsOf(sources []*Source) claims {
+	all := claims{}
+	for _, s := range renderAll(sources) {
+		for _, placed := range s.placed(nil) {
+			all[placed.Key] = append(all[placed.Key], s.ID)
+		}
+	}
+	return all
+}
+
+func (c claims) hasOther(resource hub.ResourceKey, own hub.ID) bool {
+	return slices.ContainsFunc(c[resource], func(id hub.ID) bool { return id != own })
+}
+
+// mayBeAdopted reports a resource that another Application can sync. Its own then stops waiting for its confirmation.
+func (r *run) mayBeAdopted(own *Source, resource hub.Placed) bool {
+	return r.adoptable.Get(own.Address, func() claims {
+		targets := parallel.Map(slices.Concat(r.start.Applications, r.head.Applications), func(a *hub.Application) *Source { return r.target(a, r.head.Registry) })
+		return claimsOf(lists.Filter(targets, func(s *Source) bool { return s != nil && s.Address == own.Address }))
+	}).hasOther(resource.Key, own.ID)
 }

@@ -196,19 +196,11 @@ func (r *run) childrenOf(to *Source, settings *argocd.Settings) (children []*tre
 		}
 		if respectsIgnored && child.Application != nil && h != nil && h.start.exists() {
 			ignored := ignoredBy(to.application, settings, placed.Key)
-			child = &tree.Member{Node: child.Node, Application: keepIgnored(ignored, h.start.application, child.Application)}
+			child = &tree.Member{Node: child.Node, Application: r.keepIgnored(ignored, h.start.application, child.Application)}
 		}
 		children = append(children, child)
 	}
 	return children
-}
-
-// keepIgnored returns an Application as an update leaves it, where that does not touch some fields.
-func keepIgnored(ignored []argocd.IgnoredFields, old, updated *hub.Application) *hub.Application {
-	if len(ignored) == 0 || old.Opaque || object.Equal(old.Object, updated.Object) {
-		return updated
-	}
-	return updated.With(argocd.KeepIgnored(ignored, old.Object, updated.Object))
 }
 
 func (r *run) syncEvents(from, to *Source, settings *argocd.Settings) []Event {

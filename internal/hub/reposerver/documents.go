@@ -3,7 +3,6 @@ package reposerver
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -75,10 +74,7 @@ func (s *Server) objectsIn(document []byte) ([][]byte, error) {
 		if err := checkObject(item); err != nil {
 			return nil, err
 		}
-		data, err := json.Marshal(item)
-		if err != nil {
-			return nil, err
-		}
+		data := object.Encode(item)
 		objects = append(objects, data)
 	}
 	if len(document) >= largeBytes && isCRD(decoded) {

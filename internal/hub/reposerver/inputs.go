@@ -161,23 +161,11 @@ func (r remote) File(ctx context.Context, url string) ([]byte, error) {
 	return file.data, err
 }
 
-// answer is the result of a call that is made only once.
-type answer[T any] struct {
-	value T
-	err   error
-}
-
 // answers holds what a file system has said about each name, since many sources share a base, a chart or a values file.
-type answers[T any] struct {
-	byName parallel.Memo[string, answer[T]]
-}
+type answers[T any] struct{ byName parallel.Results[string, T] }
 
 func (a *answers[T]) get(fsys fs.FS, name string, ask func(fs.FS, string) (T, error)) (T, error) {
-	got := a.byName.Get(name, func() answer[T] {
-		value, err := ask(fsys, name)
-		return answer[T]{value, err}
-	})
-	return got.value, got.err
+	return a.byName.Get(name, func() (T, error) { return ask(fsys, name) })
 }
 
 func readContent(fsys fs.FS, name string) (file, error) {

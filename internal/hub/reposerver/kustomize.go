@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/engine/helm"
@@ -74,14 +75,9 @@ func keyOfKustomizeRequest(request kustomize.Request) Key {
 // kustomizeEdits returns the source's settings, with the build variables and the cluster's facts filled in.
 func (p *sourcePreparation) kustomizeEdits() argocd.Kustomize {
 	edits := *cmp.Or(p.source.Kustomize, &argocd.Kustomize{})
-	var images []string
-	for _, image := range edits.Images {
-		images = append(images, p.expand(image))
-	}
-	edits.Images = images
-	edits.CommonLabels = p.expandValues(edits.CommonLabels)
+	edits.Images, edits.CommonLabels = lists.Map(edits.Images, p.expand), lists.MapValues(edits.CommonLabels, p.expand)
 	if edits.CommonAnnotationsEnvsubst {
-		edits.CommonAnnotations = p.expandValues(edits.CommonAnnotations)
+		edits.CommonAnnotations = lists.MapValues(edits.CommonAnnotations, p.expand)
 	}
 	if strings.Contains(p.server.config.BuildOptions, "--enable-helm") { // nothing else reads them
 		edits.KubeVersion = cmp.Or(edits.KubeVersion, helm.WithPatchNumber(p.request.KubeVersion))
@@ -90,15 +86,4 @@ func (p *sourcePreparation) kustomizeEdits() argocd.Kustomize {
 		}
 	}
 	return edits
-}
-
-func (p *sourcePreparation) expandValues(original map[string]string) map[string]string {
-	if len(original) == 0 {
-		return nil
-	}
-	expanded := make(map[string]string, len(original))
-	for key, value := range original {
-		expanded[key] = p.expand(value)
-	}
-	return expanded
 }

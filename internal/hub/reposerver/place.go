@@ -14,6 +14,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine"
 )
@@ -173,11 +174,7 @@ func (p *sourcePreparation) glob(pattern place) ([]place, error) {
 	if found.err != nil {
 		return nil, readFailure("pattern", pattern.name, found.err)
 	}
-	var matches []place
-	for _, name := range found.value {
-		matches = append(matches, place{repository: pattern.repository, name: name})
-	}
-	return matches, nil
+	return lists.Map(found.value, func(name string) place { return place{repository: pattern.repository, name: name} }), nil
 }
 
 // followingFS follows symlinks within the repository, as the operating system does for Argo CD.

@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
-	"encoding/json"
 	"slices"
 	"sync"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
@@ -46,7 +46,7 @@ type Server struct {
 
 	opened  parallel.Memo[address, opened]
 	current parallel.Memo[struct{}, *repository] // every name for the current revision shares its files
-	files   parallel.Memo[string, answer[file]]  // by URL
+	files   parallel.Results[string, file]       // by URL
 	crds    sync.Map                             // the SHA-256 of a large CRD as rendered, to its Document's JSON
 }
 
@@ -211,8 +211,7 @@ func (k *keyWriter) digest(digest Key) { k.bytes(digest[:]) }
 
 // settings writes values that were decoded from JSON, and so can be encoded again.
 func (k *keyWriter) settings(values ...any) {
-	data, _ := json.Marshal(values)
-	k.bytes(data)
+	k.bytes(object.Encode(values))
 }
 
 func (k *keyWriter) sum() Key { return sha256.Sum256(k.parts) }

@@ -142,9 +142,8 @@ func (r *repository) file(name string) gathered[file] {
 }
 
 func (s *Server) download(ctx context.Context, url string) (file, error) {
-	got := s.files.Get(url, func() answer[file] {
+	return s.files.Get(url, func() (file, error) {
 		data, err := s.config.Downloads.File(ctx, url)
-		return answer[file]{file{data: data, digest: sha256.Sum256(data)}, err}
+		return file{data: data, digest: sha256.Sum256(data)}, err
 	})
-	return got.value, got.err
 }

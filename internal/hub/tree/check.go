@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
-	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/mismatch"
 )
@@ -23,7 +23,7 @@ func (r *Revision) RenderAll(ctx context.Context, applications []*hub.Applicatio
 	applications = lists.Filter(applications, func(a *hub.Application) bool { return !a.Opaque && !a.Invalid })
 	counter := r.Session.Progress.Count("Rendering Applications", len(applications))
 	defer counter.Finish()
-	return finding.Collect(applications, new(finding.List), func(a *hub.Application, _ *finding.List) (Rendered, error) {
+	return parallel.Try(applications, func(a *hub.Application) (Rendered, error) {
 		defer counter.Add()
 		render, err := r.Render(ctx, a)
 		return Rendered{a, render}, err

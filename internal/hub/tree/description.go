@@ -88,11 +88,7 @@ func sameCapabilities(base, head *fleet.Fleet) bool {
 }
 
 func entriesByName(f *fleet.Fleet) map[string]*fleet.Cluster {
-	entries := make(map[string]*fleet.Cluster, len(f.Clusters))
-	for _, c := range f.Clusters {
-		entries[c.Name] = c
-	}
-	return entries
+	return lists.KeyBy(f.Clusters, func(c *fleet.Cluster) string { return c.Name })
 }
 
 // UnderEachDescription returns an evaluated change under the head's description of the hub, and last under the base's

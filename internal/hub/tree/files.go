@@ -1,12 +1,14 @@
 package tree
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/argocd"
@@ -28,13 +30,12 @@ func (r *Revision) ListedFiles() []string {
 }
 
 // matches returns the files that some of the roster's patterns match.
-func (r *Revision) matches(patterns []string) (files []string) {
+func (r *Revision) matches(patterns []string) []string {
 	reader := source.Reader{FS: r.Repository.FS, Found: new(finding.List)} // the problems are reported elsewhere
-	for _, pattern := range patterns {
+	return lists.FlatMap(patterns, func(pattern string) []string {
 		matches, _ := reader.Glob(path.Dir(r.Fleet.File), pattern, diag.Position{})
-		files = append(files, matches...)
-	}
-	return files
+		return matches
+	})
 }
 
 // readStatic collects what is on the hub without any Application: Roster's objects, the roots, and the listed files.
@@ -157,12 +158,22 @@ func withoutLists(documents []*source.Node) []*source.Node {
 
 // objectIn reads a document as kubectl does.
 func objectIn(n *source.Node) object.Object {
-	var value any
 	if n.Get("kind").Text() == argocd.KindApplicationSet {
-		value = schema.ApplicationSet.ReadAsKubernetes(n)
-	} else {
-		value = n.Convert(source.AsKubernetes)
+		return object.Get[object.Object](schema.ApplicationSet.ReadAsKubernetes(n))
 	}
-	obj, _ := value.(object.Object)
-	return obj
+	return object.Get[object.Object](n.Convert(source.AsKubernetes))
+}
+
+// locatorOf finds the lines of a rendered object, if the file that it comes from is plain YAML. It reads the file only
+// when a finding needs a position.
+func (r *Revision) locatorOf(resource *hub.Resource, fallback diag.Position) diag.Locator {
+	written := sync.OnceValue(func() *source.Node {
+		data, _ := source.ReadFile(r.Repository.FS, resource.From.File) // without it, the position is less exact
+		documents, _ := source.Parse(resource.From.File, data, new(finding.List))
+		found := lists.Find(withoutLists(documents), func(n *source.Node) bool {
+			return n.Get("kind").Text() == resource.Kind && n.Get("metadata", "name").Text() == resource.Name
+		})
+		return cmp.Or(found, &source.Node{Pos: cmp.Or(resource.From, fallback)})
+	})
+	return hub.Redirect(func(path []string) (diag.Locator, []string) { return written(), path })
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/appset"
@@ -23,7 +24,7 @@ func (w *walk) generate() ([]*hub.Application, error) {
 
 func (w *walk) generateFor(clusters *hub.Registry) ([]*hub.Application, error) {
 	members := lists.Filter(w.members, func(m *Member) bool { return m.ApplicationSet != nil })
-	results, err := finding.Collect(members, new(finding.List), func(m *Member, _ *finding.List) (*appset.Result, error) {
+	results, err := parallel.Try(members, func(m *Member) (*appset.Result, error) {
 		if known := w.generated[generation{m.ApplicationSet, clusters}]; known != nil {
 			return known, nil
 		}
@@ -51,23 +52,17 @@ func (w *walk) isRefused(m *Member) bool {
 // joinViews returns the Applications that are generated under either registration of a cluster, and marks
 // those that are not generated under both.
 func joinViews(underRoster, underTree []*hub.Application) []*hub.Application {
-	inRoster, inTree := map[hub.ID]bool{}, map[hub.ID]bool{}
-	for _, a := range underTree {
-		inTree[a.ID] = true
-	}
-	for _, a := range underRoster {
-		inRoster[a.ID] = true
-		if !inTree[a.ID] {
+	id := func(a *hub.Application) hub.ID { return a.ID }
+	inRoster, inTree := lists.KeyBy(underRoster, id), lists.KeyBy(underTree, id)
+	all := slices.Concat(underRoster, lists.Filter(underTree, func(a *hub.Application) bool { return inRoster[a.ID] == nil }))
+	for _, a := range all {
+		if inTree[a.ID] == nil {
 			a.AbsentUnder = hub.InTree
-		}
-	}
-	for _, a := range underTree {
-		if !inRoster[a.ID] {
+		} else if inRoster[a.ID] == nil {
 			a.AbsentUnder = hub.InRoster
-			underRoster = append(underRoster, a)
 		}
 	}
-	return underRoster
+	return all
 }
 
 func (w *walk) reportApplicationSets() {

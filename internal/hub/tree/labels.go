@@ -1,9 +1,14 @@
 package tree
 
 import (
+	"slices"
+
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/labelrule"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/selector"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/mismatch"
@@ -28,10 +33,7 @@ func (w *walk) checkLabelRules() {
 }
 
 func labelsOf(c *hub.Cluster) labelrule.Cluster {
-	unknown := map[string]bool{}
-	for key, value := range c.Labels {
-		unknown[key] = !value.IsKnown()
-	}
+	unknown := lists.MapValues(c.Labels, func(value hub.Value) bool { return !value.IsKnown() })
 	return labelrule.Cluster{Name: c.Key, Labels: c.Labels.Texts(), Unknown: unknown, At: c.Locate("metadata", "name"), LabelAt: c.LocateLabel}
 }
 
@@ -80,15 +82,34 @@ func (m *Member) mayHoldHelmValues() bool {
 }
 
 func (r *Revision) checkIncludedFiles() {
-	if len(r.Fleet.Include) == 0 {
-		return
-	}
-	holdsCluster := map[string]bool{}
-	for _, cluster := range r.Fleet.Clusters {
-		holdsCluster[cluster.Source.Locate("name").File] = true
-	}
-	for _, file := range lists.Filter(r.matches(r.Fleet.Include), func(file string) bool { return !holdsCluster[file] }) {
+	byFile := lists.KeyBy(r.Fleet.Clusters, func(c *fleet.Cluster) string { return c.Source.Locate("name").File })
+	for _, file := range lists.Filter(r.matches(r.Fleet.Include), func(file string) bool { return byFile[file] == nil }) {
 		data, _ := source.ReadFile(r.Repository.FS, file)
 		mismatch.CheckEmpty(file, source.Decode(data), &r.found)
+	}
+}
+
+// checkStoredLabels warns where access or charts select by a label that ESO fills in. Roster never reads the
+// secret store, so it cannot know what Argo CD sees there.
+func (r *Revision) checkStoredLabels() {
+	for _, a := range r.Fleet.Access {
+		r.checkSelectsByStoredLabel("access "+a.Name, a.Select)
+	}
+	for _, c := range r.Fleet.Charts {
+		r.checkSelectsByStoredLabel("chart "+c.Name, c.Select)
+	}
+}
+
+func (r *Revision) checkSelectsByStoredLabel(user string, s *fleet.Selector) {
+	requirements := selector.FromRoster(s)
+	for _, cluster := range r.Registry.Clusters {
+		if cluster.Entry == nil || cluster.Entry.Patch == nil || slices.Contains(s.Exclude, cluster.Key) {
+			continue
+		}
+		if match := cluster.Labels.Match(requirements); match != hub.Matches && match != hub.NoMatch {
+			r.found.Add(finding.StoredLabel, cluster.Entry.Source.Locate("externalSecret"),
+				"%s selects by a label of %s whose value is in the secret store, which Roster does not read", user, cluster.Key).
+				Also(s.Source.Locate()).Hint("write the value under the cluster's labels")
+		}
 	}
 }

@@ -15,68 +15,39 @@ import (
 
 // Overlays returns, for each kustomization that no other one builds on, all the files that it reads.
 func Overlays(fsys fs.FS, files []string) map[string][]string {
-	reads, readBy := kustomizationGraph(fsys, files)
+	reads, isBase := map[string][]string{}, map[string]bool{}
+	for _, kustomization := range lists.Filter(files, argocd.IsKustomization) {
+		reads[kustomization] = ListedIn(fsys, files, kustomization)
+		for _, file := range reads[kustomization] {
+			isBase[file] = isBase[file] || file != kustomization
+		}
+	}
 	overlays := map[string][]string{}
-	for _, file := range lists.Filter(files, argocd.IsKustomization) {
-		if !slices.ContainsFunc(readBy[file], func(reader string) bool { return reader != file }) {
-			overlays[file] = reachable([]string{file}, reads)
+	for kustomization := range reads {
+		if !isBase[kustomization] {
+			overlays[kustomization] = reachable([]string{kustomization}, reads)
 		}
 	}
 	return overlays
 }
 
-// ListedIn returns the files and the kustomizations that one kustomization names itself.
-func ListedIn(fsys fs.FS, files []string, kustomization string) []string {
-	return listedIn(fsys, files, kustomizationsByFolder(files), kustomization)
-}
-
-func listedIn(fsys fs.FS, files []string, inFolder map[string]string, kustomization string) []string {
-	var listed []string
-	for _, name := range pathsIn(fsys, kustomization) {
-		if _, isFile := slices.BinarySearch(files, name); !isFile {
-			name = inFolder[name]
-		}
-		if name != "" {
-			listed = append(listed, name)
-		}
+// ListedIn returns the files and the kustomizations that one kustomization names itself. It reads every string as a
+// path, whichever field holds it. The files are sorted.
+func ListedIn(fsys fs.FS, files []string, kustomization string) (listed []string) {
+	exists := func(file string) bool {
+		_, found := slices.BinarySearch(files, file)
+		return found
 	}
-	return listed
-}
-
-func kustomizationsByFolder(files []string) map[string]string {
-	inFolder := map[string]string{}
-	for _, file := range files {
-		if argocd.IsKustomization(file) {
-			inFolder[path.Dir(file)] = file
-		}
-	}
-	return inFolder
-}
-
-// kustomizationGraph returns the files that each kustomization reads, and the kustomizations that read each file.
-func kustomizationGraph(fsys fs.FS, files []string) (reads, readBy map[string][]string) {
-	inFolder := kustomizationsByFolder(files)
-	reads, readBy = map[string][]string{}, map[string][]string{}
-	for _, kustomization := range inFolder {
-		reads[kustomization] = listedIn(fsys, files, inFolder, kustomization)
-		for _, name := range reads[kustomization] {
-			readBy[name] = append(readBy[name], kustomization)
-		}
-	}
-	return reads, readBy
-}
-
-// pathsIn reads every string of a kustomization as a path, whichever field holds it.
-func pathsIn(fsys fs.FS, file string) []string {
-	data, _ := source.ReadFile(fsys, file) // a render reports it
-	documents, _ := source.Parse(file, data, new(finding.List))
-	var paths []string
+	data, _ := source.ReadFile(fsys, kustomization) // a render reports it
+	documents, _ := source.Parse(kustomization, data, new(finding.List))
 	for _, document := range documents {
 		object.Walk(document.Convert(source.AsKubernetes), nil, func(_ []string, text string) {
-			paths = append(paths, path.Join(path.Dir(file), text))
+			name := path.Join(path.Dir(kustomization), text)
+			inFolder := lists.Map(argocd.KustomizationNames, func(base string) string { return path.Join(name, base) })
+			listed = append(listed, lists.Filter(append(inFolder, name), exists)...)
 		})
 	}
-	return paths
+	return listed
 }
 
 // reachable returns the files, and every file that the edges lead to from them.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/preflight"
@@ -46,13 +47,10 @@ func (r *Revision) MayHoldHubObjects(a *hub.Application) bool {
 
 // Exact picks the Applications whose resources are exactly what Argo CD would get.
 func Exact(all []Rendered) []preflight.Rendered {
-	var exact []preflight.Rendered
-	for _, each := range all {
-		if each.Failure == nil && each.Unknown == nil {
-			exact = append(exact, preflight.Rendered{Application: each.Application, Resources: each.Resources, Files: each.Files})
-		}
-	}
-	return exact
+	exact := lists.Filter(all, func(r Rendered) bool { return r.Failure == nil && r.Unknown == nil })
+	return lists.Map(exact, func(r Rendered) preflight.Rendered {
+		return preflight.Rendered{Application: r.Application, Resources: r.Resources, Files: r.Files}
+	})
 }
 
 // CheckSyncs warns of what will keep an Application from syncing. It takes those that could be rendered.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
-	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
@@ -30,9 +30,7 @@ func (r *Revision) Produced(ctx context.Context) (files, folders []string, err e
 
 // Jobs returns the job of each Application. It does not gather again what has been gathered already.
 func (r *Revision) Jobs(ctx context.Context, applications []*hub.Application) ([]*Job, error) {
-	return finding.Collect(applications, new(finding.List), func(a *hub.Application, _ *finding.List) (*Job, error) {
-		return r.Prepare(ctx, a)
-	})
+	return parallel.Try(applications, func(a *hub.Application) (*Job, error) { return r.Prepare(ctx, a) })
 }
 
 // GeneratorFiles returns the files that an ApplicationSet's git generators take parameters from.

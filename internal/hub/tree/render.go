@@ -98,14 +98,7 @@ func (r *Revision) Prepare(ctx context.Context, a *hub.Application) (*Job, error
 
 // PrepareFor is Prepare for a destination that this revision may not have. The cluster may be nil.
 func (r *Revision) PrepareFor(ctx context.Context, a *hub.Application, cluster *hub.Cluster) (*Job, error) {
-	if job, isKnown := r.jobs.Load(a); isKnown {
-		return job.(*Job), nil
-	}
-	job, err := r.prepare(ctx, a, cluster)
-	if err == nil {
-		r.jobs.Store(a, job)
-	}
-	return job, err
+	return r.jobs.Get(a, func() (*Job, error) { return r.prepare(ctx, a, cluster) })
 }
 
 func (r *Revision) prepare(ctx context.Context, a *hub.Application, cluster *hub.Cluster) (*Job, error) {
@@ -121,10 +114,7 @@ func (r *Revision) prepare(ctx context.Context, a *hub.Application, cluster *hub
 		return nil, err
 	}
 	run := func(ctx context.Context, again bool) (*Render, error) {
-		finished := finishedRender{problem: prepared.Problem}
-		if prepared.Problem == nil {
-			finished = r.Session.render(ctx, r.server, prepared, again)
-		}
+		finished, err := r.Session.render(ctx, r.server, prepared, again)
 		if !again && len(finished.resources) > 0 {
 			r.rendered.Store(prepared.Key, finished.resources)
 		}
@@ -134,7 +124,7 @@ func (r *Revision) prepare(ctx context.Context, a *hub.Application, cluster *hub
 			key:      prepared.UsedKey, remotes: prepared.Remotes,
 		}
 		r.explain(a, spec, finished.problem, render)
-		return render, finished.err
+		return render, err
 	}
 	readsElsewhere := len(prepared.Files) == 0 || slices.ContainsFunc(prepared.Remotes, func(url string) bool { return !r.resolver.IsOwn(url) })
 	return &Job{
@@ -155,26 +145,6 @@ func (r *Revision) request(a *hub.Application, otherwise *hub.Cluster) reposerve
 		request.KubeVersion, request.APIVersions = entry.KubeVersion, entry.APIVersions
 	}
 	return request
-}
-
-// finishedRender is a job's result, which every Application with the same job shares.
-type finishedRender struct {
-	resources []*hub.Resource
-	problem   *reposerver.Problem
-	err       error
-}
-
-func newFinishedRender(result *reposerver.Result, err error) finishedRender {
-	if err != nil {
-		return finishedRender{err: err}
-	}
-	finished := finishedRender{problem: result.Problem}
-	for _, document := range result.Documents {
-		resource := hub.NewResource(document.JSON, document.From)
-		resource.Source = document.Source
-		finished.resources = append(finished.resources, resource)
-	}
-	return finished
 }
 
 // explain says, for this Application, why a render failed or is unknown.

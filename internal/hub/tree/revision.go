@@ -13,7 +13,9 @@ import (
 	"github.com/argocd-roster/roster/internal/chart"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/appset"
@@ -45,7 +47,7 @@ type Revision struct {
 	resolver       *revisions.Resolver
 	server         *reposerver.Server
 	rendered       sync.Map // the key of each job that has run, to its resources
-	jobs           sync.Map // each Application that has been prepared, to its job
+	jobs           parallel.Results[*hub.Application, *Job]
 	releases       map[releaseKey]*chart.Rendered
 }
 
@@ -140,11 +142,7 @@ func (r *Revision) onlyPreviews() bool {
 
 // Objects returns the objects that Roster emits.
 func (r *Revision) Objects() object.Stream {
-	stream := make(object.Stream, len(r.Manifests))
-	for i, m := range r.Manifests {
-		stream[i] = m.Object
-	}
-	return stream
+	return lists.Map(r.Manifests, func(m generator.Manifest) func() object.Object { return m.Object })
 }
 
 // Release renders one chart for one cluster. After a finding that is an error, it returns no objects.

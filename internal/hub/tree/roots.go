@@ -139,13 +139,15 @@ func (w *walk) renderRoot(list rootList, settings object.Object, at diag.Locator
 	folder := object.Get[string](settings, "path")
 	name := cmp.Or(argocd.NormalizeName(path.Base(folder)), "root")
 	from := object.Patch(settings, object.Object{"repoURL": revisions.ThisRepository, "targetRevision": w.options.Branches.Current()})
+	// The roster has the source's fields without spec.source above them.
+	inRoster := func(path []string) (diag.Locator, []string) { return at, path[min(2, len(path)):] }
 	application := hub.NewApplication(object.Object{
 		"metadata": object.Object{"name": name},
 		"spec": object.Object{
 			"project": argocd.DefaultProject, "source": from,
 			"destination": object.Object{"server": fleet.InClusterServer, "namespace": w.Fleet.Namespace},
 		},
-	}, w.Fleet.Namespace, hub.Origin{Kind: hub.FromRoot, Locator: rootLocator{at}}, nil)
+	}, w.Fleet.Namespace, hub.Origin{Kind: hub.FromRoot, Locator: hub.Redirect(inRoster)}, nil)
 	render, err := w.Render(w.ctx, application)
 	if err != nil {
 		return err
@@ -168,15 +170,4 @@ func (w *walk) renderRoot(list rootList, settings object.Object, at diag.Locator
 		w.addRootObject(list, placed.Resource, placed.Object(), w.locatorOf(placed.Resource, at.Locate("path")))
 	}
 	return nil
-}
-
-// rootLocator finds the fields of a root's source, which the roster has without spec.source above them.
-type rootLocator struct{ root diag.Locator }
-
-func (l rootLocator) Locate(path ...string) diag.Position {
-	return l.root.Locate(path[min(2, len(path)):]...)
-}
-
-func (l rootLocator) LocateKey(path ...string) diag.Position {
-	return l.root.LocateKey(path[min(2, len(path)):]...)
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/diag"
-	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
@@ -75,7 +74,7 @@ func (r *Revision) RenderSecrets(ctx context.Context, applications []*hub.Applic
 			return path.Ext(file) == ".tgz" || declaresSecret.Match(data)
 		})
 	}
-	_, err := finding.Collect(applications, new(finding.List), func(a *hub.Application, _ *finding.List) (*Render, error) {
+	_, err := parallel.Try(applications, func(a *hub.Application) (*Render, error) {
 		job, err := r.Prepare(ctx, a)
 		if err != nil || !job.readsElsewhere && !slices.ContainsFunc(job.Files, mayDeclareSecret) {
 			return nil, err

@@ -3,10 +3,12 @@ package tree
 import (
 	"context"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/engine/kustomize"
 	"github.com/argocd-roster/roster/internal/engine/worker"
+	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reposerver"
 	"github.com/argocd-roster/roster/internal/repo/download"
 	"github.com/argocd-roster/roster/internal/repo/gitfs"
@@ -26,7 +28,7 @@ type Session struct {
 	checkout       gitfs.Checkout // or ""
 	clone          *revisions.Clone
 	kustomizations kustomize.Decoder
-	renders        parallel.Memo[renderKey, finishedRender]
+	renders        parallel.Results[renderKey, finishedRender]
 }
 
 type renderKey struct {
@@ -47,14 +49,32 @@ func NewSession(root string, workers *worker.Pool, downloads *download.Cache) *S
 // Close releases the revisions that were read from git.
 func (s *Session) Close() { s.clone.Close() }
 
-// render runs a job, unless one with the same input has been run already.
-func (s *Session) render(ctx context.Context, server *reposerver.Server, job *reposerver.Job, again bool) finishedRender {
-	return s.renders.Get(renderKey{job.Key, again}, func() finishedRender {
+// finishedRender is a job's result, which every Application with the same job shares.
+type finishedRender struct {
+	resources []*hub.Resource
+	problem   *reposerver.Problem
+}
+
+// render runs a job, unless it has a problem, or one with the same input has been run already.
+func (s *Session) render(ctx context.Context, server *reposerver.Server, job *reposerver.Job, again bool) (finishedRender, error) {
+	if job.Problem != nil {
+		return finishedRender{problem: job.Problem}, nil
+	}
+	return s.renders.Get(renderKey{job.Key, again}, func() (finishedRender, error) {
 		seed := s.Seed
 		if again {
 			seed = seed.Other()
 		}
 		result, err := server.Render(ctx, job, seed)
-		return newFinishedRender(result, err)
+		if err != nil {
+			return finishedRender{}, err
+		}
+		return finishedRender{lists.Map(result.Documents, resourceIn), result.Problem}, nil
 	})
+}
+
+func resourceIn(document reposerver.Document) *hub.Resource {
+	resource := hub.NewResource(document.JSON, document.From)
+	resource.Source = document.Source
+	return resource
 }

@@ -47,15 +47,10 @@ func UnknownsOf(all []hub.Unknown, cluster, applicationSet string) []hub.Unknown
 }
 
 func (r *Revision) checkNames(cluster, applicationSet string) error {
-	var clusters, sets []string
-	for _, c := range r.Registry.Clusters {
-		clusters = append(clusters, c.Key)
-	}
+	clusters := lists.Map(r.Registry.Clusters, func(c *hub.Cluster) string { return c.Key })
+	sets := lists.Map(r.ApplicationSets, func(s *hub.ApplicationSet) string { return s.Name })
 	if r.Registry.HasLocal() {
 		clusters = append(clusters, hub.Local.Key)
-	}
-	for _, s := range r.ApplicationSets {
-		sets = append(sets, s.Name)
 	}
 	if cluster != "" && !slices.Contains(clusters, cluster) {
 		return fmt.Errorf("unknown cluster %q; %s", cluster, finding.Suggestion(cluster, "Clusters", clusters))

@@ -14,6 +14,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/limit"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/core/schema"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -190,7 +191,7 @@ func (w *walk) renderParents(parents []*hub.Application) ([]*Render, error) {
 	counter := w.Session.Progress.Count("Following the tree", len(parents))
 	defer counter.Finish()
 	var size atomic.Int64
-	return finding.Collect(parents, new(finding.List), func(a *hub.Application, _ *finding.List) (*Render, error) {
+	return parallel.Try(parents, func(a *hub.Application) (*Render, error) {
 		defer counter.Add()
 		if size.Load() > limit.TreeSize {
 			return nil, errTreeTooLarge
@@ -263,13 +264,10 @@ func (r *Revision) Child(parent *hub.Application, placed hub.Placed) *Member {
 	return r.walk.child(parent, placed)
 }
 
-func isHubObject(placed hub.Placed) bool {
-	return placed.IsArgoCDObject() || placed.MayRegisterCluster()
-}
-
 // finish gives Roster's objects their parent, and collects what the last round found.
 func (w *walk) finish() {
-	if parent := w.rosterApplication(); parent != nil {
+	syncsRoster := func(a *hub.Application) bool { return !a.Opaque && w.OnHub(a) && w.SyncsRoster(w.ctx, a) }
+	if parent := lists.Find(w.Applications, syncsRoster); parent != nil {
 		w.HasRosterApplication = true
 		for _, cluster := range w.rosterClusters {
 			if cluster.Origin.Kind == hub.FromRoster {
@@ -289,16 +287,6 @@ func (w *walk) finish() {
 	w.reportApplicationSets()
 	w.reportRegistrations()
 	w.checkLabelRules()
-}
-
-// rosterApplication returns the first Application that syncs the roster, or nil.
-func (w *walk) rosterApplication() *hub.Application {
-	for _, a := range w.Applications {
-		if !a.Opaque && w.OnHub(a) && w.SyncsRoster(w.ctx, a) {
-			return a
-		}
-	}
-	return nil
 }
 
 // reportSchemaProblems does not let an unknown key under roots stop a run. The API server drops such a key, so the
@@ -321,4 +309,8 @@ func (w *walk) report(about *hub.Node, problems finding.List) {
 	} else {
 		w.found = append(w.found, problems...)
 	}
+}
+
+func isHubObject(placed hub.Placed) bool {
+	return placed.IsArgoCDObject() || placed.MayRegisterCluster()
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/repo"
 )
 
@@ -99,11 +100,12 @@ func (c *Cache) checkArchive(digest string) error {
 // index is the part of an index.yaml that locates charts.
 type index struct {
 	APIVersion string `yaml:"apiVersion"`
-	Entries    map[string][]struct {
-		Version string   `yaml:"version"`
-		Digest  string   `yaml:"digest"`
-		URLs    []string `yaml:"urls"`
-	} `yaml:"entries"`
+	Entries    map[string][]indexEntry
+}
+
+type indexEntry struct {
+	Version, Digest string
+	URLs            []string
 }
 
 func (a access) index(ctx context.Context, repository address) (*index, error) {
@@ -148,10 +150,7 @@ func (a access) indexedChart(ctx context.Context, repository address, name, vers
 	if len(entries) == 0 {
 		return record{}, errors.New("the repository has no chart of that name")
 	}
-	versions := make([]string, len(entries))
-	for i, entry := range entries {
-		versions[i] = entry.Version
-	}
+	versions := lists.Map(entries, func(entry indexEntry) string { return entry.Version })
 	match := highestMatch(versions, "", version)
 	if match == "" {
 		return record{}, errors.New("no version of the chart matches")

@@ -21,16 +21,14 @@ import (
 
 // helmRepository is what `helm repo add` stores.
 type helmRepository struct {
-	URL      string `yaml:"url"`
-	Username string `yaml:"username"`
-	Password string `yaml:"password"`
-	CAFile   string `yaml:"caFile"`
-	CertFile string `yaml:"certFile"`
-	KeyFile  string `yaml:"keyFile"`
-	Insecure bool   `yaml:"insecure_skip_tls_verify"`
+	URL, Username, Password string
+	CAFile                  string `yaml:"caFile"`
+	CertFile                string `yaml:"certFile"`
+	KeyFile                 string `yaml:"keyFile"`
+	Insecure                bool   `yaml:"insecure_skip_tls_verify"`
 }
 
-func readHelmRepositories() ([]*helmRepository, error) {
+func readHelmRepositories() ([]helmRepository, error) {
 	name := cmp.Or(os.Getenv("HELM_REPOSITORY_CONFIG"), helmpath.ConfigPath("repositories.yaml"))
 	data, err := os.ReadFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -39,9 +37,7 @@ func readHelmRepositories() ([]*helmRepository, error) {
 	if err != nil {
 		return nil, err
 	}
-	var file struct {
-		Repositories []*helmRepository `yaml:"repositories"`
-	}
+	var file struct{ Repositories []helmRepository }
 	if err := yaml.Unmarshal(data, &file); err != nil {
 		// The parser's message can quote a password.
 		return nil, fmt.Errorf("%s is not valid; check it with `helm repo list`", name)
@@ -54,16 +50,13 @@ func (c *Cache) helmSettings(a address) (found helmRepository, _ error) {
 	repositories, err := c.helm()
 	longest := 0
 	for _, candidate := range repositories {
-		if candidate == nil {
-			continue
-		}
 		parsed, err := parseAddress(candidate.URL)
 		if err != nil {
 			continue
 		}
 		prefix := parsed.repository() + "/"
 		if strings.HasPrefix(a.repository()+"/", prefix) && len(prefix) > longest {
-			found, longest = *candidate, len(prefix)
+			found, longest = candidate, len(prefix)
 			if found.Username == "" {
 				found.Username = parsed.User.Username()
 				found.Password, _ = parsed.User.Password()

@@ -12,6 +12,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/limit"
 	"github.com/argocd-roster/roster/internal/core/mask"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/repo/progress"
 )
@@ -29,15 +30,15 @@ type Cache struct {
 	options Options
 	bounds  bounds
 	store   *store
-	helm    func() ([]*helmRepository, error)
+	helm    func() ([]helmRepository, error)
 
 	trusted *Client
 	offline *Client // owns the failures of reading the cache
 
 	parsing sync.Mutex // parsing an index takes about 15 times its size in memory, so only one is parsed at a time
 
-	mutex    sync.Mutex
-	results  map[string]*result
+	results  parallel.Memo[string, *result]
+	mutex    sync.Mutex // for cleanups
 	cleanups []func() error
 }
 
@@ -59,9 +60,8 @@ func New(options Options) *Cache {
 			repository: limit.RepositoryBytes,
 			entries:    limit.RepositoryEntries,
 		},
-		store:   newStore(options.Dir),
-		helm:    sync.OnceValues(readHelmRepositories),
-		results: map[string]*result{},
+		store: newStore(options.Dir),
+		helm:  sync.OnceValues(readHelmRepositories),
 	}
 	c.trusted = &Client{cache: c}
 	c.offline = &Client{cache: c}
@@ -191,14 +191,7 @@ type result struct {
 
 // once does the work for a key, unless it has already succeeded, or has failed for this client.
 func once[T any](ctx context.Context, c *Client, key string, work func() (T, error)) (none T, _ error) {
-	c.cache.mutex.Lock()
-	r := c.cache.results[key]
-	if r == nil {
-		r = &result{failures: map[*Client]error{}}
-		c.cache.results[key] = r
-	}
-	c.cache.mutex.Unlock()
-
+	r := c.cache.results.Get(key, func() *result { return &result{failures: map[*Client]error{}} })
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if value, done := r.value.(T); done {

@@ -3,6 +3,7 @@ package gitfs
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -105,11 +106,7 @@ const submoduleMode = "160000"
 // useFilters makes the files that have a filter attribute read through that filter.
 func useFilters(ctx context.Context, from runner, commit string, entries []*entry) error {
 	files := lists.Filter(entries, func(e *entry) bool { return e.mode.IsRegular() })
-	names := make([]string, len(files))
-	for i, e := range files {
-		names[i] = e.pathInCommit
-	}
-	listing, err := filterAttributes(ctx, from, commit, names)
+	listing, err := filterAttributes(ctx, from, commit, lists.Map(files, func(e *entry) string { return e.pathInCommit }))
 	if err != nil {
 		return err
 	}
@@ -146,11 +143,7 @@ func filterAttributes(ctx context.Context, from runner, commit string, names []s
 
 // MissingSubmodules lists the submodules whose commit this clone does not have.
 func (t *Tree) MissingSubmodules() []string {
-	var folders []string
-	for _, e := range t.missing {
-		folders = append(folders, e.path)
-	}
-	return folders
+	return lists.Map(t.missing, func(e *entry) string { return e.path })
 }
 
 // Unreadable lists the files that were opened, and that git could not supply.
@@ -162,14 +155,7 @@ func (t *Tree) Unreadable() []string {
 func (t *Tree) Filtered() []string { return t.where(func(e *entry) bool { return e.isFiltered }) }
 
 func (t *Tree) where(holds func(*entry) bool) []string {
-	var names []string
-	for name, e := range t.entries {
-		if holds(e) {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return names
+	return lists.SortedSet(lists.Filter(slices.Collect(maps.Keys(t.entries)), func(name string) bool { return holds(t.entries[name]) }))
 }
 
 // WasRead reports whether a file was opened, or a missing submodule was looked into. One listing does not count:

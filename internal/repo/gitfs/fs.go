@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // Tree is a commit's files. It lists them at once, and reads each when it is opened.
@@ -76,11 +78,7 @@ func (t *Tree) Borrow(other *Tree) {
 
 // Close ends the git processes behind the tree.
 func (t *Tree) Close() error {
-	var all error
-	for _, reader := range t.readers {
-		all = errors.Join(all, reader.close())
-	}
-	return all
+	return errors.Join(lists.Map(t.readers, (*objectReader).close)...)
 }
 
 // Files lists the commit's files, sorted.

@@ -209,13 +209,8 @@ func (c Checkout) BranchesContaining(ctx context.Context, commit string) []strin
 // branches lists local and remote branches by name, without the remote.
 func (c Checkout) branches(ctx context.Context, filter string) []string {
 	listing, _ := c.git(ctx, "for-each-ref", "--format=%(refname)", filter, "refs/remotes", "refs/heads")
-	var names []string
-	for _, ref := range split(listing, "\n") {
-		if name := branchOf(ref); name != "HEAD" && name != "" {
-			names = append(names, name)
-		}
-	}
-	return lists.SortedSet(names)
+	names := lists.SortedSet(lists.Map(split(listing, "\n"), branchOf))
+	return lists.Filter(names, func(name string) bool { return name != "HEAD" && name != "" })
 }
 
 // SharesChange reports whether a commit's history has a commit that HEAD has and the base lacks. In doubt, it does.

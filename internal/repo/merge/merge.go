@@ -6,12 +6,12 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/repo/gitfs"
 )
 
@@ -93,25 +93,13 @@ func (r *Request) Merge(ctx context.Context, workingTree string) Result {
 
 // UntrackedInUse leaves out the untracked files that make no difference to the head, such as a report beside the README.
 func (r *Request) UntrackedInUse(head *gitfs.Tree) []string {
-	withTrackedFiles := foldersWithOtherFiles(head, r.Snapshot.Untracked)
+	all, _ := head.Files()
+	isUntracked := lists.SetOf(r.Snapshot.Untracked)
+	withTrackedFiles := repo.FoldersOf(lists.Filter(all, func(name string) bool { return !isUntracked[name] }))
+	withTrackedFiles["."] = true
 	return lists.Filter(r.Snapshot.Untracked, func(name string) bool {
 		info, err := head.Lstat(name)
 		isSubmodule := err == nil && info.IsDir()
 		return isSubmodule || head.WasRead(name) || !withTrackedFiles[path.Dir(name)]
 	})
-}
-
-func foldersWithOtherFiles(files *gitfs.Tree, except []string) map[string]bool {
-	except = slices.Sorted(slices.Values(except))
-	folders := map[string]bool{".": true}
-	names, _ := files.Files()
-	for _, name := range names {
-		if _, skip := slices.BinarySearch(except, name); skip {
-			continue
-		}
-		for folder := path.Dir(name); !folders[folder]; folder = path.Dir(folder) {
-			folders[folder] = true
-		}
-	}
-	return folders
 }

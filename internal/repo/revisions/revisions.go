@@ -20,17 +20,12 @@ import (
 // Clone opens the tags, branches and commits of one git checkout, each once.
 type Clone struct {
 	checkout gitfs.Checkout // "" outside git
-	opened   parallel.Memo[string, opening]
+	opened   parallel.Results[string, repo.Repository]
 	readHead sync.Once
 	head     string
 
 	mutex sync.Mutex
 	trees []*gitfs.Tree
-}
-
-type opening struct {
-	repository repo.Repository
-	err        error
 }
 
 // NewClone takes the top folder of a checkout, or "" if there is none. Close the clone when done.
@@ -56,12 +51,8 @@ func (c *Clone) Head(ctx context.Context) string {
 }
 
 func (c *Clone) open(ctx context.Context, revision string) (repo.Repository, error) {
-	opened := c.opened.Get(revision, func() opening {
-		// Both sides of a diff share the result, so the end of one side's work must not end it.
-		repository, err := c.read(context.WithoutCancel(ctx), revision)
-		return opening{repository, err}
-	})
-	return opened.repository, opened.err
+	// Both sides of a diff share the result, so the end of one side's work must not end it.
+	return c.opened.Get(revision, func() (repo.Repository, error) { return c.read(context.WithoutCancel(ctx), revision) })
 }
 
 func (c *Clone) read(ctx context.Context, revision string) (repo.Repository, error) {
@@ -120,10 +111,7 @@ func (c *Clone) newestTagIn(ctx context.Context, prefix, versions string) (strin
 		return "", nil
 	}
 	tags, err := c.checkout.Tags(ctx)
-	if err != nil {
-		return "", err
-	}
-	return repo.NewestIn(tags, prefix, versions), nil
+	return repo.NewestIn(tags, prefix, versions), err
 }
 
 // Resolver is the repo.Opener of one revision that is being evaluated.

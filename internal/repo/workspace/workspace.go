@@ -2,6 +2,7 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // DefaultFile is the roster's name within a folder.
@@ -45,15 +47,12 @@ func Open(path string) (Workspace, error) {
 // Around opens the repository around any file or folder, as Open would for a roster there. It has no File.
 func Around(path string) (Workspace, error) {
 	dir, err := Real(path)
-	if info, statErr := os.Stat(dir); statErr == nil && !info.IsDir() {
+	here, hereErr := Real(".")
+	if err := cmp.Or(err, hereErr); err != nil {
+		return Workspace{}, err
+	}
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		dir = filepath.Dir(dir)
-	}
-	if err != nil {
-		return Workspace{}, err
-	}
-	here, err := Real(".")
-	if err != nil {
-		return Workspace{}, err
 	}
 	root, inGit := Checkout(dir)
 	if below, _ := filepath.Rel(here, dir); !inGit && filepath.IsLocal(below) {
@@ -176,10 +175,8 @@ func (w Workspace) Show(name string) string {
 
 // Shown returns findings with their paths as the user would type them.
 func (w Workspace) Shown(findings []diag.Finding) []diag.Finding {
-	shown := make([]diag.Finding, len(findings))
-	for i, f := range findings {
+	return lists.Map(findings, func(f diag.Finding) diag.Finding {
 		f.Position.File, f.Other.File = w.Show(f.Position.File), w.Show(f.Other.File)
-		shown[i] = f
-	}
-	return shown
+		return f
+	})
 }

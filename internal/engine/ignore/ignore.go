@@ -1,4 +1,6 @@
-package argocd
+// Package ignore works out what an update leaves of the fields that Argo CD is told to ignore. It runs in a worker,
+// since a jq path is a program.
+package ignore
 
 import (
 	"context"
@@ -9,25 +11,20 @@ import (
 
 	"github.com/itchyny/gojq"
 
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/limit"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/engine/worker"
 )
 
-// IgnoredFields is an entry of ignoreDifferences, or of an ApplicationSet's ignoreApplicationDifferences.
-type IgnoredFields struct {
-	Group             string   `json:"group"`
-	Kind              string   `json:"kind"`
-	Name              string   `json:"name"`
-	Namespace         string   `json:"namespace"`
-	JSONPointers      []string `json:"jsonPointers"`
-	JQPathExpressions []string `json:"jqPathExpressions"`
+// Request has two versions of an object, as JSON.
+type Request struct {
+	Ignored      []argocd.IgnoredFields
+	Old, Updated []byte
 }
 
-// IsFor reports whether an entry of ignoreDifferences applies to a resource.
-func (f IgnoredFields) IsFor(group, kind, namespace, name string) bool {
-	return matchesGlob(f.Group, group) && matchesGlob(f.Kind, kind) &&
-		(f.Name == "" || f.Name == name) && (f.Namespace == "" || f.Namespace == namespace)
-}
+// Task returns the new version with the old one's values in the ignored fields, or nil if that changes nothing.
+var Task = worker.Task[Request, []byte]{Name: "ignore", Do: keep}
 
 // keepQuery removes the ignored paths from the new object, and then copies in those of the old one.
 var keepQuery = sync.OnceValue(func() *gojq.Code {
@@ -37,32 +34,19 @@ var keepQuery = sync.OnceValue(func() *gojq.Code {
 	return code
 })
 
-// KeepIgnored returns the new version of an object with the old one's values in the ignored fields.
-func KeepIgnored(ignored []IgnoredFields, old, updated object.Object) object.Object {
-	if len(ignored) == 0 {
-		return updated
-	}
-	before, after := forJQ(old), forJQ(updated)
-	inOld, inNew := ignoredPaths(ignored, before), ignoredPaths(ignored, after)
-	if len(inOld)+len(inNew) == 0 {
-		return updated
-	}
+func keep(request Request) []byte {
+	var before, after any
+	_, _ = json.Unmarshal(request.Old, &before), json.Unmarshal(request.Updated, &after) // Roster has encoded both
+	inOld, inNew := ignoredPaths(request.Ignored, before), ignoredPaths(request.Ignored, after)
 	result, _ := keepQuery().Run([]any{before, after, inOld, inNew}).Next()
-	data, err := json.Marshal(result)
-	if _, failed := result.(error); failed || err != nil {
-		return updated
+	if _, failed := result.(error); failed || len(inOld)+len(inNew) == 0 {
+		return nil
 	}
-	return object.Decode(data)
-}
-
-// forJQ converts the numbers to a type that gojq takes.
-func forJQ(obj object.Object) (value any) {
-	_ = object.Into(obj, &value) // it was decoded from YAML or JSON
-	return value
+	return object.Encode(result)
 }
 
 // ignoredPaths returns the paths of the ignored fields that an object has.
-func ignoredPaths(ignored []IgnoredFields, value any) []any {
+func ignoredPaths(ignored []argocd.IgnoredFields, value any) []any {
 	paths := []any{}
 	for _, fields := range ignored {
 		for _, pointer := range fields.JSONPointers {
