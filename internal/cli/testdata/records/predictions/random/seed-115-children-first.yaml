@@ -1,0 +1,160 @@
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:72747499dfc01eed25775ab3e37be224b9ca61247ceaf4b20a04181eccf949a1
+roster: fleet
+steps:
+- files:
+    fleet/roster.yaml: |
+      repository: {url: "https://git.example.test/fleet", revision: main}
+      roots: [../root/*.yaml]
+      argocdVersion: "3.4.3"
+      purposes: []
+    root/project.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: AppProject
+      metadata: {name: default, namespace: argocd}
+      spec:
+        sourceRepos: ["*"]
+        destinations: [{server: "*", namespace: "*"}]
+        clusterResourceWhitelist: [{group: "*", kind: "*"}]
+- files:
+    cart/Chart.yaml: |
+      {apiVersion: v2, name: cart, version: 1.0.0}
+    cart/README.md: |
+      This is not a manifest.
+    cart/prod.yaml: |
+      storage: true
+    cart/templates/ConfigMap-r3.yaml: |
+      kind: ConfigMap
+      metadata: {name: "r3", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Prune=confirm}}
+      apiVersion: v1
+    cart/templates/Deployment-r4.yaml: |
+      {{ if .Values.storage }}
+      kind: Deployment
+      metadata: {name: "r4", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Delete=false}}
+      apiVersion: apps/v1
+      spec: {selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: main, image: shop}]}}}
+      {{ end }}
+    cart/templates/Widget-cart.yaml: |
+      kind: Widget
+      metadata: {name: "cart", labels: {trial: trial}}
+      apiVersion: example.test/v1
+    left/README.md: |
+      This is not a manifest.
+    left/cart.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: ApplicationSet
+      metadata: {name: trial-cart, namespace: argocd}
+      spec:
+        goTemplate: true
+        generators: [{list: {elements: [{app: one}]}}]
+        syncPolicy: {preserveResourcesOnDeletion: false}
+        template: {metadata: {name: "trial-cart", labels: {trial: trial}}, spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "cart", helm: {valuesObject: {storage: true}}}, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}}
+    left/settings.yaml: |
+      kind: ConfigMap
+      metadata: {name: "left", labels: {trial: trial}}
+      apiVersion: v1
+    left/shop.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: ApplicationSet
+      metadata: {name: trial-shop, namespace: argocd}
+      spec:
+        goTemplate: true
+        generators: [{list: {elements: [{app: one}]}}]
+        syncPolicy: {preserveResourcesOnDeletion: false}
+        template: {metadata: {name: "trial-shop", labels: {trial: trial}}, spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}}
+    right/README.md: |
+      This is not a manifest.
+    root/left.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-left, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "left", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
+    shop/ConfigMap-r2.yaml: |
+      kind: ConfigMap
+      metadata: {name: "r2", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Delete=confirm}}
+      apiVersion: v1
+    shop/Deployment-r1.yaml: |
+      kind: Deployment
+      metadata: {name: "r1", labels: {trial: trial}}
+      apiVersion: apps/v1
+      spec: {selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: main, image: shop}]}}}
+    shop/README.md: |
+      This is not a manifest.
+    shop/Widget-shop.yaml: |
+      kind: Widget
+      metadata: {name: "shop", labels: {trial: trial}}
+      apiVersion: example.test/v1
+    spare/ConfigMap-r3.yaml: |
+      kind: ConfigMap
+      metadata: {name: "r3", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Prune=confirm}}
+      apiVersion: v1
+    spare/Deployment-r4.yaml: |
+      kind: Deployment
+      metadata: {name: "r4", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Delete=false}}
+      apiVersion: apps/v1
+      spec: {selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: main, image: shop}]}}}
+    spare/README.md: |
+      This is not a manifest.
+- files:
+    left/shop.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: ApplicationSet
+      metadata: {name: trial-shop, namespace: argocd}
+      spec:
+        goTemplate: true
+        generators: [{list: {elements: [{app: one}]}}]
+        syncPolicy: {preserveResourcesOnDeletion: true}
+        template: {metadata: {name: "trial-shop", labels: {trial: trial}}, spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}}
+  kept:
+  - hub Namespace trial
+  - hub apps/Deployment trial/r1
+  - hub apps/Deployment trial/r4
+  - hub example.test/Widget trial/cart
+  - hub example.test/Widget trial/shop
+  mayBeUnfinished: true
+- files:
+    left/cart-renamed.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: ApplicationSet
+      metadata: {name: trial-cart-renamed, namespace: argocd}
+      spec:
+        goTemplate: true
+        generators: [{list: {elements: [{app: one}]}}]
+        syncPolicy: {preserveResourcesOnDeletion: false}
+        template: {metadata: {name: "trial-cart-renamed", labels: {trial: trial}}, spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "cart", helm: {valuesObject: {storage: true}}}, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}}
+    left/cart.yaml: ""
+  kept:
+  - hub Namespace trial
+  - hub apps/Deployment trial/r1
+  - hub apps/Deployment trial/r4
+  - hub example.test/Widget trial/cart
+  - hub example.test/Widget trial/shop
+  mayBeUnfinished: true
+- files:
+    cart/templates/ConfigMap-r3.yaml: |
+      kind: ConfigMap
+      metadata: {name: "r3", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Delete=false, helm.sh/resource-policy: keep}}
+      apiVersion: v1
+    cart/templates/Widget-cart.yaml: ""
+    spare/ConfigMap-r3.yaml: |
+      kind: ConfigMap
+      metadata: {name: "r3", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Delete=false, helm.sh/resource-policy: keep}}
+      apiVersion: v1
+  kept:
+  - hub Namespace trial
+  - hub apps/Deployment trial/r1
+  - hub apps/Deployment trial/r4
+  - hub example.test/Widget trial/shop
+  lost:
+  - hub example.test/Widget trial/cart
+  mayBeUnfinished: true
+- files:
+    shop/Widget-shop.yaml: |
+      kind: Widget
+      metadata: {name: "shop", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Prune=false}}
+      apiVersion: example.test/v1
+  kept:
+  - hub Namespace trial
+  - hub apps/Deployment trial/r1
+  - hub apps/Deployment trial/r4
+  - hub example.test/Widget trial/shop
+  mayBeUnfinished: true

@@ -1,0 +1,139 @@
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:5eb4d0a988020568d83244e7f2d8ab9f92ac3723b0bb6abdc6ac006bfb06f698
+roster: fleet
+steps:
+- files:
+    fleet/roster.yaml: |
+      repository: {url: "https://git.example.test/fleet", revision: main}
+      roots: [../root/*.yaml]
+      argocdVersion: "3.4.3"
+      purposes: []
+    root/project.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: AppProject
+      metadata: {name: default, namespace: argocd}
+      spec:
+        sourceRepos: ["*"]
+        destinations: [{server: "*", namespace: "*"}]
+        clusterResourceWhitelist: [{group: "*", kind: "*"}]
+- files:
+    cart/Deployment-r3.yaml: |
+      kind: Deployment
+      metadata: {name: "r3", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Delete=confirm, helm.sh/resource-policy: keep}}
+      apiVersion: apps/v1
+      spec: {selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: main, image: shop}]}}}
+    cart/Namespace-TRIAL.yaml: |
+      kind: Namespace
+      metadata: {name: "trial", labels: {trial: trial}}
+      apiVersion: v1
+    cart/PersistentVolumeClaim-r4.yaml: |
+      kind: PersistentVolumeClaim
+      metadata: {name: "r4", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Prune=false}}
+      apiVersion: v1
+      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+    cart/README.md: |
+      This is not a manifest.
+    cart/Widget-cart.yaml: |
+      kind: Widget
+      metadata: {name: "cart", labels: {trial: trial}}
+      apiVersion: example.test/v1
+    left/README.md: |
+      This is not a manifest.
+    left/cart.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-cart, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "cart", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
+    left/settings.yaml: |
+      kind: ConfigMap
+      metadata: {name: "left", labels: {trial: trial}}
+      apiVersion: v1
+    left/shop.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: ApplicationSet
+      metadata: {name: trial-shop, namespace: argocd}
+      spec:
+        goTemplate: true
+        generators: [{list: {elements: [{app: one}]}}]
+        syncPolicy: {preserveResourcesOnDeletion: true}
+        template: {metadata: {name: "trial-shop", labels: {trial: trial}}, spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}}
+    right/README.md: |
+      This is not a manifest.
+    root/left.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-left, namespace: argocd, labels: {trial: trial}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "left", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
+    shop/PersistentVolumeClaim-r1.yaml: |
+      kind: PersistentVolumeClaim
+      metadata: {name: "r1", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Delete=false, helm.sh/resource-policy: keep}}
+      apiVersion: v1
+      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+    shop/README.md: |
+      This is not a manifest.
+    shop/Widget-r2.yaml: |
+      kind: Widget
+      metadata: {name: "r2", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Prune=confirm}}
+      apiVersion: example.test/v1
+    shop/Widget-shop.yaml: |
+      kind: Widget
+      metadata: {name: "shop", labels: {trial: trial}}
+      apiVersion: example.test/v1
+    spare/PersistentVolumeClaim-r1.yaml: |
+      kind: PersistentVolumeClaim
+      metadata: {name: "r1", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Delete=false, helm.sh/resource-policy: keep}}
+      apiVersion: v1
+      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+    spare/PersistentVolumeClaim-r4.yaml: |
+      kind: PersistentVolumeClaim
+      metadata: {name: "r4", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Prune=false}}
+      apiVersion: v1
+      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+    spare/README.md: |
+      This is not a manifest.
+- files:
+    left/cart.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-cart, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "cart", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
+  kept:
+  - hub Namespace trial
+  - hub PersistentVolumeClaim trial/r1
+  - hub PersistentVolumeClaim trial/r4
+  - hub apps/Deployment trial/r3
+  - hub example.test/Widget trial/cart
+  - hub example.test/Widget trial/r2
+  - hub example.test/Widget trial/shop
+  mayBeUnfinished: true
+- files:
+    shop/Widget-shop.yaml: |
+      kind: Widget
+      metadata: {name: "shop", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Prune=false}}
+      apiVersion: example.test/v1
+  kept:
+  - hub Namespace trial
+  - hub PersistentVolumeClaim trial/r1
+  - hub PersistentVolumeClaim trial/r4
+  - hub apps/Deployment trial/r3
+  - hub example.test/Widget trial/cart
+  - hub example.test/Widget trial/r2
+  - hub example.test/Widget trial/shop
+  mayBeUnfinished: true
+- files:
+    cart/Deployment-r3.yaml: ""
+    left/cart.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-cart, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "cart", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial-other"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
+    shop/PersistentVolumeClaim-r1.yaml: ""
+  kept:
+  - hub Namespace trial
+  - hub PersistentVolumeClaim trial/r1
+  - hub PersistentVolumeClaim trial/r4
+  - hub example.test/Widget trial/r2
+  - hub example.test/Widget trial/shop
+  lost:
+  - hub apps/Deployment trial/r3
+  - hub example.test/Widget trial/cart
+  mayBeUnfinished: true

@@ -1,0 +1,119 @@
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:0085879f71455a5d18eb95577048fbbab481a92bc308b10b41fced44bce5f0f4
+roster: fleet
+steps:
+- files:
+    fleet/roster.yaml: |
+      repository: {url: "https://git.example.test/fleet", revision: main}
+      roots: [../root/*.yaml]
+      argocdVersion: "3.4.3"
+      purposes: []
+    root/project.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: AppProject
+      metadata: {name: default, namespace: argocd}
+      spec:
+        sourceRepos: ["*"]
+        destinations: [{server: "*", namespace: "*"}]
+        clusterResourceWhitelist: [{group: "*", kind: "*"}]
+- files:
+    cart/ConfigMap-r4.yaml: |
+      kind: ConfigMap
+      metadata: {name: "r4", labels: {trial: trial}}
+      apiVersion: v1
+    cart/Deployment-r3.yaml: |
+      kind: Deployment
+      metadata: {name: "r3", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Delete=false}}
+      apiVersion: apps/v1
+      spec: {selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: main, image: shop}]}}}
+    cart/Namespace-TRIAL.yaml: |
+      kind: Namespace
+      metadata: {name: "trial", labels: {trial: trial}}
+      apiVersion: v1
+    cart/README.md: |
+      This is not a manifest.
+    cart/Widget-cart.yaml: |
+      kind: Widget
+      metadata: {name: "cart", labels: {trial: trial}}
+      apiVersion: example.test/v1
+    left/README.md: |
+      This is not a manifest.
+    left/settings.yaml: |
+      kind: ConfigMap
+      metadata: {name: "left", labels: {trial: trial}}
+      apiVersion: v1
+    right/README.md: |
+      This is not a manifest.
+    right/cart.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-cart, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "cart", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true, allowEmpty: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true, Replace=true], }}
+    right/settings.yaml: |
+      kind: ConfigMap
+      metadata: {name: "right", labels: {trial: trial}}
+      apiVersion: v1
+    right/shop.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-shop, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true, allowEmpty: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
+    root/left.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-left, namespace: argocd, labels: {trial: trial}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "left", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
+    root/right.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-right, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "right", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
+    shop/ConfigMap-r1.yaml: |
+      kind: ConfigMap
+      metadata: {name: "r1", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Delete=false}}
+      apiVersion: v1
+    shop/PersistentVolumeClaim-r2.yaml: |
+      kind: PersistentVolumeClaim
+      metadata: {name: "r2", labels: {trial: trial}}
+      apiVersion: v1
+      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+    shop/README.md: |
+      This is not a manifest.
+    shop/Widget-shop.yaml: |
+      kind: Widget
+      metadata: {name: "shop", labels: {trial: trial}}
+      apiVersion: example.test/v1
+    spare/ConfigMap-r1.yaml: |
+      kind: ConfigMap
+      metadata: {name: "r1", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Delete=false}}
+      apiVersion: v1
+    spare/Deployment-r3.yaml: |
+      kind: Deployment
+      metadata: {name: "r3", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Delete=false}}
+      apiVersion: apps/v1
+      spec: {selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: main, image: shop}]}}}
+    spare/PersistentVolumeClaim-r2.yaml: |
+      kind: PersistentVolumeClaim
+      metadata: {name: "r2", labels: {trial: trial}}
+      apiVersion: v1
+      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+    spare/README.md: |
+      This is not a manifest.
+- files:
+    right/shop-renamed.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-shop-renamed, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true, allowEmpty: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
+    right/shop.yaml: ""
+    shop/Widget-cart_hook.yaml: |
+      kind: Widget
+      metadata: {name: "cart", labels: {trial: trial}, annotations: {argocd.argoproj.io/hook: PreSync}}
+      apiVersion: example.test/v1
+  kept:
+  - hub Namespace trial
+  - hub apps/Deployment trial/r3
+  lost:
+  - hub PersistentVolumeClaim trial/r2
+  - hub example.test/Widget trial/cart
+  - hub example.test/Widget trial/shop
+  mayBeUnfinished: true

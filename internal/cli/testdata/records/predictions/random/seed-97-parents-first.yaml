@@ -1,0 +1,116 @@
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:2f71b0fb792d7f984c5baa845510545fd414bd66908df9e0434dc8823230c390
+roster: fleet
+steps:
+- files:
+    fleet/roster.yaml: |
+      repository: {url: "https://git.example.test/fleet", revision: main}
+      roots: [../root/*.yaml]
+      argocdVersion: "3.4.3"
+      purposes: []
+    root/project.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: AppProject
+      metadata: {name: default, namespace: argocd}
+      spec:
+        sourceRepos: ["*"]
+        destinations: [{server: "*", namespace: "*"}]
+        clusterResourceWhitelist: [{group: "*", kind: "*"}]
+- files:
+    cart/Chart.yaml: |
+      {apiVersion: v2, name: cart, version: 1.0.0}
+    cart/README.md: |
+      This is not a manifest.
+    cart/prod.yaml: |
+      storage: true
+    cart/templates/PersistentVolumeClaim-r3.yaml: |
+      kind: PersistentVolumeClaim
+      metadata: {name: "r3", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Prune=confirm}}
+      apiVersion: v1
+      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+    cart/templates/PersistentVolumeClaim-r4.yaml: |
+      kind: PersistentVolumeClaim
+      metadata: {name: "r4", labels: {trial: trial}}
+      apiVersion: v1
+      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+    cart/templates/Widget-cart.yaml: |
+      kind: Widget
+      metadata: {name: "cart", labels: {trial: trial}}
+      apiVersion: example.test/v1
+    left/README.md: |
+      This is not a manifest.
+    left/cart.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-cart, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "cart", helm: {valuesObject: {storage: true}}}, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
+    left/settings.yaml: |
+      kind: ConfigMap
+      metadata: {name: "left", labels: {trial: trial}}
+      apiVersion: v1
+    left/shop.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: ApplicationSet
+      metadata: {name: trial-shop, namespace: argocd}
+      spec:
+        goTemplate: true
+        generators: [{list: {elements: [{app: one}]}}]
+        syncPolicy: {preserveResourcesOnDeletion: false}
+        template: {metadata: {name: "trial-shop", labels: {trial: trial}}, spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true, allowEmpty: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true, Delete=confirm, Prune=false], }}}
+    right/README.md: |
+      This is not a manifest.
+    root/left.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-left, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "left", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
+    shop/PersistentVolumeClaim-r1.yaml: |
+      kind: PersistentVolumeClaim
+      metadata: {name: "r1", labels: {trial: trial}}
+      apiVersion: v1
+      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+    shop/PersistentVolumeClaim-r2.yaml: |
+      kind: PersistentVolumeClaim
+      metadata: {name: "r2", labels: {trial: trial}}
+      apiVersion: v1
+      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+    shop/README.md: |
+      This is not a manifest.
+    shop/Widget-shop.yaml: |
+      kind: Widget
+      metadata: {name: "shop", labels: {trial: trial}}
+      apiVersion: example.test/v1
+    spare/PersistentVolumeClaim-r1.yaml: |
+      kind: PersistentVolumeClaim
+      metadata: {name: "r1", labels: {trial: trial}}
+      apiVersion: v1
+      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+    spare/PersistentVolumeClaim-r4.yaml: |
+      kind: PersistentVolumeClaim
+      metadata: {name: "r4", labels: {trial: trial}}
+      apiVersion: v1
+      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+    spare/README.md: |
+      This is not a manifest.
+- files:
+    cart/prod.yaml: |
+      storages: true
+    cart/templates/PersistentVolumeClaim-r3.yaml: |
+      kind: PersistentVolumeClaim
+      metadata: {name: "r3", labels: {trial: trial}, annotations: {argocd.argoproj.io/sync-options: Delete=confirm}}
+      apiVersion: v1
+      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+    left/cart.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-cart, namespace: argocd, labels: {trial: trial}, finalizers: [resources-finalizer.argocd.argoproj.io]}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "cart", helm: {valuesObject: {storages: true}}}, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
+    shop/Widget-shop.yaml: ""
+  kept:
+  - hub Namespace trial
+  - hub PersistentVolumeClaim trial/r1
+  - hub PersistentVolumeClaim trial/r2
+  - hub PersistentVolumeClaim trial/r3
+  - hub PersistentVolumeClaim trial/r4
+  - hub example.test/Widget trial/cart
+  - hub example.test/Widget trial/shop
+  mayBeUnfinished: true
