@@ -3,12 +3,12 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/command/explain"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/report"
 )
 
@@ -34,8 +34,8 @@ the cluster, show the requirement that it fails. With --app, also list the value
 		if err != nil {
 			return err
 		}
-		// An error in an ApplicationSet is often the answer, so only an invalid roster ends the run here.
-		verdict := r.report(l.Shown(errorsUnlessStrict(l.Findings, r.strict)))
+		// An error in an ApplicationSet is often the answer, so only an invalid roster ends the run here. Warnings would bury it.
+		verdict := r.report(l.Shown(lists.Filter(l.Findings, func(f diag.Finding) bool { return f.Severity == diag.Error || r.strict })))
 		if !l.Valid() || l.Fleet == nil {
 			return verdict
 		}
@@ -49,9 +49,4 @@ the cluster, show the requirement that it fails. With --app, also list the value
 		return cmp.Or(report.ExplanationText(a.out, e, a.style(a.Out)), verdict)
 	}
 	return cmd
-}
-
-// errorsUnlessStrict leaves out the warnings about the rest of the fleet, which would bury the answer.
-func errorsUnlessStrict(findings []diag.Finding, strict bool) []diag.Finding {
-	return slices.DeleteFunc(slices.Clone(findings), func(f diag.Finding) bool { return f.Severity != diag.Error && !strict })
 }

@@ -1,14 +1,15 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
@@ -87,15 +88,10 @@ func sortRenders(all []tree.Rendered) (known []tree.Rendered, failures []diag.Fi
 }
 
 func (a *app) writeApplications(dir string, all []tree.Rendered, format string) error {
-	files := make([]outdir.File, len(all))
-	for i, rendered := range all {
-		files[i].Name = outdir.FileName(rendered.Application.Identity(), format)
-		files[i].Content = func() ([]byte, error) {
-			var content bytes.Buffer
-			err := report.Manifests(&content, tree.Applied(all[i:i+1]), format)
-			return content.Bytes(), err
-		}
-	}
+	files := lists.Map(all, func(rendered tree.Rendered) outdir.File {
+		write := func(w io.Writer) error { return report.Manifests(w, tree.Applied([]tree.Rendered{rendered}), format) }
+		return outdir.File{Name: outdir.FileName(rendered.Application.Identity(), format), Write: write}
+	})
 	changes, err := outdir.PlanFiles(dir, "render", files)
 	if err != nil {
 		return err

@@ -39,14 +39,13 @@ It only reads, and prints no credential. The exit code is 1 when something is wr
 				return err
 			}
 		}
-		hub := status.Hub{Client: client}
 		ctx, cancel := context.WithTimeout(ctx, cmp.Or(max(*timeout, 0), defaultTimeout))
 		defer cancel()
 		var result *status.Status
 		if *wait {
-			result, err = hub.Wait(ctx, l.Revision, a.progress())
+			result, err = status.Wait(ctx, client, l.Revision, a.progress())
 		} else {
-			result, err = hub.Status(ctx, l.Revision)
+			result, err = status.Check(ctx, client, l.Revision)
 		}
 		if err != nil {
 			return err

@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/agnivade/levenshtein"
 	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // protectedBuiltIn lists, by group, the built-in kinds that run a workload or hold its data.
@@ -76,18 +78,15 @@ func (r *Resource) IsProtected(protect []string) bool {
 // CheckProtect reports each entry that is meant to protect a known kind, and misses it. Any other unknown kind is
 // a custom one, which is protected anyway.
 func CheckProtect(f *fleet.Fleet, found *finding.List) {
-	if len(f.Protect) == 0 {
-		return
-	}
-	known := knownKinds()
+	known := sync.OnceValue(knownKinds)
 	for i, text := range f.Protect {
 		entry := parseProtectEntry(text)
-		if entry.removes || slices.ContainsFunc(known, entry.names) {
+		if entry.removes || slices.ContainsFunc(known(), entry.names) {
 			continue
 		}
-		if meant := slices.IndexFunc(known, entry.isNearMissOf); meant >= 0 {
+		if meant := lists.Find(known(), entry.isNearMissOf); meant.Kind != "" {
 			found.Add(finding.UnknownKind, f.Source.Locate("protect", strconv.Itoa(i)), "%q protects nothing", text).
-				Hint("did you mean %q? Write a custom kind with its whole API group, like example.test/Widget", known[meant].Kind)
+				Hint("did you mean %q? Write a custom kind with its whole API group, like example.test/Widget", meant.Kind)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"encoding/json"
 	"path"
 	"regexp"
 	"slices"
@@ -103,24 +102,19 @@ func templatesOf(set object.Object) []*hub.Application {
 		}
 		folders = append(folders, from.Path)
 	}
-	var templates []*hub.Application
-	for _, template := range written {
-		if len(folders) == 0 || !onlyGitGivesPaths {
-			templates = append(templates, hub.NewApplication(template, "", hub.Origin{}, nil))
-			continue
-		}
-		for _, folder := range folders {
-			templates = append(templates, hub.NewApplication(withFolder(template, folder), "", hub.Origin{}, nil))
-		}
+	if len(folders) > 0 && onlyGitGivesPaths {
+		written = lists.FlatMap(written, func(template object.Object) []object.Object {
+			return lists.Map(folders, func(folder string) object.Object { return withFolder(template, folder) })
+		})
 	}
-	return templates
+	return lists.Map(written, func(template object.Object) *hub.Application {
+		return hub.NewApplication(template, "", hub.Origin{}, nil)
+	})
 }
 
-func withFolder(template object.Object, folder string) (filled object.Object) {
-	encoded := object.Encode(template)
+func withFolder(template object.Object, folder string) object.Object {
 	quoted := object.Encode(folder)
-	_ = json.Unmarshal(folderTag.ReplaceAllLiteral(encoded, quoted[1:len(quoted)-1]), &filled)
-	return filled
+	return object.Decode(folderTag.ReplaceAllLiteral(object.Encode(template), quoted[1:len(quoted)-1]))
 }
 
 // picker is an ApplicationSet whose template could name a file for another row of its generators.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
@@ -68,10 +69,7 @@ func (c *coverage) newOrigins(files []File) origins {
 
 // filesBehind goes up the tree until it finds a changed file.
 func (o origins) filesBehind(u hub.Unknown) []string {
-	node := o.nodes[kindAndName{argocd.KindApplication, u.Application}]
-	if node == nil {
-		node = o.nodes[kindAndName{argocd.KindApplicationSet, u.ApplicationSet}]
-	}
+	node := cmp.Or(o.nodes[kindAndName{argocd.KindApplication, u.Application}], o.nodes[kindAndName{argocd.KindApplicationSet, u.ApplicationSet}])
 	for level := 0; node != nil && level < 2*limit.TreeDepth; level++ { // an Application may be its own parent
 		if file := node.Locate().File; o.isChanged[file] {
 			return []string{file}

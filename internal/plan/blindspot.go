@@ -10,7 +10,6 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/filetype"
-	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
@@ -50,31 +49,24 @@ func BlindSpots(ctx context.Context, revision *tree.Revision) ([]hub.Unknown, er
 		return nil, err
 	}
 	spots, err := s.blindSpots()
-	var all []hub.Unknown
 	secrets := sync.OnceValue(func() *mask.Secrets { return tree.Secrets(revision) })
 	var masked parallel.Memo[string, string] // a whole fleet often has one cause
-	for _, spot := range spots {
+	return lists.Map(spots, func(spot blindSpot) hub.Unknown {
 		spot.Detail = masked.Get(spot.Detail, func() string { return secrets().Message(spot.Detail) })
-		all = append(all, spot.Unknown)
-	}
-	return all, err
+		return spot.Unknown
+	}), err
 }
 
 func (s *survey) findBlindSpots() ([]blindSpot, error) {
 	watches := s.watchedNamespaces()
-	found, err := finding.Collect(s.readers, new(finding.List), func(r reader, _ *finding.List) ([]blindSpot, error) {
-		return s.blindSpotsOf(r, watches)
-	})
-	if err != nil {
-		return nil, err
-	}
+	found, err := parallel.Try(s.readers, func(r reader) ([]blindSpot, error) { return s.blindSpotsOf(r, watches) })
 	spots := slices.Concat(found...)
 	for _, set := range s.ApplicationSets {
 		if unknown := s.unknownOf(set); unknown != nil {
 			spots = append(spots, s.templateSpot(*unknown, set.Object, watches))
 		}
 	}
-	return spots, nil
+	return spots, err
 }
 
 // watchedNamespaces returns the test for a namespace in which Argo CD looks for Applications.

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/argocd"
@@ -63,19 +64,16 @@ func (c *comparison) newSyncProblems() []preflight.Problem {
 	affected := lists.Filter(c.trace.Applications, c.mayBeRefused)
 	clusters := c.clustersWithNewResources()
 	problems := c.syncProblems(c.head, affected, clusters)
-	old := map[preflight.Key]bool{}
-	if len(problems) > 0 {
-		for _, problem := range c.syncProblems(c.base, affected, clusters) {
-			old[problem.Key] = true
-		}
-	}
+	old := sync.OnceValue(func() map[preflight.Key]bool {
+		return lists.SetOf(lists.Map(c.syncProblems(c.base, affected, clusters), func(p preflight.Problem) preflight.Key { return p.Key }))
+	})
 	// What a parent declared stays on the hub when it stops rendering, and may still be there when Roster loses sight of it.
 	parentFails := slices.ContainsFunc(c.trace.Applications, func(a *reconcile.Application) bool { return a.Failure != nil && a.To.OnHub })
 	parentIsLost := func() bool { return c.checker(c.head).MayHaveMore && !c.checker(c.base).MayHaveMore }
 	problems = slices.DeleteFunc(problems, func(p preflight.Problem) bool {
 		repeatsFailure := finding.RevisionConflict.Is(p.Finding) && c.applications[p.Application.ID] != nil && c.applications[p.Application.ID].Failure != nil
 		mayExistElsewhere := p.Doubtful && !c.checker(c.base).Has(p) && !c.destinationWasKnown(p)
-		return old[p.Key] || repeatsFailure || mayExistElsewhere || p.Doubtful && (parentFails || parentIsLost())
+		return old()[p.Key] || repeatsFailure || mayExistElsewhere || p.Doubtful && (parentFails || parentIsLost())
 	})
 	return slices.Concat(problems, c.problemsOfEdits())
 }
@@ -101,13 +99,10 @@ func (c *comparison) mayBeRefused(a *reconcile.Application) bool {
 
 // clustersWithNewResources returns where an Application starts to sync a resource, which another may sync too.
 func (c *comparison) clustersWithNewResources() map[string]bool {
-	clusters := map[string]bool{}
-	for _, e := range c.trace.Resources {
-		if e.Action == reconcile.Create && e.Application.Kind == argocd.KindApplication {
-			clusters[e.After.Source.Cluster] = true
-		}
+	isNew := func(e *reconcile.Event) bool {
+		return e.Action == reconcile.Create && e.Application.Kind == argocd.KindApplication
 	}
-	return clusters
+	return lists.SetOf(lists.Map(lists.Filter(c.trace.Resources, isNew), func(e *reconcile.Event) string { return e.After.Source.Cluster }))
 }
 
 func (c *comparison) syncProblems(revision *tree.Revision, affected []*reconcile.Application, clusters map[string]bool) []preflight.Problem {

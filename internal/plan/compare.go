@@ -3,10 +3,13 @@ package plan
 import (
 	"cmp"
 	"context"
+	"slices"
+	"time"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/live"
 	"github.com/argocd-roster/roster/internal/hub/preflight"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
 	"github.com/argocd-roster/roster/internal/hub/tree"
@@ -66,4 +69,108 @@ func (c *comparison) changeOf(cluster *hub.Cluster) *Cluster {
 		return nil
 	}
 	return c.clusterChanges[cluster.Key]
+}
+
+// Request is a change whose revisions have been evaluated.
+type Request struct {
+	Changes []tree.Change // under each description of the hub, with the base's last
+	Files   []File        // from ChangedFiles
+	Now     time.Time
+	Live    *live.State // nil unless the plan starts from the live hub
+}
+
+// Make compares a change under each description of the hub, keeps the worse of both, and accounts for every changed file.
+func Make(ctx context.Context, r Request) (*Plan, error) {
+	compare := r.compare
+	if r.Live != nil {
+		compare = r.compareOnLiveHub
+	}
+	var p *Plan
+	for _, change := range r.Changes {
+		one, err := compare(ctx, change)
+		if err != nil {
+			return nil, err
+		}
+		p = worseOf(p, one)
+	}
+	p.Files = r.Files
+	if err := cover(ctx, p); err != nil {
+		return nil, err
+	}
+	p.maskUnknowns()
+	return p, nil
+}
+
+// WithoutBase is the plan for a base that cannot be compared, because of an error.
+func WithoutBase(ctx context.Context, head *tree.Revision, files []File, cause string) (*Plan, error) {
+	p := &Plan{changes: []tree.Change{{Base: head, Head: head}}}
+	if head.Fleet != nil {
+		var err error
+		p, err = Request{Changes: p.changes}.compare(ctx, p.changes[0])
+		if err != nil {
+			return nil, err
+		}
+	}
+	p.maskUnknowns()
+	everything := hub.Unknown{Subject: hub.EveryChange, Reason: hub.BaseInvalid, Detail: cause, Touched: true}
+	p.BaseInvalid, p.Unknown = true, slices.Insert(p.Unknown, 0, everything)
+	for _, file := range files {
+		file.Account, file.Why, file.Subject = MayBeRead, InBlindSpot, everything.Why()
+		p.Files = append(p.Files, file)
+	}
+	return p, nil
+}
+
+// worseOf has all that either plan has, so that acknowledging the problems of one does not pass those of the other.
+// The first may be nil.
+func worseOf(p, other *Plan) *Plan {
+	if p == nil {
+		return other
+	}
+	type resourceKey struct {
+		application, cluster string
+		hub.ResourceKey
+	}
+	both := *p
+	both.changes, both.trace = slices.Concat(p.changes, other.changes), cmp.Or(other.trace, p.trace)
+	both.Applications = union(p.Applications, other.Applications, func(a *Application) (string, int) { return a.Name, a.rank() })
+	both.Resources = union(p.Resources, other.Resources, func(r *Resource) (resourceKey, int) {
+		return resourceKey{r.Application, r.Cluster, r.ResourceKey}, r.rank()
+	})
+	both.Clusters = union(p.Clusters, other.Clusters, func(c *Cluster) (string, int) { return c.Name, 0 })
+	both.Broken = union(p.Broken, other.Broken, func(b Breakage) ([3]string, int) {
+		return [3]string{b.Application, b.Finding.Rule, b.Finding.Message}, 0
+	})
+	both.Unknown = union(p.Unknown, other.Unknown, func(u hub.Unknown) ([4]string, int) {
+		key := [4]string{u.Application, u.ApplicationSet, u.What(), string(u.Reason)}
+		if u.Touched {
+			return key, 0
+		}
+		return key, 1
+	})
+	both.Notes = union(p.Notes, other.Notes, func(n Note) (Note, int) { return n, 0 })
+	return &both
+}
+
+// union keeps, of two items with one key, the one of the lower rank. The result is sorted by rank.
+func union[T any, K comparable](first, second []T, describe func(T) (key K, rank int)) []T {
+	rankOf := func(item T) int {
+		_, rank := describe(item)
+		return rank
+	}
+	all, indexes := slices.Clone(first), map[K]int{}
+	for i, item := range first {
+		key, _ := describe(item)
+		indexes[key] = i
+	}
+	for _, item := range second {
+		key, rank := describe(item)
+		if i, isKnown := indexes[key]; !isKnown {
+			all = append(all, item)
+		} else if rank < rankOf(all[i]) {
+			all[i] = item
+		}
+	}
+	slices.SortStableFunc(all, func(a, b T) int { return cmp.Compare(rankOf(a), rankOf(b)) })
+	return all
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -8,8 +9,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
-	"github.com/argocd-roster/roster/internal/hub"
-	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/repo"
 )
 
 // coverage is the state of one call of cover.
@@ -33,36 +33,30 @@ type coverage struct {
 
 type pair struct{ base, head *survey }
 
-// cover returns the changed files with their accounts. It also returns the plan's unknowns, with the blind spots that the
-// change touches and the unclaimed files. Each that the change touches names the changed files behind it.
-func cover(ctx context.Context, p *Plan) ([]File, []hub.Unknown, error) {
+// cover gives each changed file its account, and adds the touched blind spots and the unclaimed files to the unknowns.
+func cover(ctx context.Context, p *Plan) error {
 	c, err := newCoverage(ctx, p)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
 	files := lists.Map(p.Files, c.account)
 	unknown := slices.Concat(c.withTouchedSpots(p.Unknown, files), c.unclaimedRows(files), c.unreachedSelectors())
-	return files, c.withFiles(unknown, files), c.Err()
+	p.Files, p.Unknown, p.Notes = files, c.withFiles(unknown, files), append(p.Notes, notesOn(files)...)
+	return c.Err()
 }
 
 func newCoverage(ctx context.Context, p *Plan) (*coverage, error) {
 	c := &coverage{Plan: p, ctx: ctx, readers: map[string][]string{}, mayBePicked: map[string]bool{}}
 	c.blindSpots, c.otherRosters = sync.OnceValue(c.findBlindSpots), sync.OnceValue(c.findOtherRosters)
 	c.declarations, c.listers = sync.OnceValue(c.findDeclarations), sync.OnceValue(c.findListers)
-	for _, revision := range []*tree.Revision{p.changes[0].Base, p.changes[0].Head} {
-		side, err := open(revision.Repository)
-		if err != nil {
-			return nil, err
-		}
-		c.sides = append(c.sides, side)
+	var err error
+	if c.sides, err = parallel.Try([]repo.Repository{p.changes[0].Base.Repository, p.changes[0].Head.Repository}, open); err != nil {
+		return nil, err
 	}
 	for _, change := range p.changes {
-		base, err := newSurvey(ctx, change.Base, c.sides[0])
-		if err != nil {
-			return nil, err
-		}
-		head, err := newSurvey(ctx, change.Head, c.sides[1])
-		if err != nil {
+		base, baseErr := newSurvey(ctx, change.Base, c.sides[0])
+		head, headErr := newSurvey(ctx, change.Head, c.sides[1])
+		if err := cmp.Or(baseErr, headErr); err != nil {
 			return nil, err
 		}
 		c.pairs, c.surveys = append(c.pairs, pair{base, head}), append(c.surveys, base, head)
@@ -108,7 +102,8 @@ func (c *coverage) account(file File) File {
 		return as(Read, ReadByRoster, "")
 	}
 	if spots := c.touch(file); len(spots) > 0 {
-		file.Applications = lists.SortedSet(file.Applications, applicationsOf(spots))
+		ofApplications := lists.Filter(spots, func(spot *touchedSpot) bool { return spot.Application != "" })
+		file.Applications = lists.SortedSet(file.Applications, lists.Map(ofApplications, func(spot *touchedSpot) string { return spot.Application }))
 		return as(MayBeRead, InBlindSpot, spots[0].Why())
 	}
 	mayBePickedElsewhere := c.mayBePicked[file.Path]

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io/fs"
 
@@ -59,12 +60,9 @@ const (
 
 // ChangedFiles lists the files that differ between two revisions, sorted and without their accounts.
 func ChangedFiles(base, head repo.Repository) ([]File, error) {
-	before, err := open(base)
-	if err != nil {
-		return nil, err
-	}
-	after, err := open(head)
-	if err != nil {
+	before, baseErr := open(base)
+	after, headErr := open(head)
+	if err := cmp.Or(baseErr, headErr); err != nil {
 		return nil, err
 	}
 	var files []File

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -55,16 +56,12 @@ func (p *Plan) maskUnknowns() {
 // onChangedClusters returns the head's Applications on the clusters for which a plan shows values. Those that did
 // not change have not been rendered, and the values of their Secrets may be among those shown.
 func (c *comparison) onChangedClusters(p *Plan) []*hub.Application {
-	changed := map[string]bool{}
-	for _, r := range p.Resources {
-		changed[r.Cluster] = true
-	}
-	for _, a := range p.Applications {
-		changed[a.Cluster] = changed[a.Cluster] || a.after != nil
-	}
-	for _, b := range p.Broken {
-		changed[b.Cluster] = true
-	}
+	edited := lists.Filter(p.Applications, func(a *Application) bool { return a.after != nil })
+	changed := lists.SetOf(slices.Concat(
+		lists.Map(p.Resources, func(r *Resource) string { return r.Cluster }),
+		lists.Map(edited, func(a *Application) string { return a.Cluster }),
+		lists.Map(p.Broken, func(b Breakage) string { return b.Cluster }),
+	))
 	return lists.Filter(c.head.Applications, func(a *hub.Application) bool {
 		return !a.Opaque && !a.Invalid && changed[c.head.Registry.ClusterKey(a)]
 	})

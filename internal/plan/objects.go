@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/chart"
@@ -78,27 +77,17 @@ func (c *comparison) manifests() []*Object {
 
 // releases lists what differs in each cluster's release of each chart.
 func (c *comparison) releases() []*Object {
-	type releaseKey struct{ chart, cluster string }
-	keyOf := func(r *chart.Rendered) releaseKey { return releaseKey{r.Chart.Name, r.Cluster.Name} }
+	keyOf := func(r *chart.Rendered) string { return r.Chart.Name + " " + r.Cluster.Name }
 	before, after := lists.KeyBy(c.base.Releases, keyOf), lists.KeyBy(c.head.Releases, keyOf)
-	keys := slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after)))
-	slices.SortFunc(keys, func(a, b releaseKey) int {
-		return cmp.Or(cmp.Compare(a.chart, b.chart), cmp.Compare(a.cluster, b.cluster))
-	})
-	return slices.Concat(parallel.Map(slices.Compact(keys), func(key releaseKey) []*Object {
-		changes := c.compareRelease(before[key], after[key])
-		for _, o := range changes {
-			o.Chart, o.Cluster = key.chart, key.cluster
-		}
-		return changes
-	})...)
+	return slices.Concat(parallel.Map(lists.KeysOfBoth(before, after), func(key string) []*Object { return c.compareRelease(before[key], after[key]) })...)
 }
 
 // compareRelease renders a release again only if it differs, to show which of its values are random.
 func (c *comparison) compareRelease(before, after *chart.Rendered) []*Object {
-	none := &chart.Rendered{}
+	none, release := &chart.Rendered{}, cmp.Or(before, after)
 	changes := compareObjects(cmp.Or(before, none).Objects, cmp.Or(after, none).Objects)
 	for _, o := range changes {
+		o.Chart, o.Cluster = release.Chart.Name, release.Cluster.Name
 		o.before, o.after = object.WithoutUnstable(c.rendersOf(before, o.before), c.rendersOf(after, o.after))
 	}
 	return changes

@@ -34,10 +34,7 @@ func open(from repo.Repository) (*repository, error) {
 	return r, err
 }
 
-func (r *repository) has(file string) bool {
-	_, found := slices.BinarySearch(r.names, file)
-	return found
-}
+func (r *repository) has(file string) bool { return lists.InSorted(r.names, file) }
 
 // text is "" for a file that cannot be read.
 func (r *repository) text(file string) string {

@@ -1,6 +1,9 @@
 package plan
 
-import "github.com/argocd-roster/roster/internal/hub/reconcile"
+import (
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/hub"
+)
 
 // Rollout is the order in which a change reaches the Applications of an ApplicationSet with a RollingSync strategy.
 type Rollout struct {
@@ -27,11 +30,7 @@ func (c *comparison) rollouts(p *Plan) []Rollout {
 			if written.MaxUpdate != nil {
 				step.MaxUpdate = written.MaxUpdate.String()
 			}
-			for _, a := range written.Applications {
-				if c.needsSync(c.applications[a.ID]) {
-					step.Applications = append(step.Applications, a.Name)
-				}
-			}
+			step.Applications = lists.Map(lists.Filter(written.Applications, c.needsSync), func(a *hub.Application) string { return a.Name })
 			if len(step.Applications) > 0 {
 				rollout.Steps = append(rollout.Steps, step)
 			}
@@ -43,6 +42,7 @@ func (c *comparison) rollouts(p *Plan) []Rollout {
 	return all
 }
 
-func (c *comparison) needsSync(a *reconcile.Application) bool {
+func (c *comparison) needsSync(inHead *hub.Application) bool {
+	a := c.applications[inHead.ID]
 	return a != nil && (a.Start == nil || len(c.events[a.ID]) > 0 || a.Syncs && a.To.Render().Unknown != nil)
 }

@@ -55,7 +55,7 @@ func newSurvey(ctx context.Context, revision *tree.Revision, files *repository) 
 	s.foldersRead, s.namedPaths = sync.OnceValue(s.findFoldersRead), sync.OnceValue(s.findNamedPaths)
 	known := lists.Filter(revision.Applications, func(a *hub.Application) bool { return !a.Opaque })
 	applications := slices.Concat(revision.RootSources, known)
-	jobs, err := revision.Jobs(ctx, applications)
+	jobs, err := parallel.Try(applications, func(a *hub.Application) (*tree.Job, error) { return revision.Prepare(ctx, a) })
 	if err != nil {
 		return nil, err
 	}

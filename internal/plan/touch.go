@@ -136,15 +136,6 @@ func pluginMayRead(patterns []pattern, file string) bool {
 	return !isNeverForPlugins(file) && slices.ContainsFunc(patterns, func(p pattern) bool { return p.covers(file) && (!isForTools || !p.isVague()) })
 }
 
-func applicationsOf(spots []*touchedSpot) (names []string) {
-	for _, spot := range spots {
-		if spot.Application != "" {
-			names = append(names, spot.Application)
-		}
-	}
-	return names
-}
-
 // withTouchedSpots adds the blind spots that the change touches to the comparison's unknowns. One that the comparison
 // has too is one row.
 func (c *coverage) withTouchedSpots(compared []hub.Unknown, files []File) []hub.Unknown {

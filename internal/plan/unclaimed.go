@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
@@ -13,6 +12,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/repo"
 )
 
 // unclaimedRow is the unclaimed files with one cause.
@@ -22,11 +22,15 @@ type unclaimedRow struct {
 }
 
 // unclaimedRows puts files together that are in one folder which the tree never enters, or else that one root would reach.
-func (c *coverage) unclaimedRows(files []File) (all []hub.Unknown) {
+func (c *coverage) unclaimedRows(files []File) []hub.Unknown {
+	unclaimed := lists.Filter(files, func(file File) bool { return file.Account == Unclaimed })
+	if len(unclaimed) == 0 {
+		return nil
+	}
 	var rows []*unclaimedRow
 	byCause := map[string]*unclaimedRow{}
-	entered := c.enteredFolders()
-	for _, file := range lists.Filter(files, func(file File) bool { return file.Account == Unclaimed }) {
+	entered := repo.FoldersOf(lists.FlatMap(c.surveys, func(s *survey) []string { return lists.KeysOfBoth(s.read, s.roster) }))
+	for _, file := range unclaimed {
 		root, folder := c.rootFor(file.Path), outermost(file.Path, entered)
 		cause, pattern := "root "+root, c.fromRoster(file.Path)
 		if folder != "" {
@@ -49,10 +53,9 @@ func (c *coverage) unclaimedRows(files []File) (all []hub.Unknown) {
 			row.roots = append(row.roots, root)
 		}
 	}
-	for _, row := range rows {
-		all = append(all, hub.Unknown{Subject: hub.UnclaimedFiles, Reason: hub.NotReached, Files: row.files, Remedy: row.remedy(), Touched: true})
-	}
-	return all
+	return lists.Map(rows, func(row *unclaimedRow) hub.Unknown {
+		return hub.Unknown{Subject: hub.UnclaimedFiles, Reason: hub.NotReached, Files: row.files, Remedy: row.remedy(), Touched: true}
+	})
 }
 
 func (row unclaimedRow) remedy() string {
@@ -69,24 +72,9 @@ func (row unclaimedRow) remedy() string {
 	return step + "; if nothing deploys them, add " + patterns + " to notDeployed, in a change of its own"
 }
 
-// enteredFolders returns the folders at or below which the tree reads a file.
-func (c *coverage) enteredFolders() map[string]bool {
-	entered := map[string]bool{".": true}
-	for _, s := range c.surveys {
-		for _, files := range []map[string]bool{s.read, s.roster} {
-			for file := range files {
-				for folder := path.Dir(file); !entered[folder]; folder = path.Dir(folder) {
-					entered[folder] = true
-				}
-			}
-		}
-	}
-	return entered
-}
-
 // outermost returns the outermost folder above a file that is not entered, or "".
 func outermost(file string, entered map[string]bool) (folder string) {
-	for above := path.Dir(file); !entered[above]; above = path.Dir(above) {
+	for above := path.Dir(file); above != "." && !entered[above]; above = path.Dir(above) {
 		folder = above
 	}
 	return folder
@@ -94,8 +82,7 @@ func outermost(file string, entered map[string]bool) (folder string) {
 
 // fromRoster returns the pattern by which the roster names a path.
 func (c *coverage) fromRoster(name string) string {
-	relative, _ := filepath.Rel(path.Dir(c.head().Fleet.File), name) // both start at the top of the repository
-	return source.EscapeGlob(filepath.ToSlash(relative))
+	return source.EscapeGlob(repo.Relative(path.Dir(c.head().Fleet.File), name))
 }
 
 // rootFor returns the entry of roots that would reach a file, or "" if the repository shows none.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"sort"
@@ -155,4 +156,10 @@ func FoldersOf(files []string) map[string]bool {
 		}
 	}
 	return folders
+}
+
+// Relative returns the way from a folder to a file. Both start at one place, such as the top of the repository.
+func Relative(folder, name string) string {
+	relative, _ := filepath.Rel(folder, name)
+	return filepath.ToSlash(relative)
 }

@@ -35,9 +35,7 @@ func Import(w io.Writer, result *importer.Result, file string) error {
 		for _, d := range result.Deposits {
 			rows = append(rows, []string{d.Store, d.Key, d.Property, d.What, d.From.String()})
 		}
-		if err := table(w, rows); err != nil {
-			return err
-		}
+		fmt.Fprint(w, columns(rows))
 	}
 	_, err := fmt.Fprintf(w, "\n%s\n", nextStep(result, file))
 	return err

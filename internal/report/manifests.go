@@ -2,10 +2,8 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"io"
 	"slices"
 
@@ -63,16 +61,6 @@ func JSON(w io.Writer, value any) error {
 	return encoder.Encode(value)
 }
 
-// Object is one object as the content of a file, in "yaml" or "json".
-func Object(obj object.Object, format string) ([]byte, error) {
-	if format == "yaml" {
-		return object.AppendYAML(nil, obj), nil
-	}
-	var text bytes.Buffer
-	err := JSON(&text, obj)
-	return text.Bytes(), err
-}
-
 // Manifests writes objects as a stream of "yaml" documents, or as one "json" List.
 func Manifests(w io.Writer, objects object.Stream, format string) error {
 	if format == "json" {
@@ -86,10 +74,9 @@ func Value(w io.Writer, value any, format string) error {
 	if format == "json" {
 		return JSON(w, value)
 	}
-	var decoded any
-	if err := object.Into(value, &decoded); err != nil {
-		return fmt.Errorf("%T has no JSON form: %w", value, err)
+	if _, isDecoded := value.(object.Object); !isDecoded {
+		_ = object.Into(value, &value) // Roster's own types all have a JSON form
 	}
-	_, err := w.Write(object.AppendYAML(nil, decoded))
+	_, err := w.Write(object.AppendYAML(nil, value))
 	return err
 }

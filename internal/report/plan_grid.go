@@ -86,7 +86,7 @@ func newGrid(cells []*cell) grid {
 	}
 	g.Columns = lists.SortedSet(columns)
 	for title, inRow := range byRow {
-		row, next := gridRow{Title: title, worst: impactNone}, 0
+		row, next := gridRow{Title: title, worst: slices.Min(lists.Map(inRow, func(c *cell) impact { return c.Impact }))}, 0
 		byColumn, names := lists.GroupBy(inRow, columnOf)
 		for _, name := range lists.SortedSet(names) {
 			column, _ := slices.BinarySearch(g.Columns, name)
@@ -94,9 +94,6 @@ func newGrid(cells []*cell) grid {
 				row.Slots = append(row.Slots, gridSlot{Gap: column - next})
 			}
 			row.Slots, next = append(row.Slots, gridSlot{Cells: byColumn[name], Column: column}), column+1
-		}
-		for _, c := range inRow {
-			row.worst = min(row.worst, c.Impact)
 		}
 		g.Rows = append(g.Rows, row)
 	}

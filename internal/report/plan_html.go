@@ -1,11 +1,12 @@
 package report
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
+	"errors"
 	"html/template"
 	"io"
 	"slices"
@@ -78,12 +79,8 @@ func PlanHTML(w io.Writer, p *plan.Plan) error {
 	parsed := template.Must(template.New("page").Parse(pageTemplate))
 	b := &pageBuilder{Plan: p, where: newClusterNamer(p, printable), nodes: p.Tree(), byKey: map[effectKey]*cell{}}
 	b.addCells()
-	var out bytes.Buffer
-	if err := parsed.Execute(&out, b.page()); err != nil {
-		return err
-	}
-	_, err := out.WriteTo(w)
-	return err
+	out := bufio.NewWriter(w)
+	return errors.Join(parsed.Execute(out, b.page()), out.Flush())
 }
 
 type pageBuilder struct {

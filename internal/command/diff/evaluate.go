@@ -12,6 +12,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/plan"
+	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/repo/gitfs"
 	"github.com/argocd-roster/roster/internal/repo/revisions"
 )
@@ -111,9 +112,8 @@ func counterparts(files []string, from, to *tree.Revision) []string {
 	}
 	var all []string
 	for _, file := range files {
-		relative, err := filepath.Rel(path.Dir(from.Fleet.File), file)
-		counterpart := path.Join(path.Dir(to.Fleet.File), filepath.ToSlash(relative))
-		if err == nil && counterpart != file && filepath.IsLocal(counterpart) {
+		counterpart := path.Join(path.Dir(to.Fleet.File), repo.Relative(path.Dir(from.Fleet.File), file))
+		if counterpart != file && filepath.IsLocal(counterpart) {
 			all = append(all, counterpart)
 		}
 	}

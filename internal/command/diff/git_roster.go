@@ -162,10 +162,7 @@ func (c *gitChange) counterpart(ctx context.Context, roster *tree.Revision, file
 		return best
 	}
 	renames, _ := c.Snapshot.Renames(ctx, own.id, other.id) // without them, the verdict is incomplete at best
-	if renamed := renames[file]; renamed != "" {
-		return renamed
-	}
-	return best
+	return cmp.Or(renames[file], best)
 }
 
 func sharedClusters(a, b *tree.Revision) int {

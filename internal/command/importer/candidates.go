@@ -14,6 +14,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/repo"
 )
 
 // candidate is a file, an overlay or a chart that holds Argo CD's own objects. It is a root unless another
@@ -230,7 +231,7 @@ func (s *survey) chartCandidate(chart string) *candidate {
 			helm["releaseName"] = s.Release
 		}
 		if len(files) > 0 {
-			helm["valueFiles"] = lists.Map(files, func(file string) any { return relativeTo(chart, file) })
+			helm["valueFiles"] = lists.Map(files, func(file string) any { return repo.Relative(chart, file) })
 		}
 		return &candidate{path: name, marker: path.Join(chart, "Chart.yaml"), root: sourceRoot(chart, helm)}
 	}

@@ -28,10 +28,6 @@ type engine struct {
 	err     error                             // a worker could not be run
 }
 
-func newEngine(ctx context.Context, workers *worker.Pool) *engine {
-	return &engine{ctx: ctx, workers: workers, stopped: map[string]*worker.Stopped{}, owners: map[*registration]*worker.Stopped{}}
-}
-
 func (e *engine) execute(owner *registration, text string, values map[string]string) (string, error) {
 	if !strings.Contains(text, "{{") {
 		return text, nil

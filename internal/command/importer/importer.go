@@ -87,7 +87,7 @@ var ErrNothing = errors.New("found no cluster registration, Application or Appli
 // Import reads the inputs and writes their roster.
 func Import(ctx context.Context, options Options) (*Result, error) {
 	var found finding.List
-	in := &input{Options: options, ctx: ctx, found: &found}
+	in := &input{Options: options, ctx: ctx, found: &found, seen: map[string]bool{}}
 	if err := in.readAll(); err != nil {
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func Import(ctx context.Context, options Options) (*Result, error) {
 	}
 	result.Namespace = settings.namespace
 	settings.addTree(roots, registrations)
-	settings.templates = newEngine(ctx, options.Workers)
+	settings.templates = &engine{ctx: ctx, workers: options.Workers, stopped: map[string]*worker.Stopped{}, owners: map[*registration]*worker.Stopped{}}
 	entries := parallel.Map(registrations, settings.toClusterByShape)
 	if settings.templates.err != nil {
 		return nil, settings.templates.err

@@ -28,7 +28,6 @@ type input struct {
 }
 
 func (in *input) readAll() error {
-	in.seen = map[string]bool{}
 	for _, path := range in.Paths {
 		if path == "-" {
 			data, err := source.ReadAll(in.Stdin)
@@ -118,9 +117,7 @@ func (in *input) document(n *source.Node) {
 	if kind, isList := strings.CutSuffix(n.Get("kind").Text(), "List"); isList {
 		for _, item := range n.Get("items").Elements() {
 			if !item.Has("kind") { // as the API server sends a list
-				item = item.With(source.Field{
-					Key: "kind", Value: n.Get("kind").Rewrite(func(*source.Node) string { return kind }),
-				})
+				item = item.With(source.Field{Key: "kind", Value: n.Get("kind").Rewrite(func(*source.Node) string { return kind })})
 			}
 			in.document(item)
 		}

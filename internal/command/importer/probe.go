@@ -146,8 +146,7 @@ func (p *probes) add(key, form string, f fetched, context string) {
 		p.values[key] = fmt.Sprintf(`{"current-context": %[1]q, "contexts": [{"name": %[1]q, "context": {"cluster": "c", "user": "u"}}],
 "clusters": [{"name": "c", "cluster": {"server": %q, "certificate-authority-data": %q}}],
 "users": [{"name": "u", "user": {"token": %q, "client-certificate-data": %q, "client-key-data": %q}}]}`,
-			context, know("https://"+id,
-				"server"), encode(know(pemProbe("CERTIFICATE", id+"ca"), "tlsClientConfig/caData")),
+			context, know("https://"+id, "server"), encode(know(pemProbe("CERTIFICATE", id+"ca"), "tlsClientConfig/caData")),
 			know(id, "bearerToken"), encode(know(pemProbe("CERTIFICATE", id), "tlsClientConfig/certData")),
 			encode(know(pemProbe("PRIVATE KEY", id), "tlsClientConfig/keyData")))
 	default: // valid base64, so that a template may also decode it
@@ -197,13 +196,9 @@ func (r *registration) fetchedKeys(templates string) (keys map[string]fetched, o
 		if own := object.Texts(entry, "sourceRef", "storeRef"); len(own) > 0 {
 			store = own
 		}
-		if store["kind"] == "" {
-			store["kind"] = "SecretStore"
-		}
 		f := fetched{decoded: remote["decodingStrategy"] != "", ref: fleet.Reference{
-			Store: fleet.Store{
-				Name: store["name"], Kind: store["kind"],
-			}, Key: remote["key"], Property: remote["property"], Version: remote["version"],
+			Store: fleet.Store{Name: store["name"], Kind: cmp.Or(store["kind"], "SecretStore")},
+			Key:   remote["key"], Property: remote["property"], Version: remote["version"],
 		}}
 		for _, known := range []string{"key", "property", "version", "decodingStrategy"} {
 			delete(remote, known)

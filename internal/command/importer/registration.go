@@ -212,9 +212,7 @@ func withoutSystemKeys(obj object.Object, path ...string) object.Object {
 	own := maps.Clone(object.Get[object.Object](obj, path...))
 	maps.DeleteFunc(own, func(key string, value any) bool {
 		addedByESO := strings.HasPrefix(key, eso.KeyPrefix) || key == "force-sync"
-		addedByArgoCD := slices.Contains([]string{
-			argocd.TrackingIDAnnotation, argocd.InstallationIDAnnotation, argocd.RefreshAnnotation,
-		}, key)
+		addedByArgoCD := key == argocd.TrackingIDAnnotation || key == argocd.InstallationIDAnnotation || key == argocd.RefreshAnnotation
 		managedBy := key == argocd.ManagedByAnnotation && value == argocd.ManagedByValue
 		autoLabel := key == argocd.KubernetesVersionLabel && own[argocd.AutoLabelClusterInfo] == "true"
 		return addedByESO || addedByArgoCD || managedBy || autoLabel || snapshot.MatchString(key)

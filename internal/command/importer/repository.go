@@ -84,10 +84,7 @@ func (r *repository) isInScope(file string) bool {
 	})
 }
 
-func (r *repository) has(file string) bool {
-	_, found := slices.BinarySearch(r.files, file)
-	return found
-}
+func (r *repository) has(file string) bool { return lists.InSorted(r.files, file) }
 
 func (r *repository) read(file string) string {
 	data, _ := source.ReadFile(r.FS, file) // reading the registrations reports a file that cannot be read

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -151,7 +150,7 @@ func (s *survey) widestPattern(file string, roots map[string]bool) string {
 		holdsRoster := isBelow(s.folder, folder)
 		return folder != "." && !holdsRoster && !slices.ContainsFunc(files, func(other string) bool { return !roots[other] })
 	}
-	fromRoster := func(name string) string { return source.EscapeGlob(relativeTo(s.folder, name)) }
+	fromRoster := func(name string) string { return source.EscapeGlob(repo.Relative(s.folder, name)) }
 	pattern, covered := fromRoster(file), 0
 	if siblings := matches(path.Dir(file), false); onlyRoots(path.Dir(file), siblings) {
 		pattern, covered = fromRoster(path.Dir(file))+"/*"+extension, len(siblings)
@@ -162,11 +161,6 @@ func (s *survey) widestPattern(file string, roots map[string]bool) string {
 		}
 	}
 	return pattern
-}
-
-func relativeTo(folder, name string) string {
-	relative, _ := filepath.Rel(folder, name) // both start at the repository's root
-	return filepath.ToSlash(relative)
 }
 
 var (
@@ -192,7 +186,7 @@ func (s *survey) notDeployed(revision *tree.Revision) ([]string, error) {
 		}
 		isExample[folder] = true
 		if len(repo.WithPrefix(inUse, folder)) == 0 && !s.isEnvironment(folder) && !s.holdsTestsOfChart(folder) {
-			patterns = append(patterns, source.EscapeGlob(relativeTo(s.folder, folder))+"/**")
+			patterns = append(patterns, source.EscapeGlob(repo.Relative(s.folder, folder))+"/**")
 		}
 	}
 	return patterns, nil

@@ -82,9 +82,7 @@ func (in *input) chooseSettings(hubNamespace string) (*settings, []*registration
 		s.store = fleet.Store{Name: cmp.Or(in.Store, "vault"), Kind: "ClusterSecretStore"}
 	}
 	purposes := lists.Map(kept, func(r *registration) string { return r.labels()[s.PurposeFrom] })
-	s.purposes = lists.Filter(lists.SortedSet(purposes), func(purpose string) bool {
-		return purpose != "" && !labelrule.IsTemplated(purpose)
-	})
+	s.purposes = lists.Filter(lists.SortedSet(purposes), func(purpose string) bool { return purpose != "" && !labelrule.IsTemplated(purpose) })
 	return s, kept
 }
 

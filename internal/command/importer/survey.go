@@ -130,12 +130,9 @@ func (s *survey) namespaceInFiles() string {
 
 func (s *survey) useClusters(registrations []*registration) {
 	s.fleet.Clusters = nil
-	seen := map[string]bool{}
-	for _, r := range registrations {
-		if seen[r.name()] {
-			continue
-		}
-		seen[r.name()] = true
+	byName, names := lists.GroupBy(registrations, (*registration).name)
+	for _, name := range names {
+		r := byName[name][0]
 		c := &fleet.Cluster{
 			Name: r.name(), SecretName: r.secretName(), Unmanaged: true, Source: s.fleet.Source,
 			Labels: object.Texts(literals(r.labels())), Annotations: object.Texts(literals(r.annotations())),

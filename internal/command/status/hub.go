@@ -12,9 +12,6 @@ import (
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
-// Hub is the hub that a roster is compared with.
-type Hub struct{ Client *live.Client }
-
 // Snapshot is what a hub holds in Argo CD's namespace, and in any other that Roster emits into.
 type Snapshot struct {
 	*live.State
@@ -23,8 +20,8 @@ type Snapshot struct {
 }
 
 // read makes four list calls, and two more for each further namespace, however large the fleet is.
-func (h *Hub) read(ctx context.Context, r *tree.Revision, withApplicationSets bool) (*Snapshot, error) {
-	b := h.Client.NewBatch(ctx)
+func read(ctx context.Context, client *live.Client, r *tree.Revision, withApplicationSets bool) (*Snapshot, error) {
+	b := client.NewBatch(ctx)
 	s := &Snapshot{State: b.State(r.Fleet.Namespace, withApplicationSets)}
 	namespaces := lists.Map(accessManifests(r), func(m generator.Manifest) string { return m.Namespace })
 	for _, namespace := range lists.SortedSet(namespaces, []string{r.Fleet.Namespace}) {
@@ -34,20 +31,20 @@ func (h *Hub) read(ctx context.Context, r *tree.Revision, withApplicationSets bo
 	return s, b.Wait()
 }
 
-// Status reads the hub once.
-func (h *Hub) Status(ctx context.Context, r *tree.Revision) (*Status, error) {
-	snapshot, err := h.read(ctx, r, false)
+// Check reads the hub once.
+func Check(ctx context.Context, client *live.Client, r *tree.Revision) (*Status, error) {
+	snapshot, err := read(ctx, client, r, false)
 	if err != nil {
 		return nil, err
 	}
 	return Compare(r, snapshot, time.Now()), nil
 }
 
-// barrier is Status, which also requires that the hub has applied the evaluated revision.
-func (h *Hub) barrier(ctx context.Context, r *tree.Revision) (*Status, error) {
-	snapshot, err := h.read(ctx, r, true)
+// barrier is Check, which also requires that the hub has applied the evaluated revision.
+func barrier(ctx context.Context, client *live.Client, r *tree.Revision) (*Status, error) {
+	snapshot, err := read(ctx, client, r, true)
 	if errors.Is(err, live.ErrDenied) {
-		snapshot, err = h.read(ctx, r, false)
+		snapshot, err = read(ctx, client, r, false)
 	}
 	if err != nil {
 		return nil, err
@@ -76,12 +73,12 @@ func Pending(ctx context.Context, r *tree.Revision, state *live.State) ([]reconc
 // Wait reads the hub until it has applied an evaluated revision and nothing is wrong, or until the context ends.
 // It returns the last status that it got.
 // A hub that does not answer may be starting, so that is tried again too.
-func (h *Hub) Wait(ctx context.Context, r *tree.Revision, progress func(*Status, error)) (*Status, error) {
+func Wait(ctx context.Context, client *live.Client, r *tree.Revision, progress func(*Status, error)) (*Status, error) {
 	const pause = 2 * time.Second
 	var last *Status
 	var lastErr error
 	for {
-		status, err := h.barrier(ctx, r)
+		status, err := barrier(ctx, client, r)
 		if err == nil && status.OK || errors.Is(err, live.ErrDenied) {
 			return status, err
 		}

@@ -62,7 +62,5 @@ var AzureSettings = map[string]string{
 
 // CloudAuth calls the plugin for a cloud: "aws", "gcp" or "azure".
 func CloudAuth(cloud string) *fleet.Exec {
-	return &fleet.Exec{
-		Command: fleet.Value{Text: AuthCommand}, Args: []fleet.Value{{Text: cloud}}, APIVersion: AuthAPIVersion,
-	}
+	return &fleet.Exec{Command: fleet.Value{Text: AuthCommand}, Args: []fleet.Value{{Text: cloud}}, APIVersion: AuthAPIVersion}
 }

@@ -76,12 +76,9 @@ func matchesGlob(pattern, value string, separators ...rune) bool {
 func (p *ProjectSpec) PermitsRepository(repoURL string) bool {
 	permitted := false
 	for _, written := range p.SourceRepos {
-		pattern, isNegated := strings.CutPrefix(written, "!")
-		pattern = NormalizeRepository(pattern)
-		if isNegated {
-			pattern = "!" + pattern
-		}
-		result := test(pattern, NormalizeRepository(repoURL), '/')
+		url := strings.TrimPrefix(written, "!")
+		negation := strings.TrimSuffix(written, url)
+		result := test(negation+NormalizeRepository(url), NormalizeRepository(repoURL), '/')
 		if result.vetoes() {
 			return false
 		}

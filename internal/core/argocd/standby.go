@@ -16,14 +16,10 @@ import (
 // as the chosen hub, or the platform clusters if no hub is chosen.
 func Hubs(f *fleet.Fleet) []*fleet.Cluster {
 	purpose := "platform"
-	if f.Hub != "" {
-		if hub := f.Cluster(f.Hub); hub != nil {
-			purpose = hub.Purpose
-		}
+	if f.Hub != "" && f.Cluster(f.Hub) != nil {
+		purpose = f.Cluster(f.Hub).Purpose
 	}
-	return slices.DeleteFunc(slices.Clone(f.Clusters), func(c *fleet.Cluster) bool {
-		return c.Purpose != purpose || !slices.Contains(f.SingleActive, purpose)
-	})
+	return lists.Filter(f.Clusters, func(c *fleet.Cluster) bool { return c.Purpose == purpose && CanBeHub(f, c) })
 }
 
 // OwnCluster returns the entry of the cluster that Argo CD runs in, or nil. A roster without an in-cluster entry

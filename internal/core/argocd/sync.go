@@ -3,6 +3,12 @@ package argocd
 import (
 	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/object"
 )
 
 // Sync options that keep Argo CD from deleting an object.
@@ -45,13 +51,10 @@ var KnownSyncOptions = slices.Concat(
 	}, "true", "false"),
 )
 
-func withValues(names []string, values ...string) (options []string) {
-	for _, name := range names {
-		for _, value := range values {
-			options = append(options, name+"="+value)
-		}
-	}
-	return options
+func withValues(names []string, values ...string) []string {
+	return lists.FlatMap(names, func(name string) []string {
+		return lists.Map(values, func(value string) string { return name + "=" + value })
+	})
 }
 
 // SplitList splits an annotation such as sync-options as Argo CD does. It trims each item, and keeps inner spaces.
@@ -80,3 +83,36 @@ func (p ApplicationsSync) Deletes() bool { return p == Sync || p == CreateDelete
 
 // Updates reports whether the controller changes an Application that exists.
 func (p ApplicationsSync) Updates() bool { return p != CreateOnly && p != CreateDelete }
+
+// RolloutStep is one step of an ApplicationSet's RollingSync strategy.
+type RolloutStep struct {
+	MatchExpressions []fleet.Requirement `json:"matchExpressions"`
+	MaxUpdate        *intstr.IntOrString `json:"maxUpdate"`
+}
+
+// RolloutSteps returns the steps of an ApplicationSet. It has none unless its strategy is RollingSync.
+func RolloutSteps(applicationSet object.Object) []RolloutStep {
+	strategy := object.Get[object.Object](applicationSet, "spec", "strategy")
+	if strategy["type"] != "RollingSync" {
+		return nil
+	}
+	var steps []RolloutStep
+	_ = object.Into(object.Get[any](strategy, "rollingSync", "steps"), &steps) // the schema check reports a wrong type
+	return steps
+}
+
+// Selects reports whether the step takes an Application with these labels. Unlike a label selector, it knows
+// only In and NotIn. Any other operator fails where the label is present.
+func (s RolloutStep) Selects(labels map[string]string) bool {
+	return !slices.ContainsFunc(s.MatchExpressions, func(r fleet.Requirement) bool {
+		value, isPresent := labels[r.Key]
+		isListed := isPresent && slices.Contains(r.Values, value)
+		switch r.Operator {
+		case "In":
+			return !isListed
+		case "NotIn":
+			return isListed
+		}
+		return isPresent
+	})
+}

@@ -104,3 +104,9 @@ func MapValues[K comparable, In, Out any](all map[K]In, each func(In) Out) map[K
 func SortedValues[V any](all map[string]V) []V {
 	return Map(slices.Sorted(maps.Keys(all)), func(key string) V { return all[key] })
 }
+
+// InSorted reports whether a sorted list has an item.
+func InSorted(sorted []string, item string) bool {
+	_, found := slices.BinarySearch(sorted, item)
+	return found
+}

@@ -166,3 +166,14 @@ func (s Stream) All() []Object {
 func FromTexts(texts map[string]string) Object {
 	return lists.MapValues(texts, func(text string) any { return text })
 }
+
+// IsEmpty reports nil, and a string, a list or a map with nothing in it.
+func IsEmpty(value any) bool {
+	switch value := value.(type) {
+	case Object:
+		return len(value) == 0
+	case []any:
+		return len(value) == 0
+	}
+	return value == nil || value == ""
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,6 +16,7 @@ import (
 	"helm.sh/helm/v3/pkg/chart/loader"
 	"sigs.k8s.io/yaml"
 
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/repo"
@@ -160,14 +160,10 @@ func inSync(metadata *chart.Metadata, lock chart.Lock) bool {
 		wanted = append(wanted, &resolved)
 	}
 	matches := func(hashed any) bool {
-		data, err := json.Marshal(hashed)
-		return err == nil && lock.Digest == fmt.Sprintf("sha256:%x", sha256.Sum256(data))
+		return lock.Digest == fmt.Sprintf("sha256:%x", sha256.Sum256(object.Encode(hashed)))
 	}
-	if matches([][]*chart.Dependency{wanted, lock.Dependencies}) {
-		return true
-	}
-	writtenByHelm2 := matches(map[string][]*chart.Dependency{"dependencies": wanted})
-	return writtenByHelm2 && metadata.APIVersion == chart.APIVersionV1
+	writtenByHelm2 := metadata.APIVersion == chart.APIVersionV1 && matches(map[string][]*chart.Dependency{"dependencies": wanted})
+	return writtenByHelm2 || matches([][]*chart.Dependency{wanted, lock.Dependencies})
 }
 
 func (c *Chart) addRemote(ctx context.Context, remote engine.Remote, wanted *chart.Dependency) error {

@@ -19,6 +19,7 @@ import (
 	releaseutil4 "helm.sh/helm/v4/pkg/release/v1/util"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -26,10 +27,9 @@ import (
 type helm4Chart struct{ loaded *chart.Chart }
 
 func parseWithHelm4(files []*loader3.BufferedFile) (parsedChart, error) {
-	var converted []*archive.BufferedFile
-	for _, file := range files {
-		converted = append(converted, &archive.BufferedFile{Name: file.Name, Data: file.Data})
-	}
+	converted := lists.Map(files, func(f *loader3.BufferedFile) *archive.BufferedFile {
+		return &archive.BufferedFile{Name: f.Name, Data: f.Data}
+	})
 	loaded, err := loader.LoadFiles(converted)
 	if err != nil {
 		return parsedChart{}, err

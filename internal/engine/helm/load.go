@@ -21,6 +21,7 @@ import (
 	"helm.sh/helm/v3/pkg/ignore"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 )
@@ -87,7 +88,7 @@ func Load(fsys fs.FS, name string) (*Chart, error) {
 		return nil, err
 	}
 	c.measure()
-	return c, usable(built)
+	return c, cmp.Or(checkInstallable(built.Metadata.Type), usable(built))
 }
 
 func (c *Chart) readArchive(fsys fs.FS) error {
@@ -154,9 +155,6 @@ func unpackedSize(files []*loader.BufferedFile, maxSize, depth int) (size int, e
 }
 
 func usable(c *chart.Chart) error {
-	if c.Metadata.Type == "library" {
-		return errors.New("a library chart cannot be installed")
-	}
 	for _, wanted := range c.Metadata.Dependencies {
 		if !slices.ContainsFunc(c.Dependencies(), func(sub *chart.Chart) bool { return sub.Name() == wanted.Name }) {
 			return fmt.Errorf("the dependency %s is not in charts/; run `helm dependency build` and commit the result", wanted.Name)
@@ -174,12 +172,7 @@ func selfContained(c *chart.Chart) error {
 	if outside != "" {
 		return fmt.Errorf("values.schema.json of %s refers to %s, and Roster fetches nothing; copy that schema into it", c.Name(), outside)
 	}
-	for _, sub := range c.Dependencies() {
-		if err := selfContained(sub); err != nil {
-			return err
-		}
-	}
-	return nil
+	return cmp.Or(lists.Map(c.Dependencies(), selfContained)...)
 }
 
 // offlineSchema drops a values.schema.json that would make Helm fetch a URL or read a file.

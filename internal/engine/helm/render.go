@@ -15,6 +15,7 @@ import (
 	kubejson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/engine/worker"
@@ -29,12 +30,10 @@ func (s *Source) Render(ctx context.Context, workers *worker.Pool, options Optio
 		failure.File, failure.Line = at.File, at.Line
 		return engine.Output{Failure: failure}, nil
 	}
-	var output engine.Output
-	for _, document := range documents {
-		file := s.chart.position(document.Template).File
-		output.Documents = append(output.Documents, engine.Document{JSON: document.JSON, File: file})
+	placed := func(d Document) engine.Document {
+		return engine.Document{JSON: d.JSON, File: s.chart.position(d.Template).File}
 	}
-	return output, err
+	return engine.Output{Documents: lists.Map(documents, placed)}, err
 }
 
 // CheckValues parses the values for a chart that Roster does not have. Its errors are those of Render.

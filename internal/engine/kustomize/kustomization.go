@@ -152,17 +152,10 @@ func (g *gatherer) followReferences(k *kustomization, yields purpose) {
 	files := slices.Concat(fields.Crds, fields.Configurations, []string{fields.OpenAPI["path"]})
 	mergePatches, jsonPatches := fields.PatchesStrategicMerge, fields.PatchesJson6902 //nolint:staticcheck // they still build
 	files = append(files, g.strategicMergeFiles(k, mergePatches)...)
-	for _, patch := range slices.Concat(fields.Patches, jsonPatches) {
-		files = append(files, patch.Path)
-	}
-	files = append(files, replacementFiles(fields.Replacements)...)
-	for _, generator := range fields.ConfigMapGenerator {
-		files = append(files, generatorFiles(generator.KvPairSources)...)
-	}
-	for _, generator := range fields.SecretGenerator {
-		files = append(files, generatorFiles(generator.KvPairSources)...)
-	}
-	for _, reference := range files {
+	ofPatches := lists.Map(slices.Concat(fields.Patches, jsonPatches), func(patch types.Patch) string { return patch.Path })
+	ofConfigMaps := lists.FlatMap(fields.ConfigMapGenerator, func(each types.ConfigMapArgs) []string { return generatorFiles(each.KvPairSources) })
+	ofSecrets := lists.FlatMap(fields.SecretGenerator, func(each types.SecretArgs) []string { return generatorFiles(each.KvPairSources) })
+	for _, reference := range slices.Concat(files, ofPatches, replacementFiles(fields.Replacements), ofConfigMaps, ofSecrets) {
 		g.file(k, reference)
 	}
 	g.request.OwnSchema = g.request.OwnSchema || len(fields.OpenAPI) > 0

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -181,11 +180,7 @@ func (g *gatherer) remoteBase(k *kustomization, entry *string, base remoteBase, 
 		return nil
 	}
 	remote.dir = dir
-	local, err := filepath.Rel(k.mounted(k.dir), mount.mounted(dir))
-	if err != nil {
-		return err
-	}
-	*entry, k.changed = local, true
+	*entry, k.changed = repo.Relative(k.mounted(k.dir), mount.mounted(dir)), true
 	g.descend(remote, yields)
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -28,10 +29,7 @@ func (r *run) list(c call) ([]row, error) {
 	if err := yaml.Unmarshal([]byte(object.Get[string](c.settings, "elementsYaml")), &more); err != nil {
 		return nil, failAt(below(c.path, "elementsYaml"), "elementsYaml is not a YAML list of maps: %v", err)
 	}
-	for _, params := range more {
-		rows = append(rows, row{params: params})
-	}
-	return rows, nil
+	return append(rows, lists.Map(more, func(params map[string]any) row { return row{params: params} })...), nil
 }
 
 func stringsOnly(element map[string]any, path []string) (map[string]any, error) {

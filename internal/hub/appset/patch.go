@@ -3,6 +3,7 @@ package appset
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,10 +48,8 @@ func conform(patch object.Object) error {
 	var found finding.List
 	var unknownKeys schema.KeyPaths
 	schema.ApplicationSet.Check(object.At(withoutEmptyStrings(object.Patch(nil, patch)), "spec", "template"), &unknownKeys, &found)
-	for _, f := range found {
-		if finding.Schema.Is(f) {
-			return errors.New("in templatePatch, " + f.Message)
-		}
+	if i := slices.IndexFunc(found, finding.Schema.Is); i >= 0 {
+		return errors.New("in templatePatch, " + found[i].Message)
 	}
 	for _, path := range unknownKeys {
 		if len(path) > 2 && !strings.HasPrefix(path[len(path)-1], "$") { // a directive, such as $patch

@@ -26,9 +26,7 @@ type writtenSelector struct {
 func parseSelector(value any, path []string) (writtenSelector, error) {
 	matchLabels := lists.MapValues(object.Get[object.Object](value, "matchLabels"), printed)
 	s := writtenSelector{Selector: selector.FromLabels(matchLabels)}
-	for _, requirement := range s.Selector {
-		s.paths = append(s.paths, below(path, "matchLabels", requirement.Key))
-	}
+	s.paths = lists.Map(s.Selector, func(each selector.Requirement) []string { return below(path, "matchLabels", each.Key) })
 	for i, expression := range object.Get[[]any](value, "matchExpressions") {
 		at := below(path, "matchExpressions", strconv.Itoa(i))
 		var written fleet.Requirement

@@ -20,14 +20,10 @@ var (
 	keepsZero  = map[string]bool{"revisionHistoryLimit": true, "factor": true, "count": true, "string": true, "array": true}
 )
 
+// isZero is false for any map, which is a pointer in the controller's types.
 func isZero(value any) bool {
-	switch v := value.(type) {
-	case []any:
-		return len(v) == 0
-	case object.Object:
-		return false
-	}
-	return value == nil || value == "" || value == false || value == int64(0) || value == float64(0)
+	_, isMap := value.(object.Object)
+	return !isMap && (object.IsEmpty(value) || value == false || value == int64(0) || value == float64(0))
 }
 
 // typed returns an Application as the controller's types hold it.

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"net/url"
@@ -162,4 +163,32 @@ func (o *Object) HasFinalizer() bool { return argocd.HasResourcesFinalizer(o.Fin
 // Owner returns the name of the ApplicationSet that owns an Application, or "".
 func (o *Object) Owner() string {
 	return lists.Find(o.OwnerReferences, func(r metav1.OwnerReference) bool { return r.Kind == argocd.KindApplicationSet }).Name
+}
+
+// SameSpec compares a spec, or a part of one, with its live form. Argo CD's controllers write objects back
+// through Go types, which adds some empty fields and drops others.
+func SameSpec(written, live any) bool {
+	return bytes.Equal(object.Encode(withoutEmpty(written)), object.Encode(withoutEmpty(live)))
+}
+
+// withoutEmpty returns nil for a value that is empty all the way down.
+func withoutEmpty(value any) any {
+	switch typed := value.(type) {
+	case object.Object:
+		fields := object.Object{}
+		for key, field := range typed {
+			// `automated: {}` and `enabled: false` differ from their absence.
+			matters := field != nil && (key == "automated" || key == "enabled")
+			if rest := withoutEmpty(field); rest != nil || matters {
+				fields[key] = rest
+			}
+		}
+		value = fields
+	case []any:
+		value = lists.Map(typed, withoutEmpty)
+	}
+	if object.IsEmpty(value) || value == false {
+		return nil
+	}
+	return value
 }

@@ -18,10 +18,9 @@ import (
 
 func checkConfig(cluster *hub.Cluster, p *problems) {
 	lacksCA := false
-	switch entry := cluster.Entry; {
-	case cluster.Origin.Kind == hub.FromRoster && entry.Patch == nil:
+	if entry := cluster.Entry; cluster.Origin.Kind == hub.FromRoster && entry.Patch == nil {
 		lacksCA = entry.Auth.AWS != nil && entry.Auth.Kubeconfig == nil && !entry.TLS.CA.IsSet() && !entry.TLS.Insecure
-	default:
+	} else {
 		config, isKnown, err := decodeConfig(cluster)
 		if err != nil {
 			p.add(nil, finding.UndecodableConfig, [2]string{cluster.Key}, locateConfig(cluster),

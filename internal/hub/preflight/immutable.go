@@ -93,7 +93,7 @@ func (f immutableField) valueIn(obj object.Object) any {
 	if path[0] == "spec" {
 		value = canonical(path[len(path)-1], value)
 	}
-	if isEmpty(value) {
+	if object.IsEmpty(value) {
 		return f.byDefault
 	}
 	return value
@@ -112,7 +112,7 @@ func canonical(key string, value any) any {
 			}
 			child = canonical(name, child)
 			isDefault := name == "volumeMode" && object.Equal(child, "Filesystem")
-			if !isEmpty(child) && !isImplied && !isDefault {
+			if !object.IsEmpty(child) && !isImplied && !isDefault {
 				fields[name] = child
 			}
 		}
@@ -129,16 +129,6 @@ func canonicalQuantity(value any) any {
 		return value
 	}
 	return quantity.AsApproximateFloat64()
-}
-
-func isEmpty(value any) bool {
-	switch value := value.(type) {
-	case object.Object:
-		return len(value) == 0
-	case []any:
-		return len(value) == 0
-	}
-	return value == nil || value == ""
 }
 
 func becomesHeadless(before, after object.Object) bool {

@@ -99,16 +99,13 @@ func (c *Checker) checkClaimedRoots(p *problems) {
 	if label == "" || c.MayHaveMore {
 		return
 	}
-	copies := map[hub.ResourceKey]int{}
-	for _, r := range c.Resources {
-		copies[r.Key]++
-	}
+	copies, _ := lists.GroupBy(c.Resources, func(r hub.Placed) hub.ResourceKey { return r.Key })
 	for _, r := range hub.Place(c.Roots, c.Fleet.Namespace) {
 		owner := object.Get[string](r.Object(), "metadata", "labels", label)
 		a := lists.Find(c.Applications, func(a *hub.Application) bool {
 			return argocd.InstanceName(a.Name, a.Namespace, c.Fleet.Namespace) == owner && c.deploysInCluster(a)
 		})
-		if a != nil && copies[r.Key] == 1 && !c.IsOwnPlugin(a.Spec()) {
+		if a != nil && len(copies[r.Key]) == 1 && !c.IsOwnPlugin(a.Spec()) {
 			p.add(a, finding.ClaimedRoot, [2]string{a.Name, r.Key.Describe()}, locateResource(a, r),
 				"%s has the label %s: %s, so Application %s takes it for its own, and can prune it", r.Key.Describe(), label, owner, a.Name).
 				Hint("remove the label, or rename the Application")

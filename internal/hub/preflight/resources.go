@@ -43,20 +43,10 @@ func (c *Checker) SameRestrictions(a *hub.Application, other *Checker, theirs *h
 	return reflect.DeepEqual(c.restrictions(a), other.restrictions(theirs))
 }
 
-type restrictions struct {
-	project                                    argocd.ProjectSpec
-	name, server, namespaces, clusterResources string
-}
-
-func (c *Checker) restrictions(a *hub.Application) (r restrictions) {
-	if p := c.projects[projectName(a)]; p != nil {
-		r.project = p.ProjectSpec
-	}
-	if cluster := c.Registry.DeploysTo(a); cluster != nil {
-		r.name, r.server = cluster.Name.Text, cluster.Server.Text
-		r.namespaces, r.clusterResources = cluster.Namespaces.Text, cluster.ClusterResources.Text
-	}
-	return r
+func (c *Checker) restrictions(a *hub.Application) []any {
+	cluster := cmp.Or(c.Registry.DeploysTo(a), &hub.Cluster{})
+	spec := cmp.Or(c.projects[projectName(a)], &project{}).ProjectSpec
+	return []any{spec, cluster.Name.Text, cluster.Server.Text, cluster.Namespaces.Text, cluster.ClusterResources.Text}
 }
 
 // CheckResources runs the checks on what one Application renders.

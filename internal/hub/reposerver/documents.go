@@ -74,8 +74,7 @@ func (s *Server) objectsIn(document []byte) ([][]byte, error) {
 		if err := checkObject(item); err != nil {
 			return nil, err
 		}
-		data := object.Encode(item)
-		objects = append(objects, data)
+		objects = append(objects, object.Encode(item))
 	}
 	if len(document) >= largeBytes && isCRD(decoded) {
 		s.crds.Store(digest, objects)

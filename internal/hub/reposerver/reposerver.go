@@ -210,9 +210,7 @@ func (k *keyWriter) text(parts ...string) {
 func (k *keyWriter) digest(digest Key) { k.bytes(digest[:]) }
 
 // settings writes values that were decoded from JSON, and so can be encoded again.
-func (k *keyWriter) settings(values ...any) {
-	k.bytes(object.Encode(values))
-}
+func (k *keyWriter) settings(values ...any) { k.bytes(object.Encode(values)) }
 
 func (k *keyWriter) sum() Key { return sha256.Sum256(k.parts) }
 

@@ -6,13 +6,14 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	"sigs.k8s.io/yaml"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/repo"
@@ -86,7 +87,7 @@ func (p *sourcePreparation) enterFolder(at address) (Tool, error) {
 	}
 	p.folder = found.value.path
 	for _, override := range []string{".argocd-source.yaml", ".argocd-source-" + p.instanceName() + ".yaml"} {
-		if _, exists := slices.BinarySearch(found.value.overrides, override); exists {
+		if lists.InSorted(found.value.overrides, override) {
 			p.report(p.applyOverride(path.Join(p.folder, override)))
 		}
 	}
@@ -162,10 +163,7 @@ func (p *sourcePreparation) applyOverride(name string) error {
 // mergeOverride applies a JSON merge patch. Argo CD decodes the result over the source that it had, so a null
 // removes nothing.
 func mergeOverride(original argocd.Source, override []byte) (merged argocd.Source, err error) {
-	before, err := json.Marshal(original)
-	if err != nil {
-		return merged, err
-	}
+	before := object.Encode(original)
 	patch, err := yaml.YAMLToJSON(override)
 	if err != nil {
 		return merged, err

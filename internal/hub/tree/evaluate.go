@@ -1,17 +1,22 @@
 package tree
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/chart"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/limit"
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reposerver"
@@ -94,10 +99,7 @@ func (r *Revision) renderCharts(ctx context.Context) (err error) {
 	renderer := chart.NewRenderer(r.Repository.FS, cmp.Or(r.written, r.Fleet), r.Session.Workers)
 	renderer.Progress, renderer.Seed = r.Session.Progress, r.Session.Seed
 	r.Releases, err = renderer.RenderAll(ctx, &r.found)
-	r.releases = make(map[releaseKey]*chart.Rendered, len(r.Releases))
-	for _, release := range r.Releases {
-		r.releases[releaseKey{release.Chart.Name, release.Cluster.Name}] = release
-	}
+	r.releases = lists.KeyBy(r.Releases, func(each *chart.Rendered) releaseKey { return releaseKey{each.Chart.Name, each.Cluster.Name} })
 	return err
 }
 
@@ -174,4 +176,40 @@ func (r *Revision) TracksBranch(branch string) bool {
 			return follows && r.resolver.IsOwn(from.RepoURL)
 		})
 	})
+}
+
+// HubResources returns all that the roots and the rendered Applications put on the hub itself, with the roots first.
+func (r *Revision) HubResources() []hub.Placed {
+	all := hub.Place(r.Roots.Resources, r.Fleet.Namespace)
+	for _, a := range r.Applications {
+		if render := r.walk.renders[a]; render != nil {
+			all = append(all, hub.Place(render.Resources, a.Destination.Namespace.Text)...)
+		}
+	}
+	return all
+}
+
+// installation finds Argo CD's own ConfigMaps and image. What an Application syncs wins over a root.
+func (r *Revision) installation() (found argocd.Installation) {
+	for _, placed := range r.HubResources() {
+		switch {
+		case placed.Key.Namespace != r.Fleet.Namespace:
+		case placed.Kind == "ConfigMap" && placed.Name == argocd.ConfigMap:
+			found.Config = object.Texts(placed.Object(), "data")
+		case placed.Kind == "ConfigMap" && placed.Name == argocd.ParamsConfigMap:
+			found.Params = object.Texts(placed.Object(), "data")
+		case placed.Group == "apps" && strings.HasSuffix(placed.Name, "application-controller"):
+			found.Release = releaseIn(placed.JSON)
+		}
+	}
+	return found
+}
+
+var argoCDImage = regexp.MustCompile(`"image":"[^"]*\bargocd:v([23])\.(\d+)\.(\d+)`)
+
+func releaseIn(workload []byte) (release fleet.Version) {
+	if parts := argoCDImage.FindSubmatch(workload); parts != nil {
+		_, _ = fmt.Sscan(string(bytes.Join(parts[1:], []byte(" "))), &release.Major, &release.Minor, &release.Patch) // all are digits
+	}
+	return release
 }

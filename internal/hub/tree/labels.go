@@ -106,7 +106,7 @@ func (r *Revision) checkSelectsByStoredLabel(user string, s *fleet.Selector) {
 		if cluster.Entry == nil || cluster.Entry.Patch == nil || slices.Contains(s.Exclude, cluster.Key) {
 			continue
 		}
-		if match := cluster.Labels.Match(requirements); match != hub.Matches && match != hub.NoMatch {
+		if cluster.Labels.Match(requirements) == hub.MayMatch {
 			r.found.Add(finding.StoredLabel, cluster.Entry.Source.Locate("externalSecret"),
 				"%s selects by a label of %s whose value is in the secret store, which Roster does not read", user, cluster.Key).
 				Also(s.Source.Locate()).Hint("write the value under the cluster's labels")

@@ -34,10 +34,7 @@ func Overlays(fsys fs.FS, files []string) map[string][]string {
 // ListedIn returns the files and the kustomizations that one kustomization names itself. It reads every string as a
 // path, whichever field holds it. The files are sorted.
 func ListedIn(fsys fs.FS, files []string, kustomization string) (listed []string) {
-	exists := func(file string) bool {
-		_, found := slices.BinarySearch(files, file)
-		return found
-	}
+	exists := func(file string) bool { return lists.InSorted(files, file) }
 	data, _ := source.ReadFile(fsys, kustomization) // a render reports it
 	documents, _ := source.Parse(kustomization, data, new(finding.List))
 	for _, document := range documents {

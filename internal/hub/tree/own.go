@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"path"
-	"reflect"
 	"slices"
 
 	"github.com/argocd-roster/roster/generator"
@@ -61,17 +60,10 @@ func (r *Revision) EmitsSame(oneHub, otherHub string) bool {
 	if oneHub == otherHub {
 		return true
 	}
-	one, err := generator.Generate(r.Repository.FS, r.Fleet.File, generator.Options{Hub: oneHub})
-	if err != nil || diag.HasErrors(one.Findings) {
-		return false
-	}
-	other, err := generator.Generate(r.Repository.FS, r.Fleet.File, generator.Options{Hub: otherHub})
-	if err != nil || diag.HasErrors(other.Findings) {
-		return false
-	}
-	return slices.EqualFunc(one.Manifests, other.Manifests, func(a, b generator.Manifest) bool {
-		return reflect.DeepEqual(a.Object(), b.Object())
-	})
+	one, oneErr := generator.Generate(r.Repository.FS, r.Fleet.File, generator.Options{Hub: oneHub})
+	other, otherErr := generator.Generate(r.Repository.FS, r.Fleet.File, generator.Options{Hub: otherHub})
+	areValid := oneErr == nil && otherErr == nil && !diag.HasErrors(one.Findings) && !diag.HasErrors(other.Findings)
+	return areValid && slices.EqualFunc(one.Manifests, other.Manifests, func(a, b generator.Manifest) bool { return object.Equal(a.Object(), b.Object()) })
 }
 
 // prepareOwn gives what the sidecar would, without running it.

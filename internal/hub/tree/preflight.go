@@ -61,10 +61,8 @@ func (r *Revision) CheckSyncs(ctx context.Context, all []Rendered) {
 	defer r.finishFindings()
 	checker := r.Preflight(ctx)
 	problems := checker.Declared()
-	known, failing := Exact(all), map[*hub.Application]bool{}
-	for _, each := range all {
-		failing[each.Application] = each.Failure != nil
-	}
+	known, failed := Exact(all), lists.Filter(all, func(each Rendered) bool { return each.Failure != nil })
+	failing := lists.SetOf(lists.Map(failed, func(each Rendered) *hub.Application { return each.Application }))
 	ofResources := parallel.Map(known, func(r preflight.Rendered) []preflight.Problem {
 		return append(preflight.CheckEmpty(r), checker.CheckResources(r)...)
 	})

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
-	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
@@ -26,11 +25,6 @@ func (r *Revision) Produced(ctx context.Context) (files, folders []string, err e
 		files, folders = append(files, job.Files...), append(folders, job.Folders...)
 	}
 	return files, folders, nil
-}
-
-// Jobs returns the job of each Application. It does not gather again what has been gathered already.
-func (r *Revision) Jobs(ctx context.Context, applications []*hub.Application) ([]*Job, error) {
-	return parallel.Try(applications, func(a *hub.Application) (*Job, error) { return r.Prepare(ctx, a) })
 }
 
 // GeneratorFiles returns the files that an ApplicationSet's git generators take parameters from.

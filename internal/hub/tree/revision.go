@@ -4,6 +4,9 @@ package tree
 
 import (
 	"context"
+	"io/fs"
+	"path"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -12,6 +15,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/chart"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/filetype"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
@@ -154,4 +158,30 @@ func (r *Revision) Release(ctx context.Context, name, cluster string) (object.St
 	defer r.finishFindings()
 	objects, err := chart.NewRenderer(r.Repository.FS, r.Fleet, r.Session.Workers).Render(ctx, release, &r.found)
 	return object.StreamOf(objects), err
+}
+
+var rosterKey = regexp.MustCompile(`(?m)(?:^|")(?:clusters|include|roots|existingApplicationSets)"?:`)
+
+// LooksLikeRoster is a quick test, which Generate settles.
+func LooksLikeRoster(files fs.FS, name string) bool {
+	if !filetype.IsYAML(name) && path.Ext(name) != ".json" {
+		return false
+	}
+	data, err := source.ReadFile(files, name)
+	return err == nil && rosterKey.MatchString(source.Decode(data))
+}
+
+// OtherRoster evaluates another roster in the same files, for the same branches and with the same right to download.
+// It returns nil for a file that is no valid roster.
+func (r *Revision) OtherRoster(ctx context.Context, file string) *Revision {
+	other, err := Generate(r.Repository, file, generator.Options{}, r.Session)
+	if err != nil || other.Fleet == nil || !other.Valid() {
+		return nil
+	}
+	options := r.walk.options
+	options.AlsoListed = nil
+	if other.Evaluate(ctx, options) != nil {
+		return nil
+	}
+	return other
 }

@@ -34,10 +34,9 @@ func Secrets(revisions ...*Revision) *mask.Secrets {
 	}
 	for _, r := range revisions {
 		addResources(r.Roots.Resources)
-		r.rendered.Range(func(_, resources any) bool {
+		for _, resources := range r.rendered.Range {
 			addResources(resources.([]*hub.Resource))
-			return true
-		})
+		}
 		for _, release := range r.Releases {
 			for _, obj := range release.Objects {
 				secrets.AddName(object.Get[string](obj, "metadata", "name"))

@@ -40,12 +40,9 @@ func (c *Client) Artifact(ctx context.Context, url, revision string) (repo.Repos
 		},
 		load: func(r record) (repo.Repository, error) {
 			files, err := c.cache.unpack(r)
-			if err != nil {
-				return repo.Repository{}, err
-			}
 			artifact := repo.FromFS(files)
 			artifact.Commit = r.Version
-			return artifact, nil
+			return artifact, err
 		},
 	})
 }

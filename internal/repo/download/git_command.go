@@ -251,11 +251,8 @@ func (o *watchedOutput) Write(data []byte) (int, error) {
 
 func folderSize(dir string) (size int64) {
 	// git renames files meanwhile, so errors are expected.
-	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return nil
-		}
-		if info, err := entry.Info(); err == nil {
+	_ = filepath.Walk(dir, func(_ string, info fs.FileInfo, err error) error {
+		if err == nil && !info.IsDir() {
 			size += info.Size()
 		}
 		return nil

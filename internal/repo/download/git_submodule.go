@@ -64,10 +64,7 @@ func submoduleURL(parent address, url string) (string, error) {
 }
 
 func (t mountedTree) list() ([]string, error) {
-	names, err := t.tree.Files()
-	if err != nil {
-		return nil, err
-	}
+	names, _ := t.tree.Files() // a commit is listed when it is opened
 	for _, folder := range slices.Sorted(maps.Keys(t.mounts)) {
 		module, err := t.mounts[folder]()
 		if err != nil {

@@ -80,10 +80,7 @@ func (c Checkout) submoduleStores(ctx context.Context, folder string) ([]runner,
 		stores = append(stores, runner{dir: kept}.with("GIT_DIR="+kept, "GIT_WORK_TREE="+kept))
 	}
 	others, err := c.checkedOutSubmodules(ctx)
-	for _, other := range others {
-		stores = append(stores, c.below(other).runner())
-	}
-	return stores, err
+	return append(stores, lists.Map(others, func(other string) runner { return c.below(other).runner() })...), err
 }
 
 func (c Checkout) checkedOutSubmodules(ctx context.Context) ([]string, error) {

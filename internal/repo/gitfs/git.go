@@ -2,6 +2,7 @@
 package gitfs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -78,7 +79,7 @@ func (c Checkout) hintForMissing(ctx context.Context, ref string) string {
 
 // IsShallow reports a clone that lacks the earlier history.
 func (c Checkout) IsShallow(ctx context.Context) bool {
-	answer, _ := c.git(ctx, "rev-parse", "--is-shallow-repository") // it only chooses between two hints
+	answer, _ := c.git(ctx, "rev-parse", "--is-shallow-repository") // it fails only outside a repository
 	return answer == "true"
 }
 
@@ -115,26 +116,19 @@ func (c Checkout) Ancestors(ctx context.Context, commit string, maxCount int) ([
 // Files lists what the next commit could hold: tracked files, and new ones that are not ignored. It includes the
 // files of the submodules that are checked out.
 func (c Checkout) Files(ctx context.Context) ([]string, error) {
-	all, err := c.git(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	if err != nil {
+	all, allErr := c.git(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	deleted, deletedErr := c.git(ctx, "ls-files", "-z", "--deleted")
+	submodules, submodulesErr := c.checkedOutSubmodules(ctx)
+	if err := cmp.Or(allErr, deletedErr, submodulesErr); err != nil {
 		return nil, err
 	}
-	deleted, err := c.git(ctx, "ls-files", "-z", "--deleted")
-	if err != nil {
-		return nil, err
-	}
-	isGone := lists.SetOf(split(deleted, "\x00"))
-	files := slices.DeleteFunc(split(all, "\x00"), func(file string) bool { return isGone[file] })
-	submodules, err := c.checkedOutSubmodules(ctx)
-	if err != nil {
-		return nil, err
-	}
+	isNoFile := lists.SetOf(slices.Concat(split(deleted, "\x00"), submodules))
+	files := slices.DeleteFunc(split(all, "\x00"), func(file string) bool { return isNoFile[file] })
 	for _, folder := range submodules {
 		inner, err := c.below(folder).Files(ctx)
 		if err != nil {
 			return nil, err
 		}
-		files = slices.DeleteFunc(files, func(file string) bool { return file == folder })
 		for _, name := range inner {
 			files = append(files, folder+"/"+name)
 		}
@@ -186,14 +180,8 @@ func (c Checkout) DefaultRef(ctx context.Context) string {
 func (c Checkout) refWithUsualName(ctx context.Context) string {
 	listing, _ := c.git(ctx, "for-each-ref", "--format=%(refname:strip=2)", "refs/remotes/origin", "refs/heads")
 	refs := split(listing, "\n")
-	for _, prefix := range []string{"origin/", ""} {
-		for _, name := range []string{"main", "master", "trunk"} {
-			if slices.Contains(refs, prefix+name) {
-				return prefix + name
-			}
-		}
-	}
-	return ""
+	usual := []string{"origin/main", "origin/master", "origin/trunk", "main", "master", "trunk"}
+	return lists.Find(usual, func(name string) bool { return slices.Contains(refs, name) })
 }
 
 // BranchesAt returns the branches whose tip a commit is.
@@ -252,16 +240,10 @@ type Trailer struct{ Commit, Value string }
 // add bullets, so every line counts here.
 func (c Checkout) Trailers(ctx context.Context, ref, key string) ([]Trailer, error) {
 	base, err := c.Commit(ctx, ref)
-	if err != nil {
-		return nil, err
-	}
 	if base == "" {
-		return nil, fmt.Errorf("%s is not a commit", ref)
+		return nil, cmp.Or(err, fmt.Errorf("%s is not a commit", ref))
 	}
 	log, err := c.git(ctx, "log", "-z", "--reverse", "--no-show-signature", "--format=%H%n%B", base+"..HEAD", "--")
-	if err != nil {
-		return nil, err
-	}
 	line := regexp.MustCompile(`(?im)^[ \t]*(?:[*-] )?` + regexp.QuoteMeta(key) + `:(.*)$`)
 	var trailers []Trailer
 	for _, entry := range split(log, "\x00") {
@@ -270,5 +252,5 @@ func (c Checkout) Trailers(ctx context.Context, ref, key string) ([]Trailer, err
 			trailers = append(trailers, Trailer{Commit: commit, Value: strings.TrimSpace(match[1])})
 		}
 	}
-	return trailers, nil
+	return trailers, err
 }

@@ -1,6 +1,7 @@
 package gitfs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,8 +53,7 @@ func (s *Snapshot) Close() {
 	_ = os.RemoveAll(s.scratch) // nothing depends on it
 }
 
-func (s *Snapshot) record(ctx context.Context, c Checkout) error {
-	var err error
+func (s *Snapshot) record(ctx context.Context, c Checkout) (err error) {
 	s.head, err = c.Commit(ctx, "HEAD")
 	if err != nil {
 		return err
@@ -85,32 +85,20 @@ func (s *Snapshot) record(ctx context.Context, c Checkout) error {
 func (s *Snapshot) borrow(ctx context.Context, own runner) error {
 	objects, index := filepath.Join(s.scratch, "objects"), filepath.Join(s.scratch, "index")
 	s.runner = own.with("GIT_OBJECT_DIRECTORY="+objects, "GIT_INDEX_FILE="+index)
-	ownObjects, err := own.gitPath(ctx, "objects")
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Join(objects, "info"), 0o700); err != nil {
+	ownObjects, objectsErr := own.gitPath(ctx, "objects")
+	ownIndex, indexErr := own.gitPath(ctx, "index")
+	if err := cmp.Or(objectsErr, indexErr, os.MkdirAll(filepath.Join(objects, "info"), 0o700)); err != nil {
 		return err
 	}
 	if err := os.WriteFile(filepath.Join(objects, "info", "alternates"), []byte(ownObjects+"\n"), 0o600); err != nil {
 		return err
 	}
-	ownIndex, err := own.gitPath(ctx, "index")
-	if err != nil {
-		return err
-	}
-	info, err := os.Stat(ownIndex)
-	if errors.Is(err, fs.ErrNotExist) { // nothing has been added yet
+	info, statErr := os.Stat(ownIndex)
+	if errors.Is(statErr, fs.ErrNotExist) { // nothing has been added yet
 		return nil
 	}
-	if err != nil {
-		return err
-	}
-	data, err := os.ReadFile(ownIndex)
-	if err != nil {
-		return err
-	}
-	if err := os.WriteFile(index, data, 0o600); err != nil {
+	data, readErr := os.ReadFile(ownIndex)
+	if err := cmp.Or(statErr, readErr, os.WriteFile(index, data, 0o600)); err != nil {
 		return err
 	}
 	// Git needs the index's own time to notice a file that was edited in the second in which it was staged.

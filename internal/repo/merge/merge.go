@@ -46,8 +46,7 @@ func Open(ctx context.Context, root, ref string) (*Request, error) {
 // Close removes the record of the working tree.
 func (r *Request) Close() { r.Snapshot.Close() }
 
-func (r *Request) findTarget(ctx context.Context, ref string) error {
-	var err error
+func (r *Request) findTarget(ctx context.Context, ref string) (err error) {
 	r.Tip, r.mergeBase, err = r.Checkout.MergeBase(ctx, ref)
 	if err != nil {
 		return err

@@ -40,13 +40,9 @@ func (c *Clone) Close() {
 
 // Head is the commit that is checked out, or "".
 func (c *Clone) Head(ctx context.Context) string {
-	if c.checkout == "" {
-		return ""
+	if c.checkout != "" { // both sides of a diff share the result, so the end of one side's work must not end it
+		c.readHead.Do(func() { c.head, _ = c.checkout.Commit(context.WithoutCancel(ctx), "HEAD") }) // a new repository has none
 	}
-	c.readHead.Do(func() {
-		// Both sides of a diff share the result, so the end of one side's work must not end it.
-		c.head, _ = c.checkout.Commit(context.WithoutCancel(ctx), "HEAD") // a new repository has none
-	})
 	return c.head
 }
 

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -43,7 +44,7 @@ type Changes struct {
 // Plan compares a folder with the objects, written as "yaml" or "json". It changes nothing.
 func Plan(dir string, objects []object.Object, format string) (Changes, error) {
 	files := lists.Map(objects, func(obj object.Object) File {
-		return File{Name: FileName(obj, format), Content: func() ([]byte, error) { return report.Object(obj, format) }}
+		return File{Name: FileName(obj, format), Write: func(w io.Writer) error { return report.Value(w, obj, format) }}
 	})
 	changes, err := PlanFiles(dir, "generate", files)
 	if err != nil {
@@ -55,8 +56,8 @@ func Plan(dir string, objects []object.Object, format string) (Changes, error) {
 
 // File is one file of the folder.
 type File struct {
-	Name    string
-	Content func() ([]byte, error)
+	Name  string
+	Write func(io.Writer) error
 }
 
 // PlanFiles compares a folder with the files that a command writes. It changes nothing.
@@ -76,11 +77,11 @@ func PlanFiles(dir, command string, files []File) (Changes, error) {
 		if ours[name] {
 			changes.Kept++
 		}
-		content, err := file.Content()
-		if err != nil {
+		var content bytes.Buffer
+		if err := file.Write(&content); err != nil {
 			return changes, err
 		}
-		if err := changes.write(name, content, ours[name]); err != nil {
+		if err := changes.write(name, content.Bytes(), ours[name]); err != nil {
 			return changes, err
 		}
 	}
@@ -196,6 +197,6 @@ func looksGenerated(name string, content []byte) bool {
 	if yaml.Unmarshal(content, &obj) != nil || FileName(obj, format) != name {
 		return false
 	}
-	written, err := report.Object(obj, format)
-	return err == nil && bytes.Equal(written, content)
+	var written bytes.Buffer
+	return report.Value(&written, obj, format) == nil && bytes.Equal(written.Bytes(), content)
 }
