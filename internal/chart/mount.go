@@ -3,7 +3,6 @@ package chart
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"path"
 	"slices"
@@ -107,9 +106,8 @@ func checksum(mounts []fleet.Mount) string {
 	for _, m := range mounts {
 		for _, g := range m.Grants {
 			c := g.Cluster
-			encoded, _ := json.Marshal([]any{c.Name, g.SecretName, c.Server, c.TLS, c.ProxyURL, c.Auth.Config, c.Auth.Kubeconfig, g.Auth, g.CA}) // plain structs
 			var decoded any
-			_ = json.Unmarshal(encoded, &decoded)
+			_ = object.Into([]any{c.Name, g.SecretName, c.Server, c.TLS, c.ProxyURL, c.Auth.Config, c.Auth.Kubeconfig, g.Auth, g.CA}, &decoded) // plain structs
 			object.Walk(decoded, nil, func(path []string, text string) {
 				if text != "" {
 					fmt.Fprintf(sum, "%q=%q\n", path, text)

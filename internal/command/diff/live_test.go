@@ -326,6 +326,8 @@ func TestWhatTheHubHasYetToApply(t *testing.T) {
 		{liveFleet.with(relabel), setArrived(relabel), []string{"logs-east not-deleted"}},
 		{liveFleet.with(selectWest), setArrived(selectWest), []string{"logs-west missing"}},
 		{fleet.with(remove(shopFile)), applied(t, workers, fleet), []string{"shop not-deleted"}},
+		{fleet, applied(t, workers, fleet.with(replace(shopFile, finalizer, ""))), []string{"shop finalizer-missing"}},
+		{fleet, applied(t, workers, fleet.with(remove(logsFile))), []string{"logs missing", "logs-east missing", "logs-north missing"}},
 		{fleet.with(replace(northFile, "logs:", "tier: a, logs:")), applied(t, workers, fleet), []string{"cluster-north labels-differ"}},
 	} {
 		pending, err := status.Pending(t.Context(), evaluated(t, workers, c.revision), c.hub)

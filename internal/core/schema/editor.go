@@ -83,17 +83,12 @@ func narrow(root object.Object, names *Names) {
 
 // selectorProperties returns the properties of each place in the schema that describes a selector.
 func selectorProperties(root object.Object) []object.Object {
-	var all []object.Object
-	for _, path := range [][]string{
-		{"definitions", "select"},
-		{"properties", "selectors", "additionalProperties"},
-		{"properties", "labelRules", "additionalProperties", "properties", "required"},
-	} {
-		if properties := object.Get[object.Object](root, append(path, "properties")...); properties != nil {
-			all = append(all, properties)
-		}
+	all := []object.Object{
+		object.Get[object.Object](root, "definitions", "select", "properties"),
+		object.Get[object.Object](root, "properties", "selectors", "additionalProperties", "properties"),
+		object.Get[object.Object](root, "properties", "labelRules", "additionalProperties", "properties", "required", "properties"),
 	}
-	return all
+	return lists.Filter(all, func(properties object.Object) bool { return properties != nil })
 }
 
 // oneOf allows the listed strings, however an editor parses them.

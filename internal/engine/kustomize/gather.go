@@ -37,18 +37,11 @@ type gatherer struct {
 }
 
 func newGatherer(ctx context.Context, in Input, options options) *gatherer {
-	return &gatherer{
-		ctx: ctx, in: in, options: options,
-		request: Request{
-			Files:        map[string][]byte{},
-			Links:        map[string]string{},
-			URLs:         map[string][]byte{},
-			Edited:       map[string][]byte{},
-			Unrestricted: options.unrestricted,
-		},
-		visited: map[visit]bool{},
-		mounts:  map[string]*repository{},
+	request := Request{
+		Files: map[string][]byte{}, Links: map[string]string{}, URLs: map[string][]byte{}, Edited: map[string][]byte{},
+		Unrestricted: options.unrestricted,
 	}
+	return &gatherer{ctx: ctx, in: in, options: options, request: request, visited: map[visit]bool{}, mounts: map[string]*repository{}}
 }
 
 // repository is the source's own repository, or that of a remote base.

@@ -10,6 +10,8 @@ import (
 	"os/signal"
 	"syscall"
 	"time"
+
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // limitsVariable makes a process a worker, and holds its limits.
@@ -56,10 +58,7 @@ func ServeIfChild(tasks ...Handler) {
 	_, err := fmt.Sscan(text, &limits.CPUSeconds, &limits.MemoryMiB)
 	exitOn(err)
 	exitOn(limitMemory(limits.MemoryMiB))
-	byName := map[string]Handler{}
-	for _, task := range tasks {
-		byName[task.name()] = task
-	}
+	byName := lists.KeyBy(tasks, Handler.name)
 	runProgramIfAsked(byName, limits)
 
 	// The kernel sends SIGXCPU at the CPU limit. Ctrl-C reaches the whole process group, and is the parent's to handle.

@@ -173,9 +173,7 @@ func (t *Trace) application(h *history, workloads *Event) *Application {
 
 func (t *Trace) whyItStays(a *hub.Application) Outcome {
 	p := t.end
-	because := func(reason Reason, subject string) Outcome {
-		return Outcome{Fate: Kept, Reason: reason, Subject: subject}
-	}
+	because := func(reason Reason, subject string) Outcome { return Outcome{Kept, reason, subject} }
 	if a.ApplicationSet == nil {
 		if a.Parent != nil && slices.ContainsFunc(p.syncs[a.Parent.ID], func(s *syncResult) bool { return !s.to.Render().HasResources() }) {
 			return because(ParentNotRendered, a.Parent.Name)
