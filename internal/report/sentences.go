@@ -72,7 +72,7 @@ var reasonSentences = map[reconcile.Reason]string{
 	reconcile.Orphaned:             "its Application is deleted without the resources finalizer, so it keeps running, unmanaged",
 	reconcile.LeftOnOldCluster:     "the Application moves to another cluster, so the old copy keeps running, unmanaged",
 
-	reconcile.KindExcluded:      "the hub's settings exclude its kind, so Argo CD neither applies nor deletes it",
+	reconcile.KindExcluded:      "its kind is excluded in the hub's settings, so Argo CD neither applies nor deletes it",
 	reconcile.DifferenceIgnored: "not applied, because Argo CD is set to ignore differences in these fields",
 	reconcile.SyncSkips:         "not applied, because it has the hook Skip",
 }
