@@ -11,6 +11,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/engine/helm"
 )
@@ -91,11 +92,10 @@ func volumeSource(m fleet.Mount) object.Object {
 	case m.Access.Format == fleet.FormatFiles || m.OwnCluster:
 		return object.At(first.SecretName, "secret", "secretName")
 	}
-	var sources []any
-	for _, g := range m.Grants {
+	sources := lists.Map(m.Grants, func(g *fleet.Grant) any {
 		items := []any{item("kubeconfig", argocd.NormalizeName(g.Cluster.Name)+"/kubeconfig")}
-		sources = append(sources, object.At(object.Object{"name": g.SecretName, "items": items}, "secret"))
-	}
+		return object.At(object.Object{"name": g.SecretName, "items": items}, "secret")
+	})
 	return object.At(sources, "projected", "sources")
 }
 

@@ -29,8 +29,8 @@ func (s *survey) unknownOf(set *hub.ApplicationSet) *hub.Unknown {
 }
 
 // templateSpot covers what an ApplicationSet's git generators and templates could match.
-func (s *survey) templateSpot(unknown hub.Unknown, set object.Object, watches func(string) bool) blindSpot {
-	spot := blindSpot{Unknown: unknown, spec: set["spec"]}
+func (s *survey) templateSpot(unknown hub.Unknown, set object.Object, watches func(string) bool) *blindSpot {
+	spot := &blindSpot{Unknown: unknown, spec: set["spec"]}
 	for _, from := range gitGenerators(set) {
 		spot.generated = append(spot.generated, s.patternsHere([]argocd.Source{from})...)
 		if unknown.Reason == hub.OtherRepository && s.possibleMirror([]argocd.Source{from}) != "" {

@@ -51,15 +51,15 @@ func BlindSpots(ctx context.Context, revision *tree.Revision) ([]hub.Unknown, er
 	spots, err := s.blindSpots()
 	secrets := sync.OnceValue(func() *mask.Secrets { return tree.Secrets(revision) })
 	var masked parallel.Memo[string, string] // a whole fleet often has one cause
-	return lists.Map(spots, func(spot blindSpot) hub.Unknown {
+	return lists.Map(spots, func(spot *blindSpot) hub.Unknown {
 		spot.Detail = masked.Get(spot.Detail, func() string { return secrets().Message(spot.Detail) })
 		return spot.Unknown
 	}), err
 }
 
-func (s *survey) findBlindSpots() ([]blindSpot, error) {
+func (s *survey) findBlindSpots() ([]*blindSpot, error) {
 	watches := s.watchedNamespaces()
-	found, err := parallel.Try(s.readers, func(r reader) ([]blindSpot, error) { return s.blindSpotsOf(r, watches) })
+	found, err := parallel.Try(s.readers, func(r reader) ([]*blindSpot, error) { return s.blindSpotsOf(r, watches) })
 	spots := slices.Concat(found...)
 	for _, set := range s.ApplicationSets {
 		if unknown := s.unknownOf(set); unknown != nil {
@@ -81,7 +81,7 @@ func (s *survey) watchedNamespaces() func(string) bool {
 	}
 }
 
-func (s *survey) blindSpotsOf(r reader, watches func(string) bool) ([]blindSpot, error) {
+func (s *survey) blindSpotsOf(r reader, watches func(string) bool) ([]*blindSpot, error) {
 	if s.SyncsRoster(s.ctx, r.Application) {
 		return nil, nil
 	}
@@ -96,7 +96,7 @@ func (s *survey) blindSpotsOf(r reader, watches func(string) bool) ([]blindSpot,
 			return nil, err
 		}
 	}
-	var spots []blindSpot
+	var spots []*blindSpot
 	if unknown := s.whyNotFollowed(r, render, mentions); unknown != nil {
 		isUnseen := r.Destination.Namespace.Text == "" && isOnHub && len(r.job.Files) == 0
 		mayBeBesideArgoCD := !render.HasResources() && (watches(r.Destination.Namespace.Text) || isUnseen)
@@ -202,8 +202,8 @@ func (s *survey) patternsHere(sources []argocd.Source) []pattern {
 	return append(patternsOf(sources, mayBeHere), s.existing(patternsOf(sources, s.mayBeMirror))...)
 }
 
-func (s *survey) sourceSpot(unknown hub.Unknown, r reader, isParent bool) blindSpot {
-	spot := blindSpot{Unknown: unknown}
+func (s *survey) sourceSpot(unknown hub.Unknown, r reader, isParent bool) *blindSpot {
+	spot := &blindSpot{Unknown: unknown}
 	sources := r.Spec().AllSources()
 	patterns := s.patternsHere(sources)
 	if r.UnknownPatch != nil {
@@ -232,7 +232,7 @@ func (s *survey) sourceSpot(unknown hub.Unknown, r reader, isParent bool) blindS
 }
 
 // spokeSpots returns the Applications and ApplicationSets that the hub syncs to another cluster, for its own Argo CD.
-func (s *survey) spokeSpots(r reader, render *tree.Render) (spots []blindSpot) {
+func (s *survey) spokeSpots(r reader, render *tree.Render) (spots []*blindSpot) {
 	cluster := s.Registry.ClusterKey(r.Application)
 	for _, placed := range hub.Place(render.Resources, r.Destination.Namespace.Text) {
 		if !placed.IsArgoCDObject() || placed.Kind == argocd.KindAppProject {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
@@ -41,12 +42,14 @@ func (r Request) newComparison(ctx context.Context, change tree.Change, trace *r
 
 // compare works out the plan from one evaluated revision to another, under one description of the hub.
 func (r Request) compare(ctx context.Context, change tree.Change) (*Plan, error) {
+	objects := sync.OnceValue(func() []*Object { return compareManifests(change.Base, change.Head) })
+	go objects() // the reconciler leaves cores idle
 	trace, err := reconcile.Run(ctx, reconcile.StateOf(change.Base, r.Now), change.Head)
 	if err != nil {
 		return nil, err
 	}
 	c := r.newComparison(ctx, change, trace)
-	p := &Plan{Objects: c.manifests(), RosterFile: c.head.Fleet.File, changes: []tree.Change{change}, trace: trace}
+	p := &Plan{Objects: objects(), RosterFile: c.head.Fleet.File, changes: []tree.Change{change}, trace: trace}
 	p.Clusters = c.pairClusters(p.Objects)
 	c.indexClusters(p.Clusters)
 	p.Objects = append(p.Objects, c.releases()...)

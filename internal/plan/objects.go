@@ -8,6 +8,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
 // Object is a change to one manifest.
@@ -60,15 +61,15 @@ func compareObjects(before, after []object.Object) []*Object {
 	return changes
 }
 
-// manifests lists what differs among the objects that Roster emits.
-func (c *comparison) manifests() []*Object {
+// compareManifests lists what differs among the objects that Roster emits.
+func compareManifests(base, head *tree.Revision) []*Object {
 	registers := map[objectKey]string{}
-	for _, m := range slices.Concat(c.base.Manifests, c.head.Manifests) {
+	for _, m := range slices.Concat(base.Manifests, head.Manifests) {
 		if m.Cluster != nil {
 			registers[objectKey{m.Kind, m.Namespace, m.Name}] = m.Cluster.Name
 		}
 	}
-	changes := compareObjects(c.base.Objects().All(), c.head.Objects().All())
+	changes := compareObjects(base.Objects().All(), head.Objects().All())
 	for _, o := range changes {
 		o.Cluster = registers[objectKey{o.Kind, o.Namespace, o.Name}]
 	}

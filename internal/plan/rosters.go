@@ -42,7 +42,7 @@ func (c *coverage) otherRosterOf(file File, isUnnamed bool) string {
 		}
 		spots, err := other.blindSpots()
 		c.Fail(err)
-		mayRead := slices.ContainsFunc(spots, func(spot blindSpot) bool { return anyCovers(spot.patterns, file.Path) })
+		mayRead := slices.ContainsFunc(spots, func(spot *blindSpot) bool { return anyCovers(spot.patterns, file.Path) })
 		leavesOut := other.pinnedReaderOf(file.Path) != "" || isUnnamed && file.Change == Create && other.folderLeavingOut(file.Path) != ""
 		if mayRead || leavesOut && c.leftOut(file) == nil || other.read[file.Path] || other.isPartOfRoster(file.Path) {
 			return other.Fleet.File
@@ -52,7 +52,7 @@ func (c *coverage) otherRosterOf(file File, isUnnamed bool) string {
 }
 
 // isFollowedByOtherRoster reports an object for a spoke's own Argo CD that the spoke's roster has in its tree.
-func (c *coverage) isFollowedByOtherRoster(spot blindSpot) bool {
+func (c *coverage) isFollowedByOtherRoster(spot *blindSpot) bool {
 	return spot.Reason == hub.OtherArgoCD && slices.ContainsFunc(c.otherRosters(), func(other otherRoster) bool {
 		hasApplication := slices.ContainsFunc(other.Applications, func(a *hub.Application) bool { return a.Name == spot.Application })
 		hasSet := slices.ContainsFunc(other.ApplicationSets, func(set *hub.ApplicationSet) bool { return set.Name == spot.ApplicationSet })

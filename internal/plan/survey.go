@@ -28,7 +28,7 @@ type survey struct {
 	read    map[string]bool // by a root, a generator or a source
 	roster  map[string]bool // its files, and its charts' folders
 
-	blindSpots  func() ([]blindSpot, error)
+	blindSpots  func() ([]*blindSpot, error)
 	pinned      func() map[pattern]string // what is read at another revision, and by which Application
 	foldersRead func() map[string]bool    // those that hold a file which is read
 	namedPaths  func() []namedPaths

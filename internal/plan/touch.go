@@ -4,11 +4,13 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/filetype"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
@@ -25,6 +27,8 @@ type spotKey struct {
 	reason                                hub.Reason
 }
 
+func (s *blindSpot) key() spotKey { return keyOf(s.Unknown) }
+
 func keyOf(u hub.Unknown) spotKey {
 	key := spotKey{application: u.Application, applicationSet: u.ApplicationSet, reason: u.Reason}
 	if u.Reason == hub.OtherArgoCD {
@@ -36,49 +40,45 @@ func keyOf(u hub.Unknown) spotKey {
 func (c *coverage) findBlindSpots() (all []*touchedSpot) {
 	byKey := map[spotKey]*touchedSpot{}
 	for _, p := range c.pairs {
-		for _, spot := range c.blindSpotsOfPair(p) {
-			first := byKey[keyOf(spot.Unknown)]
+		c.eachBlindSpot(p, func(spot *blindSpot, inBase, isEdited bool) {
+			first := byKey[spot.key()]
 			if first == nil {
-				byKey[keyOf(spot.Unknown)], all = spot, append(all, spot)
-				continue
+				first = &touchedSpot{blindSpot: *spot}
+				first.InBase, byKey[spot.key()], all = inBase, first, append(all, first)
 			}
 			first.patterns, first.generated = lists.SortedSet(first.patterns, spot.patterns), lists.SortedSet(first.generated, spot.generated)
 			first.readsAny, first.isPlugin = first.readsAny || spot.readsAny, first.isPlugin || spot.isPlugin
-			first.selectsClusters = first.selectsClusters || spot.selectsClusters
-			first.readsUnlisted, first.isEdited = first.readsUnlisted || spot.readsUnlisted, first.isEdited || spot.isEdited
-			first.InBase = first.InBase && spot.InBase
-		}
+			first.selectsClusters, first.readsUnlisted = first.selectsClusters || spot.selectsClusters, first.readsUnlisted || spot.readsUnlisted
+			first.isEdited, first.InBase = first.isEdited || isEdited, first.InBase && inBase
+		})
 	}
 	return all
 }
 
-func (c *coverage) blindSpotsOfPair(p pair) (all []*touchedSpot) {
-	before, err := p.base.blindSpots()
+func (c *coverage) eachBlindSpot(p pair, visit func(spot *blindSpot, inBase, isEdited bool)) {
+	sides, err := parallel.Try([]*survey{p.base, p.head}, func(s *survey) ([]*blindSpot, error) { return s.blindSpots() })
 	c.Fail(err)
-	after, err := p.head.blindSpots()
-	c.Fail(err)
+	before, after := sides[0], sides[1]
 	baseSpecs, headSpecs := specsOf(p.base, before), specsOf(p.head, after)
-	inBase := lists.SetOf(lists.Map(before, func(spot blindSpot) spotKey { return keyOf(spot.Unknown) }))
-	add := func(spot blindSpot) {
-		key := keyOf(spot.Unknown).withoutReason()
+	baseKeys := sync.OnceValue(func() map[spotKey]bool { return lists.SetOf(lists.Map(before, (*blindSpot).key)) })
+	add := func(spot *blindSpot, inBase bool) {
+		key := spot.key().withoutReason()
 		if !c.isFollowedByOtherRoster(spot) {
-			all = append(all, &touchedSpot{blindSpot: spot, isEdited: spot.spec != nil && !object.Equal(baseSpecs[key], headSpecs[key])})
+			visit(spot, inBase, spot.spec != nil && !object.Equal(baseSpecs[key], headSpecs[key]))
 		}
 	}
 	for _, spot := range after {
-		key := keyOf(spot.Unknown)
+		key := spot.key()
 		// What the change itself breaks or deselects was followed in the base, and the comparison judges that.
 		isNewFailure := slices.Contains([]hub.Reason{hub.RenderFailed, hub.ApplicationSetFailed, hub.ApplicationInvalid}, spot.Reason)
 		isDeselected := spot.Reason == hub.SelectsNoCluster && baseSpecs[key.withoutReason()] != nil
-		if inBase[key] || !isNewFailure && !isDeselected {
-			add(spot)
+		if !isNewFailure && !isDeselected || baseKeys()[key] {
+			add(spot, false)
 		}
 	}
 	for _, spot := range before {
-		spot.InBase = true
-		add(spot)
+		add(spot, true)
 	}
-	return all
 }
 
 func (k spotKey) withoutReason() spotKey {
@@ -86,10 +86,10 @@ func (k spotKey) withoutReason() spotKey {
 	return k
 }
 
-func specsOf(s *survey, spots []blindSpot) map[spotKey]any {
+func specsOf(s *survey, spots []*blindSpot) map[spotKey]any {
 	specs := map[spotKey]any{}
-	for _, spot := range spots {
-		specs[keyOf(spot.Unknown).withoutReason()] = spot.spec
+	for _, spot := range lists.Filter(spots, func(spot *blindSpot) bool { return spot.spec != nil }) {
+		specs[spot.key().withoutReason()] = spot.spec
 	}
 	for _, set := range s.ApplicationSets {
 		specs[spotKey{applicationSet: set.Name}] = set.Object["spec"]

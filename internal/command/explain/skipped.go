@@ -67,6 +67,7 @@ func whySkipped(
 			elsewhere = append(elsewhere, r.Registry.ClusterKey(a))
 		}
 	}
+	mayReach := func(a *hub.Application) bool { return a.Opaque && (a.GeneratedFor == nil || a.GeneratedFor == cluster) }
 	switch {
 	case len(refused) > 0:
 		skipped.Reason, skipped.Names = Refused, refused
@@ -74,7 +75,7 @@ func whySkipped(
 		skipped.Reason, skipped.Names = OtherApplications, here
 	case len(forItElsewhere) > 0:
 		skipped.Reason, skipped.Names = DeploysElsewhere, forItElsewhere
-	case len(unknown) > 0 && mayReach(generated, cluster):
+	case len(unknown) > 0 && slices.ContainsFunc(generated, mayReach):
 		skipped.Reason, skipped.Unknown = NotKnown, &unknown[0]
 	case len(unmet) > 0:
 		skipped.Reason, skipped.Unmet = NotSelected, unmet
@@ -89,13 +90,6 @@ func whySkipped(
 	}
 	skipped.Names = lists.SortedSet(skipped.Names)
 	return skipped, err
-}
-
-// mayReach reports whether an Application that is not known could deploy to the cluster.
-func mayReach(generated []*hub.Application, cluster *hub.Cluster) bool {
-	return slices.ContainsFunc(generated, func(a *hub.Application) bool {
-		return a.Opaque && (a.GeneratedFor == nil || a.GeneratedFor == cluster)
-	})
 }
 
 // unmetRequirements gives each requirement once, though a matrix tests it for every row.

@@ -113,9 +113,7 @@ func Import(ctx context.Context, options Options) (*Result, error) {
 	}
 	entries = settings.templates.withoutStopped(entries, &found)
 	slices.SortStableFunc(entries, func(a, b *entry) int { return cmp.Compare(a.name, b.name) })
-	for _, e := range entries {
-		found = append(found, e.found...)
-	}
+	found = append(found, lists.FlatMap(entries, func(e *entry) []diag.Finding { return e.found })...)
 	if !diag.HasErrors(found) {
 		result.Roster = settings.roster(entries, &found)
 	}

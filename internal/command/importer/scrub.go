@@ -15,6 +15,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/credential"
 	"github.com/argocd-roster/roster/internal/core/eso"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -71,9 +72,7 @@ func (s *scrubber) config(template string) string {
 	masked := action.ReplaceAllStringFunc(template, func(a string) string { return strings.Repeat("\x00", len(a)) })
 	literal, isLiteral := eso.Literal(template)
 	cuts := s.credentialsIn(masked)
-	for _, c := range cuts {
-		s.removed = append(s.removed, c.text)
-	}
+	s.removed = append(s.removed, lists.Map(cuts, func(c cut) string { return c.text })...)
 	invalidJSON := isLiteral && strings.TrimSpace(literal) != "" && !json.Valid([]byte(literal))
 	credentialInYAML := inYAML.MatchString(masked) && !strings.Contains(masked, `":`)
 	credentialInAction := slices.ContainsFunc(action.FindAllString(template, -1), func(a string) bool {

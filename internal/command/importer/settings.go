@@ -13,6 +13,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/hub"
 )
 
 // settings apply to the whole roster.
@@ -151,9 +152,7 @@ func (s *settings) addTree(roots described, registrations []*registration) {
 		for _, set := range roots.revision.ApplicationSets {
 			tests = append(tests, labelrule.TestsOf(object.Get[object.Object](set.Object, "spec"))...)
 		}
-		for _, cluster := range roots.revision.Registry.Clusters {
-			labels = append(labels, cluster.Labels.Texts())
-		}
+		labels = append(labels, lists.Map(roots.revision.Registry.Clusters, func(c *hub.Cluster) map[string]string { return c.Labels.Texts() })...)
 	}
 	s.treeFields = object.Patch(roots.fields, nil)
 	if s.PurposeFrom != "" {

@@ -222,9 +222,7 @@ func (s *survey) follow(c *candidate) (*followed, error) {
 			t.names = append(t.names, a.Kind+" "+a.Name)
 		}
 	}
-	for _, set := range revision.ApplicationSets {
-		t.names = append(t.names, set.Kind+" "+set.Name)
-	}
+	t.names = append(t.names, lists.Map(revision.ApplicationSets, func(set *hub.ApplicationSet) string { return set.Kind + " " + set.Name })...)
 	for _, placed := range revision.HubResources() {
 		if placed.MayRegisterCluster() && normalise(placed.Object(), placed.From).isCluster() {
 			t.names, t.registrations = append(t.names, "cluster "+placed.Name), append(t.registrations, placed)

@@ -34,10 +34,8 @@ func otherOwner(secret object.Object) string {
 		}
 	}
 	labels := object.Texts(secret, "metadata", "labels")
-	marks := []string{labels["app.kubernetes.io/managed-by"], labels["managed-by"]}
-	for _, entry := range object.Get[[]any](secret, "metadata", "managedFields") {
-		marks = append(marks, object.Get[string](entry, "manager"))
-	}
+	marks := lists.Map(object.Get[[]any](secret, "metadata", "managedFields"), func(entry any) string { return object.Get[string](entry, "manager") })
+	marks = append(marks, labels["app.kubernetes.io/managed-by"], labels["managed-by"])
 	// A key without a prefix, such as enable_crossplane, is the user's own.
 	for _, keys := range []map[string]string{labels, object.Texts(secret, "metadata", "annotations")} {
 		for key := range keys {

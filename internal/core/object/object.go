@@ -107,16 +107,49 @@ func At(value any, first string, rest ...string) Object {
 
 // Walk visits every string of a document, in order, with its path.
 func Walk(value any, path []string, visit func(path []string, text string)) {
-	if text, ok := value.(string); ok {
-		visit(path, text)
+	switch value := value.(type) {
+	case string:
+		visit(path, value)
+	case []any:
+		for i, item := range value {
+			Walk(item, append(slices.Clip(path), strconv.Itoa(i)), visit)
+		}
+	case Object:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			Walk(value[key], append(slices.Clip(path), key), visit)
+		}
 	}
-	for i, item := range Get[[]any](value) {
-		Walk(item, append(slices.Clone(path), strconv.Itoa(i)), visit)
+}
+
+// EachChild visits the entries of a map or list in no order. A list's keys are empty.
+func EachChild(value any, visit func(key string, child any)) {
+	switch v := value.(type) {
+	case map[string]string:
+		for key, child := range v {
+			visit(key, child)
+		}
+	case map[string]any:
+		for key, child := range v {
+			visit(key, child)
+		}
+	case []any:
+		for _, child := range v {
+			visit("", child)
+		}
+	case []map[string]any:
+		for _, child := range v {
+			visit("", child)
+		}
 	}
-	fields := Get[Object](value)
-	for _, key := range slices.Sorted(maps.Keys(fields)) {
-		Walk(fields[key], append(slices.Clone(path), key), visit)
+}
+
+// EachString visits every string value, in no order. It is several times as fast as Walk.
+func EachString(value any, visit func(string)) {
+	if text, isString := value.(string); isString {
+		visit(text)
+		return
 	}
+	EachChild(value, func(_ string, child any) { EachString(child, visit) })
 }
 
 // MapStrings copies a value, and passes each of its strings through change, in the order in which they are printed.

@@ -28,15 +28,30 @@ func Map[In, Out any](items []In, work func(In) Out) []Out {
 }
 
 // Memo computes the value for each key once, however many goroutines ask for it. The zero Memo is empty.
-type Memo[K comparable, V any] struct{ values sync.Map }
+type Memo[K comparable, V any] struct {
+	lock    sync.Mutex
+	entries map[K]*entry[V]
+}
+
+type entry[V any] struct {
+	once  sync.Once
+	value V
+}
 
 // Get returns the key's value, and calls compute if no one has asked for it before.
 func (m *Memo[K, V]) Get(key K, compute func() V) V {
-	value, known := m.values.Load(key)
-	if !known {
-		value, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
+	m.lock.Lock()
+	if m.entries == nil {
+		m.entries = map[K]*entry[V]{}
 	}
-	return value.(func() V)()
+	e := m.entries[key]
+	if e == nil {
+		e = &entry[V]{}
+		m.entries[key] = e
+	}
+	m.lock.Unlock()
+	e.once.Do(func() { e.value = compute() })
+	return e.value
 }
 
 // Each calls work on every item.

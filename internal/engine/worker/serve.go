@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/object"
 )
 
 // limitsVariable makes a process a worker, and holds its limits.
@@ -146,12 +147,8 @@ type programCall struct {
 // Command returns the command that runs a task's Program. The library must pass on the worker's environment. The
 // command's exit code is 1 for an error of the Program, and any other failure means that it was stopped.
 func Command(task string, settings any) (string, error) {
-	encoded, err := json.Marshal(settings)
-	if err != nil {
-		return "", err
-	}
-	call, _ := json.Marshal(programCall{Task: task, Settings: encoded, Worker: os.Getpid()}) // all of it can be encoded
-	if err := os.Setenv(programVariable, string(call)); err != nil {
+	call := programCall{Task: task, Settings: object.Encode(settings), Worker: os.Getpid()}
+	if err := os.Setenv(programVariable, string(object.Encode(call))); err != nil {
 		return "", err
 	}
 	return os.Executable()

@@ -22,7 +22,7 @@ var escapedTag = regexp.MustCompile("\\{\\{[^}]*[\"`][^\"`]*\\{\\{")
 // check runs the rules over one ApplicationSet and its Applications.
 func (r *run) check() {
 	r.checkSelectors()
-	eachString([]any{r.spec["template"], r.spec["templatePatch"]}, func(text string) {
+	object.EachString([]any{r.spec["template"], r.spec["templatePatch"]}, func(text string) {
 		r.escapesTags = r.escapesTags || r.dialect.goTemplate && escapedTag.MatchString(text)
 		r.writesMapItself = r.writesMapItself || strings.Contains(text, printedMap)
 	})
@@ -277,6 +277,6 @@ const printedMap = "map["
 
 // anyString is much quicker than a walk with paths.
 func anyString(value any, test func(string) bool) (passes bool) {
-	eachString(value, func(text string) { passes = passes || test(text) })
+	object.EachString(value, func(text string) { passes = passes || test(text) })
 	return passes
 }

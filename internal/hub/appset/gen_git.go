@@ -71,9 +71,8 @@ func (r *run) fromRepository(c call, url string, matchFiles matcher) ([]row, err
 	var rows []row
 	if directories := object.Get[[]any](c.settings, "directories"); len(directories) > 0 {
 		folders := r.folders.Get([2]string{url, revision}, func() []string { return foldersOf(files) })
-		for _, dir := range chosen(folders, directories, singleStar) {
-			rows = append(rows, row{params: r.withPath(map[string]any{}, dir, "", c)})
-		}
+		rowOf := func(dir string) row { return row{params: r.withPath(map[string]any{}, dir, "", c)} }
+		rows = append(rows, lists.Map(chosen(folders, directories, singleStar), rowOf)...)
 	} else if rows, err = r.gitFiles(repository, files, matchFiles, c); err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/hub"
 )
@@ -111,11 +112,11 @@ func stringsAt(value any, path []string, deep bool, visit func(string)) {
 	}
 	if len(path) == 0 {
 		if deep {
-			eachString(value, visit)
+			object.EachString(value, visit)
 		}
 		return
 	}
-	eachChild(value, func(key string, child any) {
+	object.EachChild(value, func(key string, child any) {
 		if path[0] == key || !gotmpl.IsNamedKey(path[0]) {
 			stringsAt(child, path[1:], deep, visit)
 		}

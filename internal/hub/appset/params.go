@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/object"
 )
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
@@ -44,44 +45,13 @@ func flatten(prefix string, value any, intoStringMaps bool, leaf func(key, value
 	leaf(prefix, printed(value))
 }
 
-// eachChild visits the entries of a map or list in parameters or a document. A list's keys are empty.
-func eachChild(value any, visit func(key string, child any)) {
-	switch v := value.(type) {
-	case map[string]string:
-		for key, child := range v {
-			visit(key, child)
-		}
-	case map[string]any:
-		for key, child := range v {
-			visit(key, child)
-		}
-	case []any:
-		for _, child := range v {
-			visit("", child)
-		}
-	case []map[string]any:
-		for _, child := range v {
-			visit("", child)
-		}
-	}
-}
-
-// eachString visits every string value in parameters or a document.
-func eachString(value any, visit func(string)) {
-	if text, isString := value.(string); isString {
-		visit(text)
-		return
-	}
-	eachChild(value, func(_ string, child any) { eachString(child, visit) })
-}
-
 // eachKeyAndString also visits the keys of the maps.
 func eachKeyAndString(value any, visit func(string)) {
 	if text, isString := value.(string); isString {
 		visit(text)
 		return
 	}
-	eachChild(value, func(key string, child any) {
+	object.EachChild(value, func(key string, child any) {
 		visit(key)
 		eachKeyAndString(child, visit)
 	})

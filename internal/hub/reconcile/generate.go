@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
@@ -49,9 +50,8 @@ func (p *pass) generateAll() (events []*Event) {
 			continue
 		}
 		p.writeGenerated(g, settings[i].Policy(g.set.Policy))
-		for _, a := range p.owned[g.set.ID] {
-			events = append(events, p.deleteIfUnwanted(a, g, settings[i])...)
-		}
+		deletions := parallel.Map(p.owned[g.set.ID], func(a *hub.Application) []*Event { return p.deleteIfUnwanted(a, g, settings[i]) })
+		events = append(events, slices.Concat(deletions...)...)
 	}
 	return events
 }

@@ -40,9 +40,6 @@ func (t *Trace) leftovers() (all []hub.Unknown) {
 	if p.head.Settings.MayWatchMoreThan(p.start.Settings) && p.start.Settings.KnowsConfig {
 		all = append(all, hub.Unknown{Subject: hub.Leftovers, Reason: hub.ExclusionEnds})
 	}
-	for i := range all {
-		all[i].Touched = true
-	}
 	return all
 }
 

@@ -44,7 +44,6 @@ type Source struct {
 type sourceKey struct {
 	application *hub.Application
 	cluster     hub.Address
-	isStart     bool
 }
 
 func locate(revision *tree.Revision, clusters *hub.Registry, a *hub.Application) Location {
@@ -63,13 +62,13 @@ func (r *run) held(h *history) *Source {
 	if a == nil || a.Opaque {
 		return nil
 	}
-	return r.sources.Get(sourceKey{application: a, isStart: true}, func() *Source {
-		s := r.newSource(r.start.revision, a, locate(r.start.revision, r.start.Clusters, a))
+	h.prepares.Do(func() {
+		h.held = r.newSource(r.start.revision, a, locate(r.start.revision, r.start.Clusters, a))
 		if actual := r.start.live[a.ID]; actual != nil {
-			s.leftovers = sync.OnceValue(func() []hub.Placed { return r.leftoversOf(s, actual) })
+			h.held.leftovers = sync.OnceValue(func() []hub.Placed { return r.leftoversOf(h.held, actual) })
 		}
-		return s
 	})
+	return h.held
 }
 
 // target returns what a version of an Application syncs from the head's files. It is nil if that cannot sync, because
@@ -196,13 +195,8 @@ func (m Manifest) Again(ctx context.Context) (*hub.Resource, error) {
 // residentsOf returns what each Application has on a cluster at the start.
 func (r *run) residentsOf(cluster hub.Address) []*Source {
 	return r.residents.Get(cluster, func() []*Source {
-		all := parallel.Map(r.byAddress()[cluster], r.held)
-		for _, outside := range r.outside {
-			if outside.from.Address == cluster {
-				all = append(all, outside.from)
-			}
-		}
-		return renderAll(all)
+		all := append(parallel.Map(r.byAddress()[cluster], r.held), lists.Map(r.outside, func(h *holder) *Source { return h.from })...)
+		return renderAll(lists.Filter(all, func(s *Source) bool { return s.Address == cluster }))
 	})
 }
 

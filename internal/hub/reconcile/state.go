@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
@@ -76,7 +77,9 @@ type history struct {
 	first  version
 	others []version
 
-	index int // in run.order, and in a world's versions
+	index    int // in run.order, and in a world's versions
+	prepares sync.Once
+	held     *Source
 }
 
 func (r *run) historyOf(id hub.ID) *history {
@@ -90,13 +93,8 @@ func (r *run) historyOf(id hub.ID) *history {
 
 // intern returns the version that stands for all those that are like the given one.
 func (h *history) intern(v version) version {
-	for _, known := range [...]version{h.inHead, h.first} {
-		if v.isLike(known) {
-			return known
-		}
-	}
-	if i := slices.IndexFunc(h.others, v.isLike); i >= 0 {
-		return h.others[i]
+	if known := lists.Find(append([]version{h.inHead, h.first}, h.others...), v.isLike); known.exists() {
+		return known
 	}
 	h.others = append(h.others, v)
 	return v

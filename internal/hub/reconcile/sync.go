@@ -24,7 +24,7 @@ type syncResult struct {
 	isUnchanged bool
 	events      []Event
 	children    []*tree.Member
-	after       func() *Source
+	after       func() *Source // nil if it is unchanged
 }
 
 // syncAll syncs each version of each Application.
@@ -90,6 +90,9 @@ func (result *syncResult) sourceAfter() *Source {
 
 // syncsOf syncs each target over the resources at the start, and over those that an earlier version can leave.
 func (p *pass) syncsOf(h *history) (results []*syncResult) {
+	if p.isUntouched(h) {
+		return nil
+	}
 	targets := p.targetsOf(h)
 	var passing []*Source
 	if !p.isEnd() && len(targets) > 1 {
@@ -107,6 +110,12 @@ func (p *pass) syncsOf(h *history) (results []*syncResult) {
 		}
 	}
 	return results
+}
+
+// isUntouched reports an Application whose only sync on the way is the one at the end, which changes nothing.
+func (p *pass) isUntouched(h *history) bool {
+	hasOneForm := len(p.of(h)) == 1 && p.of(h)[0] == h.first && len(p.settings) == 1 && len(p.passing) == 0
+	return !p.isEnd() && hasOneForm && p.end.last(h) == h.first && slices.ContainsFunc(p.end.syncs[h.ID], func(s *syncResult) bool { return s.isUnchanged })
 }
 
 // take records what a sync writes, and returns its events.
@@ -159,12 +168,11 @@ func (p *pass) compareWithStart(h *history, e *Event) {
 func (r *run) sync(from, to *Source, settings *argocd.Settings) *syncResult {
 	return r.syncs.Get(syncKey{from, to, settings}, func() *syncResult {
 		result := &syncResult{from: from, to: to, isUnchanged: r.isUnchanged(from, to, settings)}
-		result.after = sync.OnceValue(result.sourceAfter)
 		if to.OnHub && to.job != nil {
 			result.children = r.childrenOf(to, settings)
 		}
 		if !result.isUnchanged {
-			result.events = r.syncEvents(from, to, settings)
+			result.events, result.after = r.syncEvents(from, to, settings), sync.OnceValue(result.sourceAfter)
 		}
 		return result
 	})

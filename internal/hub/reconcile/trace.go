@@ -115,6 +115,9 @@ func (r *run) trace(end, way *pass) *Trace {
 	}
 	t.Applications = slices.DeleteFunc(t.Applications, func(a *Application) bool { return a.Start == nil && a.End == nil })
 	t.Unknown = slices.Concat(t.unrendered(), t.leftovers(), t.overLimit())
+	for i := range t.Unknown {
+		t.Unknown[i].Touched = true
+	}
 	t.AddsSafeguard = t.addsSafeguard()
 	return t
 }

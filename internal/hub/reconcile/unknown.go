@@ -23,9 +23,7 @@ func (t *Trace) unrendered() (all []hub.Unknown) {
 	}
 	add := func(u *hub.Unknown) {
 		if u != nil {
-			touched := *u
-			touched.Touched = true
-			all = append(all, touched)
+			all = append(all, *u)
 		}
 	}
 	for _, a := range t.Applications {
@@ -85,10 +83,10 @@ func failed(s *Source) *hub.Unknown {
 
 func (t *Trace) overLimit() (all []hub.Unknown) {
 	if t.end.isUnsettled || t.way.isUnsettled {
-		return []hub.Unknown{{Subject: hub.EveryChange, Reason: hub.TooManyVersions, Touched: true}}
+		return []hub.Unknown{{Subject: hub.EveryChange, Reason: hub.TooManyVersions}}
 	}
 	for _, h := range slices.Compact(t.way.overLimit) {
-		unknown := hub.Unknown{Subject: hub.Survival, Reason: hub.TooManyVersions, Application: h.Name, Touched: true}
+		unknown := hub.Unknown{Subject: hub.Survival, Reason: hub.TooManyVersions, Application: h.Name}
 		if h.Kind == argocd.KindApplicationSet {
 			unknown.Application, unknown.ApplicationSet = "", h.Name
 		}

@@ -65,7 +65,8 @@ func (p *sourcePreparation) gather(ctx context.Context) {
 	case PluginTool:
 		p.gatherPlugin()
 	case unknownTool:
-		p.key.settings(p.source, p.request.Name, p.request.DestinationNamespace, p.request.KubeVersion, p.request.APIVersions)
+		p.key.settings(&p.source, p.request.APIVersions)
+		p.key.text(p.request.Name, p.request.DestinationNamespace, p.request.KubeVersion)
 	}
 }
 

@@ -188,7 +188,7 @@ func (s *Server) Render(ctx context.Context, job *Job, seed gotmpl.Seed) (*Resul
 // keyWriter builds a Key. Each part is written with its length, so that different parts never give the same bytes.
 type keyWriter struct{ parts []byte }
 
-func newKey() *keyWriter { return &keyWriter{make([]byte, 0, 512)} }
+func newKey() *keyWriter { return &keyWriter{make([]byte, 0, 256)} }
 
 // bytes writes only the digest of long data. The length shows which of the two follows.
 func (k *keyWriter) bytes(data []byte) {

@@ -58,9 +58,7 @@ func (w *walk) readStatic() error {
 	}
 	w.checkDuplicateSets()
 	if !w.Valid() { // the walk ends here, and one run should report all that it can
-		for _, m := range w.static {
-			w.found = append(w.found, m.problems...)
-		}
+		w.found = append(w.found, lists.FlatMap(w.static, func(m *Member) []diag.Finding { return m.problems })...)
 	}
 	return nil
 }

@@ -55,9 +55,7 @@ func (r *Revision) CheckMatches() {
 	}
 	for _, c := range r.Fleet.Charts {
 		withInlineValues = append(withInlineValues, r.Fleet.File)
-		for _, release := range c.Releases {
-			valuesFiles = append(valuesFiles, release.ValueFiles...)
-		}
+		valuesFiles = append(valuesFiles, lists.FlatMap(c.Releases, func(release *fleet.Release) []string { return release.ValueFiles })...)
 	}
 	for _, m := range r.walk.members {
 		if m.ApplicationSet != nil {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/live"
@@ -59,10 +60,7 @@ func (s *liveSecrets) complete(clusters []*hub.Cluster) (all []*hub.Cluster) {
 		}
 		all = append(all, c)
 	}
-	for _, secret := range s.SecretsOtherThan(slices.Concat(clusters, s.inBase.Clusters)) {
-		all = append(all, secret.Cluster())
-	}
-	return all
+	return append(all, lists.Map(s.SecretsOtherThan(slices.Concat(clusters, s.inBase.Clusters)), (*live.Secret).Cluster)...)
 }
 
 // withStoredValues takes from the live Secret what git cannot say: the name, server and labels that come from the

@@ -123,7 +123,7 @@ func (r *Revision) prepare(ctx context.Context, a *hub.Application, cluster *hub
 			HasChart: prepared.HasChart,
 			key:      prepared.UsedKey, remotes: prepared.Remotes,
 		}
-		r.explain(a, spec, finished.problem, render)
+		r.explain(a, finished.problem, render)
 		return render, err
 	}
 	readsElsewhere := len(prepared.Files) == 0 || slices.ContainsFunc(prepared.Remotes, func(url string) bool { return !r.resolver.IsOwn(url) })
@@ -148,14 +148,10 @@ func (r *Revision) request(a *hub.Application, otherwise *hub.Cluster) reposerve
 }
 
 // explain says, for this Application, why a render failed or is unknown.
-func (r *Revision) explain(a *hub.Application, spec argocd.ApplicationSpec, problem *reposerver.Problem, render *Render) {
+func (r *Revision) explain(a *hub.Application, problem *reposerver.Problem, render *Render) {
 	stored := cmp.Or(unknownInSources(a), r.newerFieldIn(a))
 	if stored == nil && problem == nil {
 		return
-	}
-	path := spec.SourcePath(0)
-	if problem != nil {
-		path = slices.Concat(spec.SourcePath(problem.Source), problem.Field)
 	}
 	unknown := r.UnknownAbout(a, hub.ASource)
 	switch {
@@ -174,6 +170,7 @@ func (r *Revision) explain(a *hub.Application, spec argocd.ApplicationSpec, prob
 	case problem.Failure.TooLong:
 		unknown.Reason, unknown.Detail = hub.RenderStopped, problem.Failure.Message
 	default:
+		path := slices.Concat(a.Spec().SourcePath(problem.Source), problem.Field)
 		render.fail(a, a.Locate(path...), problem.Position, problem.Failure.Message)
 		return
 	}
@@ -213,13 +210,15 @@ func (r *Revision) newerFieldIn(a *hub.Application) *hub.Unknown {
 
 // unknownInSources returns an unknown value that the sources or the destination's namespace hold, or nil.
 func unknownInSources(a *hub.Application) *hub.Unknown {
-	unknown := a.Destination.Namespace.Unknown
 	if len(a.Placeholders) == 0 {
-		return unknown
+		return a.Destination.Namespace.Unknown
 	}
+	var first *hub.Unknown // in alphabetical order
 	spec := object.Get[object.Object](a.Object, "spec")
-	object.Walk([]any{spec["source"], spec["sources"], spec["sourceHydrator"]}, nil, func(_ []string, text string) {
-		unknown = cmp.Or(unknown, a.Placeholders.Value(text).Unknown)
+	object.EachString([]any{spec["source"], spec["sources"], spec["sourceHydrator"]}, func(text string) {
+		if unknown := a.Placeholders.Value(text).Unknown; unknown != nil && (first == nil || unknown.Placeholder < first.Placeholder) {
+			first = unknown
+		}
 	})
-	return cmp.Or(unknown, a.UnknownPatch)
+	return cmp.Or(a.Destination.Namespace.Unknown, first, a.UnknownPatch)
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
@@ -32,7 +33,8 @@ func Secrets(revisions ...*Revision) *mask.Secrets {
 			}
 		}
 	}
-	for _, r := range revisions {
+	_, distinct := lists.GroupBy(revisions, func(r *Revision) *Revision { return r })
+	for _, r := range distinct {
 		addResources(r.Roots.Resources)
 		for _, resources := range r.rendered.Range {
 			addResources(resources.([]*hub.Resource))
