@@ -68,12 +68,9 @@ func blame(ctx context.Context, start *reconcile.State, change tree.Change) (bla
 	return with.HarmBeyond(anyway), anyway, nil
 }
 
-// ReliesOnBase reports whether the plan can be wrong for a hub that has yet to apply the base. That takes something
-// that it keeps, or an edit to what selects clusters.
-func (p *Plan) ReliesOnBase() bool {
-	if p.BaseInvalid {
-		return false
-	}
+// reliesOnBase reports whether the plan is likely to be wrong for a hub that has yet to apply the base: it keeps
+// something, or edits what selects clusters.
+func (p *Plan) reliesOnBase() bool {
 	keepsResource := slices.ContainsFunc(p.trace.Resources, func(e *reconcile.Event) bool { return e.Action == reconcile.Keep }) || p.trace.Adopts
 	keepsWorkloads := slices.ContainsFunc(p.Applications, func(a *Application) bool { return a.Fate == reconcile.Kept })
 	return keepsResource || keepsWorkloads || len(p.Clusters) > 0 || p.trace.EditsApplicationSets()
@@ -90,10 +87,13 @@ func (lag Lag) remedy() string {
 	return "run again after " + lag.Until.UTC().Format("2006-01-02 15:04:05 UTC") + ", or with --live"
 }
 
-// Unchecked is the unknown for a lag whose commit cannot be compared.
-func (lag Lag) Unchecked(cause string) hub.Unknown {
+// UncheckedLag returns the unknown for a lag whose commit cannot be compared, if the plan relies on the base.
+func (p *Plan) UncheckedLag(lag Lag, cause string) []hub.Unknown {
+	if !p.reliesOnBase() {
+		return nil
+	}
 	detail := "the hub may not have applied the base yet, and " + cause
-	return hub.Unknown{Subject: hub.Survival, Reason: hub.HubMayBeBehind, Detail: detail, Remedy: lag.remedy(), Touched: true}
+	return []hub.Unknown{{Subject: hub.Survival, Reason: hub.HubMayBeBehind, Detail: detail, Remedy: lag.remedy(), Touched: true}}
 }
 
 // HarmWhileBehind returns an unknown for each Application that the change harms only together with the last merges.

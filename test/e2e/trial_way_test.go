@@ -56,8 +56,8 @@ func appOfApps(key string) testbed.Files {
 
 // trackingScenarios are about which objects Argo CD takes for an Application's own, and what it does with them.
 func trackingScenarios() []scenario {
-	one := func(name string, base, change testbed.Files, verdict string, fates map[string]string, lost ...string) scenario {
-		return scenario{name, base, []step{{files: change, verdict: verdict, fates: fates, lost: lost}}}
+	one := func(name string, base, change testbed.Files, verdict string, fates map[string]string) scenario {
+		return scenario{name, base, []step{{files: change, verdict: verdict, fates: fates}}}
 	}
 	const data, gadgets = "PersistentVolumeClaim data", "CustomResourceDefinition gadgets.TRIAL.test"
 	namespacedCRD := strings.Replace(manifest(gadgets), "labels:", "namespace: TRIAL, labels:", 1)

@@ -34,6 +34,28 @@ spec:
 	})
 }
 
+func TestAnApplicationThatEndsAsItBegan(t *testing.T) {
+	type edits = []edit
+	appOfApps := func(key string) edits {
+		child := application("shop", "apps/{{ .Values."+key+" }}", "east", "shop")
+		return edits{
+			remove(shopFile), put("apps-chart/Chart.yaml", emptyChart), put("apps-chart/values.yaml", key+": full"), put("apps-chart/templates/shop.yaml", child),
+			put("apps/full/web.yaml", fleet[webFile]), put("apps/full/data.yaml", fleet[dataFile]), put("apps/full/n.yaml", manifest("v1", "Namespace", "shop")),
+			put("bootstrap/apps.yaml", application("apps", "apps-chart, helm: {valuesObject: {"+key+": shop}}", "in-cluster", "argocd")),
+		}
+	}
+	const withNamespace = "destructive; cart/cart at-risk namespace-deleted; shop/web at-risk namespace-deleted; shop/data at-risk namespace-deleted"
+	narrowed := replace(logsFile, `"on"}`, `"on"}, matchExpressions: [{key: own, operator: DoesNotExist}]`)
+	plain := put("argocd/west.yaml", application("logs-west", "apps/logs", "west", "logs"))
+	checkFates(t, map[string]fateCase{
+		"it prunes a Namespace that it has only on the way": {appOfApps("env"), appOfApps("stage"), withNamespace},
+		"an ApplicationSet adopts it on the way": {
+			edits{plain}, edits{inRoster("https://west.test", `https://west.test, labels: {logs: "on", own: "yes"}`), narrowed},
+			"destructive; logs-west at-risk deleted-in-between; logs-west/agent at-risk application-may-be-deleted",
+		},
+	})
+}
+
 func TestWhatHoldsAControllerBack(t *testing.T) {
 	type edits = []edit
 	const confirmedFile = "apps/shop/x.yaml"

@@ -7,10 +7,9 @@ import (
 	"github.com/argocd-roster/roster/internal/plan"
 )
 
-// harmWhileBehind checks the change against the commit at which the hub is sure to have been by now. The live hub
-// says where it really is.
+// harmWhileBehind checks the change against each commit at which the hub may still be. The live hub says where it really is.
 func (c *gitChange) harmWhileBehind(ctx context.Context, m *merged, before *base, p *plan.Plan) ([]hub.Unknown, error) {
-	if c.diff.ReadHub != nil || before.withoutRoster || !p.ReliesOnBase() {
+	if c.diff.ReadHub != nil || before.withoutRoster || p.BaseInvalid {
 		return nil, nil
 	}
 	delay := max(before.Fleet.SyncDelay, before.changes[0].Head.Fleet.SyncDelay)
@@ -19,16 +18,19 @@ func (c *gitChange) harmWhileBehind(ctx context.Context, m *merged, before *base
 	if err != nil || delay == 0 || !c.diff.Now.Before(lag.Until) {
 		return nil, err
 	}
-	lag.Commit, err = c.Checkout.CommitAt(ctx, m.Base, c.diff.Now.Add(-delay))
-	if err != nil {
-		return nil, err
+	commits, err := c.Checkout.CommitsSince(ctx, m.Base, c.diff.Now.Add(-delay))
+	if len(commits) == 0 && c.Checkout.IsShallow(ctx) {
+		return p.UncheckedLag(lag, "this shallow clone does not have the commits before it"), err
 	}
-	if lag.Commit == "" && c.Checkout.IsShallow(ctx) {
-		return []hub.Unknown{lag.Unchecked("this shallow clone does not have the commits before it")}, nil
+	for _, lag.Commit = range commits {
+		if harm, err := c.harmFrom(ctx, lag, m, before, p); err != nil || len(harm) > 0 {
+			return harm, err
+		}
 	}
-	if lag.Commit == "" { // the repository is newer than that
-		return nil, nil
-	}
+	return nil, err
+}
+
+func (c *gitChange) harmFrom(ctx context.Context, lag plan.Lag, m *merged, before *base, p *plan.Plan) ([]hub.Unknown, error) {
 	earlier, err := c.openEarlier(ctx, m, lag.Commit, before)
 	defer earlier.close()
 	if err != nil {
@@ -41,7 +43,7 @@ func (c *gitChange) harmWhileBehind(ctx context.Context, m *merged, before *base
 		return nil, err
 	}
 	if !earlier.Valid() || earlier.IsPastLimit() {
-		return []hub.Unknown{lag.Unchecked("the roster was invalid shortly before")}, nil
+		return p.UncheckedLag(lag, "the roster was invalid shortly before"), nil
 	}
 	lag.Revision = earlier.Revision
 	return p.HarmWhileBehind(ctx, lag, c.diff.Now)

@@ -63,13 +63,13 @@ func (p *pass) isAsAtStart(h *history, v version, clusters *hub.Registry, settin
 	return hasSameInput && !isAlsoLast && !v.set.HasGenerator("git")
 }
 
-// ownedApplications returns the Applications that each ApplicationSet has at the start, or creates only on the way.
+// ownedApplications returns the Applications that each ApplicationSet has at the start, or creates or adopts on the way.
 func (p *pass) ownedApplications() map[hub.ID][]*hub.Application {
 	owned := map[hub.ID][]*hub.Application{}
 	for _, h := range p.order {
 		a := h.start.application
-		if a == nil && !p.isEnd() {
-			a = cmp.Or(p.of(h)...).application
+		if !p.isEnd() && (a == nil || a.ApplicationSet == nil && !p.end.last(h).isGenerated()) {
+			a = lists.Find(p.of(h), version.isGenerated).application
 		}
 		if a != nil && a.ApplicationSet != nil {
 			owned[a.ApplicationSet.ID] = append(owned[a.ApplicationSet.ID], a)

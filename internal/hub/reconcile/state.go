@@ -47,6 +47,10 @@ type version struct {
 
 func (v version) exists() bool { return v != version{} }
 
+func (v version) isGenerated() bool {
+	return v.application != nil && v.application.ApplicationSet != nil
+}
+
 func (v version) node() *hub.Node {
 	if v.set != nil {
 		return &v.set.Node

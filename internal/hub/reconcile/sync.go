@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -37,9 +38,7 @@ func (p *pass) syncAll() (events []*Event) {
 		return p.syncsOf(h)
 	})
 	for i, h := range order {
-		for _, result := range results[i] {
-			events = append(events, p.take(h, result)...)
-		}
+		events = append(events, lists.FlatMap(results[i], func(result *syncResult) []*Event { return p.take(h, result) })...)
 	}
 	return events
 }
@@ -102,7 +101,8 @@ func (p *pass) syncsOf(h *history) (results []*syncResult) {
 		for _, settings := range p.settings {
 			results = append(results, p.sync(p.held(h), to, settings))
 			for _, from := range passing {
-				isEarlier := from.application != p.end.last(h).application && to.application != h.first.application
+				last := p.end.last(h).application // which may be the first too
+				isEarlier := from.application != last && (to.application == last || to.application != h.first.application)
 				if isEarlier && from.application != to.application && from.Address == to.Address {
 					results = append(results, p.sync(from, to, settings))
 				}

@@ -11,6 +11,7 @@ import (
 	kubejson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
@@ -39,9 +40,7 @@ func (s *Server) run(ctx context.Context, step step, seed gotmpl.Seed) ([]Docume
 		if step.current {
 			from = position(rendered.File, rendered.Line)
 		}
-		for _, data := range objects {
-			documents = append(documents, Document{JSON: data, From: from, Source: step.source})
-		}
+		documents = append(documents, lists.Map(objects, func(data []byte) Document { return Document{JSON: data, From: from, Source: step.source} })...)
 	}
 	return documents, nil
 }

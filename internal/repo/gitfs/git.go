@@ -102,9 +102,15 @@ func (c Checkout) CommitTime(ctx context.Context, commit string) (time.Time, err
 	return time.Unix(seconds, 0), err
 }
 
-// CommitAt returns the commit at which a branch was at some time, or "" if the clone has none that is so old.
-func (c Checkout) CommitAt(ctx context.Context, tip string, at time.Time) (string, error) {
-	return c.git(ctx, "rev-list", "--first-parent", "--max-count=1", fmt.Sprintf("--min-age=%d", at.Unix()), tip)
+// CommitsSince lists the commits before its tip at which a branch has been since some time, oldest first. It lists none
+// if the clone has no commit that is so old.
+func (c Checkout) CommitsSince(ctx context.Context, tip string, since time.Time) ([]string, error) {
+	oldest, err := c.git(ctx, "rev-list", "--first-parent", "--max-count=1", fmt.Sprintf("--min-age=%d", since.Unix()), tip)
+	if oldest == "" || err != nil {
+		return nil, err
+	}
+	later, err := c.git(ctx, "rev-list", "--first-parent", "--skip=1", "--reverse", oldest+".."+tip)
+	return append([]string{oldest}, split(later, "\n")...), err
 }
 
 // Ancestors lists the commits before one on its own branch, newest first.

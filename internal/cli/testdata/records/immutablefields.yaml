@@ -1,10 +1,11 @@
-# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:4b63f473ca598326382bac535d236027587ee54ed309fb9daf4930e1ad5a0c82
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:2b6e8b605a17d1f97768018428fb73f44573a6292137a0420aace4af2f9b4482
 roster: fleet
 steps:
 - files:
     fleet/roster.yaml: |
       repository: {url: "https://git.example.test/fleet", revision: main}
       roots: [../root/*.yaml]
+      argocdVersion: "3.4.3"
       purposes: []
     root/project.yaml: |
       apiVersion: argoproj.io/v1alpha1
@@ -18,7 +19,7 @@ steps:
       apiVersion: argoproj.io/v1alpha1
       kind: Application
       metadata: {name: edits-shop, namespace: argocd, labels: {trial: edits}}
-      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "edits"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true]}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "https://kubernetes.default.svc", namespace: "edits"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
     shop/README.md: |
       This is not a manifest.
     shop/resources.yaml: |
