@@ -111,6 +111,7 @@ const (
 	ReconciliationResumes Reason = "reconciliation-resumes"
 	ReleaseUnstated       Reason = "release-unstated"
 	FieldIgnored          Reason = "field-ignored" // so the hub may have another value than git
+	SafeguardNotApplied   Reason = "safeguard-not-applied"
 	DeletionApproved      Reason = "deletion-approved"
 	ExclusionEnds         Reason = "exclusion-ends"
 	NotModelled           Reason = "not-modelled"

@@ -6,12 +6,17 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
 )
 
 func (c *comparison) notes(p *Plan) []Note {
-	notes := slices.Concat(c.clusterNotes(p.Clusters), c.secondCopies(), c.outsideGeneratePaths())
+	notes := slices.Concat(c.clusterNotes(p.Clusters), c.secondCopies())
+	if cached := lists.Filter(c.trace.Applications, c.staysCached); len(cached) > 0 {
+		names := lists.Map(cached, func(a *reconcile.Application) string { return a.Name })
+		notes = append(notes, Note{Kind: OutsideGeneratePaths, Subject: lists.FirstFew(lists.SortedSet(names))})
+	}
 	if c.Live == nil && c.trace.AddsSafeguard {
 		notes = append(notes, Note{Kind: WaitForHub})
 	}
@@ -66,23 +71,14 @@ func (c *comparison) secondCopies() (notes []Note) {
 	return notes
 }
 
-// outsideGeneratePaths finds the Applications that Argo CD does not render again, because the change edits no file
-// that their annotation lists.
-func (c *comparison) outsideGeneratePaths() []Note {
-	var names []string
-	for _, a := range c.trace.Applications {
-		if a.Start == nil || a.IsEdited || !a.Syncs || len(c.events[a.ID]) == 0 {
-			continue
-		}
-		listed := lists.FlatMap(a.End.Spec().AllSources(), func(from argocd.Source) []pattern { return generatePaths(a.End, from) })
-		if len(listed) > 0 && len(c.Files) > 0 && !slices.ContainsFunc(c.Files, func(file File) bool { return anyCovers(listed, file.Path) }) {
-			names = append(names, a.Name)
-		}
+// staysCached reports an Application that Argo CD does not render again, because the change edits no file that its
+// manifest-generate-paths lists.
+func (c *comparison) staysCached(a *reconcile.Application) bool {
+	if a.Start == nil || !a.Syncs || len(c.events[a.ID]) == 0 || !object.Equal(a.Start.Object["spec"], a.End.Object["spec"]) {
+		return false
 	}
-	if len(names) == 0 {
-		return nil
-	}
-	return []Note{{Kind: OutsideGeneratePaths, Subject: lists.FirstFew(lists.SortedSet(names))}}
+	listed := lists.FlatMap(a.End.Spec().AllSources(), func(from argocd.Source) []pattern { return generatePaths(a.End, from) })
+	return len(listed) > 0 && len(c.Files) > 0 && !slices.ContainsFunc(c.Files, func(file File) bool { return anyCovers(listed, file.Path) })
 }
 
 // generatePaths returns what an Application's manifest-generate-paths names for one of its sources.

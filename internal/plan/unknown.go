@@ -21,7 +21,7 @@ import (
 // unknowns returns what the change touches and Roster could not check, and then the other unknowns of the
 // ApplicationSets of both revisions.
 func (c *comparison) unknowns() []hub.Unknown {
-	all := slices.Concat(c.unverified(), lists.Filter(c.trace.Unknown, c.isUnseen), c.ownApplicationEdits())
+	all := slices.Concat(c.unverified(), c.unappliedSafeguards(), lists.Filter(c.trace.Unknown, c.isUnseen), c.ownApplicationEdits())
 	for _, set := range c.base.ApplicationSets {
 		// The hub keeps what it generated before the error, and the fix may delete that.
 		if _, after := c.trace.ApplicationSet(set.ID); set.Failed && (after == nil || !after.Failed) {
@@ -54,6 +54,21 @@ func (c *comparison) unverified() (all []hub.Unknown) {
 		seen[row{a.ID, e.Unless}] = true
 		if e.Unless != hub.FieldIgnored || c.isUnseen(hub.Unknown{Namespace: a.Namespace}) {
 			all = append(all, touchedUnknown(c.base, cmp.Or(a.Start, a.End), hub.Survival, e.Unless))
+		}
+	}
+	return all
+}
+
+// unappliedSafeguards finds those that will be in git and not on the cluster. A later change would rely on them.
+func (c *comparison) unappliedSafeguards() (all []hub.Unknown) {
+	for _, a := range c.trace.Applications {
+		isUnapplied := func(e *reconcile.Event) bool {
+			mayGuardChild := c.trace.AddsSafeguard && e.Action == reconcile.Update && e.After.IsArgoCDObject()
+			isIgnored := e.AddsSafeguard() && e.Reason == reconcile.DifferenceIgnored
+			return isIgnored || (e.AddsSafeguard() || mayGuardChild) && c.staysCached(a)
+		}
+		if a.End != nil && slices.ContainsFunc(c.events[a.ID], isUnapplied) {
+			all = append(all, touchedUnknown(c.head, a.End, hub.Survival, hub.SafeguardNotApplied))
 		}
 	}
 	return all

@@ -27,7 +27,7 @@ var reasonSentences = map[reconcile.Reason]string{
 	reconcile.ResourcesSpared:         "it has the resources finalizer, but every resource is spared",
 
 	reconcile.DeletionMayArriveFirst:       "it may be deleted while its cluster is still registered",
-	reconcile.ParentMayDelete:              "it has the resources finalizer, and what syncs it may be deleted",
+	reconcile.ParentMayDelete:              "it has the resources finalizer, and it may be deleted, by itself or along with what syncs it",
 	reconcile.RegistrationsDiffer:          "the roster and the tree register its cluster differently, and one of them does not select it",
 	reconcile.DeleteHookRuns:               "deleting it runs the delete hook %s, which no finalizer setting prevents",
 	reconcile.FinalizerMayArriveFirst:      "the same change gives the ApplicationSet a resources finalizer, which may arrive first",

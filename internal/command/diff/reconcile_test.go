@@ -173,6 +173,10 @@ func TestWhatArgoCDDoesNotApply(t *testing.T) {
 	ignoring := func(paths string) edit { return inLogsSpec("ignoreApplicationDifferences: [{" + paths + "}]") }
 	withClaim := put("apps/logs/data.yaml", fleet[dataFile])
 	toShop := replace(logsFile, "apps/logs", "apps/shop")
+	listing := func(file, paths string) edit {
+		return annotate(file, "argocd.argoproj.io/manifest-generate-paths: "+paths)
+	}
+	const unapplied = "incomplete; ?safeguard-not-applied"
 	selector := func(value string) edit {
 		return put(webFile, manifest("apps/v1", "Deployment, spec: {selector: {matchLabels: {a: "+value+"}}}", "web"))
 	}
@@ -203,7 +207,20 @@ func TestWhatArgoCDDoesNotApply(t *testing.T) {
 			edits{selector("b"), inShopSpec("ignoreDifferences: [{group: apps, kind: Deployment, jsonPointers: [/spec/selector]}]")},
 			edits{selector("c"), annotate(dataFile, "a: c")}, "broken; !immutable-field",
 		},
-		"an excluded kind leaves": {edits{withSettings("resource.exclusions: '[{kinds: [PersistentVolumeClaim]}]'")}, edits{remove(dataFile)}, "safe; shop/data kept kind-excluded"},
+		"an ignored safeguard": {
+			edits{inShopSpec("ignoreDifferences: [{kind: PersistentVolumeClaim, jsonPointers: [/metadata/annotations]}]")},
+			edits{syncOptions(dataFile, "Prune=false")}, "incomplete; ?safeguard-not-applied; shop/data difference-ignored",
+		},
+		"a safeguard outside manifest-generate-paths": {edits{listing(shopFile, "/other")}, edits{syncOptions(dataFile, "Prune=false")}, unapplied},
+		"while the Application gets a label": {
+			edits{listing(shopFile, "/other")}, edits{syncOptions(dataFile, "Prune=false"), replace(shopFile, "name: shop,", "name: shop, labels: {a: b},")}, unapplied,
+		},
+		"while the annotation gets its folder": {
+			edits{listing(shopFile, "/other")}, edits{syncOptions(dataFile, "Prune=false"), replace(shopFile, "/other", "/other;.")}, "safe",
+		},
+		"a child's safeguard outside them": {edits{listing(rootFile, "/other")}, edits{replace(shopFile, finalizer, "")}, unapplied},
+		"another edit outside them":        {edits{listing(shopFile, "/other")}, edits{annotate(dataFile, "a: c")}, "safe"},
+		"an excluded kind leaves":          {edits{withSettings("resource.exclusions: '[{kinds: [PersistentVolumeClaim]}]'")}, edits{remove(dataFile)}, "safe; shop/data kept kind-excluded"},
 		"on another cluster": {
 			edits{withSettings(`resource.exclusions: '[{kinds: [PersistentVolumeClaim], clusters: ["*west*"]}]'`)}, edits{remove(dataFile)},
 			"destructive; shop/data destroyed pruned",

@@ -216,12 +216,8 @@ func (r *run) protects(resource *hub.Resource) bool {
 // adoptions turns a creation into an update where another Application leaves that object behind, as after a rename
 // under preserveResourcesOnDeletion. It returns the new events.
 func (p *pass) adoptions() (adopted []*Event) {
-	left := map[Place]*Event{}
-	for _, e := range p.events {
-		if e.Action == Keep && e.Before.Resource != nil && !e.IsInternal {
-			left[e.Place] = e
-		}
-	}
+	isLeft := func(e *Event) bool { return e.Action == Keep && e.Before.Resource != nil && !e.IsInternal }
+	left := lists.KeyBy(lists.Filter(p.events, isLeft), func(e *Event) Place { return e.Place })
 	replaced := map[*Event]bool{}
 	for _, created := range p.events {
 		old := left[created.Place]

@@ -102,12 +102,14 @@ func (t *Trace) addsSafeguard() bool {
 		stopsDeleting := r.start.Settings.Policy(before.Policy).Deletes() && !r.head.Settings.Policy(after.Policy).Deletes()
 		return preparesRelabelling || stopsDeleting || !isGuarded(before.SyncOptions) && isGuarded(after.SyncOptions)
 	}
-	guardsResource := func(e *Event) bool {
-		return e.Action == Update && (!slices.Equal(guards(e.Before.SyncOptions), guards(e.After.SyncOptions)) && isGuarded(e.After.SyncOptions) ||
-			!e.Before.HelmKeep && e.After.HelmKeep)
-	}
 	return slices.ContainsFunc(t.Applications, guardsApplication) || slices.ContainsFunc(r.start.ApplicationSets, guardsApplicationSet) ||
-		slices.ContainsFunc(t.Resources, guardsResource)
+		slices.ContainsFunc(t.Resources, (*Event).AddsSafeguard)
+}
+
+// AddsSafeguard reports an update that gives a resource an annotation such as Prune=false.
+func (e *Event) AddsSafeguard() bool {
+	isNew := func(option string) bool { return !slices.Contains(e.Before.SyncOptions, option) }
+	return e.Action == Update && (slices.ContainsFunc(guards(e.After.SyncOptions), isNew) || !e.Before.HelmKeep && e.After.HelmKeep)
 }
 
 // guards returns the sync options that keep an object from being deleted.

@@ -201,13 +201,9 @@ func (r *run) residentsOf(cluster hub.Address) []*Source {
 }
 
 func (r *run) indexByAddress() map[hub.Address][]*history {
-	index := map[hub.Address][]*history{}
-	for _, a := range r.start.Applications {
-		if h := r.objects[a.ID]; h != nil && h.start.application == a && !a.Opaque {
-			address := locate(r.start.revision, r.start.Clusters, a).Address
-			index[address] = append(index[address], h)
-		}
-	}
+	known := lists.Filter(r.order, func(h *history) bool { return h.start.application != nil && !h.start.application.Opaque })
+	base, clusters := r.start.revision, r.start.Clusters
+	index, _ := lists.GroupBy(known, func(h *history) hub.Address { return locate(base, clusters, h.start.application).Address })
 	return index
 }
 

@@ -77,15 +77,12 @@ func (t *Trace) SourcesAt(cluster hub.Address) []*Source { return t.end.targetsA
 // HarmBeyond returns the losses that another trace does not have, or has only as less certain ones.
 func (t *Trace) HarmBeyond(other *Trace) *Trace {
 	known := lists.KeyBy(lists.Filter(slices.Concat(other.Unverified, other.Resources), (*Event).Loses), (*Event).row)
-	fates := map[hub.ID]Fate{}
-	for _, a := range other.Applications {
-		fates[a.ID] = a.Fate
-	}
+	others := lists.KeyBy(other.Applications, func(a *Application) hub.ID { return a.ID })
 	isNew := func(e *Event) bool { return e.Loses() && e.isSurerThan(known[e.row()]) }
 	beyond := &Trace{Resources: lists.Filter(t.Resources, isNew), Unverified: lists.Filter(t.Unverified, isNew), end: t.end, way: t.way}
 	for _, a := range t.Applications {
 		own := *a
-		if fates[a.ID] == a.Fate || fates[a.ID] == Destroyed {
+		if same := others[a.ID]; same != nil && (same.Fate == a.Fate || same.Fate == Destroyed) {
 			own.Outcome = Outcome{}
 		}
 		beyond.Applications = append(beyond.Applications, &own)

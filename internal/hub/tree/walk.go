@@ -152,12 +152,8 @@ func (w *walk) currentMembers() []*Member {
 	byName := func(a, b *Member) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Kind, b.Kind))
 	}
-	for _, m := range slices.SortedFunc(maps.Values(w.rendered), byName) {
-		if !taken[m.ID] {
-			members = append(members, m)
-		}
-	}
-	return members
+	onlyRendered := lists.Filter(slices.SortedFunc(maps.Values(w.rendered), byName), func(m *Member) bool { return !taken[m.ID] })
+	return append(members, onlyRendered...)
 }
 
 // renderHubApplications finds the children of every Application that deploys to the hub.
