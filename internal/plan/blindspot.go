@@ -82,7 +82,7 @@ func (s *survey) watchedNamespaces() func(string) bool {
 }
 
 func (s *survey) blindSpotsOf(r reader, watches func(string) bool) ([]*blindSpot, error) {
-	if s.SyncsRoster(s.ctx, r.Application) {
+	if s.RosterPlugin(s.ctx, r.Application) != nil {
 		return nil, nil
 	}
 	sources := r.Spec().AllSources()

@@ -104,8 +104,6 @@ func notesOn(files []File) (notes []Note) {
 	if len(leftOut) > 0 {
 		notes = append(notes, Note{Kind: NothingDeploys, Subject: lists.FirstFew(leftOut)})
 	}
-	for _, roster := range lists.SortedSet(rosters) {
-		notes = append(notes, Note{Kind: ForOtherRoster, Subject: roster})
-	}
-	return notes
+	forRoster := func(roster string) Note { return Note{Kind: ForOtherRoster, Subject: roster} }
+	return append(notes, lists.Map(lists.SortedSet(rosters), forRoster)...)
 }

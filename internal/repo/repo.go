@@ -26,6 +26,8 @@ type Repository struct {
 	Commit string
 	// Current is set for the revision that is being evaluated, and not for a tag, another branch or a download.
 	Current bool
+	// SharesFiles is set for the base of a diff that is inside the head's repository, and is not a whole copy of it.
+	SharesFiles bool
 
 	Files    func() ([]string, error)         // sorted
 	Identify func() (urls, branches []string) // its remotes, and its default branch

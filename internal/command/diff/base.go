@@ -22,8 +22,6 @@ type base struct {
 	*tree.Revision
 	notes []plan.Note // how it differs from what was asked for
 
-	// sharesFiles is set for a folder that is inside the head's repository, and is not a whole copy of it.
-	sharesFiles   bool
 	withoutRoster bool
 	// nested is the folder's path in the head's repository, if it is there.
 	nested string
@@ -52,7 +50,7 @@ func (b *base) close() {
 // isCopy reports a copy of the roster's folder alone, or of the roster. It says nothing of the other files.
 func (b *base) isCopy(head *tree.Revision) bool {
 	hasOtherLayout := b.files == nil && b.Fleet != nil && head.Fleet != nil && b.Fleet.File != head.Fleet.File
-	return b.sharesFiles || hasOtherLayout
+	return b.Repository.SharesFiles || hasOtherLayout
 }
 
 func (b *base) changeTo(head *tree.Revision) tree.Change {
@@ -68,7 +66,7 @@ func (b *base) changedFiles(head *tree.Revision) ([]plan.File, error) {
 
 // withoutNested hides a base that is a folder of the head's repository, whose files are no part of the head.
 func (b *base) withoutNested(head repo.Repository) repo.Repository {
-	if b.nested != "" && !b.sharesFiles {
+	if b.nested != "" && !b.Repository.SharesFiles {
 		all := head.Files
 		head.Files = sync.OnceValues(func() ([]string, error) {
 			files, err := all()
@@ -127,11 +125,11 @@ func (r Request) folderBase(ctx context.Context) (*base, error) {
 		return nil, err
 	}
 	repository := repo.OnDisk(ctx, w)
-	repository.Identify = repo.OnDisk(ctx, r.Head).Identify
+	repository.Identify, repository.SharesFiles = repo.OnDisk(ctx, r.Head).Identify, w.Root == r.Head.Root
 	revision, err := tree.Generate(repository, w.File, r.Options, r.Session)
 	if err != nil {
 		return nil, err
 	}
 	nested, _ := r.Head.Within(w.Root)
-	return &base{Revision: revision, sharesFiles: w.Root == r.Head.Root, nested: nested}, nil
+	return &base{Revision: revision, nested: nested}, nil
 }

@@ -97,7 +97,7 @@ func (r Request) ownURLs(ctx context.Context, before *base, branches revisions.B
 // existingApplicationSets is on the hub all the same, as long as its file is there.
 func (r Request) optionsFor(before *base, head *tree.Revision) (forBase, forHead tree.Options) {
 	forBase.AlsoListed, forHead.AlsoListed = head.ListedFiles(), before.ListedFiles()
-	if before.sharesFiles {
+	if before.Repository.SharesFiles {
 		forBase.AlsoListed = counterparts(forBase.AlsoListed, head, before.Revision)
 		forHead.AlsoListed = counterparts(forHead.AlsoListed, before.Revision, head)
 	}

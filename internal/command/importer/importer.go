@@ -179,7 +179,7 @@ func (result *Result) count(ctx context.Context, registrations []*registration, 
 			result.Applications++
 		}
 		for _, from := range a.Spec().AllSources() {
-			if from.Plugin != nil && from.Plugin.Name == argocd.PluginName && !roots.revision.SyncsRoster(ctx, a) {
+			if from.Plugin != nil && from.Plugin.Name == argocd.PluginName && roots.revision.RosterPlugin(ctx, a) == nil {
 				result.Rosters = append(result.Rosters, path.Join(from.Path, from.Plugin.Parameter("file")))
 			}
 		}

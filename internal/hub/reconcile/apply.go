@@ -97,10 +97,8 @@ func (r *run) match(from, to *Source) (edits []edit, arriving, leaving []hub.Pla
 	if !mayLeaveOnlyNamespace(arriving, leaving) {
 		return edits, arriving, leaving
 	}
-	definitions := slices.Concat(from.Render().Resources, to.Render().Resources)
-	for _, neighbour := range r.residentsOf(from.Address) {
-		definitions = append(definitions, neighbour.Render().Resources...)
-	}
+	onCluster := append([]*Source{from, to}, r.residentsOf(from.Address)...)
+	definitions := lists.FlatMap(onCluster, func(s *Source) []*hub.Resource { return s.Render().Resources })
 	return pair(from.tracked(r.start.Settings, definitions), to.placed(definitions))
 }
 

@@ -56,10 +56,7 @@ func withoutClusterSelectors(value any) any {
 	case []any:
 		return lists.Map(value, withoutClusterSelectors)
 	case object.Object:
-		generator := object.Object{}
-		for key, child := range value {
-			generator[key] = withoutClusterSelectors(child)
-		}
+		generator := lists.MapValues(value, withoutClusterSelectors)
 		delete(object.Get[object.Object](generator, "clusters"), "selector")
 		delete(generator, "requeueAfterSeconds")
 		return generator

@@ -88,9 +88,9 @@ func (r *run) target(a *hub.Application, clusters *hub.Registry) *Source {
 
 func (r *run) newSource(revision *tree.Revision, a *hub.Application, at Location) *Source {
 	s := &Source{ID: a.ID, Location: at, application: a}
-	if at.OnHub && revision.SyncsRoster(r.ctx, a) {
+	if plugin := revision.RosterPlugin(r.ctx, a); at.OnHub && plugin != nil {
 		// With an invalid partition it syncs nothing, and so prunes nothing, as with the whole roster.
-		part, _ := generator.ParsePartition(revision.RosterPlugin(r.ctx, a).Parameter("partition"))
+		part, _ := generator.ParsePartition(plugin.Parameter("partition"))
 		s.Render, s.isRoster = sync.OnceValue(func() *tree.Render { return emitted(revision, part) }), true
 		return s
 	}

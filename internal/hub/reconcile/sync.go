@@ -49,9 +49,10 @@ func (p *pass) targetsOf(h *history) (targets []*Source) {
 		if v.application == nil {
 			continue
 		}
-		// Someone syncs a manual Application sooner or later, and by then the whole merge has arrived.
+		// Someone syncs a manual Application sooner or later, and by then the whole merge has arrived. One that names a
+		// roster that has moved cannot sync until it is updated.
 		isLast := p.isEnd() || v == p.end.last(h)
-		if !isLast && !p.policyOf(v.application, p.settings[0]).isAutomated {
+		if !isLast && (!p.policyOf(v.application, p.settings[0]).isAutomated || p.head.HasMovedRosterOf(p.ctx, v.application, p.start.revision)) {
 			continue
 		}
 		for _, clusters := range p.registries {

@@ -3,6 +3,7 @@ package tree
 import (
 	"context"
 	"crypto/sha256"
+	"io/fs"
 	"path"
 	"slices"
 
@@ -42,12 +43,16 @@ func (r *Revision) ownPlugin(ctx context.Context, spec argocd.ApplicationSpec) *
 	return from.Plugin
 }
 
-// SyncsRoster reports whether an Application syncs the roster's registrations and ApplicationSets.
-func (r *Revision) SyncsRoster(ctx context.Context, a *hub.Application) bool {
-	return r.RosterPlugin(ctx, a) != nil
+// HasMovedRosterOf reports whether an Application names the base's roster, and this revision has no roster there.
+func (r *Revision) HasMovedRosterOf(ctx context.Context, a *hub.Application, base *Revision) bool {
+	if base.Fleet.File == r.Fleet.File || base.ownPlugin(ctx, a.Spec()) == nil || r.ownPlugin(ctx, a.Spec()) != nil {
+		return false
+	}
+	_, err := fs.Stat(r.Repository.FS, base.Fleet.File)
+	return err != nil || base.Repository.SharesFiles
 }
 
-// RosterPlugin returns the plugin settings of an Application that syncs the roster, and nil for any other.
+// RosterPlugin returns the plugin settings of an Application that syncs the roster's own objects, and nil for any other.
 func (r *Revision) RosterPlugin(ctx context.Context, a *hub.Application) *argocd.Plugin {
 	if plugin := r.ownPlugin(ctx, a.Spec()); plugin.Parameter("chart") == "" {
 		return plugin

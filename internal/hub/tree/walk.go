@@ -208,7 +208,7 @@ func (w *walk) renderParent(a *hub.Application) (*Render, error) {
 	if known := w.renders[a]; known != nil {
 		return known, nil
 	}
-	if w.SyncsRoster(w.ctx, a) {
+	if w.RosterPlugin(w.ctx, a) != nil {
 		return &Render{}, nil // its objects are in the tree already
 	}
 	return w.Render(w.ctx, a)
@@ -262,7 +262,7 @@ func (r *Revision) Child(parent *hub.Application, placed hub.Placed) *Member {
 
 // finish gives Roster's objects their parent, and collects what the last round found.
 func (w *walk) finish() {
-	syncsRoster := func(a *hub.Application) bool { return !a.Opaque && w.OnHub(a) && w.SyncsRoster(w.ctx, a) }
+	syncsRoster := func(a *hub.Application) bool { return !a.Opaque && w.OnHub(a) && w.RosterPlugin(w.ctx, a) != nil }
 	if parent := lists.Find(w.Applications, syncsRoster); parent != nil {
 		w.HasRosterApplication = true
 		for _, cluster := range w.rosterClusters {
