@@ -44,11 +44,20 @@ func TestAnApplicationThatEndsAsItBegan(t *testing.T) {
 			put("bootstrap/apps.yaml", application("apps", "apps-chart, helm: {valuesObject: {"+key+": shop}}", "in-cluster", "argocd")),
 		}
 	}
-	const withNamespace = "destructive; cart/cart at-risk namespace-deleted; shop/web at-risk namespace-deleted; shop/data at-risk namespace-deleted"
+	copyOf := func(key string) edits {
+		child := "{{ if eq .Values." + key + ` "full" }}` + application("copy", "apps/full", "east", "shop") + "{{ end }}\n---\n" + manifest("v1", "ConfigMap", "a")
+		return append(appOfApps(key), put(shopFile, fleet[shopFile]), put("apps-chart/templates/shop.yaml", child))
+	}
+	const withNamespace = "destructive; cart/cart at-risk namespace-deleted; shop/web at-risk namespace-deleted; " +
+		"shop/shop at-risk syncs-before-update; shop/data at-risk namespace-deleted"
 	narrowed := replace(logsFile, `"on"}`, `"on"}, matchExpressions: [{key: own, operator: DoesNotExist}]`)
 	plain := put("argocd/west.yaml", application("logs-west", "apps/logs", "west", "logs"))
 	checkFates(t, map[string]fateCase{
 		"it prunes a Namespace that it has only on the way": {appOfApps("env"), appOfApps("stage"), withNamespace},
+		"a copy that exists only on the way takes one along": {
+			copyOf("env"), copyOf("stage"), "destructive; cart/cart at-risk namespace-deleted; copy/shop at-risk application-may-be-deleted; " +
+				"shop/web at-risk namespace-deleted; shop/data at-risk deleted-by-other-application",
+		},
 		"an ApplicationSet adopts it on the way": {
 			edits{plain}, edits{inRoster("https://west.test", `https://west.test, labels: {logs: "on", own: "yes"}`), narrowed},
 			"destructive; logs-west at-risk deleted-in-between; logs-west/agent at-risk application-may-be-deleted",

@@ -163,7 +163,7 @@ func (p *pass) compareWithStart(h *history, e *Event) {
 			return
 		}
 	}
-	e.IsInternal = true
+	e.IsInternal = e.GroupKind != hub.Namespace || !p.hasNamespace(e.Cluster, e.Name)
 }
 
 func (r *run) sync(from, to *Source, settings *argocd.Settings) *syncResult {
