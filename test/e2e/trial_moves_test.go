@@ -34,8 +34,9 @@ func resourceMoves() []scenario {
 		},
 		{
 			"a Namespace takes another Application's resources along",
-			merged(shopWith(application{}, manifest("Namespace TRIAL"), settings), cartWith(prunes, manifest("StatefulSet database"))),
-			[]step{{
+			shopWith(application{}, manifest("Namespace TRIAL"), settings),
+			// If both Applications create the Namespace at once, shop may end up not tracking it.
+			[]step{{files: cartWith(prunes, manifest("StatefulSet database")), verdict: "safe", then: createsAsPredicted}, {
 				files: shopBecomes(settings), verdict: "destructive",
 				fates: map[string]string{"Namespace TRIAL": "destroyed pruned", "StatefulSet database": "destroyed namespace-deleted"},
 			}},

@@ -27,6 +27,7 @@ type step struct {
 
 	first []string // the Applications that see the commit before the others
 	lost  []string // what that order deletes, of the resources at risk and the hub's own objects
+	later []string // what the rest of the merge then deletes
 
 	waits      bool // Argo CD leaves a sync or a deletion unfinished
 	keepsOnHub bool // the Applications and cluster Secrets keep their UIDs too
@@ -94,7 +95,7 @@ func (tr *trial) runStep(t *testing.T, s step) {
 	before := tr.inventory(t)
 	p := tr.requirePrediction(t, s)
 
-	forced, destroyed, survivors := tr.pick(t, before, s.lost), inventory{}, inventory{}
+	forced, destroyed, survivors := tr.pick(t, before, s.lost), tr.pick(t, before, s.later), inventory{}
 	tr.pick(t, before, slices.Collect(maps.Keys(s.fates)))
 	for key, uid := range before {
 		switch fate := p.fateOf(key); {

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"strings"
+	"testing"
 
 	"github.com/argocd-roster/roster/test/e2e/testbed"
 )
@@ -15,6 +16,7 @@ func onTheWayScenarios() []scenario {
 	}
 	shop := merged(below(application{name: "shop"}), shopBecomes(web, claim))
 	withCluster := merged(syncedRoster, rosterWith(pluginCluster))
+	withNamespaceByDefault := testbed.Files{"shop/dev/all.yaml": manifests(claim, manifest("Namespace TRIAL"))}
 	return []scenario{
 		{"an Application is split", shop, []step{{
 			files: merged(shopBecomes(web), testbed.Files{
@@ -39,6 +41,16 @@ func onTheWayScenarios() []scenario {
 			files: changedFiles(appOfApps("env"), appOfApps("stage")), verdict: "destructive", fates: syncsFirst,
 			first: []string{"apps", "shop"}, lost: lost,
 		}}},
+		{"an Application prunes a Namespace that it has only on the way", merged(appOfApps("env"), withNamespaceByDefault), []step{{
+			files: changedFiles(appOfApps("env"), appOfApps("stage")), verdict: "destructive",
+			fates: map[string]string{lost[0]: "at-risk namespace-deleted"},
+			first: []string{"apps", "shop"}, lost: []string{"Deployment web"}, later: lost,
+		}}},
+		{"an ApplicationSet adopts an Application on the way", adoptingChart("app"), []step{{
+			files: changedFiles(adoptingChart("app"), adoptingChart("name")), verdict: "destructive",
+			fates: map[string]string{lost[0]: "at-risk application-may-be-deleted"},
+			first: []string{"apps"}, lost: []string{"Deployment web"}, later: lost,
+		}}},
 	}
 }
 
@@ -54,6 +66,28 @@ func appOfApps(key string) testbed.Files {
 	}
 }
 
+// adoptingChart has an ApplicationSet whose value names its Application. The default names a plain Application.
+func adoptingChart(key string) testbed.Files {
+	generated := application{name: "{{ .Values." + key + " }}", finalizer: true}
+	return testbed.Files{
+		"root/apps.yaml":          application{name: "apps", source: "helm: {valuesObject: {" + key + ": front}}"}.yaml(),
+		"root/shop.yaml":          application{name: "shop"}.yaml(),
+		"apps/Chart.yaml":         "{apiVersion: v2, name: apps, version: 1.0.0}\n",
+		"apps/values.yaml":        key + ": shop\n",
+		"apps/templates/set.yaml": generated.generatedBy("set", listOf("one")),
+		"front/all.yaml":          web,
+		"shop/all.yaml":           claim,
+	}
+}
+
+// lacksSafeguard is a step's check that the live claim has not been given Prune=false.
+func lacksSafeguard(t *testing.T, tr *trial, _ prediction) {
+	annotations := tr.hub.Kubectl(t, "get", "pvc", "data", "--namespace="+tr.id, "--output=jsonpath={.metadata.annotations}")
+	if strings.Contains(annotations, "Prune=false") {
+		t.Errorf("Argo CD has applied the safeguard: %s", annotations)
+	}
+}
+
 // trackingScenarios are about which objects Argo CD takes for an Application's own, and what it does with them.
 func trackingScenarios() []scenario {
 	one := func(name string, base, change testbed.Files, verdict string, fates map[string]string) scenario {
@@ -66,7 +100,11 @@ func trackingScenarios() []scenario {
 	manual := application{name: "shop", automated: neverPrunes}
 	orphaning := application{name: "old", syncOptions: []string{"PrunePropagationPolicy=orphan"}}
 	generated := application{name: "shop", finalizer: true}.generatedBy("set", listOf("shop"))
+	cached := application{annotations: []string{"argocd.argoproj.io/manifest-generate-paths: /elsewhere"}}
 	return []scenario{
+		{"a safeguard is outside manifest-generate-paths", shopWith(cached, claim), []step{{
+			files: shopBecomes(manifest(data, pruneFalse)), verdict: "incomplete", then: lacksSafeguard,
+		}}},
 		one("a CRD with a namespace leaves", shopWith(application{}, namespacedCRD, settings), shopBecomes(settings),
 			"destructive", map[string]string{gadgets: "destroyed pruned"}),
 		one("a new hook names the Namespace", shopWith(application{}, claim, settings),

@@ -1,4 +1,4 @@
-# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:d8ff4236142cf31523e5ba015e0ed34e21a71daaccfdd98c4cbcd090a8d7bf9c
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:bb6248d2da94fec09aeb1f52c02c3081708e1a824a647e3ec1b4168cf82e2e8e
 roster: fleet
 steps:
 - files:
@@ -16,16 +16,6 @@ steps:
         destinations: [{server: "*", namespace: "*"}]
         clusterResourceWhitelist: [{group: "*", kind: "*"}]
 - files:
-    cart/resources.yaml: |
-      kind: StatefulSet
-      metadata: {name: "database", labels: {trial: trial}}
-      apiVersion: apps/v1
-      spec: {selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: main, image: shop}]}}}
-    root/cart.yaml: |
-      apiVersion: argoproj.io/v1alpha1
-      kind: Application
-      metadata: {name: trial-cart, namespace: argocd, labels: {trial: trial}}
-      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "cart", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
     root/shop.yaml: |
       apiVersion: argoproj.io/v1alpha1
       kind: Application
@@ -41,6 +31,21 @@ steps:
       kind: ConfigMap
       metadata: {name: "settings", labels: {trial: trial}}
       apiVersion: v1
+- files:
+    cart/resources.yaml: |
+      kind: StatefulSet
+      metadata: {name: "database", labels: {trial: trial}}
+      apiVersion: apps/v1
+      spec: {selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: main, image: shop}]}}}
+    root/cart.yaml: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: trial-cart, namespace: argocd, labels: {trial: trial}}
+      spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "cart", }, destination: {server: "https://kubernetes.default.svc", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}
+  kept:
+  - hub ConfigMap trial/settings
+  - hub Namespace trial
+  verdict: safe
 - files:
     shop/resources.yaml: |
       kind: ConfigMap
