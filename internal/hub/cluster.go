@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unique"
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
@@ -236,7 +237,7 @@ func (c *Cluster) Placeholders() (all Placeholders) {
 // Address is equal for two registrations of one server, as far as can be told offline.
 type Address struct {
 	Server string
-	Stored fleet.Kubeconfig
+	Stored unique.Handle[fleet.Kubeconfig] // a handle keeps it small, since it is part of many keys
 }
 
 // Address identifies the server by its URL, or by where that is stored.
@@ -245,9 +246,9 @@ func (c *Cluster) Address() Address {
 	case c.Server.IsKnown() || c.Entry == nil:
 		return Address{Server: strings.TrimRight(c.Server.Text, "/")}
 	case c.Entry.Server.Ref != nil:
-		return Address{Stored: fleet.Kubeconfig{Reference: *c.Entry.Server.Ref}}
+		return Address{Stored: unique.Make(fleet.Kubeconfig{Reference: *c.Entry.Server.Ref})}
 	case c.Entry.Auth.Kubeconfig != nil:
-		return Address{Stored: *c.Entry.Auth.Kubeconfig}
+		return Address{Stored: unique.Make(*c.Entry.Auth.Kubeconfig)}
 	}
 	return Address{Server: c.Server.Text}
 }

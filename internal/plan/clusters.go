@@ -166,10 +166,10 @@ func authChanges(before, after *hub.Cluster) bool {
 }
 
 func serverOf(c *hub.Cluster) string {
-	stored := c.Address().Stored
-	if stored.Key == "" {
+	if c.Address() == (hub.Address{Server: c.Address().Server}) {
 		return c.Server.Text
 	}
+	stored := c.Address().Stored.Value()
 	return strings.TrimRight(fmt.Sprintf("stored in %s at %s %s %s", stored.Store.Name, stored.Key, stored.Property, stored.Context), " ")
 }
 

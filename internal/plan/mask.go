@@ -23,7 +23,7 @@ func (c *comparison) addValues(p *Plan) {
 	c.Fail(c.head.RenderSecrets(c.ctx, c.onChangedClusters(p)))
 	secrets := tree.Secrets(append(revisionsOf(c.Changes), c.base, c.head)...)
 	parallel.Each(p.Resources, func(r *Resource) { r.Diff = c.patch(r.event, secrets) })
-	parallel.Each(p.Objects, func(o *Object) { o.Diff = unifiedDiff(secrets.Objects(o.before, o.after)) })
+	parallel.Each(p.Objects, func(o *Object) { o.Diff = unifiedDiff(secrets.Objects(o.before(), o.after())) })
 	parallel.Each(p.Applications, func(a *Application) {
 		before, after := secrets.Objects(a.before, a.after)
 		a.Fields = changedFields("", before, after)
@@ -43,8 +43,9 @@ func (p *Plan) maskUnknowns() {
 		return
 	}
 	secrets := tree.Secrets(revisionsOf(p.changes)...)
+	var masked parallel.Memo[string, string] // a whole fleet often has one cause
 	for i, u := range p.Unknown {
-		p.Unknown[i].Detail = secrets.Message(u.Detail)
+		p.Unknown[i].Detail = masked.Get(u.Detail, func() string { return secrets.Message(u.Detail) })
 	}
 	for i, file := range p.Files {
 		if file.Why == InBlindSpot {
@@ -75,7 +76,12 @@ func unifiedDiff(before, after object.Object) string {
 		}
 		return string(object.AppendYAML(nil, obj))
 	}
-	patch := udiff.Unified("", "", text(before), text(after))
+	old, updated := text(before), text(after)
+	edits := []udiff.Edit{{End: len(old), New: updated}}
+	if before != nil && after != nil {
+		edits = udiff.Lines(old, updated)
+	}
+	patch, _ := udiff.ToUnified("", "", old, edits, udiff.DefaultContextLines) // the edits are within the text
 	return patch[max(0, strings.Index(patch, "@@")):]
 }
 

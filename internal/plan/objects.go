@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/internal/chart"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
@@ -21,7 +22,7 @@ type Object struct {
 	Change    Change `json:"change"`
 	Diff      string `json:"diff"` // unified, without file names and secrets
 
-	before, after object.Object
+	before, after func() object.Object // a large fleet's objects are not all in memory at once
 }
 
 type objectKey struct{ kind, namespace, name string }
@@ -30,32 +31,30 @@ func keyOfObject(obj object.Object) objectKey {
 	return objectKey{object.Get[string](obj, "kind"), object.Get[string](obj, "metadata", "namespace"), object.Get[string](obj, "metadata", "name")}
 }
 
-// compareObjects lists the manifests that differ.
-func compareObjects(before, after []object.Object) []*Object {
-	type versions struct{ before, after object.Object }
-	index := make(map[objectKey]int, len(before))
-	both := make([]versions, len(before))
-	for i, obj := range before {
-		index[keyOfObject(obj)], both[i].before = i, obj
+func built(obj object.Object) func() object.Object { return func() object.Object { return obj } }
+
+// compareObjects lists the manifests that differ. describe returns a manifest's identity, and what builds it.
+func compareObjects[T any](before, after []T, describe func(T) (*Object, func() object.Object)) (all []*Object) {
+	olds := make(map[objectKey]*Object, len(before))
+	for _, manifest := range before {
+		o, build := describe(manifest)
+		o.Change, o.before, o.after = Delete, build, built(nil)
+		all, olds[objectKey{o.Kind, o.Namespace, o.Name}] = append(all, o), o
 	}
-	for _, obj := range after {
-		if i, known := index[keyOfObject(obj)]; known && both[i].after == nil {
-			both[i].after = obj
+	for _, manifest := range after {
+		o, build := describe(manifest)
+		if old := olds[objectKey{o.Kind, o.Namespace, o.Name}]; old != nil && old.Change == Delete {
+			old.Change, old.after, old.Cluster = Update, build, cmp.Or(o.Cluster, old.Cluster)
 		} else {
-			both = append(both, versions{after: obj})
+			o.Change, o.before, o.after = Create, built(nil), build
+			all = append(all, o)
 		}
 	}
-	changes := slices.DeleteFunc(parallel.Map(both, func(v versions) *Object {
-		if object.Equal(v.before, v.after) {
+	changes := slices.DeleteFunc(parallel.Map(all, func(o *Object) *Object {
+		if o.Change == Update && object.Equal(o.before(), o.after()) {
 			return nil
 		}
-		key, change := keyOfObject(v.after), Update
-		if v.after == nil {
-			key, change = keyOfObject(v.before), Delete
-		} else if v.before == nil {
-			change = Create
-		}
-		return &Object{Kind: key.kind, Namespace: key.namespace, Name: key.name, Change: change, before: v.before, after: v.after}
+		return o
 	}), func(o *Object) bool { return o == nil })
 	slices.SortStableFunc(changes, func(a, b *Object) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name)) })
 	return changes
@@ -63,17 +62,13 @@ func compareObjects(before, after []object.Object) []*Object {
 
 // compareManifests lists what differs among the objects that Roster emits.
 func compareManifests(base, head *tree.Revision) []*Object {
-	registers := map[objectKey]string{}
-	for _, m := range slices.Concat(base.Manifests, head.Manifests) {
+	return compareObjects(base.Manifests, head.Manifests, func(m generator.Manifest) (*Object, func() object.Object) {
+		o := &Object{Kind: m.Kind, Namespace: m.Namespace, Name: m.Name}
 		if m.Cluster != nil {
-			registers[objectKey{m.Kind, m.Namespace, m.Name}] = m.Cluster.Name
+			o.Cluster = m.Cluster.Name
 		}
-	}
-	changes := compareObjects(base.Objects().All(), head.Objects().All())
-	for _, o := range changes {
-		o.Cluster = registers[objectKey{o.Kind, o.Namespace, o.Name}]
-	}
-	return changes
+		return o, m.Object
+	})
 }
 
 // releases lists what differs in each cluster's release of each chart.
@@ -86,10 +81,13 @@ func (c *comparison) releases() []*Object {
 // compareRelease renders a release again only if it differs, to show which of its values are random.
 func (c *comparison) compareRelease(before, after *chart.Rendered) []*Object {
 	none, release := &chart.Rendered{}, cmp.Or(before, after)
-	changes := compareObjects(cmp.Or(before, none).Objects, cmp.Or(after, none).Objects)
+	changes := compareObjects(cmp.Or(before, none).Objects, cmp.Or(after, none).Objects, func(obj object.Object) (*Object, func() object.Object) {
+		key := keyOfObject(obj)
+		return &Object{Kind: key.kind, Namespace: key.namespace, Name: key.name, Chart: release.Chart.Name, Cluster: release.Cluster.Name}, built(obj)
+	})
 	for _, o := range changes {
-		o.Chart, o.Cluster = release.Chart.Name, release.Cluster.Name
-		o.before, o.after = object.WithoutUnstable(c.rendersOf(before, o.before), c.rendersOf(after, o.after))
+		old, updated := object.WithoutUnstable(c.rendersOf(before, o.before()), c.rendersOf(after, o.after()))
+		o.before, o.after = built(old), built(updated)
 	}
 	return changes
 }

@@ -30,7 +30,7 @@ func (p *Plan) Verdict() Verdict {
 		return Destructive
 	case len(p.Broken) > 0:
 		return Broken
-	case len(p.Unchecked()) > 0:
+	case slices.ContainsFunc(p.Unknown, isTouched):
 		return Incomplete
 	case p.Empty():
 		return Unchanged
@@ -44,9 +44,9 @@ func (p *Plan) Empty() bool {
 }
 
 // Unchecked returns the unknowns that the change touches.
-func (p *Plan) Unchecked() []hub.Unknown {
-	return lists.Filter(p.Unknown, func(u hub.Unknown) bool { return u.Touched })
-}
+func (p *Plan) Unchecked() []hub.Unknown { return lists.Filter(p.Unknown, isTouched) }
+
+func isTouched(u hub.Unknown) bool { return u.Touched }
 
 // HarmsMore reports whether a plan destroys or breaks something that another does not.
 func (p *Plan) HarmsMore(than *Plan) bool {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
 	"github.com/argocd-roster/roster/internal/plan"
@@ -30,23 +31,26 @@ func withBlank(text, cluster string) string {
 
 // grouped joins the clusters that have the same items under the same heading. A cluster that is like no other keeps its name.
 func grouped[T any](all []T, describe func(T) (cluster, heading, item string)) []*group {
-	type key struct{ cluster, heading string }
+	type entry struct{ cluster, heading, item string }
+	entries := parallel.Map(all, func(each T) (e entry) {
+		e.cluster, e.heading, e.item = describe(each)
+		return e
+	})
 	var alone []*group
-	byCluster := map[key]*group{}
-	for i, each := range all {
-		cluster, heading, item := describe(each)
-		g := byCluster[key{cluster, heading}]
+	byCluster := map[[2]string]*group{}
+	for i, e := range entries {
+		g := byCluster[[2]string{e.cluster, e.heading}]
 		if g == nil {
-			g = &group{heading: heading, clusters: []string{cluster}}
-			byCluster[key{cluster, heading}], alone = g, append(alone, g)
+			g = &group{heading: e.heading, clusters: []string{e.cluster}}
+			byCluster[[2]string{e.cluster, e.heading}], alone = g, append(alone, g)
 		}
-		g.items, g.members = append(g.items, item), append(g.members, i)
+		g.items, g.members = append(g.items, e.item), append(g.members, i)
 	}
+	contents := parallel.Map(alone, func(g *group) string { return withBlank(g.heading+"\x00"+strings.Join(g.items, "\x00"), g.clusters[0]) })
 	var groups []*group
 	byContent := map[string]*group{}
-	for _, g := range alone {
-		content := withBlank(g.heading+"\x00"+strings.Join(g.items, "\x00"), g.clusters[0])
-		first := byContent[content]
+	for i, content := range contents {
+		g, first := alone[i], byContent[content]
 		if first == nil {
 			byContent[content], groups = g, append(groups, g)
 			continue

@@ -188,3 +188,22 @@ func TestADiffOfARosterWithItselfIsEmpty(t *testing.T) {
 		}
 	})
 }
+
+func TestAStoredServerIsNamedByItsPlace(t *testing.T) {
+	stored := func(key string) string {
+		return strings.Replace(roster, "server: https://a.test", "server: {key: "+key+", property: url}", 1)
+	}
+	for _, c := range []struct{ base, head, want string }{
+		{roster, stored("one"), "https://a.test -> stored in vault at one url"},
+		{stored("one"), stored("two"), "stored in vault at one url -> stored in vault at two url"},
+		{stored("one"), stored("one"), ""},
+	} {
+		var got string
+		for _, change := range planOf(t, c.base, c.head).Clusters {
+			got += *change.Details[0].From + " -> " + *change.Details[0].To
+		}
+		if got != c.want {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+}

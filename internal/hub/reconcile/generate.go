@@ -96,10 +96,9 @@ func (r *run) generate(key generationKey) *generation {
 			}
 		}
 		g.byID = lists.KeyBy(g.applications, func(a *hub.Application) hub.ID { return a.ID })
-		for _, a := range g.applications {
-			g.hasUnknown = g.hasUnknown || !a.NameIsKnown()
-			g.hasNewUnknown = g.hasNewUnknown || a.Opaque && (r.objects[a.ID] == nil || !r.objects[a.ID].start.exists())
-		}
+		isNew := func(a *hub.Application) bool { return r.objects[a.ID] == nil || !r.objects[a.ID].start.exists() }
+		g.hasUnknown = slices.ContainsFunc(g.applications, func(a *hub.Application) bool { return !a.NameIsKnown() })
+		g.hasNewUnknown = slices.ContainsFunc(g.applications, func(a *hub.Application) bool { return a.Opaque && isNew(a) })
 		return g
 	})
 }

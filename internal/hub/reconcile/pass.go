@@ -52,6 +52,7 @@ func (r *run) play(w *world, end *pass) *pass {
 		p.adopts = len(adoptions) > 0
 		p.follow(adoptions)
 	}
+	p.losses = nil // a trace keeps its passes, and no longer needs this
 	return p
 }
 

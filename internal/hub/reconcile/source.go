@@ -74,11 +74,11 @@ func (r *run) held(h *history) *Source {
 // target returns what a version of an Application syncs from the head's files. It is nil if that cannot sync, because
 // its cluster is not registered yet, or no longer.
 func (r *run) target(a *hub.Application, clusters *hub.Registry) *Source {
-	at := locate(r.head, clusters, a)
-	isKnownElsewhen := at.registered == nil && cmp.Or(r.start.Clusters.DeploysTo(a), r.head.Registry.DeploysTo(a)) != nil
+	isKnownElsewhen := clusters.DeploysTo(a) == nil && cmp.Or(r.start.Clusters.DeploysTo(a), r.head.Registry.DeploysTo(a)) != nil
 	if a.Opaque || isKnownElsewhen {
 		return nil
 	}
+	at := locate(r.head, clusters, a)
 	return r.sources.Get(sourceKey{application: a, cluster: at.Address}, func() *Source {
 		s := r.newSource(r.head, a, at)
 		s.isTarget = true

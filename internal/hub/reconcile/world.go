@@ -19,7 +19,7 @@ type world struct {
 	settings   []*argocd.Settings
 	// passing are the versions of clusters that neither the start nor the end has.
 	passing []*hub.Cluster
-	// unregistered has the deletion of each cluster Secret that can be missing for a while.
+	// unregistered has the deletion of each cluster Secret that can be missing for a while, and is there at the end.
 	unregistered map[string]*Event
 }
 
@@ -68,7 +68,7 @@ func (p *pass) worldAtTheEnd() *world {
 	for i, h := range p.order {
 		written, deletion := p.written[h], p.deletions[h]
 		// An Application that brings about its own deletion has to run for that.
-		isGone := deletion != nil && deletion.Certainty != Unverified && deletion.root().Application != h.ID
+		isGone := isReal(deletion) && deletion.root().Application != h.ID
 		switch {
 		case slices.Contains(written, h.inHead):
 			w.versions[i] = []version{h.inHead}
@@ -96,8 +96,7 @@ func (p *pass) clustersAtTheEnd() *hub.Registry {
 		add(c)
 	}
 	for _, c := range p.start.Clusters.Clusters {
-		deletion := p.unregistrations[c.Key]
-		if isGone := deletion != nil && deletion.Certainty != Unverified; !isGone && c.Origin.Kind != hub.FromElsewhere {
+		if !isReal(p.unregistrations[c.Key]) && c.Origin.Kind != hub.FromElsewhere {
 			add(c)
 		}
 	}
@@ -127,7 +126,7 @@ func (r *run) worldOfBoth(end *world) *world {
 
 // widerWorld adds what the pass wrote to its world.
 func (p *pass) widerWorld() *world {
-	w := &world{versions: make([][]version, len(p.order)), settings: p.settings, passing: p.passing, unregistered: p.unregistrations}
+	w := &world{versions: make([][]version, len(p.order)), settings: p.settings, passing: p.passing, unregistered: maps.Clone(p.unregistrations)}
 	for i, h := range p.order {
 		w.versions[i] = p.of(h)
 		for _, v := range p.written[h] {
@@ -141,6 +140,7 @@ func (p *pass) widerWorld() *world {
 		}
 	}
 	last := p.lastClusters()
+	maps.DeleteFunc(w.unregistered, func(cluster string, _ *Event) bool { return last.Get(cluster) == nil })
 	for _, c := range p.writtenClusters {
 		isLike := func(other *hub.Cluster) bool { return other != nil && areAlike(c, other) }
 		if !isLike(p.startClusters.Get(c.Key)) && !isLike(last.Get(c.Key)) && !slices.ContainsFunc(w.passing, isLike) {
