@@ -1,4 +1,4 @@
-# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:c4bfc6efa1a8fb0713e6d1754d7412681716c1085f48418b9847189831bcbca3
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:8cfe21aa5574ff77678fa82ad546e3edcaea2a2d33fffa38ed085981688abf2c
 roster: fleet
 steps:
 - files:
@@ -43,5 +43,6 @@ steps:
       applicationSets: [{name: trial-shop, select: {labels: {trial: trial}}, spec: {syncPolicy: {preserveResourcesOnDeletion: false}}, template: {metadata: {name: "trial-shop-{{ .name }}", labels: {trial: trial}}, spec: {project: default, source: {repoURL: "https://git.example.test/fleet", targetRevision: main, path: "shop", }, destination: {server: "{{ .server }}", namespace: "trial"}, syncPolicy: {automated: {prune: true}, retry: {limit: 1}, syncOptions: [CreateNamespace=true], }}}}]
   kept:
   - remote Namespace trial
+  lost:
   - remote apps/Deployment trial/web
   verdict: destructive
