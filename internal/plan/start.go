@@ -68,14 +68,6 @@ func blame(ctx context.Context, start *reconcile.State, change tree.Change) (bla
 	return with.HarmBeyond(anyway), anyway, nil
 }
 
-// reliesOnBase reports whether the plan is likely to be wrong for a hub that has yet to apply the base: it keeps
-// something, or edits what selects clusters.
-func (p *Plan) reliesOnBase() bool {
-	keepsResource := slices.ContainsFunc(p.trace.Resources, func(e *reconcile.Event) bool { return e.Action == reconcile.Keep }) || p.trace.Adopts
-	keepsWorkloads := slices.ContainsFunc(p.Applications, func(a *Application) bool { return a.Fate == reconcile.Kept })
-	return keepsResource || keepsWorkloads || len(p.Clusters) > 0 || p.trace.EditsApplicationSets()
-}
-
 // Lag is an earlier commit at which the hub may still be.
 type Lag struct {
 	Revision *tree.Revision // evaluated
@@ -87,9 +79,10 @@ func (lag Lag) remedy() string {
 	return "run again after " + lag.Until.UTC().Format("2006-01-02 15:04:05 UTC") + ", or with --live"
 }
 
-// UncheckedLag returns the unknown for a lag whose commit cannot be compared, if the plan relies on the base.
+// UncheckedLag returns the unknown for a lag whose commit cannot be compared, if Argo CD could use a changed file.
 func (p *Plan) UncheckedLag(lag Lag, cause string) []hub.Unknown {
-	if !p.reliesOnBase() {
+	mayBeDeployed := func(file File) bool { return file.Account != NotDeployed }
+	if !slices.ContainsFunc(p.Files, mayBeDeployed) {
 		return nil
 	}
 	detail := "the hub may not have applied the base yet, and " + cause

@@ -25,11 +25,11 @@ type pass struct {
 	deletions       map[*history]*Event // the surest, of each object
 	unregistrations map[string]*Event   // the same, of each cluster's Secret
 
-	owned               map[hub.ID][]*hub.Application // by their ApplicationSet
-	targetsAt           map[hub.Address][]*Source
-	wanted              parallel.Memo[hub.Address, claims]
-	overLimit           []*history
-	isUnsettled, adopts bool
+	owned       map[hub.ID][]*hub.Application // by their ApplicationSet
+	targetsAt   map[hub.Address][]*Source
+	wanted      parallel.Memo[hub.Address, claims]
+	overLimit   []*history
+	isUnsettled bool
 }
 
 type lossKey struct {
@@ -48,9 +48,7 @@ func (r *run) play(w *world, end *pass) *pass {
 	}
 	p.follow(slices.Concat(p.applyFromOutside(), p.syncAll(), p.generateAll(), p.resumeDeletions()))
 	if p.isEnd() {
-		adoptions := p.adoptions()
-		p.adopts = len(adoptions) > 0
-		p.follow(adoptions)
+		p.follow(p.adoptions())
 	}
 	p.losses = nil // a trace keeps its passes, and no longer needs this
 	return p

@@ -21,8 +21,6 @@ type Trace struct {
 	Unknown []hub.Unknown
 	// AddsSafeguard is set if a later change may rely on this one to keep a workload.
 	AddsSafeguard bool
-	// Adopts is set if an Application takes over a resource that another leaves behind.
-	Adopts bool
 
 	end, way *pass
 }
@@ -66,11 +64,6 @@ func (t *Trace) ApplicationSet(id hub.ID) (start, inHead *hub.ApplicationSet) {
 	return nil, nil
 }
 
-// EditsApplicationSets reports whether any differs between the start and the head.
-func (t *Trace) EditsApplicationSets() bool {
-	return slices.ContainsFunc(t.end.order, func(h *history) bool { return h.Kind == argocd.KindApplicationSet && h.first != h.inHead })
-}
-
 // SourcesAt returns all that is synced to a cluster at the end.
 func (t *Trace) SourcesAt(cluster hub.Address) []*Source { return t.end.targetsAt[cluster] }
 
@@ -96,7 +89,7 @@ func (e *Event) row() lossKey { return lossKey{Place: e.Place, application: e.Ap
 func isReal(e *Event) bool { return e != nil && e.Certainty != Unverified }
 
 func (r *run) trace(end, way *pass) *Trace {
-	t := &Trace{Adopts: end.adopts, end: end, way: way}
+	t := &Trace{end: end, way: way}
 	workloads := map[hub.ID]*Event{}
 	for _, e := range t.merge(slices.Concat(end.events, way.events)) {
 		if e.Kind == "" {
