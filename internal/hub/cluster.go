@@ -240,6 +240,9 @@ type Address struct {
 	Stored unique.Handle[fleet.Kubeconfig] // a handle keeps it small, since it is part of many keys
 }
 
+// IsStored reports whether the server's URL is in the secret store.
+func (a Address) IsStored() bool { return a.Stored != unique.Handle[fleet.Kubeconfig]{} }
+
 // Address identifies the server by its URL, or by where that is stored.
 func (c *Cluster) Address() Address {
 	switch {

@@ -6,12 +6,10 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/filetype"
 	"github.com/argocd-roster/roster/internal/core/lists"
-	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -49,10 +47,9 @@ func BlindSpots(ctx context.Context, revision *tree.Revision) ([]hub.Unknown, er
 		return nil, err
 	}
 	spots, err := s.blindSpots()
-	secrets := sync.OnceValue(func() *mask.Secrets { return tree.Secrets(revision) })
-	var masked parallel.Memo[string, string] // a whole fleet often has one cause
+	hide := messageMask(revision)
 	return lists.Map(spots, func(spot *blindSpot) hub.Unknown {
-		spot.Detail = masked.Get(spot.Detail, func() string { return secrets().Message(spot.Detail) })
+		spot.Detail = hide(spot.Detail)
 		return spot.Unknown
 	}), err
 }

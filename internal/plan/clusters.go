@@ -166,10 +166,11 @@ func authChanges(before, after *hub.Cluster) bool {
 }
 
 func serverOf(c *hub.Cluster) string {
-	if c.Address() == (hub.Address{Server: c.Address().Server}) {
+	address := c.Address()
+	if !address.IsStored() {
 		return c.Server.Text
 	}
-	stored := c.Address().Stored.Value()
+	stored := address.Stored.Value()
 	return strings.TrimRight(fmt.Sprintf("stored in %s at %s %s %s", stored.Store.Name, stored.Key, stored.Property, stored.Context), " ")
 }
 

@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -38,18 +39,23 @@ func (c *comparison) addValues(p *Plan) {
 	}
 }
 
-func (p *Plan) maskUnknowns() {
-	if len(p.Unknown) == 0 {
-		return
-	}
-	secrets := tree.Secrets(revisionsOf(p.changes)...)
+// messageMask returns a function that hides the secrets of some revisions in a message.
+func messageMask(revisions ...*tree.Revision) func(string) string {
+	secrets := sync.OnceValue(func() *mask.Secrets { return tree.Secrets(revisions...) })
 	var masked parallel.Memo[string, string] // a whole fleet often has one cause
+	return func(message string) string {
+		return masked.Get(message, func() string { return secrets().Message(message) })
+	}
+}
+
+func (p *Plan) maskUnknowns() {
+	hide := messageMask(revisionsOf(p.changes)...)
 	for i, u := range p.Unknown {
-		p.Unknown[i].Detail = masked.Get(u.Detail, func() string { return secrets.Message(u.Detail) })
+		p.Unknown[i].Detail = hide(u.Detail)
 	}
 	for i, file := range p.Files {
 		if file.Why == InBlindSpot {
-			p.Files[i].Subject = secrets.Message(file.Subject)
+			p.Files[i].Subject = hide(file.Subject)
 		}
 	}
 }

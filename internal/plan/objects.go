@@ -31,14 +31,12 @@ func keyOfObject(obj object.Object) objectKey {
 	return objectKey{object.Get[string](obj, "kind"), object.Get[string](obj, "metadata", "namespace"), object.Get[string](obj, "metadata", "name")}
 }
 
-func built(obj object.Object) func() object.Object { return func() object.Object { return obj } }
-
 // compareObjects lists the manifests that differ. describe returns a manifest's identity, and what builds it.
 func compareObjects[T any](before, after []T, describe func(T) (*Object, func() object.Object)) (all []*Object) {
 	olds := make(map[objectKey]*Object, len(before))
 	for _, manifest := range before {
 		o, build := describe(manifest)
-		o.Change, o.before, o.after = Delete, build, built(nil)
+		o.Change, o.before, o.after = Delete, build, object.Built(nil)
 		all, olds[objectKey{o.Kind, o.Namespace, o.Name}] = append(all, o), o
 	}
 	for _, manifest := range after {
@@ -46,7 +44,7 @@ func compareObjects[T any](before, after []T, describe func(T) (*Object, func() 
 		if old := olds[objectKey{o.Kind, o.Namespace, o.Name}]; old != nil && old.Change == Delete {
 			old.Change, old.after, old.Cluster = Update, build, cmp.Or(o.Cluster, old.Cluster)
 		} else {
-			o.Change, o.before, o.after = Create, built(nil), build
+			o.Change, o.before, o.after = Create, object.Built(nil), build
 			all = append(all, o)
 		}
 	}
@@ -83,11 +81,11 @@ func (c *comparison) compareRelease(before, after *chart.Rendered) []*Object {
 	none, release := &chart.Rendered{}, cmp.Or(before, after)
 	changes := compareObjects(cmp.Or(before, none).Objects, cmp.Or(after, none).Objects, func(obj object.Object) (*Object, func() object.Object) {
 		key := keyOfObject(obj)
-		return &Object{Kind: key.kind, Namespace: key.namespace, Name: key.name, Chart: release.Chart.Name, Cluster: release.Cluster.Name}, built(obj)
+		return &Object{Kind: key.kind, Namespace: key.namespace, Name: key.name, Chart: release.Chart.Name, Cluster: release.Cluster.Name}, object.Built(obj)
 	})
 	for _, o := range changes {
 		old, updated := object.WithoutUnstable(c.rendersOf(before, o.before()), c.rendersOf(after, o.after()))
-		o.before, o.after = built(old), built(updated)
+		o.before, o.after = object.Built(old), object.Built(updated)
 	}
 	return changes
 }

@@ -31,18 +31,19 @@ func withBlank(text, cluster string) string {
 
 // grouped joins the clusters that have the same items under the same heading. A cluster that is like no other keeps its name.
 func grouped[T any](all []T, describe func(T) (cluster, heading, item string)) []*group {
+	type key struct{ cluster, heading string }
 	type entry struct{ cluster, heading, item string }
 	entries := parallel.Map(all, func(each T) (e entry) {
 		e.cluster, e.heading, e.item = describe(each)
 		return e
 	})
 	var alone []*group
-	byCluster := map[[2]string]*group{}
+	byCluster := map[key]*group{}
 	for i, e := range entries {
-		g := byCluster[[2]string{e.cluster, e.heading}]
+		g := byCluster[key{e.cluster, e.heading}]
 		if g == nil {
 			g = &group{heading: e.heading, clusters: []string{e.cluster}}
-			byCluster[[2]string{e.cluster, e.heading}], alone = g, append(alone, g)
+			byCluster[key{e.cluster, e.heading}], alone = g, append(alone, g)
 		}
 		g.items, g.members = append(g.items, e.item), append(g.members, i)
 	}

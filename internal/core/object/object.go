@@ -185,10 +185,11 @@ func Equal(a, b any) bool {
 // Stream is a list of objects that are built on demand, so that a writer does not keep them all in memory.
 type Stream []func() Object
 
+// Built wraps an object that is built already.
+func Built(obj Object) func() Object { return func() Object { return obj } }
+
 // StreamOf wraps objects that are built already.
-func StreamOf(objects []Object) Stream {
-	return lists.Map(objects, func(object Object) func() Object { return func() Object { return object } })
-}
+func StreamOf(objects []Object) Stream { return lists.Map(objects, Built) }
 
 // All builds every object.
 func (s Stream) All() []Object {

@@ -207,7 +207,9 @@ func (r *run) hasRandomName(m Manifest) bool {
 	return again == nil
 }
 
-func (r *run) protects(obj *hub.Resource) bool { return obj.IsProtected(r.head.Fleet.Protect) }
+func (r *run) protects(resource *hub.Resource) bool {
+	return resource.IsProtected(r.head.Fleet.Protect)
+}
 
 // adoptions turns a creation into an update where another Application leaves that object behind, as after a rename
 // under preserveResourcesOnDeletion. It returns the new events.

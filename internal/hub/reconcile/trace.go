@@ -98,8 +98,11 @@ func (r *run) trace(end, way *pass) *Trace {
 			t.Resources = append(t.Resources, e)
 		}
 	}
-	applications := lists.Filter(r.order, func(h *history) bool { return h.Kind == argocd.KindApplication })
-	t.Applications = lists.Map(applications, func(h *history) *Application { return t.application(h, workloads[h.ID]) })
+	for _, h := range r.order {
+		if h.Kind == argocd.KindApplication {
+			t.Applications = append(t.Applications, t.application(h, workloads[h.ID]))
+		}
+	}
 	t.Applications = slices.DeleteFunc(t.Applications, func(a *Application) bool { return a.Start == nil && a.End == nil })
 	t.Unknown = slices.Concat(t.unrendered(), t.leftovers(), t.overLimit())
 	for i := range t.Unknown {

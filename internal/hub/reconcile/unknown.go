@@ -5,13 +5,12 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
-	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
 // unrendered returns one unknown for each Application that the change touches, and whose resources are not known.
-func (t *Trace) unrendered() []hub.Unknown {
+func (t *Trace) unrendered() (all []hub.Unknown) {
 	reached := map[hub.ID]*hub.Unknown{}
 	for _, e := range t.Resources {
 		if e.Loses() && e.GroupKind == hub.Namespace {
@@ -22,7 +21,12 @@ func (t *Trace) unrendered() []hub.Unknown {
 			}
 		}
 	}
-	all := lists.Map(t.Applications, func(a *Application) *hub.Unknown {
+	add := func(u *hub.Unknown) {
+		if u != nil {
+			all = append(all, *u)
+		}
+	}
+	for _, a := range t.Applications {
 		unknown := reached[a.ID]
 		for _, result := range slices.Concat(t.end.syncs[a.ID], t.way.syncs[a.ID]) {
 			unknown = cmp.Or(unknown, result.unknown(a))
@@ -30,13 +34,12 @@ func (t *Trace) unrendered() []hub.Unknown {
 		if a.From != nil && t.Deletes(a.ID) {
 			unknown = cmp.Or(unknown, unknownBefore(a.From, false))
 		}
-		return unknown
-	})
-	if roots := t.end.outside[0]; !roots.from.Render().SameUnknown(roots.to.Render()) {
-		all = append(all, cmp.Or(roots.to.Render().Unknown, unknownBefore(roots.from, true)))
+		add(unknown)
 	}
-	all = slices.DeleteFunc(all, func(u *hub.Unknown) bool { return u == nil })
-	return lists.Map(all, func(u *hub.Unknown) hub.Unknown { return *u })
+	if roots := t.end.outside[0]; !roots.from.Render().SameUnknown(roots.to.Render()) {
+		add(cmp.Or(roots.to.Render().Unknown, unknownBefore(roots.from, true)))
+	}
+	return all
 }
 
 // unknown says why a sync of an Application could not be compared, or is nil.
