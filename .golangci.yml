@@ -37,6 +37,7 @@ linters:
           deny:
             - &engine {pkg: github.com/argocd-roster/roster/internal/engine, desc: that package is in a later layer}
             - &chart {pkg: github.com/argocd-roster/roster/internal/chart, desc: that package is in a later layer}
+            - &kube {pkg: github.com/argocd-roster/roster/internal/kube, desc: that package is in a later layer}
             - &hub {pkg: github.com/argocd-roster/roster/internal/hub, desc: that package is in a later layer}
             - &plan {pkg: github.com/argocd-roster/roster/internal/plan, desc: that package is in a later layer}
             - &command {pkg: github.com/argocd-roster/roster/internal/command, desc: that package is in a later layer}
@@ -46,11 +47,15 @@ linters:
         engine:
           list-mode: lax
           files: ["**/internal/engine/**", "!$test"]
-          deny: [*chart, *hub, *plan, *command, *report, *cli, *testutil]
+          deny: [*chart, *kube, *hub, *plan, *command, *report, *cli, *testutil]
         chart:
           list-mode: lax
           files: ["**/internal/chart/**", "!$test"]
-          deny: [*hub, *plan, *command, *report, *cli, *testutil]
+          deny: [*kube, *hub, *plan, *command, *report, *cli, *testutil]
+        kube:
+          list-mode: lax
+          files: ["**/internal/kube/**", "!$test"]
+          deny: [*hub, *plan, *command, *report, *cli, *testutil, *os]
         hub:
           list-mode: lax
           files: ["**/internal/hub/**", "!$test"]

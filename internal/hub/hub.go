@@ -9,10 +9,16 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // ID identifies an object on the hub.
 type ID struct{ Kind, Namespace, Name string }
+
+// IDOf returns the identity of a resource that is on the hub.
+func IDOf(key kube.ResourceKey) ID {
+	return ID{Kind: key.Kind, Namespace: key.Namespace, Name: key.Name}
+}
 
 // Node is an object on the hub, with where it comes from.
 type Node struct {

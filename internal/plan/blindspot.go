@@ -15,6 +15,7 @@ import (
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reposerver"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/kube"
 	"github.com/argocd-roster/roster/internal/repo"
 )
 
@@ -231,7 +232,7 @@ func (s *survey) sourceSpot(unknown hub.Unknown, r reader, isParent bool) *blind
 // spokeSpots returns the Applications and ApplicationSets that the hub syncs to another cluster, for its own Argo CD.
 func (s *survey) spokeSpots(r reader, render *tree.Render) (spots []*blindSpot) {
 	cluster := s.Registry.ClusterKey(r.Application)
-	for _, placed := range hub.Place(render.Resources, r.Destination.Namespace.Text) {
+	for _, placed := range kube.Place(render.Resources, r.Destination.Namespace.Text) {
 		if !placed.IsArgoCDObject() || placed.Kind == argocd.KindAppProject {
 			continue
 		}

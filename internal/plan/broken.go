@@ -14,6 +14,7 @@ import (
 	"github.com/argocd-roster/roster/internal/hub/preflight"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // broken lists what the change keeps from rendering or syncing.
@@ -141,7 +142,7 @@ func (c *comparison) renderExactly(revision *tree.Revision, applications []*hub.
 func (c *comparison) problemsOfEdits() (all []preflight.Problem) {
 	for _, e := range c.trace.Resources {
 		if a := c.applications[e.Application]; a != nil && e.Action == reconcile.Update && e.ImmutableField != "" {
-			all = append(all, preflight.Immutable(a.End, hub.Placed{Key: e.ResourceKey, Resource: e.After.Resource}, e.ImmutableField))
+			all = append(all, preflight.Immutable(a.End, kube.Placed{Key: e.ResourceKey, Resource: e.After.Resource}, e.ImmutableField))
 		}
 		isOfArgoCD := e.Before.Resource != nil && e.Before.Source.OnHub && e.Namespace == c.head.Fleet.Namespace
 		switch {

@@ -14,6 +14,7 @@ import (
 	"github.com/argocd-roster/roster/internal/hub/preflight"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // comparison turns one run of the reconciler into the rows of a plan.
@@ -27,7 +28,7 @@ type comparison struct {
 	events         map[hub.ID][]*reconcile.Event // about the resources of each Application
 	clusterChanges map[string]*Cluster           // by the cluster's name on either side
 	checkers       parallel.Memo[*tree.Revision, *preflight.Checker]
-	patches        parallel.Memo[[2]*hub.Resource, string]
+	patches        parallel.Memo[[2]*kube.Resource, string]
 	sets           parallel.Memo[hub.ID, CauseKind]
 
 	parallel.FirstError // of a worker
@@ -132,7 +133,7 @@ func worseOf(p, other *Plan) *Plan {
 	}
 	type resourceKey struct {
 		application, cluster string
-		hub.ResourceKey
+		kube.ResourceKey
 	}
 	both := *p
 	both.changes, both.trace = slices.Concat(p.changes, other.changes), cmp.Or(other.trace, p.trace)

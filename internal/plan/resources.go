@@ -10,14 +10,14 @@ import (
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
-	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // Resource is a change to one object that an Application syncs.
 type Resource struct {
 	Application, Cluster string
-	hub.ResourceKey
+	kube.ResourceKey
 	Change            Change
 	reconcile.Outcome // of a deletion, or why Argo CD does not apply the change
 	// GoesWithApplication is set for a deletion that follows from that of its Application.
@@ -84,7 +84,7 @@ func (c *comparison) protects(e *reconcile.Event) bool {
 	return m.IsProtected(c.head.Fleet.Protect) && !c.isRenamedStore(e)
 }
 
-func isSecretStore(kind hub.GroupKind) bool {
+func isSecretStore(kind kube.GroupKind) bool {
 	return kind.Group == eso.Group && strings.HasSuffix(kind.Kind, "SecretStore")
 }
 
@@ -96,7 +96,7 @@ func (c *comparison) isRenamedStore(e *reconcile.Event) bool {
 	if !e.Loses() || !isSecretStore(e.GroupKind) || !slices.ContainsFunc(c.trace.Resources, isReplacement) {
 		return false
 	}
-	namesStore := func(r *hub.Resource) (isNamed bool) {
+	namesStore := func(r *kube.Resource) (isNamed bool) {
 		if r.Group == eso.Group && !isSecretStore(r.GroupKind) {
 			object.Walk(r.Object()["spec"], nil, func(_ []string, text string) { isNamed = isNamed || text == e.Name })
 		}
@@ -109,7 +109,7 @@ func (c *comparison) isRenamedStore(e *reconcile.Event) bool {
 
 // patch returns a resource's diff. Many clusters get the same render, so it is worked out once for each pair.
 func (c *comparison) patch(e *reconcile.Event, secrets *mask.Secrets) string {
-	return c.patches.Get([2]*hub.Resource{e.Before.Resource, e.After.Resource}, func() string {
+	return c.patches.Get([2]*kube.Resource{e.Before.Resource, e.After.Resource}, func() string {
 		return unifiedDiff(secrets.Objects(object.WithoutUnstable(c.renders(e.Before), c.renders(e.After))))
 	})
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // unknowns returns what the change touches and Roster could not check, and then the other unknowns of the
@@ -77,7 +78,7 @@ func (c *comparison) unappliedSafeguards() (all []hub.Unknown) {
 // shadowedEdits finds the edits to an object that an earlier root declares too. Only that copy is compared.
 func (c *comparison) shadowedEdits() (all []hub.Unknown) {
 	for _, r := range c.head.Shadowed {
-		isSame := func(other *hub.Resource) bool { return bytes.Equal(other.JSON, r.JSON) }
+		isSame := func(other *kube.Resource) bool { return bytes.Equal(other.JSON, r.JSON) }
 		if !slices.ContainsFunc(c.base.Shadowed, isSame) && !slices.ContainsFunc(c.base.Roots.Resources, isSame) {
 			all = append(all, hub.Unknown{Subject: hub.AFile, Name: r.Describe(), Reason: hub.DeclaredTwice, Touched: true})
 		}

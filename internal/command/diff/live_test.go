@@ -16,9 +16,9 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/engine/worker"
-	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/live"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/kube"
 	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/repo/download"
@@ -110,7 +110,7 @@ func applied(t *testing.T, workers *worker.Pool, files repository) *live.State {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, placed := range hub.Place(render.Resources, a.Destination.Namespace.Text) {
+		for _, placed := range kube.Place(render.Resources, a.Destination.Namespace.Text) {
 			o.Status.Resources = append(o.Status.Resources, live.Resource{ResourceKey: placed.Key})
 		}
 		state.Applications = append(state.Applications, o)

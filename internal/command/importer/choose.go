@@ -7,6 +7,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // producerOf returns the tree of another candidate that produces this one, or nil.
@@ -23,7 +24,7 @@ func (s *survey) isExcluded(c *candidate) bool {
 
 // isOnlyPlaceholder reports a chart that makes nothing but the registration that its default values sketch.
 func (t *followed) isOnlyPlaceholder() bool {
-	isReal := func(placed hub.Placed) bool { return !normalise(placed.Object(), placed.From).isPlaceholder() }
+	isReal := func(placed kube.Placed) bool { return !normalise(placed.Object(), placed.From).isPlaceholder() }
 	return t.hasChartDefaults() && len(t.names) > 0 && len(t.names) == len(t.registrations) && !slices.ContainsFunc(t.registrations, isReal)
 }
 
@@ -154,7 +155,7 @@ func (s *survey) isForAnotherArgoCD(t *followed) bool {
 	}
 	own, first := namespaceOfRoots([]*followed{t}), namespaceOfRoots(s.roots[:1])
 	if own == "" { // registrations are for the Argo CD that runs the ApplicationSets
-		own = mostCommon(t.registrations, func(placed hub.Placed) string { return placed.Key.Namespace })
+		own = mostCommon(t.registrations, func(placed kube.Placed) string { return placed.Key.Namespace })
 		first = mostCommon(s.roots[0].revision.ApplicationSets, func(set *hub.ApplicationSet) string { return set.Namespace })
 	}
 	return own != "" && first != "" && own != first

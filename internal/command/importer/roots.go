@@ -16,8 +16,8 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
-	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/kube"
 	"github.com/argocd-roster/roster/internal/repo"
 )
 
@@ -100,8 +100,8 @@ func (s *survey) dropUnneededSettings(roots []fleet.Root) error {
 var lacksBuildOption = regexp.MustCompile(`--enable-helm|--load-restrictor|is not in or below`)
 
 func namespaceOfRoots(roots []*followed) string {
-	resources := lists.FlatMap(roots, func(t *followed) []*hub.Resource { return t.revision.Roots.Resources })
-	return mostCommon(lists.Filter(resources, (*hub.Resource).IsArgoCDObject), func(r *hub.Resource) string { return r.Namespace })
+	resources := lists.FlatMap(roots, func(t *followed) []*kube.Resource { return t.revision.Roots.Resources })
+	return mostCommon(lists.Filter(resources, (*kube.Resource).IsArgoCDObject), func(r *kube.Resource) string { return r.Namespace })
 }
 
 // settingsField states the hub's settings only if Kustomize needs them. Every other key then has Argo CD's default,

@@ -19,6 +19,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // survey finds a repository's roots. It follows the tree of each candidate, as `roster apps` would, and so sees
@@ -48,7 +49,7 @@ type followed struct {
 	revision       *tree.Revision
 	files, folders map[string]bool // that it produces objects from
 	names          []string        // of its Applications, ApplicationSets and clusters, each with its kind
-	registrations  []hub.Placed
+	registrations  []kube.Placed
 	failure        string // why it does not render
 }
 

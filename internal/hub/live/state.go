@@ -20,6 +20,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // Origin is that of an object that only the live hub shows.
@@ -59,7 +60,7 @@ type Object struct {
 
 // Resource is an object that an Application tracks.
 type Resource struct {
-	hub.ResourceKey
+	kube.ResourceKey
 	Hook                         bool
 	RequiresPruning              bool // Argo CD has seen that it is no longer in the source
 	RequiresDeletionConfirmation bool

@@ -14,6 +14,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/credential"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 func checkConfig(cluster *hub.Cluster, p *problems) {
@@ -106,7 +107,7 @@ func namespacesOf(cluster *hub.Cluster) []string {
 }
 
 // checkClusterScope reports the first resource that the cluster's registration keeps Argo CD from managing.
-func checkClusterScope(a *hub.Application, cluster *hub.Cluster, resources []hub.Placed, p *problems) {
+func checkClusterScope(a *hub.Application, cluster *hub.Cluster, resources []kube.Placed, p *problems) {
 	namespaces := namespacesOf(cluster)
 	if len(namespaces) == 0 {
 		return

@@ -11,6 +11,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // immutableField is a field that the API server does not let an update change.
@@ -28,7 +29,7 @@ var assigned any = assignedByCluster{}
 const rbac, storage = "rbac.authorization.k8s.io", "storage.k8s.io"
 
 // immutableFields is held to a real API server by TestImmutableFields, and docs/checks.md has the same list.
-var immutableFields = map[hub.GroupKind][]immutableField{
+var immutableFields = map[kube.GroupKind][]immutableField{
 	{Group: "apps", Kind: "Deployment"}: {{path: "spec.selector"}},
 	{Group: "apps", Kind: "DaemonSet"}:  {{path: "spec.selector"}},
 	{Group: "apps", Kind: "ReplicaSet"}: {{path: "spec.selector"}},
@@ -50,18 +51,18 @@ var immutableFields = map[hub.GroupKind][]immutableField{
 	{Group: "scheduling.k8s.io", Kind: "PriorityClass"}: {{path: "value"}, {"preemptionPolicy", "PreemptLowerPriority"}},
 	{Group: "networking.k8s.io", Kind: "IngressClass"}:  {{path: "spec.controller"}},
 	{Group: "node.k8s.io", Kind: "RuntimeClass"}:        {{path: "handler"}},
-	hub.CustomResourceDefinition:                        {{path: "spec.scope"}},
+	kube.CustomResourceDefinition:                       {{path: "spec.scope"}},
 }
 
-var configMap, secret = hub.GroupKind{Kind: "ConfigMap"}, hub.GroupKind{Kind: "Secret"}
+var configMap, secret = kube.GroupKind{Kind: "ConfigMap"}, kube.GroupKind{Kind: "Secret"}
 
 // HasImmutableFields is a quick test, which ChangedImmutableField settles.
-func HasImmutableFields(kind hub.GroupKind) bool {
+func HasImmutableFields(kind kube.GroupKind) bool {
 	return immutableFields[kind] != nil || kind == configMap
 }
 
 // ChangedImmutableField returns the path of a field for which the API server refuses an update, or "".
-func ChangedImmutableField(kind hub.GroupKind, before, after object.Object) string {
+func ChangedImmutableField(kind kube.GroupKind, before, after object.Object) string {
 	fields := immutableFields[kind]
 	if (kind == configMap || kind == secret) && before["immutable"] == true {
 		fields = append(slices.Clone(fields), immutableField{path: "immutable"},
@@ -145,7 +146,7 @@ func shrinks(before, after object.Object) bool {
 }
 
 // Immutable is the problem of an Application whose sync would change such a field.
-func Immutable(a *hub.Application, r hub.Placed, path string) Problem {
+func Immutable(a *hub.Application, r kube.Placed, path string) Problem {
 	var p problems
 	p.add(a, finding.ImmutableField, [2]string{a.Name, r.Key.Describe()}, locateResource(a, r),
 		"the API server refuses to change %s of %s in Application %s", path, r.Key.Describe(), a.Name).

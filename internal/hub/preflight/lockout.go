@@ -10,6 +10,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // Argo CD finds its ConfigMaps by this label.
@@ -17,7 +18,7 @@ const partOfLabel = "app.kubernetes.io/part-of"
 
 // LockOuts reports a change to an object in Argo CD's namespace that stops its syncs, so that a revert does not help.
 // The second resource is nil for a deletion.
-func (c *Checker) LockOuts(before, after *hub.Resource) []Problem {
+func (c *Checker) LockOuts(before, after *kube.Resource) []Problem {
 	var p problems
 	at := cmp.Or(cmp.Or(after, before).From, c.Fleet.Source.Locate("roots"))
 	add := func(format string, args ...any) {
@@ -42,11 +43,11 @@ func (c *Checker) LockOuts(before, after *hub.Resource) []Problem {
 	return p.list()
 }
 
-func isPartOfArgoCD(r *hub.Resource) bool {
+func isPartOfArgoCD(r *kube.Resource) bool {
 	return object.Get[string](r.Object(), "metadata", "labels", partOfLabel) == "argocd"
 }
 
-func disablesInCluster(r *hub.Resource) bool {
+func disablesInCluster(r *kube.Resource) bool {
 	return object.Get[string](r.Object(), "data", argocd.InClusterEnabledKey) == "false"
 }
 
@@ -56,13 +57,13 @@ func (c *Checker) deploysInCluster(a *hub.Application) bool {
 }
 
 // losesCredentials returns an Application that reads a repository which only the old Secret gave access to, or nil.
-func (c *Checker) losesCredentials(before, after *hub.Resource) *hub.Application {
+func (c *Checker) losesCredentials(before, after *kube.Resource) *hub.Application {
 	had := credentialsIn(before)
 	if had == nil {
 		return nil
 	}
 	var others []func(string) bool
-	for _, r := range append(slices.Clip(c.Resources), hub.Placed{Resource: after, Key: hub.ResourceKey{Namespace: c.Fleet.Namespace}}) {
+	for _, r := range append(slices.Clip(c.Resources), kube.Placed{Resource: after, Key: kube.ResourceKey{Namespace: c.Fleet.Namespace}}) {
 		if has := credentialsIn(r.Resource); has != nil && r.Key.Namespace == c.Fleet.Namespace {
 			others = append(others, has)
 		}
@@ -74,7 +75,7 @@ func (c *Checker) losesCredentials(before, after *hub.Resource) *hub.Application
 }
 
 // credentialsIn returns the test for the URLs that a Secret gives access to. It is nil for any other resource, and for nil.
-func credentialsIn(r *hub.Resource) func(url string) bool {
+func credentialsIn(r *kube.Resource) func(url string) bool {
 	if r == nil || !r.MayRegisterCluster() {
 		return nil
 	}
@@ -99,8 +100,8 @@ func (c *Checker) checkClaimedRoots(p *problems) {
 	if label == "" || c.MayHaveMore {
 		return
 	}
-	copies, _ := lists.GroupBy(c.Resources, func(r hub.Placed) hub.ResourceKey { return r.Key })
-	for _, r := range hub.Place(c.Roots, c.Fleet.Namespace) {
+	copies, _ := lists.GroupBy(c.Resources, func(r kube.Placed) kube.ResourceKey { return r.Key })
+	for _, r := range kube.Place(c.Roots, c.Fleet.Namespace) {
 		owner := object.Get[string](r.Object(), "metadata", "labels", label)
 		a := lists.Find(c.Applications, func(a *hub.Application) bool {
 			return argocd.InstanceName(a.Name, a.Namespace, c.Fleet.Namespace) == owner && c.deploysInCluster(a)

@@ -11,6 +11,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // Hub is one evaluated revision.
@@ -22,8 +23,8 @@ type Hub struct {
 	ApplicationSets []*hub.ApplicationSet
 	Projects        []*hub.Project
 	// Resources are all that the roots and the rendered Applications put on the hub itself.
-	Resources []hub.Placed
-	Roots     []*hub.Resource // those that no Application has applied
+	Resources []kube.Placed
+	Roots     []*kube.Resource // those that no Application has applied
 	// MayHaveMore is set if a source that may hold Argo CD's own objects could not be rendered.
 	MayHaveMore bool
 	// IsDefaultRevision reports whether a source follows its repository's default branch.
@@ -89,7 +90,7 @@ func New(h Hub) *Checker {
 func (c *Checker) findOtherInstances() {
 	for _, r := range c.Resources {
 		isSettings := r.GroupKind == configMap && (r.Name == argocd.ConfigMap || r.Name == argocd.ParamsConfigMap)
-		isOperatorInstance := r.GroupKind == hub.GroupKind{Group: argocd.Group, Kind: "ArgoCD"}
+		isOperatorInstance := r.GroupKind == kube.GroupKind{Group: argocd.Group, Kind: "ArgoCD"}
 		if (isSettings || isOperatorInstance) && r.Key.Namespace != c.Fleet.Namespace {
 			c.otherInstances[r.Key.Namespace] = true
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // project is an AppProject with what it gets from global projects, and from the clusters and repositories that
@@ -181,7 +182,7 @@ func (p *project) refuses(a *hub.Application, what string, at diag.Position, fie
 }
 
 // checkResources reports the first resource that each of the project's lists refuses.
-func (p *project) checkResources(a *hub.Application, cluster *hub.Cluster, resources []hub.Placed, found *problems) {
+func (p *project) checkResources(a *hub.Application, cluster *hub.Cluster, resources []kube.Placed, found *problems) {
 	reported := map[string]bool{}
 	refuse := func(what string, at diag.Position, field string) {
 		if !reported[field] {

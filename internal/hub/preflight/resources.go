@@ -11,12 +11,13 @@ import (
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // Rendered is an Application whose resources are known.
 type Rendered struct {
 	Application *hub.Application
-	Resources   []*hub.Resource
+	Resources   []*kube.Resource
 	Files       []string // that the render reads
 }
 
@@ -28,8 +29,8 @@ func (r Rendered) isPlaceholder() bool {
 
 var holdsNoResource = regexp.MustCompile(`(^|/)(Chart\.yaml|values[^/]*\.ya?ml|[Kk]ustomization(\.ya?ml)?|README\.md)$`)
 
-func (r Rendered) placed() []hub.Placed {
-	return hub.Place(r.Resources, r.Application.Destination.Namespace.Text)
+func (r Rendered) placed() []kube.Placed {
+	return kube.Place(r.Resources, r.Application.Destination.Namespace.Text)
 }
 
 // Restricts reports whether a project or a cluster's namespaces could refuse one of an Application's resources.
@@ -88,10 +89,10 @@ func Empty(a *hub.Application) []Problem {
 // checkCopies reports a resource that one source declares twice, differently. A later source may override an earlier one.
 func checkCopies(r Rendered, p *problems) {
 	type inSource struct {
-		hub.ResourceKey
+		kube.ResourceKey
 		source int
 	}
-	a, first := r.Application, make(map[inSource]*hub.Resource, len(r.Resources))
+	a, first := r.Application, make(map[inSource]*kube.Resource, len(r.Resources))
 	for _, resource := range r.Resources {
 		key := inSource{resource.ResourceKey, resource.Source}
 		key.Namespace = cmp.Or(key.Namespace, a.Destination.Namespace.Text)
@@ -102,9 +103,9 @@ func checkCopies(r Rendered, p *problems) {
 		case !object.Equal(other.WithoutNamespace(), resource.WithoutNamespace()):
 			// A new cluster gets the ApplicationSet's old problem, and not a new one.
 			owner := cmp.Or(a.ApplicationSetName(), a.Name)
-			p.add(a, finding.RepeatedResource, [2]string{owner, resource.Kind + "/" + resource.Name}, locateResource(a, hub.Placed{Resource: resource}),
+			p.add(a, finding.RepeatedResource, [2]string{owner, resource.Kind + "/" + resource.Name}, locateResource(a, kube.Placed{Resource: resource}),
 				"Application %s has two different copies of %s", a.Name, key.Describe()).
-				Also(locateResource(a, hub.Placed{Resource: other})).Hint("Argo CD applies only the last: rename or remove one")
+				Also(locateResource(a, kube.Placed{Resource: other})).Hint("Argo CD applies only the last: rename or remove one")
 		}
 	}
 }
@@ -113,7 +114,7 @@ func checkCopies(r Rendered, p *problems) {
 func (c *Checker) Shared(all []Rendered) []Problem {
 	type place struct {
 		cluster hub.Address
-		key     hub.ResourceKey
+		key     kube.ResourceKey
 	}
 	var p problems
 	holders, reported := map[place]*hub.Application{}, map[[2]string]bool{}
@@ -145,17 +146,17 @@ func (c *Checker) Shared(all []Rendered) []Problem {
 }
 
 // isUntracked reports a resource that Argo CD does not mark as one Application's.
-func isUntracked(r hub.Placed) bool {
-	return r.Role != argocd.Ordinary || r.GroupKind == hub.CustomResourceDefinition || r.Emitted
+func isUntracked(r kube.Placed) bool {
+	return r.Role != argocd.Ordinary || r.GroupKind == kube.CustomResourceDefinition || r.Emitted
 }
 
 // locateResource returns the file that a resource comes from, or else its Application's source.
-func locateResource(a *hub.Application, r hub.Placed) diag.Position {
+func locateResource(a *hub.Application, r kube.Placed) diag.Position {
 	return cmp.Or(r.From, a.Locate(a.Spec().SourcePath(0)...))
 }
 
 // locateNamespace returns the place that decides a resource's namespace.
-func locateNamespace(a *hub.Application, r hub.Placed) diag.Position {
+func locateNamespace(a *hub.Application, r kube.Placed) diag.Position {
 	if r.Namespace == "" {
 		return a.Locate("spec", "destination", "namespace")
 	}

@@ -10,20 +10,21 @@ import (
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/preflight"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // apply compares what an Application has on one cluster with its source, and rules on each resource. The first source
 // is nil for an Application that has nothing there.
 func (r *run) apply(from, to *Source, own policy) []Event {
 	edits, arriving, leaving := r.match(from, to)
-	wanted := slices.Concat(arriving, lists.Map(edits, func(e edit) hub.Placed { return e.after }))
+	wanted := slices.Concat(arriving, lists.Map(edits, func(e edit) kube.Placed { return e.after }))
 	p := r.newPruning(own, to, wanted, leaving)
 	var changes, atAnySync []Event
 	for _, placed := range arriving {
 		changes = append(changes, p.creation(placed))
 		if deletion := p.arrives(placed); deletion.deletes() {
 			existing := to.event(placed).with(deletion)
-			existing.IsInternal = placed.GroupKind != hub.Namespace || !r.hasNamespace(to.Address, placed.Name)
+			existing.IsInternal = placed.GroupKind != kube.Namespace || !r.hasNamespace(to.Address, placed.Name)
 			atAnySync = append(atAnySync, existing)
 		}
 	}
@@ -44,12 +45,12 @@ func (r *run) apply(from, to *Source, own policy) []Event {
 // hasNamespace reports whether a cluster is known to have a namespace at the start, although no manifest may declare it.
 func (r *run) hasNamespace(cluster hub.Address, name string) bool {
 	return slices.ContainsFunc(r.residentsOf(cluster), func(s *Source) bool {
-		return s.Namespace == name || slices.ContainsFunc(s.placed(nil), func(p hub.Placed) bool { return p.Key.Namespace == name })
+		return s.Namespace == name || slices.ContainsFunc(s.placed(nil), func(p kube.Placed) bool { return p.Key.Namespace == name })
 	})
 }
 
 // prune rules on what leaves the source. Where a resource is kept, it also does so for a hub that is not as assumed.
-func (r *run) prune(p pruning, from *Source, wanted, leaving []hub.Placed) (events []Event) {
+func (r *run) prune(p pruning, from *Source, wanted, leaving []kube.Placed) (events []Event) {
 	others := sync.OnceValue(func() []pruning {
 		return lists.Map(r.otherPolicies(p.to.application, p.settings), func(other policy) pruning { return r.newPruning(other, p.to, wanted, leaving) })
 	})
@@ -88,7 +89,7 @@ func (r *run) updates(p pruning, from *Source, edits []edit) (changes, atAnySync
 func startsSync(e Event) bool { return e.Loses() || e.Action == Keep || e.Reason == "" }
 
 // match pairs the resources on the cluster with those in the source.
-func (r *run) match(from, to *Source) (edits []edit, arriving, leaving []hub.Placed) {
+func (r *run) match(from, to *Source) (edits []edit, arriving, leaving []kube.Placed) {
 	if from == nil {
 		return nil, to.placed(nil), nil
 	}
@@ -98,23 +99,23 @@ func (r *run) match(from, to *Source) (edits []edit, arriving, leaving []hub.Pla
 		return edits, arriving, leaving
 	}
 	onCluster := append([]*Source{from, to}, r.residentsOf(from.Address)...)
-	definitions := lists.FlatMap(onCluster, func(s *Source) []*hub.Resource { return s.Render().Resources })
+	definitions := lists.FlatMap(onCluster, func(s *Source) []*kube.Resource { return s.Render().Resources })
 	return pair(from.tracked(r.start.Settings, definitions), to.placed(definitions))
 }
 
 // mayLeaveOnlyNamespace reports a custom resource with a new namespace, which is no change if its kind is cluster-scoped.
-func mayLeaveOnlyNamespace(arriving, leaving []hub.Placed) bool {
-	names := map[hub.ResourceKey]bool{}
+func mayLeaveOnlyNamespace(arriving, leaving []kube.Placed) bool {
+	names := map[kube.ResourceKey]bool{}
 	for _, placed := range leaving {
-		names[hub.ResourceKey{GroupKind: placed.GroupKind, Name: placed.Name}] = !placed.IsBuiltIn()
+		names[kube.ResourceKey{GroupKind: placed.GroupKind, Name: placed.Name}] = !placed.IsBuiltIn()
 	}
-	return slices.ContainsFunc(arriving, func(placed hub.Placed) bool {
-		return names[hub.ResourceKey{GroupKind: placed.GroupKind, Name: placed.Name}]
+	return slices.ContainsFunc(arriving, func(placed kube.Placed) bool {
+		return names[kube.ResourceKey{GroupKind: placed.GroupKind, Name: placed.Name}]
 	})
 }
 
-func pair(olds, news []hub.Placed) (edits []edit, arriving, leaving []hub.Placed) {
-	unmatched, keys := lists.GroupBy(olds, func(old hub.Placed) hub.ResourceKey { return old.Key }) // several only where names are generated
+func pair(olds, news []kube.Placed) (edits []edit, arriving, leaving []kube.Placed) {
+	unmatched, keys := lists.GroupBy(olds, func(old kube.Placed) kube.ResourceKey { return old.Key }) // several only where names are generated
 	for _, placed := range news {
 		if candidates := unmatched[placed.Key]; len(candidates) > 0 {
 			edits, unmatched[placed.Key] = append(edits, edit{before: candidates[0], after: placed}), candidates[1:]
@@ -122,17 +123,17 @@ func pair(olds, news []hub.Placed) (edits []edit, arriving, leaving []hub.Placed
 			arriving = append(arriving, placed)
 		}
 	}
-	return edits, arriving, lists.FlatMap(keys, func(key hub.ResourceKey) []hub.Placed { return unmatched[key] })
+	return edits, arriving, lists.FlatMap(keys, func(key kube.ResourceKey) []kube.Placed { return unmatched[key] })
 }
 
-func (p pruning) creation(placed hub.Placed) Event {
+func (p pruning) creation(placed kube.Placed) Event {
 	e := p.to.event(placed)
 	e.Action, e.Reason, e.Before, e.After = Create, p.whyNotApplied(placed), Manifest{}, e.Before
 	return e
 }
 
 // whyNotApplied returns "" for a resource that a sync applies.
-func (p pruning) whyNotApplied(r hub.Placed) Reason {
+func (p pruning) whyNotApplied(r kube.Placed) Reason {
 	switch {
 	case p.excludes(r, p.to.Location):
 		return KindExcluded
@@ -173,8 +174,8 @@ func (r *run) update(p pruning, from *Source, e edit) (_ Event, isChange bool) {
 }
 
 // differ is exact, since both sides are rendered with one seed. Many clusters get the same render.
-func (r *run) differ(before, after *hub.Resource) bool {
-	return r.differences.Get([2]*hub.Resource{before, after}, func() bool {
+func (r *run) differ(before, after *kube.Resource) bool {
+	return r.differences.Get([2]*kube.Resource{before, after}, func() bool {
 		return !object.Equal(before.WithoutNamespace(), after.WithoutNamespace())
 	})
 }
@@ -207,7 +208,7 @@ func (r *run) hasRandomName(m Manifest) bool {
 	return again == nil
 }
 
-func (r *run) protects(resource *hub.Resource) bool {
+func (r *run) protects(resource *kube.Resource) bool {
 	return resource.IsProtected(r.head.Fleet.Protect)
 }
 
@@ -223,7 +224,7 @@ func (p *pass) adoptions() (adopted []*Event) {
 			continue
 		}
 		to := created.After.Source
-		before, after := hub.Placed{Key: old.ResourceKey, Resource: old.Before.Resource}, hub.Placed{Key: old.ResourceKey, Resource: created.After.Resource}
+		before, after := kube.Placed{Key: old.ResourceKey, Resource: old.Before.Resource}, kube.Placed{Key: old.ResourceKey, Resource: created.After.Resource}
 		own := pruning{policy: p.policyOf(to.application, p.head.Settings), to: to}
 		// The new tracking annotation is an edit.
 		e := edit{before: before, after: after, differs: true}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // consequences returns the events that a loss causes.
@@ -19,11 +20,11 @@ func (p *pass) consequences(e *Event) []*Event {
 		events = append(events, p.finalize(h, e)...)
 	case h != nil && !e.orphans:
 		events = append(events, p.collectApplications(h, e)...)
-	case e.GroupKind == hub.Namespace:
-		isInside := func(r hub.Placed) bool { return r.Key.Namespace == e.Name }
+	case e.GroupKind == kube.Namespace:
+		isInside := func(r kube.Placed) bool { return r.Key.Namespace == e.Name }
 		events = append(events, p.deleteAll(e, destroy(NamespaceDeleted).naming(e.Name), isInside)...)
-	case e.GroupKind == hub.CustomResourceDefinition && e.Before.Resource != nil:
-		isOfKind := func(r hub.Placed) bool { return r.GroupKind == e.Before.Defines }
+	case e.GroupKind == kube.CustomResourceDefinition && e.Before.Resource != nil:
+		isOfKind := func(r kube.Placed) bool { return r.GroupKind == e.Before.Defines }
 		events = append(events, p.deleteAll(e, destroy(DefinitionDeleted).naming(e.Name), isOfKind)...)
 	}
 	return events
@@ -31,7 +32,7 @@ func (p *pass) consequences(e *Event) []*Event {
 
 // matters spares the deletion of a mere ConfigMap the render of a whole cluster.
 func (r *run) matters(e *Event) bool {
-	return e.Before.Resource != nil && !e.Before.Emitted && (e.GroupKind == hub.Namespace || r.protects(e.Before.Resource))
+	return e.Before.Resource != nil && !e.Before.Emitted && (e.GroupKind == kube.Namespace || r.protects(e.Before.Resource))
 }
 
 // sharedWithOthers deletes an object for the other Applications that hold it too.
@@ -40,14 +41,14 @@ func (p *pass) sharedWithOthers(e *Event) []*Event {
 	if isPassedOn || !p.matters(e) || e.onHub && e.Before.IsArgoCDObject() {
 		return nil
 	}
-	events := p.deleteAll(e, destroy(DeletedByOtherApplication).naming(e.Application.Name), func(r hub.Placed) bool { return r.Key == e.ResourceKey })
+	events := p.deleteAll(e, destroy(DeletedByOtherApplication).naming(e.Application.Name), func(r kube.Placed) bool { return r.Key == e.ResourceKey })
 	return slices.DeleteFunc(events, func(other *Event) bool {
 		return other.Application == e.Application || other.Application == e.Before.Source.ID
 	})
 }
 
 // deleteAll deletes some of the objects that any Application has on a cluster.
-func (p *pass) deleteAll(by *Event, r ruling, isDeleted func(hub.Placed) bool) (events []*Event) {
+func (p *pass) deleteAll(by *Event, r ruling, isDeleted func(kube.Placed) bool) (events []*Event) {
 	for _, s := range p.residentsOf(by.Cluster) {
 		for _, placed := range s.tracked(p.start.Settings, nil) {
 			if isDeleted(placed) && placed.Role != argocd.DeleteHook {
@@ -126,14 +127,14 @@ func (p *pass) reach(h *history, a *hub.Application, deletion *Event) ruling {
 // finalizeSource returns the event for an Application's workloads as a whole, and then one for each resource. The
 // source is nil where those are not known.
 func (p *pass) finalizeSource(h *history, s *Source, own policy, reach ruling, deletion *Event) []*Event {
-	var resources []hub.Placed
-	var hook *hub.Placed
+	var resources []kube.Placed
+	var hook *kube.Placed
 	if s != nil {
 		for _, placed := range s.tracked(p.start.Settings, nil) {
 			if placed.RunsOnDeletion(own.settings.Release) {
 				hook = &placed
 			}
-			if isItself := s.OnHub && placed.Key.ID() == h.ID; placed.Role != argocd.DeleteHook && !isItself {
+			if isItself := s.OnHub && hub.IDOf(placed.Key) == h.ID; placed.Role != argocd.DeleteHook && !isItself {
 				resources = append(resources, placed)
 			}
 		}

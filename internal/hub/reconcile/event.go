@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // Action is what a controller does.
@@ -31,7 +32,7 @@ const (
 // Place is one object on one cluster. The key is zero for an Application's workloads as a whole.
 type Place struct {
 	Cluster hub.Address
-	hub.ResourceKey
+	kube.ResourceKey
 }
 
 // Event is one thing that happens to an object.
@@ -65,7 +66,7 @@ type Event struct {
 
 // Manifest is a resource as one source renders it.
 type Manifest struct {
-	*hub.Resource
+	*kube.Resource
 	Source *Source
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/argocd-roster/roster/internal/engine/ignore"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // notUpdated returns the fields of an Application that its ApplicationSet or its parent may leave as they are.
@@ -30,7 +31,7 @@ func (r *run) notUpdated(a *hub.Application, settings *argocd.Settings) []argocd
 }
 
 // ignoredBy returns the fields of a resource in which an Application ignores differences.
-func ignoredBy(a *hub.Application, settings *argocd.Settings, key hub.ResourceKey) []argocd.IgnoredFields {
+func ignoredBy(a *hub.Application, settings *argocd.Settings, key kube.ResourceKey) []argocd.IgnoredFields {
 	own := lists.Filter(a.Spec().IgnoreDifferences, func(f argocd.IgnoredFields) bool { return f.IsFor(key.Group, key.Kind, key.Namespace, key.Name) })
 	return append(own, settings.IgnoredDifferences(key.Group, key.Kind)...)
 }

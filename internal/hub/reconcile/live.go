@@ -13,6 +13,7 @@ import (
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/live"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // LiveState returns the hub as it is now. The revision says what the hub does not show: the files of each source, and
@@ -128,11 +129,11 @@ func liveApplication(inGit *hub.Application, actual *live.Object) *hub.Applicati
 
 // leftoversOf returns the resources that a live Application tracks, and that its source lacks. If the render is
 // unknown, Argo CD's own comparison decides.
-func (r *run) leftoversOf(s *Source, actual *live.Object) (all []hub.Placed) {
+func (r *run) leftoversOf(s *Source, actual *live.Object) (all []kube.Placed) {
 	tracked := actual.Status.Resources
-	rendered := map[hub.ResourceKey]bool{}
+	rendered := map[kube.ResourceKey]bool{}
 	for _, placed := range s.placed(nil) { // only the cluster knows which kinds are cluster-scoped
-		rendered[placed.Key], rendered[hub.ResourceKey{GroupKind: placed.GroupKind, Name: placed.Name}] = true, true
+		rendered[placed.Key], rendered[kube.ResourceKey{GroupKind: placed.GroupKind, Name: placed.Name}] = true, true
 	}
 	own := r.policyOf(s.application, r.start.Settings)
 	isEmpty := !slices.ContainsFunc(tracked, func(each live.Resource) bool { return !each.RequiresPruning })
@@ -144,15 +145,15 @@ func (r *run) leftoversOf(s *Source, actual *live.Object) (all []hub.Placed) {
 			continue
 		}
 		// Only its identity is known. A Service may be a LoadBalancer.
-		resource := hub.ResourceOf(object.Object{"kind": each.Kind, "metadata": object.Object{"name": each.Name}}, diag.Position{})
-		resource.ResourceKey, resource.LoadBalancer = each.ResourceKey, each.GroupKind == hub.GroupKind{Kind: "Service"}
-		switch child := r.start.live[each.ID()]; {
+		resource := kube.ResourceOf(object.Object{"kind": each.Kind, "metadata": object.Object{"name": each.Name}}, diag.Position{})
+		resource.ResourceKey, resource.LoadBalancer = each.ResourceKey, each.GroupKind == kube.GroupKind{Kind: "Service"}
+		switch child := r.start.live[hub.IDOf(each.ResourceKey)]; {
 		case child != nil && s.OnHub && each.Group == argocd.Group:
 			resource.SyncOptions = argocd.SplitList(child.Annotations[argocd.SyncOptionsAnnotation])
 		case each.RequiresPruning && prunesToday: // it has survived, and the status does not show why
 			resource.SyncOptions = []string{argocd.PruneFalse}
 		}
-		all = append(all, hub.Placed{Key: each.ResourceKey, Resource: resource, IsLeftover: true})
+		all = append(all, kube.Placed{Key: each.ResourceKey, Resource: resource, IsLeftover: true})
 	}
 	return all
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // outsideKind is the kind of a holder that is no Application.
@@ -52,7 +53,7 @@ func (r *run) listed() (before, after *tree.Render) {
 			continue
 		}
 		node := h.start.node()
-		resource := &hub.Resource{ResourceKey: deletionOf(h.ID, ruling{}, nil).ResourceKey, SyncOptions: node.SyncOptions}
+		resource := &kube.Resource{ResourceKey: deletionOf(h.ID, ruling{}, nil).ResourceKey, SyncOptions: node.SyncOptions}
 		before.Resources = append(before.Resources, resource)
 		if v := h.inHead; v.exists() && (v.node().Origin.Kind == hub.FromFile || v.node().Locate().File == node.Locate().File) {
 			after.Resources = append(after.Resources, resource)
@@ -75,7 +76,7 @@ func emitted(revision *tree.Revision, part generator.Partition) *tree.Render {
 	render := &tree.Render{}
 	for _, m := range revision.Manifests {
 		if m.IsIn(part) {
-			render.Resources = append(render.Resources, hub.EmittedResource(m, options[hub.ID{Kind: m.Kind, Namespace: m.Namespace, Name: m.Name}]))
+			render.Resources = append(render.Resources, kube.EmittedResource(m, options[hub.ID{Kind: m.Kind, Namespace: m.Namespace, Name: m.Name}]))
 		}
 	}
 	return render
@@ -83,7 +84,7 @@ func emitted(revision *tree.Revision, part generator.Partition) *tree.Render {
 
 // applyFromOutside writes the head's objects that have no parent in the tree, and prunes those that leave.
 func (p *pass) applyFromOutside() (events []*Event) {
-	underRoots := lists.SetOf(lists.Map(p.outside[0].to.placed(nil), func(placed hub.Placed) hub.ID { return placed.Key.ID() }))
+	underRoots := lists.SetOf(lists.Map(p.outside[0].to.placed(nil), func(placed kube.Placed) hub.ID { return hub.IDOf(placed.Key) }))
 	isFromOutside := func(node *hub.Node) bool {
 		return node.Origin.Kind != hub.FromTemplate && (node.Origin.Kind != hub.FromRender || underRoots[node.ID])
 	}

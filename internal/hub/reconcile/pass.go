@@ -8,6 +8,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // pass is one run of every controller over a world.
@@ -107,7 +108,7 @@ func (p *pass) unregister(c *hub.Cluster, e *Event) {
 
 // objectOf returns the Application or the ApplicationSet that an event deletes, or nil.
 func (p *pass) objectOf(e *Event) *history {
-	h := p.objects[e.ID()]
+	h := p.objects[hub.IDOf(e.ResourceKey)]
 	if h == nil || !e.onHub || e.Group != argocd.Group {
 		return nil
 	}
@@ -122,7 +123,7 @@ func (p *pass) objectOf(e *Event) *history {
 
 // clusterOf returns the cluster whose Secret an event deletes, or nil.
 func (p *pass) clusterOf(e *Event) *hub.Cluster {
-	c := p.registrations[e.ID()]
+	c := p.registrations[hub.IDOf(e.ResourceKey)]
 	if c == nil || !e.onHub || !c.OwnsSecret || e.orphans && c.Kind != "Secret" {
 		return nil
 	}
@@ -194,7 +195,7 @@ func (p *pass) resumeDeletions() (events []*Event) {
 
 // deletionOf is the deletion of an Application by something other than its parent's sync.
 func deletionOf(id hub.ID, r ruling, by *Event) *Event {
-	key := hub.ResourceKey{GroupKind: hub.GroupKind{Group: argocd.Group, Kind: id.Kind}, Namespace: id.Namespace, Name: id.Name}
+	key := kube.ResourceKey{GroupKind: kube.GroupKind{Group: argocd.Group, Kind: id.Kind}, Namespace: id.Namespace, Name: id.Name}
 	e := Event{Place: Place{hub.Local.Address(), key}, By: by, IsInternal: true, onHub: true}.with(r)
 	return &e
 }

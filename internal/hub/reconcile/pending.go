@@ -11,6 +11,7 @@ import (
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/live"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // Difference is an object that is not yet on the hub as a revision has it.
@@ -134,9 +135,9 @@ func (p *pass) hasGuardToSync(h *history, actual *live.Object) bool {
 }
 
 // guardedIn returns what keeps each resource from being deleted, for those that have anything.
-func guardedIn(render *tree.Render, at Location) map[hub.ResourceKey]string {
-	guarded := map[hub.ResourceKey]string{}
-	for _, placed := range hub.Place(render.Resources, at.Namespace) {
+func guardedIn(render *tree.Render, at Location) map[kube.ResourceKey]string {
+	guarded := map[kube.ResourceKey]string{}
+	for _, placed := range kube.Place(render.Resources, at.Namespace) {
 		if own := guards(placed.SyncOptions); placed.Role == argocd.Ordinary && (len(own) > 0 || placed.HelmKeep) {
 			guarded[placed.Key] = fmt.Sprint(own, placed.HelmKeep)
 		}

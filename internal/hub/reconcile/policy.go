@@ -7,6 +7,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // policy is all that an Application and the hub's settings say about its syncs and its deletion.
@@ -81,7 +82,7 @@ func (p policy) has(option string) bool { return slices.Contains(p.options, opti
 
 // option returns a resource's value for Prune or Delete. An older release ignores those two in an Application, and
 // does not know the value confirm.
-func (p policy) option(name string, r *hub.Resource) string {
+func (p policy) option(name string, r *kube.Resource) string {
 	var defaults []string
 	if argocd.ApplicationWidePruneOptions.In(p.settings.Release) {
 		defaults = p.options
@@ -93,6 +94,6 @@ func (p policy) option(name string, r *hub.Resource) string {
 	return value
 }
 
-func (p policy) excludes(r hub.Placed, at Location) bool {
+func (p policy) excludes(r kube.Placed, at Location) bool {
 	return p.settings.Excludes(r.Group, r.Kind, at.Address.Server)
 }

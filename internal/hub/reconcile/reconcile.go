@@ -15,6 +15,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // run is the state of one call of Run. The passes share it, and with it every render.
@@ -35,7 +36,7 @@ type run struct {
 	generations parallel.Memo[generationKey, *generation]
 	residents   parallel.Memo[hub.Address, []*Source]
 	adoptable   parallel.Memo[hub.Address, claims]
-	differences parallel.Memo[[2]*hub.Resource, bool]
+	differences parallel.Memo[[2]*kube.Resource, bool]
 	byAddress   func() map[hub.Address][]*history
 	generatedBy map[*hub.ApplicationSet][]*hub.Application // in the head
 

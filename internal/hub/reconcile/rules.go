@@ -7,7 +7,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
-	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // This file has the rules for one resource. docs/reconciler.md has the same tables.
@@ -22,9 +22,9 @@ type pruning struct {
 }
 
 // newPruning takes the resources that are in the source, and those that leave it.
-func (r *run) newPruning(own policy, to *Source, wanted, leaving []hub.Placed) pruning {
+func (r *run) newPruning(own policy, to *Source, wanted, leaving []kube.Placed) pruning {
 	p := pruning{policy: own, to: to}
-	isResource := func(each hub.Placed) bool { return !each.IsHook() && !p.excludes(each, to.Location) }
+	isResource := func(each kube.Placed) bool { return !each.IsHook() && !p.excludes(each, to.Location) }
 	isEmpty := !to.isRoster && !slices.ContainsFunc(wanted, isResource) && !slices.ContainsFunc(leaving, p.managesNamespace)
 	p.refusesEmptySource = p.guardsEmpty && isEmpty
 	for _, each := range leaving {
@@ -39,7 +39,7 @@ func (r *run) newPruning(own policy, to *Source, wanted, leaving []hub.Placed) p
 
 // leaves rules on a resource that leaves the source. Its annotations are those of the live object. Delete=false and
 // Helm's resource policy do not stop a prune.
-func (p pruning) leaves(r hub.Placed) ruling {
+func (p pruning) leaves(r kube.Placed) ruling {
 	switch {
 	case p.excludes(r, p.to.Location):
 		return keep(KindExcluded)
@@ -66,8 +66,8 @@ func (p pruning) leaves(r hub.Placed) ruling {
 }
 
 // tracks is false for most CRDs, since Argo CD does not mark those as an Application's.
-func (p pruning) tracks(r hub.Placed) bool {
-	if r.GroupKind != hub.CustomResourceDefinition {
+func (p pruning) tracks(r kube.Placed) bool {
+	if r.GroupKind != kube.CustomResourceDefinition {
 		return true
 	}
 	if label := p.settings.TrackingLabel(); label != "" {
@@ -77,12 +77,12 @@ func (p pruning) tracks(r hub.Placed) bool {
 }
 
 // managesNamespace reports the destination's Namespace, while managedNamespaceMetadata keeps it among the resources.
-func (p pruning) managesNamespace(r hub.Placed) bool {
-	return r.GroupKind == hub.Namespace && r.Name == p.to.Namespace && p.to.application.Spec().SyncPolicy.ManagedNamespace != nil
+func (p pruning) managesNamespace(r kube.Placed) bool {
+	return r.GroupKind == kube.Namespace && r.Name == p.to.Namespace && p.to.application.Spec().SyncPolicy.ManagedNamespace != nil
 }
 
 // order is lower for a resource that is pruned earlier. Waves are pruned in reverse.
-func (p pruning) order(r hub.Placed) int {
+func (p pruning) order(r kube.Placed) int {
 	if slices.Contains(r.SyncOptions, "PruneLast=true") || p.has("PruneLast=true") {
 		return math.MaxInt
 	}
@@ -91,7 +91,7 @@ func (p pruning) order(r hub.Placed) int {
 
 // edit is a resource that is on the cluster, and in the source.
 type edit struct {
-	before, after  hub.Placed
+	before, after  kube.Placed
 	differs        bool // in a field that is not ignored
 	immutableField string
 }
@@ -102,7 +102,7 @@ func (p pruning) stays(e edit) ruling {
 	// The controller reads Force from the resource alone, and Replace from the Application too.
 	isForced := p.forces || slices.Contains(own, argocd.ForceTrue)
 	isReplaced := slices.Contains(own, argocd.ReplaceTrue) || p.has(argocd.ReplaceTrue)
-	isOnlyUpdated := e.after.GroupKind == hub.Namespace || e.after.GroupKind == hub.CustomResourceDefinition
+	isOnlyUpdated := e.after.GroupKind == kube.Namespace || e.after.GroupKind == kube.CustomResourceDefinition
 	isServerSide := argocd.SyncOption("ServerSideApply", own, p.options) == "true"
 	wasHook := e.before.IsHook()
 	switch {
@@ -136,7 +136,7 @@ func rerunHook(e edit) ruling {
 }
 
 // arrives rules on an object that the Application does not have, and that may be on the cluster all the same.
-func (p pruning) arrives(r hub.Placed) ruling {
+func (p pruning) arrives(r kube.Placed) ruling {
 	deletes := r.IsDeletedFirst || r.IsDeletedAfter
 	if r.Role == argocd.SyncHook && deletes && !r.HasGeneratedName && !p.excludes(r, p.to.Location) {
 		return destroy(BecomesHook)
@@ -145,11 +145,11 @@ func (p pruning) arrives(r hub.Placed) ruling {
 }
 
 // finalizes rules on a resource whose Application is deleted with the finalizer. Prune=false does not spare it.
-func (p policy) finalizes(r hub.Placed, s *Source) ruling {
+func (p policy) finalizes(r kube.Placed, s *Source) ruling {
 	switch {
 	case p.excludes(r, s.Location):
 		return keep(KindExcluded)
-	case r.GroupKind == hub.CustomResourceDefinition:
+	case r.GroupKind == kube.CustomResourceDefinition:
 		return keep(NeverTracked)
 	case r.HelmKeep:
 		return keep(HelmKeeps)
@@ -162,12 +162,12 @@ func (p policy) finalizes(r hub.Placed, s *Source) ruling {
 }
 
 // finalizeAll rules on each resource. One that waits for a confirmation holds up all the others.
-func (r *run) finalizeAll(own policy, resources []hub.Placed, s *Source) []ruling {
-	waits := func(each hub.Placed) bool {
+func (r *run) finalizeAll(own policy, resources []kube.Placed, s *Source) []ruling {
+	waits := func(each kube.Placed) bool {
 		return own.finalizes(each, s).deletes() && each.Role == argocd.Ordinary && own.option("Delete", each.Resource) == "confirm"
 	}
-	allWait := slices.ContainsFunc(resources, func(each hub.Placed) bool { return waits(each) && !r.mayBeAdopted(s, each) })
-	return lists.Map(resources, func(each hub.Placed) ruling {
+	allWait := slices.ContainsFunc(resources, func(each kube.Placed) bool { return waits(each) && !r.mayBeAdopted(s, each) })
+	return lists.Map(resources, func(each kube.Placed) ruling {
 		decided := own.finalizes(each, s)
 		if waits(each) || allWait && decided.deletes() {
 			return keep(WaitsForConfirmation)

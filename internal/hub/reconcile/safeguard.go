@@ -8,10 +8,11 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // leftover stands for any resource that an earlier change has left on a cluster. Git does not show those.
-var leftover = hub.Placed{Resource: &hub.Resource{}}
+var leftover = kube.Placed{Resource: &kube.Resource{}}
 
 // leftovers finds the safeguards whose end lets Argo CD delete what earlier changes left on the hub.
 func (t *Trace) leftovers() (all []hub.Unknown) {

@@ -15,6 +15,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // Location is where an Application's resources are.
@@ -36,7 +37,7 @@ type Source struct {
 
 	application *hub.Application
 	job         *tree.Job // nil for a list of objects that needs no render
-	leftovers   func() []hub.Placed
+	leftovers   func() []kube.Placed
 	isRoster    bool
 	isTarget    bool // it is from the head's files
 }
@@ -65,7 +66,7 @@ func (r *run) held(h *history) *Source {
 	h.prepares.Do(func() {
 		h.held = r.newSource(r.start.revision, a, locate(r.start.revision, r.start.Clusters, a))
 		if actual := r.start.live[a.ID]; actual != nil {
-			h.held.leftovers = sync.OnceValue(func() []hub.Placed { return r.leftoversOf(h.held, actual) })
+			h.held.leftovers = sync.OnceValue(func() []kube.Placed { return r.leftoversOf(h.held, actual) })
 		}
 	})
 	return h.held
@@ -124,28 +125,28 @@ func (s *Source) hasSameInput(other *Source) bool {
 func (s *Source) isExact() bool { return s.Render().Failure == nil && s.Render().Unknown == nil }
 
 // placed returns the resources with their identities. The given CRDs count beside its own.
-func (s *Source) placed(definitions []*hub.Resource) []hub.Placed {
-	return hub.Place(s.Render().Resources, s.Namespace, definitions...)
+func (s *Source) placed(definitions []*kube.Resource) []kube.Placed {
+	return kube.Place(s.Render().Resources, s.Namespace, definitions...)
 }
 
 // tracked returns the objects on the cluster that belong to the Application once it has synced the source.
-func (s *Source) tracked(settings *argocd.Settings, definitions []*hub.Resource) []hub.Placed {
+func (s *Source) tracked(settings *argocd.Settings, definitions []*kube.Resource) []kube.Placed {
 	all := s.placed(definitions)
 	if s.isTarget { // what a sync skips stays as it was at the start
-		all = slices.DeleteFunc(all, func(p hub.Placed) bool { return p.Role == argocd.Skipped })
+		all = slices.DeleteFunc(all, func(p kube.Placed) bool { return p.Role == argocd.Skipped })
 	}
 	if s.leftovers != nil {
 		all = append(all, s.leftovers()...)
 	}
 	namespace := s.ownNamespace(settings)
-	if namespace == nil || slices.ContainsFunc(all, func(p hub.Placed) bool { return p.Key == namespace.ResourceKey }) {
+	if namespace == nil || slices.ContainsFunc(all, func(p kube.Placed) bool { return p.Key == namespace.ResourceKey }) {
 		return all
 	}
-	return append(all, hub.Placed{Key: namespace.ResourceKey, Resource: namespace, ClusterScoped: true})
+	return append(all, kube.Placed{Key: namespace.ResourceKey, Resource: namespace, ClusterScoped: true})
 }
 
 // ownNamespace returns the Namespace that the Application creates, if managedNamespaceMetadata makes it track that.
-func (s *Source) ownNamespace(settings *argocd.Settings) *hub.Resource {
+func (s *Source) ownNamespace(settings *argocd.Settings) *kube.Resource {
 	policy := s.application.Spec().SyncPolicy
 	metadata := policy.ManagedNamespace
 	if metadata == nil || !slices.Contains(policy.SyncOptions, argocd.CreateNamespace) {
@@ -159,7 +160,7 @@ func (s *Source) ownNamespace(settings *argocd.Settings) *hub.Resource {
 		return nil
 	}
 	fields := object.Patch(object.From(metadata), object.Object{"name": s.Namespace})
-	return hub.ResourceOf(object.Object{"apiVersion": "v1", "kind": "Namespace", "metadata": fields}, diag.Position{})
+	return kube.ResourceOf(object.Object{"apiVersion": "v1", "kind": "Namespace", "metadata": fields}, diag.Position{})
 }
 
 // isNamed reports whether a tracking label or annotation names the Application.
@@ -168,7 +169,7 @@ func (s *Source) isNamed(instance string) bool {
 }
 
 // event starts an event about one of the source's resources.
-func (s *Source) event(placed hub.Placed) Event {
+func (s *Source) event(placed kube.Placed) Event {
 	return Event{
 		Place: Place{s.Address, placed.Key}, Application: s.ID, Before: Manifest{placed.Resource, s},
 		IsInternal: s.ID.Kind == outsideKind && s.ID != rootsID, onHub: s.OnHub,
@@ -176,7 +177,7 @@ func (s *Source) event(placed hub.Placed) Event {
 }
 
 // Again returns the same resource from a render with another seed, or nil if that has none.
-func (m Manifest) Again(ctx context.Context) (*hub.Resource, error) {
+func (m Manifest) Again(ctx context.Context) (*kube.Resource, error) {
 	if m.Resource == nil || m.Source.job == nil || !slices.Contains(m.Source.Render().Resources, m.Resource) {
 		return m.Resource, nil
 	}
@@ -208,7 +209,7 @@ func (r *run) indexByAddress() map[hub.Address][]*history {
 }
 
 // claims has the Applications whose source has each resource of a cluster.
-type claims map[hub.ResourceKey][]hub.ID
+type claims map[kube.ResourceKey][]hub.ID
 
 func claimsOf(sources []*Source) claims {
 	all := claims{}
@@ -220,12 +221,12 @@ func claimsOf(sources []*Source) claims {
 	return all
 }
 
-func (c claims) hasOther(resource hub.ResourceKey, own hub.ID) bool {
+func (c claims) hasOther(resource kube.ResourceKey, own hub.ID) bool {
 	return slices.ContainsFunc(c[resource], func(id hub.ID) bool { return id != own })
 }
 
 // mayBeAdopted reports a resource that another Application can sync. Its own then stops waiting for its confirmation.
-func (r *run) mayBeAdopted(own *Source, resource hub.Placed) bool {
+func (r *run) mayBeAdopted(own *Source, resource kube.Placed) bool {
 	return r.adoptable.Get(own.Address, func() claims {
 		targets := parallel.Map(slices.Concat(r.start.Applications, r.head.Applications), func(a *hub.Application) *Source { return r.target(a, r.head.Registry) })
 		return claimsOf(lists.Filter(targets, func(s *Source) bool { return s != nil && s.Address == own.Address }))

@@ -11,6 +11,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 type syncKey struct {
@@ -77,14 +78,14 @@ func (p *pass) passingSources(h *history, targets []*Source) (passing []*Source)
 
 // sourceAfter is the target of a sync, together with what that leaves in place.
 func (result *syncResult) sourceAfter() *Source {
-	var kept []hub.Placed
+	var kept []kube.Placed
 	for _, e := range result.events {
 		if e.Action == Keep && e.Cluster == result.to.Address {
-			kept = append(kept, hub.Placed{Key: e.ResourceKey, Resource: e.Before.Resource})
+			kept = append(kept, kube.Placed{Key: e.ResourceKey, Resource: e.Before.Resource})
 		}
 	}
 	after := *result.to
-	after.leftovers = func() []hub.Placed { return kept }
+	after.leftovers = func() []kube.Placed { return kept }
 	return &after
 }
 
@@ -131,7 +132,7 @@ func (p *pass) take(h *history, result *syncResult) []*Event {
 			e.Doubt = cmp.Or(e.Doubt, SyncsBeforeUpdate)
 			p.compareWithStart(h, e)
 		}
-		if old := p.registrations[e.ID()]; old != nil && e.onHub && e.Action == Update && !e.After.isRegistration() {
+		if old := p.registrations[hub.IDOf(e.ResourceKey)]; old != nil && e.onHub && e.Action == Update && !e.After.isRegistration() {
 			p.replaceSecret(old)
 		}
 	}
@@ -158,12 +159,12 @@ func (p *pass) compareWithStart(h *history, e *Event) {
 	}
 	if held != nil && held.Address == e.Cluster {
 		tracked := held.tracked(p.start.Settings, nil)
-		if i := slices.IndexFunc(tracked, func(r hub.Placed) bool { return r.Key == e.ResourceKey }); i >= 0 {
+		if i := slices.IndexFunc(tracked, func(r kube.Placed) bool { return r.Key == e.ResourceKey }); i >= 0 {
 			e.Before, e.IsInternal = Manifest{tracked[i].Resource, held}, false
 			return
 		}
 	}
-	e.IsInternal = e.GroupKind != hub.Namespace || !p.hasNamespace(e.Cluster, e.Name)
+	e.IsInternal = e.GroupKind != kube.Namespace || !p.hasNamespace(e.Cluster, e.Name)
 }
 
 func (r *run) sync(from, to *Source, settings *argocd.Settings) *syncResult {

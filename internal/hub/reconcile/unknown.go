@@ -7,13 +7,14 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // unrendered returns one unknown for each Application that the change touches, and whose resources are not known.
 func (t *Trace) unrendered() (all []hub.Unknown) {
 	reached := map[hub.ID]*hub.Unknown{}
 	for _, e := range t.Resources {
-		if e.Loses() && e.GroupKind == hub.Namespace {
+		if e.Loses() && e.GroupKind == kube.Namespace {
 			for _, s := range t.end.residentsOf(e.Cluster) {
 				if s.Namespace == e.Name {
 					reached[s.ID] = s.Render().Unknown

@@ -9,6 +9,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/mismatch"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // Rendered is an Application with what its sources give.
@@ -59,7 +60,7 @@ func (r *Revision) CheckSources(ctx context.Context) ([]Rendered, error) {
 func Applied(all []Rendered) object.Stream {
 	var stream object.Stream
 	for _, rendered := range all {
-		for _, placed := range hub.Place(rendered.Resources, rendered.Application.Destination.Namespace.Text) {
+		for _, placed := range kube.Place(rendered.Resources, rendered.Application.Destination.Namespace.Text) {
 			if placed.Role != argocd.Skipped {
 				stream = append(stream, placed.Applied)
 			}

@@ -20,6 +20,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reposerver"
+	"github.com/argocd-roster/roster/internal/kube"
 	"github.com/argocd-roster/roster/internal/repo/download"
 	"github.com/argocd-roster/roster/internal/repo/revisions"
 )
@@ -73,7 +74,7 @@ func (r *Revision) evaluate(ctx context.Context, options Options, inTree argocd.
 	if err := w.run(); err != nil {
 		return err
 	}
-	hub.CheckProtect(r.Fleet, &r.found)
+	kube.CheckProtect(r.Fleet, &r.found)
 	r.checkStoredLabels()
 	return nil
 }
@@ -179,11 +180,11 @@ func (r *Revision) TracksBranch(branch string) bool {
 }
 
 // HubResources returns all that the roots and the rendered Applications put on the hub itself, with the roots first.
-func (r *Revision) HubResources() []hub.Placed {
-	all := hub.Place(r.Roots.Resources, r.Fleet.Namespace)
+func (r *Revision) HubResources() []kube.Placed {
+	all := kube.Place(r.Roots.Resources, r.Fleet.Namespace)
 	for _, a := range r.Applications {
 		if render := r.walk.renders[a]; render != nil {
-			all = append(all, hub.Place(render.Resources, a.Destination.Namespace.Text)...)
+			all = append(all, kube.Place(render.Resources, a.Destination.Namespace.Text)...)
 		}
 	}
 	return all

@@ -19,6 +19,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/mismatch"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // ListedFiles returns the files that existingApplicationSets matches.
@@ -121,11 +122,11 @@ func (w *walk) addListed(file string, data []byte) {
 		w.TreeFindings = append(w.TreeFindings, problems...)
 	}
 	w.Roots.Files = append(w.Roots.Files, file)
-	var others []*hub.Resource
+	var others []*kube.Resource
 	isApplied := len(problems) > 0
 	for _, n := range withoutLists(documents) {
 		obj := objectIn(n)
-		resource := hub.ResourceOf(obj, n.Pos)
+		resource := kube.ResourceOf(obj, n.Pos)
 		isMember := resource.Kind == argocd.KindApplicationSet || resource.IsArgoCDObject()
 		if isMember {
 			isApplied = true
@@ -164,7 +165,7 @@ func objectIn(n *source.Node) object.Object {
 
 // locatorOf finds the lines of a rendered object, if the file that it comes from is plain YAML. It reads the file only
 // when a finding needs a position.
-func (r *Revision) locatorOf(resource *hub.Resource, fallback diag.Position) diag.Locator {
+func (r *Revision) locatorOf(resource *kube.Resource, fallback diag.Position) diag.Locator {
 	written := sync.OnceValue(func() *source.Node {
 		data, _ := source.ReadFile(r.Repository.FS, resource.From.File) // without it, the position is less exact
 		documents, _ := source.Parse(resource.From.File, data, new(finding.List))

@@ -13,6 +13,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/kube"
 	"github.com/argocd-roster/roster/internal/repo/workspace"
 )
 
@@ -108,6 +109,6 @@ func (r *Revision) prepareRelease(a *hub.Application, key releaseKey) *Job {
 	}}
 }
 
-func resourcesOf(objects []object.Object) []*hub.Resource {
-	return parallel.Map(objects, func(obj object.Object) *hub.Resource { return hub.ResourceOf(obj, diag.Position{}) })
+func resourcesOf(objects []object.Object) []*kube.Resource {
+	return parallel.Map(objects, func(obj object.Object) *kube.Resource { return kube.ResourceOf(obj, diag.Position{}) })
 }

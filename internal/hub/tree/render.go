@@ -14,6 +14,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/schema"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reposerver"
+	"github.com/argocd-roster/roster/internal/kube"
 	"github.com/argocd-roster/roster/internal/repo/revisions"
 )
 
@@ -37,7 +38,7 @@ type Job struct {
 
 // Render is what an Application's sources give.
 type Render struct {
-	Resources     []*hub.Resource
+	Resources     []*kube.Resource
 	Releases      []string // the names of its Helm releases
 	Files         []string
 	Values        []reposerver.ValuesLayer

@@ -24,6 +24,7 @@ import (
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/appset"
 	"github.com/argocd-roster/roster/internal/hub/reposerver"
+	"github.com/argocd-roster/roster/internal/kube"
 	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/repo/revisions"
 )
@@ -66,7 +67,7 @@ type Hub struct {
 
 	RootFiles   []string           // that patterns match, and that hold objects or do not parse
 	RootSources []*hub.Application // one for each root that is a source
-	Shadowed    []*hub.Resource    // objects under roots that an earlier root declares differently
+	Shadowed    []*kube.Resource   // objects under roots that an earlier root declares differently
 
 	HasRosterApplication bool // an Application on the hub syncs the roster
 	SecondRegistrations  []SecondRegistration

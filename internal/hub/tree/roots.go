@@ -16,6 +16,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/mismatch"
+	"github.com/argocd-roster/roster/internal/kube"
 	"github.com/argocd-roster/roster/internal/repo/revisions"
 )
 
@@ -91,7 +92,7 @@ func (w *walk) addRootFile(list rootList, file string, data []byte) (isApplied b
 	for _, n := range withoutLists(documents) {
 		obj := objectIn(n)
 		if obj["kind"] != "Kustomization" && obj["kind"] != "Component" {
-			w.addRootObject(list, hub.ResourceOf(obj, n.Pos), obj, n)
+			w.addRootObject(list, kube.ResourceOf(obj, n.Pos), obj, n)
 			isApplied = true
 		}
 	}
@@ -113,7 +114,7 @@ func (w *walk) parseRootFile(file string, data []byte) (documents []*source.Node
 }
 
 // addRootObject keeps the first of two objects with one identity.
-func (w *walk) addRootObject(list rootList, resource *hub.Resource, obj object.Object, locator diag.Locator) {
+func (w *walk) addRootObject(list rootList, resource *kube.Resource, obj object.Object, locator diag.Locator) {
 	key := resource.ResourceKey
 	key.Namespace = cmp.Or(key.Namespace, w.Fleet.Namespace)
 	if first := w.rootObjects[key]; first != nil {
@@ -166,7 +167,7 @@ func (w *walk) renderRoot(list rootList, settings object.Object, at diag.Locator
 		failure.Severity, failure.Message = diag.Error, "the root "+folder+" does not render: "+render.Cause
 		w.found = append(w.found, failure)
 	}
-	for _, placed := range hub.Place(render.Resources, "") {
+	for _, placed := range kube.Place(render.Resources, "") {
 		w.addRootObject(list, placed.Resource, placed.Object(), w.locatorOf(placed.Resource, at.Locate("path")))
 	}
 	return nil

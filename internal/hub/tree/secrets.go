@@ -14,13 +14,14 @@ import (
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // Secrets returns the values of the Secrets in all that some revisions have rendered so far.
 func Secrets(revisions ...*Revision) *mask.Secrets {
 	secrets := mask.NewSecrets()
-	seen := map[*hub.Resource]bool{} // both revisions share most renders
-	addResources := func(resources []*hub.Resource) {
+	seen := map[*kube.Resource]bool{} // both revisions share most renders
+	addResources := func(resources []*kube.Resource) {
 		for _, resource := range resources {
 			if seen[resource] {
 				continue
@@ -37,7 +38,7 @@ func Secrets(revisions ...*Revision) *mask.Secrets {
 	for _, r := range distinct {
 		addResources(r.Roots.Resources)
 		for _, resources := range r.rendered.Range {
-			addResources(resources.([]*hub.Resource))
+			addResources(resources.([]*kube.Resource))
 		}
 		for _, release := range r.Releases {
 			for _, obj := range release.Objects {

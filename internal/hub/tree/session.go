@@ -8,8 +8,8 @@ import (
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/engine/kustomize"
 	"github.com/argocd-roster/roster/internal/engine/worker"
-	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reposerver"
+	"github.com/argocd-roster/roster/internal/kube"
 	"github.com/argocd-roster/roster/internal/repo/download"
 	"github.com/argocd-roster/roster/internal/repo/gitfs"
 	"github.com/argocd-roster/roster/internal/repo/progress"
@@ -51,7 +51,7 @@ func (s *Session) Close() { s.clone.Close() }
 
 // finishedRender is a job's result, which every Application with the same job shares.
 type finishedRender struct {
-	resources []*hub.Resource
+	resources []*kube.Resource
 	problem   *reposerver.Problem
 }
 
@@ -73,8 +73,8 @@ func (s *Session) render(ctx context.Context, server *reposerver.Server, job *re
 	})
 }
 
-func resourceIn(document reposerver.Document) *hub.Resource {
-	resource := hub.NewResource(document.JSON, document.From)
+func resourceIn(document reposerver.Document) *kube.Resource {
+	resource := kube.NewResource(document.JSON, document.From)
 	resource.Source = document.Source
 	return resource
 }

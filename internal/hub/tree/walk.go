@@ -19,6 +19,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/appset"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // Member is one of Argo CD's own objects, or a cluster's registration. Exactly one of the four is set.
@@ -29,8 +30,8 @@ type Member struct {
 	Project        *hub.Project
 	Cluster        *hub.Cluster
 
-	resource *hub.Resource // that it was read from, if it comes out of a render
-	problems finding.List  // against its schema
+	resource *kube.Resource // that it was read from, if it comes out of a render
+	problems finding.List   // against its schema
 }
 
 // object returns an Application's or an ApplicationSet's manifest, and nil for any other member.
@@ -51,7 +52,7 @@ type walk struct {
 	options Options
 
 	rosterClusters []*hub.Cluster
-	rootObjects    map[hub.ResourceKey]*hub.Resource
+	rootObjects    map[kube.ResourceKey]*kube.Resource
 	static         []*Member          // from the roster, the listed files and the roots
 	rendered       map[hub.ID]*Member // from the sources of Applications
 
@@ -72,7 +73,7 @@ type generation struct {
 
 func newWalk(ctx context.Context, r *Revision, options Options) *walk {
 	return &walk{
-		Revision: r, ctx: ctx, options: options, rootObjects: map[hub.ResourceKey]*hub.Resource{},
+		Revision: r, ctx: ctx, options: options, rootObjects: map[kube.ResourceKey]*kube.Resource{},
 		generated: map[generation]*appset.Result{}, renders: map[*hub.Application]*Render{},
 	}
 }
@@ -196,7 +197,7 @@ func (w *walk) renderParents(parents []*hub.Application) ([]*Render, error) {
 		if err != nil {
 			return nil, err
 		}
-		children := lists.Filter(render.Resources, func(r *hub.Resource) bool { return r.IsArgoCDObject() && r.Kind != argocd.KindAppProject })
+		children := lists.Filter(render.Resources, func(r *kube.Resource) bool { return r.IsArgoCDObject() && r.Kind != argocd.KindAppProject })
 		if size.Add(int64(len(children))) > limit.TreeSize {
 			return nil, errTreeTooLarge
 		}
@@ -215,7 +216,7 @@ func (w *walk) renderParent(a *hub.Application) (*Render, error) {
 }
 
 func (w *walk) addChildren(parent *hub.Application, render *Render, children map[hub.ID]*Member) {
-	for _, placed := range hub.Place(render.Resources, parent.Destination.Namespace.Text) {
+	for _, placed := range kube.Place(render.Resources, parent.Destination.Namespace.Text) {
 		id := hub.ID{Kind: placed.Kind, Namespace: cmp.Or(placed.Key.Namespace, w.Fleet.Namespace), Name: placed.Name}
 		if !isHubObject(placed) || children[id] != nil {
 			continue
@@ -230,8 +231,8 @@ func (w *walk) addChildren(parent *hub.Application, render *Render, children map
 }
 
 // child reads one of a parent's resources, unless the last round has read the same.
-func (w *walk) child(parent *hub.Application, placed hub.Placed) *Member {
-	id := placed.Key.ID()
+func (w *walk) child(parent *hub.Application, placed kube.Placed) *Member {
+	id := hub.IDOf(placed.Key)
 	id.Namespace = cmp.Or(id.Namespace, w.Fleet.Namespace)
 	if known := w.rendered[id]; known != nil && known.Parent.ID == parent.ID && bytes.Equal(known.resource.JSON, placed.JSON) {
 		return known
@@ -253,7 +254,7 @@ func (w *walk) child(parent *hub.Application, placed hub.Placed) *Member {
 
 // Child reads a resource that an Application syncs to the hub. It returns nil for one that is no part of the hub's
 // model. The Application may be of another revision.
-func (r *Revision) Child(parent *hub.Application, placed hub.Placed) *Member {
+func (r *Revision) Child(parent *hub.Application, placed kube.Placed) *Member {
 	if !isHubObject(placed) {
 		return nil
 	}
@@ -307,6 +308,6 @@ func (w *walk) report(about *hub.Node, problems finding.List) {
 	}
 }
 
-func isHubObject(placed hub.Placed) bool {
+func isHubObject(placed kube.Placed) bool {
 	return placed.IsArgoCDObject() || placed.MayRegisterCluster()
 }

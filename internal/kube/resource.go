@@ -1,4 +1,6 @@
-package hub
+// Package kube is Roster's model of the objects on one Kubernetes cluster. The packages below it say what a cluster
+// does with a change to them, without a network or a cluster. docs/cluster.md describes each check.
+package kube
 
 import (
 	"bytes"
@@ -30,9 +32,6 @@ type ResourceKey struct {
 	GroupKind
 	Namespace, Name string
 }
-
-// ID is the key of an object that is on the hub.
-func (k ResourceKey) ID() ID { return ID{Kind: k.Kind, Namespace: k.Namespace, Name: k.Name} }
 
 // Describe returns the kind and the name, with the namespace if there is one.
 func (k ResourceKey) Describe() string {

@@ -1,4 +1,4 @@
-package hub
+package kube
 
 import (
 	"slices"
