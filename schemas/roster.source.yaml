@@ -180,6 +180,26 @@ roster:
       description: Changes which kinds fail a diff when they are deleted. Write Kind or group/Kind to add one, and put ! before it to remove one.
       type: array
       items: {type: string}
+    fieldRules:
+      description: What your operators do when a field of one of their resources is edited. A diff applies these beside Roster's own rules.
+      type: array
+      items:
+        type: object
+        additionalProperties: false
+        required: [group, kind, rule]
+        properties:
+          group: {type: string, description: 'The API group, or "" for the core group. It may contain *.'}
+          kind: {type: string, minLength: 1, description: The kind. It may contain *.}
+          path: {type: string, description: 'The field, such as spec.storage.size or spec.volumes[name].size. Quote a key that has a dot.'}
+          rule:
+            description: What the operator does. The first two and the last make a diff broken, and the others destructive.
+            enum: [immutable, only-grows, removal-deletes, change-replaces, value-deletes, one-per-namespace]
+          value: {type: string, description: 'The value that deletes, for value-deletes.'}
+          default: {type: string, description: What an absent field means.}
+          when: {$ref: "#/definitions/textMap", description: "Paths, each with a regular expression. The rule holds only if the old object matches all."}
+          unless: {$ref: "#/definitions/textMap", description: "The same for the new object. The rule does not hold if that matches any."}
+          effect: {type: string, description: "What happens, as a clause for the report."}
+          source: {type: string, description: Where the operator's docs or code say so.}
     access:
       description: Secrets that give a program other than Argo CD its own credentials for the clusters.
       type: array

@@ -49,7 +49,8 @@ type Fleet struct {
 	NotDeployed    []string          // glob patterns, relative to the roster's folder
 	ArgoCDSettings map[string]string // nil if the roster does not have the key
 	SyncDelay      time.Duration     // how far the hub may be behind git
-	Protect        []string          // as written, such as ConfigMap or !example.test/Widget
+	FieldRules     []FieldRule
+	Protect        []string // as written, such as ConfigMap or !example.test/Widget
 
 	Source diag.Locator
 }

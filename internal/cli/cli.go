@@ -20,6 +20,7 @@ import (
 	"github.com/argocd-roster/roster/internal/engine/kustomize"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/kube/admit"
 	"github.com/argocd-roster/roster/internal/repo/download"
 	"github.com/argocd-roster/roster/internal/repo/progress"
 	"github.com/argocd-roster/roster/internal/report"
@@ -126,7 +127,7 @@ The exit code is 0 on success, 1 if there are findings, and 2 for wrong usage or
 
 // ServeIfWorker never returns in a process that Roster started as a worker, and does nothing in any other.
 func ServeIfWorker() {
-	worker.ServeIfChild(gotmpl.Task, directory.Task, helm.Task, kustomize.Task, ignore.Task)
+	worker.ServeIfChild(gotmpl.Task, directory.Task, helm.Task, kustomize.Task, ignore.Task, admit.Task)
 }
 
 // workers returns the run's pool, which starts no process until a template needs one.

@@ -10,6 +10,7 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/command/diff"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/repo/safefile"
 	"github.com/argocd-roster/roster/internal/report"
@@ -74,6 +75,9 @@ the change touches something that could not be checked.`,
 		problems := p.Unacknowledged(threshold.value) // now, while their files are from the top of the repository
 		for i := range p.Broken {
 			p.Broken[i].Finding = w.Shown([]diag.Finding{p.Broken[i].Finding})[0]
+		}
+		for _, r := range lists.Filter(p.Resources, func(r *plan.Resource) bool { return r.Position.File != "" }) {
+			r.Position = w.Shown([]diag.Finding{{Position: r.Position}})[0].Position
 		}
 		if err := writePage(p, *htmlFile); err != nil {
 			return err

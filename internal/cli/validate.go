@@ -10,6 +10,7 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/reconcile"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/report"
@@ -40,6 +41,9 @@ To silence a warning, put "# roster:ignore RULE" on its line or the line above.`
 		if !r.noRender {
 			rendered, err = l.CheckSources(ctx)
 			if err == nil {
+				err = inspectClusters(ctx, l.Revision)
+			}
+			if err == nil {
 				blindSpots, err = plan.BlindSpots(ctx, l.Revision)
 			}
 			if err != nil {
@@ -60,6 +64,15 @@ To silence a warning, put "# roster:ignore RULE" on its line or the line above.`
 		return cmp.Or(a.writeFindings(findings, format.value), r.verdict(findings))
 	})
 	return cmd
+}
+
+func inspectClusters(ctx context.Context, revision *tree.Revision) error {
+	if !revision.Valid() || revision.IsPastLimit() {
+		return nil
+	}
+	findings, err := reconcile.Inspect(ctx, revision)
+	revision.Warn(findings)
+	return err
 }
 
 func (a *app) writeFindings(findings []diag.Finding, format string) error {

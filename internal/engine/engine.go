@@ -6,6 +6,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/repo/download"
@@ -15,6 +16,25 @@ import (
 type Output struct {
 	Documents []Document
 	Failure   *Failure
+	Reads     Reads
+}
+
+// Reads is what a render depends on, apart from its request's files and settings.
+type Reads struct {
+	MissedAPIs []string // that a chart tested for, and did not find in its capabilities
+	AnyAPI     bool     // a chart may have used any of them
+	Seed       bool     // it may have used a random value, the clock or the order of a map's keys
+}
+
+// TestsAPIs reports whether a CRD on the cluster could change the render.
+func (r Reads) TestsAPIs() bool { return r.AnyAPI || len(r.MissedAPIs) > 0 }
+
+// Misses reports whether the render could differ if the cluster served an API.
+func (r Reads) Misses(api string) bool { return r.AnyAPI || slices.Contains(r.MissedAPIs, api) }
+
+// And joins what two renders read.
+func (r Reads) And(other Reads) Reads {
+	return Reads{slices.Concat(r.MissedAPIs, other.MissedAPIs), r.AnyAPI || other.AnyAPI, r.Seed || other.Seed}
 }
 
 // Document is one rendered object.

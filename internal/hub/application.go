@@ -188,3 +188,11 @@ func (r *Registry) ClusterKey(a *Application) string {
 	}
 	return cmp.Or(a.Destination.Name.Text, mask.URL(a.Destination.Server.Text))
 }
+
+// AddressOf returns where an Application deploys. A destination that is not registered has its name for an address.
+func (r *Registry) AddressOf(a *Application) Address {
+	if cluster := r.DeploysTo(a); cluster != nil {
+		return cluster.Address()
+	}
+	return Address{Server: r.ClusterKey(a)}
+}

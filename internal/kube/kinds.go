@@ -39,7 +39,8 @@ var clusterScoped = map[string][]string{
 	"templates.gatekeeper.sh":     {"ConstraintTemplate"},
 }
 
-func (k GroupKind) isClusterScoped() bool {
+// IsClusterScoped reports a kind that is known to be, without a look at its CRD.
+func (k GroupKind) IsClusterScoped() bool {
 	return slices.Contains(clusterScoped[k.Group], k.Kind) || k.Group == "constraints.gatekeeper.sh"
 }
 

@@ -64,15 +64,23 @@ func (e protectEntry) names(kind GroupKind) bool {
 
 // IsProtected applies a roster's protect list, in which the last entry for a kind wins.
 func (r *Resource) IsProtected(protect []string) bool {
-	for _, text := range slices.Backward(protect) {
-		if entry := parseProtectEntry(text); entry.names(r.GroupKind) {
-			return !entry.removes
-		}
+	if isProtected, isListed := r.InProtectList(protect); isListed {
+		return isProtected
 	}
 	if r.IsBuiltIn() {
 		return r.LoadBalancer || slices.Contains(protectedBuiltIn[r.Group], r.Kind)
 	}
 	return !slices.Contains(configurationOnly[r.Group], r.Kind)
+}
+
+// InProtectList returns what a roster's protect list says about a kind.
+func (k GroupKind) InProtectList(protect []string) (isProtected, isListed bool) {
+	for _, text := range slices.Backward(protect) {
+		if entry := parseProtectEntry(text); entry.names(k) {
+			return !entry.removes, true
+		}
+	}
+	return false, false
 }
 
 // CheckProtect reports each entry that is meant to protect a known kind, and misses it. Any other unknown kind is

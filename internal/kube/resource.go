@@ -21,6 +21,15 @@ import (
 // GroupKind is a kind of Kubernetes object. The core group is "".
 type GroupKind struct{ Group, Kind string }
 
+// GroupKindOf takes the group from an apiVersion.
+func GroupKindOf(apiVersion, kind string) GroupKind {
+	group, _, hasGroup := strings.Cut(apiVersion, "/")
+	if !hasGroup {
+		group = ""
+	}
+	return GroupKind{group, kind}
+}
+
 // The kinds that decide what happens to other objects.
 var (
 	Namespace                = GroupKind{"", "Namespace"}
@@ -40,7 +49,8 @@ func (k ResourceKey) Describe() string {
 
 // Resource is one rendered object. It stays JSON until something needs more than its metadata.
 type Resource struct {
-	ResourceKey // with the namespace as rendered
+	ResourceKey        // with the namespace as rendered
+	Version     string // of its API, without the group
 	JSON        []byte
 	From        diag.Position // the file that it comes from, or zero
 
@@ -55,6 +65,7 @@ type Resource struct {
 	Emitted              bool      // it is one of Roster's own objects
 	Defines              GroupKind // of a CRD
 	DefinesClusterScoped bool
+	Serves               []string // the versions that a CRD serves
 
 	build func() object.Object // in place of JSON
 }
@@ -70,16 +81,17 @@ func NewResource(data []byte, from diag.Position) *Resource {
 		Spec struct {
 			Type, Group, Scope string
 			Names              struct{ Kind string }
+			Versions           []struct {
+				Name   string
+				Served bool
+			}
 		}
 	}
 	_ = json.Unmarshal(data, &header) // it goes on after a field of another type, and most kinds have another spec
-	group, _, hasGroup := strings.Cut(header.APIVersion, "/")
-	if !hasGroup {
-		group = ""
-	}
-	metadata, kind := header.Metadata, GroupKind{group, header.Kind}
+	metadata, kind := header.Metadata, GroupKindOf(header.APIVersion, header.Kind)
 	r := &Resource{
 		ResourceKey:      ResourceKey{kind, metadata.Namespace, cmp.Or(metadata.Name, metadata.GenerateName)},
+		Version:          strings.TrimPrefix(header.APIVersion, kind.Group+"/"),
 		JSON:             data,
 		From:             from,
 		Hook:             argocd.HookOf(metadata.Annotations),
@@ -95,6 +107,11 @@ func NewResource(data []byte, from diag.Position) *Resource {
 	r.Wave = wave
 	if kind == CustomResourceDefinition {
 		r.Defines, r.DefinesClusterScoped = GroupKind{header.Spec.Group, header.Spec.Names.Kind}, header.Spec.Scope == "Cluster"
+		for _, each := range header.Spec.Versions {
+			if each.Served {
+				r.Serves = append(r.Serves, each.Name)
+			}
+		}
 	}
 	return r
 }
@@ -130,6 +147,9 @@ func (r *Resource) WithoutNamespace() object.Object {
 	return object.Patch(r.Object(), object.At(nil, "metadata", "namespace"))
 }
 
+// IsStub reports a resource of which only the identity is known, as of one that an earlier change left on the hub.
+func (r *Resource) IsStub() bool { return r.Version == "" && r.build == nil }
+
 // IsArgoCDObject reports an Application, an ApplicationSet or an AppProject.
 func (r *Resource) IsArgoCDObject() bool {
 	return r.Group == argocd.Group &&
@@ -164,7 +184,7 @@ func Place(resources []*Resource, namespace string, others ...*Resource) []Place
 	for _, r := range resources {
 		key := r.ResourceKey
 		key.Namespace = cmp.Or(key.Namespace, namespace)
-		isClusterScoped := customScoped[key.GroupKind] || key.isClusterScoped()
+		isClusterScoped := customScoped[key.GroupKind] || key.IsClusterScoped()
 		if isClusterScoped {
 			key.Namespace = ""
 		}

@@ -14,7 +14,6 @@ import (
 	"github.com/argocd-roster/roster/internal/hub/preflight"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
 	"github.com/argocd-roster/roster/internal/hub/tree"
-	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // broken lists what the change keeps from rendering or syncing.
@@ -38,11 +37,19 @@ func (c *comparison) broken() []Breakage {
 	for _, f := range source.Finish(c.head.Repository.FS, newErrors.AsWarnings()) {
 		add(nil, f)
 	}
-	for _, problem := range c.newSyncProblems() {
-		// One at a time, since the report groups like findings by itself.
-		for _, f := range source.Finish(c.head.Repository.FS, []diag.Finding{problem.Finding}) {
-			add(problem.Application, f)
+	// One at a time, since the report groups like findings by itself.
+	addUnlessSilenced := func(a *hub.Application, f diag.Finding) {
+		for _, finished := range source.Finish(c.head.Repository.FS, []diag.Finding{f}) {
+			add(a, finished)
 		}
+	}
+	for _, problem := range c.newSyncProblems() {
+		addUnlessSilenced(problem.Application, problem.Finding)
+	}
+	onClusters, err := c.trace.Problems()
+	c.Fail(err)
+	for _, problem := range onClusters {
+		addUnlessSilenced(problem.Application, problem.Finding)
 	}
 	return all
 }
@@ -76,7 +83,7 @@ func (c *comparison) newSyncProblems() []preflight.Problem {
 		mayExistElsewhere := p.Doubtful && !c.checker(c.base).Has(p) && !c.destinationWasKnown(p)
 		return old()[p.Key] || repeatsFailure || mayExistElsewhere || p.Doubtful && (parentFails || parentIsLost())
 	})
-	return slices.Concat(problems, c.problemsOfEdits())
+	return slices.Concat(problems, c.lockOuts())
 }
 
 // destinationWasKnown reports an Application that the change sends from a registered cluster to an unknown one.
@@ -138,15 +145,12 @@ func (c *comparison) renderExactly(revision *tree.Revision, applications []*hub.
 	return tree.Exact(all)
 }
 
-// problemsOfEdits returns those that only the old and the new version of a resource show together.
-func (c *comparison) problemsOfEdits() (all []preflight.Problem) {
+// lockOuts returns the changes to Argo CD's own objects that stop it.
+func (c *comparison) lockOuts() (all []preflight.Problem) {
 	for _, e := range c.trace.Resources {
-		if a := c.applications[e.Application]; a != nil && e.Action == reconcile.Update && e.ImmutableField != "" {
-			all = append(all, preflight.Immutable(a.End, kube.Placed{Key: e.ResourceKey, Resource: e.After.Resource}, e.ImmutableField))
-		}
 		isOfArgoCD := e.Before.Resource != nil && e.Before.Source.OnHub && e.Namespace == c.head.Fleet.Namespace
 		switch {
-		case isOfArgoCD && e.Loses():
+		case isOfArgoCD && e.Action == reconcile.Delete:
 			all = append(all, c.checker(c.head).LockOuts(e.Before.Resource, nil)...)
 		case isOfArgoCD && e.Action == reconcile.Update:
 			all = append(all, c.checker(c.head).LockOuts(e.Before.Resource, e.After.Resource)...)

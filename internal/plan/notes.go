@@ -12,7 +12,7 @@ import (
 )
 
 func (c *comparison) notes(p *Plan) []Note {
-	notes := slices.Concat(c.clusterNotes(p.Clusters), c.secondCopies())
+	notes := slices.Concat(c.clusterNotes(p.Clusters), c.secondCopies(), c.randomSecrets())
 	if cached := lists.Filter(c.trace.Applications, c.staysCached); len(cached) > 0 {
 		names := lists.Map(cached, func(a *reconcile.Application) string { return a.Name })
 		notes = append(notes, Note{Kind: OutsideGeneratePaths, Subject: lists.FirstFew(lists.SortedSet(names))})
@@ -37,6 +37,17 @@ func (c *comparison) clusterNotes(changes []*Cluster) (notes []Note) {
 		}
 	}
 	return notes
+}
+
+// randomSecrets has one note for a Secret, however many Applications sync it.
+func (c *comparison) randomSecrets() []Note {
+	bySecret, notes := lists.GroupBy(c.trace.RandomSecrets(), func(s reconcile.RandomSecret) Note {
+		return Note{Kind: RandomSecret, Subject: s.Describe(), From: lists.FirstFew(s.Keys)}
+	})
+	return lists.Map(notes, func(note Note) Note {
+		note.To = lists.FirstFew(lists.Map(bySecret[note], func(s reconcile.RandomSecret) string { return s.Application }))
+		return note
+	})
 }
 
 // secondCopies finds each Helm release that starts under a new name, while the old one goes on running.

@@ -129,6 +129,7 @@ const (
 	DescriptionEdited             // the keys of the roster
 	NothingDeploys                // the new manifests
 	OutsideGeneratePaths          // the Applications
+	RandomSecret                  // the Secret: From has its keys, and To the Applications
 	ForOtherRoster                // its file
 )
 

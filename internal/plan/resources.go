@@ -3,9 +3,8 @@ package plan
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/argocd-roster/roster/internal/core/eso"
+	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
@@ -27,6 +26,9 @@ type Resource struct {
 	Diff                string // unified, without file names, and without secrets or random values
 	// InManifests is set for a resource of one of the roster's charts, whose diff is in Plan.Objects too.
 	InManifests bool
+	// Field and Position are set where Kubernetes or an operator does the harm, because of that edit.
+	Field    kube.Field
+	Position diag.Position
 
 	event *reconcile.Event
 }
@@ -50,18 +52,26 @@ func (c *comparison) resourceRows() []*Resource {
 
 var changeByAction = map[reconcile.Action]Change{
 	reconcile.Create: Create, reconcile.Update: Update, reconcile.Keep: Delete, reconcile.Delete: Delete,
+	reconcile.Detach: Update,
 }
 
 func (c *comparison) resourceRow(e *reconcile.Event) *Resource {
 	source := cmp.Or(e.Before.Source, e.After.Source)
-	if e.Action == reconcile.Update {
+	if e.Action == reconcile.Update || e.Action == reconcile.Detach {
 		source = e.After.Source
 	}
-	return &Resource{
+	row := &Resource{
 		Application: e.Application.Name, Cluster: source.Cluster, ResourceKey: e.ResourceKey, Change: changeByAction[e.Action],
 		Outcome: e.Outcome(), GoesWithApplication: e.By != nil && e.By.Action == reconcile.Finalize,
 		Protected: c.protects(e), InManifests: source.Render().IsRosterChart, event: e,
 	}
+	if e.Before.Resource == nil {
+		row.Change = Create
+	}
+	if e.Edit != nil {
+		row.Field, row.Position = e.Edit.Field, c.trace.Locate(*e.Edit)
+	}
+	return row
 }
 
 func (r *Resource) rank() int {
@@ -81,30 +91,11 @@ func (c *comparison) protects(e *reconcile.Event) bool {
 	if m.Emitted || m.Source.OnHub && (m.IsArgoCDObject() || m.MayRegisterCluster()) {
 		return false
 	}
-	return m.IsProtected(c.head.Fleet.Protect) && !c.isRenamedStore(e)
-}
-
-func isSecretStore(kind kube.GroupKind) bool {
-	return kind.Group == eso.Group && strings.HasSuffix(kind.Kind, "SecretStore")
-}
-
-// isRenamedStore reports a secret store that another replaces, and that nothing on its cluster names any more.
-func (c *comparison) isRenamedStore(e *reconcile.Event) bool {
-	isReplacement := func(other *reconcile.Event) bool {
-		return other.Action == reconcile.Create && other.Cluster == e.Cluster && isSecretStore(other.GroupKind)
+	if e.Action == reconcile.Detach { // what it loses counts, whatever its kind
+		isProtected, isListed := e.InProtectList(c.head.Fleet.Protect)
+		return isProtected || !isListed
 	}
-	if !e.Loses() || !isSecretStore(e.GroupKind) || !slices.ContainsFunc(c.trace.Resources, isReplacement) {
-		return false
-	}
-	namesStore := func(r *kube.Resource) (isNamed bool) {
-		if r.Group == eso.Group && !isSecretStore(r.GroupKind) {
-			object.Walk(r.Object()["spec"], nil, func(_ []string, text string) { isNamed = isNamed || text == e.Name })
-		}
-		return isNamed
-	}
-	return !slices.ContainsFunc(c.trace.SourcesAt(e.Cluster), func(s *reconcile.Source) bool {
-		return !s.Render().HasResources() || slices.ContainsFunc(s.Render().Resources, namesStore)
-	})
+	return m.IsProtected(c.head.Fleet.Protect) && !c.trace.IsReplacedStore(e)
 }
 
 // patch returns a resource's diff. Many clusters get the same render, so it is worked out once for each pair.

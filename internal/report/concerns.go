@@ -164,7 +164,7 @@ func concerns(p *plan.Plan, withCauses bool) []concern {
 			continue
 		}
 		c := concern{impact: impactOf(r.Fate), owner: r.Application, cluster: r.Cluster, isOfApplication: true, isAcknowledged: r.Allowed}
-		c.what, c.why = r.Describe()+ifAcknowledged(r.Allowed), reasonSentence(r.Outcome)
+		c.what, c.why = r.Describe()+ifAcknowledged(r.Allowed), resourceReason(r)
 		if a := harmed[effectKey{r.Application, r.Cluster}]; a != nil && r.GoesWithApplication && a.Fate == r.Fate {
 			c.why, c.cause = applicationReason(a), cause(a)
 			listed[a] = a.Allowed == r.Allowed || listed[a]

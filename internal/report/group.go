@@ -117,7 +117,7 @@ func resourceList(p *plan.Plan, title, sign, colour string, belongs func(*plan.R
 	all := lists.Filter(p.Resources, belongs)
 	return newList(title, sign, colour, all, func(r *plan.Resource) (cluster, heading, item string) {
 		item = r.Describe() + ifAcknowledged(r.Allowed && r.Protected)
-		return r.Cluster, printable(r.Application+" on "+r.Cluster) + "\n" + printable(reasonSentence(r.Outcome)), printable(item)
+		return r.Cluster, printable(r.Application+" on "+r.Cluster) + "\n" + printable(resourceReason(r)), printable(item)
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
+	"github.com/argocd-roster/roster/internal/kube"
 	"github.com/argocd-roster/roster/internal/plan"
 )
 
@@ -51,6 +52,9 @@ type (
 		Protected   bool             `json:"protected"`
 		Reason      string           `json:"reason,omitempty"`
 		ReasonCode  reconcile.Reason `json:"reasonCode,omitempty"`
+		Field       kube.Field       `json:"field,omitempty"`
+		File        string           `json:"file,omitempty"`
+		Line        int              `json:"line,omitempty"`
 		Allowed     bool             `json:"allowed,omitempty"`
 		Diff        string           `json:"diff"`
 	}
@@ -129,7 +133,7 @@ func toResourceJSON(r *plan.Resource) resourceJSON {
 	return resourceJSON{
 		Application: r.Application, Cluster: r.Cluster, Group: r.Group, Kind: r.Kind, Namespace: r.Namespace, Name: r.Name,
 		Change: r.Change, Fate: r.Fate, Protected: r.Protected, Reason: reasonSentence(r.Outcome), ReasonCode: r.Reason,
-		Allowed: r.Allowed, Diff: r.Diff,
+		Field: r.Field, File: r.Position.File, Line: r.Position.Line, Allowed: r.Allowed, Diff: r.Diff,
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
+	"github.com/argocd-roster/roster/internal/kube/loss"
 	"github.com/argocd-roster/roster/internal/plan"
 )
 
@@ -52,6 +53,7 @@ var reasonSentences = map[reconcile.Reason]string{
 	reconcile.SyncedBeforeSkip:          "it has the hook Skip, and is deleted if it was synced before it got that",
 	reconcile.ForceReplaced:             "under Force=true,Replace=true a sync deletes it and creates it again",
 	reconcile.ForceRecreated:            "its %s cannot be changed, so under Force=true a sync deletes it and creates it again",
+	reconcile.ForceRefused:              "its update is refused (%s), so under Force=true a sync deletes it",
 	reconcile.RandomName:                "its name is random, so a sync creates another and prunes this one",
 	reconcile.HookRecreated:             "it is a hook, which each sync deletes and creates again",
 	reconcile.BecomesHook:               "a hook has its name, so a sync deletes it and creates it again",
@@ -59,6 +61,17 @@ var reasonSentences = map[reconcile.Reason]string{
 	reconcile.ServerMayBeTheSame:        "it is deleted if the old and the new address lead to the same API server",
 	reconcile.HeldByOtherApplication:    "another Application syncs it too, and it is pruned unless that one is first",
 	reconcile.DeletedByOtherApplication: "Application %s has an object of the same name, and deletes it",
+
+	reconcile.Reason(loss.ScaledDown):           "its pod leaves the StatefulSet %s, which has whenScaled: Delete",
+	reconcile.Reason(loss.StatefulSetDeleted):   "it goes with the %s, which has whenDeleted: Delete",
+	reconcile.Reason(loss.ClaimDeleted):         "its reclaim policy erases it when the %s is deleted",
+	reconcile.Reason(loss.VolumeReleased):       "it is no longer retained, and no PVC in git is bound to it; if it is Released, it is erased at once",
+	reconcile.Reason(loss.OwnerDeleted):         "the garbage collector deletes it along with its owner, the %s",
+	reconcile.Reason(loss.OwnerMayBeMissing):    "it gains the owner %s, and the garbage collector deletes it unless that has the UID in the manifest",
+	reconcile.Reason(loss.MountMoves):           "its mount %s, so it starts without its data",
+	reconcile.Reason(loss.LoadBalancerReleased): "it is no longer of the type LoadBalancer, which releases the load balancer and its address",
+	reconcile.Reason(loss.PasswordRandom):       "the fixed value of %s becomes random, so whatever was set up with the old one no longer accepts it",
+	reconcile.Reason(loss.OperatorDeletes):      "%s",
 
 	reconcile.PruneDisabled:        "Prune=false keeps it running, unmanaged",
 	reconcile.DeleteDisabled:       "Delete=false keeps it running, unmanaged",
@@ -79,6 +92,14 @@ var reasonSentences = map[reconcile.Reason]string{
 
 func reasonSentence(o reconcile.Outcome) string {
 	return strings.Replace(reasonSentences[o.Reason], "%s", o.Subject, 1)
+}
+
+// resourceReason also says where the edit is, if one field does the harm.
+func resourceReason(r *plan.Resource) string {
+	if r.Position.File == "" {
+		return reasonSentence(r.Outcome)
+	}
+	return reasonSentence(r.Outcome) + " (" + strings.TrimPrefix(string(r.Field)+" at ", " ") + r.Position.String() + ")"
 }
 
 // causeSentences has a sentence for each cause but a cluster's change. A %s in it is the cause's name.
@@ -181,6 +202,8 @@ var noteSentences = map[plan.NoteKind]string{
 		"`roster status --wait` on the base returns when the hub has caught up.",
 	plan.SecondCopy: "The Helm release of %s is renamed from {from} to {to}, so a second copy starts on {cluster} with empty volumes, " +
 		"and the old one keeps running. Set helm.releaseName to the old name.",
+	plan.RandomSecret: "The %s has a random value for {from}, so this sync of {to} replaces it. lookup finds nothing under Argo CD: " +
+		"use an existing Secret, or ignore the difference and set RespectIgnoreDifferences=true.",
 	plan.WaitForHub: "This change adds a safeguard. Before you merge a change that relies on it, wait until the hub has applied it: " +
 		"run `roster status --wait`, or check that change with --live.",
 	plan.DescriptionEdited: "The change edits how the roster describes the hub (%s). Merging does not apply that, so the files " +

@@ -12,7 +12,7 @@ import (
 
 var (
 	fleetRules = []func(*fleet.Fleet, *finding.List){
-		namespace, purposes, anyClusters, protectedKinds, argoCDSettings, singleActive, hubs, duplicates,
+		namespace, purposes, anyClusters, protectedKinds, fieldRules, argoCDSettings, singleActive, hubs, duplicates,
 		selectors, labelRules, applicationSets, accesses, charts,
 	}
 	clusterRules = []func(*fleet.Fleet, *fleet.Cluster, *finding.List){

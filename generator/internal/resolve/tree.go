@@ -5,6 +5,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/schema"
 	"github.com/argocd-roster/roster/internal/core/source"
@@ -13,6 +14,7 @@ import (
 // readTreeSettings reads the keys that describe the hub for a preview. None of them changes what is emitted.
 func readTreeSettings(root *source.Node, f *fleet.Fleet, found *finding.List) {
 	f.Protect = root.Get("protect").Texts()
+	f.FieldRules = lists.Map(root.Get("fieldRules").Elements(), fieldRule)
 	f.NotDeployed = root.Get("notDeployed").Texts()
 	f.SyncDelay = syncDelay(root.Get("syncDelay"), found)
 	if root.Mentions("argocdSettings") {
@@ -46,4 +48,13 @@ func syncDelay(n *source.Node, found *finding.List) time.Duration {
 			Hint("write it like 15m or 2h; the units are s, m and h")
 	}
 	return delay
+}
+
+func fieldRule(n *source.Node) fleet.FieldRule {
+	text := func(key string) string { return n.Get(key).Text() }
+	return fleet.FieldRule{
+		Group: text("group"), Kind: text("kind"), Path: text("path"), Rule: fleet.FieldRuleKind(text("rule")),
+		Value: text("value"), Default: text("default"), When: n.Get("when").TextMap(), Unless: n.Get("unless").TextMap(),
+		Effect: text("effect"), Source: text("source"),
+	}
 }

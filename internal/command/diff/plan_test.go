@@ -13,6 +13,7 @@ import (
 	"github.com/argocd-roster/roster/internal/engine/ignore"
 	"github.com/argocd-roster/roster/internal/engine/kustomize"
 	"github.com/argocd-roster/roster/internal/engine/worker"
+	"github.com/argocd-roster/roster/internal/kube/admit"
 	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/report"
 	"github.com/argocd-roster/roster/internal/testutil"
@@ -20,7 +21,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	worker.ServeIfChild(gotmpl.Task, ignore.Task, killable(directory.Task), killable(helm.Task), killable(kustomize.Task))
+	worker.ServeIfChild(gotmpl.Task, ignore.Task, admit.Task, killable(directory.Task), killable(helm.Task), killable(kustomize.Task))
 	m.Run()
 }
 

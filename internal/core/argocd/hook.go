@@ -26,9 +26,21 @@ const (
 	Ignored                // it is dropped from the source, as Helm's test and rollback hooks are
 )
 
+// Phase is the first part of a sync in which an object is applied.
+type Phase int8
+
+// The phases, in their order.
+const (
+	PreSync Phase = iota - 1
+	InSync
+	PostSync
+	NoPhase // a sync that succeeds does not apply it
+)
+
 // Hook is what an object's hook annotations say.
 type Hook struct {
-	Role Role
+	Role  Role
+	Phase Phase
 	// IsDeletedFirst is set for a sync hook that deletes any object of its name before it is created.
 	IsDeletedFirst bool
 	// IsDeletedAfter is set for a sync hook that is deleted once it has succeeded.
@@ -48,6 +60,7 @@ func HookOf(annotations map[string]string) Hook {
 		return Hook{}
 	}
 	h := Hook{
+		Phase:        NoPhase,
 		isPreDelete:  slices.Contains(own, "PreDelete") || slices.Contains(helm, "pre-delete"),
 		isPostDelete: slices.Contains(own, "PostDelete") || slices.Contains(helm, "post-delete"),
 	}
@@ -56,7 +69,7 @@ func HookOf(annotations map[string]string) Hook {
 		!skips && hasAny(helm, "pre-install", "pre-upgrade", "post-install", "post-upgrade")
 	switch {
 	case syncs:
-		h.Role = SyncHook
+		h.Role, h.Phase = SyncHook, phaseOf(own, helm)
 		h.IsDeletedFirst, h.IsDeletedAfter = deletionPolicy(annotations)
 	case h.isPreDelete || h.isPostDelete:
 		h.Role = DeleteHook
@@ -66,6 +79,22 @@ func HookOf(annotations map[string]string) Hook {
 		h.Role = Ignored
 	}
 	return h
+}
+
+func phaseOf(own, helm []string) Phase {
+	switch {
+	case hasAny(own, "PreSync"):
+		return PreSync
+	case hasAny(own, "Sync"):
+		return InSync
+	case hasAny(own, "PostSync"):
+		return PostSync
+	case hasAny(own, "SyncFail"):
+		return NoPhase
+	case hasAny(helm, "pre-install", "pre-upgrade"):
+		return PreSync
+	}
+	return PostSync
 }
 
 // deletionPolicy is BeforeHookCreation, unless the hook has a valid policy.

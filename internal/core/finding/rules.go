@@ -178,8 +178,6 @@ var (
 		"The hub tracks by label, and an object under `roots` has the label of an Application whose source lacks it.")
 	LockedOut = syncing.warning("locked-out",
 		"A change takes away `argocd-cm`, `argocd-secret`, the credentials of a repository in use, or the in-cluster address. Only `diff` reports it.")
-	ImmutableField = syncing.warning("immutable-field",
-		"A change edits a field that the API server does not let anyone change. Only `diff` reports it.")
 	UndecodableConfig = syncing.warning("undecodable-config", "Argo CD cannot decode a cluster's `config`, whatever a template fills in.")
 	EKSWithoutCA      = syncing.warning("eks-without-ca", "An EKS cluster has no CA, so its certificate cannot be verified.")
 	HubParameter      = syncing.warning("hub-parameter",
@@ -187,6 +185,27 @@ var (
 	PluginParameter = syncing.warning("plugin-parameter", "Roster's own Application has a plugin parameter that the sidecar refuses.")
 	PartitionGap    = syncing.warning("partition-gap",
 		"The Applications that share the roster do not cover its [partitions](performance.md#partitions) from 1 to N.")
+)
+
+// The cluster.
+var (
+	onCluster = &Group{
+		Title: "The cluster will not take it",
+		Intro: "`validate` warns of these. In `diff`, one that the change introduces makes the verdict `broken`. " +
+			"[The cluster](cluster.md) has the details.",
+	}
+
+	InvalidResource = onCluster.warning("invalid-resource", "The API server refuses a resource, by its built-in type or by its CRD.")
+	APINotServed    = onCluster.warning("api-not-served", "The cluster does not serve a resource's kind in that API version.")
+	ImmutableField  = onCluster.warning("immutable-field",
+		"A change edits a field that the API server does not let anyone change. Only `diff` reports it.")
+	OperatorRefuses  = onCluster.warning("operator-refuses", "An operator refuses an edit, or a second resource of a kind in one namespace.")
+	StillNeeded      = onCluster.warning("still-needed", "A resource needs an object that the change deletes, or a key or a port that an object lacks.")
+	SelectsNothing   = onCluster.warning("selects-nothing", "A Service's selector stops matching any pod. Only `diff` reports it.")
+	WaitsForLater    = onCluster.warning("waits-for-later", "A hook or an early wave needs a new object that the same sync creates only later.")
+	InvalidFieldRule = onCluster.error("invalid-field-rule", "An entry of `fieldRules` has an invalid group, path or condition, or lacks its value.")
+	RandomValue      = onCluster.warning("random-value",
+		"A chart gives a Secret a random value, or a resource a random name, so each sync replaces it. Only `validate` reports it.")
 )
 
 // It will not match.
@@ -262,4 +281,4 @@ var (
 )
 
 // Groups lists every rule, in the order of docs/rules.md.
-var Groups = []*Group{files, wholeFleet, cluster, selectors, labelRules, applications, syncing, matching, hubs, importing, charts}
+var Groups = []*Group{files, wholeFleet, cluster, selectors, labelRules, applications, syncing, onCluster, matching, hubs, importing, charts}

@@ -39,6 +39,7 @@ const (
 	TreeSize  = 20_000 // Applications and ApplicationSets in the sources of Applications
 
 	Versions = 8         // that one object of the hub may have between the base and the head
+	Claims   = 1000      // of one StatefulSet, that a report lists
 	JQSteps  = 1_000_000 // of one of the jqPathExpressions, on one object
 )
 

@@ -58,6 +58,19 @@ func Get[T any](value any, path ...string) T {
 	return typed
 }
 
+// Lookup follows map keys and list indexes, and returns nil where the path is missing.
+func Lookup(value any, path []string) any {
+	for _, step := range path {
+		items, _ := value.([]any)
+		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(items) {
+			value = items[i]
+		} else {
+			value = Get[any](value, step)
+		}
+	}
+	return value
+}
+
 // Texts returns the string entries of the map at a path. The result is never nil.
 func Texts(value any, path ...string) map[string]string {
 	texts := map[string]string{}

@@ -43,16 +43,34 @@ func (s Seed) Other() Seed {
 //go:linkname sprigFunctions github.com/Masterminds/sprig/v3.genericMap
 var sprigFunctions map[string]any
 
-// Use seeds sprig's functions until the result is called. Call it only in a worker, which runs one task at a time.
-func (s Seed) Use() (restore func()) {
-	original := sprigFunctions
+// Use seeds sprig's functions until the result is called, which reports whether a template may have called any of
+// them. Call it only in a worker, which runs one task at a time.
+func (s Seed) Use() (restore func() (wasUsed bool)) {
+	original, isUsed := sprigFunctions, s == Unseeded
 	if s != Unseeded {
 		sprigFunctions = maps.Clone(original)
-		maps.Copy(sprigFunctions, s.keyOrder())
-		maps.Copy(sprigFunctions, s.clock(original))
-		maps.Copy(sprigFunctions, s.random(original))
+		for _, seeded := range []template.FuncMap{s.keyOrder(), s.clock(original), s.random(original)} {
+			for name, function := range seeded {
+				sprigFunctions[name] = watched(function, func() { isUsed = true })
+			}
+		}
 	}
-	return func() { sprigFunctions = original }
+	return func() bool {
+		sprigFunctions = original
+		return isUsed
+	}
+}
+
+// watched returns the same function, which also calls notice.
+func watched(function any, notice func()) any {
+	inner := reflect.ValueOf(function)
+	return reflect.MakeFunc(inner.Type(), func(arguments []reflect.Value) []reflect.Value {
+		notice()
+		if inner.Type().IsVariadic() {
+			return inner.CallSlice(arguments)
+		}
+		return inner.Call(arguments)
+	}).Interface()
 }
 
 func (s Seed) keyOrder() template.FuncMap {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/limit"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 )
 
@@ -54,7 +55,9 @@ type cacheKey struct {
 
 type cachedChart struct {
 	parsedChart
-	shared *sharedValues
+	shared    *sharedValues
+	listsAPIs bool
+	lastReads engine.Reads // of the last run, even if it failed
 
 	// Decoding CRDs often takes longer than the templates do.
 	crds  map[releaseutil.Manifest][]Document
@@ -82,7 +85,7 @@ func (c *chartCache) load(key cacheKey, files []*loader.BufferedFile, shared Sha
 	}
 	c.size += size
 	c.charts[key] = &cachedChart{
-		parsedChart: parsed, shared: newSharedValues(shared, parsed),
+		parsedChart: parsed, shared: newSharedValues(shared, parsed), listsAPIs: slices.ContainsFunc(parsed.templates, listsAPIs),
 		crds: map[releaseutil.Manifest][]Document{}, large: map[string]largeFile{},
 	}
 	return c.charts[key], nil

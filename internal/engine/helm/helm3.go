@@ -77,6 +77,7 @@ func (c helm3Chart) execute(options Options, given object.Object, shared *shared
 			return nil, schemaFailure(err)
 		}
 	}
+	values["Capabilities"] = newCapabilities(capabilities.KubeVersion, capabilities.APIVersions, capabilities.HelmVersion)
 	files, err := engine.Render(built, values)
 	rendered := &output{files: files}
 	for _, crd := range built.CRDObjects() {

@@ -24,16 +24,16 @@ import (
 // Render returns what `helm template` prints for Argo CD. The error is a *ValuesError or a *worker.Stopped for a
 // problem in the input. A file is named as in the chart's repository.
 func (s *Source) Render(ctx context.Context, workers *worker.Pool, options Options, values Overrides) (engine.Output, error) {
-	documents, err := s.chart.template(ctx, workers, Request{Options: options, Overrides: values})
+	response, err := s.chart.template(ctx, workers, Request{Options: options, Overrides: values})
 	if failure, isFailure := errors.AsType[*Failure](err); isFailure {
 		at := s.chart.Blame(failure)
 		failure.File, failure.Line = at.File, at.Line
-		return engine.Output{Failure: failure}, nil
+		return engine.Output{Failure: failure, Reads: response.Reads}, nil
 	}
 	placed := func(d Document) engine.Document {
 		return engine.Document{JSON: d.JSON, File: s.chart.position(d.Template).File}
 	}
-	return engine.Output{Documents: lists.Map(documents, placed)}, err
+	return engine.Output{Documents: lists.Map(response.Documents, placed), Reads: response.Reads}, err
 }
 
 // CheckValues parses the values for a chart that Roster does not have. Its errors are those of Render.
@@ -52,9 +52,9 @@ type Rendered struct {
 // problem in the input is a *Failure or a *worker.Stopped. The CRDs may be shared with other releases, so do not
 // change them.
 func (c *Chart) Objects(ctx context.Context, workers *worker.Pool, options Options, values object.Object) ([]Rendered, error) {
-	documents, err := c.template(ctx, workers, Request{Options: options, Values: values})
+	response, err := c.template(ctx, workers, Request{Options: options, Values: values})
 	var objects []Rendered
-	for _, document := range documents {
+	for _, document := range response.Documents {
 		obj, err := c.decode(document.JSON)
 		if err != nil {
 			return nil, &Failure{Message: fmt.Sprintf("%s: %v", document.Template, err)}

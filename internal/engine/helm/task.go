@@ -49,6 +49,7 @@ type Response struct {
 	Failure    *Failure
 	BadValues  *ValuesError
 	NeedsFiles bool
+	Reads      engine.Reads
 }
 
 // Task renders a chart in a worker.
@@ -56,7 +57,7 @@ var Task = worker.Task[Request, Response]{Name: "helm", Do: (&chartCache{}).answ
 
 // template returns what `helm template` prints. A problem in the input is a *Failure, a *ValuesError or a
 // *worker.Stopped.
-func (c *Chart) template(ctx context.Context, workers *worker.Pool, request Request) ([]Document, error) {
+func (c *Chart) template(ctx context.Context, workers *worker.Pool, request Request) (Response, error) {
 	request.Digest = c.digest
 	if c.size < alwaysSendBytes {
 		request.Files, request.Shared = c.files, c.shared
@@ -68,13 +69,13 @@ func (c *Chart) template(ctx context.Context, workers *worker.Pool, request Requ
 	}
 	switch {
 	case err != nil:
-		return nil, err
+		return response, err
 	case response.BadValues != nil:
-		return nil, response.BadValues
+		return response, response.BadValues
 	case response.Failure != nil:
-		return nil, response.Failure
+		return response, response.Failure
 	}
-	return response.Documents, nil
+	return response, nil
 }
 
 func (c *chartCache) answer(request Request) Response {
@@ -92,13 +93,14 @@ func (c *chartCache) answer(request Request) Response {
 	}
 	documents, err := chart.documents(request.Options, values)
 	if err != nil {
-		return Response{Failure: asFailure(err, append(chart.defaults, values)...)}
+		return Response{Failure: asFailure(err, append(chart.defaults, values)...), Reads: chart.lastReads}
 	}
-	return Response{Documents: documents}
+	return Response{Documents: documents, Reads: chart.lastReads}
 }
 
 // run executes the templates.
 func (c *cachedChart) run(options Options, values object.Object) (*output, error) {
+	c.lastReads, missedAPIs = engine.Reads{}, nil
 	if err := chartutil.ValidateReleaseName(options.Name); err != nil {
 		return nil, fmt.Errorf("the release name %q is not a DNS name of at most 53 characters", options.Name)
 	}
@@ -107,7 +109,7 @@ func (c *cachedChart) run(options Options, values object.Object) (*output, error
 		return nil, err
 	}
 	restore := options.Seed.Use()
-	defer restore()
+	defer func() { c.lastReads = engine.Reads{MissedAPIs: missedAPIs, AnyAPI: c.listsAPIs, Seed: restore()} }()
 	rendered, err := c.execute(options, values, c.shared)
 	if err != nil {
 		return nil, err

@@ -25,9 +25,9 @@ func (c *Checker) LockOuts(before, after *kube.Resource) []Problem {
 		p.add(nil, finding.LockedOut, [2]string{before.Name}, at, format, args...).
 			Hint("a revert would not repair it, since Argo CD could not sync that: keep it, or hand it over with Prune=false first")
 	}
-	isConfig := before.GroupKind == configMap && before.Name == argocd.ConfigMap
+	isConfig := before.GroupKind == kube.ConfigMap && before.Name == argocd.ConfigMap
 	switch {
-	case after == nil && (isConfig || before.GroupKind == secret && before.Name == "argocd-secret"):
+	case after == nil && (isConfig || before.GroupKind == kube.Secret && before.Name == "argocd-secret"):
 		add("%s is deleted, and Argo CD cannot run without it", before.Name)
 	case isConfig && isPartOfArgoCD(before) && !isPartOfArgoCD(after):
 		add("%s loses the label %s: argocd, by which Argo CD finds it", before.Name, partOfLabel)

@@ -89,7 +89,7 @@ func New(h Hub) *Checker {
 
 func (c *Checker) findOtherInstances() {
 	for _, r := range c.Resources {
-		isSettings := r.GroupKind == configMap && (r.Name == argocd.ConfigMap || r.Name == argocd.ParamsConfigMap)
+		isSettings := r.GroupKind == kube.ConfigMap && (r.Name == argocd.ConfigMap || r.Name == argocd.ParamsConfigMap)
 		isOperatorInstance := r.GroupKind == kube.GroupKind{Group: argocd.Group, Kind: "ArgoCD"}
 		if (isSettings || isOperatorInstance) && r.Key.Namespace != c.Fleet.Namespace {
 			c.otherInstances[r.Key.Namespace] = true

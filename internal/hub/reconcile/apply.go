@@ -9,8 +9,8 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
-	"github.com/argocd-roster/roster/internal/hub/preflight"
 	"github.com/argocd-roster/roster/internal/kube"
+	"github.com/argocd-roster/roster/internal/kube/loss"
 )
 
 // apply compares what an Application has on one cluster with its source, and rules on each resource. The first source
@@ -21,7 +21,12 @@ func (r *run) apply(from, to *Source, own policy) []Event {
 	p := r.newPruning(own, to, wanted, leaving)
 	var changes, atAnySync []Event
 	for _, placed := range arriving {
-		changes = append(changes, p.creation(placed))
+		creation := p.creation(placed)
+		var losses []loss.Loss
+		if from != nil && creation.Reason == "" && !placed.Emitted { // a new manifest can tell an operator to delete what it finds
+			losses = r.operators.Losses(nil, placed.Resource)
+		}
+		changes = append(changes, withLosses(creation, losses)...)
 		if deletion := p.arrives(placed); deletion.deletes() {
 			existing := to.event(placed).with(deletion)
 			existing.IsInternal = placed.GroupKind != kube.Namespace || !r.hasNamespace(to.Address, placed.Name)
@@ -75,11 +80,11 @@ func (r *run) prune(p pruning, from *Source, wanted, leaving []kube.Placed) (eve
 // updates returns the changes to what stays in the source, and the deletions that any sync brings about.
 func (r *run) updates(p pruning, from *Source, edits []edit) (changes, atAnySync []Event) {
 	for _, e := range edits {
-		switch event, isChange := r.update(p, from, e); {
+		switch events, isChange := r.update(p, from, e); {
 		case isChange:
-			changes = append(changes, event)
-		case event.Loses():
-			atAnySync = append(atAnySync, event)
+			changes = append(changes, events...)
+		case len(events) > 0 && events[0].Loses():
+			atAnySync = append(atAnySync, events...)
 		}
 	}
 	return changes, atAnySync
@@ -98,8 +103,7 @@ func (r *run) match(from, to *Source) (edits []edit, arriving, leaving []kube.Pl
 	if !mayLeaveOnlyNamespace(arriving, leaving) {
 		return edits, arriving, leaving
 	}
-	onCluster := append([]*Source{from, to}, r.residentsOf(from.Address)...)
-	definitions := lists.FlatMap(onCluster, func(s *Source) []*kube.Resource { return s.Render().Resources })
+	definitions := slices.Concat(r.definitionsAtEnd(from.Address).CRDs(), from.Render().Resources, to.Render().Resources)
 	return pair(from.tracked(r.start.Settings, definitions), to.placed(definitions))
 }
 
@@ -143,34 +147,44 @@ func (p pruning) whyNotApplied(r kube.Placed) Reason {
 	return ""
 }
 
-// update returns the event for a resource that stays in the source. Where that is no change, it happens only if
-// something else starts a sync.
-func (r *run) update(p pruning, from *Source, e edit) (_ Event, isChange bool) {
+// update returns the event for a resource that stays in the source, and then those that its edit brings about. Where
+// that is no change, it happens only if something else starts a sync.
+func (r *run) update(p pruning, from *Source, e edit) (_ []Event, isChange bool) {
 	if e.before.Emitted && e.after.Emitted {
-		return Event{}, false
+		return nil, false
 	}
 	isEdited := !bytes.Equal(e.before.JSON, e.after.JSON) && r.differ(e.before.Resource, e.after.Resource)
 	event := p.to.event(e.after)
 	event.Action, event.Before, event.After = Update, Manifest{e.before.Resource, from}, event.Before
 	event.Reason = p.whyNotApplied(e.after)
 	if isEdited && event.Reason == "" {
-		e.differs, e.immutableField = r.compare(p, e)
+		e = r.compare(p, event.Before, e)
 		if !e.differs {
 			event.Reason = DifferenceIgnored
 		}
 	}
-	event.ImmutableField = e.immutableField
+	event.applied = e.applied
 	decided := p.stays(e)
 	// A Job that is a hook is meant to run again, and would be a row in every report.
 	isNoise := e.before.IsHook() && !r.protects(e.before.Resource)
-	if decided.action != 0 && !isNoise {
-		return event.with(decided), isEdited && event.Reason == ""
-	}
-	if from.Render().HasChart && r.protects(e.before.Resource) && p.leaves(e.before).deletes() && r.hasRandomName(event.After) {
-		return event.with(destroy(RandomName)), true
+	switch {
+	case decided.action != 0 && !isNoise:
+		return []Event{event.decide(decided, e)}, isEdited && event.Reason == ""
+	case from.Render().MayBeRandom && r.protects(e.before.Resource) && p.leaves(e.before).deletes() && r.hasRandomName(event.After):
+		return []Event{event.with(destroy(RandomName))}, true
+	case e.differs:
+		return withLosses(event, r.lossesOf(event, e)), true
 	}
 	isNewlyExcluded := event.Reason == KindExcluded && !r.start.Settings.Excludes(e.after.Group, e.after.Kind, from.Address.Server)
-	return event, isEdited || isNewlyExcluded
+	return []Event{event}, isEdited || isNewlyExcluded
+}
+
+// decide is with for an update. It points at the field for which that is refused.
+func (e Event) decide(r ruling, compared edit) Event {
+	if compared.refusal != nil {
+		e.Edit = &Edit{e.After, compared.refusal.Field}
+	}
+	return e.with(r)
 }
 
 // differ is exact, since both sides are rendered with one seed. Many clusters get the same render.
@@ -180,25 +194,25 @@ func (r *run) differ(before, after *kube.Resource) bool {
 	})
 }
 
-// compare reports whether an edit changes more than the ignored fields, and names an immutable field that it changes.
-func (r *run) compare(p pruning, e edit) (differs bool, immutableField string) {
-	ignored := ignoredBy(p.to.application, p.settings, e.after.Key)
-	mayBeImmutable := e.after.Role == argocd.Ordinary && preflight.HasImmutableFields(e.after.GroupKind)
-	if e.after.IsHook() || len(ignored) == 0 && !mayBeImmutable {
-		return true, ""
+// compare fills in whether an edit changes more than the ignored fields, what a sync writes, and why that is refused.
+func (r *run) compare(p pruning, old Manifest, e edit) edit {
+	e.differs, e.applied = true, e.after.Resource
+	if e.after.IsHook() {
+		return e
 	}
-	before, after := e.before.WithoutNamespace(), e.after.WithoutNamespace()
-	compared := r.keepFields(ignored, before, after)
-	if !p.appliesIgnored && object.Equal(before, compared) {
-		return false, ""
+	if ignored := ignoredBy(p.to.application, p.settings, e.after.Key); len(ignored) > 0 {
+		compared := r.keepIgnoredOf(ignored, e.before.Resource, e.after.Resource)
+		e.differs = p.appliesIgnored || !object.Equal(e.before.WithoutNamespace(), compared)
+		if p.has(argocd.RespectIgnoreDifferences) {
+			e.applied = kube.ResourceOf(compared, e.after.From)
+		}
 	}
-	if p.has(argocd.RespectIgnoreDifferences) {
-		after = compared
+	if e.differs && p.isForced(e) {
+		if refusals := r.refusals(old, p.to, e.applied, true); len(refusals) > 0 {
+			e.refusal = &refusals[0]
+		}
 	}
-	if mayBeImmutable {
-		immutableField = preflight.ChangedImmutableField(e.after.GroupKind, before, after)
-	}
-	return true, immutableField
+	return e
 }
 
 // hasRandomName reports a resource of a chart that each sync replaces, although one seed gives it one name.
@@ -227,14 +241,15 @@ func (p *pass) adoptions() (adopted []*Event) {
 		before, after := kube.Placed{Key: old.ResourceKey, Resource: old.Before.Resource}, kube.Placed{Key: old.ResourceKey, Resource: created.After.Resource}
 		own := pruning{policy: p.policyOf(to.application, p.head.Settings), to: to}
 		// The new tracking annotation is an edit.
-		e := edit{before: before, after: after, differs: true}
-		_, e.immutableField = p.compare(own, e)
+		own.appliesIgnored = true
+		e := p.compare(own, old.Before, edit{before: before, after: after})
 		update := *created
-		update.Action, update.Before, update.ImmutableField = Update, old.Before, e.immutableField
+		update.Action, update.Before, update.applied = Update, old.Before, e.applied
+		events := withLosses(update, p.lossesOf(update, e))
 		if decided := own.stays(e); decided.deletes() && (!before.IsHook() || p.protects(before.Resource)) {
-			update = update.with(decided)
+			events = []Event{update.decide(decided, e)}
 		}
-		adopted, replaced[old], replaced[created] = append(adopted, &update), true, true
+		adopted, replaced[old], replaced[created] = append(adopted, copyOf(events)...), true, true
 	}
 	p.events = slices.DeleteFunc(p.events, func(e *Event) bool { return replaced[e] })
 	return adopted

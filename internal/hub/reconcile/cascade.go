@@ -11,10 +11,10 @@ import (
 
 // consequences returns the events that a loss causes.
 func (p *pass) consequences(e *Event) []*Event {
-	if e.Action == Finalize {
-		return nil // finalize has returned its resources with it
+	if e.Action != Delete {
+		return nil // finalize has returned an Application's resources with it
 	}
-	events := p.sharedWithOthers(e)
+	events := slices.Concat(p.sharedWithOthers(e), p.collect(e))
 	switch h := p.objectOf(e); {
 	case h != nil && h.Kind == argocd.KindApplication:
 		events = append(events, p.finalize(h, e)...)
@@ -30,7 +30,7 @@ func (p *pass) consequences(e *Event) []*Event {
 	return events
 }
 
-// matters spares the deletion of a mere ConfigMap the render of a whole cluster.
+// matters reports a deletion that is worth following to the other Applications which have the object.
 func (r *run) matters(e *Event) bool {
 	return e.Before.Resource != nil && !e.Before.Emitted && (e.GroupKind == kube.Namespace || r.protects(e.Before.Resource))
 }

@@ -17,6 +17,7 @@ const (
 	Keep // it is no longer wanted, and stays
 	Delete
 	Finalize // an Application's workloads are deleted as a whole
+	Detach   // it is updated, and parts from its data or its address
 )
 
 // Certainty says what it takes for an event to happen.
@@ -52,10 +53,11 @@ type Event struct {
 	Before, After Manifest // either may be zero
 	// IsInternal is set for an object that has no row in a report: one of Roster's own, or one that is new on the way.
 	IsInternal bool
-	// ImmutableField is a field that an update changes, and that the API server does not let change.
-	ImmutableField string
+	// Edit is set where Kubernetes or an operator does the harm, because of one field.
+	Edit *Edit
 
-	onHub bool
+	applied *kube.Resource // what an update writes, if ignored fields make that differ from After
+	onHub   bool
 	// yields is set for a deletion that does not happen if another parent takes the object over first.
 	yields bool
 	// orphans is set for a deletion that leaves what the object owns in place.
@@ -70,7 +72,13 @@ type Manifest struct {
 	Source *Source
 }
 
-// Loses reports whether the event deletes anything.
+// Edit is a field of a manifest.
+type Edit struct {
+	Manifest
+	Field kube.Field
+}
+
+// Loses reports whether the event deletes anything, or parts a workload from it.
 func (e *Event) Loses() bool { return e.Action >= Delete }
 
 func (e *Event) root() *Event {

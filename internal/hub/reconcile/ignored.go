@@ -57,6 +57,11 @@ func (r *run) keepIgnored(ignored []argocd.IgnoredFields, old, updated *hub.Appl
 	return updated.With(r.keepFields(ignored, old.Object, updated.Object))
 }
 
+// keepIgnoredOf is keepFields for two versions of a resource.
+func (r *run) keepIgnoredOf(ignored []argocd.IgnoredFields, old, updated *kube.Resource) object.Object {
+	return r.keepFields(ignored, old.WithoutNamespace(), updated.WithoutNamespace())
+}
+
 // keepFields returns the new version of an object with the old one's values in the ignored fields. A jq path that
 // passes a limit ignores nothing, as in Argo CD.
 func (r *run) keepFields(ignored []argocd.IgnoredFields, old, updated object.Object) object.Object {

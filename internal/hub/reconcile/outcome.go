@@ -70,7 +70,7 @@ const (
 	MovesToOtherNamespace   Reason = "moves-to-other-namespace"
 )
 
-// Why a resource is destroyed or at risk.
+// Why a resource is destroyed or at risk. The causes of package loss are reasons too.
 const (
 	Pruned                    Reason = "pruned"
 	LeftoverPruned            Reason = "leftover-pruned"
@@ -81,6 +81,7 @@ const (
 	DeletedByOtherApplication Reason = "deleted-by-other-application"
 	ForceReplaced             Reason = "force-replaced"
 	ForceRecreated            Reason = "force-recreated"
+	ForceRefused              Reason = "force-refused"
 	RandomName                Reason = "random-name"
 	HookRecreated             Reason = "hook-recreated"
 	BecomesHook               Reason = "becomes-hook"

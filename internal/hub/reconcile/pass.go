@@ -109,7 +109,7 @@ func (p *pass) unregister(c *hub.Cluster, e *Event) {
 // objectOf returns the Application or the ApplicationSet that an event deletes, or nil.
 func (p *pass) objectOf(e *Event) *history {
 	h := p.objects[hub.IDOf(e.ResourceKey)]
-	if h == nil || !e.onHub || e.Group != argocd.Group {
+	if h == nil || !e.onHub || e.Action == Detach || e.Group != argocd.Group {
 		return nil
 	}
 	// What a root applied once belongs to the parent that has synced it since.
@@ -124,7 +124,7 @@ func (p *pass) objectOf(e *Event) *history {
 // clusterOf returns the cluster whose Secret an event deletes, or nil.
 func (p *pass) clusterOf(e *Event) *hub.Cluster {
 	c := p.registrations[hub.IDOf(e.ResourceKey)]
-	if c == nil || !e.onHub || !c.OwnsSecret || e.orphans && c.Kind != "Secret" {
+	if c == nil || !e.onHub || e.Action == Detach || !c.OwnsSecret || e.orphans && c.Kind != "Secret" {
 		return nil
 	}
 	return c

@@ -10,12 +10,16 @@ import (
 	"context"
 	"sync"
 
+	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/limit"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/kube"
+	"github.com/argocd-roster/roster/internal/kube/admit"
+	"github.com/argocd-roster/roster/internal/kube/needs"
+	"github.com/argocd-roster/roster/internal/kube/operator"
 )
 
 // run is the state of one call of Run. The passes share it, and with it every render.
@@ -31,32 +35,47 @@ type run struct {
 	startClusters *hub.Registry // the head's, if generators cannot tell the two apart
 	registrations map[hub.ID]*hub.Cluster
 
-	sources     parallel.Memo[sourceKey, *Source]
-	syncs       parallel.Memo[syncKey, *syncResult]
-	generations parallel.Memo[generationKey, *generation]
-	residents   parallel.Memo[hub.Address, []*Source]
-	adoptable   parallel.Memo[hub.Address, claims]
-	differences parallel.Memo[[2]*kube.Resource, bool]
-	byAddress   func() map[hub.Address][]*history
-	generatedBy map[*hub.ApplicationSet][]*hub.Application // in the head
+	sources       parallel.Memo[sourceKey, *Source]
+	syncs         parallel.Memo[syncKey, *syncResult]
+	generations   parallel.Memo[generationKey, *generation]
+	residents     parallel.Memo[hub.Address, []*Source]
+	adoptable     parallel.Memo[hub.Address, claims]
+	differences   parallel.Memo[[2]*kube.Resource, bool]
+	definitions   parallel.Memo[hub.Address, *kube.Definitions]
+	apiChanges    parallel.Memo[hub.Address, bool]
+	dependants    parallel.Memo[hub.Address, []dependant]
+	positions     parallel.Memo[Edit, diag.Position]
+	headByAddress func() map[hub.Address][]*hub.Application
+	byAddress     func() map[hub.Address][]*history
+	generatedBy   map[*hub.ApplicationSet][]*hub.Application // in the head
+
+	server    *admit.Server
+	operators *operator.Rules
+	graph     needs.Graph
 
 	parallel.FirstError // of a worker
 }
 
 // Run returns what happens to a hub when it gets an evaluated revision. It changes neither argument.
 func Run(ctx context.Context, start *State, head *tree.Revision) (*Trace, error) {
-	r := &run{ctx: ctx, start: start, head: head}
-	r.byAddress = sync.OnceValue(r.indexByAddress)
-	r.generatedBy, _ = lists.GroupBy(head.Applications, func(a *hub.Application) *hub.ApplicationSet { return a.ApplicationSet })
-	r.pairObjects()
-	r.pairClusters()
-	r.outside = r.outsideHolders()
+	r := newRun(ctx, start, head)
 	// Start from the guess that the hub ends up as the head has it, and correct that until it holds.
 	end := r.settle(r.worldOfHead(), nil, (*pass).worldAtTheEnd)
 	// Start from the first and the last version of each object, and add those that they lead to.
 	way := r.settle(r.worldOfBoth(end.world), end, (*pass).widerWorld)
 	trace := r.trace(end, way)
 	return trace, r.Err()
+}
+
+func newRun(ctx context.Context, start *State, head *tree.Revision) *run {
+	r := &run{ctx: ctx, start: start, head: head}
+	r.server, r.operators = &admit.Server{Workers: head.Session.Workers}, &operator.Rules{Own: head.Fleet.FieldRules}
+	r.byAddress, r.headByAddress = sync.OnceValue(r.indexByAddress), sync.OnceValue(r.indexHeadByAddress)
+	r.generatedBy, _ = lists.GroupBy(head.Applications, func(a *hub.Application) *hub.ApplicationSet { return a.ApplicationSet })
+	r.pairObjects()
+	r.pairClusters()
+	r.outside = r.outsideHolders()
+	return r
 }
 
 // settle repeats a pass, each time in the world that the last one leads to, until that no longer changes.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/kube"
@@ -91,16 +92,23 @@ func (p pruning) order(r kube.Placed) int {
 
 // edit is a resource that is on the cluster, and in the source.
 type edit struct {
-	before, after  kube.Placed
-	differs        bool // in a field that is not ignored
-	immutableField string
+	before, after kube.Placed
+	differs       bool           // in a field that is not ignored
+	applied       *kube.Resource // the new manifest, with the old values in the fields that a sync leaves alone
+	refusal       *kube.Problem  // worked out only where a sync is forced
+}
+
+// options has those of the live object too.
+func (e edit) options() []string { return slices.Concat(e.before.SyncOptions, e.after.SyncOptions) }
+
+// isForced reads the resource alone. The controller takes Replace from the Application too, but not Force.
+func (p pruning) isForced(e edit) bool {
+	return p.forces || slices.Contains(e.options(), argocd.ForceTrue)
 }
 
 // stays rules on a resource that stays in the source. It says nothing unless a sync deletes the object.
 func (p pruning) stays(e edit) ruling {
-	own := slices.Concat(e.before.SyncOptions, e.after.SyncOptions) // the live object's options count too
-	// The controller reads Force from the resource alone, and Replace from the Application too.
-	isForced := p.forces || slices.Contains(own, argocd.ForceTrue)
+	own, isForced := e.options(), p.isForced(e)
 	isReplaced := slices.Contains(own, argocd.ReplaceTrue) || p.has(argocd.ReplaceTrue)
 	isOnlyUpdated := e.after.GroupKind == kube.Namespace || e.after.GroupKind == kube.CustomResourceDefinition
 	isServerSide := argocd.SyncOption("ServerSideApply", own, p.options) == "true"
@@ -120,10 +128,21 @@ func (p pruning) stays(e edit) ruling {
 		return destroy(ForceReplaced)
 	case isForced && isReplaced && !isOnlyUpdated && !p.has(argocd.ApplyOutOfSyncOnly) && !slices.Contains(own, argocd.ApplyOutOfSyncOnly):
 		return risk(ForceReplaced) // a sync applies the unchanged resources too
-	case isForced && !isServerSide && e.immutableField != "":
-		return destroy(ForceRecreated).naming(e.immutableField)
+	case isForced && !isServerSide && e.refusal != nil:
+		return forced(*e.refusal)
 	}
 	return ruling{}
+}
+
+// forced rules on an update that is refused under Force=true. Some operators only ignore an edit.
+func forced(refusal kube.Problem) ruling {
+	switch {
+	case refusal.IsDoubtful || refusal.Rule == finding.OperatorRefuses:
+		return risk(ForceRefused).naming(refusal.Detail)
+	case refusal.Rule == finding.ImmutableField:
+		return destroy(ForceRecreated).naming(string(refusal.Field))
+	}
+	return destroy(ForceRefused).naming(refusal.Detail)
 }
 
 // rerunHook rules on a hook that the last sync may have left on the cluster.

@@ -49,12 +49,10 @@ type sourceKey struct {
 
 func locate(revision *tree.Revision, clusters *hub.Registry, a *hub.Application) Location {
 	cluster := clusters.DeploysTo(a)
-	at := Location{Cluster: clusters.ClusterKey(a), Namespace: a.Destination.Namespace.Text, OnHub: revision.IsHub(cluster), registered: cluster}
-	at.Address = hub.Address{Server: at.Cluster}
-	if cluster != nil {
-		at.Address = cluster.Address()
+	return Location{
+		Cluster: clusters.ClusterKey(a), Address: clusters.AddressOf(a), Namespace: a.Destination.Namespace.Text,
+		OnHub: revision.IsHub(cluster), registered: cluster,
 	}
-	return at
 }
 
 // held returns what an Application has on its cluster at the start. It is nil for a new or an unknown Application.
@@ -83,6 +81,9 @@ func (r *run) target(a *hub.Application, clusters *hub.Registry) *Source {
 	return r.sources.Get(sourceKey{application: a, cluster: at.Address}, func() *Source {
 		s := r.newSource(r.head, a, at)
 		s.isTarget = true
+		if s.job != nil {
+			s.job = r.forEnd(s.job, at.Address)
+		}
 		return s
 	})
 }
@@ -99,10 +100,10 @@ func (r *run) newSource(revision *tree.Revision, a *hub.Application, at Location
 	r.Fail(err)
 	s.job = job
 	s.Render = sync.OnceValue(func() *tree.Render {
-		if job == nil {
+		if s.job == nil {
 			return &tree.Render{}
 		}
-		render, err := job.Render(r.ctx)
+		render, err := s.job.Render(r.ctx)
 		r.Fail(err)
 		return cmp.Or(render, &tree.Render{})
 	})
@@ -203,8 +204,7 @@ func (r *run) residentsOf(cluster hub.Address) []*Source {
 
 func (r *run) indexByAddress() map[hub.Address][]*history {
 	known := lists.Filter(r.order, func(h *history) bool { return h.start.application != nil && !h.start.application.Opaque })
-	base, clusters := r.start.revision, r.start.Clusters
-	index, _ := lists.GroupBy(known, func(h *history) hub.Address { return locate(base, clusters, h.start.application).Address })
+	index, _ := lists.GroupBy(known, func(h *history) hub.Address { return r.start.Clusters.AddressOf(h.start.application) })
 	return index
 }
 

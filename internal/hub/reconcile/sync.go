@@ -184,6 +184,9 @@ func (r *run) isUnchanged(from, to *Source, settings *argocd.Settings) bool {
 	if !to.hasSameInput(from) || !settings.ExcludesLike(r.start.Settings) || from.leftovers != nil && len(from.leftovers()) > 0 {
 		return false
 	}
+	if to.job.HasChart() && r.changesAPIs(to.Address) {
+		return false
+	}
 	before, after := from.application, to.application
 	if before == after {
 		return true

@@ -64,9 +64,6 @@ func (t *Trace) ApplicationSet(id hub.ID) (start, inHead *hub.ApplicationSet) {
 	return nil, nil
 }
 
-// SourcesAt returns all that is synced to a cluster at the end.
-func (t *Trace) SourcesAt(cluster hub.Address) []*Source { return t.end.targetsAt[cluster] }
-
 // HarmBeyond returns the losses that another trace does not have, or has only as less certain ones.
 func (t *Trace) HarmBeyond(other *Trace) *Trace {
 	known := lists.KeyBy(lists.Filter(slices.Concat(other.Unverified, other.Resources), (*Event).Loses), (*Event).row)

@@ -17,12 +17,17 @@ import (
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 )
 
-// run renders one source.
-func (s *Server) run(ctx context.Context, step step, seed gotmpl.Seed) ([]Document, error) {
+// run renders one source. It returns what that read even after a failure.
+func (s *Server) run(ctx context.Context, step step, seed gotmpl.Seed) ([]Document, engine.Reads, error) {
 	output, err := step.run(ctx, seed)
 	if err != nil {
-		return nil, err
+		return nil, output.Reads, err
 	}
+	documents, err := s.documentsOf(step, output)
+	return documents, output.Reads, err
+}
+
+func (s *Server) documentsOf(step step, output engine.Output) ([]Document, error) {
 	if output.Failure != nil {
 		return nil, output.Failure
 	}

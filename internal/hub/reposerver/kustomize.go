@@ -53,10 +53,14 @@ func (p *sourcePreparation) gatherKustomize(ctx context.Context) {
 		if prepared.err != nil {
 			return engine.Output{}, prepared.err
 		}
-		if charts := prepared.value.Helm; charts != nil {
+		charts := prepared.value.Helm
+		if charts != nil {
 			charts.Options.Seed = seed
 		}
-		return kustomize.Task.Run(ctx, server.config.Workers, prepared.value)
+		output, err := kustomize.Task.Run(ctx, server.config.Workers, prepared.value)
+		// Kustomize runs Helm as a program of its own, which cannot say what a chart has read.
+		output.Reads = engine.Reads{AnyAPI: charts != nil, Seed: charts != nil}
+		return output, err
 	})
 }
 

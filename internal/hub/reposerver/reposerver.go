@@ -149,6 +149,7 @@ func (s *Server) Prepare(ctx context.Context, request Request) (*Job, error) {
 type Result struct {
 	Documents []Document
 	Problem   *Problem
+	Reads     engine.Reads
 }
 
 // Document is one object, with an apiVersion and a kind.
@@ -168,7 +169,8 @@ func (s *Server) Render(ctx context.Context, job *Job, seed gotmpl.Seed) (*Resul
 		if result.Problem.isCertain() {
 			break
 		}
-		documents, err := s.run(ctx, step, seed)
+		documents, reads, err := s.run(ctx, step, seed)
+		result.Reads = result.Reads.And(reads)
 		if err == nil {
 			result.Documents = append(result.Documents, documents...)
 			continue

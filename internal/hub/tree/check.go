@@ -3,6 +3,7 @@ package tree
 import (
 	"context"
 
+	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
@@ -67,4 +68,10 @@ func Applied(all []Rendered) object.Stream {
 		}
 	}
 	return stream
+}
+
+// Warn adds findings of a later layer to the revision's own.
+func (r *Revision) Warn(findings []diag.Finding) {
+	r.found = append(r.found, findings...)
+	r.finishFindings()
 }

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -52,6 +53,7 @@ func (c Change) DescriptionEdits() []string {
 		"argocdVersion":  base.ArgoCD == head.ArgoCD && base.ArgoCDIsStated == head.ArgoCDIsStated,
 		"argocdSettings": maps.Equal(base.ArgoCDSettings, head.ArgoCDSettings) && (base.ArgoCDSettings == nil) == (head.ArgoCDSettings == nil),
 		"protect":        slices.Equal(base.Protect, head.Protect),
+		"fieldRules":     reflect.DeepEqual(base.FieldRules, head.FieldRules),
 		"syncDelay":      base.SyncDelay == head.SyncDelay,
 		"namespace":      base.Namespace == head.Namespace || c.emitsObjects(),
 		"clusters":       sameUnmanaged(onlyDescribed(base, head), onlyDescribed(head, base)) && sameCapabilities(base, head),
@@ -154,7 +156,7 @@ func (c Change) describedBy(other, r *Revision) *Revision {
 func takeSettings(f, from *fleet.Fleet) {
 	f.Roots, f.NotDeployed, f.Protect = from.Roots, from.NotDeployed, from.Protect
 	f.Repository, f.ArgoCDSettings = from.Repository, from.ArgoCDSettings
-	f.SyncDelay = from.SyncDelay
+	f.SyncDelay, f.FieldRules = from.SyncDelay, from.FieldRules
 	f.ArgoCD, f.ArgoCDIsStated = from.ArgoCD, from.ArgoCDIsStated
 }
 

@@ -62,7 +62,7 @@ func (r *Revision) evaluate(ctx context.Context, options Options, inTree argocd.
 	r.found, r.Hub = nil, emptyHub(r.Fleet, inTree)
 	defer r.finishFindings()
 	r.connect(ctx, options)
-	r.jobs = parallel.Results[*hub.Application, *Job]{}
+	r.jobs, r.crds = parallel.Results[*hub.Application, *Job]{}, nil
 	w := newWalk(ctx, r, options)
 	r.walk = w
 	if err := w.readStatic(); err != nil || !r.Valid() {

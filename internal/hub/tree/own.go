@@ -78,7 +78,7 @@ func (r *Revision) prepareOwn(a *hub.Application, plugin *argocd.Plugin) *Job {
 		return r.prepareRelease(a, releaseKey{name, plugin.Parameter("cluster")})
 	}
 	// A diff compares the roster's manifests by themselves, so the key need not cover them.
-	return &Job{Key: sha256.Sum256([]byte(argocd.PluginName)), run: func(context.Context, bool) (*Render, error) {
+	return &Job{Key: sha256.Sum256([]byte(argocd.PluginName)), run: func(context.Context, DefinitionsFunc, bool) (*Render, error) {
 		resources := resourcesOf(r.Objects().All())
 		for _, resource := range resources {
 			resource.Emitted = true
@@ -92,15 +92,15 @@ func (r *Revision) prepareRelease(a *hub.Application, key releaseKey) *Job {
 	if release == nil {
 		render := &Render{Unknown: r.UnknownAbout(a, hub.ASource)}
 		render.Unknown.Reason = hub.ChartFailed
-		return &Job{run: func(context.Context, bool) (*Render, error) { return render, nil }}
+		return &Job{run: always(render)}
 	}
-	first := &Render{Resources: resourcesOf(release.Objects), Releases: []string{release.Name}, HasChart: true, IsRosterChart: true}
+	first := &Render{Resources: resourcesOf(release.Objects), Releases: []string{release.Name}, MayBeRandom: true, IsRosterChart: true}
 	digest := sha256.New()
 	for _, resource := range first.Resources {
 		digest.Write(resource.JSON)
 	}
 	sum := [sha256.Size]byte(digest.Sum(nil))
-	return &Job{Key: sum, UsedKey: sum, run: func(ctx context.Context, again bool) (*Render, error) {
+	return &Job{Key: sum, UsedKey: sum, run: func(ctx context.Context, _ DefinitionsFunc, again bool) (*Render, error) {
 		if !again {
 			return first, nil
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/mask"
@@ -20,8 +21,8 @@ import (
 
 // Job is an Application's sources with their files gathered, ready to render.
 type Job struct {
-	// Key is equal for two jobs that have the same result, in any revision. For a source that cannot be
-	// rendered, it is equal unless something that the source reads differs.
+	// Key is equal for two jobs that have the same result, in any revision whose cluster has the same CRDs. For a
+	// source that cannot be rendered, it is equal unless something that the source reads differs.
 	Key reposerver.Key
 	// UsedKey leaves out the files that only lie in a chart's folder.
 	UsedKey reposerver.Key
@@ -33,8 +34,12 @@ type Job struct {
 
 	prepared       *reposerver.Job // nil for Roster's own sources
 	readsElsewhere bool            // it reads another repository or revision too
-	run            func(ctx context.Context, again bool) (*Render, error)
+	definitions    DefinitionsFunc
+	run            func(ctx context.Context, definitions DefinitionsFunc, again bool) (*Render, error)
 }
+
+// HasChart reports whether a source is a chart or has one, so that the cluster's CRDs may change what it renders.
+func (j *Job) HasChart() bool { return j.prepared != nil && j.prepared.HasChart }
 
 // Render is what an Application's sources give.
 type Render struct {
@@ -42,7 +47,7 @@ type Render struct {
 	Releases      []string // the names of its Helm releases
 	Files         []string
 	Values        []reposerver.ValuesLayer
-	HasChart      bool // so it may hold random values
+	MayBeRandom   bool // a chart has used a random value or the clock
 	IsRosterChart bool // it is a release of one of the roster's charts
 
 	// Failure is set if Argo CD cannot render the sources either. Cause is its message without the Application's name.
@@ -52,9 +57,10 @@ type Render struct {
 	Unknown *hub.Unknown
 	Partial bool // it is unknown, and yet has resources
 
-	key      reposerver.Key // of the roots' sources together
-	remotes  []string
-	rendered []string // the files that the roots' sources read
+	key       reposerver.Key // of the roots' sources together
+	remotes   []string
+	testsAPIs bool     // the CRDs on its cluster may change it
+	rendered  []string // the files that the roots' sources read
 }
 
 // HasResources reports whether Resources is the list that Argo CD would get, or at least a good guess.
@@ -78,10 +84,12 @@ func (r *Render) SameUnknown(other *Render) bool { return r.key == other.key }
 func (j *Job) MayOnlyUse(file string) bool { return j.prepared != nil && j.prepared.MayOnlyUse(file) }
 
 // Render renders the job.
-func (j *Job) Render(ctx context.Context) (*Render, error) { return j.run(ctx, false) }
+func (j *Job) Render(ctx context.Context) (*Render, error) { return j.run(ctx, j.definitions, false) }
 
 // RenderAgain is a second render, which shows what is random in the first.
-func (j *Job) RenderAgain(ctx context.Context) (*Render, error) { return j.run(ctx, true) }
+func (j *Job) RenderAgain(ctx context.Context) (*Render, error) {
+	return j.run(ctx, j.definitions, true)
+}
 
 // Render renders an Application's sources from this revision's files. The Application may be of another revision.
 func (r *Revision) Render(ctx context.Context, a *hub.Application) (*Render, error) {
@@ -108,21 +116,25 @@ func (r *Revision) prepare(ctx context.Context, a *hub.Application, cluster *hub
 		return r.prepareOwn(a, plugin), nil
 	}
 	if len(spec.AllSources()) == 0 {
-		return &Job{run: func(context.Context, bool) (*Render, error) { return &Render{}, nil }}, nil
+		return &Job{run: always(&Render{})}, nil
 	}
-	prepared, err := r.server.Prepare(ctx, r.request(a, cluster))
+	request := r.request(a, cluster)
+	prepared, err := r.server.Prepare(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	run := func(ctx context.Context, again bool) (*Render, error) {
-		finished, err := r.Session.render(ctx, r.server, prepared, again)
-		if !again && len(finished.resources) > 0 {
-			r.rendered.Store(prepared.Key, finished.resources)
+	run := func(ctx context.Context, definitions DefinitionsFunc, again bool) (*Render, error) {
+		onCluster, finished, err := r.renderOnCluster(ctx, prepared, request, definitions)
+		if len(finished.resources) > 0 {
+			r.rendered.Store(onCluster.Key, finished.resources)
+		}
+		if err == nil && again && finished.reads.Seed {
+			finished, err = r.Session.render(ctx, r.server, onCluster, true)
 		}
 		render := &Render{
 			Resources: finished.resources, Releases: prepared.Releases, Files: prepared.Files, Values: prepared.Values,
-			HasChart: prepared.HasChart,
-			key:      prepared.UsedKey, remotes: prepared.Remotes,
+			MayBeRandom: finished.reads.Seed, testsAPIs: finished.reads.TestsAPIs(),
+			key: prepared.UsedKey, remotes: prepared.Remotes,
 		}
 		r.explain(a, finished.problem, render)
 		return render, err
@@ -131,7 +143,15 @@ func (r *Revision) prepare(ctx context.Context, a *hub.Application, cluster *hub
 	return &Job{
 		Key: prepared.Key, UsedKey: prepared.UsedKey, Files: prepared.Files, Folders: prepared.Folders, Sources: prepared.Sources,
 		CannotRender: prepared.Problem != nil, prepared: prepared, readsElsewhere: readsElsewhere, run: run,
+		definitions: func(ctx context.Context) (*kube.Definitions, error) {
+			return r.DefinitionsOn(ctx, r.Registry.AddressOf(a))
+		},
 	}, nil
+}
+
+// always is the run of a job that needs no render.
+func always(render *Render) func(context.Context, DefinitionsFunc, bool) (*Render, error) {
+	return func(context.Context, DefinitionsFunc, bool) (*Render, error) { return render, nil }
 }
 
 func (r *Revision) request(a *hub.Application, otherwise *hub.Cluster) reposerver.Request {
@@ -141,11 +161,27 @@ func (r *Revision) request(a *hub.Application, otherwise *hub.Cluster) reposerve
 		Sources: spec.AllSources(), MultipleSources: spec.Hydrator == nil && len(spec.Sources) > 0,
 		DestinationNamespace: a.Destination.Namespace.Text,
 	}
-	if cluster := cmp.Or(r.Registry.DeploysTo(a), otherwise); cluster != nil && cluster.Entry != nil {
-		entry := cmp.Or(r.capabilities[cluster.Entry.Name], cluster.Entry)
-		request.KubeVersion, request.APIVersions = entry.KubeVersion, entry.APIVersions
-	}
+	entry := r.entryOf(cmp.Or(r.Registry.DeploysTo(a), otherwise))
+	request.KubeVersion, request.APIVersions = entry.KubeVersion, entry.APIVersions
 	return request
+}
+
+var noEntry fleet.Cluster
+
+// entryOf returns what the roster states about a cluster, which may be nil.
+func (r *Revision) entryOf(cluster *hub.Cluster) *fleet.Cluster {
+	if cluster == nil || cluster.Entry == nil {
+		return &noEntry
+	}
+	return cmp.Or(r.capabilities[cluster.Entry.Name], cluster.Entry)
+}
+
+// KubeVersionOf returns the version of a cluster, or "". The cluster may be nil, or of another revision.
+func (r *Revision) KubeVersionOf(cluster *hub.Cluster) string {
+	if cluster != nil {
+		cluster = cmp.Or(r.Registry.Get(cluster.Key), cluster)
+	}
+	return r.entryOf(cluster).KubeVersion
 }
 
 // explain says, for this Application, why a render failed or is unknown.

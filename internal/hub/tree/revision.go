@@ -53,6 +53,7 @@ type Revision struct {
 	server         *reposerver.Server
 	rendered       sync.Map // the key of each job that has run, to its resources
 	jobs           parallel.Results[*hub.Application, *Job]
+	crds           *crdIndex // nil until the walk has found Applications
 	releases       map[releaseKey]*chart.Rendered
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/engine/kustomize"
 	"github.com/argocd-roster/roster/internal/engine/worker"
@@ -53,6 +54,7 @@ func (s *Session) Close() { s.clone.Close() }
 type finishedRender struct {
 	resources []*kube.Resource
 	problem   *reposerver.Problem
+	reads     engine.Reads
 }
 
 // render runs a job, unless it has a problem, or one with the same input has been run already.
@@ -69,7 +71,7 @@ func (s *Session) render(ctx context.Context, server *reposerver.Server, job *re
 		if err != nil {
 			return finishedRender{}, err
 		}
-		return finishedRender{lists.Map(result.Documents, resourceIn), result.Problem}, nil
+		return finishedRender{lists.Map(result.Documents, resourceIn), result.Problem, result.Reads}, nil
 	})
 }
 

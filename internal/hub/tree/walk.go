@@ -134,6 +134,7 @@ func (w *walk) assemble() error {
 	slices.SortStableFunc(w.Applications, func(a, b *hub.Application) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Namespace, b.Namespace))
 	})
+	w.crds = w.newCRDIndex()
 	return err
 }
 
@@ -206,7 +207,7 @@ func (w *walk) renderParents(parents []*hub.Application) ([]*Render, error) {
 }
 
 func (w *walk) renderParent(a *hub.Application) (*Render, error) {
-	if known := w.renders[a]; known != nil {
+	if known := w.renders[a]; known != nil && !known.testsAPIs { // this round may have found more CRDs
 		return known, nil
 	}
 	if w.RosterPlugin(w.ctx, a) != nil {

@@ -1,4 +1,4 @@
-package preflight
+package admit
 
 import (
 	"fmt"
@@ -10,7 +10,6 @@ import (
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
-	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/kube"
 )
 
@@ -28,7 +27,7 @@ var assigned any = assignedByCluster{}
 
 const rbac, storage = "rbac.authorization.k8s.io", "storage.k8s.io"
 
-// immutableFields is held to a real API server by TestImmutableFields, and docs/checks.md has the same list.
+// immutableFields is held to a real API server by TestImmutableFields, and docs/cluster.md has the same list.
 var immutableFields = map[kube.GroupKind][]immutableField{
 	{Group: "apps", Kind: "Deployment"}: {{path: "spec.selector"}},
 	{Group: "apps", Kind: "DaemonSet"}:  {{path: "spec.selector"}},
@@ -37,9 +36,14 @@ var immutableFields = map[kube.GroupKind][]immutableField{
 		{path: "spec.selector"}, {path: "spec.serviceName"}, {path: "spec.volumeClaimTemplates"}, {"spec.podManagementPolicy", "OrderedReady"},
 	},
 	{Group: "batch", Kind: "Job"}: {{path: "spec.template"}, {"spec.completionMode", "NonIndexed"}},
-	{Kind: "Service"}:             {{"spec.clusterIP", assigned}},
+	kube.Service:                  {{"spec.clusterIP", assigned}},
+	kube.Volume: {
+		{"spec.volumeMode", "Filesystem"}, {path: "spec.nfs"}, {path: "spec.hostPath"}, {path: "spec.local"}, {path: "spec.iscsi"},
+		{path: "spec.csi.driver"}, {path: "spec.csi.volumeHandle"}, {path: "spec.csi.volumeAttributes"}, {path: "spec.csi.fsType"},
+	},
 	{Kind: "PersistentVolumeClaim"}: {
-		{path: "spec.accessModes"}, {path: "spec.selector"}, {"spec.volumeMode", "Filesystem"},
+		{path: "spec.accessModes"}, {path: "spec.selector"}, {path: "spec.dataSource"}, {path: "spec.dataSourceRef"},
+		{"spec.volumeMode", "Filesystem"},
 		{"spec.storageClassName", assigned}, {"spec.volumeName", assigned},
 	},
 	{Kind: "Secret"}:                          {{"type", "Opaque"}},
@@ -54,38 +58,89 @@ var immutableFields = map[kube.GroupKind][]immutableField{
 	kube.CustomResourceDefinition:                       {{path: "spec.scope"}},
 }
 
-var configMap, secret = kube.GroupKind{Kind: "ConfigMap"}, kube.GroupKind{Kind: "Secret"}
-
-// HasImmutableFields is a quick test, which ChangedImmutableField settles.
-func HasImmutableFields(kind kube.GroupKind) bool {
-	return immutableFields[kind] != nil || kind == configMap
+// checkUpdate returns what the API server refuses only because of the old object.
+func checkUpdate(request Request) []kube.Problem {
+	kind := request.New.GroupKind
+	if request.Old == nil || request.Old == request.New || immutableFields[kind] == nil && kind != kube.ConfigMap {
+		return nil
+	}
+	before, after := request.Old.Object(), request.New.Object()
+	refuse := func(rule *finding.Rule, at kube.Field, detail, hint string) []kube.Problem {
+		return []kube.Problem{{Rule: rule, Field: at, Detail: detail, Hint: hint, IsOfUpdate: true}}
+	}
+	if at, isDoubtful := changedImmutableField(kind, before, after); at != "" {
+		problems := refuse(finding.ImmutableField, at, string(at)+" cannot be changed", immutableHint)
+		problems[0].IsDoubtful = isDoubtful
+		return problems
+	}
+	if version := droppedStorageVersion(request); version != "" {
+		return refuse(finding.InvalidResource, "spec.versions", "spec.versions drops "+version+", in which objects are stored",
+			"keep the version, migrate the stored objects, and remove it from status.storedVersions first")
+	}
+	if request.Method == ServerSideApply && kind.Kind == "Deployment" && keepsRollingUpdate(before, after) {
+		return refuse(finding.InvalidResource, "spec.strategy.type",
+			"spec.strategy.type cannot become Recreate, since server-side apply keeps the default spec.strategy.rollingUpdate",
+			"first sync a change that writes out both maxSurge and maxUnavailable, or sync this one with client-side apply")
+	}
+	return nil
 }
 
-// ChangedImmutableField returns the path of a field for which the API server refuses an update, or "".
-func ChangedImmutableField(kind kube.GroupKind, before, after object.Object) string {
+const immutableHint = "keep the old value, or give the resource a new name; with client-side apply, Force=true on it would delete it and create it again"
+
+// changedImmutableField returns a field for which the API server refuses an update, or "". That is doubtful where the
+// cluster has filled in the old value, which may equal the new one.
+func changedImmutableField(kind kube.GroupKind, before, after object.Object) (_ kube.Field, isDoubtful bool) {
 	fields := immutableFields[kind]
-	if (kind == configMap || kind == secret) && before["immutable"] == true {
+	if (kind == kube.ConfigMap || kind == kube.Secret) && before["immutable"] == true {
 		fields = append(slices.Clone(fields), immutableField{path: "immutable"},
 			immutableField{path: "data"}, immutableField{path: "binaryData"}, immutableField{path: "stringData"})
 	}
-	if kind.Kind == "Job" && object.Get[any](before, "spec", "ttlSecondsAfterFinished") != nil {
-		return "" // it is gone by the next sync
+	if kind == kube.Job && object.Get[any](before, "spec", "ttlSecondsAfterFinished") != nil {
+		return "", false // it is gone by the next sync
 	}
+	var doubtful kube.Field
 	for _, field := range fields {
 		old, updated := field.valueIn(before), field.valueIn(after)
-		_, wasAssigned := old.(assignedByCluster)
-		_, isAssigned := updated.(assignedByCluster)
-		if !wasAssigned && !isAssigned && !object.Equal(old, updated) {
-			return field.path
+		switch {
+		case updated == assigned || object.Equal(old, updated):
+		case old == assigned:
+			doubtful = kube.Field(field.path)
+		default:
+			return kube.Field(field.path), false
 		}
 	}
-	if kind.Kind == "Service" && becomesHeadless(before, after) {
-		return "spec.clusterIP"
+	switch {
+	case kind == kube.Service && becomesHeadless(before, after):
+		return "spec.clusterIP", false
+	case kind == kube.Claim && shrinks(before, after):
+		return "spec.resources.requests.storage", false
 	}
-	if kind.Kind == "PersistentVolumeClaim" && shrinks(before, after) {
-		return "spec.resources.requests.storage"
+	return doubtful, true
+}
+
+func droppedStorageVersion(request Request) string {
+	if request.New.GroupKind != kube.CustomResourceDefinition {
+		return ""
 	}
-	return ""
+	type version struct {
+		Name    string
+		Storage bool
+	}
+	versionsOf := func(r *kube.Resource) []version {
+		return kube.As[struct{ Spec struct{ Versions []version } }](r).Spec.Versions
+	}
+	stored := lists.Find(versionsOf(request.Old), func(v version) bool { return v.Storage }).Name
+	if slices.ContainsFunc(versionsOf(request.New), func(v version) bool { return v.Name == stored }) {
+		return ""
+	}
+	return stored
+}
+
+// keepsRollingUpdate reports a change to Recreate. Server-side apply removes only the fields that it has written.
+func keepsRollingUpdate(before, after object.Object) bool {
+	old, updated := object.Get[object.Object](before, "spec", "strategy"), object.Get[object.Object](after, "spec", "strategy")
+	_, clearsIt := updated["rollingUpdate"]
+	return old["type"] != "Recreate" && updated["type"] == "Recreate" && old["rollingUpdate"] == nil && !clearsIt
 }
 
 func (f immutableField) valueIn(obj object.Object) any {
@@ -143,13 +198,4 @@ func shrinks(before, after object.Object) bool {
 		return bytes
 	}
 	return size(after) > 0 && size(after) < size(before)
-}
-
-// Immutable is the problem of an Application whose sync would change such a field.
-func Immutable(a *hub.Application, r kube.Placed, path string) Problem {
-	var p problems
-	p.add(a, finding.ImmutableField, [2]string{a.Name, r.Key.Describe()}, locateResource(a, r),
-		"the API server refuses to change %s of %s in Application %s", path, r.Key.Describe(), a.Name).
-		Hint("keep the old value, or give the resource a new name; with client-side apply, Force=true on it would delete it and create it again")
-	return p.list()[0]
 }

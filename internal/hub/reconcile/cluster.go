@@ -1,0 +1,127 @@
+package reconcile
+
+import (
+	"context"
+	"slices"
+
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/kube"
+	"github.com/argocd-roster/roster/internal/kube/admit"
+)
+
+// This file has what the checks of package kube need to know about a cluster. Most of it renders the whole cluster,
+// and so is worked out only when a change needs it.
+
+// definitionsAtStart returns the CRDs that a cluster has.
+func (r *run) definitionsAtStart(cluster hub.Address) *kube.Definitions {
+	return r.definitionsIn(r.start.revision, cluster)
+}
+
+// definitionsAtEnd returns the CRDs that a cluster has once the change is synced.
+func (r *run) definitionsAtEnd(cluster hub.Address) *kube.Definitions {
+	return r.definitions.Get(cluster, func() *kube.Definitions { return r.definitionsIn(r.head, cluster).Over(r.definitionsAtStart(cluster)) })
+}
+
+func (r *run) definitionsIn(revision *tree.Revision, cluster hub.Address) *kube.Definitions {
+	definitions, err := revision.DefinitionsOn(r.ctx, cluster)
+	if err != nil {
+		r.Fail(err)
+		return &kube.Definitions{}
+	}
+	return definitions
+}
+
+// forEnd makes a job's charts see the CRDs that their cluster has at the end.
+func (r *run) forEnd(job *tree.Job, cluster hub.Address) *tree.Job {
+	return job.With(func(context.Context) (*kube.Definitions, error) { return r.definitionsAtEnd(cluster), nil })
+}
+
+// changesAPIs reports whether the change gives a cluster's charts other capabilities. It renders only the
+// Applications whose input changes, unless one of those has other CRDs than before.
+func (r *run) changesAPIs(cluster hub.Address) bool {
+	return r.apiChanges.Get(cluster, func() bool {
+		ownAPIs := func(s *Source) []string {
+			if s == nil || s.job == nil {
+				return nil
+			}
+			render, err := s.job.WithoutCRDs().Render(r.ctx)
+			if r.Fail(err); err != nil {
+				return nil
+			}
+			return kube.NewDefinitions(render.Resources).APIs()
+		}
+		mayChange := func(to *Source) bool {
+			from := r.held(r.objects[to.ID])
+			return !to.hasSameInput(from) && (from != nil && from.Address != cluster || !slices.Equal(ownAPIs(from), ownAPIs(to)))
+		}
+		isAmongRoots := cluster == hub.Local.Address() || r.head.IsHub(r.head.Registry.At(cluster))
+		rootsChange := isAmongRoots && !slices.Equal(kube.NewDefinitions(r.start.revision.Roots.Resources).APIs(), kube.NewDefinitions(r.head.Roots.Resources).APIs())
+		if !rootsChange && !slices.ContainsFunc(r.wantedOn(cluster), mayChange) {
+			return false
+		}
+		return !slices.Equal(r.definitionsAtStart(cluster).APIs(), r.definitionsAtEnd(cluster).APIs())
+	})
+}
+
+// wantedOn returns the sources of the head's Applications on a cluster, without rendering them.
+func (r *run) wantedOn(cluster hub.Address) []*Source {
+	targets := parallel.Map(r.headByAddress()[cluster], func(a *hub.Application) *Source { return r.target(a, r.head.Registry) })
+	return lists.Filter(targets, func(s *Source) bool { return s != nil })
+}
+
+func (r *run) indexHeadByAddress() map[hub.Address][]*hub.Application {
+	index, _ := lists.GroupBy(r.head.Applications, r.head.Registry.AddressOf)
+	return index
+}
+
+func objectsOf(sources []*Source) []kube.Placed {
+	return lists.FlatMap(renderAll(sources), func(s *Source) []kube.Placed { return s.placed(nil) })
+}
+
+// request is the write of a resource by a sync of a source. The old resource is nil for a creation.
+func (r *run) request(s *Source, old, updated *kube.Resource) admit.Request {
+	revision, definitions := r.start.revision, r.definitionsAtStart
+	if s.isTarget {
+		revision, definitions = r.head, r.definitionsAtEnd
+	}
+	request := admit.Request{
+		Old: old, New: updated, Method: admit.MethodOf(updated.SyncOptions, s.application.Spec().SyncPolicy.SyncOptions),
+		Release: admit.ParseRelease(revision.KubeVersionOf(s.registered)),
+	}
+	if !updated.IsBuiltIn() {
+		installed := definitions(s.Address)
+		request.CRD = installed.Of(updated.GroupKind)
+		request.IsMutated = request.CRD != nil && installed.IsMutated(updated.Group)
+	}
+	return request
+}
+
+// refusals returns why a cluster or an operator refuses a write, apart from what the old manifest was refused for too.
+// The old manifest is zero for a creation, and is not the old object where a sync deletes that first.
+func (r *run) refusals(old Manifest, to *Source, updated *kube.Resource, isUpdate bool) []kube.Problem {
+	check := func(s *Source, old, updated *kube.Resource) []kube.Problem {
+		problems, err := r.server.Check(r.ctx, r.request(s, old, updated))
+		r.Fail(err)
+		return problems
+	}
+	if !to.isExact() || updated.Emitted {
+		return nil
+	}
+	if old.Resource == nil || old.IsStub() {
+		return check(to, nil, updated)
+	}
+	var problems []kube.Problem
+	if isUpdate {
+		problems = slices.Concat(check(to, old.Resource, updated), r.operators.Refusals(old.Resource, updated))
+	} else {
+		problems = check(to, nil, updated)
+	}
+	if len(problems) == 0 {
+		return nil
+	}
+	known := lists.SetOf(lists.Map(check(old.Source, nil, old.Resource), kube.Problem.Identity))
+	return lists.Filter(problems, func(p kube.Problem) bool { return !known[p.Identity()] })
+}

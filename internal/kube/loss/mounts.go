@@ -1,0 +1,91 @@
+package loss
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/kube"
+)
+
+// store is where the files below a mount are kept. The zero value is any other type of volume.
+type store struct {
+	claim      string
+	isTemplate bool // claim names one of a StatefulSet's templates
+	isScratch  bool // it goes with the pod
+}
+
+type mount struct {
+	store
+	path, subPath string
+	isReadOnly    bool
+	at, volumeAt  *field.Path
+}
+
+func mountsOf(r kube.Placed) (mounts []mount) {
+	pods := kube.PodsOf(r.Resource)
+	if pods == nil {
+		return nil
+	}
+	volumes := map[string]mount{}
+	for i, volume := range pods.Spec.Volumes {
+		m := mount{volumeAt: pods.Field.Child("volumes").Index(i)}
+		m.isScratch = volume.EmptyDir != nil || volume.Ephemeral != nil || volume.VolumeSource == corev1.VolumeSource{}
+		if claim := volume.PersistentVolumeClaim; claim != nil {
+			m.claim, m.isReadOnly = claim.ClaimName, claim.ReadOnly
+		}
+		volumes[volume.Name] = m
+	}
+	if r.GroupKind == kube.StatefulSet {
+		for _, template := range readStatefulSet(r).templates {
+			volumes[template.Name] = mount{store: store{claim: template.Name, isTemplate: true}}
+		}
+	}
+	pods.EachContainer(func(container *corev1.Container, at *field.Path) {
+		for i, written := range container.VolumeMounts {
+			m := volumes[written.Name]
+			m.path, m.subPath = path.Clean(written.MountPath), path.Clean(cmp.Or(written.SubPath, written.SubPathExpr))
+			m.isReadOnly, m.at = m.isReadOnly || written.ReadOnly, at.Child("volumeMounts").Index(i)
+			mounts = append(mounts, m)
+		}
+	})
+	return mounts
+}
+
+// movedMounts finds a path at which a workload wrote to a claim, and now starts empty. The old data is still there,
+// and someone may have copied it, so the loss is doubtful.
+func movedMounts(old, updated kube.Placed, cluster Cluster) (losses []Loss) {
+	hasClaims := bytes.Contains(old.JSON, []byte(`"claimName"`)) || bytes.Contains(old.JSON, []byte(`"volumeClaimTemplates"`))
+	if !hasClaims || old.IsHook() || old.GroupKind == kube.Job {
+		return nil
+	}
+	mounts := mountsOf(updated)
+	for _, was := range mountsOf(old) {
+		atPath := lists.Filter(mounts, func(m mount) bool { return m.path == was.path })
+		isKept := slices.ContainsFunc(atPath, func(m mount) bool { return m.store == was.store && m.subPath == was.subPath })
+		if was.claim == "" || was.isReadOnly || len(atPath) == 0 || isKept {
+			continue
+		}
+		now := atPath[len(atPath)-1] // init containers come first
+		claim := kube.ResourceKey{GroupKind: kube.Claim, Namespace: updated.Key.Namespace, Name: now.claim}
+		add := func(at *field.Path, format string, args ...any) {
+			subject := fmt.Sprintf("%s moves from the PVC %s to ", was.path, was.claim) + fmt.Sprintf(format, args...)
+			losses = append(losses, Loss{Cause: MountMoves, Subject: subject, Field: kube.Field(cmp.Or(at, now.at).String()), IsDoubtful: true})
+		}
+		switch {
+		case now.store == was.store:
+			add(now.at, "another subPath of it")
+		case now.isScratch:
+			add(now.volumeAt, "a volume that goes with the pod")
+		case now.claim != "" && (now.isTemplate || isNewAndEmpty(claim, cluster)):
+			add(now.volumeAt, "the new PVC %s", now.claim)
+		}
+	}
+	return losses
+}

@@ -1,0 +1,40 @@
+package kube
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/finding"
+)
+
+// Problem is one reason why a resource is refused, or does not work.
+type Problem struct {
+	Rule   *finding.Rule
+	Field  Field
+	Detail string // a clause that names the field, and no value that may be secret
+	Hint   string
+
+	// IsOfUpdate is set if the same manifest would be accepted as a new object.
+	IsOfUpdate bool
+	// IsDoubtful is set if only the live object could tell. It then counts only where a refusal means a deletion.
+	IsDoubtful bool
+}
+
+// Field is a path within an object as the API server writes it, such as spec.ports[0].name. It is "" for the whole object.
+type Field string
+
+var fieldStep = regexp.MustCompile(`\[[^\]]*\]|[^.\[]+`)
+
+// Steps returns the keys and the indexes of the path.
+func (f Field) Steps() []string {
+	steps := fieldStep.FindAllString(string(f), -1)
+	for i, step := range steps {
+		steps[i] = strings.Trim(step, "[]")
+	}
+	return steps
+}
+
+var index = regexp.MustCompile(`\[\d+\]`)
+
+// Identity is equal for one problem in two versions of a resource, even if a list has gained an item.
+func (p Problem) Identity() string { return index.ReplaceAllString(p.Detail, "[]") }
