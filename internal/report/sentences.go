@@ -202,7 +202,7 @@ var noteSentences = map[plan.NoteKind]string{
 		"`roster status --wait` on the base returns when the hub has caught up.",
 	plan.SecondCopy: "The Helm release of %s is renamed from {from} to {to}, so a second copy starts on {cluster} with empty volumes, " +
 		"and the old one keeps running. Set helm.releaseName to the old name.",
-	plan.RandomSecret: "The %s has a random value for {from}, so this sync of {to} replaces it. lookup finds nothing under Argo CD: " +
+	plan.RandomSecret: "The %s has a random value for {from}, so this sync of {to} replaces it. lookup cannot keep it under Argo CD: " +
 		"use an existing Secret, or ignore the difference and set RespectIgnoreDifferences=true.",
 	plan.WaitForHub: "This change adds a safeguard. Before you merge a change that relies on it, wait until the hub has applied it: " +
 		"run `roster status --wait`, or check that change with --live.",

@@ -79,7 +79,7 @@ func TestWhatHoldsAControllerBack(t *testing.T) {
 		}
 	}
 	selector := func(value string) edit {
-		return put(webFile, manifest("apps/v1", "Deployment, spec: {selector: {matchLabels: {a: "+value+"}}}", "web"))
+		return put(webFile, strings.Replace(fleet[webFile], "matchLabels", "matchExpressions: [{key: "+value+", operator: DoesNotExist}], matchLabels", 1))
 	}
 	approval := replace(logsFile, `{name: "logs-{{name}}"}`, `{name: "logs-{{name}}", annotations: {argocd.argoproj.io/deletion-approved: "2099-01-01T00:00:00Z"}}`)
 	keepsApproval := inLogsSpec("preservedFields: {annotations: [argocd.argoproj.io/deletion-approved]}")

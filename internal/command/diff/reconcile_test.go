@@ -95,7 +95,6 @@ func TestEveryStateOnTheWay(t *testing.T) {
 
 func TestCascadesAndTracking(t *testing.T) {
 	type edits = []edit
-	const crdFile = "apps/cart/crd.yaml"
 	crd := func(metadata string) edit {
 		return put(crdFile, manifest("apiextensions.k8s.io/v1", "CustomResourceDefinition, spec: {group: example.test, scope: Cluster, names: {kind: Database}}", metadata))
 	}
@@ -109,7 +108,7 @@ func TestCascadesAndTracking(t *testing.T) {
 	store := func(name string) edits {
 		return edits{
 			put("apps/cart/store.yaml", manifest("external-secrets.io/v1", "ClusterSecretStore", name)),
-			put("apps/shop/secret.yaml", manifest("external-secrets.io/v1", "ExternalSecret, spec: {secretStoreRef: {name: "+name+"}}", "key")),
+			put("apps/shop/secret.yaml", manifest("external-secrets.io/v1", "ExternalSecret, spec: {secretStoreRef: {kind: ClusterSecretStore, name: "+name+"}}", "key")),
 		}
 	}
 	checkFates(t, map[string]fateCase{
@@ -163,7 +162,7 @@ func TestCascadesAndTracking(t *testing.T) {
 			"safe; logs-east kept applicationset-not-pruned",
 		},
 		"a secret store is renamed with its users": {store("old"), store("new"), "safe; cart/old destroyed pruned"},
-		"and without them":                         {store("old"), store("new")[:1], "destructive; cart/old destroyed pruned"},
+		"and without them":                         {store("old"), store("new")[:1], "destructive; cart/old destroyed pruned; !still-needed"},
 	})
 }
 
@@ -178,7 +177,7 @@ func TestWhatArgoCDDoesNotApply(t *testing.T) {
 	}
 	const unapplied = "incomplete; ?safeguard-not-applied"
 	selector := func(value string) edit {
-		return put(webFile, manifest("apps/v1", "Deployment, spec: {selector: {matchLabels: {a: "+value+"}}}", "web"))
+		return put(webFile, strings.Replace(fleet[webFile], "matchLabels", "matchExpressions: [{key: "+value+", operator: DoesNotExist}], matchLabels", 1))
 	}
 	checkFates(t, map[string]fateCase{
 		"an ignored source":     {edits{onlyEast, ignoring("jsonPointers: [/spec/source]")}, edits{toShop}, "safe"},

@@ -80,7 +80,18 @@ func planWith(t testing.TB, workers *worker.Pool, downloads download.Options, ba
 	return p
 }
 
+const (
+	podSpec      = "containers: [{name: main, image: one}]"
+	workloadSpec = "selector: {matchLabels: {app: one}}, template: {metadata: {labels: {app: one}}, spec: {" + podSpec + "}}"
+	claimSpec    = "accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}"
+)
+
+var specs = map[string]string{"Deployment": workloadSpec, "StatefulSet": workloadSpec, "DaemonSet": workloadSpec, "PersistentVolumeClaim": claimSpec}
+
 func manifest(apiVersion, kind, name string) string {
+	if spec := specs[kind]; spec != "" {
+		kind += ", spec: {" + spec + "}"
+	}
 	return fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {name: %s, annotations: {a: b}}}\n", apiVersion, kind, name)
 }
 
@@ -174,7 +185,7 @@ func summary(p *plan.Plan) string {
 		}
 	}
 	for _, r := range p.Resources {
-		if r.Change == plan.Delete && r.Group != "argoproj.io" && r.Kind != "Secret" {
+		if r.Change == plan.Delete && r.Group != "argoproj.io" && r.Kind != "Secret" || r.Field != "" {
 			parts = append(parts, fmt.Sprintf("%s/%s %s %s", r.Application, r.Name, r.Fate, r.Reason))
 		}
 	}
@@ -223,7 +234,7 @@ purposes:`)
 		"a file that nothing reads": {nil, edits{put("apps/shop/README.md", "x")}, "unchanged"},
 		"a comment":                 {nil, edits{replace(webFile, "{api", "# note\n{api")}, "unchanged"},
 		"an update":                 {nil, edits{annotate(webFile, "a: c")}, "safe"},
-		"a new API version":         {nil, edits{replace(webFile, "apps/v1", "apps/v2")}, "safe"},
+		"a new API version":         {edits{other("example.test/v1", "Widget")}, edits{other("example.test/v2", "Widget")}, "safe"},
 		"a new kind":                {nil, edits{replace(webFile, "Deployment", "StatefulSet")}, "destructive; shop/web destroyed pruned"},
 
 		"pruned":                          {nil, edits{remove(dataFile)}, "destructive; shop/data destroyed pruned"},

@@ -87,10 +87,8 @@ func (r *run) request(s *Source, old, updated *kube.Resource) admit.Request {
 	if s.isTarget {
 		revision, definitions = r.head, r.definitionsAtEnd
 	}
-	request := admit.Request{
-		Old: old, New: updated, Method: admit.MethodOf(updated.SyncOptions, s.application.Spec().SyncPolicy.SyncOptions),
-		Release: admit.ParseRelease(revision.KubeVersionOf(s.registered)),
-	}
+	request := admit.NewRequest(old, updated, s.application.Spec().SyncPolicy.SyncOptions)
+	request.Release = admit.ParseRelease(revision.KubeVersionOf(s.registered))
 	if !updated.IsBuiltIn() {
 		installed := definitions(s.Address)
 		request.CRD = installed.Of(updated.GroupKind)
@@ -122,6 +120,10 @@ func (r *run) refusals(old Manifest, to *Source, updated *kube.Resource, isUpdat
 	if len(problems) == 0 {
 		return nil
 	}
-	known := lists.SetOf(lists.Map(check(old.Source, nil, old.Resource), kube.Problem.Identity))
-	return lists.Filter(problems, func(p kube.Problem) bool { return !known[p.Identity()] })
+	return withoutKnown(problems, check(old.Source, nil, old.Resource))
+}
+
+func withoutKnown(problems, known []kube.Problem) []kube.Problem {
+	isKnown := lists.SetOf(lists.Map(known, kube.Problem.Identity))
+	return lists.Filter(problems, func(p kube.Problem) bool { return !isKnown[p.Identity()] })
 }

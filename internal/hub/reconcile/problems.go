@@ -31,7 +31,9 @@ func (r *run) problem(s *Source, placed kube.Placed, p kube.Problem) Problem {
 	var found finding.List
 	at := r.Locate(Edit{Manifest{placed.Resource, s}, p.Field})
 	switch p.Rule {
-	case finding.InvalidResource, finding.APINotServed, finding.ImmutableField:
+	case finding.ImmutableField:
+		found.Add(p.Rule, at, "the API server refuses to change %s of %s", p.Field, subject).Hint("%s", p.Hint)
+	case finding.InvalidResource, finding.APINotServed:
 		found.Add(p.Rule, at, "the API server refuses %s: %s", subject, p.Detail).Hint("%s", p.Hint)
 	default:
 		found.Add(p.Rule, at, "%s: %s", subject, p.Detail).Hint("%s", p.Hint)
@@ -76,7 +78,37 @@ func (r *run) problemsOfWrite(e *Event) []Problem {
 	updated := cmp.Or(e.applied, e.After.Resource)
 	isRecreated := e.Action == Delete || e.After.IsHook()
 	refusals := lists.Filter(r.refusals(e.Before, e.After.Source, updated, !isRecreated), func(p kube.Problem) bool { return !p.IsDoubtful })
+	if e.Before.Resource == nil && len(refusals) > 0 {
+		refusals = r.withoutPrecedent(refusals, e.After)
+	}
 	return r.problemsOf(e.After.Source, kube.Placed{Key: e.ResourceKey, Resource: e.After.Resource}, refusals)
+}
+
+// withoutPrecedent drops the problems that a new object brings along from another cluster: its Application had them
+// there, or one of the same ApplicationSet did. The change does not introduce those.
+func (r *run) withoutPrecedent(problems []kube.Problem, created Manifest) []kube.Problem {
+	earlier := r.objects[created.Source.ID]
+	if set := created.Source.application.ApplicationSet; set != nil && !earlier.start.exists() {
+		hasSameSource := func(h *history) bool {
+			a := h.start.application
+			return a != nil && a.ApplicationSetName() == set.Name && slices.Equal(sourcePaths(a), sourcePaths(created.Source.application))
+		}
+		earlier = cmp.Or(lists.Find(r.order, hasSameSource), earlier)
+	}
+	from := r.held(earlier)
+	if from == nil || from.Address == created.Source.Address {
+		return problems
+	}
+	for _, placed := range from.placed(nil) {
+		if placed.GroupKind == created.GroupKind {
+			problems = withoutKnown(problems, r.refusals(Manifest{}, from, placed.Resource, false))
+		}
+	}
+	return problems
+}
+
+func sourcePaths(a *hub.Application) []string {
+	return lists.Map(a.Spec().AllSources(), func(from argocd.Source) string { return from.Path + " " + from.Chart })
 }
 
 // problemsOf keeps the first few, since one mistake often breaks many rules.

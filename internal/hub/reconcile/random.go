@@ -55,8 +55,9 @@ func (r *run) overwrittenKeys(s *Source, placed kube.Placed) []string {
 
 // randomProblems is for a whole revision. A hook or a Job is often named at random on purpose.
 func (r *run) randomProblems(s *Source, placed kube.Placed) []kube.Problem {
-	const noLookup = "lookup finds nothing under Argo CD; "
-	if !s.Render().MayBeRandom || placed.HasGeneratedName {
+	const noLookup = "lookup cannot keep it under Argo CD: "
+	hasOwnRule := s.Render().IsRosterChart // unstable-chart
+	if !s.Render().MayBeRandom || placed.HasGeneratedName || hasOwnRule {
 		return nil
 	}
 	if keys := r.overwrittenKeys(s, placed); len(keys) > 0 {

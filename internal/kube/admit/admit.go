@@ -25,6 +25,13 @@ const (
 	Replace
 )
 
+// NewRequest reads the sync options of a resource and of its Application. The caller adds the cluster's facts.
+func NewRequest(old, updated *kube.Resource, ofApplication []string) Request {
+	method := MethodOf(updated.SyncOptions, ofApplication)
+	skipsValidation := argocd.SyncOption("Validate", updated.SyncOptions, ofApplication) == "false"
+	return Request{Old: old, New: updated, Method: method, MayBePatch: method == ServerSideApply || skipsValidation}
+}
+
 // MethodOf reads the sync options of a resource, and those of its Application.
 func MethodOf(own, ofApplication []string) Method {
 	switch {
@@ -40,6 +47,8 @@ func MethodOf(own, ofApplication []string) Method {
 type Request struct {
 	Old, New *kube.Resource // Old is nil for a new object
 	Method   Method
+	// MayBePatch is set for sync options with which people apply a few fields to an object that is already there.
+	MayBePatch bool
 
 	Release   Release
 	CRD       *kube.Resource // of a custom resource, or nil if the tree has none on that cluster
@@ -74,7 +83,7 @@ func (s *Server) checkContent(ctx context.Context, request Request) ([]kube.Prob
 	if slices.ContainsFunc(pluginMarks, func(mark string) bool { return bytes.Contains(r.JSON, []byte(mark)) }) {
 		return nil, nil
 	}
-	if example := newBuiltIn(r); example != nil {
+	if example := newBuiltIn(r); example != nil && r.GroupKind != kube.CustomResourceDefinition {
 		return checkBuiltIn(request, example), nil
 	}
 	problems := checkBuiltIn(request, nil)

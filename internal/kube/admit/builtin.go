@@ -47,13 +47,29 @@ func checkBuiltIn(request Request, typed any) []kube.Problem {
 	if accessor, hasMetadata := typed.(metav1.ObjectMetaAccessor); hasMetadata {
 		c.metadata(accessor.GetObjectMeta())
 	}
-	c.object(typed)
+	if content := checkObject(request, typed); !content.isPartial || !request.isPatch() {
+		c.problems = append(c.problems, content.problems...)
+	}
 	// Some validators go through maps.
 	slices.SortStableFunc(c.problems, func(a, b kube.Problem) int { return cmp.Compare(a.Detail, b.Detail) })
 	return c.problems
 }
 
-func (c *checker) object(typed any) {
+// isPatch is for a manifest that lacks a main field. The live object may have that, unless an apply now removes it.
+func (r Request) isPatch() bool {
+	if r.Old == nil {
+		return r.MayBePatch
+	}
+	old := newBuiltIn(r.Old)
+	if old == nil {
+		return false
+	}
+	_, _ = decode(r.Old.JSON, old) // a mistyped field reads as absent
+	return checkObject(Request{New: r.Old}, old).isPartial
+}
+
+func checkObject(request Request, typed any) *checker {
+	c := &checker{Request: request}
 	switch o := typed.(type) {
 	case *appsv1.Deployment:
 		c.deployment(&o.Spec)
@@ -98,6 +114,7 @@ func (c *checker) object(typed any) {
 	case *admissionv1.ValidatingWebhookConfiguration, *admissionv1.MutatingWebhookConfiguration:
 		c.webhooks(kube.As[admissionv1.ValidatingWebhookConfiguration](c.New).Webhooks)
 	}
+	return c
 }
 
 // namedLikeHosts are the built-in kinds whose names must be DNS subdomains.

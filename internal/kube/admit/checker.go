@@ -20,7 +20,8 @@ import (
 // in, so a zero value passes wherever Kubernetes has a default.
 type checker struct {
 	Request
-	problems []kube.Problem
+	problems  []kube.Problem
+	isPartial bool // it lacks a field at the top, or directly below spec
 }
 
 func (c *checker) refuse(at *field.Path, format string, args ...any) {
@@ -43,9 +44,14 @@ func (c *checker) assert(holds bool, at *field.Path, format string, args ...any)
 
 // require returns its first argument.
 func (c *checker) require(isSet bool, at *field.Path) bool {
-	c.assert(isSet, at, "is required")
+	if !isSet {
+		c.refuse(at, "is required")
+		c.isPartial = c.isPartial || isMainField(at.String())
+	}
 	return isSet
 }
+
+func isMainField(at string) bool { return !strings.ContainsAny(strings.TrimPrefix(at, "spec."), ".[") }
 
 // textRule is one of apimachinery's tests. It returns why a text fails.
 type textRule func(string) []string

@@ -32,7 +32,7 @@ type SchemaRequest struct {
 	Version  string
 	Old, New []byte
 
-	IsServerSide, IsMutated bool
+	IsServerSide, IsMutated, MayBePatch bool
 }
 
 // Refusal is a worker's form of a problem.
@@ -84,7 +84,10 @@ func (s *Server) checkCustom(ctx context.Context, request Request) ([]kube.Probl
 	if err != nil || len(ofCRD) > 0 || len(crd.JSON) > requestBytes || len(r.JSON) > requestBytes {
 		return nil, err
 	}
-	asked := SchemaRequest{CRD: crd.JSON, Version: r.Version, New: r.JSON, IsServerSide: request.Method == ServerSideApply, IsMutated: request.IsMutated}
+	asked := SchemaRequest{
+		CRD: crd.JSON, Version: r.Version, New: r.JSON,
+		IsServerSide: request.Method == ServerSideApply, IsMutated: request.IsMutated, MayBePatch: request.MayBePatch,
+	}
 	if old := request.Old; old != nil && old.Version == r.Version { // only the operator could convert another version
 		asked.Old = old.JSON
 	}
@@ -133,12 +136,14 @@ func (v *versionSchema) check(request SchemaRequest) (refusals []Refusal) {
 	}
 	errs := v.validate(updated, nil)
 	ofNewObject := lists.SetOf(lists.Map(errs, (*field.Error).Error))
+	isPatch := request.MayBePatch && slices.ContainsFunc(errs, lacksMainField)
 	if request.Old != nil {
 		old, _ := v.read(request.Old)
 		errs = v.validate(updated, old)
+		isPatch = len(errs) > 0 && slices.ContainsFunc(v.validate(old, nil), lacksMainField)
 	}
 	for _, err := range errs {
-		if request.IsMutated && mayBeFilledIn(err, updated) {
+		if (request.IsMutated || isPatch) && mayBeFilledIn(err, updated) {
 			continue
 		}
 		at := strings.TrimSuffix(err.Field, "<nil>")
@@ -168,6 +173,10 @@ func (v *versionSchema) validate(updated, old object.Object) field.ErrorList {
 	}
 	errs, _ = v.rules.Validate(context.Background(), nil, v.structural, updated, oldValue, celconfig.RuntimeCELCostBudget, options...)
 	return errs
+}
+
+func lacksMainField(err *field.Error) bool {
+	return err.Type == field.ErrorTypeRequired && isMainField(err.Field)
 }
 
 // mayBeFilledIn reports an error that a default could cure: about a field that is absent, or about a whole map.

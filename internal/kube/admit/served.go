@@ -73,6 +73,9 @@ func checkServed(request Request) []kube.Problem {
 		if len(versions) > 0 {
 			hint = "move it to " + strings.Join(versions, " or ")
 		}
+		if request.Release == 0 {
+			hint += "; if the cluster is older, state its kubeVersion in the roster"
+		}
 		return refuse("apiVersion", hint, "Kubernetes 1.%d removed %s from %s", removed, r.Kind, api)
 	case request.Release > 0 && introduced > request.Release:
 		const hint = "use an older API version, or correct the cluster's kubeVersion"
