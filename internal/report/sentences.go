@@ -53,7 +53,7 @@ var reasonSentences = map[reconcile.Reason]string{
 	reconcile.SyncedBeforeSkip:          "it has the hook Skip, and is deleted if it was synced before it got that",
 	reconcile.ForceReplaced:             "under Force=true,Replace=true a sync deletes it and creates it again",
 	reconcile.ForceRecreated:            "its %s cannot be changed, so under Force=true a sync deletes it and creates it again",
-	reconcile.ForceRefused:              "its update is refused (%s), so under Force=true a sync deletes it",
+	reconcile.ForceRefused:              "%s, and under Force=true a sync deletes what it cannot update",
 	reconcile.RandomName:                "its name is random, so a sync creates another and prunes this one",
 	reconcile.HookRecreated:             "it is a hook, which each sync deletes and creates again",
 	reconcile.BecomesHook:               "a hook has its name, so a sync deletes it and creates it again",

@@ -45,7 +45,7 @@ func (c *checker) binding(role rbacv1.RoleRef, subjects []rbacv1.Subject) {
 
 // webhooks takes mutating webhooks too, which have the same fields and one more.
 func (c *checker) webhooks(webhooks []admissionv1.ValidatingWebhook) {
-	distinct(c, webhooks, field.NewPath("webhooks"), "name", func(hook admissionv1.ValidatingWebhook) string { return hook.Name })
+	merged(c, webhooks, field.NewPath("webhooks"), "name", func(hook admissionv1.ValidatingWebhook) string { return hook.Name })
 	for i, hook := range webhooks {
 		at := field.NewPath("webhooks").Index(i)
 		c.take(validation.IsFullyQualifiedName(at.Child("name"), hook.Name))
@@ -56,6 +56,9 @@ func (c *checker) webhooks(webhooks []admissionv1.ValidatingWebhook) {
 		c.selector(hook.ObjectSelector, at.Child("objectSelector"))
 		client := hook.ClientConfig
 		c.assert(countSet(client.URL != nil, client.Service != nil) == 1, at.Child("clientConfig"), "needs exactly one of url and service")
+		if service := client.Service; service != nil {
+			c.assert(service.Name != "" && service.Namespace != "", at.Child("clientConfig", "service"), "needs a name and a namespace")
+		}
 		for j, rule := range hook.Rules {
 			isWhole := len(rule.Operations) > 0 && len(rule.APIGroups) > 0 && len(rule.APIVersions) > 0 && len(rule.Resources) > 0
 			c.assert(isWhole, at.Child("rules").Index(j), "needs operations, apiGroups, apiVersions and resources")

@@ -83,14 +83,13 @@ func (s *Server) checkContent(ctx context.Context, request Request) ([]kube.Prob
 	if slices.ContainsFunc(pluginMarks, func(mark string) bool { return bytes.Contains(r.JSON, []byte(mark)) }) {
 		return nil, nil
 	}
-	if example := newBuiltIn(r); example != nil && r.GroupKind != kube.CustomResourceDefinition {
-		return checkBuiltIn(request, example), nil
-	}
-	problems := checkBuiltIn(request, nil)
-	if len(problems) > 0 {
-		return problems, nil
-	}
+	example := newBuiltIn(r)
+	problems := checkBuiltIn(request, example)
 	switch {
+	case len(problems) > 0 && r.GroupKind == kube.CustomResourceDefinition:
+		return problems[:1], nil
+	case len(problems) > 0:
+		return problems, nil
 	case r.GroupKind == kube.CustomResourceDefinition:
 		return s.checkCRD(ctx, r)
 	case request.CRD != nil:

@@ -16,10 +16,12 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/schema"
 	"github.com/argocd-roster/roster/internal/kube"
 )
@@ -31,7 +33,7 @@ var (
 
 // checkBuiltIn decodes a manifest into an empty object of its type, and validates that. Without a type, it checks
 // the metadata alone.
-func checkBuiltIn(request Request, typed any) []kube.Problem {
+func checkBuiltIn(request Request, typed runtime.Object) []kube.Problem {
 	hasType := typed != nil
 	if !hasType {
 		typed = &metav1.PartialObjectMetadata{}
@@ -48,7 +50,7 @@ func checkBuiltIn(request Request, typed any) []kube.Problem {
 		c.metadata(accessor.GetObjectMeta())
 	}
 	if content := checkObject(request, typed); !content.isPartial || !request.isPatch() {
-		c.problems = append(c.problems, content.problems...)
+		c.problems = append(c.problems, slices.DeleteFunc(content.problems, request.mayKeepOldFields)...)
 	}
 	// Some validators go through maps.
 	slices.SortStableFunc(c.problems, func(a, b kube.Problem) int { return cmp.Compare(a.Detail, b.Detail) })
@@ -66,6 +68,16 @@ func (r Request) isPatch() bool {
 	}
 	_, _ = decode(r.Old.JSON, old) // a mistyped field reads as absent
 	return checkObject(Request{New: r.Old}, old).isPartial
+}
+
+// mayKeepOldFields reports a problem in an empty map. Server-side apply leaves in it the fields that have defaults.
+func (r Request) mayKeepOldFields(p kube.Problem) bool {
+	if r.Method != ServerSideApply || r.Old == nil {
+		return false
+	}
+	isEmptyMap := func(steps []string) bool { return object.Equal(object.Lookup(r.New.Object(), steps), object.Object{}) }
+	steps := p.Field.Steps()
+	return isEmptyMap(steps) || isEmptyMap(steps[:len(steps)-1])
 }
 
 func checkObject(request Request, typed any) *checker {

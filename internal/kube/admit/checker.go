@@ -123,6 +123,16 @@ func distinct[T any, K comparable](c *checker, items []T, at *field.Path, what s
 	}
 }
 
+// mergesItems reports a write that folds the items of a list which have one key, so that a repeat does no harm.
+func (c *checker) mergesItems() bool { return c.Method == ClientSideApply && c.Old != nil }
+
+// merged is distinct for the key by which an apply merges a list.
+func merged[T any, K comparable](c *checker, items []T, at *field.Path, what string, keyOf func(T) K) {
+	if !c.mergesItems() {
+		distinct(c, items, at, what, keyOf)
+	}
+}
+
 // countSet returns how many of some alternatives are chosen.
 func countSet(areSet ...bool) int {
 	return len(lists.Filter(areSet, func(isSet bool) bool { return isSet }))

@@ -37,14 +37,16 @@ func (c *checker) container(container *corev1.Container, at *field.Path) {
 }
 
 func (c *checker) containerPorts(ports []corev1.ContainerPort, at *field.Path) {
-	names := map[string]bool{"": false}
+	numbers := map[string]int32{} // by name
 	for i, port := range ports {
 		c.portNumber(port.ContainerPort, at.Index(i).Child("containerPort"))
 		c.portNumber(cmp.Or(port.HostPort, 1), at.Index(i).Child("hostPort"))
 		c.optional(port.Name, at.Index(i).Child("name"), validation.IsValidPortName)
 		oneOf(c, port.Protocol, at.Index(i).Child("protocol"), protocols...)
-		c.assert(!names[port.Name], at.Index(i), "has the name of an earlier item")
-		names[port.Name] = port.Name != ""
+		earlier, isRepeated := numbers[port.Name]
+		isMerged := c.mergesItems() && earlier == port.ContainerPort
+		c.assert(port.Name == "" || !isRepeated || isMerged, at.Index(i), "has the name of an earlier item")
+		numbers[port.Name] = port.ContainerPort
 	}
 	if c.Method == ServerSideApply {
 		distinct(c, ports, at, "number and protocol", func(port corev1.ContainerPort) string {

@@ -1,6 +1,7 @@
 package admit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,8 +17,7 @@ import (
 // immutableField is a field that the API server does not let an update change.
 type immutableField struct {
 	path string
-	// byDefault is what an absent field means. If it is assigned, the cluster fills the field in, so only two
-	// written values can be compared.
+	// byDefault is what an absent field means. If it is assigned, the cluster fills the field in.
 	byDefault any
 }
 
@@ -38,8 +38,9 @@ var immutableFields = map[kube.GroupKind][]immutableField{
 	{Group: "batch", Kind: "Job"}: {{path: "spec.template"}, {"spec.completionMode", "NonIndexed"}},
 	kube.Service:                  {{"spec.clusterIP", assigned}},
 	kube.Volume: {
-		{"spec.volumeMode", "Filesystem"}, {path: "spec.nfs"}, {path: "spec.hostPath"}, {path: "spec.local"}, {path: "spec.iscsi"},
+		{"spec.volumeMode", "Filesystem"}, {path: "spec.nfs"}, {path: "spec.hostPath"}, {path: "spec.local"},
 		{path: "spec.csi.driver"}, {path: "spec.csi.volumeHandle"}, {path: "spec.csi.volumeAttributes"}, {path: "spec.csi.fsType"},
+		{path: "spec.csi.readOnly"}, {path: "spec.csi.nodeStageSecretRef"}, {path: "spec.csi.nodePublishSecretRef"},
 	},
 	{Kind: "PersistentVolumeClaim"}: {
 		{path: "spec.accessModes"}, {path: "spec.selector"}, {path: "spec.dataSource"}, {path: "spec.dataSourceRef"},
@@ -58,31 +59,52 @@ var immutableFields = map[kube.GroupKind][]immutableField{
 	kube.CustomResourceDefinition:                       {{path: "spec.scope"}},
 }
 
+// mutableFields has the fields of spec that an update may surely change, for the kinds that hold data. Whether it may
+// change any other depends on the release, on a default, or on the storage class.
+var mutableFields = map[kube.GroupKind][]string{
+	kube.Claim:       {"volumeAttributesClassName"},
+	kube.Volume:      {"accessModes", "capacity", "claimRef", "mountOptions", "persistentVolumeReclaimPolicy", "storageClassName"},
+	kube.StatefulSet: {"minReadySeconds", "ordinals", "persistentVolumeClaimRetentionPolicy", "replicas", "template", "updateStrategy"},
+}
+
 // checkUpdate returns what the API server refuses only because of the old object.
 func checkUpdate(request Request) []kube.Problem {
 	kind := request.New.GroupKind
 	if request.Old == nil || request.Old == request.New || immutableFields[kind] == nil && kind != kube.ConfigMap {
 		return nil
 	}
-	before, after := request.Old.Object(), request.New.Object()
+	before, after := asStored(request.Old), asStored(request.New)
 	refuse := func(rule *finding.Rule, at kube.Field, detail, hint string) []kube.Problem {
 		return []kube.Problem{{Rule: rule, Field: at, Detail: detail, Hint: hint, IsOfUpdate: true}}
 	}
 	if at, isDoubtful := changedImmutableField(kind, before, after); at != "" {
-		problems := refuse(finding.ImmutableField, at, string(at)+" cannot be changed", immutableHint)
-		problems[0].IsDoubtful = isDoubtful
-		return problems
+		if isDoubtful {
+			return []kube.Problem{{Rule: finding.ImmutableField, Field: at, Detail: "the cluster may not let " + string(at) + " change", IsDoubtful: true}}
+		}
+		return refuse(finding.ImmutableField, at, string(at)+" cannot be changed", immutableHint)
 	}
 	if version := droppedStorageVersion(request); version != "" {
 		return refuse(finding.InvalidResource, "spec.versions", "spec.versions drops "+version+", in which objects are stored",
 			"keep the version, migrate the stored objects, and remove it from status.storedVersions first")
 	}
-	if request.Method == ServerSideApply && kind.Kind == "Deployment" && keepsRollingUpdate(before, after) {
+	if request.Method == ServerSideApply && kind.Kind == "Deployment" && keepsRollingUpdate(before, request.New.Object()) {
 		return refuse(finding.InvalidResource, "spec.strategy.type",
 			"spec.strategy.type cannot become Recreate, since server-side apply keeps the default spec.strategy.rollingUpdate",
 			"first sync a change that writes out both maxSurge and maxUnavailable, or sync this one with client-side apply")
 	}
 	return nil
+}
+
+// asStored drops the fields that a built-in type lacks, as the API server does. A CRD is too large to be worth that.
+func asStored(r *kube.Resource) object.Object {
+	typed := newBuiltIn(r)
+	if typed == nil || r.GroupKind == kube.CustomResourceDefinition {
+		return r.Object()
+	}
+	if _, problem := decode(r.JSON, typed); problem != nil {
+		return r.Object()
+	}
+	return object.From(typed)
 }
 
 const immutableHint = "keep the old value, or give the resource a new name; with client-side apply, Force=true on it would delete it and create it again"
@@ -102,7 +124,7 @@ func changedImmutableField(kind kube.GroupKind, before, after object.Object) (_ 
 	for _, field := range fields {
 		old, updated := field.valueIn(before), field.valueIn(after)
 		switch {
-		case updated == assigned || object.Equal(old, updated):
+		case object.Equal(old, updated), updated == assigned && kind == kube.Service: // which keeps its address
 		case old == assigned:
 			doubtful = kube.Field(field.path)
 		default:
@@ -115,7 +137,18 @@ func changedImmutableField(kind kube.GroupKind, before, after object.Object) (_ 
 	case kind == kube.Claim && shrinks(before, after):
 		return "spec.resources.requests.storage", false
 	}
-	return doubtful, true
+	return cmp.Or(doubtful, otherChangedField(kind, before, after)), true
+}
+
+func otherChangedField(kind kube.GroupKind, before, after object.Object) kube.Field {
+	for _, key := range lists.KeysOfBoth(object.Get[object.Object](before, "spec"), object.Get[object.Object](after, "spec")) {
+		field := immutableField{path: "spec." + key}
+		isSettled := slices.Contains(mutableFields[kind], key) || slices.ContainsFunc(immutableFields[kind], func(f immutableField) bool { return f.path == field.path })
+		if mutableFields[kind] != nil && !isSettled && !object.Equal(field.valueIn(before), field.valueIn(after)) {
+			return kube.Field(field.path)
+		}
+	}
+	return ""
 }
 
 func droppedStorageVersion(request Request) string {
@@ -155,8 +188,14 @@ func (f immutableField) valueIn(obj object.Object) any {
 	return value
 }
 
-// canonical drops what makes no difference to the API server: empty values, the defaults of a claim template, and
-// the spelling of a quantity.
+// defaults has what the API server fills in within a pod template or a claim template.
+var defaults = object.Object{
+	"volumeMode": "Filesystem", "dnsPolicy": "ClusterFirst", "schedulerName": "default-scheduler", "protocol": "TCP",
+	"imagePullPolicy": "IfNotPresent", "terminationMessagePath": "/dev/termination-log", "terminationMessagePolicy": "File",
+	"terminationGracePeriodSeconds": int64(30), "defaultMode": int64(0o644),
+}
+
+// canonical drops what makes no difference to the API server: empty values, defaults, repeated items, and the spelling of a quantity.
 func canonical(key string, value any) any {
 	switch value := value.(type) {
 	case object.Object:
@@ -167,14 +206,14 @@ func canonical(key string, value any) any {
 				child = canonicalQuantity(child)
 			}
 			child = canonical(name, child)
-			isDefault := name == "volumeMode" && object.Equal(child, "Filesystem")
+			isDefault := object.Equal(child, defaults[name])
 			if !object.IsEmpty(child) && !isImplied && !isDefault {
 				fields[name] = child
 			}
 		}
 		return fields
 	case []any:
-		return lists.Map(value, func(item any) any { return canonical(key, item) })
+		return slices.CompactFunc(lists.Map(value, func(item any) any { return canonical(key, item) }), object.Equal)
 	}
 	return value
 }

@@ -10,6 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	netutils "k8s.io/utils/net"
+
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 func (c *checker) service(spec *corev1.ServiceSpec) {
@@ -24,7 +27,7 @@ func (c *checker) service(spec *corev1.ServiceSpec) {
 	c.assert(isAddress, specField.Child("clusterIP"), "must be an IP address or None")
 	if spec.Type == "ExternalName" {
 		c.required(strings.TrimSuffix(spec.ExternalName, "."), specField.Child("externalName"), validation.IsDNS1123Subdomain)
-	} else if !isHeadless {
+	} else if !isHeadless && !c.wasHeadless() {
 		c.require(len(spec.Ports) > 0, specField.Child("ports"))
 	}
 	// When the type changes, the API server itself clears what the new type has no use for.
@@ -34,8 +37,16 @@ func (c *checker) service(spec *corev1.ServiceSpec) {
 	c.servicePorts(spec.Ports, isInternal)
 }
 
+// wasHeadless reports a Service that stays so, even if the manifest no longer says it.
+func (c *checker) wasHeadless() bool {
+	return c.Old != nil && kube.As[corev1.Service](c.Old).Spec.ClusterIP == "None"
+}
+
 func (c *checker) servicePorts(ports []corev1.ServicePort, isInternal bool) {
 	at := specField.Child("ports")
+	if c.mergesItems() && len(lists.KeyBy(ports, func(port corev1.ServicePort) int32 { return port.Port })) < len(ports) {
+		return // only the live object shows what is left of two ports with one number
+	}
 	distinct(c, ports, at, "name", func(port corev1.ServicePort) string { return port.Name })
 	distinct(c, ports, at, "number and protocol", func(port corev1.ServicePort) string { return fmt.Sprint(port.Port, cmp.Or(port.Protocol, "TCP")) })
 	for i, port := range ports {

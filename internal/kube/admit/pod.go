@@ -20,7 +20,7 @@ func (c *checker) podSpec(spec *corev1.PodSpec, at *field.Path, claims []string)
 	for i := range spec.Volumes {
 		if volume := &spec.Volumes[i]; !slices.Contains(claims, volume.Name) {
 			c.volume(volume, at.Child("volumes").Index(i))
-			c.assert(!volumes[volume.Name], at.Child("volumes").Index(i), "has the name of an earlier item")
+			c.assert(!volumes[volume.Name] || c.mergesItems(), at.Child("volumes").Index(i), "has the name of an earlier item")
 			volumes[volume.Name] = true
 		}
 	}
@@ -29,7 +29,7 @@ func (c *checker) podSpec(spec *corev1.PodSpec, at *field.Path, claims []string)
 	pods.EachContainer(func(container *corev1.Container, at *field.Path) {
 		c.container(container, at)
 		c.mounts(container.VolumeMounts, at.Child("volumeMounts"), volumes)
-		c.assert(!names[container.Name], at, "has the name of an earlier container")
+		c.assert(!names[container.Name] || c.mergesItems(), at, "has the name of an earlier container")
 		names[container.Name] = true
 	})
 	oneOf(c, spec.RestartPolicy, at.Child("restartPolicy"), "Always", "OnFailure", "Never")
@@ -107,7 +107,7 @@ func isBelowVolume(name string) []string {
 }
 
 func (c *checker) mounts(mounts []corev1.VolumeMount, at *field.Path, volumes map[string]bool) {
-	distinct(c, mounts, at, "mountPath", func(mount corev1.VolumeMount) string { return mount.MountPath })
+	merged(c, mounts, at, "mountPath", func(mount corev1.VolumeMount) string { return mount.MountPath })
 	for i, mount := range mounts {
 		at := at.Index(i)
 		// A webhook may give a Pod more volumes. A template is validated before that.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -52,6 +53,9 @@ func kindOf(r *kube.Resource) schema.GroupVersionKind {
 
 // newBuiltIn returns an empty object of a resource's type, or nil if client-go does not have it.
 func newBuiltIn(r *kube.Resource) runtime.Object {
+	if kindOf(r) == apiextensionsv1.SchemeGroupVersion.WithKind(kube.CustomResourceDefinition.Kind) {
+		return &apiextensionsv1.CustomResourceDefinition{}
+	}
 	example, _ := scheme.Scheme.New(kindOf(r))
 	return example
 }

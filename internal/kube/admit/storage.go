@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // dataKeys holds the keys of a ConfigMap or a Secret to their rule. It takes the size of each value.
@@ -44,6 +45,9 @@ func (c *checker) secret(o *corev1.Secret) {
 	c.dataKeys(sizes, field.NewPath("data"))
 	c.dataKeys(sizesOf(o.StringData), field.NewPath("stringData"))
 	maps.Copy(sizes, sizesOf(o.StringData))
+	if c.Old != nil { // an apply does not remove what it wrote as stringData
+		maps.Copy(sizes, sizesOf(kube.As[corev1.Secret](c.Old).StringData))
+	}
 	// A manifest may add a label to a Secret that something else fills.
 	if len(sizes) == 0 {
 		return

@@ -15,6 +15,9 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 )
 
+// Kubernetes is the release that test/Makefile installs.
+const Kubernetes = "1.34.3"
+
 // Cluster is a Kubernetes API server with its own etcd and garbage collector.
 // It has no nodes and only the controllers that finish a deletion, so objects are stored but never run.
 type Cluster struct {
@@ -120,9 +123,9 @@ func (c *Cluster) Apply(t testing.TB, manifests string) {
 }
 
 // TryApply applies a manifest as Argo CD does by default, client-side, and returns what the API server answers.
-func (c *Cluster) TryApply(t testing.TB, manifest string) Result {
+func (c *Cluster) TryApply(t testing.TB, manifest string, flags ...string) Result {
 	t.Helper()
-	cmd := c.kubectl(t, "apply", "--validate=false", "--filename=-")
+	cmd := c.kubectl(t, append([]string{"apply", "--validate=false", "--filename=-"}, flags...)...)
 	cmd.Stdin = strings.NewReader(manifest)
 	return Try(t, cmd)
 }
