@@ -99,10 +99,14 @@ func (r *record) add(t *testing.T, seen observation) {
 	r.Steps, r.files = append(r.Steps, step), files
 }
 
-var loopbackServer = regexp.MustCompile(`127\.0\.0\.1:\d+`)
+var (
+	loopbackServer = regexp.MustCompile(`127\.0\.0\.1:\d+`)
+	ownerUID       = regexp.MustCompile(`uid: [0-9a-f-]{36}`)
+)
 
 // stable replaces what differs from run to run, so that a record changes only when the hub does something else.
 func (r *record) stable(text string) string {
+	text = ownerUID.ReplaceAllString(text, "uid: owner")
 	return loopbackServer.ReplaceAllStringFunc(r.replacer.Replace(text), func(server string) string {
 		if !slices.Contains(r.servers, server) {
 			r.servers = append(r.servers, server)

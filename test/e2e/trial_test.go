@@ -37,10 +37,13 @@ func TestPredictions(t *testing.T) {
 	}
 	all.Go(func() { t.Run("random", hub.runRandomFleets) })
 	all.Wait()
+	hub.finish(t)
+}
 
-	// A deletion that came after its trial had ended is still one that was not predicted.
-	hub.argoCD.AwaitConsequences(t, "")
-	for name, tr := range hub.passed {
+// finish saves the records. A deletion that came after its trial had ended is still one that was not predicted.
+func (h *trialHub) finish(t *testing.T) {
+	h.argoCD.AwaitConsequences(t, "")
+	for name, tr := range h.passed {
 		tr.checkSurvivors(t)
 		tr.record.save(t, name)
 	}
@@ -371,7 +374,8 @@ var watchedKinds = []watchedKind{
 	{"StatefulSet", testbed.Resource{Group: "apps", Version: "v1", Resource: "statefulsets"}, false},
 	{"Job", testbed.Resource{Group: "batch", Version: "v1", Resource: "jobs"}, false},
 	{"ConfigMap", testbed.Resource{Version: "v1", Resource: "configmaps"}, false},
-	{"PersistentVolumeClaim", testbed.Resource{Version: "v1", Resource: "persistentvolumeclaims"}, true},
+	{"PersistentVolumeClaim", testbed.Claims, true},
+	{"PersistentVolume", testbed.Volumes, false},
 	{"Namespace", testbed.Resource{Version: "v1", Resource: "namespaces"}, true},
 	{"Widget", testbed.Resource{Group: "example.test", Version: "v1", Resource: "widgets"}, true},
 	{"Widget", testbed.Resource{Group: "other.test", Version: "v1", Resource: "widgets"}, false},

@@ -18,7 +18,6 @@ import (
 	"k8s.io/apiserver/pkg/cel/environment"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
-	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/kube"
 )
 
@@ -31,7 +30,7 @@ type compiledCRD struct {
 func compileCRD(data []byte) *compiledCRD {
 	var crd apiextensionsv1.CustomResourceDefinition
 	c, versions := &checker{}, map[string]func() *versionSchema{}
-	if _, problem := decode(object.Encode(withoutNulls(object.Decode(data))), &crd); problem != nil {
+	if _, problem := decode(data, &crd); problem != nil {
 		c.problems = []kube.Problem{*problem}
 	} else {
 		c.crdNames(&crd)
@@ -45,19 +44,6 @@ func compileCRD(data []byte) *compiledCRD {
 	return &compiledCRD{refusals: lists.Map(c.problems, func(p kube.Problem) Refusal {
 		return Refusal{Field: string(p.Field), Clause: strings.TrimPrefix(p.Detail, string(p.Field)+" ")}
 	})}
-}
-
-// withoutNulls drops the keys without a value, as an apply does.
-func withoutNulls(value any) any {
-	switch value := value.(type) {
-	case []any:
-		return lists.Map(value, withoutNulls)
-	case object.Object:
-		fields := lists.MapValues(value, withoutNulls)
-		maps.DeleteFunc(fields, func(_ string, child any) bool { return child == nil })
-		return fields
-	}
-	return value
 }
 
 func (c *checker) crdNames(crd *apiextensionsv1.CustomResourceDefinition) {

@@ -1,6 +1,7 @@
 package admit
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -13,6 +14,7 @@ import (
 	kubejson "sigs.k8s.io/json"
 
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/kube"
 )
@@ -20,6 +22,9 @@ import (
 // decode reads a manifest into a pointer to its type, as the API server does. It returns the fields that the type
 // lacks, or else the problem that keeps it from being read.
 func decode(data []byte, typed any) (unknown []kube.Field, problem *kube.Problem) {
+	if bytes.Contains(data, []byte(":null")) {
+		data = object.Encode(withoutNulls(object.Decode(data)))
+	}
 	dropped, err := kubejson.UnmarshalStrict(data, typed, kubejson.DisallowUnknownFields)
 	if err != nil {
 		return nil, mistyped(data, reflect.TypeOf(typed).Elem())
@@ -30,6 +35,19 @@ func decode(data []byte, typed any) (unknown []kube.Field, problem *kube.Problem
 		}
 	}
 	return unknown, nil
+}
+
+// withoutNulls drops the keys without a value, as an apply does.
+func withoutNulls(value any) any {
+	switch value := value.(type) {
+	case []any:
+		return lists.Map(value, withoutNulls)
+	case object.Object:
+		fields := lists.MapValues(value, withoutNulls)
+		maps.DeleteFunc(fields, func(_ string, child any) bool { return child == nil })
+		return fields
+	}
+	return value
 }
 
 // mistyped finds the value that cannot be decoded. The decoder's error names no index, and often no field.
