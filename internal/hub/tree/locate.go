@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/diag"
@@ -38,15 +39,50 @@ func lineInTemplate(lines []string, kind string, steps []string) int {
 		return 0
 	}
 	for _, step := range steps {
-		if step == "0" {
-			continue
+		var below int
+		if index, err := strconv.Atoi(step); err == nil {
+			below = lineOfItem(lines[at:], index)
+		} else {
+			below = lineOfKey(lines[at:], step)
 		}
-		key := regexp.MustCompile(`(^|[\s{,"'])` + regexp.QuoteMeta(step) + `["']?:`)
-		below := slices.IndexFunc(lines[at:], func(line string) bool { return key.MatchString(line) || line == "---" })
-		if below < 0 || lines[at+below] == "---" {
+		if below < 0 {
 			break
 		}
 		at += below
 	}
 	return at + 1
+}
+
+// lineOfKey returns -1 if the document does not have the key.
+func lineOfKey(lines []string, key string) int {
+	written := regexp.MustCompile(`(^|[\s{,"'])` + regexp.QuoteMeta(key) + `["']?:`)
+	i := slices.IndexFunc(lines, func(line string) bool { return written.MatchString(line) || line == "---" })
+	if i < 0 || lines[i] == "---" {
+		return -1
+	}
+	return i
+}
+
+// lineOfItem takes the lines from a list's key on. It returns -1 where a template's action may add or drop an item.
+func lineOfItem(lines []string, index int) int {
+	if strings.Contains(lines[0], "[") {
+		return 0
+	}
+	dash := ""
+	for i, line := range lines[1:] {
+		text := strings.TrimLeft(line, " ")
+		if dash == "" && strings.HasPrefix(text, "- ") {
+			dash = line[:len(line)-len(text)+1]
+		}
+		switch {
+		case strings.HasPrefix(text, "{{") && (dash == "" || len(line)-len(text) < len(dash)):
+			return -1
+		case dash == "" || !strings.HasPrefix(line, dash):
+		case index == 0:
+			return i + 1
+		default:
+			index--
+		}
+	}
+	return -1
 }
