@@ -3,9 +3,11 @@ package kube
 import (
 	"maps"
 	"slices"
+	"strings"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
-	"github.com/argocd-roster/roster/internal/core/object"
 )
 
 var mutatingWebhooks = GroupKind{"admissionregistration.k8s.io", "MutatingWebhookConfiguration"}
@@ -53,10 +55,14 @@ func (d *Definitions) APIs() []string {
 	return lists.SortedSet(apis)
 }
 
-// IsMutated reports whether a webhook names an API group, and so may fill in fields before they are validated.
-func (d *Definitions) IsMutated(group string) bool {
-	return slices.ContainsFunc(d.webhooks, func(r *Resource) (namesGroup bool) {
-		object.EachString(r.Object()["webhooks"], func(text string) { namesGroup = namesGroup || text == group })
-		return namesGroup
+// IsMutated reports whether a webhook is for the resources of a CRD, and so may fill in fields before they are validated.
+func (d *Definitions) IsMutated(crd *Resource) bool {
+	plural, group, _ := strings.Cut(crd.Name, ".")
+	isFor := func(rule admissionv1.RuleWithOperations) bool {
+		return slices.Contains(rule.APIGroups, group) && (slices.Contains(rule.Resources, plural) || slices.Contains(rule.Resources, "*"))
+	}
+	return slices.ContainsFunc(d.webhooks, func(r *Resource) bool {
+		hooks := As[admissionv1.MutatingWebhookConfiguration](r).Webhooks
+		return slices.ContainsFunc(hooks, func(hook admissionv1.MutatingWebhook) bool { return slices.ContainsFunc(hook.Rules, isFor) })
 	})
 }

@@ -6,6 +6,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 // The kinds that more than one check names.
@@ -17,6 +19,7 @@ var (
 	Claim          = GroupKind{"", "PersistentVolumeClaim"}
 	Volume         = GroupKind{"", "PersistentVolume"}
 	Pod            = GroupKind{"", "Pod"}
+	Ingress        = GroupKind{"networking.k8s.io", "Ingress"}
 	StatefulSet    = GroupKind{"apps", "StatefulSet"}
 	Job            = GroupKind{"batch", "Job"}
 	CronJob        = GroupKind{"batch", "CronJob"}
@@ -31,6 +34,16 @@ func As[T any](r *Resource) *T {
 	}
 	_ = json.Unmarshal(data, typed)
 	return typed
+}
+
+// SecretValues returns a Secret's data together with its stringData.
+func SecretValues(r *Resource) map[string][]byte {
+	secret := As[corev1.Secret](r)
+	values := lists.MapValues(secret.Data, bytes.Clone)
+	for key, text := range secret.StringData {
+		values[key] = []byte(text)
+	}
+	return values
 }
 
 // Pods is what a workload runs.

@@ -16,6 +16,8 @@ type Problem struct {
 
 	// IsOfUpdate is set if the same manifest would be accepted as a new object.
 	IsOfUpdate bool
+	// LacksMainField is set if a required field at the top, or directly below spec, is absent.
+	LacksMainField bool
 	// IsDoubtful is set if only the live object could tell. It then counts only where a refusal means a deletion.
 	IsDoubtful bool
 }

@@ -61,7 +61,7 @@ type Resource struct {
 	Wave                 int
 	HasGeneratedName     bool      // Name is only its generateName
 	HelmKeep             bool      // it has helm.sh/resource-policy: keep
-	LoadBalancer         bool      // it is a Service of that type
+	LoadBalancer         bool      // it is a Service of that type, or an Ingress with an AWS load balancer of its own
 	Emitted              bool      // it is one of Roster's own objects
 	Defines              GroupKind // of a CRD
 	DefinesClusterScoped bool
@@ -79,9 +79,9 @@ func NewResource(data []byte, from diag.Position) *Resource {
 			Annotations                   map[string]string
 		}
 		Spec struct {
-			Type, Group, Scope string
-			Names              struct{ Kind string }
-			Versions           []struct {
+			Type, Group, Scope, IngressClassName string
+			Names                                struct{ Kind string }
+			Versions                             []struct {
 				Name   string
 				Served bool
 			}
@@ -99,6 +99,10 @@ func NewResource(data []byte, from diag.Position) *Resource {
 		HasGeneratedName: metadata.Name == "",
 		HelmKeep:         slices.Contains(argocd.SplitList(metadata.Annotations[argocd.ResourcePolicyAnnotation]), "keep"),
 		LoadBalancer:     kind == GroupKind{"", "Service"} && header.Spec.Type == "LoadBalancer",
+	}
+	if kind == Ingress {
+		class := cmp.Or(header.Spec.IngressClassName, metadata.Annotations["kubernetes.io/ingress.class"])
+		r.LoadBalancer = class == "alb" && metadata.Annotations["alb.ingress.kubernetes.io/group.name"] == ""
 	}
 	wave, err := strconv.Atoi(metadata.Annotations[argocd.SyncWaveAnnotation])
 	if err != nil {

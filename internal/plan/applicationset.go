@@ -2,11 +2,11 @@ package plan
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -81,7 +81,7 @@ func gitGenerators(set object.Object) (sources []argocd.Source) {
 	return sources
 }
 
-var folderTag = regexp.MustCompile(`\{\{\s*(path|\.path\.path)\s*\}\}`)
+var folderTag = lazy.Regexp(`\{\{\s*(path|\.path\.path)\s*\}\}`)
 
 // templatesOf returns the template of an ApplicationSet, and those of its generators. Where the folder that a git
 // generator finds is filled in, there is a copy for each of its patterns.
@@ -114,7 +114,7 @@ func templatesOf(set object.Object) []*hub.Application {
 
 func withFolder(template object.Object, folder string) object.Object {
 	quoted := object.Encode(folder)
-	return object.Decode(folderTag.ReplaceAllLiteral(object.Encode(template), quoted[1:len(quoted)-1]))
+	return object.Decode(folderTag().ReplaceAllLiteral(object.Encode(template), quoted[1:len(quoted)-1]))
 }
 
 // picker is an ApplicationSet whose template could name a file for another row of its generators.

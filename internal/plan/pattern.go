@@ -4,11 +4,11 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
@@ -20,13 +20,13 @@ const everything pattern = "*"
 
 var (
 	// variable matches what something else fills in: a template's tags, an unknown value, or a build variable.
-	variable = regexp.MustCompile(`\{\{.*\}\}|\(unknown-[^)]*\)|\$\{[^}]*\}|\$[A-Z_]+`)
-	wildcard = regexp.MustCompile(`(?:[*?]|\[[^\]]*\]|\{[^}]*\})+`)
-	climbs   = regexp.MustCompile(`^.*\*.*\.\./`)
+	variable = lazy.Regexp(`\{\{.*\}\}|\(unknown-[^)]*\)|\$\{[^}]*\}|\$[A-Z_]+`)
+	wildcard = lazy.Regexp(`(?:[*?]|\[[^\]]*\]|\{[^}]*\})+`)
+	climbs   = lazy.Regexp(`^.*\*.*\.\./`)
 )
 
 func isVariable(text string) bool {
-	return strings.ContainsAny(text, "{($") && variable.MatchString(text)
+	return strings.ContainsAny(text, "{($") && variable().MatchString(text)
 }
 
 // patternsAt returns the pattern for a path as it is written in a folder, or none if it leaves the repository.
@@ -35,8 +35,8 @@ func patternsAt(folder, written string) []pattern {
 		written = folder + "/" + written
 	}
 	if strings.ContainsAny(written, "{($*?[") {
-		written = wildcard.ReplaceAllString(variable.ReplaceAllString(written, "*"), "*")
-		written = climbs.ReplaceAllString(written, "*") // a wildcard may stand for any number of folders
+		written = wildcard().ReplaceAllString(variable().ReplaceAllString(written, "*"), "*")
+		written = climbs().ReplaceAllString(written, "*") // a wildcard may stand for any number of folders
 	}
 	cleaned := path.Join(".", written)
 	switch {
@@ -132,13 +132,13 @@ func pluginSettings(plugin *argocd.Plugin) string {
 }
 
 // scheme matches what helm-secrets puts before a path, such as secrets:// or secrets+age-import://KEY?.
-var scheme = regexp.MustCompile(`^secrets[\w+-]*://(.*\?)?`)
+var scheme = lazy.Regexp(`^secrets[\w+-]*://(.*\?)?`)
 
 func valuesFilesOf(sources []argocd.Source, isHere func(argocd.Source) bool) []pattern {
 	var patterns []pattern
 	for _, from := range sources {
 		for _, file := range from.HelmFiles() {
-			file = scheme.ReplaceAllString(file, "")
+			file = scheme().ReplaceAllString(file, "")
 			ref, below, _ := strings.Cut(file, "/")
 			lender := slices.IndexFunc(sources, func(other argocd.Source) bool { return ref == "$"+other.Ref })
 			switch {
@@ -156,11 +156,13 @@ func valuesFilesOf(sources []argocd.Source, isHere func(argocd.Source) bool) []p
 const wordSyntax = `(?:\{\{.*?\}\}|\$\{.*?\}|[^\s"'` + "`" + `,;:=\[\]{}()#])+`
 
 var (
-	word    = regexp.MustCompile(wordSyntax)
-	comment = regexp.MustCompile(`(?m)(^|\s)#.*`)
+	word    = lazy.Regexp(wordSyntax)
+	comment = lazy.Regexp(`(?m)(^|\s)#.*`)
 )
 
-func wordsIn(text string) []string { return word.FindAllString(comment.ReplaceAllString(text, ""), -1) }
+func wordsIn(text string) []string {
+	return word().FindAllString(comment().ReplaceAllString(text, ""), -1)
+}
 
 // pathsThatClimb returns the paths in a text that lead out of its folder.
 func pathsThatClimb(text string) (paths []string) {

@@ -2,12 +2,12 @@ package plan
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/filetype"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 )
@@ -43,7 +43,7 @@ func (c *coverage) findDeclarations() (all []declaration) {
 			if !isRenderedTemplate {
 				named = append(folders, named...)
 			}
-			all = append(all, declaration{file, slices.DeleteFunc(named, pattern.isVague), hasDirectoriesGenerator.MatchString(text)})
+			all = append(all, declaration{file, slices.DeleteFunc(named, pattern.isVague), hasDirectoriesGenerator().MatchString(text)})
 		}
 	}
 	return all
@@ -91,8 +91,8 @@ func (c *coverage) namerOf(file string) string {
 
 // These match YAML and Terraform.
 var (
-	hasClusterGenerator     = regexp.MustCompile(`(?is)application_?set.*\bclusters["']?\s*[:={]`)
-	hasDirectoriesGenerator = regexp.MustCompile(`\bdirectories\b|\bdirectory\s*\{\s*path\b`)
+	hasClusterGenerator     = lazy.Regexp(`(?is)application_?set.*\bclusters["']?\s*[:={]`)
+	hasDirectoriesGenerator = lazy.Regexp(`\bdirectories\b|\bdirectory\s*\{\s*path\b`)
 )
 
 // unreachedSelectors returns the unreached ApplicationSets that may select a cluster by what the change edits.
@@ -105,7 +105,7 @@ func (c *coverage) unreachedSelectors() (all []hub.Unknown) {
 	for _, d := range c.declarations() {
 		text := head.text(d.file)
 		isMentioned := func(parameter string) bool { return strings.Contains(text, parameter) }
-		maySelect := hasClusterGenerator.MatchString(text) && slices.ContainsFunc(parameters, isMentioned)
+		maySelect := hasClusterGenerator().MatchString(text) && slices.ContainsFunc(parameters, isMentioned)
 		if maySelect && !seen[d.file] && !c.isRead(d.file) && c.otherRosterOf(File{Path: d.file}, false) == "" {
 			seen[d.file] = true
 			all = append(all, hub.Unknown{Subject: hub.AFile, Name: d.file, Files: []string{d.file}, Reason: hub.NotReached, Touched: true})

@@ -11,7 +11,6 @@ import (
 const (
 	selectsPods = "selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {" + podSpec + "}}"
 	claimSpec   = "accessModes: [ReadWriteOnce], resources: {requests: {storage: 2Gi}}"
-	inRBAC      = "apiVersion: rbac.authorization.k8s.io/v1, "
 )
 
 // editedObjects has a valid object of each kind, as the entries of a YAML map. NAME is replaced.
@@ -24,10 +23,9 @@ var editedObjects = map[string]string{
 	"Job":                   "apiVersion: batch/v1, spec: {completions: 1, template: {spec: {restartPolicy: Never, " + podSpec + "}}}",
 	"Service":               "apiVersion: v1, spec: {type: ClusterIP, ports: [{port: 80}]}",
 	"PersistentVolumeClaim": "apiVersion: v1, spec: {storageClassName: grows, volumeName: disk, " + claimSpec + "}",
+	"PersistentVolume":      "apiVersion: v1, spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteMany], nfs: {server: nfs.test, path: /one}}",
 	"Secret":                "apiVersion: v1, stringData: {username: a}",
 	"ConfigMap":             "apiVersion: v1, immutable: true, data: {a: b}",
-	"RoleBinding":           inRBAC + "subjects: [], roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}",
-	"ClusterRoleBinding":    inRBAC + "subjects: [], roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}",
 	"StorageClass":          "apiVersion: storage.k8s.io/v1, provisioner: disk.test, parameters: {type: ssd}",
 	"PriorityClass":         "apiVersion: scheduling.k8s.io/v1, value: 10",
 	"IngressClass":          "apiVersion: networking.k8s.io/v1, spec: {controller: ingress.test/one}",
@@ -64,14 +62,15 @@ var objectEdits = []objectEdit{
 	{"PersistentVolumeClaim", "disk", "other", "spec.volumeName"},
 	{"PersistentVolumeClaim", "2Gi", "1Gi", "spec.resources.requests.storage"},
 	{"PersistentVolumeClaim", "2Gi", "3Gi", ""},
+	{"PersistentVolumeClaim", "storageClassName: grows, ", "", "spec.storageClassName"},
+	{"PersistentVolume", "path: /one", "path: /two", "spec.nfs"},
+	{"PersistentVolume", "path: /one", "path: /one, readOnly: false", ""},
+	{"PersistentVolume", "1Gi", "2Gi", ""},
+	{"Service", "type: ClusterIP", "type: LoadBalancer, loadBalancerClass: lb.test/one", ""},
 	{"Secret", "stringData:", "type: kubernetes.io/basic-auth, stringData:", "type"},
 	{"Secret", "stringData:", "type: Opaque, immutable: true, stringData:", ""},
 	{"ConfigMap", "a: b", "a: c", "data"},
 	{"ConfigMap", "immutable: true", "immutable: false", "immutable"},
-	{"RoleBinding", "name: view", "name: edit", "roleRef.name"},
-	{"RoleBinding", "kind: ClusterRole", "kind: Role", "roleRef.kind"},
-	{"RoleBinding", "[]", "[{kind: ServiceAccount, name: default}]", ""},
-	{"ClusterRoleBinding", "name: view", "name: edit", "roleRef.name"},
 	{"StorageClass", "disk.test", "other.test", "provisioner"},
 	{"StorageClass", "ssd", "hdd", "parameters"},
 	{"StorageClass", "parameters:", "reclaimPolicy: Retain, parameters:", "reclaimPolicy"},

@@ -69,11 +69,29 @@ func immutableScenarios() []scenario {
 		return shopBecomes(strings.ReplaceAll(manifest("Deployment web", annotations...), "app: shop", "app: store"))
 	}
 	base := shopWith(application{}, web)
+	serverSide := application{syncOptions: []string{"ServerSideApply=true"}}
+	binding := func(role string) string {
+		return "{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: shop}, subjects: [{kind: Group, name: shop}], " +
+			"roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: " + role + "}}\n"
+	}
+	bindsTo := func(role string) func(*testing.T, *trial, prediction) {
+		return func(t *testing.T, tr *trial, _ prediction) {
+			if got := tr.hub.Kubectl(t, "get", "rolebinding", "shop", "--namespace="+tr.id, "--output=jsonpath={.roleRef.name}"); got != role {
+				t.Errorf("it binds to %s", got)
+			}
+		}
+	}
 	refused := refuses("immutable-field", "field is immutable")
 	return []scenario{
 		{"a selector is edited", base, []step{{files: reselected(), verdict: "broken", then: refused}}},
 		{"Replace alone does not get past the API server", base, []step{{
 			files: reselected("argocd.argoproj.io/sync-options: Replace=true"), verdict: "broken", then: refused,
+		}}},
+		{"a binding gets another role", shopWith(application{}, binding("view")), []step{{
+			files: shopBecomes(binding("edit")), verdict: "safe", then: bindsTo("edit"),
+		}}},
+		{"and does under server-side apply", shopWith(serverSide, binding("view")), []step{{
+			files: shopBecomes(binding("edit")), verdict: "safe", then: bindsTo("edit"),
 		}}},
 		{"Force creates the resource again", base, []step{{
 			files: reselected("argocd.argoproj.io/sync-options: Force=true"), verdict: "destructive",

@@ -1,17 +1,17 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 )
 
 // A Secret holds 1 MiB. A token and a CA take about 2.5 KiB, and more with long claims or a chain.
 const maxClustersPerSecret = (1 << 20) / (4 << 10)
 
-var secretKey = regexp.MustCompile(`^[-._a-zA-Z0-9]{1,200}$`)
+var secretKey = lazy.Regexp(`^[-._a-zA-Z0-9]{1,200}$`)
 
 func accesses(f *fleet.Fleet, found *finding.List) {
 	names, secrets := firstUses[string, fleet.Access]{}, firstUses[[2]string, fleet.Access]{}
@@ -90,12 +90,12 @@ func grant(f *fleet.Fleet, a *fleet.Access, g *fleet.Grant, found *finding.List)
 	switch {
 	case c.InCluster() && !g.CA.IsSet():
 		cannot("the roster has no CA for the in-cluster address").Hint("set ca on this entry, or exclude the cluster")
-	case eksARN.MatchString(c.Server.Text):
+	case eksARN().MatchString(c.Server.Text):
 		cannot("its server is an ARN, which only Argo CD understands").Hint("give the cluster its URL")
 	case files && (c.TLS.Insecure || c.TLS.ServerName.IsSet() || c.ProxyURL.IsSet()):
 		cannot("format files does not support tls.insecure, tls.serverName or proxyUrl").
 			Hint("use format: kubeconfig, or exclude the cluster")
-	case files && !secretKey.MatchString(c.Name):
+	case files && !secretKey().MatchString(c.Name):
 		cannot("its name cannot be part of a Secret's key").Hint("use format: kubeconfig, or exclude the cluster")
 	case files && (g.Namespace != a.Grants[0].Namespace || g.SecretName != a.Grants[0].SecretName):
 		cannot("format files creates one Secret, so its name and namespace cannot depend on the cluster").

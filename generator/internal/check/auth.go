@@ -1,18 +1,17 @@
 package check
 
 import (
-	"regexp"
-
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 )
 
-var roleARN = regexp.MustCompile(`^arn:aws[a-z-]*:iam::\d+:role/\S+$`)
+var roleARN = lazy.Regexp(`^arn:aws[a-z-]*:iam::\d+:role/\S+$`)
 
 func auth(f *fleet.Fleet, c *fleet.Cluster, found *finding.List) {
 	certificate(c.Auth.Cert, c.Source.Locate("auth", "clientCert", "cert"), found)
-	if aws := c.Auth.AWS; aws != nil && aws.RoleARN.Text != "" && !roleARN.MatchString(aws.RoleARN.Text) {
+	if aws := c.Auth.AWS; aws != nil && aws.RoleARN.Text != "" && !roleARN().MatchString(aws.RoleARN.Text) {
 		found.Add(finding.InvalidName, c.Source.Locate("auth", "aws", "roleARN"),
 			"%q is not the ARN of a role", aws.RoleARN.Text).
 			Hint("write arn:aws:iam::ACCOUNT:role/NAME")

@@ -21,8 +21,12 @@ func fieldRules(f *fleet.Fleet, found *finding.List) {
 			add([]string{"group"}, "%q is not an API group and a kind", rule.Group+"/"+rule.Kind).
 				Hint(`write the group without a version, and "" for the core group; both may contain *`)
 		}
-		if _, isValid := fieldrule.ParsePath(rule.Path); !isValid && rule.Rule != fleet.OnePerNamespace {
+		switch path, isValid := fieldrule.ParsePath(rule.Path); {
+		case !isValid && rule.Rule != fleet.OnePerNamespace:
 			add([]string{"path"}, "the rule %s needs a path, and %q is none", rule.Rule, rule.Path).Hint(pathHint)
+		case path.IsSet() && (rule.Rule == fleet.Immutable || rule.Rule == fleet.OnlyGrows):
+			add([]string{"path"}, "the rule %s cannot pair the old and the new items of this list", rule.Rule).
+				Hint("name the key that tells them apart, as in volumes[name]")
 		}
 		if rule.Rule == fleet.ValueDeletes && rule.Value == "" {
 			add([]string{"rule"}, "the rule %s needs a value", rule.Rule).Hint("add the value that makes the operator delete, such as value: absent")

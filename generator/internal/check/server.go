@@ -2,7 +2,6 @@ package check
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,11 +11,12 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/credential"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 )
 
 var (
-	eksARN   = regexp.MustCompile(`^arn:aws[a-z-]*:eks:[a-z0-9-]+:\d{12}:cluster/[A-Za-z0-9][\w-]*$`)
-	hostName = regexp.MustCompile(`^([\w-]+(\.[\w-]+)*\.?|[[:xdigit:]:.]*:[[:xdigit:]:.]*)$`)
+	eksARN   = lazy.Regexp(`^arn:aws[a-z-]*:eks:[a-z0-9-]+:\d{12}:cluster/[A-Za-z0-9][\w-]*$`)
+	hostName = lazy.Regexp(`^([\w-]+(\.[\w-]+)*\.?|[[:xdigit:]:.]*:[[:xdigit:]:.]*)$`)
 )
 
 func server(_ *fleet.Fleet, c *fleet.Cluster, found *finding.List) {
@@ -25,7 +25,7 @@ func server(_ *fleet.Fleet, c *fleet.Cluster, found *finding.List) {
 	case !c.Server.IsSet():
 		found.Add(finding.MissingField, at, "cluster %q has no server", c.Name).
 			Hint("add server, as a URL or a reference, or inCluster: true")
-	case c.Server.Ref != nil || eksARN.MatchString(text):
+	case c.Server.Ref != nil || eksARN().MatchString(text):
 	case strings.HasPrefix(text, "arn:"):
 		found.Add(finding.InvalidURL, at, "%q is not the ARN of an EKS cluster", text).
 			Hint("write arn:aws:eks:REGION:ACCOUNT:cluster/NAME")
@@ -54,7 +54,7 @@ func checkURL(text string, at diag.Position, found *finding.List, schemes ...str
 		invalid("the URL has a query or fragment, which Argo CD would drop").Hint("remove everything from ? or #")
 	case !strings.Contains(text, "://"):
 		invalid(strconv.Quote(text)+" has no scheme").Hint("write %s://%s", schemes[0], text)
-	case err != nil || strings.ContainsAny(text, " \t\n{}") || !hostName.MatchString(u.Hostname()) || !validPort(u):
+	case err != nil || strings.ContainsAny(text, " \t\n{}") || !hostName().MatchString(u.Hostname()) || !validPort(u):
 		invalid(strconv.Quote(text)+" is not a URL").
 			Hint("write it like %s://host:port; a placeholder is ${name}", schemes[0])
 	case !slices.Contains(schemes, u.Scheme):

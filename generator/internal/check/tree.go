@@ -1,7 +1,6 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,16 +10,17 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 )
 
 var (
-	protectEntry       = regexp.MustCompile(`^!?([a-z0-9.-]+/)?[A-Z][A-Za-z0-9]*$`)
-	kubeVersionPattern = regexp.MustCompile(`^v?\d+\.\d+(\.\d+([-+][\w.+-]+)?)?$`)
+	protectEntry       = lazy.Regexp(`^!?([a-z0-9.-]+/)?[A-Z][A-Za-z0-9]*$`)
+	kubeVersionPattern = lazy.Regexp(`^v?\d+\.\d+(\.\d+([-+][\w.+-]+)?)?$`)
 )
 
 func protectedKinds(f *fleet.Fleet, found *finding.List) {
 	for i, entry := range f.Protect {
-		if !protectEntry.MatchString(entry) {
+		if !protectEntry().MatchString(entry) {
 			found.Add(finding.InvalidName, f.Source.Locate("protect", strconv.Itoa(i)), "%q is not a kind", entry).
 				Hint(`write it like ConfigMap or example.test/Widget, without a version; to remove a kind, write "!Deployment"`)
 		}
@@ -48,7 +48,7 @@ func argoCDSettings(f *fleet.Fleet, found *finding.List) {
 }
 
 func kubeVersion(_ *fleet.Fleet, c *fleet.Cluster, found *finding.List) {
-	if c.KubeVersion != "" && !kubeVersionPattern.MatchString(c.KubeVersion) {
+	if c.KubeVersion != "" && !kubeVersionPattern().MatchString(c.KubeVersion) {
 		found.Add(finding.InvalidVersion, c.Source.Locate("kubeVersion"), "%q is not a Kubernetes version", c.KubeVersion).
 			Hint(`write it like "1.33" or "1.33.4"`)
 	}

@@ -1,6 +1,7 @@
 package diff_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -58,46 +59,56 @@ func TestWhatAClusterAccepts(t *testing.T) {
 		typo     = inPod("nodeSelecter: {a: b}")
 		oldAPI   = put(otherFile, manifest("flowcontrol.apiserver.k8s.io/v1beta3", "FlowSchema", "x"))
 		large    = put(otherFile, manifest("v1", "ConfigMap, data: {a: "+strings.Repeat("x", 270_000)+"}", "large"))
-		webhook  = put("apps/cart/hook.yaml", manifest("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration, webhooks: [{rules: [{apiGroups: [example.test]}]}]", "x"))
+		webhook  = put("apps/cart/hook.yaml", manifest("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration, webhooks: [{rules: [{apiGroups: [example.test], resources: [widgets]}]}]", "x"))
 		partial  = put(otherFile, manifest("apps/v1", "Deployment, spec: {replicas: 2}", "dns"))
 		twoAPIs  = put(crdFile, widgetCRD+newVersion)
 		badAgent = replace("apps/logs/agent.yaml", "name: main", "name: Main")
 	)
 	checkFates(t, map[string]fateCase{
-		"a number for a string":              {nil, edits{number}, refused},
-		"which the base has too":             {edits{number}, edits{annotate(webFile, "a: c")}, "safe"},
-		"under Force":                        {edits{syncOptions(webFile, "Force=true")}, edits{number}, "destructive; shop/web destroyed force-refused; !invalid-resource"},
-		"in an ignored field":                {edits{inShopSpec("ignoreDifferences: [{group: apps, kind: Deployment, jsonPointers: [/spec/template]}]")}, edits{number}, "safe; shop/web difference-ignored"},
-		"a new cluster gets an old problem":  {edits{badAgent}, edits{put("argocd/west.yaml", strings.ReplaceAll(clusterSecret, "north", "west"))}, "safe"},
-		"a value that a plugin fills in":     {nil, edits{put(otherFile, manifest("v1", "Secret, data: {a: '<path:x#a>'}", "x"))}, "safe"},
-		"a new object lacks its selector":    {nil, edits{partial}, refused + "; !invalid-resource"},
-		"and may patch one that is there":    {edits{serverSide}, edits{partial}, "safe"},
-		"a patch is edited":                  {edits{partial}, edits{replace(otherFile, "replicas: 2", "template: {spec: {containers: [{name: a}]}}")}, "safe"},
-		"a whole object becomes one":         {edits{serverSide, put(otherFile, manifest("apps/v1", "Deployment", "dns"))}, edits{partial}, refused + "; !invalid-resource; !immutable-field"},
-		"an unknown field":                   {nil, edits{typo}, "safe"},
-		"under server-side apply":            {edits{serverSide}, edits{typo}, refused},
-		"which the change turns on":          {edits{typo}, edits{serverSide}, refused},
-		"a large object":                     {nil, edits{large}, refused},
-		"that is applied server-side":        {edits{serverSide}, edits{large}, "safe"},
-		"or replaced":                        {nil, edits{large, syncOptions(otherFile, "Replace=true")}, "safe"},
-		"a mistyped kind":                    {nil, edits{put(otherFile, manifest("v1", "Configmap", "x"))}, notServed},
-		"on a cluster newer than Roster":     {edits{kubeVersion("1.99")}, edits{put(otherFile, manifest("v1", "Hologram", "x"))}, "safe"},
-		"an API that was removed long ago":   {nil, edits{put(otherFile, manifest("policy/v1beta1", "PodSecurityPolicy", "x"))}, notServed},
-		"an upgrade removes an API":          {edits{kubeVersion("1.31"), oldAPI}, edits{inRoster("1.31", "1.32")}, notServed},
-		"an upgrade keeps it":                {edits{kubeVersion("1.30"), oldAPI}, edits{inRoster("1.30", "1.31")}, "unchanged"},
-		"an API that is not there yet":       {edits{kubeVersion("1.20")}, edits{put(otherFile, manifest("policy/v1", "PodDisruptionBudget", "x"))}, notServed},
-		"a child Application's type":         {nil, edits{replace(shopFile, "prune: true", "prune: 'true'")}, refused},
-		"a custom resource breaks its CRD":   {widgets, edits{replace(widgetFile, "size: 1", "size: 10")}, refused},
-		"which the same change widens":       {widgets, edits{replace(widgetFile, "size: 1", "size: 10"), replace(crdFile, "maximum: 9", "maximum: 10")}, "safe"},
-		"a CRD narrows around an old object": {widgets, edits{replace(crdFile, "maximum: 9", "maximum: 0"), annotate(widgetFile, "a: c")}, "safe"},
-		"a CEL rule on the old object":       {widgets, edits{replace(widgetFile, "zone: a", "zone: b")}, refused},
-		"which Force gets past":              {with(syncOptions(widgetFile, "Force=true")), edits{replace(widgetFile, "zone: a", "zone: b")}, "destructive; shop/main destroyed force-refused"},
-		"a required field":                   {widgets[:1], edits{put(widgetFile, strings.Replace(widget, ", zone: a", "", 1))}, refused},
-		"which a webhook may fill in":        {edits{widgets[0], webhook}, edits{put(widgetFile, strings.Replace(widget, ", zone: a", "", 1))}, "safe"},
-		"a CRD on another cluster":           {edits{put("argocd/crd.yaml", widgetCRD)}, edits{put(widgetFile, strings.Replace(widget, "size: 1", "size: 10", 1))}, "safe"},
-		"a CRD that has left git stays":      {widgets, edits{remove(crdFile), replace(widgetFile, "size: 1", "size: 10")}, "broken; cart/widgets.example.test kept never-tracked; !invalid-resource"},
-		"a version is no longer served":      {with(twoAPIs), edits{replace(crdFile, "served: true", "served: false")}, notServed},
-		"a stored version is dropped":        {widgets, edits{replace(crdFile, "name: v1", "name: v2")}, refused + "; !api-not-served"},
+		"a number for a string":                     {nil, edits{number}, refused},
+		"which the base has too":                    {edits{number}, edits{annotate(webFile, "a: c")}, "safe"},
+		"under Force":                               {edits{syncOptions(webFile, "Force=true")}, edits{number}, "destructive; shop/web destroyed force-refused; !invalid-resource"},
+		"in an ignored field":                       {edits{inShopSpec("ignoreDifferences: [{group: apps, kind: Deployment, jsonPointers: [/spec/template]}]")}, edits{number}, "safe; shop/web difference-ignored"},
+		"a new cluster gets an old problem":         {edits{badAgent}, edits{put("argocd/west.yaml", strings.ReplaceAll(clusterSecret, "north", "west"))}, "safe"},
+		"a value that a plugin fills in":            {nil, edits{put(otherFile, manifest("v1", "Secret, data: {a: '<path:x#a>'}", "x"))}, "safe"},
+		"a new object lacks its selector":           {nil, edits{partial}, refused + "; !invalid-resource"},
+		"and may patch one that is there":           {edits{serverSide}, edits{partial}, "safe"},
+		"a patch is edited":                         {edits{serverSide, partial}, edits{replace(otherFile, "replicas: 2", "template: {spec: {containers: [{name: a}]}}")}, "safe"},
+		"a whole object becomes one":                {edits{serverSide, put(otherFile, manifest("apps/v1", "Deployment", "dns"))}, edits{partial}, refused + "; !invalid-resource; !immutable-field"},
+		"an unknown field":                          {nil, edits{typo}, "safe"},
+		"under server-side apply":                   {edits{serverSide}, edits{typo}, refused},
+		"which the change turns on":                 {edits{typo}, edits{serverSide}, refused},
+		"a large object":                            {nil, edits{large}, refused},
+		"that is applied server-side":               {edits{serverSide}, edits{large}, "safe"},
+		"or replaced":                               {nil, edits{large, syncOptions(otherFile, "Replace=true")}, "safe"},
+		"a mistyped kind":                           {nil, edits{put(otherFile, manifest("v1", "Configmap", "x"))}, notServed},
+		"on a cluster newer than Roster":            {edits{kubeVersion("1.99")}, edits{put(otherFile, manifest("v1", "Hologram", "x"))}, "safe"},
+		"an API that was removed long ago":          {nil, edits{put(otherFile, manifest("policy/v1beta1", "PodSecurityPolicy", "x"))}, notServed},
+		"an upgrade removes an API":                 {edits{kubeVersion("1.31"), oldAPI}, edits{inRoster("1.31", "1.32")}, notServed},
+		"an upgrade keeps it":                       {edits{kubeVersion("1.30"), oldAPI}, edits{inRoster("1.30", "1.31")}, "unchanged"},
+		"an API that is not there yet":              {edits{kubeVersion("1.20")}, edits{put(otherFile, manifest("policy/v1", "PodDisruptionBudget", "x"))}, notServed},
+		"a child Application's type":                {nil, edits{replace(shopFile, "prune: true", "prune: 'true'")}, refused},
+		"a custom resource breaks its CRD":          {widgets, edits{replace(widgetFile, "size: 1", "size: 10")}, refused},
+		"which the same change widens":              {widgets, edits{replace(widgetFile, "size: 1", "size: 10"), replace(crdFile, "maximum: 9", "maximum: 10")}, "safe"},
+		"a CRD narrows around an old object":        {widgets, edits{replace(crdFile, "maximum: 9", "maximum: 0"), annotate(widgetFile, "a: c")}, "safe"},
+		"a CEL rule on the old object":              {widgets, edits{replace(widgetFile, "zone: a", "zone: b")}, refused},
+		"which Force gets past":                     {with(syncOptions(widgetFile, "Force=true")), edits{replace(widgetFile, "zone: a", "zone: b")}, "destructive; shop/main destroyed force-refused"},
+		"a required field":                          {widgets[:1], edits{put(widgetFile, strings.Replace(widget, ", zone: a", "", 1))}, refused},
+		"which a webhook may fill in":               {edits{widgets[0], webhook}, edits{put(widgetFile, strings.Replace(widget, ", zone: a", "", 1))}, "safe"},
+		"a webhook lifts no rule on the old object": {with(webhook, replace(crdFile, "required: [zone]", "x-kubernetes-validations: [{rule: self.size >= oldSelf.size}]")), edits{replace(widgetFile, "size: 1", "size: 0")}, refused},
+		"a field becomes required":                  {with(serverSide), edits{replace(crdFile, "[zone]", "[zone, size]"), replace(widgetFile, "size: 1, ", "")}, refused},
+		"an object that an earlier CRD let through": {with(replace(crdFile, "maximum: 9", "maximum: 0")), edits{replace(widgetFile, "size: 1", "size: 2")}, refused},
+		"keeps its other fields from 1.30":          {with(kubeVersion("1.29"), replace(crdFile, "maximum: 9", "maximum: 0")), edits{annotate(widgetFile, "a: c")}, refused},
+		"Force deletes for an old problem too":      {edits{number, syncOptions(webFile, "Force=true")}, edits{replace(webFile, "image: one", "image: two")}, "destructive; shop/web destroyed force-refused"},
+		"a load balancer gets a class": {
+			edits{put(otherFile, manifest("v1", "Service, spec: {type: LoadBalancer, ports: [{port: 80}]}", "front"))},
+			edits{replace(otherFile, "ports:", "loadBalancerClass: lb.test/a, ports:")}, "broken; !immutable-field",
+		},
+		"a forced claim grows":          {edits{syncOptions(dataFile, "Force=true")}, edits{replace(dataFile, "1Gi", "2Gi")}, "destructive; shop/data at-risk force-refused"},
+		"a CRD on another cluster":      {edits{put("argocd/crd.yaml", widgetCRD)}, edits{put(widgetFile, strings.Replace(widget, "size: 1", "size: 10", 1))}, "safe"},
+		"a CRD that has left git stays": {widgets, edits{remove(crdFile), replace(widgetFile, "size: 1", "size: 10")}, "broken; cart/widgets.example.test kept never-tracked; !invalid-resource"},
+		"a version is no longer served": {with(twoAPIs), edits{replace(crdFile, "served: true", "served: false")}, notServed},
+		"a stored version is dropped":   {widgets, edits{replace(crdFile, "name: v1", "name: v2")}, refused + "; !api-not-served"},
 		"a malformed CRD is one finding": {
 			nil, edits{put(crdFile, strings.NewReplacer("type: integer", "type: whole", "self == oldSelf", "self +").Replace(widgetCRD)), put(widgetFile, widget)}, refused,
 		},
@@ -166,6 +177,10 @@ func TestWhatIsStillNeeded(t *testing.T) {
 		"a Secret that git never had":        {nil, edits{readsKey}, "safe"},
 		"an ExternalSecret takes it over":    {edits{secret, readsKey}, edits{external("")}, "safe"},
 		"or an operator that is not known":   {edits{secret, readsKey}, edits{put(keyFile, manifest("vault.test/v1", "Copy, spec: {to: key}", "x, namespace: shop"))}, "safe"},
+		"but not one that only configures":   {edits{secret, readsKey}, edits{put(keyFile, manifest("monitoring.coreos.com/v1", "PodMonitor", "key, namespace: shop"))}, "broken" + needed},
+		"nor its user's annotation":          {edits{secret, readsKey}, edits{remove(keyFile), annotate(webFile, "reload: key")}, "broken" + needed},
+		"it becomes a hook that is deleted":  {edits{secret, readsKey}, edits{annotate(keyFile, "helm.sh/hook: pre-upgrade, helm.sh/hook-delete-policy: hook-succeeded")}, "broken" + needed},
+		"a finished Job loses its account":   {edits{account[0], job("a: b")}, edits{remove(otherFile)}, "safe; shop/web destroyed pruned"},
 		"an ExternalSecret gets a new name":  {edits{external(""), readsKey}, edits{external("name: other")}, "broken" + needed},
 		"and leaves its old Secret":          {edits{external("creationPolicy: Orphan"), readsKey}, edits{external("creationPolicy: Orphan, name: other")}, "safe"},
 		"a ServiceAccount goes":              {account, edits{remove(otherFile)}, "broken; shop/web destroyed pruned" + needed},
@@ -184,6 +199,7 @@ func TestWhatIsStillNeeded(t *testing.T) {
 
 func TestWhatAClusterDeletesNext(t *testing.T) {
 	type edits = []edit
+	const keyTemplate, webTemplate = "apps/shop/templates/key.yaml", "apps/shop/templates/web.yaml"
 	const dbFile, diskFile = "apps/shop/db.yaml", "apps/cart/disk.yaml"
 	var (
 		database = func(fields string) edit {
@@ -203,8 +219,8 @@ func TestWhatAClusterDeletesNext(t *testing.T) {
 		owner   = put(otherFile, manifest("v1", "ConfigMap", "x"))
 		front   = put(otherFile, manifest("v1", "Service, spec: {type: LoadBalancer, ports: [{port: 80}]}", "front"))
 		chart   = edits{
-			remove(dataFile), move(webFile, "apps/shop/templates/web.yaml"), put("apps/shop/Chart.yaml", emptyChart), put("apps/shop/values.yaml", "word: fixed"),
-			put("apps/shop/templates/key.yaml", manifest("v1", "Secret, stringData: {word: x{{ .Values.word | default (randAlpha 9) }} }", "key")),
+			remove(dataFile), move(webFile, webTemplate), put("apps/shop/Chart.yaml", emptyChart), put("apps/shop/values.yaml", "word: fixed"),
+			put(keyTemplate, manifest("v1", "Secret, stringData: {word: x{{ .Values.word | default (randAlpha 9) }} }", "key")),
 		}
 		ownRule = inRoster("roots:", "fieldRules: [{group: example.test, kind: '*', path: spec.zone, rule: change-replaces}]\nroots:")
 	)
@@ -238,6 +254,17 @@ func TestWhatAClusterDeletesNext(t *testing.T) {
 		"of a kind that is not protected":   {edits{front, inRoster("roots:", "protect: ['!Service']\nroots:")}, edits{replace(otherFile, "type: LoadBalancer, ", "")}, "safe; shop/front destroyed load-balancer-released"},
 		"a password becomes random":         {chart, edits{put("apps/shop/values.yaml", "")}, "destructive; shop/key destroyed password-random"},
 		"or gets another fixed value":       {chart, edits{put("apps/shop/values.yaml", "word: other")}, "safe"},
+		"or loses what kept it": {
+			slices.Concat(chart, edits{put("apps/shop/values.yaml", ""), inShopSpec("ignoreDifferences: [{kind: Secret, jsonPointers: [/stringData]}]"), inShopPolicy("syncOptions: [RespectIgnoreDifferences=true]")}),
+			edits{replace(shopFile, "RespectIgnoreDifferences=true", "")}, "destructive; shop/key destroyed password-random",
+		},
+		"or replaces an existing Secret": {
+			slices.Concat(chart, edits{remove(keyTemplate), replace(webTemplate, "image: one", "image: one, env: [{name: A, valueFrom: {secretKeyRef: {name: own, key: word}}}]")}),
+			edits{chart[len(chart)-1], put("apps/shop/values.yaml", ""), replace(webTemplate, "name: own", "name: key")}, "destructive; shop/key destroyed password-random",
+		},
+		"an Ingress takes its load balancer": {
+			edits{put(otherFile, manifest("networking.k8s.io/v1", "Ingress, spec: {ingressClassName: alb}", "front"))}, edits{remove(otherFile)}, "destructive; shop/front destroyed pruned",
+		},
 		"a rule of the roster":              {edits{put(widgetFile, widget), ownRule}, edits{replace(widgetFile, "zone: a", "zone: b")}, "destructive; shop/main destroyed operator-deletes"},
 		"which the same change cannot drop": {edits{put(widgetFile, widget), ownRule}, edits{replace(widgetFile, "zone: a", "zone: b"), put(rosterFile, fleet[rosterFile])}, "destructive; shop/main destroyed operator-deletes"},
 		"a new manifest drops a database":   {nil, edits{put(otherFile, manifest("postgresql.cnpg.io/v1", "Database, spec: {ensure: absent}", "orders"))}, "destructive; shop/orders destroyed operator-deletes"},

@@ -8,15 +8,16 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/source"
 )
 
 var (
-	lineEnd   = regexp.MustCompile(`\r\n|\r|\n`)
-	activeKey = regexp.MustCompile(`^(["']?active["']?\s*:)([ \t]*(?:[&!]\S+[ \t]+)*["']?)([^\s"',}#]*)`)
+	lineEnd   = lazy.Regexp(`\r\n|\r|\n`)
+	activeKey = lazy.Regexp(`^(["']?active["']?\s*:)([ \t]*(?:[&!]\S+[ \t]+)*["']?)([^\s"',}#]*)`)
 	// keyAndValue is activeKey for a key that has a value, which may be on a later line.
-	keyAndValue = regexp.MustCompile(`^(["']?active["']?\s*:)((?:\s|#[^\r\n]*|[&!]\S+)*["']?)([^\s"',}#]+)`)
-	anchor      = regexp.MustCompile(`&(\S+)`)
+	keyAndValue = lazy.Regexp(`^(["']?active["']?\s*:)((?:\s|#[^\r\n]*|[&!]\S+)*["']?)([^\s"',}#]+)`)
+	anchor      = lazy.Regexp(`&(\S+)`)
 	opposite    = map[string]string{
 		"true": "false", "True": "False", "TRUE": "FALSE", "yes": "no", "Yes": "No",
 		"YES": "NO", "on": "off", "On": "Off", "ON": "OFF",
@@ -35,9 +36,9 @@ func withActive(file string, data []byte, name string, active bool) ([]byte, boo
 	text := string(decoded)
 	if key, own := entry.OwnKey("active"); own {
 		at := offset(text, key)
-		parts := activeKey.FindStringSubmatch(text[at:])
+		parts := activeKey().FindStringSubmatch(text[at:])
 		if entry.Get("active").Text() != "" && parts != nil && parts[3] == "" {
-			parts = keyAndValue.FindStringSubmatch(text[at:])
+			parts = keyAndValue().FindStringSubmatch(text[at:])
 		}
 		if parts == nil || hasUsedAnchor(text, parts[2]) {
 			return nil, false
@@ -61,7 +62,7 @@ func withActive(file string, data []byte, name string, active bool) ([]byte, boo
 // hasUsedAnchor reports whether the value has an anchor that the file refers to. Changing the value would change those
 // places too. For example, a selector for the active hub would start to select the standbys.
 func hasUsedAnchor(text, beforeValue string) bool {
-	name := anchor.FindStringSubmatch(beforeValue)
+	name := anchor().FindStringSubmatch(beforeValue)
 	return name != nil && regexp.MustCompile(`\*`+regexp.QuoteMeta(name[1])+`([\s,\]}]|$)`).MatchString(text)
 }
 
@@ -91,7 +92,7 @@ func inserted(text string, entry *source.Node, active bool) string {
 		pair = `"active": ` + strconv.FormatBool(active)
 	}
 	lineStart := strings.LastIndexAny(text[:start], "\r\n") + 1
-	newline := cmp.Or(lineEnd.FindString(text), "\n")
+	newline := cmp.Or(lineEnd().FindString(text), "\n")
 	if entry.Flow() { // in front of the key, where a comma is always right
 		if strings.TrimSpace(text[lineStart:start]) == "" {
 			return text[:start] + pair + "," + newline + text[lineStart:]
@@ -124,7 +125,7 @@ func entryOf(file string, data []byte, name string) *source.Node {
 func offset(text string, at diag.Position) int {
 	start := 0
 	if at.Line > 1 {
-		start = lineEnd.FindAllStringIndex(text, at.Line-1)[at.Line-2][1]
+		start = lineEnd().FindAllStringIndex(text, at.Line-1)[at.Line-2][1]
 	}
 	column := 1
 	for i := range text[start:] {

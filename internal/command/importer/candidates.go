@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
@@ -49,7 +49,7 @@ const (
 	Placeholder // Detail is the Secret that a chart's default values give
 )
 
-var exampleFolder = regexp.MustCompile(`(?i)(^|/)(examples?|samples?|docs?|tests?|testdata|archived?|deprecated|disabled|excluded?|hack|templates?)/`)
+var exampleFolder = lazy.Regexp(`(?i)(^|/)(examples?|samples?|docs?|tests?|testdata|archived?|deprecated|disabled|excluded?|hack|templates?)/`)
 
 // candidates returns them with the shallowest first, since those are the likeliest to produce the others.
 func (s *survey) candidates() []*candidate {
@@ -65,8 +65,8 @@ func (s *survey) candidates() []*candidate {
 		}
 	}
 	for _, file := range slices.Sorted(maps.Keys(s.texts)) {
-		hasApplications := declaresApplication.MatchString(s.texts[file])
-		if !hasApplications && !declaresRegistration.MatchString(s.texts[file]) {
+		hasApplications := declaresApplication().MatchString(s.texts[file])
+		if !hasApplications && !declaresRegistration().MatchString(s.texts[file]) {
 			continue
 		}
 		switch chart := s.chartAround(file); {
@@ -111,7 +111,7 @@ func (s *survey) partsOf(overlay *candidate) (parts []*candidate) {
 		switch {
 		case argocd.IsKustomization(file):
 			parts = append(parts, overlayCandidate(file))
-		case declaresApplication.MatchString(s.texts[file]) && s.isManifest(file):
+		case declaresApplication().MatchString(s.texts[file]) && s.isManifest(file):
 			parts = append(parts, fileCandidate(file))
 		}
 	}
@@ -130,7 +130,7 @@ func (s *survey) buildsHubObjects(kustomization string, reads []string) bool {
 		if !s.isInScope(file) {
 			text = s.read(file)
 		}
-		isDeclared := declaresApplication.MatchString(text) || declaresRegistration.MatchString(text)
+		isDeclared := declaresApplication().MatchString(text) || declaresRegistration().MatchString(text)
 		return isDeclared && !argocd.IsKustomization(file)
 	})
 }
@@ -196,7 +196,7 @@ func (s *survey) isExample(c *candidate) bool {
 	for _, folder := range s.scope {
 		belowScope = strings.TrimPrefix(belowScope, folder+"/")
 	}
-	return exampleFolder.MatchString(belowScope) && !s.isChosen(c) && !slices.Contains(s.scope, c.marker)
+	return exampleFolder().MatchString(belowScope) && !s.isChosen(c) && !slices.Contains(s.scope, c.marker)
 }
 
 func sourceRoot(folder string, helm object.Object) fleet.Root {
@@ -207,14 +207,14 @@ func sourceRoot(folder string, helm object.Object) fleet.Root {
 	return fleet.Root{Source: settings}
 }
 
-var environmentValues = regexp.MustCompile(`^values[-._].+\.ya?ml$`)
+var environmentValues = lazy.Regexp(`^values[-._].+\.ya?ml$`)
 
 // chartCandidates gives a chart that only registers clusters once for each values file, since each is usually
 // one cluster's. For any other chart, its values files are alternatives.
 func (s *survey) chartCandidates(chart string) []*candidate {
 	c := s.chartCandidate(chart)
 	for file, text := range s.texts {
-		if isBelow(file, chart) && declaresApplication.MatchString(text) {
+		if isBelow(file, chart) && declaresApplication().MatchString(text) {
 			return []*candidate{c}
 		}
 	}
@@ -241,7 +241,7 @@ func (s *survey) chartCandidate(chart string) *candidate {
 	}
 	c.variants = []*candidate{withValues(chart)}
 	for _, file := range s.files {
-		if path.Dir(file) == chart && environmentValues.MatchString(path.Base(file)) {
+		if path.Dir(file) == chart && environmentValues().MatchString(path.Base(file)) {
 			c.variants = append(c.variants, withValues(file, file))
 		}
 	}
@@ -256,8 +256,8 @@ func (s *survey) isChosen(c *candidate) bool {
 }
 
 var (
-	production       = regexp.MustCompile(`(?i)prod(uction)?($|[^a-z])`)
-	beforeProduction = regexp.MustCompile(`(?i)(non|pre)[-_]?prod`)
+	production       = lazy.Regexp(`(?i)prod(uction)?($|[^a-z])`)
+	beforeProduction = lazy.Regexp(`(?i)(non|pre)[-_]?prod`)
 )
 
 // likelierFirst orders alternatives: the one that --root names, and then one for production.
@@ -266,7 +266,7 @@ func (s *survey) likelierFirst(a, b *candidate) int {
 		switch {
 		case s.isChosen(c):
 			return 0
-		case production.MatchString(c.path) && !beforeProduction.MatchString(c.path):
+		case production().MatchString(c.path) && !beforeProduction().MatchString(c.path):
 			return 1
 		}
 		return 2

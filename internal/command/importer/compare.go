@@ -193,7 +193,7 @@ func (r *registration) configProblem(templates *engine) string {
 	}
 	_, config, ran := store.secretOf(r, r, templates)
 	// A stored value may supply any part of the JSON, so only text that the template itself prints can be judged.
-	isJudged := ran && strings.TrimSpace(config) != "" && !containsMarker(quotedText.ReplaceAllString(config, `""`), 3) &&
+	isJudged := ran && strings.TrimSpace(config) != "" && !containsMarker(quotedText().ReplaceAllString(config, `""`), 3) &&
 		!strings.Contains(config, "<no value>")
 	if !isJudged {
 		return ""

@@ -145,7 +145,7 @@ func (r *registration) placeholderServer(was behaviour, store fleet.Store) objec
 	}
 	ref := was.origins["server"].ref
 	keys, _ := r.fetchedKeys(cmp.Or(template, "{{ .server }}"))
-	for _, match := range word.FindAllStringSubmatch(cmp.Or(template, ".server"), -1) {
+	for _, match := range word().FindAllStringSubmatch(cmp.Or(template, ".server"), -1) {
 		ref = cmp.Or(ref, keys[match[1]+match[2]].ref)
 	}
 	ref = cmp.Or(ref, fleet.Reference{

@@ -7,11 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 )
@@ -68,7 +68,7 @@ func (in *input) readTree(root string) error {
 			if err != nil {
 				return err
 			}
-			if named || mayRegister.MatchString(source.Decode(data)) {
+			if named || mayRegister().MatchString(source.Decode(data)) {
 				in.parse(path, data, named)
 			}
 		}
@@ -77,7 +77,7 @@ func (in *input) readTree(root string) error {
 }
 
 // mayRegister matches the text of a registration, of the argo-cd chart's values, and of a kubeconfig.
-var mayRegister = regexp.MustCompile(`secret-type|clusterCredentials|contexts|templateFrom`)
+var mayRegister = lazy.Regexp(`secret-type|clusterCredentials|contexts|templateFrom`)
 
 // inChartDefaults reports whether a file is a chart's template, and no values were given for it.
 func (in *input) inChartDefaults(file string) bool {

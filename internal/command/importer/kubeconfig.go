@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/base64"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,12 +14,13 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 )
 
-var notInName = regexp.MustCompile(`[^a-z0-9.-]+`)
+var notInName = lazy.Regexp(`[^a-z0-9.-]+`)
 
 // kubeconfig imports one cluster for each server. It prefers the current context, and then the first one listed.
 func (in *input) kubeconfig(obj object.Object, n *source.Node) {
@@ -58,7 +58,7 @@ func (in *input) kubeconfig(obj object.Object, n *source.Node) {
 		isUser := func(u clientcmd.NamedAuthInfo) bool { return u.Name == context.Context.AuthInfo }
 		user := lists.Find(file.AuthInfos, isUser).AuthInfo
 		name := context.Name[strings.LastIndexAny(context.Name, "/@")+1:] // EKS and kubeadm put the cluster's name last
-		secretName := "cluster-" + strings.Trim(notInName.ReplaceAllString(strings.ToLower(name), "-"), "-.")
+		secretName := "cluster-" + strings.Trim(notInName().ReplaceAllString(strings.ToLower(name), "-"), "-.")
 		r := normalise(object.Object{
 			"kind":     "Secret",
 			"metadata": object.Object{"name": secretName, "labels": object.Object{fleet.TypeLabel: "cluster"}},

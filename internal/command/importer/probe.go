@@ -7,12 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -22,11 +22,11 @@ type behaviour struct {
 	context string            // of a kubeconfig, where one is named
 }
 
-var namedContext = regexp.MustCompile(`\(toString ("(?:\\.|[^"\\])*")\) \}\}\{\{ \$context =`)
+var namedContext = lazy.Regexp(`\(toString ("(?:\\.|[^"\\])*")\) \}\}\{\{ \$context =`)
 
 // contextIn returns the kubeconfig's context that one of Roster's own templates names, or "".
 func contextIn(template string) (name string) {
-	if named := namedContext.FindStringSubmatch(template); named != nil {
+	if named := namedContext().FindStringSubmatch(template); named != nil {
 		name, _ = strconv.Unquote(named[1])
 	}
 	return name
@@ -87,16 +87,16 @@ func (p *probes) explain(server, config string) (origins map[string]origin, ok b
 // copyingFunctions are the template functions that only copy or encode values. If a template uses any other function,
 // one probe does not show everything that it does.
 var (
-	templateWord     = regexp.MustCompile(`(?:^|[^\w.$])([A-Za-z]\w*)`)
-	quotedText       = regexp.MustCompile("\"(\\\\.|[^\"\\\\])*\"|`[^`]*`|/\\*.*?\\*/")
+	templateWord     = lazy.Regexp(`(?:^|[^\w.$])([A-Za-z]\w*)`)
+	quotedText       = lazy.Regexp("\"(\\\\.|[^\"\\\\])*\"|`[^`]*`|/\\*.*?\\*/")
 	copyingFunctions = strings.Fields(`index get first dict list print printf quote trim toString b64enc b64dec
 		toJson toRawJson toPrettyJson mustToJson fromYaml indent nindent true false`)
 )
 
 func onlyMovesValues(text string) bool {
-	code := quotedText.ReplaceAllString(strings.Join(action.FindAllString(text, -1), " "), " ")
+	code := quotedText().ReplaceAllString(strings.Join(action().FindAllString(text, -1), " "), " ")
 	computes := func(w []string) bool { return !slices.Contains(copyingFunctions, w[1]) }
-	return !slices.ContainsFunc(templateWord.FindAllStringSubmatch(code, -1), computes)
+	return !slices.ContainsFunc(templateWord().FindAllStringSubmatch(code, -1), computes)
 }
 
 // Every probe value contains this marker, plain or in base64, and no real value does.
@@ -163,13 +163,13 @@ func (p *probes) origin(text string) (origin, bool) {
 	return origin{text: text}, !containsMarker(text, 3)
 }
 
-var base64Run = regexp.MustCompile(`[A-Za-z0-9+/]{12,}`)
+var base64Run = lazy.Regexp(`[A-Za-z0-9+/]{12,}`)
 
 func containsMarker(text string, layers int) bool {
 	if strings.Contains(text, mark) {
 		return true
 	}
-	return layers > 0 && slices.ContainsFunc(base64Run.FindAllString(text, -1), func(run string) bool {
+	return layers > 0 && slices.ContainsFunc(base64Run().FindAllString(text, -1), func(run string) bool {
 		for shift := range 4 {
 			if decoded, _ := base64.RawStdEncoding.DecodeString(run[shift:]); containsMarker(string(decoded), layers-1) {
 				return true
@@ -185,7 +185,7 @@ type fetched struct {
 	decoded bool // by a decodingStrategy
 }
 
-var word = regexp.MustCompile(`\.([A-Za-z_]\w*)|(?:index|get) [.$] "([^"]+)"`)
+var word = lazy.Regexp(`\.([A-Za-z_]\w*)|(?:index|get) [.$] "([^"]+)"`)
 
 // fetchedKeys lists the keys that the templates can read. It returns false if the ExternalSecret fetches them in a
 // way that a roster's references cannot express.
@@ -212,7 +212,7 @@ func (r *registration) fetchedKeys(templates string) (keys map[string]fetched, o
 		if !plain || len(extracts) > 1 || f.ref.Property != "" {
 			return nil, false
 		}
-		for _, match := range word.FindAllStringSubmatch(strings.Join(action.FindAllString(templates, -1), " "), -1) {
+		for _, match := range word().FindAllStringSubmatch(strings.Join(action().FindAllString(templates, -1), " "), -1) {
 			f.ref.Property = match[1] + match[2]
 			keys[f.ref.Property] = f
 		}

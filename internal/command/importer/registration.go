@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/base64"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/eso"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
@@ -110,7 +110,7 @@ func (r *registration) inlineTemplateFrom(target string, path []string) {
 	}
 }
 
-var placeholderText = regexp.MustCompile(`(?i)example\.(com|org|net)|change[-_ ]?me|replace[-_ ]?me|placeholder|^<.*>$|//[<.]|\bxxx|\byour[-_]|\bmy-?cluster\b|^cluster-?name$|^todo$`)
+var placeholderText = lazy.Regexp(`(?i)example\.(com|org|net)|change[-_ ]?me|replace[-_ ]?me|placeholder|^<.*>$|//[<.]|\bxxx|\byour[-_]|\bmy-?cluster\b|^cluster-?name$|^todo$`)
 
 // isPlaceholder reports a registration that a chart's default values give only to show where the real ones go.
 func (r *registration) isPlaceholder() bool {
@@ -118,7 +118,7 @@ func (r *registration) isPlaceholder() bool {
 	name, hasName := data["name"]
 	server, hasServer := data["server"]
 	isBlank := strings.HasSuffix(r.secretName(), "-") || r.secretName() == "" || hasName && strings.TrimSpace(name) == "" || hasServer && strings.TrimSpace(server) == ""
-	return isBlank || placeholderText.MatchString(name) || placeholderText.MatchString(server)
+	return isBlank || placeholderText().MatchString(name) || placeholderText().MatchString(server)
 }
 
 // object adds a Kubernetes object to the input if it registers a cluster.
@@ -206,7 +206,7 @@ func normalise(obj object.Object, at diag.Position) *registration {
 }
 
 // Deployment tools keep a copy of the whole object, its credential too, in such an annotation.
-var snapshot = regexp.MustCompile(`/last-applied|^kapp\.k14s\.io/original|^objectset\.rio\.cattle\.io/applied$`)
+var snapshot = lazy.Regexp(`/last-applied|^kapp\.k14s\.io/original|^objectset\.rio\.cattle\.io/applied$`)
 
 func withoutSystemKeys(obj object.Object, path ...string) object.Object {
 	own := maps.Clone(object.Get[object.Object](obj, path...))
@@ -215,7 +215,7 @@ func withoutSystemKeys(obj object.Object, path ...string) object.Object {
 		addedByArgoCD := key == argocd.TrackingIDAnnotation || key == argocd.InstallationIDAnnotation || key == argocd.RefreshAnnotation
 		managedBy := key == argocd.ManagedByAnnotation && value == argocd.ManagedByValue
 		autoLabel := key == argocd.KubernetesVersionLabel && own[argocd.AutoLabelClusterInfo] == "true"
-		return addedByESO || addedByArgoCD || managedBy || autoLabel || snapshot.MatchString(key)
+		return addedByESO || addedByArgoCD || managedBy || autoLabel || snapshot().MatchString(key)
 	})
 	return own
 }

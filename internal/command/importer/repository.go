@@ -15,6 +15,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
@@ -133,7 +134,7 @@ func (r *repository) allSources() []any { return sourcesOf(r.manifests()) }
 // readManifests returns Argo CD's own objects, as they are written in files.
 func (r *repository) readManifests() (all []object.Object) {
 	for _, file := range slices.Sorted(maps.Keys(r.texts)) {
-		if declaresApplication.MatchString(r.texts[file]) {
+		if declaresApplication().MatchString(r.texts[file]) {
 			documents, _ := r.documents(file)
 			all = append(all, lists.Filter(documents, isWhole)...)
 		}
@@ -165,10 +166,10 @@ func (r *repository) buildOptions(overlays map[string][]string) string {
 			isChartConfig := func(other string) bool {
 				return isBelow(other, path.Dir(file)) && strings.Contains(r.read(other), "kind: HelmChartInflationGenerator")
 			}
-			if usesHelm.MatchString(text) || hasGenerators.MatchString(text) && slices.ContainsFunc(files, isChartConfig) {
+			if usesHelm().MatchString(text) || hasGenerators().MatchString(text) && slices.ContainsFunc(files, isChartConfig) {
 				options = append(options, "--enable-helm")
 			}
-			if readsFileOutside.MatchString(text) {
+			if readsFileOutside().MatchString(text) {
 				options = append(options, "--load-restrictor LoadRestrictionsNone")
 			}
 		}
@@ -177,10 +178,10 @@ func (r *repository) buildOptions(overlays map[string][]string) string {
 }
 
 var (
-	usesHelm         = regexp.MustCompile(`(?m)^helmCharts:`)
-	hasGenerators    = regexp.MustCompile(`(?m)^generators:`)
-	readsFileOutside = regexp.MustCompile(`(?m)^[^#\n]*[ =]\.\./\S+\.(ya?ml|json|env)\s*$`)
+	usesHelm         = lazy.Regexp(`(?m)^helmCharts:`)
+	hasGenerators    = lazy.Regexp(`(?m)^generators:`)
+	readsFileOutside = lazy.Regexp(`(?m)^[^#\n]*[ =]\.\./\S+\.(ya?ml|json|env)\s*$`)
 
-	declaresApplication  = regexp.MustCompile(`(?m)^[^#\n]*\bkind"?: *["']?(Application|ApplicationSet|AppProject)\b`)
-	declaresRegistration = regexp.MustCompile(`(?m)^[^#\n]*` + regexp.QuoteMeta(argocd.KeyPrefix) + `secret-type["']?: *["']?cluster\b`)
+	declaresApplication  = lazy.Regexp(`(?m)^[^#\n]*\bkind"?: *["']?(Application|ApplicationSet|AppProject)\b`)
+	declaresRegistration = lazy.Regexp(`(?m)^[^#\n]*` + regexp.QuoteMeta(argocd.KeyPrefix) + `secret-type["']?: *["']?cluster\b`)
 )

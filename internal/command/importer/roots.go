@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/filetype"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
@@ -87,7 +87,7 @@ func (s *survey) dropUnneededSettings(roots []fleet.Root) error {
 	}
 	all, err := revision.CheckSources(s.ctx)
 	// With the settings stated, every source with a Kustomize plugin would be said to fail.
-	failing := len(lists.Filter(revision.Findings, func(f diag.Finding) bool { return lacksBuildOption.MatchString(f.Message) }))
+	failing := len(lists.Filter(revision.Findings, func(f diag.Finding) bool { return lacksBuildOption().MatchString(f.Message) }))
 	withPlugin := len(lists.Filter(all, func(r tree.Rendered) bool {
 		return r.Unknown != nil && strings.Contains(r.Unknown.Detail, "Kustomize plugin")
 	}))
@@ -97,7 +97,7 @@ func (s *survey) dropUnneededSettings(roots []fleet.Root) error {
 	return err
 }
 
-var lacksBuildOption = regexp.MustCompile(`--enable-helm|--load-restrictor|is not in or below`)
+var lacksBuildOption = lazy.Regexp(`--enable-helm|--load-restrictor|is not in or below`)
 
 func namespaceOfRoots(roots []*followed) string {
 	resources := lists.FlatMap(roots, func(t *followed) []*kube.Resource { return t.revision.Roots.Resources })
@@ -164,9 +164,9 @@ func (s *survey) widestPattern(file string, roots map[string]bool) string {
 }
 
 var (
-	inExamplesOrTests = regexp.MustCompile(`(?i)^(?:.*?/)??(?:examples?|samples?|docs?|tests?|testdata)/`)
-	environmentName   = regexp.MustCompile(`(?i)^(prod(uction)?|stag(e|ing)|dev(elopment)?|qa|uat|live)$`)
-	holdsObject       = regexp.MustCompile(`\bapiVersion\b`)
+	inExamplesOrTests = lazy.Regexp(`(?i)^(?:.*?/)??(?:examples?|samples?|docs?|tests?|testdata)/`)
+	environmentName   = lazy.Regexp(`(?i)^(prod(uction)?|stag(e|ing)|dev(elopment)?|qa|uat|live)$`)
+	holdsObject       = lazy.Regexp(`\bapiVersion\b`)
 )
 
 // notDeployed returns a pattern for each folder of examples or tests that holds anything which Argo CD could use. It
@@ -180,7 +180,7 @@ func (s *survey) notDeployed(revision *tree.Revision) ([]string, error) {
 	isExample := map[string]bool{}
 	var patterns []string
 	for _, file := range lists.Filter(s.files, s.isInScope) {
-		folder := inExamplesOrTests.FindString(file)
+		folder := inExamplesOrTests().FindString(file)
 		if folder == "" || isExample[folder] || !s.isUsable(file) {
 			continue
 		}
@@ -195,17 +195,17 @@ func (s *survey) notDeployed(revision *tree.Revision) ([]string, error) {
 func (s *survey) isUsable(file string) bool {
 	mayBeManifest := filetype.IsYAML(file) || path.Ext(file) == ".json"
 	isValues := filetype.IsYAML(file) && strings.Contains(file, "values")
-	return argocd.IsKustomization(file) || filetype.IsJsonnet(file) || isValues || mayBeManifest && holdsObject.MatchString(s.read(file))
+	return argocd.IsKustomization(file) || filetype.IsJsonnet(file) || isValues || mayBeManifest && holdsObject().MatchString(s.read(file))
 }
 
 // namedOutsideExamples returns the folders that Applications name, and the files that their kustomizations read,
 // unless those Applications are examples themselves. The tree may not reach them, as on another hub.
 func (s *survey) namedOutsideExamples() (named []string) {
 	for file, text := range s.texts {
-		if inExamplesOrTests.MatchString(file) || !declaresApplication.MatchString(text) {
+		if inExamplesOrTests().MatchString(file) || !declaresApplication().MatchString(text) {
 			continue
 		}
-		for _, match := range sourcePath.FindAllStringSubmatch(text, -1) {
+		for _, match := range sourcePath().FindAllStringSubmatch(text, -1) {
 			folder := path.Clean(match[1])
 			named = append(named, folder+"/")
 			for _, name := range argocd.KustomizationNames {
@@ -216,14 +216,14 @@ func (s *survey) namedOutsideExamples() (named []string) {
 	return named
 }
 
-var sourcePath = regexp.MustCompile(`\bpath["']?:\s*["']?([\w./-]+)`)
+var sourcePath = lazy.Regexp(`\bpath["']?:\s*["']?([\w./-]+)`)
 
 // isEnvironment reports a folder such as overlays/test, which stands beside overlays/prod.
 func (s *survey) isEnvironment(folder string) bool {
 	parent, name := path.Split(strings.TrimSuffix(folder, "/"))
 	return strings.EqualFold(name, "test") && slices.ContainsFunc(repo.WithPrefix(s.files, parent), func(file string) bool {
 		sibling, _, isFolder := strings.Cut(strings.TrimPrefix(file, parent), "/")
-		return isFolder && environmentName.MatchString(sibling)
+		return isFolder && environmentName().MatchString(sibling)
 	})
 }
 

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,17 +14,18 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/credential"
 	"github.com/argocd-roster/roster/internal/core/eso"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
 var (
-	action     = regexp.MustCompile(`(?s)\{\{.*?\}\}`)
-	jsonString = regexp.MustCompile(`"(\\.|[^"\\])*"(\s*:)?`)
-	notInKey   = regexp.MustCompile(`\W+`)
+	action     = lazy.Regexp(`(?s)\{\{.*?\}\}`)
+	jsonString = lazy.Regexp(`"(\\.|[^"\\])*"(\s*:)?`)
+	notInKey   = lazy.Regexp(`\W+`)
 	// A credential typed inside an action, or into a config that is not JSON, cannot be cut out by itself.
-	inAction = regexp.MustCompile(`(?i)"(bearerToken|password|keyData|\w*(_token|_secret|_key))"\s+\(?["` + "`]")
-	inYAML   = regexp.MustCompile(`(?im)(^|[\s{,])'?(bearerToken|password|keyData)'?\s*:\s*['"]?[^\s\x00'"]`)
+	inAction = lazy.Regexp(`(?i)"(bearerToken|password|keyData|\w*(_token|_secret|_key))"\s+\(?["` + "`]")
+	inYAML   = lazy.Regexp(`(?im)(^|[\s{,])'?(bearerToken|password|keyData)'?\s*:\s*['"]?[^\s\x00'"]`)
 
 	// The keys of a cluster Secret that Argo CD reads, other than config. None is secret.
 	publicKeys = []string{"name", "server", "project", "namespaces", "clusterResources", "shard"}
@@ -69,14 +69,14 @@ func (r *registration) scrub(settings *settings) {
 }
 
 func (s *scrubber) config(template string) string {
-	masked := action.ReplaceAllStringFunc(template, func(a string) string { return strings.Repeat("\x00", len(a)) })
+	masked := action().ReplaceAllStringFunc(template, func(a string) string { return strings.Repeat("\x00", len(a)) })
 	literal, isLiteral := eso.Literal(template)
 	cuts := s.credentialsIn(masked)
 	s.removed = append(s.removed, lists.Map(cuts, func(c cut) string { return c.text })...)
 	invalidJSON := isLiteral && strings.TrimSpace(literal) != "" && !json.Valid([]byte(literal))
-	credentialInYAML := inYAML.MatchString(masked) && !strings.Contains(masked, `":`)
-	credentialInAction := slices.ContainsFunc(action.FindAllString(template, -1), func(a string) bool {
-		return inAction.MatchString(a) || credential.In(a) != ""
+	credentialInYAML := inYAML().MatchString(masked) && !strings.Contains(masked, `":`)
+	credentialInAction := slices.ContainsFunc(action().FindAllString(template, -1), func(a string) bool {
+		return inAction().MatchString(a) || credential.In(a) != ""
 	})
 	if invalidJSON || credentialInYAML || credentialInAction || (!isLiteral && s.printsCredential(template)) {
 		reference := s.reference("config", "the whole config, as JSON")
@@ -101,7 +101,7 @@ func (s *scrubber) config(template string) string {
 func (s *scrubber) printsCredential(template string) bool {
 	for _, probe := range []string{mark + "-000000", ""} {
 		values := map[string]string{}
-		for _, match := range word.FindAllStringSubmatch(template, -1) {
+		for _, match := range word().FindAllStringSubmatch(template, -1) {
 			values[match[1]+match[2]] = probe
 		}
 		printed, _ := s.templates.execute(s.registration, template, values) // what it printed before a failure counts too
@@ -125,25 +125,25 @@ type cut struct {
 var knownPlugins = []string{argocd.AuthCommand, "aws", "aws-iam-authenticator", "gke-gcloud-auth-plugin", "kubelogin"}
 
 var (
-	pluginCommand = regexp.MustCompile(`(?i)"command"\s*:\s*"([^"]*)"`)
-	pluginValues  = regexp.MustCompile(`(?i)"(args|env)"\s*:\s*[\[{]("(\\.|[^"\\])*"|[^"\]}])*`)
-	bareFlag      = regexp.MustCompile(`^(--[a-z][a-z-]*|-[A-Za-z])$`)
+	pluginCommand = lazy.Regexp(`(?i)"command"\s*:\s*"([^"]*)"`)
+	pluginValues  = lazy.Regexp(`(?i)"(args|env)"\s*:\s*[\[{]("(\\.|[^"\\])*"|[^"\]}])*`)
+	bareFlag      = lazy.Regexp(`^(--[a-z][a-z-]*|-[A-Za-z])$`)
 )
 
 // unknownPluginValues returns where the arguments and the environment of a plugin are, if Roster does not know it.
 // Any of those values may be a credential.
 func (s *scrubber) unknownPluginValues(config string) [][]int {
-	command := pluginCommand.FindStringSubmatch(config)
+	command := pluginCommand().FindStringSubmatch(config)
 	if s.keepsPluginValues || command == nil || slices.Contains(knownPlugins, path.Base(command[1])) {
 		return nil
 	}
-	return pluginValues.FindAllStringIndex(config, -1)
+	return pluginValues().FindAllStringIndex(config, -1)
 }
 
 func (s *scrubber) credentialsIn(config string) (cuts []cut) {
 	key, previous, ofPlugin := "", "", s.unknownPluginValues(config)
 	position := 0
-	for _, span := range jsonString.FindAllStringIndex(config, -1) {
+	for _, span := range jsonString().FindAllStringIndex(config, -1) {
 		token := config[span[0]:span[1]]
 		position++
 		var text string
@@ -161,7 +161,7 @@ func (s *scrubber) credentialsIn(config string) (cuts []cut) {
 		proxyWithPassword := strings.Contains(strings.ToLower(key), "proxy") && strings.Contains(text, "@")
 		isCredential := credential.Name(key) || credential.Argument(previous, text) || credential.In(text) != ""
 		isOfPlugin := slices.ContainsFunc(ofPlugin, func(values []int) bool { return values[0] < span[0] && span[0] < values[1] })
-		if text != "" && (isCredential || proxyWithPassword || isOfPlugin && !bareFlag.MatchString(text)) {
+		if text != "" && (isCredential || proxyWithPassword || isOfPlugin && !bareFlag().MatchString(text)) {
 			cuts = append(cuts, cut{span[0], span[1], key, text, position})
 		}
 		previous = text
@@ -175,7 +175,7 @@ var shortProperties = map[string]string{"bearertoken": "token", "keydata": "key"
 // reference adds a fetch and its deposit, and returns the template that prints it.
 func (s *scrubber) reference(role, what string) string {
 	fetches := object.Get[[]any](s.object, "spec", "data")
-	role = "_" + notInKey.ReplaceAllString(role, "_")
+	role = "_" + notInKey().ReplaceAllString(role, "_")
 	property := role
 	for n := 2; slices.ContainsFunc(fetches, func(f any) bool { return object.Get[string](f, "secretKey") == property }); n++ {
 		property = role + strconv.Itoa(n)

@@ -3,11 +3,11 @@ package importer
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -52,10 +52,10 @@ func blankNumbered(index int) string { return fmt.Sprintf("%s%04d", blankPrefix,
 
 // Only values that no rule treats specially are blanked out.
 var (
-	plainName    = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]{0,48}[a-z0-9])?$`)
-	plainServer  = regexp.MustCompile(`^https://[A-Za-z0-9.-]+(:[1-9][0-9]{1,3})?$`)
-	plainKey     = regexp.MustCompile(`^[\w./-]{1,100}$`)
-	literalToken = regexp.MustCompile(`"bearerToken": ?"([\w.+/=-]+)"`)
+	plainName    = lazy.Regexp(`^[a-z0-9]([a-z0-9-]{0,48}[a-z0-9])?$`)
+	plainServer  = lazy.Regexp(`^https://[A-Za-z0-9.-]+(:[1-9][0-9]{1,3})?$`)
+	plainKey     = lazy.Regexp(`^[\w./-]{1,100}$`)
+	literalToken = lazy.Regexp(`"bearerToken": ?"([\w.+/=-]+)"`)
 )
 
 func (b *blanks) of(value string) string {
@@ -68,7 +68,7 @@ func (b *blanks) of(value string) string {
 func (b *blanks) ofName(name string) string {
 	rest, hasPrefix := strings.CutPrefix(name, "cluster-")
 	switch {
-	case !plainName.MatchString(name) || strings.HasPrefix(name, "argocd-"):
+	case !plainName().MatchString(name) || strings.HasPrefix(name, "argocd-"):
 		return name
 	case hasPrefix && b.byValue[rest] != "": // the default name of a cluster's Secret
 		return "cluster-" + b.byValue[rest]
@@ -85,15 +85,15 @@ func (b *blanks) fill(text string) string {
 
 func (b *blanks) blankOut(r *registration, purposeFrom string) object.Object {
 	data, labels := r.data(), r.labels()
-	if !plainName.MatchString(data["name"]) || data["name"] == "in-cluster" || r.statedName != "" {
+	if !plainName().MatchString(data["name"]) || data["name"] == "in-cluster" || r.statedName != "" {
 		return r.object
 	}
 	blankData, blankLabels := object.Object{"name": b.of(data["name"])}, object.Object{}
-	if server := data["server"]; plainServer.MatchString(server) && !strings.HasPrefix(server, fleet.InClusterServer) {
+	if server := data["server"]; plainServer().MatchString(server) && !strings.HasPrefix(server, fleet.InClusterServer) {
 		blankData["server"] = "https://" + b.of(strings.TrimPrefix(server, "https://"))
 	}
 	// A token that an annotation repeats must stay, for scrub to find the copy.
-	if token := literalToken.FindStringSubmatch(data["config"]); token != nil && !strings.Contains(fmt.Sprint(r.annotations()), token[1]) {
+	if token := literalToken().FindStringSubmatch(data["config"]); token != nil && !strings.Contains(fmt.Sprint(r.annotations()), token[1]) {
 		blankData["config"] = strings.Replace(data["config"], token[0], strings.TrimSuffix(token[0], token[1]+`"`)+`token"`, 1)
 	}
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
@@ -118,7 +118,7 @@ func (b *blanks) ofFetches(fetches []any) []any {
 	for i, fetch := range fetches {
 		for _, field := range []string{"remoteRef", "extract"} {
 			key := object.Get[string](fetch, field, "key")
-			if !plainKey.MatchString(key) {
+			if !plainKey().MatchString(key) {
 				continue
 			}
 			item, isConfig := strings.CutSuffix(key, "/config") // as for onePasswordItem

@@ -8,6 +8,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/credential"
 	"github.com/argocd-roster/roster/internal/core/eso"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
@@ -39,7 +40,7 @@ func otherOwner(secret object.Object) string {
 	// A key without a prefix, such as enable_crossplane, is the user's own.
 	for _, keys := range []map[string]string{labels, object.Texts(secret, "metadata", "annotations")} {
 		for key := range keys {
-			marks = append(marks, keyPrefix.FindString(key))
+			marks = append(marks, keyPrefix().FindString(key))
 		}
 	}
 	for _, tool := range otherTools {
@@ -50,7 +51,7 @@ func otherOwner(secret object.Object) string {
 	return ""
 }
 
-var keyPrefix = regexp.MustCompile(`^[^/]+/`)
+var keyPrefix = lazy.Regexp(`^[^/]+/`)
 
 // toUnmanaged describes a cluster that Roster does not take over. It has no auth, so no credential is needed.
 func (s *settings) toUnmanaged(r *registration) *entry {
@@ -93,10 +94,10 @@ func (r *registration) secretAnnotations(path []string) []string {
 }
 
 // namesAccess matches a personal access token, and a webhook, whose URL is all that it takes to call it.
-var namesAccess = regexp.MustCompile(`(?i)(^|[-_./])(pat|webhook([-_]?url)?)$`)
+var namesAccess = lazy.Regexp(`(?i)(^|[-_./])(pat|webhook([-_]?url)?)$`)
 
 func isSecretAnnotation(key, value string) bool {
 	_, isLiteral := eso.Literal(value)
-	isSecret := mask.Value(key, value) != value || namesAccess.MatchString(key) && mask.Value("token", value) != value
+	isSecret := mask.Value(key, value) != value || namesAccess().MatchString(key) && mask.Value("token", value) != value
 	return isLiteral && isSecret || credential.In(value) != ""
 }

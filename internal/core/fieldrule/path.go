@@ -4,8 +4,10 @@ package fieldrule
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -51,8 +53,27 @@ func (p Path) In(obj object.Object) []Match {
 		}
 		matches = next
 	}
+	if p.IsSet() {
+		matches = lists.Filter(matches, func(m Match) bool { return m.Value != nil })
+		for i, m := range matches {
+			matches[i].ID += Text(m.Value) + "\n"
+		}
+	}
 	return matches
 }
+
+// IsSet reports a path whose last list is written as list[]. Each value then stands for itself.
+func (p Path) IsSet() bool {
+	for _, each := range slices.Backward(p) {
+		if each.isList {
+			return each.idKey == ""
+		}
+	}
+	return false
+}
+
+// EndsInItems reports a path that leads to things which come and go, and not to a field of each.
+func (p Path) EndsInItems() bool { return p.IsSet() || len(p) > 0 && p[len(p)-1].isList }
 
 func (s step) from(parent Match) (matches []Match) {
 	m := Match{parent.ID, strings.TrimPrefix(parent.Field+"."+s.key, "."), object.Get[any](parent.Value, s.key)}

@@ -1,6 +1,10 @@
 package mask
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/lazy"
+)
 
 // assignment is a key in a file of any format, with what surrounds it.
 type assignment struct {
@@ -40,11 +44,11 @@ func assignedSpans(text string, in syntax) []span {
 // What can stand between a key and its value.
 var (
 	// The key is itself a value, as in a container's env or in XML, and the secret is in the next field.
-	toValueField = lazy(`^\\?["']?,?\s+\\?["']?[vV]alue\\?["']?\s*[:=][ \t]*`, `^\\?",\\?"[vV]alue\\?":\s*`,
+	toValueField = lazy.Regexp(`^\\?["']?,?\s+\\?["']?[vV]alue\\?["']?\s*[:=][ \t]*`, `^\\?",\\?"[vV]alue\\?":\s*`,
 		`^"(?:\s+[\w:.-]+="[^"<]*")+?\s+value=`)
-	toElement  = lazy(`^</(?:name|key)>\s*<(?:value|string)>\s*`, `^["']?(?:\s+[\w:.-]+="[^"<]*")*>\s*(?:<value>\s*)?`)
-	toOperand  = lazy(`^\\?["']?\]?[ \t]*(?:=>|:=|\?=|=|:)[ \t]*`)
-	toArgument = lazy(`^(?:["'][ \t]*,[ \t]*|[ \t]*\([ \t]*)["']`)
+	toElement  = lazy.Regexp(`^</(?:name|key)>\s*<(?:value|string)>\s*`, `^["']?(?:\s+[\w:.-]+="[^"<]*")*>\s*(?:<value>\s*)?`)
+	toOperand  = lazy.Regexp(`^\\?["']?\]?[ \t]*(?:=>|:=|\?=|=|:)[ \t]*`)
+	toArgument = lazy.Regexp(`^(?:["'][ \t]*,[ \t]*|[ \t]*\([ \t]*)["']`)
 )
 
 // lookahead bounds the work for one key that turns out to have no secret.
@@ -105,18 +109,18 @@ func (a assignment) takesArgument() bool {
 	return a.name()[0] == '-' || strings.HasSuffix(strings.TrimRight(a.before(), `"' `), "(")
 }
 
-var linePrefix = lazy(`^[\s#;/-]*(?:(?i:export|set|env|arg)\s+)?$`)
+var linePrefix = lazy.Regexp(`^[\s#;/-]*(?:(?i:export|set|env|arg)\s+)?$`)
 
 func (a assignment) startsLine() bool {
 	return a.key.start-a.line < lookahead && linePrefix().MatchString(a.before())
 }
 
 var (
-	leadingReference = lazy(`^(?:(?:Bearer|Basic) )?(?:` + referencePattern + `)+`)
+	leadingReference = lazy.Regexp(`^(?:(?:Bearer|Basic) )?(?:` + referencePattern + `)+`)
 	// A map is searched for keys of its own.
-	mapStart      = lazy(`^\[?\s*\{\s*(?:\\?["']?[\w.-]+\\?["']?\s*[:=]|\}|$)`, `^\[\s*(?:\]|$)`, `^map\[`, `^&[\w-]+\s*$`)
-	listOverLines = lazy(`^\[[ \t]*\r?\n\s*["']`)
-	authScheme    = lazy(`^(?i:bearer|basic|token|apikey|digest) +`)
+	mapStart      = lazy.Regexp(`^\[?\s*\{\s*(?:\\?["']?[\w.-]+\\?["']?\s*[:=]|\}|$)`, `^\[\s*(?:\]|$)`, `^map\[`, `^&[\w-]+\s*$`)
+	listOverLines = lazy.Regexp(`^\[[ \t]*\r?\n\s*["']`)
+	authScheme    = lazy.Regexp(`^(?i:bearer|basic|token|apikey|digest) +`)
 )
 
 // operand reads the value after an equals sign or a colon.
@@ -267,7 +271,7 @@ func (a assignment) word(word span) (span, bool) {
 }
 
 // loginLine matches the start of an entry in a netrc file, and of a user in the config of HAProxy and others.
-var loginLine = lazy(`^\s*(?:machine\s+\S+|default|login\s+\S+|user(?:name)?\s+\S+)\s+(?:(?:login|account|port)\s+\S+\s+)*$`)
+var loginLine = lazy.Regexp(`^\s*(?:machine\s+\S+|default|login\s+\S+|user(?:name)?\s+\S+)\s+(?:(?:login|account|port)\s+\S+\s+)*$`)
 
 // afterSpace reads a value that only spaces separate from its key. It must tell a setting from a sentence.
 func (a assignment) afterSpace() (span, bool) {
@@ -299,7 +303,7 @@ func (a assignment) afterSpace() (span, bool) {
 	return span{}, false
 }
 
-var ordinaryWords = lazy(`^[("'\x60]?(?:[A-Za-z][a-z]*|[A-Z]{1,12})(?:[-/'_.][a-z]+)*[)"'\x60.,:;!?]*$`, `^\W*\d{0,4}\W*$`, `^(?:/|\w+://)`)
+var ordinaryWords = lazy.Regexp(`^[("'\x60]?(?:[A-Za-z][a-z]*|[A-Z]{1,12})(?:[-/'_.][a-z]+)*[)"'\x60.,:;!?]*$`, `^\W*\d{0,4}\W*$`, `^(?:/|\w+://)`)
 
 // isUnusual reports a word that no sentence would have.
 func isUnusual(word string) bool {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/argocd-roster/roster/internal/core/lazy"
 )
 
 // form is a secret that its shape gives away, whatever its key is.
@@ -15,7 +17,7 @@ type form struct {
 }
 
 func newForm(keywords string, alternatives ...string) form {
-	return form{strings.Split(keywords, "|"), lazy(alternatives...)}
+	return form{strings.Split(keywords, "|"), lazy.Regexp(alternatives...)}
 }
 
 // argument is one word of a command, and command is the words before it.
@@ -171,7 +173,7 @@ func readableEnd(data string) string {
 	return data[last+1:]
 }
 
-var basicAuth = lazy(`^[\w.@$-]{2,}:[^\s/:][^\s:]{3,}\n?$`)
+var basicAuth = lazy.Regexp(`^[\w.@$-]{2,}:[^\s/:][^\s:]{3,}\n?$`)
 
 func isBasicAuth(decoded string) bool { return basicAuth().MatchString(decoded) }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
@@ -48,7 +49,7 @@ func Message(message string) string { return (*Secrets)(nil).Message(message) }
 func Value(key, value string) string { return (*Secrets)(nil).Value(key, value) }
 
 // kustomizeInput matches where Kustomize repeats a generator's literals, a patch or an object.
-var kustomizeInput = lazy("(?s) with config: `.*`", `:? literal sources .*`, ` in object .*`, ` from \[patch: .*`,
+var kustomizeInput = lazy.Regexp("(?s) with config: `.*`", `:? literal sources .*`, ` in object .*`, ` from \[patch: .*`,
 	` \[patch: .*?"\]`, `\s+patch: .*`, `decoding [\[{].*[\]}]: `, `\[[\d ]+\] `, ` bytes : .*`,
 	`(Use --debug flag.*)?: unable to run: '.*`, // helm's command line, which differs each time
 )
@@ -60,7 +61,7 @@ func (s *Secrets) KustomizeError(message string) string {
 }
 
 // templateReference matches the place and the expression that an error of a template names.
-var templateReference = lazy(`[^\s():"]+/templates/[\w./-]+(?::\d+)*`, `at <[^"<>]*>:`)
+var templateReference = lazy.Regexp(`[^\s():"]+/templates/[\w./-]+(?::\d+)*`, `at <[^"<>]*>:`)
 
 // HelmError is Message, but keeps the names of templates and of values whole, since a value may be part of them.
 func (s *Secrets) HelmError(message string) string {
@@ -125,10 +126,10 @@ func (f *File) block(index int) []span {
 }
 
 var (
-	firstKey = lazy(`^[\s-]*(?:(?:[\w./-]+|"[\w./-]+"):(?:\s+|$))?`)
+	firstKey = lazy.Regexp(`^[\s-]*(?:(?:[\w./-]+|"[\w./-]+"):(?:\s+|$))?`)
 	// A template's tag holds no value unless it has a string.
-	onlyTags    = lazy(`^(?:\{\{[^"\x60]*\}\}\s*)+$`)
-	inlineValue = lazy(`\b(?:values|valuesObject|parameters|value|literals|patch)["']?:\s*`)
+	onlyTags    = lazy.Regexp(`^(?:\{\{[^"\x60]*\}\}\s*)+$`)
+	inlineValue = lazy.Regexp(`\b(?:values|valuesObject|parameters|value|literals|patch)["']?:\s*`)
 )
 
 // BeforeValue returns a line up to its first value. It is for a line that could not be read, of which nothing is known.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -126,8 +127,8 @@ func (s *Secrets) Add(key, value string) {
 }
 
 var (
-	templateTag = lazy(`\{\{.*?\}\}`)
-	lineValue   = lazy(`^(?:export |- )?["']?[\w.-]+["']?\s*[:=]\s*["']?([^\s"']+?)["']?[,;]?$`)
+	templateTag = lazy.Regexp(`\{\{.*?\}\}`)
+	lineValue   = lazy.Regexp(`^(?:export |- )?["']?[\w.-]+["']?\s*[:=]\s*["']?([^\s"']+?)["']?[,;]?$`)
 )
 
 // addLines adds a value and each of its lines, which may be indented differently elsewhere.

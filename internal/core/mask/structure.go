@@ -7,9 +7,11 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/argocd-roster/roster/internal/core/lazy"
 )
 
-var dataPath = lazy(`/(?:stringData|data)\b`)
+var dataPath = lazy.Regexp(`/(?:stringData|data)\b`)
 
 // ofField returns the secrecy of a field of a map that has this secrecy. Sibling returns a string of the same map.
 func (s secrecy) ofField(key string, sibling func(key string) string) secrecy {
@@ -164,8 +166,8 @@ func (c *cursor) advance(line, column int) int {
 }
 
 var (
-	secretKind    = lazy(`\bkind"?:\s*["']?Secret(?:Generator)?\b`, `\bsecretGenerator:`)
-	secretSection = lazy(`(?m)(?:^[ \t-]*|[{,]\s*)"?(data|stringData|literals)"?:[ \t]*(?:\S[^\n]*)?`)
+	secretKind    = lazy.Regexp(`\bkind"?:\s*["']?Secret(?:Generator)?\b`, `\bsecretGenerator:`)
+	secretSection = lazy.Regexp(`(?m)(?:^[ \t-]*|[{,]\s*)"?(data|stringData|literals)"?:[ \t]*(?:\S[^\n]*)?`)
 )
 
 // sectionSpans finds the data of a Secret, and the literals of a generated one, also in a file that does not parse,
@@ -187,7 +189,7 @@ func sectionSpans(text string) []span {
 }
 
 // sectionValue matches the value on a line of a section, after its key if it has one.
-var sectionValue = lazy(`(?m)^[ \t]*(?:-[ \t]+["']?[\w.-]+=|[\w.-]+:[ \t]+)?(\S[^\r\n]*)`)
+var sectionValue = lazy.Regexp(`(?m)^[ \t]*(?:-[ \t]+["']?[\w.-]+=|[\w.-]+:[ \t]+)?(\S[^\r\n]*)`)
 
 func sectionsOf(document string) []span {
 	var spans []span

@@ -4,14 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 var (
-	hostAndPort = lazy(`^(?:\[[^\]]*\]|[^:]*)(?::\d+)?$`)
-	urlInText   = lazy(`[a-zA-Z][\w+]*://[^\s"]*[^\s"':,.)]`, `[\w.%-]+:[^\s"/]+@[\w.-]+`)
+	hostAndPort = lazy.Regexp(`^(?:\[[^\]]*\]|[^:]*)(?::\d+)?$`)
+	urlInText   = lazy.Regexp(`[a-zA-Z][\w+]*://[^\s"]*[^\s"':,.)]`, `[\w.%-]+:[^\s"/]+@[\w.-]+`)
 	// What follows the at sign must be a host. An image's digest and a package's version are none.
-	bareLogin = lazy(`(?:^|[\s"'=,])([\w.%-]+:[^\s"'/@]+)@(?:[a-zA-Z][\w-]*\.[a-zA-Z]|\d+\.\d+\.\d+\.\d|[a-zA-Z][\w-]*:\d{2,5}\b)`)
+	bareLogin = lazy.Regexp(`(?:^|[\s"'=,])([\w.%-]+:[^\s"'/@]+)@(?:[a-zA-Z][\w-]*\.[a-zA-Z]|\d+\.\d+\.\d+\.\d|[a-zA-Z][\w-]*:\d{2,5}\b)`)
 
 	// These query parameters say which files a URL names. Any other may be a token.
 	publicParameters = wordSet(`ref version`)

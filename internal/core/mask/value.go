@@ -1,15 +1,10 @@
 package mask
 
 import (
-	"regexp"
 	"strings"
-	"sync"
-)
 
-// lazy compiles a pattern when it is first used, since every worker process links this package.
-func lazy(alternatives ...string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
-}
+	"github.com/argocd-roster/roster/internal/core/lazy"
+)
 
 // The ways to say where a secret is. A variable with a default value holds that value, and so is none of them.
 const referencePattern = `\$\{[\w.-]+(?::[?/][^}\n]*)?\}|\$\{(?i:env|file|vault):[^}\n]*\}|\$\([\w.-]+\)|\$\((?:cat|kubectl) [^)\n]*\)|` +
@@ -17,13 +12,13 @@ const referencePattern = `\$\{[\w.-]+(?::[?/][^}\n]*)?\}|\$\{(?i:env|file|vault)
 	`\(hidden[^)]*\)|\(differs in each render\)|\(unknown-[^)]*\)`
 
 var (
-	references = lazy(`^(?:(?:Bearer|Basic) )?(?:` + referencePattern + `)+$`)
+	references = lazy.Regexp(`^(?:(?:Bearer|Basic) )?(?:` + referencePattern + `)+$`)
 	// A template's tag or a command may hold the secret as a literal.
-	withLiteral = lazy(`default\s+\(?["'][^"']`, `\{\{-?\s*"[^"]+"\s*(?:\||-?\}\})`)
-	setting     = lazy(`^-?\d{1,6}(?:\.\d+)?[a-zA-Z%]{0,3}$`, `^(?:\d+[dhms])+$`, `^\.{0,2}(?:/[a-z_.][a-z\d_.-]*)+/?$`)
-	plainWord   = lazy(`^(?:[A-Za-z][a-z]{0,12}|[A-Z]{1,12}|\d{1,7})$`)
-	urlWithPath = lazy(`^https?://[^/\s]+/[^\s${]{8,}$`)
-	uuid        = lazy(`[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`)
+	withLiteral = lazy.Regexp(`default\s+\(?["'][^"']`, `\{\{-?\s*"[^"]+"\s*(?:\||-?\}\})`)
+	setting     = lazy.Regexp(`^-?\d{1,6}(?:\.\d+)?[a-zA-Z%]{0,3}$`, `^(?:\d+[dhms])+$`, `^\.{0,2}(?:/[a-z_.][a-z\d_.-]*)+/?$`)
+	plainWord   = lazy.Regexp(`^(?:[A-Za-z][a-z]{0,12}|[A-Z]{1,12}|\d{1,7})$`)
+	urlWithPath = lazy.Regexp(`^https?://[^/\s]+/[^\s${]{8,}$`)
+	uuid        = lazy.Regexp(`[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`)
 
 	switches = wordSet(`true false yes no on off null nil none enabled disabled ~ {} []`)
 )

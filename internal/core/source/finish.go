@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/mask"
 )
 
@@ -89,12 +89,12 @@ func (c lineCache) line(file string, number int) string {
 	return lines[number-1]
 }
 
-var ignoreComment = regexp.MustCompile(`(?:^|\s)#\s*roster:ignore\s+([a-z-]+(?:\s*,\s*[a-z-]+)*)`)
+var ignoreComment = lazy.Regexp(`(?:^|\s)#\s*roster:ignore\s+([a-z-]+(?:\s*,\s*[a-z-]+)*)`)
 
 // silenced looks for "# roster:ignore RULE" on a warning's line, or alone on the line above.
 func (c lineCache) silenced(f diag.Finding) bool {
 	names := func(line string) bool {
-		rules := ignoreComment.FindStringSubmatch(line)
+		rules := ignoreComment().FindStringSubmatch(line)
 		return rules != nil && slices.Contains(strings.Fields(strings.ReplaceAll(rules[1], ",", " ")), f.Rule)
 	}
 	if f.Severity != diag.Warning {
@@ -118,14 +118,14 @@ func (c lineCache) quotable(f diag.Finding) string {
 		return mask.BeforeValue(line)
 	case isRenderError:
 		return mask.BeforeInlineValues(line)
-	case finding.Schema.Is(f) && mayHoldCredential.MatchString(line):
+	case finding.Schema.Is(f) && mayHoldCredential().MatchString(line):
 		return ""
 	}
 	return line
 }
 
 // A value in place of a reference to the secret store is refused by the schema, and may be the credential itself.
-var mayHoldCredential = regexp.MustCompile(`(?i)(token|passw(or)?d|secret|key|data|config|auth)["']?\s*[:=]\s*[^\s{]|[\w+/]{32}`)
+var mayHoldCredential = lazy.Regexp(`(?i)(token|passw(or)?d|secret|key|data|config|auth)["']?\s*[:=]\s*[^\s{]|[\w+/]{32}`)
 
 // addExcerpts cuts each line before a credential, and after an unknown or repeated key, whose value could be one.
 func (c lineCache) addExcerpts(findings []diag.Finding) {

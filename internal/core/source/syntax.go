@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
 	"sort"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/limit"
 )
 
@@ -63,7 +63,7 @@ func unreadable(text string) (offset int, what string) {
 	return -1, ""
 }
 
-var jsonEscape = regexp.MustCompile(`\\u[dD][89abAB][[:xdigit:]]{2}\\u[[:xdigit:]]{4}|\\.`)
+var jsonEscape = lazy.Regexp(`\\u[dD][89abAB][[:xdigit:]]{2}\\u[[:xdigit:]]{4}|\\.`)
 
 // jsonAsYAML rewrites what JSON allows and the YAML parser does not: escaped slashes, surrogate
 // pairs, and tabs for indentation.
@@ -71,7 +71,7 @@ func jsonAsYAML(text string) string {
 	if !strings.HasPrefix(strings.TrimSpace(text), "{") || !json.Valid([]byte(text)) {
 		return text
 	}
-	return jsonEscape.ReplaceAllStringFunc(strings.ReplaceAll(text, "\t", " "), func(escape string) string {
+	return jsonEscape().ReplaceAllStringFunc(strings.ReplaceAll(text, "\t", " "), func(escape string) string {
 		var decoded string
 		if (escape == `\/` || len(escape) > 2) && json.Unmarshal([]byte(`"`+escape+`"`), &decoded) == nil {
 			return decoded
@@ -81,19 +81,19 @@ func jsonAsYAML(text string) string {
 }
 
 var (
-	parserError  = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)$`)
-	conflictMark = regexp.MustCompile(`(?m)^(<{7}|>{7}) `)
+	parserError  = lazy.Regexp(`(?s)^yaml: (?:line (\d+): )?(.*)$`)
+	conflictMark = lazy.Regexp(`(?m)^(<{7}|>{7}) `)
 )
 
 // reportSyntax turns the YAML parser's error into a finding at the line that caused it.
 func reportSyntax(name, text string, err error, found *finding.List) {
-	if mark := conflictMark.FindStringIndex(text); mark != nil {
+	if mark := conflictMark().FindStringIndex(text); mark != nil {
 		found.Add(finding.Syntax, positionAt(name, text, mark[0]), "the file holds a merge conflict").
 			Hint("resolve it and remove the markers")
 		return
 	}
 	line, problem := 1, err.Error()
-	if parts := parserError.FindStringSubmatch(problem); parts != nil {
+	if parts := parserError().FindStringSubmatch(problem); parts != nil {
 		line, _ = strconv.Atoi(parts[1])
 		problem = parts[2]
 	}

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
@@ -150,12 +150,12 @@ func glob(fsys fs.FS, dir, pattern string) (files []string, outside string, err 
 
 // litterName matches what Emacs, Vim, LibreOffice and Microsoft Office leave beside an open file, the resource
 // forks of macOS, and the configuration of SOPS.
-var litterName = regexp.MustCompile(`^(\.#.*|\..*\.sw[a-p]|\.~lock\..*#|~\$.*|\._.*|\.DS_Store|\.sops\.ya?ml)$`)
+var litterName = lazy.Regexp(`^(\.#.*|\..*\.sw[a-p]|\.~lock\..*#|~\$.*|\._.*|\.DS_Store|\.sops\.ya?ml)$`)
 
 // isLitter reports a file that a pattern matches by accident. One that holds a cluster or a manifest counts,
 // whatever its name, since leaving it out would prune what it registers.
 func isLitter(fsys fs.FS, name string) bool {
-	if !litterName.MatchString(path.Base(name)) {
+	if !litterName().MatchString(path.Base(name)) {
 		return false
 	}
 	data, _ := ReadFile(fsys, name) // a lock file of Emacs is a symlink to nothing

@@ -2,11 +2,11 @@ package source
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
@@ -47,7 +47,7 @@ func AsTyped(n *Node) any {
 	return n.Text()
 }
 
-var float = regexp.MustCompile(`^[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?$`)
+var float = lazy.Regexp(`^[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?$`)
 
 // AsKubernetes reads a scalar as kubectl, Helm and Argo CD do, by YAML 1.1: no is false, 010 is 8.
 func AsKubernetes(n *Node) any {
@@ -67,7 +67,7 @@ func AsKubernetes(n *Node) any {
 	if whole, err := strconv.ParseInt(digits, 0, 64); err == nil {
 		return whole
 	}
-	if number, err := strconv.ParseFloat(digits, 64); err == nil && float.MatchString(digits) {
+	if number, err := strconv.ParseFloat(digits, 64); err == nil && float().MatchString(digits) {
 		if number == math.Trunc(number) && math.Abs(number) < 1<<53 {
 			return int64(number)
 		}

@@ -23,8 +23,8 @@ func (r *run) apply(from, to *Source, own policy) []Event {
 	for _, placed := range arriving {
 		creation := p.creation(placed)
 		var losses []loss.Loss
-		if from != nil && creation.Reason == "" && !placed.Emitted { // a new manifest can tell an operator to delete what it finds
-			losses = r.operators.Losses(nil, placed.Resource)
+		if creation.Reason == "" {
+			losses = r.lossesOfCreation(from, to, placed)
 		}
 		changes = append(changes, withLosses(creation, losses)...)
 		if deletion := p.arrives(placed); deletion.deletes() {
@@ -167,11 +167,13 @@ func (r *run) update(p pruning, from *Source, e edit) (_ []Event, isChange bool)
 	decided := p.stays(e)
 	// A Job that is a hook is meant to run again, and would be a row in every report.
 	isNoise := e.before.IsHook() && !r.protects(e.before.Resource)
-	switch {
+	switch passwords := r.passwordsLost(from, p.to, e.after); {
 	case decided.action != 0 && !isNoise:
 		return []Event{event.decide(decided, e)}, isEdited && event.Reason == ""
 	case from.Render().MayBeRandom && r.protects(e.before.Resource) && p.leaves(e.before).deletes() && r.hasRandomName(event.After):
 		return []Event{event.with(destroy(RandomName))}, true
+	case len(passwords) > 0: // even if it is ignored, the next sync writes it
+		return withLosses(event, passwords), true
 	case e.differs:
 		return withLosses(event, r.lossesOf(event, e)), true
 	}

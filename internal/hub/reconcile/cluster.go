@@ -87,40 +87,56 @@ func (r *run) request(s *Source, old, updated *kube.Resource) admit.Request {
 	if s.isTarget {
 		revision, definitions = r.head, r.definitionsAtEnd
 	}
-	request := admit.NewRequest(old, updated, s.application.Spec().SyncPolicy.SyncOptions)
+	request := admit.NewRequest(old, updated, s.syncOptions())
 	request.Release = admit.ParseRelease(revision.KubeVersionOf(s.registered))
 	if !updated.IsBuiltIn() {
 		installed := definitions(s.Address)
 		request.CRD = installed.Of(updated.GroupKind)
-		request.IsMutated = request.CRD != nil && installed.IsMutated(updated.Group)
+		request.IsMutated = request.CRD != nil && installed.IsMutated(request.CRD)
 	}
 	return request
 }
 
-// refusals returns why a cluster or an operator refuses a write, apart from what the old manifest was refused for too.
-// The old manifest is zero for a creation, and is not the old object where a sync deletes that first.
+func (r *run) check(request admit.Request) []kube.Problem {
+	problems, err := r.server.Check(r.ctx, request)
+	r.Fail(err)
+	return problems
+}
+
+// refusals returns why a cluster or an operator refuses a write. The old manifest is zero for a creation, and is not
+// the old object where a sync deletes that first.
 func (r *run) refusals(old Manifest, to *Source, updated *kube.Resource, isUpdate bool) []kube.Problem {
-	check := func(s *Source, old, updated *kube.Resource) []kube.Problem {
-		problems, err := r.server.Check(r.ctx, r.request(s, old, updated))
-		r.Fail(err)
-		return problems
-	}
 	if !to.isExact() || updated.Emitted {
 		return nil
 	}
-	if old.Resource == nil || old.IsStub() {
-		return check(to, nil, updated)
+	if !isUpdate || !old.isKnown() {
+		return r.check(r.request(to, nil, updated))
 	}
-	var problems []kube.Problem
-	if isUpdate {
-		problems = slices.Concat(check(to, old.Resource, updated), r.operators.Refusals(old.Resource, updated))
-	} else {
-		problems = check(to, nil, updated)
+	request := r.request(to, old.Resource, updated)
+	problems := r.check(request)
+	if len(problems) > 0 && r.isPatch(old) {
+		request.MayBePatch = true
+		problems = r.check(request)
 	}
-	if len(problems) == 0 {
-		return nil
+	return slices.Concat(problems, r.operators.Refusals(old.Resource, updated))
+}
+
+func (m Manifest) isKnown() bool { return m.Resource != nil && !m.IsStub() }
+
+// isPatch reports a manifest that has only ever applied a few fields to an object from elsewhere.
+func (r *run) isPatch(m Manifest) bool {
+	whole := r.request(m.Source, nil, m.Resource)
+	whole.MayBePatch = false
+	return admit.AllowsPatches(m.SyncOptions, m.Source.syncOptions()) && slices.ContainsFunc(r.check(whole), admit.LacksMainField)
+}
+
+// newRefusals leaves out those that keep the old manifest from syncing as it is.
+func (r *run) newRefusals(old Manifest, to *Source, updated *kube.Resource, isUpdate bool) []kube.Problem {
+	problems := r.refusals(old, to, updated, isUpdate)
+	if len(problems) == 0 || !old.isKnown() {
+		return problems
 	}
-	return withoutKnown(problems, check(old.Source, nil, old.Resource))
+	return withoutKnown(problems, r.refusals(old, old.Source, old.Resource, !old.IsHook()))
 }
 
 func withoutKnown(problems, known []kube.Problem) []kube.Problem {

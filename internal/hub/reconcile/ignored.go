@@ -2,6 +2,8 @@ package reconcile
 
 import (
 	"cmp"
+	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
@@ -34,6 +36,12 @@ func (r *run) notUpdated(a *hub.Application, settings *argocd.Settings) []argocd
 func ignoredBy(a *hub.Application, settings *argocd.Settings, key kube.ResourceKey) []argocd.IgnoredFields {
 	own := lists.Filter(a.Spec().IgnoreDifferences, func(f argocd.IgnoredFields) bool { return f.IsFor(key.Group, key.Kind, key.Namespace, key.Name) })
 	return append(own, settings.IgnoredDifferences(key.Group, key.Kind)...)
+}
+
+// ignoresAlike reports whether the syncs of two versions of an Application leave the same fields alone.
+func ignoresAlike(a, b *hub.Application) bool {
+	one, other := a.Spec(), b.Spec()
+	return reflect.DeepEqual(one.IgnoreDifferences, other.IgnoreDifferences) && slices.Equal(one.SyncPolicy.SyncOptions, other.SyncPolicy.SyncOptions)
 }
 
 // ignoredByApplicationSet returns the fields of an Application that its ApplicationSet does not update.

@@ -19,7 +19,7 @@ func Inspect(ctx context.Context, revision *tree.Revision) ([]diag.Finding, erro
 	_, clusters := lists.GroupBy(revision.Applications, revision.Registry.AddressOf)
 	problems := parallel.Map(clusters, func(cluster hub.Address) []Problem {
 		targets := lists.Filter(r.wantedOn(cluster), func(s *Source) bool { return !s.application.Invalid && !s.isRoster })
-		return append(slices.Concat(parallel.Map(targets, r.inspect)...), r.checkCluster(nil, targets, nil)...)
+		return append(slices.Concat(parallel.Map(targets, r.inspect)...), r.checkCluster(nil, targets, nil, nil)...)
 	})
 	return lists.Map(slices.Concat(problems...), func(p Problem) diag.Finding { return p.Finding }), r.Err()
 }

@@ -23,17 +23,18 @@ func (r *run) lossesOf(update Event, e edit) []loss.Loss {
 		After:  func() []kube.Placed { return objectsOf(r.wantedOn(update.Cluster)) },
 	}
 	applied := kube.Placed{Key: e.after.Key, Resource: e.applied}
-	losses := slices.Concat(loss.OfEdit(e.before, applied, cluster), r.operators.Losses(e.before.Resource, e.applied))
-	if update.GroupKind == kube.Secret && update.After.Source.Render().MayBeRandom {
-		losses = append(losses, loss.OfSecret(r.renders(update.Before), r.renders(update.After), e.applied)...)
-	}
-	return losses
+	return slices.Concat(loss.OfEdit(e.before, applied, cluster), r.operators.Losses(e.before.Resource, e.applied))
 }
 
-func (r *run) renders(m Manifest) loss.Renders {
-	second, err := m.Again(r.ctx)
-	r.Fail(err)
-	return loss.Renders{First: m.Resource, Second: second}
+// lossesOfCreation returns the harm of a new manifest: it can tell an operator to delete what that finds, or take the
+// place of a fixed password. A new cluster of an ApplicationSet has nothing to lose.
+func (r *run) lossesOfCreation(from, to *Source, created kube.Placed) []loss.Loss {
+	set := to.application.ApplicationSet
+	isOnNewCluster := from == nil && set != nil && r.objects[set.ID] != nil && r.objects[set.ID].start.exists()
+	if created.Emitted || isOnNewCluster {
+		return nil
+	}
+	return slices.Concat(r.operators.Losses(nil, created.Resource), r.passwordsLost(from, to, created))
 }
 
 // withLosses returns the event of a write, as a loss if it is one itself, and then the deletions of other objects.

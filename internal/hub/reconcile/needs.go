@@ -8,6 +8,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/kube"
+	"github.com/argocd-roster/roster/internal/kube/admit"
 	"github.com/argocd-roster/roster/internal/kube/needs"
 )
 
@@ -19,24 +20,26 @@ func (t *Trace) unmetNeeds() [][]Problem {
 	byCluster, clusters := lists.GroupBy(events, func(e *Event) hub.Address { return e.Cluster })
 	mayBreak := func(e *Event) bool { return p.graph.MayBreak(e.Before.Resource, e.After.Resource) }
 	return parallel.Map(clusters, func(cluster hub.Address) []Problem {
-		if len(p.targetsAt[cluster]) == 0 || !slices.ContainsFunc(byCluster[cluster], mayBreak) || p.changesUnknownSource(cluster) {
+		if len(p.targetsAt[cluster]) == 0 || !slices.ContainsFunc(byCluster[cluster], mayBreak) {
 			return nil
 		}
 		deleted := lists.SetOf(lists.Map(lists.Filter(byCluster[cluster], isDeletion), func(e *Event) kube.ResourceKey { return e.ResourceKey }))
-		return p.checkCluster(p.residentsOf(cluster), p.targetsAt[cluster], deleted)
+		return p.checkCluster(p.residentsOf(cluster), p.targetsAt[cluster], deleted, p.unknownNamespaces(cluster))
 	})
 }
 
-// changesUnknownSource reports a source that may start to provide what is missing. The change is then incomplete.
-func (p *pass) changesUnknownSource(cluster hub.Address) bool {
-	return slices.ContainsFunc(renderAll(p.targetsAt[cluster]), func(to *Source) bool {
+// unknownNamespaces returns where the change edits a source that cannot be rendered. That may start to provide what is
+// missing there, and the verdict is incomplete.
+func (p *pass) unknownNamespaces(cluster hub.Address) map[string]bool {
+	unknown := lists.Filter(renderAll(p.targetsAt[cluster]), func(to *Source) bool {
 		return to.job != nil && to.Render().Unknown != nil && !to.hasSameInput(p.syncs[to.ID][0].from)
 	})
+	return lists.SetOf(lists.Map(unknown, func(s *Source) string { return s.Namespace }))
 }
 
 // checkCluster returns the problems that only a cluster's objects together show. What is neither deleted nor in one of
 // the targets stays as it is.
-func (r *run) checkCluster(residents, targets []*Source, deleted map[kube.ResourceKey]bool) (all []Problem) {
+func (r *run) checkCluster(residents, targets []*Source, deleted map[kube.ResourceKey]bool, unknown map[string]bool) (all []Problem) {
 	var before, after []needs.Object
 	holders := map[kube.ResourceKey]*Source{}
 	for i, s := range renderAll(targets) {
@@ -44,6 +47,7 @@ func (r *run) checkCluster(residents, targets []*Source, deleted map[kube.Resour
 		for _, placed := range s.placed(nil) {
 			isCreated := own.has(argocd.CreateNamespace) && placed.Key.Namespace == s.Namespace
 			o := needs.Object{Placed: placed, Sync: i + 1, HasNamespace: isCreated || s.OnHub && placed.Key.Namespace == r.head.Fleet.Namespace}
+			o.IsReplaced = admit.MethodOf(placed.SyncOptions, own.options) == admit.Replace
 			if own.whyNotApplied(placed) == "" {
 				after, holders[placed.Key] = append(after, o), s
 			}
@@ -58,7 +62,7 @@ func (r *run) checkCluster(residents, targets []*Source, deleted map[kube.Resour
 		}
 	}
 	for _, p := range slices.Concat(r.graph.Check(before, after), r.secondOfKind(before, after)) {
-		if s := holders[p.Key]; s.isExact() {
+		if s := holders[p.Key]; s.isExact() && !unknown[p.Key.Namespace] {
 			all = append(all, r.problem(s, p.Placed, p.Problem))
 		}
 	}

@@ -77,7 +77,7 @@ func (e *Event) isApplied() bool { return e.After.Resource != nil && (e.Loses() 
 func (r *run) problemsOfWrite(e *Event) []Problem {
 	updated := cmp.Or(e.applied, e.After.Resource)
 	isRecreated := e.Action == Delete || e.After.IsHook()
-	refusals := lists.Filter(r.refusals(e.Before, e.After.Source, updated, !isRecreated), func(p kube.Problem) bool { return !p.IsDoubtful })
+	refusals := lists.Filter(r.newRefusals(e.Before, e.After.Source, updated, !isRecreated), func(p kube.Problem) bool { return !p.IsDoubtful })
 	if e.Before.Resource == nil && len(refusals) > 0 {
 		refusals = r.withoutPrecedent(refusals, e.After)
 	}
@@ -124,7 +124,7 @@ func (r *run) problemsOfUnchanged(a *Application, written map[lossKey]bool, edit
 	if from == nil || to == nil || from.Address != to.Address || to.isRoster {
 		return nil
 	}
-	methodOf := func(s *Source) admit.Method { return admit.MethodOf(nil, s.application.Spec().SyncPolicy.SyncOptions) }
+	methodOf := func(s *Source) admit.Method { return admit.MethodOf(nil, s.syncOptions()) }
 	concernsAll := methodOf(from) != methodOf(to) || r.start.revision.KubeVersionOf(from.registered) != r.head.KubeVersionOf(to.registered)
 	if !concernsAll && len(editedKinds[to.Address]) == 0 {
 		return nil
@@ -134,7 +134,7 @@ func (r *run) problemsOfUnchanged(a *Application, written map[lossKey]bool, edit
 		isConcerned := concernsAll || slices.Contains(editedKinds[to.Address], placed.GroupKind)
 		isWritten := written[lossKey{Place: Place{to.Address, placed.Key}, application: a.ID}]
 		if isConcerned && !isWritten && (pruning{policy: own, to: to}).whyNotApplied(placed) == "" {
-			all = append(all, r.problemsOf(to, placed, r.refusals(Manifest{placed.Resource, from}, to, placed.Resource, true))...)
+			all = append(all, r.problemsOf(to, placed, r.newRefusals(Manifest{placed.Resource, from}, to, placed.Resource, true))...)
 		}
 	}
 	return all

@@ -44,13 +44,46 @@ func (r *run) overwrittenKeys(s *Source, placed kube.Placed) []string {
 	if placed.GroupKind != kube.Secret || !s.Render().MayBeRandom || own.whyNotApplied(placed) != "" {
 		return nil
 	}
-	renders := r.renders(Manifest{placed.Resource, s})
+	second, err := Manifest{placed.Resource, s}.Again(r.ctx)
+	r.Fail(err)
 	leavesIgnored := !placed.IsHook() && (own.has(argocd.RespectIgnoreDifferences) || own.has(argocd.ApplyOutOfSyncOnly))
-	if leavesIgnored && len(renders.RandomKeys()) > 0 {
-		applied := r.keepIgnoredOf(ignoredBy(s.application, own.settings, placed.Key), renders.First, renders.Second)
-		renders.Second = kube.ResourceOf(applied, placed.From)
+	if leavesIgnored && len(loss.RandomKeys(placed.Resource, second)) > 0 {
+		second = kube.ResourceOf(r.keepIgnoredOf(ignoredBy(s.application, own.settings, placed.Key), placed.Resource, second), placed.From)
 	}
-	return renders.RandomKeys()
+	return loss.RandomKeys(placed.Resource, second)
+}
+
+// passwordsLost returns the loss of a Secret whose random values take the place of values that lasted: in the same
+// Secret, or in a workload's variable that now reads it. The first source is nil for a new Application.
+func (r *run) passwordsLost(from, to *Source, secret kube.Placed) []loss.Loss {
+	random := r.overwrittenKeys(to, secret)
+	if from == nil || len(random) == 0 {
+		return nil
+	}
+	before := lists.KeyBy(from.placed(nil), func(placed kube.Placed) kube.ResourceKey { return placed.Key })
+	wasRandom := func(name, key string) bool {
+		old := before[kube.ResourceKey{GroupKind: kube.Secret, Namespace: secret.Key.Namespace, Name: name}]
+		return old.Resource != nil && slices.Contains(r.overwrittenKeys(from, old), key)
+	}
+	lasted := map[string]bool{}
+	if old := before[secret.Key]; old.Resource != nil {
+		for key, value := range kube.SecretValues(old.Resource) {
+			lasted[key] = len(value) > 0 && !wasRandom(secret.Name, key)
+		}
+	}
+	for _, workload := range to.placed(nil) {
+		old := before[workload.Key]
+		if old.Resource == nil || workload.Key.Namespace != secret.Key.Namespace || workload.IsHook() {
+			continue
+		}
+		had := loss.VariablesOf(old.Resource)
+		for name, now := range loss.VariablesOf(workload.Resource) {
+			if was, wasSet := had[name]; wasSet && now.Secret == secret.Name && !wasRandom(was.Secret, was.Key) {
+				lasted[now.Key] = true
+			}
+		}
+	}
+	return loss.OfPasswords(secret.Resource, lists.Filter(random, func(key string) bool { return lasted[key] }))
 }
 
 // randomProblems is for a whole revision. A hook or a Job is often named at random on purpose.

@@ -123,6 +123,8 @@ func (s *Source) hasSameInput(other *Source) bool {
 	return s.job.Key == other.job.Key && s.Address == other.Address && s.Namespace == other.Namespace
 }
 
+func (s *Source) syncOptions() []string { return s.application.Spec().SyncPolicy.SyncOptions }
+
 func (s *Source) isExact() bool { return s.Render().Failure == nil && s.Render().Unknown == nil }
 
 // placed returns the resources with their identities. The given CRDs count beside its own.

@@ -191,6 +191,9 @@ func (r *run) isUnchanged(from, to *Source, settings *argocd.Settings) bool {
 	if before == after {
 		return true
 	}
+	if to.job.HasChart() && !ignoresAlike(before, after) && to.Render().MayBeRandom {
+		return false
+	}
 	keepsNamespace := from.ownNamespace(r.start.Settings) == nil || after.Spec().SyncPolicy.ManagedNamespace != nil
 	return keepsNamespace && object.Equal(before.Object["operation"], after.Object["operation"])
 }

@@ -38,6 +38,9 @@ func lineInTemplate(lines []string, kind string, steps []string) int {
 	if at < 0 || slices.ContainsFunc(lines[at+1:], isKind) {
 		return 0
 	}
+	if at > 0 && slices.Equal(steps, []string{"apiVersion"}) && strings.HasPrefix(lines[at-1], "apiVersion:") {
+		return at
+	}
 	for _, step := range steps {
 		var below int
 		if index, err := strconv.Atoi(step); err == nil {

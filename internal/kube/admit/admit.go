@@ -27,9 +27,13 @@ const (
 
 // NewRequest reads the sync options of a resource and of its Application. The caller adds the cluster's facts.
 func NewRequest(old, updated *kube.Resource, ofApplication []string) Request {
-	method := MethodOf(updated.SyncOptions, ofApplication)
-	skipsValidation := argocd.SyncOption("Validate", updated.SyncOptions, ofApplication) == "false"
-	return Request{Old: old, New: updated, Method: method, MayBePatch: method == ServerSideApply || skipsValidation}
+	own := updated.SyncOptions
+	return Request{Old: old, New: updated, Method: MethodOf(own, ofApplication), MayBePatch: old == nil && AllowsPatches(own, ofApplication)}
+}
+
+// AllowsPatches reports the sync options with which people apply a manifest that is not a whole object.
+func AllowsPatches(own, ofApplication []string) bool {
+	return MethodOf(own, ofApplication) == ServerSideApply || argocd.SyncOption("Validate", own, ofApplication) == "false"
 }
 
 // MethodOf reads the sync options of a resource, and those of its Application.
@@ -47,7 +51,7 @@ func MethodOf(own, ofApplication []string) Method {
 type Request struct {
 	Old, New *kube.Resource // Old is nil for a new object
 	Method   Method
-	// MayBePatch is set for sync options with which people apply a few fields to an object that is already there.
+	// MayBePatch is set where the manifest may only apply a few fields to an object that is already there.
 	MayBePatch bool
 
 	Release   Release

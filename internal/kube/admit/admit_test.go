@@ -1,11 +1,11 @@
 package admit
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -13,7 +13,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/argocd-roster/roster/generator/diag"
-	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 	"github.com/argocd-roster/roster/internal/kube"
 	"github.com/argocd-roster/roster/internal/testutil"
@@ -107,15 +106,17 @@ func TestRecordedAnswers(t *testing.T) {
 func TestNoProblemQuotesASecret(t *testing.T) {
 	const secret = "hunter-2-%%%"
 	objects, server := validObjects(t), &Server{Workers: testutil.Workers(t)}
+	quoting := kube.NewResource(bytes.Replace(objects[0].JSON, []byte(`"message":"too many readers"`), []byte(`"messageExpression":"self.zone"`), 1), diag.Position{})
 	for _, manifest := range []string{
 		`{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "a"}, "data": {"a": "` + secret + `"}}`,
 		`{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "a"}, "stringData": {"a": ["` + secret + `"]}}`,
 		strings.Replace(string(objects[1].JSON), "2026-01-01T00:00:00Z", secret, 1),
 		strings.Replace(string(objects[1].JSON), "postgres", secret, 1),
 		strings.Replace(string(objects[1].JSON), "10Gi", secret, 1),
+		strings.NewReplacer("east", secret, `"readers":2`, `"readers":9`).Replace(string(objects[1].JSON)),
 	} {
-		request := NewRequest(nil, kube.NewResource([]byte(manifest), diag.Position{}), []string{argocd.ReplaceTrue})
-		request.CRD = kube.NewDefinitions(objects[:1]).Of(request.New.GroupKind)
+		request := NewRequest(nil, kube.NewResource([]byte(manifest), diag.Position{}), nil)
+		request.CRD = kube.NewDefinitions([]*kube.Resource{quoting}).Of(request.New.GroupKind)
 		problems, err := server.Check(t.Context(), request)
 		if err != nil || len(problems) != 1 || strings.Contains(problems[0].Detail, "hunter") {
 			t.Errorf("%s: %+v, %v", manifest, problems, err)
@@ -124,11 +125,7 @@ func TestNoProblemQuotesASecret(t *testing.T) {
 }
 
 func TestNewestKnownIsTheLibrarysRelease(t *testing.T) {
-	info, _ := debug.ReadBuildInfo()
-	for _, module := range info.Deps {
-		if module.Path == "k8s.io/api" && ParseRelease(module.Version) == newestKnown {
-			return
-		}
+	if !strings.Contains(readFile(t, "../../../go.mod"), fmt.Sprintf("\tk8s.io/api v0.%d.", newestKnown)) {
+		t.Errorf("k8s.io/api is not at 0.%d; also add the APIs that it has dropped to removedFromLibrary", newestKnown)
 	}
-	t.Errorf("k8s.io/api is not at 0.%d; also add the APIs that it has dropped to removedFromLibrary", newestKnown)
 }

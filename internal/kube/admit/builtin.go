@@ -49,26 +49,17 @@ func checkBuiltIn(request Request, typed runtime.Object) []kube.Problem {
 	if accessor, hasMetadata := typed.(metav1.ObjectMetaAccessor); hasMetadata {
 		c.metadata(accessor.GetObjectMeta())
 	}
-	if content := checkObject(request, typed); !content.isPartial || !request.isPatch() {
-		c.problems = append(c.problems, slices.DeleteFunc(content.problems, request.mayKeepOldFields)...)
+	ofContent := checkObject(request, typed).problems
+	if isPatch := request.MayBePatch && slices.ContainsFunc(ofContent, LacksMainField); !isPatch {
+		c.problems = append(c.problems, slices.DeleteFunc(ofContent, request.mayKeepOldFields)...)
 	}
 	// Some validators go through maps.
 	slices.SortStableFunc(c.problems, func(a, b kube.Problem) int { return cmp.Compare(a.Detail, b.Detail) })
 	return c.problems
 }
 
-// isPatch is for a manifest that lacks a main field. The live object may have that, unless an apply now removes it.
-func (r Request) isPatch() bool {
-	if r.Old == nil {
-		return r.MayBePatch
-	}
-	old := newBuiltIn(r.Old)
-	if old == nil {
-		return false
-	}
-	_, _ = decode(r.Old.JSON, old) // a mistyped field reads as absent
-	return checkObject(Request{New: r.Old}, old).isPartial
-}
+// LacksMainField reports the problem by which a patch is told from a whole object.
+func LacksMainField(p kube.Problem) bool { return p.LacksMainField }
 
 // mayKeepOldFields reports a problem in an empty map. Server-side apply leaves in it the fields that have defaults.
 func (r Request) mayKeepOldFields(p kube.Problem) bool {

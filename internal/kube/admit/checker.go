@@ -20,8 +20,7 @@ import (
 // in, so a zero value passes wherever Kubernetes has a default.
 type checker struct {
 	Request
-	problems  []kube.Problem
-	isPartial bool // it lacks a field at the top, or directly below spec
+	problems []kube.Problem
 }
 
 func (c *checker) refuse(at *field.Path, format string, args ...any) {
@@ -46,7 +45,7 @@ func (c *checker) assert(holds bool, at *field.Path, format string, args ...any)
 func (c *checker) require(isSet bool, at *field.Path) bool {
 	if !isSet {
 		c.refuse(at, "is required")
-		c.isPartial = c.isPartial || isMainField(at.String())
+		c.problems[len(c.problems)-1].LacksMainField = isMainField(at.String())
 	}
 	return isSet
 }

@@ -109,6 +109,9 @@ func (c *checker) schemaNode(node *structuralschema.Structural, at *field.Path, 
 			}
 		}
 	}
+	for i := range node.XValidations {
+		node.XValidations[i].MessageExpression = "" // it could quote a secret
+	}
 	c.schemaNode(node.Items, at.Child("items"), false)
 	if node.AdditionalProperties != nil {
 		c.schemaNode(node.AdditionalProperties.Structural, at.Child("additionalProperties"), false)

@@ -33,12 +33,13 @@ type SchemaRequest struct {
 	Old, New []byte
 
 	IsServerSide, IsMutated, MayBePatch bool
+	Ratchets                            bool // an update passes in each field that it does not change
 }
 
 // Refusal is a worker's form of a problem.
 type Refusal struct {
-	Field, Clause         string
-	IsOfUpdate, IsUnknown bool
+	Field, Clause                         string
+	IsOfUpdate, IsUnknown, LacksMainField bool
 }
 
 // Task runs other people's schemas and CEL rules in a worker.
@@ -77,6 +78,8 @@ func (s *Server) checkCRD(ctx context.Context, crd *kube.Resource) ([]kube.Probl
 	})
 }
 
+const firstRatcheting Release = 30
+
 // checkCustom accepts any resource of a CRD that has a problem itself.
 func (s *Server) checkCustom(ctx context.Context, request Request) ([]kube.Problem, error) {
 	crd, r := request.CRD, request.New
@@ -87,6 +90,7 @@ func (s *Server) checkCustom(ctx context.Context, request Request) ([]kube.Probl
 	asked := SchemaRequest{
 		CRD: crd.JSON, Version: r.Version, New: r.JSON,
 		IsServerSide: request.Method == ServerSideApply, IsMutated: request.IsMutated, MayBePatch: request.MayBePatch,
+		Ratchets: request.Release == 0 || request.Release >= firstRatcheting || request.Old == r, // which is not sent at all
 	}
 	if old := request.Old; old != nil && old.Version == r.Version { // only the operator could convert another version
 		asked.Old = old.JSON
@@ -104,7 +108,7 @@ func (s *Server) ask(ctx context.Context, request SchemaRequest) ([]kube.Problem
 			return unknownFields([]kube.Field{kube.Field(r.Field)})[0]
 		}
 		problem := invalid(r.Field, r.Clause)
-		problem.IsOfUpdate = r.IsOfUpdate
+		problem.IsOfUpdate, problem.LacksMainField = r.IsOfUpdate, r.LacksMainField
 		return problem
 	}), err
 }
@@ -136,18 +140,19 @@ func (v *versionSchema) check(request SchemaRequest) (refusals []Refusal) {
 	}
 	errs := v.validate(updated, nil)
 	ofNewObject := lists.SetOf(lists.Map(errs, (*field.Error).Error))
-	isPatch := request.MayBePatch && slices.ContainsFunc(errs, lacksMainField)
-	if request.Old != nil {
+	mayBeCompleted := request.IsMutated || request.MayBePatch && slices.ContainsFunc(errs, lacksMainField)
+	if request.Old != nil && (request.Ratchets || len(errs) == 0) {
 		old, _ := v.read(request.Old)
 		errs = v.validate(updated, old)
-		isPatch = len(errs) > 0 && slices.ContainsFunc(v.validate(old, nil), lacksMainField)
 	}
 	for _, err := range errs {
-		if (request.IsMutated || isPatch) && mayBeFilledIn(err, updated) {
-			continue
+		refusal := Refusal{
+			Field: strings.TrimSuffix(err.Field, "<nil>"), Clause: withoutValue(err),
+			IsOfUpdate: !ofNewObject[err.Error()], LacksMainField: lacksMainField(err),
 		}
-		at := strings.TrimSuffix(err.Field, "<nil>")
-		refusals = append(refusals, Refusal{Field: at, Clause: withoutValue(err), IsOfUpdate: !ofNewObject[err.Error()]})
+		if refusal.IsOfUpdate || !mayBeCompleted || !mayBeFilledIn(err, updated) {
+			refusals = append(refusals, refusal)
+		}
 	}
 	slices.SortStableFunc(refusals, func(a, b Refusal) int { return strings.Compare(a.Field+a.Clause, b.Field+b.Clause) })
 	return refusals

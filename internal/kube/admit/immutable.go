@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/argocd-roster/roster/internal/core/finding"
@@ -25,9 +26,10 @@ type assignedByCluster struct{}
 
 var assigned any = assignedByCluster{}
 
-const rbac, storage = "rbac.authorization.k8s.io", "storage.k8s.io"
+const storage = "storage.k8s.io"
 
 // immutableFields is held to a real API server by TestImmutableFields, and docs/cluster.md has the same list.
+// It lacks a binding's roleRef, since Argo CD creates such a binding again by itself.
 var immutableFields = map[kube.GroupKind][]immutableField{
 	{Group: "apps", Kind: "Deployment"}: {{path: "spec.selector"}},
 	{Group: "apps", Kind: "DaemonSet"}:  {{path: "spec.selector"}},
@@ -47,9 +49,7 @@ var immutableFields = map[kube.GroupKind][]immutableField{
 		{"spec.volumeMode", "Filesystem"},
 		{"spec.storageClassName", assigned}, {"spec.volumeName", assigned},
 	},
-	{Kind: "Secret"}:                          {{"type", "Opaque"}},
-	{Group: rbac, Kind: "RoleBinding"}:        {{path: "roleRef.kind"}, {path: "roleRef.name"}},
-	{Group: rbac, Kind: "ClusterRoleBinding"}: {{path: "roleRef.name"}},
+	{Kind: "Secret"}: {{"type", "Opaque"}},
 	{Group: storage, Kind: "StorageClass"}: {
 		{path: "provisioner"}, {path: "parameters"}, {"reclaimPolicy", "Delete"}, {"volumeBindingMode", "Immediate"},
 	},
@@ -59,11 +59,17 @@ var immutableFields = map[kube.GroupKind][]immutableField{
 	kube.CustomResourceDefinition:                       {{path: "spec.scope"}},
 }
 
-// mutableFields has the fields of spec that an update may surely change, for the kinds that hold data. Whether it may
+// mutableFields has the fields of spec that an update may surely change, for the kinds that hold data or an
+// address. Whether it may
 // change any other depends on the release, on a default, or on the storage class.
 var mutableFields = map[kube.GroupKind][]string{
-	kube.Claim:       {"volumeAttributesClassName"},
-	kube.Volume:      {"accessModes", "capacity", "claimRef", "mountOptions", "persistentVolumeReclaimPolicy", "storageClassName"},
+	kube.Claim:  {"volumeAttributesClassName"},
+	kube.Volume: {"accessModes", "capacity", "claimRef", "mountOptions", "persistentVolumeReclaimPolicy", "storageClassName"},
+	kube.Service: {
+		"allocateLoadBalancerNodePorts", "externalIPs", "externalName", "externalTrafficPolicy", "internalTrafficPolicy", "ipFamilyPolicy",
+		"loadBalancerIP", "loadBalancerSourceRanges", "ports", "publishNotReadyAddresses", "selector", "sessionAffinity",
+		"sessionAffinityConfig", "trafficDistribution", "type",
+	},
 	kube.StatefulSet: {"minReadySeconds", "ordinals", "persistentVolumeClaimRetentionPolicy", "replicas", "template", "updateStrategy"},
 }
 
@@ -104,6 +110,9 @@ func asStored(r *kube.Resource) object.Object {
 	if _, problem := decode(r.JSON, typed); problem != nil {
 		return r.Object()
 	}
+	if secret, isSecret := typed.(*corev1.Secret); isSecret {
+		secret.Data, secret.StringData = kube.SecretValues(r), nil
+	}
 	return object.From(typed)
 }
 
@@ -115,7 +124,7 @@ func changedImmutableField(kind kube.GroupKind, before, after object.Object) (_ 
 	fields := immutableFields[kind]
 	if (kind == kube.ConfigMap || kind == kube.Secret) && before["immutable"] == true {
 		fields = append(slices.Clone(fields), immutableField{path: "immutable"},
-			immutableField{path: "data"}, immutableField{path: "binaryData"}, immutableField{path: "stringData"})
+			immutableField{path: "data"}, immutableField{path: "binaryData"})
 	}
 	if kind == kube.Job && object.Get[any](before, "spec", "ttlSecondsAfterFinished") != nil {
 		return "", false // it is gone by the next sync
@@ -134,6 +143,8 @@ func changedImmutableField(kind kube.GroupKind, before, after object.Object) (_ 
 	switch {
 	case kind == kube.Service && becomesHeadless(before, after):
 		return "spec.clusterIP", false
+	case kind == kube.Service && changesClass(before, after):
+		return "spec.loadBalancerClass", false
 	case kind == kube.Claim && shrinks(before, after):
 		return "spec.resources.requests.storage", false
 	}
@@ -229,6 +240,14 @@ func canonicalQuantity(value any) any {
 func becomesHeadless(before, after object.Object) bool {
 	old, updated := object.Texts(before, "spec"), object.Texts(after, "spec")
 	return updated["clusterIP"] == "None" && old["clusterIP"] == "" && old["type"] != "ExternalName"
+}
+
+// changesClass passes the class of the AWS controller, whose webhook writes it into a Service that has none.
+func changesClass(before, after object.Object) bool {
+	old, updated := object.Texts(before, "spec"), object.Texts(after, "spec")
+	classes := []string{old["loadBalancerClass"], updated["loadBalancerClass"]}
+	mayBeImplied := slices.Contains(classes, "") && slices.Contains(classes, "service.k8s.aws/nlb")
+	return old["type"] == "LoadBalancer" && updated["type"] == "LoadBalancer" && classes[0] != classes[1] && !mayBeImplied
 }
 
 func shrinks(before, after object.Object) bool {

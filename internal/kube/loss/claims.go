@@ -49,8 +49,11 @@ func (s statefulSet) claims(from, to int) (all []kube.Placed) {
 // scaledDown goes by the new policy, since the controller sees the whole edit at once.
 func scaledDown(old, updated kube.Placed) []Loss {
 	before, after := readStatefulSet(old), readStatefulSet(updated)
-	if after.policy.WhenScaled != appsv1.DeletePersistentVolumeClaimRetentionPolicyType || after.end < after.first {
+	if after.policy.WhenScaled != appsv1.DeletePersistentVolumeClaimRetentionPolicyType {
 		return nil
+	}
+	if _, isText := object.Get[any](updated.Object(), "spec", "replicas").(string); isText || after.end < after.first {
+		return nil // the API server refuses it
 	}
 	at := kube.Field("spec.replicas")
 	if before.first != after.first {
@@ -94,7 +97,7 @@ func BindingOf(claim, volume kube.Placed) Binding {
 	switch {
 	case wants.VolumeName == volume.Name, reserved != nil && reserved.Namespace == claim.Key.Namespace && reserved.Name == claim.Name:
 		return Bound
-	case wants.VolumeName == "" && reserved == nil && ptr.Deref(wants.StorageClassName, "") == offers.StorageClassName:
+	case wants.VolumeName == "" && reserved == nil && wants.StorageClassName != nil && *wants.StorageClassName == offers.StorageClassName:
 		return MayBeBound
 	}
 	return NotBound
@@ -133,5 +136,7 @@ func isNewAndEmpty(claim kube.ResourceKey, cluster Cluster) bool {
 	isOfStatefulSet := func(r kube.Placed) bool {
 		return r.GroupKind == kube.StatefulSet && r.Key.Namespace == claim.Namespace && strings.Contains(claim.Name, "-"+r.Name+"-")
 	}
-	return spec.VolumeName == "" && spec.DataSource == nil && spec.DataSourceRef == nil && !slices.ContainsFunc(cluster.Before(), isOfStatefulSet)
+	isReserved := func(r kube.Placed) bool { return r.GroupKind == kube.Volume && BindingOf(created, r) == Bound }
+	hasData := spec.VolumeName != "" || spec.DataSource != nil || spec.DataSourceRef != nil
+	return !hasData && !slices.ContainsFunc(cluster.Before(), isOfStatefulSet) && !slices.ContainsFunc(cluster.After(), isReserved)
 }

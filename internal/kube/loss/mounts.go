@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -23,9 +24,9 @@ type store struct {
 
 type mount struct {
 	store
-	path, subPath string
-	isReadOnly    bool
-	at, volumeAt  *field.Path
+	path, subPath      string
+	isReadOnly, isInit bool
+	at, volumeAt       *field.Path
 }
 
 func mountsOf(r kube.Placed) (mounts []mount) {
@@ -52,6 +53,7 @@ func mountsOf(r kube.Placed) (mounts []mount) {
 			m := volumes[written.Name]
 			m.path, m.subPath = path.Clean(written.MountPath), path.Clean(cmp.Or(written.SubPath, written.SubPathExpr))
 			m.isReadOnly, m.at = m.isReadOnly || written.ReadOnly, at.Child("volumeMounts").Index(i)
+			m.isInit = strings.Contains(at.String(), "initContainers")
 			mounts = append(mounts, m)
 		}
 	})
@@ -67,12 +69,12 @@ func movedMounts(old, updated kube.Placed, cluster Cluster) (losses []Loss) {
 	}
 	mounts := mountsOf(updated)
 	for _, was := range mountsOf(old) {
-		atPath := lists.Filter(mounts, func(m mount) bool { return m.path == was.path })
+		atPath := lists.Filter(mounts, func(m mount) bool { return m.path == was.path && !m.isInit })
 		isKept := slices.ContainsFunc(atPath, func(m mount) bool { return m.store == was.store && m.subPath == was.subPath })
-		if was.claim == "" || was.isReadOnly || len(atPath) == 0 || isKept {
+		if was.claim == "" || was.isReadOnly || was.isInit || len(atPath) == 0 || isKept {
 			continue
 		}
-		now := atPath[len(atPath)-1] // init containers come first
+		now := atPath[0]
 		claim := kube.ResourceKey{GroupKind: kube.Claim, Namespace: updated.Key.Namespace, Name: now.claim}
 		add := func(at *field.Path, format string, args ...any) {
 			subject := fmt.Sprintf("%s moves from the PVC %s to ", was.path, was.claim) + fmt.Sprintf(format, args...)

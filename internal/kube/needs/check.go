@@ -45,12 +45,15 @@ func (g *Graph) Check(before, after []Object) []Problem {
 // usesOf returns what an object needs after the change.
 func (c *change) usesOf(o Object) []use {
 	n := c.node(o.Resource)
-	hasFinished := o.Sync == 0 && (o.IsHook() || o.GroupKind == kube.Job)
+	old := c.old[o.Key]
+	isOldJob := o.GroupKind == kube.Job && !o.IsHook() && !o.IsReplaced && old != nil && bytes.Equal(old.JSON, o.JSON)
+	hasFinished := isOldJob || o.Sync == 0 && o.IsHook()
 	if n.isIdle || hasFinished {
 		return nil
 	}
 	// The API server copies serviceAccountName into an older field, and back when an apply removes it.
-	if old := c.old[o.Key]; old != nil && n.hasPods && n.account == "" && o.IsBuiltIn() && !o.IsHook() {
+	isPatched := old != nil && !o.IsHook() && !o.IsReplaced && o.GroupKind != kube.Job
+	if isPatched && n.hasPods && n.account == "" && o.IsBuiltIn() {
 		isAccount := func(u use) bool { return u.kind == kube.ServiceAccount }
 		return slices.Concat(n.uses, lists.Filter(c.node(old).uses, isAccount))
 	}
@@ -85,6 +88,10 @@ func (c *change) whyUnmet(o Object, u use) *kube.Problem {
 		return &kube.Problem{Detail: u.at.String() + " " + fmt.Sprintf(format, args...), Hint: hint}
 	}
 	switch {
+	case len(had) > 0 && len(remaining) > 0 && remaining[0].IsDeletedAfter:
+		return problem("keep it out of the hooks", "needs %s, which is now a hook that each sync deletes", used.Describe())
+	case len(remaining) > 0 && remaining[0].IsDeletedAfter:
+		return nil
 	case len(had) > 0 && len(remaining) > 0:
 		return problem("keep it until nothing uses it", "needs %s of %s, which this change removes", part, used.Describe())
 	case len(had) > 0 && u.kind == kube.ServiceAccount && c.node(o.Resource).account == "":
@@ -111,14 +118,21 @@ func (c *change) wasUnmet(o Object, u use) bool {
 func (c *change) mayBeMadeAnew(used kube.ResourceKey) bool {
 	return len(c.has[used]) == 0 && slices.ContainsFunc(c.edited, func(o Object) bool {
 		n, old := c.node(o.Resource), c.old[o.Key]
-		isCustom := !o.IsBuiltIn() && n.offer == nil && len(n.uses) == 0 && !n.hasPods
+		isCustom := c.mayBeOperated(o)
 		if o.Key.Namespace != used.Namespace && o.Key.Namespace != "" {
-			return n.offer != nil && n.offer.kind == used.GroupKind && n.offer.name == used.Name && isCopied(o.Resource)
+			isOriginal := n.offer != nil && n.offer.kind == used.GroupKind && n.offer.name == used.Name && isCopied(o.Resource)
+			return isOriginal || isCustom && old == nil && o.Name == used.Name // its kind may be cluster-scoped
 		}
 		namesIt := func(r *kube.Resource) bool { return r != nil && mentions(r, used.Name, isCustom) }
 		isNamedAfterIt := isCustom && old == nil && strings.HasPrefix(used.Name+"-", o.Name+"-")
 		return isNamedAfterIt || namesIt(o.Resource) && !namesIt(old)
 	})
+}
+
+// mayBeOperated reports a custom resource for which an operator may create objects that Roster does not know of.
+func (c *change) mayBeOperated(o Object) bool {
+	n := c.node(o.Resource)
+	return !o.IsBuiltIn() && o.IsProtected(nil) && n.offer == nil && !n.hasPods
 }
 
 // isCopied reports an annotation of one of the controllers that copy objects to other namespaces.
@@ -127,13 +141,17 @@ func isCopied(r *kube.Resource) bool {
 	return slices.ContainsFunc([]string{"reflector.v1.k8s.emberstack.com/", "replicator.v1.mittwald.de/", "kubed.appscode.com/"}, isNamed)
 }
 
-// mentions looks for a name where it could ask for that object: in an annotation, a Job's command, or a custom spec.
+// mentions looks for a name where it could ask for that object: in a custom spec, a Job's command, or an annotation
+// such as OpenShift's for a Service's certificate.
 func mentions(r *kube.Resource, name string, isCustom bool) (isNamed bool) {
 	if !bytes.Contains(r.JSON, []byte(name)) {
 		return false
 	}
 	obj := r.Object()
-	places := []any{object.Get[any](obj, "metadata", "annotations")}
+	var places []any
+	if r.GroupKind == kube.Service || r.GroupKind == kube.ServiceAccount {
+		places = append(places, object.Get[any](obj, "metadata", "annotations"))
+	}
 	if isCustom {
 		places = append(places, obj["spec"])
 	}
@@ -153,8 +171,8 @@ var addedToPods = []string{
 	"rollouts-pod-template-hash",
 }
 
-// selectsNothing reports a Service that loses its pods. One whose new selector shares no key with their labels has
-// been pointed at other pods, such as an operator's.
+// selectsNothing reports a Service that loses its pods. One whose new selector shares neither a key nor an app's name
+// with their labels has been pointed at other pods, such as an operator's.
 func (c *change) selectsNothing(service Object) []kube.Problem {
 	old := c.old[service.Key]
 	if service.GroupKind != kube.Service || old == nil || service.Sync == 0 {
@@ -167,9 +185,13 @@ func (c *change) selectsNothing(service Object) []kube.Problem {
 	}
 	labels := c.node(selected.Resource).podLabels
 	sharesKey := len(lists.KeysOfBoth(selector, labels)) < len(selector)+len(labels)
+	isNameOfPods := func(key string) bool {
+		return strings.HasPrefix(key, "app") && slices.Contains(lists.SortedValues(labels), selector[key])
+	}
+	isForSamePods := sharesKey || slices.ContainsFunc(lists.KeysOfBoth(selector, nil), isNameOfPods)
 	isReplacedByOperator := !slices.ContainsFunc(c.after, func(o Object) bool { return o.Key == selected.Key }) &&
-		slices.ContainsFunc(c.edited, func(o Object) bool { return !o.IsBuiltIn() && o.Key.Namespace == service.Key.Namespace })
-	if !sharesKey || isReplacedByOperator {
+		slices.ContainsFunc(c.edited, func(o Object) bool { return c.mayBeOperated(o) && o.Key.Namespace == service.Key.Namespace })
+	if !isForSamePods || isReplacedByOperator {
 		return nil
 	}
 	return []kube.Problem{{

@@ -21,6 +21,7 @@ type Object struct {
 	Sync int
 	// HasNamespace is set if its namespace is there before the sync starts, whatever the manifests say.
 	HasNamespace bool
+	IsReplaced   bool // a sync writes it whole, under Replace=true
 }
 
 // Problem is an object that does not get what it needs.
@@ -93,7 +94,10 @@ func (g *Graph) providersAmong(objects []Object) providers {
 
 // of returns those that have what a user needs.
 func (all providers) of(user kube.Placed, u use) []provider {
-	return lists.Filter(all[u.target(user)], func(p provider) bool { return p.has(u.key) })
+	return lists.Filter(all[u.target(user)], func(p provider) bool {
+		isGone := p.IsDeletedAfter && !user.IsHook()
+		return p.has(u.key) && !isGone
+	})
 }
 
 // Uses reports whether a resource needs an object.
@@ -118,7 +122,8 @@ func (g *Graph) MayBreak(old, updated *kube.Resource) bool {
 		})
 	}
 	hasSamePods := maps.Equal(before.selector, after.selector) && before.isIdle == after.isIdle && hasAll(after.podLabels, before.podLabels)
-	return !hasSamePods || !after.offer.covers(before.offer) || slices.ContainsFunc(after.uses, isNew)
+	becomesHook := updated != nil && updated.Hook != old.Hook
+	return becomesHook || !hasSamePods || !after.offer.covers(before.offer) || slices.ContainsFunc(after.uses, isNew)
 }
 
 // covers reports whether an offer has all that another has. Either may be nil.

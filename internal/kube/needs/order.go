@@ -24,8 +24,8 @@ func (c *change) outOfOrder() (problems []Problem) {
 		reported[later.Key] = true
 		problems = append(problems, Problem{o, kube.Problem{
 			Rule: finding.WaitsForLater, Field: at,
-			Detail: fmt.Sprintf("it is in %s, and %s needs %s, which is created only in %s", stepOf(o), at, later.Key.Describe(), stepOf(later)),
-			Hint:   "the first sync never gets that far: move what it needs to the same phase and wave, or merge that first",
+			Detail: fmt.Sprintf("it is in %s, and needs %s, which is created only in %s", stepOf(o), later.Key.Describe(), stepOf(later)),
+			Hint:   "the first sync never gets that far: move what it needs to the same phase and wave",
 		}})
 	}
 	for _, o := range lists.Filter(c.after, func(o Object) bool { return o.Sync != 0 && o.Phase <= argocd.PostSync }) {

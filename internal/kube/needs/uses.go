@@ -43,7 +43,7 @@ func usesOf(r *kube.Resource, pods *kube.Pods) (u uses) {
 	switch {
 	case pods != nil:
 		u.addPods(pods)
-	case r.GroupKind == kube.GroupKind{Group: "networking.k8s.io", Kind: "Ingress"}:
+	case r.GroupKind == kube.Ingress:
 		u.addIngress(kube.As[networkingv1.Ingress](r).Spec)
 	case r.Group == "gateway.networking.k8s.io":
 		u.addGatewayRoute(r)

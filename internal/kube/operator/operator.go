@@ -55,7 +55,7 @@ func (r *Rules) Refusals(old, updated *kube.Resource) []kube.Problem {
 	return lists.Map(r.apply(old, updated, fleet.Immutable, fleet.OnlyGrows), func(h hit) kube.Problem {
 		return kube.Problem{
 			Rule: finding.OperatorRefuses, Field: h.field, Detail: h.clause(), IsOfUpdate: true,
-			Hint: withSource("keep the old value, or create a new resource beside this one", h.rule),
+			Hint: "keep the old value, or create a new resource beside this one",
 		}
 	})
 }
@@ -74,16 +74,9 @@ func (r *Rules) Singleton(kind kube.GroupKind) *kube.Problem {
 		return nil
 	}
 	return &kube.Problem{
-		Rule: finding.OperatorRefuses, Field: "metadata.name", Hint: withSource("keep one, or give each a namespace of its own", rule),
+		Rule: finding.OperatorRefuses, Field: "metadata.name", Hint: "keep one, or give each a namespace of its own",
 		Detail: "its namespace has another " + kind.Kind + ", and " + cmp.Or(rule.Effect, "may have only one"),
 	}
-}
-
-func withSource(hint string, rule fleet.FieldRule) string {
-	if rule.Source == "" {
-		return hint
-	}
-	return hint + "; see " + rule.Source
 }
 
 // hit is one field of an edit that a rule applies to.
@@ -128,12 +121,13 @@ type edit struct {
 
 func (e edit) hitsOf(rule fleet.FieldRule) (hits []hit) {
 	at, _ := fieldrule.ParsePath(rule.Path)
-	olds, news := byID(at.In(e.before)), byID(at.In(e.after))
+	idOf := func(m fieldrule.Match) string { return m.ID }
+	olds, news := lists.KeyBy(at.In(e.before), idOf), lists.KeyBy(at.In(e.after), idOf)
 	for _, id := range lists.KeysOfBoth(olds, news) {
 		old, wasThere := olds[id]
 		updated, isThere := news[id]
 		from, to := cmp.Or(fieldrule.Text(old.Value), rule.Default), cmp.Or(fieldrule.Text(updated.Value), rule.Default)
-		isEdited := e.before != nil && wasThere && isThere && from != to
+		isEdited := e.before != nil && (wasThere && isThere || at.EndsInItems()) && from != to
 		var applies bool
 		switch rule.Rule {
 		case fleet.Immutable:
@@ -148,7 +142,11 @@ func (e edit) hitsOf(rule fleet.FieldRule) (hits []hit) {
 			applies = isThere && to == rule.Value && from != to
 		}
 		if applies && e.meetsConditions(rule, id) {
-			hits = append(hits, hit{rule, fieldToFix(updated, old), strings.ReplaceAll(strings.TrimSpace(id), "\n", ", ")})
+			item := strings.ReplaceAll(strings.TrimSpace(id), "\n", ", ")
+			if at.IsSet() {
+				item = "" // it ends in a value, which may be secret
+			}
+			hits = append(hits, hit{rule, fieldToFix(updated, old), item})
 		}
 	}
 	return hits
@@ -162,17 +160,6 @@ func fieldToFix(updated, old fieldrule.Match) kube.Field {
 	return kube.Field(old.Field[:strings.LastIndex(old.Field, "[")])
 }
 
-// byID prefers a match with a value, of those in a list whose items have no identity.
-func byID(matches []fieldrule.Match) map[string]fieldrule.Match {
-	all := map[string]fieldrule.Match{}
-	for _, m := range matches {
-		if all[m.ID].Value == nil {
-			all[m.ID] = m
-		}
-	}
-	return all
-}
-
 func isLess(a, b string) bool {
 	one, oneErr := resource.ParseQuantity(a)
 	other, otherErr := resource.ParseQuantity(b)
@@ -184,7 +171,7 @@ func (e edit) meetsConditions(rule fleet.FieldRule, id string) bool {
 	matches := func(obj object.Object, text, pattern string) bool {
 		at, _ := fieldrule.ParsePath(text)
 		wanted, _ := fieldrule.Pattern(pattern)
-		inItem := lists.Filter(at.In(obj), func(m fieldrule.Match) bool { return id == "" || strings.HasPrefix(id, m.ID) })
+		inItem := lists.Filter(at.In(obj), func(m fieldrule.Match) bool { return id == "" || at.IsSet() || strings.HasPrefix(id, m.ID) })
 		return slices.ContainsFunc(inItem, func(m fieldrule.Match) bool { return wanted.MatchString(fieldrule.Text(m.Value)) })
 	}
 	for at, pattern := range rule.When {

@@ -79,6 +79,20 @@ func TestWhatOperatorsDo(t *testing.T) {
 	}
 }
 
+func TestAListWithoutIdentityIsASet(t *testing.T) {
+	const before = "apiVersion: a.test/v1, kind: A, spec: {zones: [a, b], users: [{state: here}, {state: here}]}"
+	rules := Rules{Own: []fleet.FieldRule{
+		{Group: "a.test", Kind: "A", Path: "spec.zones[]", Rule: fleet.RemovalDeletes},
+		{Group: "a.test", Kind: "A", Path: "spec.users[].state", Rule: fleet.ValueDeletes, Value: "gone"},
+	}}
+	for edit, want := range map[[2]string]int{{"[a, b]", "[b, a, c]"}: 0, {"[a, b]", "[a]"}: 1, {"here}]", "gone}]"}: 1} {
+		got := rules.Losses(resourceOf(t, before), resourceOf(t, strings.Replace(before, edit[0], edit[1], 1)))
+		if len(got) != want {
+			t.Errorf("%v: got %+v, want %d", edit, got, want)
+		}
+	}
+}
+
 func resourceOf(t *testing.T, fields string) *kube.Resource {
 	t.Helper()
 	data, err := yaml.YAMLToJSON([]byte("{" + fields + "}"))

@@ -3,8 +3,8 @@
   kind: Cluster
   path: spec.storage.size
   rule: only-grows
-  when:
-    metadata.annotations."cnpg.io/validation": '(enabled)?'
+  unless:
+    metadata.annotations."cnpg.io/validation": disabled
   effect: CloudNativePG's webhook refuses a smaller volume
   source: https://github.com/cloudnative-pg/cloudnative-pg/blob/main/internal/webhook/v1/cluster_webhook.go
 - group: postgresql.cnpg.io
@@ -12,32 +12,33 @@
   path: spec.storage.pvcTemplate.resources.requests.storage
   rule: only-grows
   when:
-    metadata.annotations."cnpg.io/validation": '(enabled)?'
     spec.storage.size: ''
+  unless:
+    metadata.annotations."cnpg.io/validation": disabled
   effect: CloudNativePG's webhook refuses a smaller volume
   source: https://github.com/cloudnative-pg/cloudnative-pg/blob/main/internal/webhook/v1/cluster_webhook.go
 - group: postgresql.cnpg.io
   kind: Cluster
   path: spec.walStorage.size
   rule: only-grows
-  when:
-    metadata.annotations."cnpg.io/validation": '(enabled)?'
+  unless:
+    metadata.annotations."cnpg.io/validation": disabled
   effect: CloudNativePG's webhook refuses a smaller WAL volume
   source: https://github.com/cloudnative-pg/cloudnative-pg/blob/main/internal/webhook/v1/cluster_webhook.go
 - group: postgresql.cnpg.io
   kind: Cluster
   path: spec.tablespaces[name].storage.size
   rule: only-grows
-  when:
-    metadata.annotations."cnpg.io/validation": '(enabled)?'
+  unless:
+    metadata.annotations."cnpg.io/validation": disabled
   effect: CloudNativePG's webhook refuses a smaller tablespace volume
   source: https://github.com/cloudnative-pg/cloudnative-pg/blob/main/internal/webhook/v1/cluster_webhook.go
 - group: postgresql.cnpg.io
   kind: Cluster
   path: spec.imageCatalogRef.major
   rule: only-grows
-  when:
-    metadata.annotations."cnpg.io/validation": '(enabled)?'
+  unless:
+    metadata.annotations."cnpg.io/validation": disabled
   effect: CloudNativePG's webhook refuses an older major version of PostgreSQL
   source: https://github.com/cloudnative-pg/cloudnative-pg/blob/main/internal/webhook/v1/cluster_webhook.go
 - group: postgresql.cnpg.io
@@ -45,8 +46,8 @@
   path: spec.postgresUID
   rule: immutable
   default: "26"
-  when:
-    metadata.annotations."cnpg.io/validation": '(enabled)?'
+  unless:
+    metadata.annotations."cnpg.io/validation": disabled
   effect: CloudNativePG's webhook refuses another user ID for postgres
   source: https://github.com/cloudnative-pg/cloudnative-pg/blob/main/internal/webhook/v1/cluster_webhook.go
 - group: postgresql.cnpg.io
@@ -54,8 +55,8 @@
   path: spec.postgresGID
   rule: immutable
   default: "26"
-  when:
-    metadata.annotations."cnpg.io/validation": '(enabled)?'
+  unless:
+    metadata.annotations."cnpg.io/validation": disabled
   effect: CloudNativePG's webhook refuses another group ID for postgres
   source: https://github.com/cloudnative-pg/cloudnative-pg/blob/main/internal/webhook/v1/cluster_webhook.go
 - group: postgresql.cnpg.io
@@ -254,6 +255,17 @@
   source: https://github.com/strimzi/strimzi-kafka-operator/blob/main/topic-operator/src/main/java/io/strimzi/operator/topic/BatchingTopicController.java
 
 # AWS Load Balancer Controller
+- group: networking.k8s.io
+  kind: Ingress
+  path: spec.ingressClassName
+  rule: change-replaces
+  when:
+    spec.ingressClassName: alb
+    metadata.annotations."alb.ingress.kubernetes.io/group.name": ''
+  unless:
+    spec.ingressClassName: '(.*(alb|aws).*)?'
+  effect: the AWS Load Balancer Controller deletes the load balancer of an Ingress that leaves its class
+  source: https://github.com/kubernetes-sigs/aws-load-balancer-controller/blob/main/pkg/ingress/group_loader.go
 - group: networking.k8s.io
   kind: Ingress
   path: metadata.annotations."alb.ingress.kubernetes.io/group.name"
