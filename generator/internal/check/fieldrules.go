@@ -29,14 +29,16 @@ func fieldRules(f *fleet.Fleet, found *finding.List) {
 				Hint("name the key that tells them apart, as in volumes[name]")
 		}
 		if rule.Rule == fleet.ValueDeletes && rule.Value == "" {
-			add([]string{"rule"}, "the rule %s needs a value", rule.Rule).Hint("add the value that makes the operator delete, such as value: absent")
+			add([]string{"rule"}, "the rule %s needs a value", rule.Rule).
+				Hint("add the value that makes the operator delete, such as value: absent")
 		}
 		for key, conditions := range map[string]map[string]string{"when": rule.When, "unless": rule.Unless} {
 			for at, pattern := range conditions {
 				if _, isValid := fieldrule.ParsePath(at); !isValid {
 					add([]string{key, at}, "%q is not a path", at).Hint(pathHint)
 				} else if _, err := fieldrule.Pattern(pattern); err != nil {
-					add([]string{key, at}, "%q is not a regular expression", pattern).Hint("it takes the syntax of Go, and must match the whole value")
+					add([]string{key, at}, "%q is not a regular expression", pattern).
+						Hint("it takes the syntax of Go, and must match the whole value")
 				}
 			}
 		}

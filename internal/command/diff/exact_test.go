@@ -63,7 +63,7 @@ func TestARandomValueNeitherHidesAnEditNorIsOne(t *testing.T) {
 func TestAnEditDoesNotVanish(t *testing.T) {
 	type edits = []edit
 	const forced = "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data, annotations: " +
-		"{argocd.argoproj.io/sync-options: Force=true}}, spec: {storageClassName: CLASS}}"
+		"{argocd.argoproj.io/sync-options: Force=true}}, spec: {storageClassName: CLASS, " + claimSpec + "}}"
 	var (
 		twice = fleet.with(put("apps/shop/a.yaml", strings.Replace(forced, "CLASS", "a", 1)), put(dataFile, strings.Replace(forced, "CLASS", "b", 1)))
 		chart = withChart(manifest("v1", "ConfigMap", "a"))

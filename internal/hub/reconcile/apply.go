@@ -240,7 +240,8 @@ func (p *pass) adoptions() (adopted []*Event) {
 			continue
 		}
 		to := created.After.Source
-		before, after := kube.Placed{Key: old.ResourceKey, Resource: old.Before.Resource}, kube.Placed{Key: old.ResourceKey, Resource: created.After.Resource}
+		before := kube.Placed{Key: old.ResourceKey, Resource: old.Before.Resource}
+		after := kube.Placed{Key: old.ResourceKey, Resource: created.After.Resource}
 		own := pruning{policy: p.policyOf(to.application, p.head.Settings), to: to}
 		// The new tracking annotation is an edit.
 		own.appliesIgnored = true

@@ -58,7 +58,8 @@ func (r *run) changesAPIs(cluster hub.Address) bool {
 			return !to.hasSameInput(from) && (from != nil && from.Address != cluster || !slices.Equal(ownAPIs(from), ownAPIs(to)))
 		}
 		isAmongRoots := cluster == hub.Local.Address() || r.head.IsHub(r.head.Registry.At(cluster))
-		rootsChange := isAmongRoots && !slices.Equal(kube.NewDefinitions(r.start.revision.Roots.Resources).APIs(), kube.NewDefinitions(r.head.Roots.Resources).APIs())
+		apisOfRoots := func(revision *tree.Revision) []string { return kube.NewDefinitions(revision.Roots.Resources).APIs() }
+		rootsChange := isAmongRoots && !slices.Equal(apisOfRoots(r.start.revision), apisOfRoots(r.head))
 		if !rootsChange && !slices.ContainsFunc(r.wantedOn(cluster), mayChange) {
 			return false
 		}

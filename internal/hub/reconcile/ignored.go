@@ -41,7 +41,8 @@ func ignoredBy(a *hub.Application, settings *argocd.Settings, key kube.ResourceK
 // ignoresAlike reports whether the syncs of two versions of an Application leave the same fields alone.
 func ignoresAlike(a, b *hub.Application) bool {
 	one, other := a.Spec(), b.Spec()
-	return reflect.DeepEqual(one.IgnoreDifferences, other.IgnoreDifferences) && slices.Equal(one.SyncPolicy.SyncOptions, other.SyncPolicy.SyncOptions)
+	hasSameOptions := slices.Equal(one.SyncPolicy.SyncOptions, other.SyncPolicy.SyncOptions)
+	return hasSameOptions && reflect.DeepEqual(one.IgnoreDifferences, other.IgnoreDifferences)
 }
 
 // ignoredByApplicationSet returns the fields of an Application that its ApplicationSet does not update.

@@ -56,7 +56,8 @@ func (c *checker) crdNames(crd *apiextensionsv1.CustomResourceDefinition) {
 	oneOfIfSet(c, &spec.Scope, specField.Child("scope"), "Namespaced", "Cluster")
 	stored := lists.Filter(spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Storage })
 	c.assert(len(stored) == 1, specField.Child("versions"), "must have exactly one storage version")
-	distinct(c, spec.Versions, specField.Child("versions"), "name", func(v apiextensionsv1.CustomResourceDefinitionVersion) string { return v.Name })
+	nameOf := func(v apiextensionsv1.CustomResourceDefinitionVersion) string { return v.Name }
+	distinct(c, spec.Versions, specField.Child("versions"), "name", nameOf)
 }
 
 // crdVersion checks a version's schema, and returns the function that builds its validators.

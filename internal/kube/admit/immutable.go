@@ -85,7 +85,8 @@ func checkUpdate(request Request) []kube.Problem {
 	}
 	if at, isDoubtful := changedImmutableField(kind, before, after); at != "" {
 		if isDoubtful {
-			return []kube.Problem{{Rule: finding.ImmutableField, Field: at, Detail: "the cluster may not let " + string(at) + " change", IsDoubtful: true}}
+			detail := "the cluster may not let " + string(at) + " change"
+			return []kube.Problem{{Rule: finding.ImmutableField, Field: at, Detail: detail, IsDoubtful: true}}
 		}
 		return refuse(finding.ImmutableField, at, string(at)+" cannot be changed", immutableHint)
 	}
@@ -116,7 +117,8 @@ func asStored(r *kube.Resource) object.Object {
 	return object.From(typed)
 }
 
-const immutableHint = "keep the old value, or give the resource a new name; with client-side apply, Force=true on it would delete it and create it again"
+const immutableHint = "keep the old value, or give the resource a new name; " +
+	"with client-side apply, Force=true on it would delete it and create it again"
 
 // changedImmutableField returns a field for which the API server refuses an update, or "". That is doubtful where the
 // cluster has filled in the old value, which may equal the new one.
@@ -154,7 +156,8 @@ func changedImmutableField(kind kube.GroupKind, before, after object.Object) (_ 
 func otherChangedField(kind kube.GroupKind, before, after object.Object) kube.Field {
 	for _, key := range lists.KeysOfBoth(object.Get[object.Object](before, "spec"), object.Get[object.Object](after, "spec")) {
 		field := immutableField{path: "spec." + key}
-		isSettled := slices.Contains(mutableFields[kind], key) || slices.ContainsFunc(immutableFields[kind], func(f immutableField) bool { return f.path == field.path })
+		isListed := slices.ContainsFunc(immutableFields[kind], func(f immutableField) bool { return f.path == field.path })
+		isSettled := isListed || slices.Contains(mutableFields[kind], key)
 		if mutableFields[kind] != nil && !isSettled && !object.Equal(field.valueIn(before), field.valueIn(after)) {
 			return kube.Field(field.path)
 		}

@@ -48,7 +48,9 @@ func (c *checker) servicePorts(ports []corev1.ServicePort, isInternal bool) {
 		return // only the live object shows what is left of two ports with one number
 	}
 	distinct(c, ports, at, "name", func(port corev1.ServicePort) string { return port.Name })
-	distinct(c, ports, at, "number and protocol", func(port corev1.ServicePort) string { return fmt.Sprint(port.Port, cmp.Or(port.Protocol, "TCP")) })
+	distinct(c, ports, at, "number and protocol", func(port corev1.ServicePort) string {
+		return fmt.Sprint(port.Port, cmp.Or(port.Protocol, "TCP"))
+	})
 	for i, port := range ports {
 		at := at.Index(i)
 		c.assert(port.Name != "" || len(ports) == 1, at.Child("name"), "is required where there are several ports")

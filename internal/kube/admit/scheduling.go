@@ -40,7 +40,8 @@ func (c *checker) toleration(toleration corev1.Toleration, at *field.Path) {
 	oneOf(c, toleration.Effect, at.Child("effect"), "NoSchedule", "PreferNoSchedule", "NoExecute")
 	c.assert(toleration.Key != "" || toleration.Operator == "Exists", at.Child("operator"), "must be Exists without a key")
 	c.assert(toleration.Value == "" || toleration.Operator != "Exists", at.Child("value"), "must be empty with the operator Exists")
-	c.assert(toleration.TolerationSeconds == nil || toleration.Effect == "NoExecute", at.Child("effect"), "must be NoExecute with tolerationSeconds")
+	fitsEffect := toleration.TolerationSeconds == nil || toleration.Effect == "NoExecute"
+	c.assert(fitsEffect, at.Child("effect"), "must be NoExecute with tolerationSeconds")
 	if toleration.Operator == "" || toleration.Operator == "Equal" {
 		c.optional(toleration.Value, at.Child("value"), content.IsLabelValue)
 	}

@@ -67,7 +67,8 @@ func checkServed(request Request) []kube.Problem {
 		return []kube.Problem{{Rule: finding.APINotServed, Field: field, Detail: fmt.Sprintf(format, args...), Hint: hint}}
 	}
 	if crd := request.CRD; crd != nil && len(crd.Serves) > 0 && !slices.Contains(crd.Serves, r.Version) {
-		return refuse("apiVersion", "move the resource to "+strings.Join(crd.Serves, " or ")+" first", "the CRD %s does not serve %s", crd.Name, api)
+		hint := "move the resource to " + strings.Join(crd.Serves, " or ") + " first"
+		return refuse("apiVersion", hint, "the CRD %s does not serve %s", crd.Name, api)
 	}
 	introduced, removed := lifecycleOf(r)
 	versions := stableAPIs()[r.Kind]

@@ -52,7 +52,8 @@ func (c *checker) deployment(spec *appsv1.DeploymentSpec) {
 	if rolling := spec.Strategy.RollingUpdate; rolling != nil {
 		at = at.Child("rollingUpdate")
 		c.assert(spec.Strategy.Type != "Recreate", at, "cannot be set with the strategy Recreate")
-		unavailable, surge := c.share(rolling.MaxUnavailable, at.Child("maxUnavailable")), c.countOrPercent(rolling.MaxSurge, at.Child("maxSurge"))
+		unavailable := c.share(rolling.MaxUnavailable, at.Child("maxUnavailable"))
+		surge := c.countOrPercent(rolling.MaxSurge, at.Child("maxSurge"))
 		c.assert(unavailable != 0 || surge != 0, at.Child("maxUnavailable"), "cannot be 0 when maxSurge is 0")
 	}
 }
@@ -71,9 +72,7 @@ func (c *checker) statefulSet(spec *appsv1.StatefulSetSpec) {
 		oneOf(c, policy.WhenScaled, specField.Child("persistentVolumeClaimRetentionPolicy", "whenScaled"), "Retain", "Delete")
 	}
 	at := specField.Child("updateStrategy")
-	if c.Release <= newestKnown { // a strategy of its own is on the way
-		oneOf(c, spec.UpdateStrategy.Type, at.Child("type"), "RollingUpdate", "OnDelete", "Recreate")
-	}
+	oneOf(c, spec.UpdateStrategy.Type, at.Child("type"), "RollingUpdate", "OnDelete", "Recreate")
 	if rolling := spec.UpdateStrategy.RollingUpdate; rolling != nil {
 		c.assert(spec.UpdateStrategy.Type != "OnDelete", at.Child("rollingUpdate"), "cannot be set with the strategy OnDelete")
 		atLeast(c, 0, rolling.Partition, at.Child("rollingUpdate", "partition"))
@@ -154,7 +153,7 @@ func (c *checker) autoscaler(spec *autoscalingv2.HorizontalPodAutoscalerSpec) {
 			"Resource": metric.Resource != nil, "ContainerResource": metric.ContainerResource != nil,
 			"Pods": metric.Pods != nil, "Object": metric.Object != nil, "External": metric.External != nil,
 		}
-		c.assert(hasSource[metric.Type], at.Child("type"), "must name the metric's source: Resource, ContainerResource, Pods, Object or External")
+		c.assert(hasSource[metric.Type], at.Child("type"), "must name the source that the metric has, such as Resource")
 		if source := metric.Resource; source != nil {
 			at, target := at.Child("resource"), source.Target
 			c.require(source.Name != "", at.Child("name"))

@@ -1,4 +1,4 @@
-# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:2b6e8b605a17d1f97768018428fb73f44573a6292137a0420aace4af2f9b4482
+# Recorded from Argo CD 3.4.3 by `make e2e`. Do not edit. sha256:9fa4ec0fbe1a1dff65750933da4fdadb5dfa682e2d6befb2c6f360d04a4e37fa
 roster: fleet
 steps:
 - files:
@@ -70,23 +70,23 @@ steps:
       ---
       {kind: PersistentVolumeClaim, metadata: {name: edit22}, apiVersion: v1, spec: {storageClassName: grows, volumeName: disk, accessModes: [ReadWriteOnce], resources: {requests: {storage: 2Gi}}}}
       ---
-      {kind: Secret, metadata: {name: edit23}, apiVersion: v1, stringData: {username: a}}
+      {kind: PersistentVolumeClaim, metadata: {name: edit23}, apiVersion: v1, spec: {storageClassName: grows, volumeName: disk, accessModes: [ReadWriteOnce], resources: {requests: {storage: 2Gi}}}}
       ---
-      {kind: Secret, metadata: {name: edit24}, apiVersion: v1, stringData: {username: a}}
+      {kind: PersistentVolume, metadata: {name: edit24}, apiVersion: v1, spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteMany], nfs: {server: nfs.test, path: /one}}}
       ---
-      {kind: ConfigMap, metadata: {name: edit25}, apiVersion: v1, immutable: true, data: {a: b}}
+      {kind: PersistentVolume, metadata: {name: edit25}, apiVersion: v1, spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteMany], nfs: {server: nfs.test, path: /one}}}
       ---
-      {kind: ConfigMap, metadata: {name: edit26}, apiVersion: v1, immutable: true, data: {a: b}}
+      {kind: PersistentVolume, metadata: {name: edit26}, apiVersion: v1, spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteMany], nfs: {server: nfs.test, path: /one}}}
       ---
-      {kind: RoleBinding, metadata: {name: edit27}, apiVersion: rbac.authorization.k8s.io/v1, subjects: [], roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}}
+      {kind: Service, metadata: {name: edit27}, apiVersion: v1, spec: {type: ClusterIP, ports: [{port: 80}]}}
       ---
-      {kind: RoleBinding, metadata: {name: edit28}, apiVersion: rbac.authorization.k8s.io/v1, subjects: [], roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}}
+      {kind: Secret, metadata: {name: edit28}, apiVersion: v1, stringData: {username: a}}
       ---
-      {kind: RoleBinding, metadata: {name: edit29}, apiVersion: rbac.authorization.k8s.io/v1, subjects: [], roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}}
+      {kind: Secret, metadata: {name: edit29}, apiVersion: v1, stringData: {username: a}}
       ---
-      {kind: ClusterRoleBinding, metadata: {name: edit30}, apiVersion: rbac.authorization.k8s.io/v1, subjects: [], roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}}
+      {kind: ConfigMap, metadata: {name: edit30}, apiVersion: v1, immutable: true, data: {a: b}}
       ---
-      {kind: StorageClass, metadata: {name: edit31}, apiVersion: storage.k8s.io/v1, provisioner: disk.test, parameters: {type: ssd}}
+      {kind: ConfigMap, metadata: {name: edit31}, apiVersion: v1, immutable: true, data: {a: b}}
       ---
       {kind: StorageClass, metadata: {name: edit32}, apiVersion: storage.k8s.io/v1, provisioner: disk.test, parameters: {type: ssd}}
       ---
@@ -96,15 +96,17 @@ steps:
       ---
       {kind: StorageClass, metadata: {name: edit35}, apiVersion: storage.k8s.io/v1, provisioner: disk.test, parameters: {type: ssd}}
       ---
-      {kind: PriorityClass, metadata: {name: edit36}, apiVersion: scheduling.k8s.io/v1, value: 10}
+      {kind: StorageClass, metadata: {name: edit36}, apiVersion: storage.k8s.io/v1, provisioner: disk.test, parameters: {type: ssd}}
       ---
       {kind: PriorityClass, metadata: {name: edit37}, apiVersion: scheduling.k8s.io/v1, value: 10}
       ---
-      {kind: IngressClass, metadata: {name: edit38}, apiVersion: networking.k8s.io/v1, spec: {controller: ingress.test/one}}
+      {kind: PriorityClass, metadata: {name: edit38}, apiVersion: scheduling.k8s.io/v1, value: 10}
       ---
-      {kind: RuntimeClass, metadata: {name: edit39}, apiVersion: node.k8s.io/v1, handler: runc}
+      {kind: IngressClass, metadata: {name: edit39}, apiVersion: networking.k8s.io/v1, spec: {controller: ingress.test/one}}
       ---
-      {kind: CustomResourceDefinition, metadata: {name: gadgets.edit40.test}, apiVersion: apiextensions.k8s.io/v1, spec: {group: edit40.test, scope: Namespaced, names: {kind: Gadget, plural: gadgets}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}
+      {kind: RuntimeClass, metadata: {name: edit40}, apiVersion: node.k8s.io/v1, handler: runc}
+      ---
+      {kind: CustomResourceDefinition, metadata: {name: gadgets.edit41.test}, apiVersion: apiextensions.k8s.io/v1, spec: {group: edit41.test, scope: Namespaced, names: {kind: Gadget, plural: gadgets}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}
 - accepted:
   - edit01
   - edit07
@@ -113,9 +115,11 @@ steps:
   - edit13
   - edit15
   - edit22
-  - edit24
+  - edit25
+  - edit26
+  - edit27
   - edit29
-  - edit35
+  - edit36
   files:
     shop/resources.yaml: |
       ---
@@ -165,41 +169,43 @@ steps:
       ---
       {kind: PersistentVolumeClaim, metadata: {name: edit22}, apiVersion: v1, spec: {storageClassName: grows, volumeName: disk, accessModes: [ReadWriteOnce], resources: {requests: {storage: 3Gi}}}}
       ---
-      {kind: Secret, metadata: {name: edit23}, apiVersion: v1, type: kubernetes.io/basic-auth, stringData: {username: a}}
+      {kind: PersistentVolumeClaim, metadata: {name: edit23}, apiVersion: v1, spec: {volumeName: disk, accessModes: [ReadWriteOnce], resources: {requests: {storage: 2Gi}}}}
       ---
-      {kind: Secret, metadata: {name: edit24}, apiVersion: v1, type: Opaque, immutable: true, stringData: {username: a}}
+      {kind: PersistentVolume, metadata: {name: edit24}, apiVersion: v1, spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteMany], nfs: {server: nfs.test, path: /two}}}
       ---
-      {kind: ConfigMap, metadata: {name: edit25}, apiVersion: v1, immutable: true, data: {a: c}}
+      {kind: PersistentVolume, metadata: {name: edit25}, apiVersion: v1, spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteMany], nfs: {server: nfs.test, path: /one, readOnly: false}}}
       ---
-      {kind: ConfigMap, metadata: {name: edit26}, apiVersion: v1, immutable: false, data: {a: b}}
+      {kind: PersistentVolume, metadata: {name: edit26}, apiVersion: v1, spec: {capacity: {storage: 2Gi}, accessModes: [ReadWriteMany], nfs: {server: nfs.test, path: /one}}}
       ---
-      {kind: RoleBinding, metadata: {name: edit27}, apiVersion: rbac.authorization.k8s.io/v1, subjects: [], roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: edit}}
+      {kind: Service, metadata: {name: edit27}, apiVersion: v1, spec: {type: LoadBalancer, loadBalancerClass: lb.test/one, ports: [{port: 80}]}}
       ---
-      {kind: RoleBinding, metadata: {name: edit28}, apiVersion: rbac.authorization.k8s.io/v1, subjects: [], roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: view}}
+      {kind: Secret, metadata: {name: edit28}, apiVersion: v1, type: kubernetes.io/basic-auth, stringData: {username: a}}
       ---
-      {kind: RoleBinding, metadata: {name: edit29}, apiVersion: rbac.authorization.k8s.io/v1, subjects: [{kind: ServiceAccount, name: default}], roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}}
+      {kind: Secret, metadata: {name: edit29}, apiVersion: v1, type: Opaque, immutable: true, stringData: {username: a}}
       ---
-      {kind: ClusterRoleBinding, metadata: {name: edit30}, apiVersion: rbac.authorization.k8s.io/v1, subjects: [], roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: edit}}
+      {kind: ConfigMap, metadata: {name: edit30}, apiVersion: v1, immutable: true, data: {a: c}}
       ---
-      {kind: StorageClass, metadata: {name: edit31}, apiVersion: storage.k8s.io/v1, provisioner: other.test, parameters: {type: ssd}}
+      {kind: ConfigMap, metadata: {name: edit31}, apiVersion: v1, immutable: false, data: {a: b}}
       ---
-      {kind: StorageClass, metadata: {name: edit32}, apiVersion: storage.k8s.io/v1, provisioner: disk.test, parameters: {type: hdd}}
+      {kind: StorageClass, metadata: {name: edit32}, apiVersion: storage.k8s.io/v1, provisioner: other.test, parameters: {type: ssd}}
       ---
-      {kind: StorageClass, metadata: {name: edit33}, apiVersion: storage.k8s.io/v1, provisioner: disk.test, reclaimPolicy: Retain, parameters: {type: ssd}}
+      {kind: StorageClass, metadata: {name: edit33}, apiVersion: storage.k8s.io/v1, provisioner: disk.test, parameters: {type: hdd}}
       ---
-      {kind: StorageClass, metadata: {name: edit34}, apiVersion: storage.k8s.io/v1, provisioner: disk.test, volumeBindingMode: WaitForFirstConsumer, parameters: {type: ssd}}
+      {kind: StorageClass, metadata: {name: edit34}, apiVersion: storage.k8s.io/v1, provisioner: disk.test, reclaimPolicy: Retain, parameters: {type: ssd}}
       ---
-      {kind: StorageClass, metadata: {name: edit35}, apiVersion: storage.k8s.io/v1, provisioner: disk.test, reclaimPolicy: Delete, allowVolumeExpansion: true, parameters: {type: ssd}}
+      {kind: StorageClass, metadata: {name: edit35}, apiVersion: storage.k8s.io/v1, provisioner: disk.test, volumeBindingMode: WaitForFirstConsumer, parameters: {type: ssd}}
       ---
-      {kind: PriorityClass, metadata: {name: edit36}, apiVersion: scheduling.k8s.io/v1, value: 20}
+      {kind: StorageClass, metadata: {name: edit36}, apiVersion: storage.k8s.io/v1, provisioner: disk.test, reclaimPolicy: Delete, allowVolumeExpansion: true, parameters: {type: ssd}}
       ---
-      {kind: PriorityClass, metadata: {name: edit37}, apiVersion: scheduling.k8s.io/v1, preemptionPolicy: Never, value: 10}
+      {kind: PriorityClass, metadata: {name: edit37}, apiVersion: scheduling.k8s.io/v1, value: 20}
       ---
-      {kind: IngressClass, metadata: {name: edit38}, apiVersion: networking.k8s.io/v1, spec: {controller: ingress.test/two}}
+      {kind: PriorityClass, metadata: {name: edit38}, apiVersion: scheduling.k8s.io/v1, preemptionPolicy: Never, value: 10}
       ---
-      {kind: RuntimeClass, metadata: {name: edit39}, apiVersion: node.k8s.io/v1, handler: kata}
+      {kind: IngressClass, metadata: {name: edit39}, apiVersion: networking.k8s.io/v1, spec: {controller: ingress.test/two}}
       ---
-      {kind: CustomResourceDefinition, metadata: {name: gadgets.edit40.test}, apiVersion: apiextensions.k8s.io/v1, spec: {group: edit40.test, scope: Cluster, names: {kind: Gadget, plural: gadgets}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}
+      {kind: RuntimeClass, metadata: {name: edit40}, apiVersion: node.k8s.io/v1, handler: kata}
+      ---
+      {kind: CustomResourceDefinition, metadata: {name: gadgets.edit41.test}, apiVersion: apiextensions.k8s.io/v1, spec: {group: edit41.test, scope: Cluster, names: {kind: Gadget, plural: gadgets}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}
   refused:
   - edit00
   - edit02
@@ -218,17 +224,16 @@ steps:
   - edit20
   - edit21
   - edit23
-  - edit25
-  - edit26
-  - edit27
+  - edit24
   - edit28
   - edit30
   - edit31
   - edit32
   - edit33
   - edit34
-  - edit36
+  - edit35
   - edit37
   - edit38
   - edit39
-  - gadgets.edit40.test
+  - edit40
+  - gadgets.edit41.test
