@@ -5,6 +5,7 @@ package admit
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 
@@ -64,11 +65,13 @@ type Server struct {
 	Workers *worker.Pool
 
 	answers parallel.Results[Request, []kube.Problem]
+	copies  parallel.Memo[[sha256.Size]byte, *kube.Resource]
 	crds    parallel.Results[*kube.Resource, []kube.Problem]
 }
 
 // Check returns the reasons for which a request is refused. An error means that Roster could not work.
 func (s *Server) Check(ctx context.Context, request Request) ([]kube.Problem, error) {
+	request.Old, request.New, request.CRD = s.firstCopy(request.Old), s.firstCopy(request.New), s.firstCopy(request.CRD)
 	return s.answers.Get(request, func() ([]kube.Problem, error) {
 		if problems := checkServed(request); len(problems) > 0 {
 			return problems, nil
@@ -76,6 +79,14 @@ func (s *Server) Check(ctx context.Context, request Request) ([]kube.Problem, er
 		ofContent, err := s.checkContent(ctx, request)
 		return slices.Concat(ofContent, checkSize(request), checkUpdate(request)), err
 	})
+}
+
+// firstCopy makes equal CRDs one resource, since they are large, and each cluster's render has its own. It takes nil.
+func (s *Server) firstCopy(r *kube.Resource) *kube.Resource {
+	if r == nil || r.GroupKind != kube.CustomResourceDefinition {
+		return r
+	}
+	return s.copies.Get(sha256.Sum256(r.JSON), func() *kube.Resource { return r })
 }
 
 // pluginMarks show a manifest with values that argocd-vault-plugin or SOPS fills in. A sidecar can take over a source
