@@ -18,6 +18,8 @@ type Problem struct {
 	IsOfUpdate bool
 	// LacksMainField is set if a required field at the top, or directly below spec, is absent.
 	LacksMainField bool
+	// AssumesRelease is set if a very old cluster would not have the problem, and the roster states no version.
+	AssumesRelease bool
 	// IsDoubtful is set if only the live object could tell. It then counts only where a refusal means a deletion.
 	IsDoubtful bool
 }

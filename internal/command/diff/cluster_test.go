@@ -73,6 +73,7 @@ func TestWhatAClusterAccepts(t *testing.T) {
 		"a value that a plugin fills in":            {nil, edits{put(otherFile, manifest("v1", "Secret, data: {a: '<path:x#a>'}", "x"))}, "safe"},
 		"a new object lacks its selector":           {nil, edits{partial}, refused + "; !invalid-resource"},
 		"and may patch one that is there":           {edits{serverSide}, edits{partial}, "safe"},
+		"a claim is only resized":                   {nil, edits{put(otherFile, manifest("v1", "PersistentVolumeClaim, spec: {resources: {requests: {storage: 9Gi}}}", "data-db-0"))}, "safe"},
 		"a patch is edited":                         {edits{serverSide, partial}, edits{replace(otherFile, "replicas: 2", "template: {spec: {containers: [{name: a}]}}")}, "safe"},
 		"a whole object becomes one":                {edits{serverSide, put(otherFile, manifest("apps/v1", "Deployment", "dns"))}, edits{partial}, refused + "; !invalid-resource; !immutable-field"},
 		"an unknown field":                          {nil, edits{typo}, "safe"},

@@ -28,6 +28,8 @@ func (r *run) inspect(s *Source) []Problem {
 	own := pruning{policy: r.policyOf(s.application, r.head.Settings), to: s}
 	applied := lists.Filter(s.placed(nil), func(placed kube.Placed) bool { return own.whyNotApplied(placed) == "" })
 	return slices.Concat(parallel.Map(applied, func(placed kube.Placed) []Problem {
-		return r.problemsOf(s, placed, slices.Concat(r.refusals(Manifest{}, s, placed.Resource, false), r.randomProblems(s, placed)))
+		// A revision may have run for years, on a cluster that is as old.
+		refusals := lists.Filter(r.refusals(Manifest{}, s, placed.Resource, false), func(p kube.Problem) bool { return !p.AssumesRelease })
+		return r.problemsOf(s, placed, slices.Concat(refusals, r.randomProblems(s, placed)))
 	})...)
 }

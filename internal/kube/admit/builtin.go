@@ -93,7 +93,9 @@ func checkObject(request Request, typed any) *checker {
 	case *corev1.Secret:
 		c.secret(o)
 	case *corev1.PersistentVolumeClaim:
-		c.claim(&o.Spec, specField)
+		if !isResize(request.New) || request.Old != nil && !isResize(request.Old) {
+			c.claim(&o.Spec, specField)
+		}
 	case *corev1.PersistentVolume:
 		c.persistentVolume(&o.Spec)
 	case *storagev1.StorageClass:

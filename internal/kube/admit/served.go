@@ -81,7 +81,9 @@ func checkServed(request Request) []kube.Problem {
 		if request.Release == 0 {
 			hint += "; if the cluster is older, state its kubeVersion in the roster"
 		}
-		return refuse("apiVersion", hint, "Kubernetes 1.%d removed %s from %s", removed, r.Kind, api)
+		problems := refuse("apiVersion", hint, "Kubernetes 1.%d removed %s from %s", removed, r.Kind, api)
+		problems[0].AssumesRelease = request.Release == 0
+		return problems
 	case request.Release > 0 && introduced > request.Release:
 		const hint = "use an older API version, or correct the cluster's kubeVersion"
 		return refuse("apiVersion", hint, "%s in %s needs Kubernetes 1.%d", r.Kind, api, introduced)

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/kube"
 )
 
@@ -67,6 +68,12 @@ func (c *checker) accessModes(modes []corev1.PersistentVolumeAccessMode, at *fie
 
 func (c *checker) size(amounts corev1.ResourceList, at *field.Path) {
 	c.assert(amounts.Storage().Sign() > 0, at.Child("storage"), "is required, and must be above 0")
+}
+
+// isResize reports a claim with nothing but a size. That is how people grow one that a controller has made.
+func isResize(claim *kube.Resource) bool {
+	spec := object.Get[object.Object](claim.Object(), "spec")
+	return len(spec) == 1 && spec["resources"] != nil
 }
 
 func (c *checker) claim(spec *corev1.PersistentVolumeClaimSpec, at *field.Path) {
