@@ -216,9 +216,10 @@ func TestWithinTheLimitsManyCoresChangeNothing(t *testing.T) {
 		"{metadata: {name: '{{ .app }}-{{ .name }}'}, spec: {project: p, destination: {server: '{{ .server }}'}}}}]"
 	large := folder(t, files{"head.yaml": fleetOf(10_000) + sets, "base.yaml": fleetOf(9_999) + sets})
 	charts := folder(t, files{
-		"roster.yaml":   fleetOf(32) + "repository: {url: x}\ncharts: [{name: c, namespace: n, select: {}, path: c}]",
-		"c/Chart.yaml":  "{apiVersion: v2, name: c, version: 1.0.0}",
-		"c/crds/a.yaml": "apiVersion: v1\nkind: A\nmetadata: {name: a}\nspec:\n" + repeated(10_000, "  f%d: {type: string, description: text}\n"),
+		"roster.yaml":  fleetOf(32) + "repository: {url: x}\ncharts: [{name: c, namespace: n, select: {}, path: c}]",
+		"c/Chart.yaml": "{apiVersion: v2, name: c, version: 1.0.0}",
+		"c/crds/a.yaml": "apiVersion: a.test/v1\nkind: A\nmetadata: {name: a, annotations: {argocd.argoproj.io/sync-options: ServerSideApply=true}}\nspec:\n" +
+			repeated(10_000, "  f%d: {type: string, description: text}\n"),
 	})
 	for says, args := range map[string][]string{
 		"0 deleted, 20 created, 0 changed": {"diff", large + "/head.yaml", "--base", large + "/base.yaml"},
