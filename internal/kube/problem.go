@@ -14,8 +14,6 @@ type Problem struct {
 	Detail string // a clause that names the field, and no value that may be secret
 	Hint   string
 
-	// IsOfUpdate is set if the same manifest would be accepted as a new object.
-	IsOfUpdate bool
 	// LacksMainField is set if a required field at the top, or directly below spec, is absent.
 	LacksMainField bool
 	// AssumesRelease is set if a very old cluster would not have the problem, and the roster states no version.

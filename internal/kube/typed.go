@@ -11,17 +11,17 @@ import (
 
 // The kinds that more than one check names.
 var (
-	ConfigMap      = GroupKind{"", "ConfigMap"}
-	Secret         = GroupKind{"", "Secret"}
-	Service        = GroupKind{"", "Service"}
-	ServiceAccount = GroupKind{"", "ServiceAccount"}
-	Claim          = GroupKind{"", "PersistentVolumeClaim"}
-	Volume         = GroupKind{"", "PersistentVolume"}
-	Pod            = GroupKind{"", "Pod"}
-	Ingress        = GroupKind{"networking.k8s.io", "Ingress"}
-	StatefulSet    = GroupKind{"apps", "StatefulSet"}
-	Job            = GroupKind{"batch", "Job"}
-	CronJob        = GroupKind{"batch", "CronJob"}
+	ConfigMap        = GroupKind{"", "ConfigMap"}
+	Secret           = GroupKind{"", "Secret"}
+	Service          = GroupKind{"", "Service"}
+	ServiceAccount   = GroupKind{"", "ServiceAccount"}
+	PVC              = GroupKind{"", "PersistentVolumeClaim"}
+	PersistentVolume = GroupKind{"", "PersistentVolume"}
+	Pod              = GroupKind{"", "Pod"}
+	Ingress          = GroupKind{"networking.k8s.io", "Ingress"}
+	StatefulSet      = GroupKind{"apps", "StatefulSet"}
+	Job              = GroupKind{"batch", "Job"}
+	CronJob          = GroupKind{"batch", "CronJob"}
 )
 
 // As decodes a resource into a struct. A field of the wrong type reads as absent, and is reported where it is validated.

@@ -242,7 +242,7 @@ func (p *pass) adoptions() (adopted []*Event) {
 		to := created.After.Source
 		before := kube.Placed{Key: old.ResourceKey, Resource: old.Before.Resource}
 		after := kube.Placed{Key: old.ResourceKey, Resource: created.After.Resource}
-		own := pruning{policy: p.policyOf(to.application, p.head.Settings), to: to}
+		own := p.syncPolicyOf(to)
 		// The new tracking annotation is an edit.
 		own.appliesIgnored = true
 		e := p.compare(own, old.Before, edit{before: before, after: after})

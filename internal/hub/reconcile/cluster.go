@@ -57,9 +57,8 @@ func (r *run) changesAPIs(cluster hub.Address) bool {
 			from := r.held(r.objects[to.ID])
 			return !to.hasSameInput(from) && (from != nil && from.Address != cluster || !slices.Equal(ownAPIs(from), ownAPIs(to)))
 		}
-		isAmongRoots := cluster == hub.Local.Address() || r.head.IsHub(r.head.Registry.At(cluster))
 		apisOfRoots := func(revision *tree.Revision) []string { return kube.NewDefinitions(revision.Roots.Resources).APIs() }
-		rootsChange := isAmongRoots && !slices.Equal(apisOfRoots(r.start.revision), apisOfRoots(r.head))
+		rootsChange := r.head.IsHubAt(cluster) && !slices.Equal(apisOfRoots(r.start.revision), apisOfRoots(r.head))
 		if !rootsChange && !slices.ContainsFunc(r.wantedOn(cluster), mayChange) {
 			return false
 		}

@@ -25,7 +25,7 @@ func Inspect(ctx context.Context, revision *tree.Revision) ([]diag.Finding, erro
 }
 
 func (r *run) inspect(s *Source) []Problem {
-	own := pruning{policy: r.policyOf(s.application, r.head.Settings), to: s}
+	own := r.syncPolicyOf(s)
 	applied := lists.Filter(s.placed(nil), func(placed kube.Placed) bool { return own.whyNotApplied(placed) == "" })
 	return slices.Concat(parallel.Map(applied, func(placed kube.Placed) []Problem {
 		// A revision may have run for years, on a cluster that is as old.

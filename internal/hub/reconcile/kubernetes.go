@@ -75,7 +75,7 @@ func (r *run) dependantsOn(cluster hub.Address) []dependant {
 	return r.dependants.Get(cluster, func() (all []dependant) {
 		for _, s := range r.residentsOf(cluster) {
 			for _, placed := range s.placed(nil) {
-				if owners := loss.OwnersOf(placed.Resource); len(owners) > 0 || placed.GroupKind == kube.Volume {
+				if owners := loss.OwnersOf(placed.Resource); len(owners) > 0 || placed.GroupKind == kube.PersistentVolume {
 					all = append(all, dependant{placed, s, owners})
 				}
 			}
@@ -110,9 +110,13 @@ func (p *pass) collect(deletion *Event) (events []*Event) {
 			// It stays if another owner does, or if the same change drops the reference in time.
 			keepsOwners := len(loss.OwnersOf(p.lastVersionOf(d))) > 0
 			add(d.source, d.Placed, loss.OwnerDeleted, len(d.owners) == 1 && keepsOwners)
-		case d.GroupKind == kube.Volume && deleted.GroupKind == kube.Claim:
+		case d.GroupKind == kube.PersistentVolume && deleted.GroupKind == kube.PVC:
+			binding := loss.BindingOf(deleted, d.Placed)
+			if binding == loss.NotBound {
+				continue
+			}
 			erasedBefore, erasedAfter := loss.ErasesData(d.Resource), loss.ErasesData(p.lastVersionOf(d))
-			if binding := loss.BindingOf(deleted, d.Placed); binding != loss.NotBound && (erasedBefore || erasedAfter) {
+			if erasedBefore || erasedAfter {
 				add(d.source, d.Placed, loss.ClaimDeleted, binding == loss.Bound && erasedAfter)
 			}
 		}

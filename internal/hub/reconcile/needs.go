@@ -43,7 +43,7 @@ func (r *run) checkCluster(residents, targets []*Source, deleted map[kube.Resour
 	var before, after []needs.Object
 	holders := map[kube.ResourceKey]*Source{}
 	for i, s := range renderAll(targets) {
-		own := pruning{policy: r.policyOf(s.application, r.head.Settings), to: s}
+		own := r.syncPolicyOf(s)
 		for _, placed := range s.placed(nil) {
 			isCreated := own.has(argocd.CreateNamespace) && placed.Key.Namespace == s.Namespace
 			o := needs.Object{Placed: placed, Sync: i + 1, HasNamespace: isCreated || s.OnHub && placed.Key.Namespace == r.head.Fleet.Namespace}

@@ -79,14 +79,14 @@ func (r *run) problemsOfWrite(e *Event) []Problem {
 	isRecreated := e.Action == Delete || e.After.IsHook()
 	refusals := lists.Filter(r.newRefusals(e.Before, e.After.Source, updated, !isRecreated), func(p kube.Problem) bool { return !p.IsDoubtful })
 	if e.Before.Resource == nil && len(refusals) > 0 {
-		refusals = r.withoutPrecedent(refusals, e.After)
+		refusals = r.withoutOldProblems(refusals, e.After)
 	}
 	return r.problemsOf(e.After.Source, kube.Placed{Key: e.ResourceKey, Resource: e.After.Resource}, refusals)
 }
 
-// withoutPrecedent drops the problems that a new object brings along from another cluster: its Application had them
+// withoutOldProblems drops the problems that a new object brings along from another cluster: its Application had them
 // there, or one of the same ApplicationSet did. The change does not introduce those.
-func (r *run) withoutPrecedent(problems []kube.Problem, created Manifest) []kube.Problem {
+func (r *run) withoutOldProblems(problems []kube.Problem, created Manifest) []kube.Problem {
 	earlier := r.objects[created.Source.ID]
 	if set := created.Source.application.ApplicationSet; set != nil && !earlier.start.exists() {
 		hasSameSource := func(h *history) bool {
@@ -129,11 +129,11 @@ func (r *run) problemsOfUnchanged(a *Application, written map[lossKey]bool, edit
 	if !concernsAll && len(editedKinds[to.Address]) == 0 {
 		return nil
 	}
-	own := r.policyOf(to.application, r.head.Settings)
+	own := r.syncPolicyOf(to)
 	for _, placed := range to.placed(nil) {
 		isConcerned := concernsAll || slices.Contains(editedKinds[to.Address], placed.GroupKind)
 		isWritten := written[lossKey{Place: Place{to.Address, placed.Key}, application: a.ID}]
-		if isConcerned && !isWritten && (pruning{policy: own, to: to}).whyNotApplied(placed) == "" {
+		if isConcerned && !isWritten && own.whyNotApplied(placed) == "" {
 			all = append(all, r.problemsOf(to, placed, r.newRefusals(Manifest{placed.Resource, from}, to, placed.Resource, true))...)
 		}
 	}

@@ -40,8 +40,11 @@ func (t *Trace) RandomSecrets() []RandomSecret {
 
 // overwrittenKeys returns the keys of a Secret to which each sync writes a new random value.
 func (r *run) overwrittenKeys(s *Source, placed kube.Placed) []string {
-	own := pruning{policy: r.policyOf(s.application, r.head.Settings), to: s}
-	if placed.GroupKind != kube.Secret || !s.Render().MayBeRandom || own.whyNotApplied(placed) != "" {
+	if placed.GroupKind != kube.Secret || !s.Render().MayBeRandom {
+		return nil
+	}
+	own := r.syncPolicyOf(s)
+	if own.whyNotApplied(placed) != "" {
 		return nil
 	}
 	second, err := Manifest{placed.Resource, s}.Again(r.ctx)

@@ -9,6 +9,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/kube"
+	"github.com/argocd-roster/roster/internal/kube/admit"
 )
 
 // This file has the rules for one resource. docs/reconciler.md has the same tables.
@@ -20,6 +21,11 @@ type pruning struct {
 	appliesIgnored     bool // the sync starts whatever differences are ignored
 	refusesEmptySource bool
 	waitsFrom          *int // the order of the first resource that waits for a confirmation, or nil
+}
+
+// syncPolicyOf returns the rules under which a source is synced at the end, apart from what it prunes.
+func (r *run) syncPolicyOf(s *Source) pruning {
+	return pruning{policy: r.policyOf(s.application, r.head.Settings), to: s}
 }
 
 // newPruning takes the resources that are in the source, and those that leave it.
@@ -109,7 +115,7 @@ func (p pruning) isForced(e edit) bool {
 // stays rules on a resource that stays in the source. It says nothing unless a sync deletes the object.
 func (p pruning) stays(e edit) ruling {
 	own, isForced := e.options(), p.isForced(e)
-	isReplaced := slices.Contains(own, argocd.ReplaceTrue) || p.has(argocd.ReplaceTrue)
+	isReplaced := admit.MethodOf(own, p.options) == admit.Replace
 	isOnlyUpdated := e.after.GroupKind == kube.Namespace || e.after.GroupKind == kube.CustomResourceDefinition
 	isServerSide := argocd.SyncOption("ServerSideApply", own, p.options) == "true"
 	wasHook := e.before.IsHook()

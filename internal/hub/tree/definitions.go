@@ -37,7 +37,7 @@ func (r *Revision) DefinitionsOn(ctx context.Context, cluster hub.Address) (*kub
 		resources, err := parallel.Try(r.crds.applications()[cluster], func(a *hub.Application) ([]*kube.Resource, error) {
 			return r.resourcesWithoutCRDs(ctx, a)
 		})
-		if cluster == hub.Local.Address() || r.IsHub(r.Registry.At(cluster)) {
+		if r.IsHubAt(cluster) {
 			resources = slices.Insert(resources, 0, r.Roots.Resources)
 		}
 		return kube.NewDefinitions(slices.Concat(resources...)), err

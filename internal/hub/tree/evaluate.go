@@ -153,6 +153,11 @@ func (r *Revision) IsHub(cluster *hub.Cluster) bool {
 	return own != nil && own.Name == cluster.Entry.Name
 }
 
+// IsHubAt is IsHub for a cluster's address.
+func (r *Revision) IsHubAt(cluster hub.Address) bool {
+	return cluster == hub.Local.Address() || r.IsHub(r.Registry.At(cluster))
+}
+
 // RemoteURLs lists every repository, registry and file elsewhere that the revision uses. It downloads the sources,
 // since one may lead to further repositories.
 func (r *Revision) RemoteURLs(ctx context.Context) []string {

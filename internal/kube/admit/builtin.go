@@ -49,7 +49,7 @@ func checkBuiltIn(request Request, typed runtime.Object) []kube.Problem {
 	if accessor, hasMetadata := typed.(metav1.ObjectMetaAccessor); hasMetadata {
 		c.metadata(accessor.GetObjectMeta())
 	}
-	ofContent := checkObject(request, typed).problems
+	ofContent := checkObject(request, typed)
 	if isPatch := request.MayBePatch && slices.ContainsFunc(ofContent, LacksMainField); !isPatch {
 		c.problems = append(c.problems, slices.DeleteFunc(ofContent, request.mayKeepOldFields)...)
 	}
@@ -71,7 +71,7 @@ func (r Request) mayKeepOldFields(p kube.Problem) bool {
 	return isEmptyMap(steps) || isEmptyMap(steps[:len(steps)-1])
 }
 
-func checkObject(request Request, typed any) *checker {
+func checkObject(request Request, typed any) []kube.Problem {
 	c := &checker{Request: request}
 	switch o := typed.(type) {
 	case *appsv1.Deployment:
@@ -119,7 +119,7 @@ func checkObject(request Request, typed any) *checker {
 	case *admissionv1.ValidatingWebhookConfiguration, *admissionv1.MutatingWebhookConfiguration:
 		c.webhooks(kube.As[admissionv1.ValidatingWebhookConfiguration](c.New).Webhooks)
 	}
-	return c
+	return c.problems
 }
 
 // namedLikeHosts are the built-in kinds whose names must be DNS subdomains.

@@ -38,8 +38,8 @@ type SchemaRequest struct {
 
 // Refusal is a worker's form of a problem.
 type Refusal struct {
-	Field, Clause                         string
-	IsOfUpdate, IsUnknown, LacksMainField bool
+	Field, Clause             string
+	IsUnknown, LacksMainField bool
 }
 
 // Task runs other people's schemas and CEL rules in a worker.
@@ -108,7 +108,7 @@ func (s *Server) ask(ctx context.Context, request SchemaRequest) ([]kube.Problem
 			return unknownFields([]kube.Field{kube.Field(r.Field)})[0]
 		}
 		problem := invalid(r.Field, r.Clause)
-		problem.IsOfUpdate, problem.LacksMainField = r.IsOfUpdate, r.LacksMainField
+		problem.LacksMainField = r.LacksMainField
 		return problem
 	}), err
 }
@@ -146,12 +146,9 @@ func (v *versionSchema) check(request SchemaRequest) (refusals []Refusal) {
 		errs = v.validate(updated, old)
 	}
 	for _, err := range errs {
-		refusal := Refusal{
-			Field: strings.TrimSuffix(err.Field, "<nil>"), Clause: withoutValue(err),
-			IsOfUpdate: !ofNewObject[err.Error()], LacksMainField: lacksMainField(err),
-		}
-		if refusal.IsOfUpdate || !mayBeCompleted || !mayBeFilledIn(err, updated) {
-			refusals = append(refusals, refusal)
+		isOfUpdate := !ofNewObject[err.Error()]
+		if isOfUpdate || !mayBeCompleted || !mayBeFilledIn(err, updated) {
+			refusals = append(refusals, Refusal{Field: fieldOf(err), Clause: withoutValue(err), LacksMainField: lacksMainField(err)})
 		}
 	}
 	slices.SortStableFunc(refusals, func(a, b Refusal) int { return strings.Compare(a.Field+a.Clause, b.Field+b.Clause) })
@@ -180,13 +177,16 @@ func (v *versionSchema) validate(updated, old object.Object) field.ErrorList {
 	return errs
 }
 
+// fieldOf is "" for an error about the whole object.
+func fieldOf(err *field.Error) string { return strings.TrimSuffix(err.Field, "<nil>") }
+
 func lacksMainField(err *field.Error) bool {
 	return err.Type == field.ErrorTypeRequired && isMainField(err.Field)
 }
 
 // mayBeFilledIn reports an error that a default could cure: about a field that is absent, or about a whole map.
 func mayBeFilledIn(err *field.Error, obj object.Object) bool {
-	_, isMap := object.Lookup(obj, kube.Field(strings.TrimSuffix(err.Field, "<nil>")).Steps()).(object.Object)
+	_, isMap := object.Lookup(obj, kube.Field(fieldOf(err)).Steps()).(object.Object)
 	return err.Type == field.ErrorTypeRequired || isMap && err.Type != field.ErrorTypeTypeInvalid
 }
 

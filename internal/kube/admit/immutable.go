@@ -34,22 +34,22 @@ var immutableFields = map[kube.GroupKind][]immutableField{
 	{Group: "apps", Kind: "Deployment"}: {{path: "spec.selector"}},
 	{Group: "apps", Kind: "DaemonSet"}:  {{path: "spec.selector"}},
 	{Group: "apps", Kind: "ReplicaSet"}: {{path: "spec.selector"}},
-	{Group: "apps", Kind: "StatefulSet"}: {
+	kube.StatefulSet: {
 		{path: "spec.selector"}, {path: "spec.serviceName"}, {path: "spec.volumeClaimTemplates"}, {"spec.podManagementPolicy", "OrderedReady"},
 	},
-	{Group: "batch", Kind: "Job"}: {{path: "spec.template"}, {"spec.completionMode", "NonIndexed"}},
-	kube.Service:                  {{"spec.clusterIP", assigned}},
-	kube.Volume: {
+	kube.Job:     {{path: "spec.template"}, {"spec.completionMode", "NonIndexed"}},
+	kube.Service: {{"spec.clusterIP", assigned}},
+	kube.PersistentVolume: {
 		{"spec.volumeMode", "Filesystem"}, {path: "spec.nfs"}, {path: "spec.hostPath"}, {path: "spec.local"},
 		{path: "spec.csi.driver"}, {path: "spec.csi.volumeHandle"}, {path: "spec.csi.volumeAttributes"}, {path: "spec.csi.fsType"},
 		{path: "spec.csi.readOnly"}, {path: "spec.csi.nodeStageSecretRef"}, {path: "spec.csi.nodePublishSecretRef"},
 	},
-	{Kind: "PersistentVolumeClaim"}: {
+	kube.PVC: {
 		{path: "spec.accessModes"}, {path: "spec.selector"}, {path: "spec.dataSource"}, {path: "spec.dataSourceRef"},
 		{"spec.volumeMode", "Filesystem"},
 		{"spec.storageClassName", assigned}, {"spec.volumeName", assigned},
 	},
-	{Kind: "Secret"}: {{"type", "Opaque"}},
+	kube.Secret: {{"type", "Opaque"}},
 	{Group: storage, Kind: "StorageClass"}: {
 		{path: "provisioner"}, {path: "parameters"}, {"reclaimPolicy", "Delete"}, {"volumeBindingMode", "Immediate"},
 	},
@@ -63,8 +63,8 @@ var immutableFields = map[kube.GroupKind][]immutableField{
 // address. Whether it may
 // change any other depends on the release, on a default, or on the storage class.
 var mutableFields = map[kube.GroupKind][]string{
-	kube.Claim:  {"volumeAttributesClassName"},
-	kube.Volume: {"accessModes", "capacity", "claimRef", "mountOptions", "persistentVolumeReclaimPolicy", "storageClassName"},
+	kube.PVC:              {"volumeAttributesClassName"},
+	kube.PersistentVolume: {"accessModes", "capacity", "claimRef", "mountOptions", "persistentVolumeReclaimPolicy", "storageClassName"},
 	kube.Service: {
 		"allocateLoadBalancerNodePorts", "externalIPs", "externalName", "externalTrafficPolicy", "internalTrafficPolicy", "ipFamilyPolicy",
 		"loadBalancerIP", "loadBalancerSourceRanges", "ports", "publishNotReadyAddresses", "selector", "sessionAffinity",
@@ -81,7 +81,7 @@ func checkUpdate(request Request) []kube.Problem {
 	}
 	before, after := asStored(request.Old), asStored(request.New)
 	refuse := func(rule *finding.Rule, at kube.Field, detail, hint string) []kube.Problem {
-		return []kube.Problem{{Rule: rule, Field: at, Detail: detail, Hint: hint, IsOfUpdate: true}}
+		return []kube.Problem{{Rule: rule, Field: at, Detail: detail, Hint: hint}}
 	}
 	if at, isDoubtful := changedImmutableField(kind, before, after); at != "" {
 		if isDoubtful {
@@ -147,7 +147,7 @@ func changedImmutableField(kind kube.GroupKind, before, after object.Object) (_ 
 		return "spec.clusterIP", false
 	case kind == kube.Service && changesClass(before, after):
 		return "spec.loadBalancerClass", false
-	case kind == kube.Claim && shrinks(before, after):
+	case kind == kube.PVC && shrinks(before, after):
 		return "spec.resources.requests.storage", false
 	}
 	return cmp.Or(doubtful, otherChangedField(kind, before, after)), true

@@ -38,9 +38,9 @@ func (s statefulSet) claims(from, to int) (all []kube.Placed) {
 		for _, template := range s.templates {
 			name := fmt.Sprintf("%s-%s-%d", template.Name, s.Name, ordinal)
 			claim := kube.ResourceOf(object.Object{
-				"apiVersion": "v1", "kind": kube.Claim.Kind, "metadata": object.Object{"name": name}, "spec": object.From(&template.Spec),
+				"apiVersion": "v1", "kind": kube.PVC.Kind, "metadata": object.Object{"name": name}, "spec": object.From(&template.Spec),
 			}, s.From)
-			all = append(all, kube.Placed{Key: kube.ResourceKey{GroupKind: kube.Claim, Namespace: s.Key.Namespace, Name: name}, Resource: claim})
+			all = append(all, kube.Placed{Key: kube.ResourceKey{GroupKind: kube.PVC, Namespace: s.Key.Namespace, Name: name}, Resource: claim})
 		}
 	}
 	return all
@@ -111,7 +111,7 @@ func erasedWhenReleased(old, updated kube.Placed, cluster Cluster) []Loss {
 	for _, r := range cluster.After() {
 		var claims []kube.Placed
 		switch r.GroupKind {
-		case kube.Claim:
+		case kube.PVC:
 			claims = []kube.Placed{r}
 		case kube.StatefulSet:
 			s := readStatefulSet(r)
@@ -136,7 +136,9 @@ func isNewAndEmpty(claim kube.ResourceKey, cluster Cluster) bool {
 	isOfStatefulSet := func(r kube.Placed) bool {
 		return r.GroupKind == kube.StatefulSet && r.Key.Namespace == claim.Namespace && strings.Contains(claim.Name, "-"+r.Name+"-")
 	}
-	isReserved := func(r kube.Placed) bool { return r.GroupKind == kube.Volume && BindingOf(created, r) == Bound }
+	isReserved := func(r kube.Placed) bool {
+		return r.GroupKind == kube.PersistentVolume && BindingOf(created, r) == Bound
+	}
 	hasData := spec.VolumeName != "" || spec.DataSource != nil || spec.DataSourceRef != nil
 	return !hasData && !slices.ContainsFunc(cluster.Before(), isOfStatefulSet) && !slices.ContainsFunc(cluster.After(), isReserved)
 }

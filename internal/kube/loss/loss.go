@@ -56,7 +56,7 @@ func OfEdit(old, updated kube.Placed, cluster Cluster) []Loss {
 		}
 	case kube.StatefulSet:
 		losses = append(losses, scaledDown(old, updated)...)
-	case kube.Volume:
+	case kube.PersistentVolume:
 		losses = append(losses, erasedWhenReleased(old, updated, cluster)...)
 	}
 	return losses

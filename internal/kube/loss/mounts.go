@@ -75,7 +75,7 @@ func movedMounts(old, updated kube.Placed, cluster Cluster) (losses []Loss) {
 			continue
 		}
 		now := atPath[0]
-		claim := kube.ResourceKey{GroupKind: kube.Claim, Namespace: updated.Key.Namespace, Name: now.claim}
+		claim := kube.ResourceKey{GroupKind: kube.PVC, Namespace: updated.Key.Namespace, Name: now.claim}
 		add := func(at *field.Path, format string, args ...any) {
 			subject := fmt.Sprintf("%s moves from the PVC %s to ", was.path, was.claim) + fmt.Sprintf(format, args...)
 			losses = append(losses, Loss{Cause: MountMoves, Subject: subject, Field: kube.Field(cmp.Or(at, now.at).String()), IsDoubtful: true})

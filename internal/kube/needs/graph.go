@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
@@ -135,11 +136,6 @@ func (o *offer) covers(other *offer) bool {
 	return o.name == other.name && !lacksKey
 }
 
-func hasAll(labels, wanted map[string]string) bool {
-	for key, value := range wanted {
-		if own, isSet := labels[key]; !isSet || own != value {
-			return false
-		}
-	}
-	return true
+func hasAll(have, wanted map[string]string) bool {
+	return labels.ValidatedSetSelector(wanted).Matches(labels.Set(have))
 }

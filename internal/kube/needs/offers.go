@@ -60,7 +60,7 @@ func offerOf(r *kube.Resource) *offer {
 		return &offer{kind: kube.Secret, name: name, hasAnyKey: true, lingers: true}
 	case kube.ServiceAccount:
 		return &offer{kind: r.GroupKind, name: r.Name, lingers: r.Name == "default"}
-	case kube.Claim:
+	case kube.PVC:
 		return &offer{kind: r.GroupKind, name: r.Name}
 	}
 	if IsSecretStore(r.GroupKind) {

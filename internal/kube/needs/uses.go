@@ -66,7 +66,7 @@ func (u *uses) addPods(pods *kube.Pods) {
 		at := pods.Field.Child("volumes").Index(i)
 		switch {
 		case volume.PersistentVolumeClaim != nil:
-			u.add(kube.Claim, volume.PersistentVolumeClaim.ClaimName, "", at)
+			u.add(kube.PVC, volume.PersistentVolumeClaim.ClaimName, "", at)
 		case volume.Secret != nil:
 			u.addFiles(volume.Secret.Optional, kube.Secret, volume.Secret.SecretName, volume.Secret.Items, at)
 		case volume.ConfigMap != nil:

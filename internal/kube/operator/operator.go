@@ -54,7 +54,7 @@ func (r *Rules) of(kind kube.GroupKind) []fleet.FieldRule {
 func (r *Rules) Refusals(old, updated *kube.Resource) []kube.Problem {
 	return lists.Map(r.apply(old, updated, fleet.Immutable, fleet.OnlyGrows), func(h hit) kube.Problem {
 		return kube.Problem{
-			Rule: finding.OperatorRefuses, Field: h.field, Detail: h.clause(), IsOfUpdate: true,
+			Rule: finding.OperatorRefuses, Field: h.field, Detail: h.clause(),
 			Hint: "keep the old value, or create a new resource beside this one",
 		}
 	})
