@@ -223,7 +223,8 @@ func TestWhatAClusterDeletesNext(t *testing.T) {
 			remove(dataFile), move(webFile, webTemplate), put("apps/shop/Chart.yaml", emptyChart), put("apps/shop/values.yaml", "word: fixed"),
 			put(keyTemplate, manifest("v1", "Secret, stringData: {word: x{{ .Values.word | default (randAlpha 9) }} }", "key")),
 		}
-		ownRule = inRoster("roots:", "fieldRules: [{group: example.test, kind: '*', path: spec.zone, rule: change-replaces}]\nroots:")
+		autoscaler = put(otherFile, manifest("autoscaling/v2", "HorizontalPodAutoscaler, spec: {maxReplicas: 3, scaleTargetRef: {kind: StatefulSet, name: db}}", "db"))
+		ownRule    = inRoster("roots:", "fieldRules: [{group: example.test, kind: '*', path: spec.zone, rule: change-replaces}]\nroots:")
 	)
 	const mountMoves = "destructive; shop/web at-risk mount-moves"
 	checkFates(t, map[string]fateCase{
@@ -231,6 +232,9 @@ func TestWhatAClusterDeletesNext(t *testing.T) {
 		"with the policy in the same change": {edits{database("replicas: 2")}, edits{scaled("replicas: 1")}, "destructive; shop/data-db-1 destroyed scaled-down"},
 		"or without it":                      {edits{scaled("replicas: 2")}, edits{database("replicas: 1")}, "safe"},
 		"a scale-up":                         {edits{scaled("replicas: 1")}, edits{scaled("replicas: 2")}, "safe"},
+		"an autoscaler's maximum falls":      {edits{scaled("replicas: 1"), autoscaler}, edits{replace(otherFile, "maxReplicas: 3", "maxReplicas: 2")}, "destructive; shop/data-db-2 at-risk scaled-down"},
+		"and the claims are retained":        {edits{database("replicas: 1"), autoscaler}, edits{replace(otherFile, "maxReplicas: 3", "maxReplicas: 2")}, "safe"},
+		"or it rises":                        {edits{scaled("replicas: 1"), autoscaler}, edits{replace(otherFile, "maxReplicas: 3", "maxReplicas: 4")}, "safe"},
 		"other ordinals":                     {edits{scaled("replicas: 2")}, edits{scaled("replicas: 2, ordinals: {start: 1}")}, "destructive; shop/data-db-0 destroyed scaled-down"},
 		"ignored replicas": {
 			edits{scaled("replicas: 2"), inShopSpec("ignoreDifferences: [{group: apps, kind: StatefulSet, jsonPointers: [/spec/replicas]}]"), inShopPolicy("syncOptions: [RespectIgnoreDifferences=true]")},

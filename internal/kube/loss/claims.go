@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
@@ -62,6 +63,28 @@ func scaledDown(old, updated kube.Placed) []Loss {
 	left := slices.Concat(before.claims(before.first, after.first), before.claims(after.end, before.end))
 	return lists.Map(left, func(claim kube.Placed) Loss {
 		return Loss{Cause: ScaledDown, Subject: old.Name, Field: at, Deletes: &claim}
+	})
+}
+
+// autoscaledDown is for a HorizontalPodAutoscaler with a lower maximum. Only the cluster knows how many pods run.
+func autoscaledDown(old, updated kube.Placed, cluster Cluster) []Loss {
+	before := kube.As[autoscalingv2.HorizontalPodAutoscaler](old.Resource).Spec
+	after := kube.As[autoscalingv2.HorizontalPodAutoscaler](updated.Resource).Spec
+	if after.ScaleTargetRef.Kind != kube.StatefulSet.Kind || after.MaxReplicas < 1 || after.MaxReplicas >= before.MaxReplicas {
+		return nil
+	}
+	key := kube.ResourceKey{GroupKind: kube.StatefulSet, Namespace: updated.Key.Namespace, Name: after.ScaleTargetRef.Name}
+	target := lists.Find(cluster.After(), func(r kube.Placed) bool { return r.Key == key })
+	if target.Resource == nil {
+		return nil
+	}
+	s := readStatefulSet(target)
+	if s.policy.WhenScaled != appsv1.DeletePersistentVolumeClaimRetentionPolicyType {
+		return nil
+	}
+	s.end = s.first + int(before.MaxReplicas)
+	return lists.Map(s.claims(s.first+int(after.MaxReplicas), s.end), func(claim kube.Placed) Loss {
+		return Loss{Cause: ScaledDown, Subject: s.Name, Field: "spec.maxReplicas", Deletes: &claim, IsDoubtful: true}
 	})
 }
 

@@ -56,6 +56,8 @@ func OfEdit(old, updated kube.Placed, cluster Cluster) []Loss {
 		}
 	case kube.StatefulSet:
 		losses = append(losses, scaledDown(old, updated)...)
+	case kube.GroupKind{Group: "autoscaling", Kind: "HorizontalPodAutoscaler"}:
+		losses = append(losses, autoscaledDown(old, updated, cluster)...)
 	case kube.PersistentVolume:
 		losses = append(losses, erasedWhenReleased(old, updated, cluster)...)
 	}
