@@ -13,7 +13,7 @@ roster:
       description: The format's version. Defaults to roster/v1, and always will.
       type: string
       enum: [roster/v1]
-    namespace: {type: string, default: argocd, description: The namespace where Argo CD runs.}
+    namespace: &namespace {type: string, default: argocd, description: The namespace where Argo CD runs.}
     purposes:
       description: The purposes that a cluster may have. With [], neither the purpose nor the argocd-active label is written.
       type: array
@@ -29,7 +29,7 @@ roster:
       type: string
       enum: [v1, v1beta1]
       default: v1
-    argocdVersion:
+    argocdVersion: &argocdVersion
       description: The hub's Argo CD release, such as "3.4" or "3.4.3". Some checks depend on it. Defaults to 3.4.3.
       type: string
     controllerReplicas:
@@ -152,7 +152,7 @@ roster:
       description: Glob patterns, relative to this file's folder, of hand-written ApplicationSets. They are checked and previewed, never emitted.
       type: array
       items: {type: string}
-    roots:
+    roots: &roots
       description: What is applied to the hub by hand, by Terraform or by CI. Roster follows every Application and ApplicationSet from there, and emits none of them.
       type: array
       items:
@@ -169,10 +169,39 @@ roster:
       description: Glob patterns, relative to this file's folder, of examples and tests that nothing deploys. A diff passes a change to such a file, if nothing reads it.
       type: array
       items: {type: string, minLength: 1}
-    argocdSettings:
+    argocdSettings: &argocdSettings
       description: Keys copied from argocd-cm and argocd-cmd-params-cm, such as kustomize.buildOptions. Where the tree holds those ConfigMaps, their keys win. A key that neither has takes Argo CD's default.
       type: object
       additionalProperties: {type: string}
+    hubName: {type: string, minLength: 1, default: main, description: "What reports call this roster's own hub, beside otherHubs."}
+    otherHubs:
+      description: Further Argo CD installations that this repository feeds, by name. They are checked and previewed, never emitted.
+      type: object
+      additionalProperties:
+        description: One more Argo CD installation.
+        type: object
+        additionalProperties: false
+        required: [roots]
+        properties:
+          roots: *roots
+          namespace: *namespace
+          argocdVersion: *argocdVersion
+          argocdSettings: *argocdSettings
+          clusters:
+            description: "The clusters that other tools register with this hub. Each has managed: false, and inherits no defaults."
+            type: array
+            items: {$ref: "#/definitions/cluster"}
+    plugins:
+      description: What each ConfigManagementPlugin amounts to, by its name. Roster renders its sources that way, and never runs it.
+      type: object
+      additionalProperties:
+        description: One plugin.
+        type: object
+        additionalProperties: false
+        required: [rendersAs]
+        properties:
+          rendersAs: {type: string, enum: [kustomize, helm, directory], description: The tool that the plugin wraps.}
+          buildOptions: {type: string, description: "The flags that it passes to kustomize build, such as --enable-helm."}
     syncDelay:
       description: How long the hub may take to apply a merge, such as 15m, which is the default. A diff does not rely on a safeguard that was merged more recently.
       type: string
@@ -276,6 +305,7 @@ roster:
       required: [url]
       properties:
         url: {type: string, minLength: 1, description: "The repository's URL, as Argo CD knows it."}
+        aliases: {type: array, items: {type: string, minLength: 1}, description: "Other URLs by which sources name this repository, such as a mirror's."}
         revision: {type: string, default: HEAD, description: The branch that Argo CD follows.}
         path: {type: string, description: The roster's folder in the repository. Defaults to the folder where the file is found.}
 

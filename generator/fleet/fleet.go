@@ -16,6 +16,9 @@ const (
 	ActiveLabel  = "argocd-active"
 )
 
+// DefaultHubName is what reports call a roster's own hub, unless it has hubName.
+const DefaultHubName = "main"
+
 // InClusterServer is Argo CD's address for the cluster that it runs in.
 const InClusterServer = "https://kubernetes.default.svc"
 
@@ -52,7 +55,19 @@ type Fleet struct {
 	FieldRules     []FieldRule
 	Protect        []string // as written, such as ConfigMap or !example.test/Widget
 
+	Plugins map[string]Plugin // by name
+
+	// HubName is what reports call the hub. Each of OtherHubs only describes a hub, and has none of its own.
+	HubName   string
+	OtherHubs []*Fleet
+
 	Source diag.Locator
+}
+
+// Plugin says which tool a ConfigManagementPlugin wraps.
+type Plugin struct {
+	RendersAs    string // kustomize, helm or directory
+	BuildOptions string // of Kustomize
 }
 
 // AllSelectors returns the named selectors and the inline ones.
@@ -95,7 +110,10 @@ type LabelRule struct {
 }
 
 // Repository is the git repository that contains the roster. URL is empty if the roster does not set it.
-type Repository struct{ URL, Revision, Path string }
+type Repository struct {
+	URL, Revision, Path string
+	Aliases             []string // other URLs of the same repository
+}
 
 // Root is a place where the hub's tree of Applications starts. It has a Pattern or a Source.
 type Root struct {

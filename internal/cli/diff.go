@@ -2,15 +2,20 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/command/diff"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/repo/safefile"
 	"github.com/argocd-roster/roster/internal/report"
@@ -20,12 +25,14 @@ func diffCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff [PATH] [--base REF|DIR]",
 		Short: "Show what a change does to Applications and their resources, and what it destroys",
-		Long: `Compare the roster with the branch that it is merged into, or with a folder, and report what merging would do,
-worst first. The exit code is 1 when workloads would be destroyed or put at risk, an Application would break, or
+		Long: `Compare the working tree with the branch that it is merged into, or with a folder, and report what merging would do,
+worst first. Without a roster, Roster works out the hubs and their roots by itself.
+The exit code is 1 when workloads would be destroyed or put at risk, an Application would break, or
 the change touches something that could not be checked.`,
 		Example: `  roster diff --base origin/main
   roster diff fleet --base origin/main --format markdown
   roster diff --format html > report.html
+  roster diff --fleet ../platform
   roster diff --base HEAD --allow-destroy '*-stage-east'`,
 	}
 	r := addRosterFlags(a, cmd)
@@ -38,6 +45,7 @@ the change touches something that could not be checked.`,
 	allowed := addAllowFlags(cmd)
 	trailers := cmd.Flags().Bool("trailers", false,
 		"also take patterns from the Roster-Allow-Destroy, Roster-Allow-Broken and Roster-Allow-Unknown lines of the commit messages since the base")
+	fleet := cmd.Flags().String("fleet", "", "check a repository that holds only sources against the Applications of the checkout or the roster at this `path`")
 	hubReader := addLiveFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *base == "" && cmd.Flags().Changed("base") { // such as a CI variable that is not set
@@ -57,14 +65,24 @@ the change touches something that could not be checked.`,
 		if err != nil {
 			return err
 		}
-		request := diff.Request{Head: w, Base: *base, Options: r.options, Session: a.session(w.Root), Now: time.Now(), ReadHub: readHub}
-		p, head, err := request.Run(cmd.Context())
+		request := diff.Request{Head: w, Base: *base, Hub: r.options.Hub, Session: a.session(w.Root), Now: time.Now(), ReadHub: readHub}
+		if cmd.Flags().Changed("fleet") {
+			request.Fleet, request.Options, err = r.openFleet(cmd.Context(), *fleet)
+		} else {
+			request.Options = r.generatorOptions(w)
+		}
 		if err != nil {
 			return err
 		}
-		verdict := r.report(loaded{w, head}.Shown(without(head.Findings, finding.Unknown)))
-		if p == nil {
-			return verdict
+		result, err := request.Run(cmd.Context())
+		if err != nil {
+			return err
+		}
+		p, head := result.Plan, result.Head
+		verdict := r.report(loaded{Workspace: w, hubs: head.Hubs()}.Shown(without(result.Findings, finding.Unknown)))
+		picked, err := r.pickHub(head)
+		if p == nil || err != nil {
+			return cmp.Or(err, verdict)
 		}
 		a.allowByFlags(p, allowed)
 		if *trailers {
@@ -79,10 +97,14 @@ the change touches something that could not be checked.`,
 		for _, r := range lists.Filter(p.Resources, func(r *plan.Resource) bool { return r.Position.File != "" }) {
 			r.Position = w.Shown([]diag.Finding{{Position: r.Position}})[0].Position
 		}
-		if err := writePage(p, *htmlFile); err != nil {
+		shown := p
+		if picked != nil {
+			shown = p.OnHub(picked.Fleet.HubName)
+		}
+		if err := writePage(shown, *htmlFile); err != nil {
 			return err
 		}
-		if err := a.writePlan(p, format.value); err != nil {
+		if err := a.writePlan(shown, format.value); err != nil {
 			return err
 		}
 		if threshold.value != plan.FailOnChange { // which no acknowledgement passes
@@ -94,6 +116,22 @@ the change touches something that could not be checked.`,
 		return verdict
 	}
 	return cmd
+}
+
+// openFleet loads the repository that has the Applications, and returns the options that its roster is read with.
+func (r *rosterFlags) openFleet(ctx context.Context, name string) (*diff.Fleet, generator.Options, error) {
+	if name == "" { // such as a CI variable that is not set
+		return nil, r.options, errors.New("--fleet is empty; name a checkout of the repository that has the Applications")
+	}
+	r.seed = gotmpl.FirstSeed
+	l, err := r.loadHubs(ctx, name)
+	if err != nil {
+		return nil, r.options, fmt.Errorf("--fleet: %w", err)
+	}
+	if !l.Valid() {
+		return nil, r.options, r.report(l.Shown(l.Findings))
+	}
+	return &diff.Fleet{Revision: l.Revision, Inferred: l.inferred}, r.generatorOptions(l.Workspace), nil
 }
 
 func (a *app) writePlan(p *plan.Plan, format string) error {

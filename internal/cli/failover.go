@@ -10,6 +10,7 @@ import (
 	"github.com/argocd-roster/roster/internal/command/failover"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
+	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/repo/safefile"
 	"github.com/argocd-roster/roster/internal/repo/workspace"
 	"github.com/argocd-roster/roster/internal/report"
@@ -38,7 +39,10 @@ Nothing happens on a hub until you commit and push.`,
 			return err
 		}
 		defer unlock()
-		l, err := r.evaluate(cmd.Context(), args)
+		l, err := r.load(cmd.Context(), args)
+		if err == nil {
+			err = l.Evaluate(cmd.Context(), tree.Options{})
+		}
 		if err != nil {
 			return err
 		} else if !l.Valid() { // an error in an ApplicationSet must not block a failover

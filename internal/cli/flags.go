@@ -55,9 +55,13 @@ func pathArgument(args []string) string {
 // addRenderFlags is for the commands that render Applications' sources.
 func addRenderFlags(a *app, cmd *cobra.Command) {
 	addLimitFlags(a, cmd)
+	addDownloadFlags(a, cmd)
+	cmd.Flags().StringSliceVar(&a.downloads.AllowHosts, "allow-host", nil, "let diff --fetch download from this `host` although the base does not use it; may be repeated")
+}
+
+func addDownloadFlags(a *app, cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&a.downloads.Fetch, "fetch", false, "download remote charts and repositories; without it, only the cache is read")
-	flags.StringSliceVar(&a.downloads.AllowHosts, "allow-host", nil, "let diff --fetch download from this `host` although the base does not use it; may be repeated")
 	flags.StringVar(&a.downloads.Dir, "cache-dir", "", "the `folder` for downloads (default roster in the user's cache folder)")
 }
 

@@ -17,11 +17,12 @@ func importCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import PATH...",
 		Short: "Write a roster for an existing repository or its registrations",
-		Long: `Find a repository's roots, and read ExternalSecrets, cluster Secrets, Helm charts, argo-cd chart values and
-kubeconfigs, from files, folders or - for standard input. Write a roster that takes the registrations over in place.
+		Long: `Find a repository's roots, and read ExternalSecrets, cluster Secrets, Helm charts, argo-cd chart values,
+kubeconfigs and the lists that the argocd CLI prints, from files, folders or - for standard input. Write a roster that takes the registrations over in place.
 No credential is copied: stderr lists what to put in the secret store, and every difference from the input.`,
 		Example: `  roster import . --output-file fleet/roster.yaml
   roster import . --preview-only --output-file roster.yaml
+  roster import . <(argocd cluster list -o json) <(argocd app list -o json) --preview-only
   kubectl -n argocd get externalsecrets,secrets --show-managed-fields -o yaml | roster import . - --output-file roster.yaml
   roster import charts/clusters -f prod-values.yaml --purpose-from env > roster.yaml`,
 		Args: cobra.MinimumNArgs(1),
@@ -31,7 +32,7 @@ No credential is copied: stderr lists what to put in the secret store, and every
 	flags := cmd.Flags()
 	flags.StringVar(&options.OutputFile, "output-file", "", "write the roster to this new `file`, with paths that are right from its folder")
 	flags.BoolVar(&options.PreviewOnly, "preview-only", false, "take nothing over, and write a roster for diff alone")
-	flags.StringArrayVar(&options.Roots, "root", nil, "take this `path` where overlays, files or values files are alternatives; may be repeated")
+	flags.StringArrayVar(&options.Roots, "root", nil, "take this `path` as a root of the roster's own hub; may be repeated")
 	flags.BoolVar(&options.LabelRules, "label-rules", false, "write labelRules from the labels and selectors that are found")
 	flags.StringToStringVar(&options.Names, "name", nil, "state a cluster's name that is in the secret store, as `SECRET=NAME`; may be repeated")
 	flags.BoolVar(&options.KeepPluginValues, "keep-plugin-values", false,
@@ -43,6 +44,7 @@ No credential is copied: stderr lists what to put in the secret store, and every
 	flags.StringVar(&options.Release, "release", "", "the release `name` for charts (default: the name of the chart's folder)")
 	flags.BoolVar(&r.strict, "strict", false, "fail if the roster would generate anything different from the input")
 	addLimitFlags(a, cmd)
+	addDownloadFlags(a, cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if _, err := os.Lstat(options.OutputFile); err == nil {
 			return fmt.Errorf("%s exists already; remove it, or name another file", options.OutputFile)

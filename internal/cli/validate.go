@@ -3,11 +3,12 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
@@ -31,39 +32,42 @@ To silence a warning, put "# roster:ignore RULE" on its line or the line above.`
 	addRenderFlags(a, cmd)
 	format := formatFlag(cmd, "the format of the findings", "text", "json", "github", "sarif")
 	cmd.Flags().BoolVar(&r.noRender, "no-render", false, "do not render Applications' sources")
-	cmd.RunE = onRoster(r.evaluate, func(ctx context.Context, l loaded) error {
-		if err := l.CheckStable(ctx); err != nil {
+	cmd.RunE = onRoster(r.evaluateHubs, func(ctx context.Context, l loaded) error {
+		ofHubs, err := parallel.Try(l.hubs, func(each *tree.Revision) ([]tree.Rendered, error) { return checkHub(ctx, each, r.noRender) })
+		var blindSpots []hub.Unknown
+		if err == nil && !r.noRender {
+			blindSpots, err = plan.BlindSpots(ctx, l.hubs...)
+		}
+		if err != nil {
 			return err
 		}
-		var err error
-		var rendered []tree.Rendered
-		var blindSpots []hub.Unknown
-		if !r.noRender {
-			rendered, err = l.CheckSources(ctx)
-			if err == nil {
-				err = inspectClusters(ctx, l.Revision)
-			}
-			if err == nil {
-				blindSpots, err = plan.BlindSpots(ctx, l.Revision)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		l.CheckSyncs(ctx, rendered)
-		l.CheckMatches()
-		findings := l.Shown(l.Findings)
+		findings := l.Shown(tree.FindingsOf(l.hubs))
 		if format.value == "text" {
 			if len(findings) == 0 {
-				fmt.Fprintf(a.Err, "%s is valid: %s, %s\n", l.Show(l.File), report.Count(len(l.Registry.Clusters), "cluster"),
-					report.Count(len(l.Applications), "Application"))
+				report.Valid(a.Err, l.Show(l.File), l.hubs)
 			}
-			report.RenderSummary(a.Err, rendered)
+			report.RenderSummary(a.Err, slices.Concat(ofHubs...))
 		}
 		report.BlindSpots(a.Err, blindSpots)
 		return cmp.Or(a.writeFindings(findings, format.value), r.verdict(findings))
 	})
 	return cmd
+}
+
+// checkHub adds to the findings of an evaluated hub, and returns its Applications' renders.
+func checkHub(ctx context.Context, revision *tree.Revision, noRender bool) (rendered []tree.Rendered, err error) {
+	if err := revision.CheckStable(ctx); err != nil {
+		return nil, err
+	}
+	if !noRender {
+		rendered, err = revision.CheckSources(ctx)
+		if err := cmp.Or(err, inspectClusters(ctx, revision)); err != nil {
+			return nil, err
+		}
+	}
+	revision.CheckSyncs(ctx, rendered)
+	revision.CheckMatches()
+	return rendered, nil
 }
 
 func inspectClusters(ctx context.Context, revision *tree.Revision) error {

@@ -17,6 +17,19 @@ type Output struct {
 	Documents []Document
 	Failure   *Failure
 	Reads     Reads
+	// ForMissing is a digest of what a chart passes to the dependencies that Roster does not have. It is nil if its values
+	// turn all of those off.
+	ForMissing []byte
+}
+
+// Gap is a part of a source that Roster cannot render, while it can render the rest.
+type Gap struct {
+	Cause error    // an *Unsupported or a *repo.Unavailable
+	Names []string // of the missing charts, and the URLs of the missing files
+	Input []byte   // a digest of all that can affect the part, or nil if anything in the source can
+	Files []string // those of the source's repository that can affect the part
+	// RunsProgram is set if a program makes the part, and so may read files that nothing names.
+	RunsProgram bool
 }
 
 // Reads is what a render depends on, apart from its request's files and settings.

@@ -77,6 +77,8 @@ type Application struct {
 	// Opaque is set for a stand-in for however many Applications a generator makes that cannot be run
 	// offline. It has only a name and finalizers.
 	Opaque bool
+	// IsSample is set for one that such a generator makes with unknown parameters. The hub may have none, or many.
+	IsSample bool
 
 	decoded atomic.Pointer[argocd.ApplicationSpec] // by the first call of Spec
 }
@@ -123,6 +125,15 @@ func NewApplication(obj object.Object, namespace string, origin Origin, placehol
 // NameIsKnown reports whether the name holds no placeholder.
 func (a *Application) NameIsKnown() bool { return !a.Opaque && a.Placeholders.Value(a.Name).IsKnown() }
 
+// IsPlaceholder reports one that stands for any number of Applications, whose names are unknown.
+func (a *Application) IsPlaceholder() bool { return a.Opaque || a.IsSample && !a.NameIsKnown() }
+
+// TracksOwnCommit reports a source that follows a pull request's own branch or commit.
+func (a *Application) TracksOwnCommit(from argocd.Source) bool {
+	unknown := a.Placeholders.Value(from.TargetRevision).Unknown
+	return unknown != nil && unknown.IsOwnCommit
+}
+
 // Spec returns the parts of the spec that Roster reasons about. A field of the wrong type reads as absent.
 // All callers share the result, and must not change it.
 func (a *Application) Spec() argocd.ApplicationSpec { return *a.decodedSpec() }
@@ -154,7 +165,7 @@ func (a *Application) With(obj object.Object) *Application {
 	other := NewApplication(obj, a.Namespace, a.Origin, a.Placeholders)
 	other.Parent, other.ApplicationSet, other.GeneratedFor = a.Parent, a.ApplicationSet, a.GeneratedFor
 	other.UnknownPatch, other.Invalid, other.AbsentUnder = a.UnknownPatch, a.Invalid, a.AbsentUnder
-	other.ID, other.Opaque = a.ID, a.Opaque
+	other.ID, other.Opaque, other.IsSample = a.ID, a.Opaque, a.IsSample
 	return other
 }
 
@@ -195,4 +206,16 @@ func (r *Registry) AddressOf(a *Application) Address {
 		return cluster.Address()
 	}
 	return Address{Server: r.ClusterKey(a)}
+}
+
+// UnknownLocation returns an unknown value in a repository, a revision, a path or a values file's name, or nil.
+func (a *Application) UnknownLocation() *Unknown {
+	for _, from := range a.Spec().AllSources() {
+		for _, text := range append([]string{from.RepoURL, from.TargetRevision, from.Path}, from.HelmFiles()...) {
+			if unknown := a.Placeholders.Value(text).Unknown; unknown != nil {
+				return unknown
+			}
+		}
+	}
+	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/eso"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
@@ -145,14 +146,26 @@ func (c *Cluster) readSealedSecret(sealed object.Object) func(key string) Value 
 
 func (c *Cluster) readSecret(secret object.Object) func(key string) Value {
 	data := lists.MapValues(object.Texts(secret, "data"), func(encoded string) string {
+		if filledInByPlugin().MatchString(encoded) {
+			return encoded
+		}
 		decoded, _ := base64.StdEncoding.DecodeString(encoded) // the API server refuses a Secret that is not base64
 		return string(decoded)
 	})
 	maps.Copy(data, object.Texts(secret, "stringData"))
 	c.OwnsSecret = true
 	c.Labels, c.Annotations = metadataOf(secret)
-	return func(key string) Value { return Known(data[key]) }
+	return func(key string) Value {
+		// The checks of a config look through the placeholders in it.
+		if key != "config" && filledInByPlugin().MatchString(data[key]) {
+			return NewPlaceholder(StoredValue, key, c.Key).Value()
+		}
+		return Known(data[key])
+	}
 }
+
+// filledInByPlugin matches a placeholder of argocd-vault-plugin, and a value that SOPS has encrypted.
+var filledInByPlugin = lazy.Regexp(`<[^<>]+>|^ENC\[AES256_GCM,`)
 
 func (c *Cluster) readExternalSecret(externalSecret object.Object) func(key string) Value {
 	target := object.Get[object.Object](externalSecret, "spec", "target")

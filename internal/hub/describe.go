@@ -123,6 +123,8 @@ var whyBySubject = map[about]string{
 	{StoredValue, ASelectorMatch}:     "a label is held in the secret store",
 	{StoredValue, APostSelectorMatch}: "a value is held in the secret store",
 	{StoredValue, AMerge}:             "a merge key is held in the secret store",
+	{NoClusters, UnclaimedFiles}:      "an ApplicationSet would read these files for a cluster that git does not list",
+	{NoClusters, ADestination}:        "git does not list it, and another tool may register it",
 	{NotReached, UnclaimedFiles}:      "Argo CD could deploy these files, and nothing in the tree reads them",
 }
 
@@ -141,7 +143,7 @@ var hints = map[Reason]string{
 	OtherHub:             "compare the output of `roster generate --hub NAME` for both, and pass --allow-unknown for the Application",
 	NotReached:           "add what applies it to roots; if nothing does, add it to notDeployed",
 	SelectsNoCluster:     "add that cluster to the roster with managed: false; if there is none, mark the selector with # roster:ignore empty-selector",
-	OtherArgoCD:          "add a roster for that Argo CD, with the Application as a root; if that cluster is the hub, give it the hub's server",
+	OtherArgoCD:          "add that Argo CD to otherHubs, with the Application as a root; if that cluster is the hub, give it the hub's server",
 	DeclaredTwice:        "remove one of the two",
 	ApplicationInvalid:   "fix the error that `roster validate` reports, in a change of its own",
 	FileHasError:         fixFirst,
@@ -165,7 +167,7 @@ var hints = map[Reason]string{
 	StoredHash:            stateValue,
 	StandbyNeedsVersion:   "set argocdVersion to the release that the hubs run, and upgrade them first if it is older than 3.4",
 	HostNotAllowed:        "if you trust the host, add it with --allow-host",
-	MayBeThisRepository:   "if it is, set repository.url to it, or add it as a git remote; if it is not, run with --fetch",
+	MayBeThisRepository:   "if it is, add it to repository.aliases, or as a git remote; if it is not, run with --fetch",
 	DefaultBranchGuessed:  "run `git remote set-head origin BRANCH`, or set repository.revision",
 	DownloadFailed:        "check the URL, the version and the credentials for it",
 	OtherRevision:         "run `git fetch --tags origin`, or check out with fetch-depth: 0",

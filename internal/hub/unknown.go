@@ -18,6 +18,7 @@ type Unknown struct {
 
 	Remedy string // how to make it checkable, where the reason alone does not say
 
+	Hub            string // in a plan for several hubs
 	ApplicationSet string
 	Application    string
 	Files          []string // of the change, that bear on it
@@ -34,6 +35,10 @@ type Unknown struct {
 	Placeholder string
 	// MayBeAbsent is set for a label or an annotation of which even the key is unknown: the store may add it, or not.
 	MayBeAbsent bool
+	// IsSampled is set for a generator whose Applications are checked through one with unknown parameters.
+	IsSampled bool
+	// IsOwnCommit is set for a value that names a pull request's own branch or commit, which a merge does not move.
+	IsOwnCommit bool
 }
 
 // Subject is the kind of thing that is unknown.

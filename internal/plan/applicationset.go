@@ -15,7 +15,7 @@ import (
 // unknownOf says why the hub may have Applications of an ApplicationSet that Roster does not, or returns nil.
 func (s *survey) unknownOf(set *hub.ApplicationSet) *hub.Unknown {
 	for _, u := range s.Unknown {
-		if u.ApplicationSet == set.Name && (u.DecidesMembership() || u.Reason == hub.NewerRelease) {
+		if u.ApplicationSet == set.Name && !u.IsSampled && (u.DecidesMembership() || u.Reason == hub.NewerRelease) {
 			return &u
 		}
 	}
@@ -34,7 +34,7 @@ func (s *survey) templateSpot(unknown hub.Unknown, set object.Object, watches fu
 	for _, from := range gitGenerators(set) {
 		spot.generated = append(spot.generated, s.patternsHere([]argocd.Source{from})...)
 		if unknown.Reason == hub.OtherRepository && s.possibleMirror([]argocd.Source{from}) != "" {
-			spot.Remedy = "if that is this repository, set repository.url to it; if it is not, run with --fetch"
+			spot.Remedy = "if that is this repository, add it to repository.aliases; if it is not, run with --fetch"
 		}
 	}
 	patterns := slices.Concat(spot.generated, patternsInPatch(set))
@@ -43,7 +43,7 @@ func (s *survey) templateSpot(unknown hub.Unknown, set object.Object, watches fu
 		patterns = append(patterns, s.patternsHere(sources)...)
 		isBesideArgoCD := watches(template.Destination.Namespace.Text) && !installsArgoCD(sources)
 		spot.readsAny = spot.readsAny || isBesideArgoCD || settingsMentionApplications(sources)
-		spot.isPlugin = spot.isPlugin || slices.ContainsFunc(sources, func(from argocd.Source) bool { return from.Plugin != nil })
+		spot.isPlugin = spot.isPlugin || slices.ContainsFunc(sources, func(from argocd.Source) bool { return from.Plugin != nil && !s.IsWrapper(from.Plugin) })
 	}
 	found := s.files.follow(patterns, spot.isPlugin)
 	spot.patterns, spot.readsAny = found.patterns, spot.readsAny || found.mentionsApplications

@@ -9,6 +9,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/filetype"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
@@ -31,22 +32,41 @@ type blindSpot struct {
 	// readsUnlisted is set for a plugin that does not list its inputs. It may read any data file that nothing else does.
 	readsUnlisted bool
 
-	spec any // of an object that Roster does not follow at all
+	// readsOnlyUnread is set for a gap. A comparison of its keys covers the files that the tree is seen to read.
+	readsOnlyUnread bool
+	spec            any // of an object that Roster does not follow at all
 }
 
-// BlindSpots lists the parts of an evaluated revision's tree that Roster could not follow, without secrets.
-func BlindSpots(ctx context.Context, revision *tree.Revision) ([]hub.Unknown, error) {
-	if revision.Fleet == nil || !revision.Valid() || revision.IsPastLimit() {
+// BlindSpots lists the parts of some evaluated hubs' trees that Roster could not follow, without secrets.
+func BlindSpots(ctx context.Context, hubs ...*tree.Revision) (all []hub.Unknown, _ error) {
+	if hubs[0].Fleet == nil || !hubs[0].Valid() {
 		return nil, nil
 	}
-	files, err := open(repo.FromFS(revision.Repository.FS)) // this needs no git
+	files, err := open(repo.FromFS(hubs[0].Repository.FS)) // this needs no git
 	if err != nil {
 		return nil, err
 	}
+	for _, revision := range slices.DeleteFunc(slices.Clone(hubs), (*tree.Revision).IsPastLimit) {
+		spots, err := blindSpotsOn(ctx, revision, files)
+		if err != nil {
+			return nil, err
+		}
+		for _, spot := range spots {
+			if len(hubs) > 1 {
+				spot.Hub = revision.Fleet.HubName
+			}
+			all = append(all, spot)
+		}
+	}
+	return all, nil
+}
+
+func blindSpotsOn(ctx context.Context, revision *tree.Revision, files *repository) ([]hub.Unknown, error) {
 	s, err := newSurvey(ctx, revision, files)
 	if err != nil {
 		return nil, err
 	}
+	s.listsGaps = true
 	spots, err := s.blindSpots()
 	hide := messageMask(revision)
 	return lists.Map(spots, func(spot *blindSpot) hub.Unknown {
@@ -84,10 +104,14 @@ func (s *survey) blindSpotsOf(r reader, watches func(string) bool) ([]*blindSpot
 		return nil, nil
 	}
 	sources := r.Spec().AllSources()
+	if slices.ContainsFunc(sources, r.TracksOwnCommit) && !slices.ContainsFunc(sources, s.mayBeHere) {
+		return nil, nil // a merge moves none of its files
+	}
 	isOnHub := s.OnHub(r.Application)
 	mentions := slices.ContainsFunc(r.job.Files, s.files.mentionsApplications) || settingsMentionApplications(sources)
 	render := &tree.Render{}
-	if r.job.CannotRender || isOnHub || mentions || watches(r.Destination.Namespace.Text) {
+	needsGap := r.job.RunsProgram() || s.listsGaps && r.job.MayHaveGap()
+	if r.job.CannotRender || needsGap || isOnHub || mentions || watches(r.Destination.Namespace.Text) {
 		var err error
 		render, err = r.job.Render(s.ctx)
 		if err != nil {
@@ -95,10 +119,13 @@ func (s *survey) blindSpotsOf(r reader, watches func(string) bool) ([]*blindSpot
 		}
 	}
 	var spots []*blindSpot
+	isUnseen := r.Destination.Namespace.Text == "" && isOnHub && len(r.job.Files) == 0
+	isBesideArgoCD := watches(r.Destination.Namespace.Text) || isUnseen
 	if unknown := s.whyNotFollowed(r, render, mentions); unknown != nil {
-		isUnseen := r.Destination.Namespace.Text == "" && isOnHub && len(r.job.Files) == 0
-		mayBeBesideArgoCD := !render.HasResources() && (watches(r.Destination.Namespace.Text) || isUnseen)
+		mayBeBesideArgoCD := (!render.HasResources() || render.LacksResources) && isBesideArgoCD
 		spots = append(spots, s.sourceSpot(*unknown, r, mentions || mayBeBesideArgoCD && !installsArgoCD(sources)))
+	} else if render.Gap != nil && render.LacksResources {
+		spots = append(spots, s.gapSpot(r, render, isBesideArgoCD))
 	}
 	if !isOnHub {
 		spots = append(spots, s.spokeSpots(r, render)...)
@@ -111,6 +138,24 @@ func installsArgoCD(sources []argocd.Source) bool {
 	return !slices.ContainsFunc(sources, func(from argocd.Source) bool { return from.Chart != "argo-cd" && from.Chart+from.Path != "" })
 }
 
+// isPartOfArgoCD matches the charts and the manifests that install Argo CD and its own add-ons.
+var isPartOfArgoCD = lazy.Regexp(`^(argo-cd|argocd-image-updater)$|\bargoproj(-labs)?/(argo-cd|argocd-(image-updater|notifications)|applicationset)\b`)
+
+// gapSpot is for the part of a source that Roster leaves out, while it renders the rest.
+func (s *survey) gapSpot(r reader, render *tree.Render, isBesideArgoCD bool) *blindSpot {
+	spot := &blindSpot{Unknown: *render.Unknown, readsOnlyUnread: true}
+	if r.job.RunsProgram() {
+		spot.patterns, spot.isPlugin = s.files.follow(s.patternsHere(r.Spec().AllSources()), false).patterns, true
+	}
+	gap := render.Gap
+	isForeign := func(name string) bool { return !isPartOfArgoCD().MatchString(name) }
+	mentions := slices.ContainsFunc(gap.Files, s.files.mentionsApplications) || settingsMentionApplications(r.Spec().AllSources())
+	if slices.Contains(gap.Names, argocd.ApplicationsChart) || len(gap.Names) > 0 && mentions || isBesideArgoCD && slices.ContainsFunc(gap.Names, isForeign) {
+		spot.Subject, spot.readsAny, spot.selectsClusters, spot.readsOnlyUnread = hub.Children, true, true, false
+	}
+	return spot
+}
+
 // whyNotFollowed returns nil for an Application of which Roster knows what it reads, and what it leads to.
 func (s *survey) whyNotFollowed(r reader, render *tree.Render, mentionsApplications bool) *hub.Unknown {
 	because := func(reason hub.Reason, detail string) *hub.Unknown {
@@ -119,7 +164,7 @@ func (s *survey) whyNotFollowed(r reader, render *tree.Render, mentionsApplicati
 		return unknown
 	}
 	sources := r.Spec().AllSources()
-	stored := cmp.Or(unknownLocation(sources, r.Placeholders), r.UnknownPatch)
+	stored := cmp.Or(r.UnknownLocation(), r.UnknownPatch)
 	isGuessed := func(from argocd.Source) bool { return s.PlaceOf(from) == tree.GuessedRevision }
 	switch mirror := s.possibleMirror(sources); {
 	case render.Failure != nil:
@@ -128,11 +173,11 @@ func (s *survey) whyNotFollowed(r reader, render *tree.Render, mentionsApplicati
 		return because(stored.Reason, "")
 	case mirror != "" && render.Unknown != nil && (render.Unknown.Reason == hub.DownloadFailed || render.Unknown.Reason == hub.HostNotAllowed):
 		unknown := *render.Unknown
-		unknown.Remedy = "if that is this repository, set repository.url to it; if it is not, " + unknown.Hint()
+		unknown.Remedy = "if that is this repository, add it to repository.aliases; if it is not, " + unknown.Hint()
 		return &unknown
 	case mirror != "":
 		return because(hub.MayBeThisRepository, mirror)
-	case render.Unknown != nil && (!render.Partial || mentionsApplications):
+	case render.Unknown != nil && render.Gap == nil && (!render.Partial || render.LacksResources || mentionsApplications):
 		return render.Unknown
 	case r.Invalid:
 		return because(hub.ApplicationInvalid, "")
@@ -158,18 +203,6 @@ func (s *survey) mayUseDiscoveredPlugin(r reader) bool {
 	})
 }
 
-// unknownLocation returns an unknown value in a repository, a revision, a path or a values file's name, or nil.
-func unknownLocation(sources []argocd.Source, placeholders hub.Placeholders) *hub.Unknown {
-	for _, from := range sources {
-		for _, text := range append([]string{from.RepoURL, from.TargetRevision, from.Path}, from.HelmFiles()...) {
-			if unknown := placeholders.Value(text).Unknown; unknown != nil {
-				return unknown
-			}
-		}
-	}
-	return nil
-}
-
 // possibleMirror returns the URL of another repository whose path exists here, or "".
 func (s *survey) possibleMirror(sources []argocd.Source) string {
 	for _, from := range sources {
@@ -185,7 +218,7 @@ func (s *survey) possibleMirror(sources []argocd.Source) string {
 func (s *survey) mayBeMirror(from argocd.Source) bool {
 	return from.Chart == "" && s.mirrors.Get([2]string{from.RepoURL, from.TargetRevision}, func() bool {
 		isGit := !strings.HasPrefix(from.RepoURL, "oci://") && !isVariable(from.RepoURL)
-		return isGit && s.PlaceOf(from) == tree.Elsewhere && !s.IsDownloaded(s.ctx, from)
+		return isGit && !s.ownCommits[from.TargetRevision] && s.PlaceOf(from) == tree.Elsewhere && !s.IsDownloaded(s.ctx, from)
 	})
 }
 
@@ -212,7 +245,8 @@ func (s *survey) sourceSpot(unknown hub.Unknown, r reader, isParent bool) *blind
 	}
 	isOtherRoster := false // whose own diff judges the files that it leads to
 	for _, from := range sources {
-		if from.Plugin == nil || !s.mayBeHere(from) && s.possibleMirror([]argocd.Source{from}) == "" {
+		isWrapper := from.Plugin != nil && s.isHere(from) && r.UnknownLocation() == nil && len(r.job.Sources) > 0 && !r.job.RunsPlugin()
+		if from.Plugin == nil || isWrapper || !s.mayBeHere(from) && s.possibleMirror([]argocd.Source{from}) == "" {
 			continue
 		}
 		spot.isPlugin, isOtherRoster = true, from.Plugin.Name == argocd.PluginName

@@ -13,6 +13,7 @@ import (
 
 // Cluster is a change to one registration.
 type Cluster struct {
+	Hub     string
 	Name    string
 	Change  Change
 	Was     string // its name before a rename

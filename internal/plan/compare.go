@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -50,7 +51,7 @@ func (r Request) compare(ctx context.Context, change tree.Change) (*Plan, error)
 		return nil, err
 	}
 	c := r.newComparison(ctx, change, trace)
-	p := &Plan{Objects: objects(), RosterFile: c.head.Fleet.File, changes: []tree.Change{change}, trace: trace}
+	p := &Plan{Objects: objects(), RosterFile: c.head.Fleet.File, hubs: []hubRun{{changes: []tree.Change{change}, trace: trace}}}
 	p.Clusters = c.pairClusters(p.Objects)
 	c.indexClusters(p.Clusters)
 	p.Objects = append(p.Objects, c.releases()...)
@@ -77,26 +78,28 @@ func (c *comparison) changeOf(cluster *hub.Cluster) *Cluster {
 
 // Request is a change whose revisions have been evaluated.
 type Request struct {
-	Changes []tree.Change // under each description of the hub, with the base's last
-	Files   []File        // from ChangedFiles
-	Now     time.Time
-	Live    *live.State // nil unless the plan starts from the live hub
+	Changes   []tree.Change   // under each description of the hub, with the base's last
+	OtherHubs [][]tree.Change // the same for each further hub
+	Files     []File          // from ChangedFiles
+	Now       time.Time
+	Live      *live.State // nil unless the plan starts from the live hub
+	LiveHub   int         // which that is: 0, or a place in OtherHubs from 1
 }
 
-// Make compares a change under each description of the hub, keeps the worse of both, and accounts for every changed file.
+// Make compares a change on each hub, and accounts for every changed file.
 func Make(ctx context.Context, r Request) (*Plan, error) {
-	compare := r.compare
-	if r.Live != nil {
-		compare = r.compareOnLiveHub
-	}
-	var p *Plan
-	for _, change := range r.Changes {
-		one, err := compare(ctx, change)
-		if err != nil {
-			return nil, err
+	var requests []Request
+	for i, changes := range append([][]tree.Change{r.Changes}, r.OtherHubs...) {
+		requests = append(requests, Request{Changes: changes, Files: r.Files, Now: r.Now})
+		if i == r.LiveHub {
+			requests[i].Live = r.Live
 		}
-		p = worseOf(p, one)
 	}
+	plans, err := parallel.Try(requests, func(one Request) (*Plan, error) { return one.compareEach(ctx) })
+	if err != nil {
+		return nil, err
+	}
+	p := joinHubs(plans)
 	p.Files = r.Files
 	if err := cover(ctx, p); err != nil {
 		return nil, err
@@ -105,12 +108,46 @@ func Make(ctx context.Context, r Request) (*Plan, error) {
 	return p, nil
 }
 
+// compareEach compares a change under each description of one hub, and keeps the worse of both.
+func (r Request) compareEach(ctx context.Context) (p *Plan, _ error) {
+	compare := r.compare
+	if r.Live != nil {
+		compare = r.compareOnLiveHub
+	}
+	for _, change := range r.Changes {
+		one, err := compare(ctx, change)
+		if err != nil {
+			return nil, err
+		}
+		p = worseOf(p, one)
+	}
+	return p, nil
+}
+
+// WithNewErrors is the plan for a change that gives a root an error, after which the head cannot be compared.
+func WithNewErrors(change tree.Change, files []File, errors []diag.Finding) *Plan {
+	p := &Plan{hubs: []hubRun{{changes: []tree.Change{change}}}, RosterFile: change.Head.Fleet.File}
+	p.Broken = lists.Map(errors, func(f diag.Finding) Breakage { return Breakage{Finding: f} })
+	everything := hub.Unknown{Subject: hub.EveryChange, Reason: hub.FileHasError, Detail: errors[0].Position.File, Touched: true}
+	everything.Remedy = "fix it, and run again"
+	p.Unknown, p.Files = []hub.Unknown{everything}, inBlindSpot(files, everything)
+	return p
+}
+
+func inBlindSpot(files []File, spot hub.Unknown) []File {
+	return lists.Map(files, func(file File) File {
+		file.Account, file.Why, file.Subject = MayBeRead, InBlindSpot, spot.Why()
+		return file
+	})
+}
+
 // WithoutBase is the plan for a base that cannot be compared, because of an error.
 func WithoutBase(ctx context.Context, head *tree.Revision, files []File, cause string) (*Plan, error) {
-	p := &Plan{changes: []tree.Change{{Base: head, Head: head}}}
+	unchanged := []tree.Change{{Base: head, Head: head}}
+	p := &Plan{hubs: []hubRun{{changes: unchanged}}}
 	if head.Fleet != nil {
 		var err error
-		p, err = Request{Changes: p.changes}.compare(ctx, p.changes[0])
+		p, err = Request{Changes: unchanged}.compare(ctx, unchanged[0])
 		if err != nil {
 			return nil, err
 		}
@@ -118,10 +155,7 @@ func WithoutBase(ctx context.Context, head *tree.Revision, files []File, cause s
 	p.maskUnknowns()
 	everything := hub.Unknown{Subject: hub.EveryChange, Reason: hub.BaseInvalid, Detail: cause, Touched: true}
 	p.BaseInvalid, p.Unknown = true, slices.Insert(p.Unknown, 0, everything)
-	for _, file := range files {
-		file.Account, file.Why, file.Subject = MayBeRead, InBlindSpot, everything.Why()
-		p.Files = append(p.Files, file)
-	}
+	p.Files = inBlindSpot(files, everything)
 	return p, nil
 }
 
@@ -136,7 +170,9 @@ func worseOf(p, other *Plan) *Plan {
 		kube.ResourceKey
 	}
 	both := *p
-	both.changes, both.trace = slices.Concat(p.changes, other.changes), cmp.Or(other.trace, p.trace)
+	if len(other.hubs) > 0 {
+		both.hubs = []hubRun{{changes: slices.Concat(p.hubs[0].changes, other.hubs[0].changes), trace: other.hubs[0].trace}}
+	}
 	both.Applications = union(p.Applications, other.Applications, func(a *Application) (string, int) { return a.Name, a.rank() })
 	both.Resources = union(p.Resources, other.Resources, func(r *Resource) (resourceKey, int) {
 		return resourceKey{r.Application, r.Cluster, r.ResourceKey}, r.rank()

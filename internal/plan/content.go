@@ -10,54 +10,9 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lazy"
 )
 
-// The text is searched, and not parsed, so that a template and Terraform's files count too.
-var (
-	hasAPIVersion = lazy.Regexp(`(?m)^[^#\n]*\bapiVersion["']?\s*:\s*["']?(\S*v\d|\{\{|builtin)`)
-	hasKind       = lazy.Regexp(`(?m)^[^#\n]*\bkind["']?\s*:\s*["']?[A-Z{]`)
-	ofAnotherTool = lazy.Regexp(`(?m)^apiVersion:\s*["']?(backstage\.io|skaffold|kind\.x-k8s\.io|k3d\.io|eksctl\.io)/`)
-
-	hasApplicationKind = lazy.Regexp(`(?m)^[^#\n]*\bkind["']?\s*[:=]\s*["']?Application(Set)?\b`)
-	hasProjectKind     = lazy.Regexp(`(?m)^kind:\s*["']?AppProject\b`)
-	registersCluster   = lazy.Regexp(`(?m)^[^#\n]*argoproj\.io/secret-type["']?\s*[:=]\s*["']?cluster\b`)
-	inTerraform        = lazy.Regexp(`(?m)^(resource\s+"argocd_(application|application_set|cluster)"|\s*chart\s*=\s*"argocd-apps")`)
-	hasSourceKey       = lazy.Regexp(`(?m)^[^#\n]*\b(repoURL|additionalApplications)["']?\s*[:=]`)
-)
-
-// isManifest reports a text with a Kubernetes object in it.
-func isManifest(text string) bool {
-	return hasAPIVersion().MatchString(text) && hasKind().MatchString(text) && !ofAnotherTool().MatchString(text)
-}
-
 // hasSettings reports a text with more in it than comments and the marks between documents.
 func hasSettings(text string) bool {
 	return strings.ContainsAny(comment().ReplaceAllString(text, ""), ":=")
-}
-
-// mayDeclare reports a file in which Applications could be written.
-func mayDeclare(file string) bool {
-	return (filetype.IsData(file) || filetype.IsTemplate(file) || filetype.IsTerraform(file)) && !filetype.IsToolSettings(file)
-}
-
-// declaresHubObject reports an Application, an ApplicationSet or a cluster's registration.
-func declaresHubObject(text string) bool {
-	if strings.Contains(text, `"argocd`) && inTerraform().MatchString(text) {
-		return true
-	}
-	if !strings.Contains(text, argocd.Group+"/") {
-		return false
-	}
-	return registersCluster().MatchString(text) || slices.ContainsFunc(strings.Split(text, "\n---"), declaresApplication)
-}
-
-// declaresApplication skips an AppProject, which may list Application among the kinds that it allows.
-func declaresApplication(document string) bool {
-	return strings.Contains(document, argocd.APIVersion) && hasApplicationKind().MatchString(document) && !hasProjectKind().MatchString(document)
-}
-
-// mentionsApplications also takes the values of a chart that makes Applications, which name their sources.
-func mentionsApplications(text string) bool {
-	mayNameSource := strings.Contains(text, "repoURL") || strings.Contains(text, "additionalApplications")
-	return declaresHubObject(text) || mayNameSource && hasSourceKey().MatchString(text)
 }
 
 // settingsMentionApplications looks at what an Application itself passes to its sources.
@@ -70,7 +25,7 @@ func settingsMentionApplications(sources []argocd.Source) bool {
 				settings += "\n" + parameter.Name + "="
 			}
 		}
-		return from.Chart == "argocd-apps" || mentionsApplications(settings)
+		return from.Chart == argocd.ApplicationsChart || filetype.MentionsApplications(settings)
 	})
 }
 

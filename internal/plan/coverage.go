@@ -17,7 +17,7 @@ type coverage struct {
 	*Plan   // whose files have no accounts yet
 	ctx     context.Context
 	sides   []*repository // the base's files, and the head's
-	pairs   []pair        // one for each description of the hub
+	pairs   []pair        // one for each description of each hub
 	surveys []*survey
 	readers map[string][]string // of each changed file, by the names of the Applications
 	// mayBePicked has the changed files that a chart may pick by name, where the change has no effect. The chart may
@@ -31,7 +31,10 @@ type coverage struct {
 	otherRosters func() []otherRoster
 }
 
-type pair struct{ base, head *survey }
+type pair struct {
+	hub        string
+	base, head *survey
+}
 
 // cover gives each changed file its account, and adds the touched blind spots and the unclaimed files to the unknowns.
 func cover(ctx context.Context, p *Plan) error {
@@ -49,24 +52,28 @@ func newCoverage(ctx context.Context, p *Plan) (*coverage, error) {
 	c := &coverage{Plan: p, ctx: ctx, readers: map[string][]string{}, mayBePicked: map[string]bool{}}
 	c.blindSpots, c.otherRosters = sync.OnceValue(c.findBlindSpots), sync.OnceValue(c.findOtherRosters)
 	c.declarations, c.listers = sync.OnceValue(c.findDeclarations), sync.OnceValue(c.findListers)
+	own := p.hubs[0].changes[0]
 	var err error
-	if c.sides, err = parallel.Try([]repo.Repository{p.changes[0].Base.Repository, p.changes[0].Head.Repository}, open); err != nil {
+	c.sides, err = parallel.Try([]repo.Repository{own.Base.Repository, own.Head.Repository}, open)
+	if err != nil {
 		return nil, err
 	}
-	for _, change := range p.changes {
-		base, baseErr := newSurvey(ctx, change.Base, c.sides[0])
-		head, headErr := newSurvey(ctx, change.Head, c.sides[1])
-		if err := cmp.Or(baseErr, headErr); err != nil {
-			return nil, err
+	for _, h := range p.hubs {
+		for _, change := range h.changes {
+			base, baseErr := newSurvey(ctx, change.Base, c.sides[0])
+			head, headErr := newSurvey(ctx, change.Head, c.sides[1])
+			if err := cmp.Or(baseErr, headErr); err != nil {
+				return nil, err
+			}
+			c.pairs, c.surveys = append(c.pairs, pair{h.name, base, head}), append(c.surveys, base, head)
 		}
-		c.pairs, c.surveys = append(c.pairs, pair{base, head}), append(c.surveys, base, head)
 	}
 	c.findReaders()
 	return c, nil
 }
 
-// base and head are the revisions under their own descriptions of the hub.
-func (c *coverage) base() *survey { return c.pairs[len(c.pairs)-1].base }
+// base and head are the revisions under their own descriptions of the roster's own hub.
+func (c *coverage) base() *survey { return c.pairs[len(c.hubs[0].changes)-1].base }
 func (c *coverage) head() *survey { return c.pairs[0].head }
 
 func (c *coverage) findReaders() {

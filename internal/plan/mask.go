@@ -49,7 +49,7 @@ func messageMask(revisions ...*tree.Revision) func(string) string {
 }
 
 func (p *Plan) maskUnknowns() {
-	hide := messageMask(revisionsOf(p.changes)...)
+	hide := messageMask(p.revisions()...)
 	for i, u := range p.Unknown {
 		p.Unknown[i].Detail = hide(u.Detail)
 	}

@@ -45,13 +45,21 @@ type Plan struct {
 	BaseInvalid  bool   // nothing could be compared
 	RosterFile   string // the head's, or else the one that the change deletes
 
-	changes []tree.Change                // under each description of the hub, with the base's last
-	trace   *reconcile.Trace             // of the last of those
+	hubs    []hubRun                     // the roster's own hub first
+	whole   *Plan                        // set if this one shows only a part of it
 	allowed map[Acknowledgement][]string // the patterns so far
+}
+
+// hubRun is the comparisons for one hub.
+type hubRun struct {
+	name    string           // "" for the only hub
+	changes []tree.Change    // under each description of the hub, with the base's last
+	trace   *reconcile.Trace // of the last of those
 }
 
 // Application is a change to one Application.
 type Application struct {
+	Hub               string // in a plan for several hubs
 	Name              string
 	Change            Change
 	ApplicationSet    string
@@ -68,6 +76,7 @@ type Application struct {
 
 // Breakage is something that Argo CD can render or sync in the base, and not in the head.
 type Breakage struct {
+	Hub                  string
 	Application, Cluster string // empty if it is an ApplicationSet or a cluster that breaks
 	ApplicationSet       string // that generates the Application, or ""
 	Finding              diag.Finding
@@ -131,37 +140,53 @@ const (
 	OutsideGeneratePaths          // the Applications
 	RandomSecret                  // the Secret: From has its keys, and To the Applications
 	ForOtherRoster                // its file
+	Inferred                      // what was assumed
+	OnlyOneHub                    // its name
 )
 
-// Purposes maps the name of every cluster to its purpose, or to "": first in the base, and then in the head.
+// Purposes maps every cluster, as Where names it, to its purpose or to "": first in the base, and then in the head.
 func (p *Plan) Purposes() []map[string]string {
-	return lists.Map([]*tree.Revision{p.changes[len(p.changes)-1].Base, p.changes[0].Head}, func(revision *tree.Revision) map[string]string {
-		byName := lists.KeyBy(revision.Registry.Clusters, func(c *hub.Cluster) string { return c.Key })
-		return lists.MapValues(byName, func(c *hub.Cluster) string { return c.Labels.Get(fleet.PurposeLabel) })
-	})
+	before, after := map[string]string{}, map[string]string{}
+	for _, h := range p.hubs {
+		for _, c := range h.changes[len(h.changes)-1].Base.Registry.Clusters {
+			before[Where(h.name, c.Key)] = c.Labels.Get(fleet.PurposeLabel)
+		}
+		for _, c := range h.changes[0].Head.Registry.Clusters {
+			after[Where(h.name, c.Key)] = c.Labels.Get(fleet.PurposeLabel)
+		}
+	}
+	return []map[string]string{before, after}
+}
+
+// NodeID identifies an Application or an ApplicationSet among those of all hubs.
+type NodeID struct {
+	Hub string
+	hub.ID
 }
 
 // Node is an Application or an ApplicationSet, whether or not the change affects it.
 type Node struct {
-	hub.ID
-	Parent  hub.ID // zero at the top of the tree
-	Cluster string // of an Application
+	NodeID
+	Parent  NodeID // its ID is zero at the top of the tree
+	Cluster string // of an Application, as Where names it
 }
 
 // Tree returns the head's Applications and ApplicationSets, and then those that only the base has.
 func (p *Plan) Tree() (nodes []Node) {
-	seen := map[hub.ID]bool{}
-	add := func(node *hub.Node, cluster string) {
-		if !seen[node.ID] {
-			seen[node.ID], nodes = true, append(nodes, Node{node.ID, node.ParentID(), cluster})
+	seen := map[NodeID]bool{}
+	for _, h := range p.hubs {
+		add := func(node *hub.Node, cluster string) {
+			if id := (NodeID{h.name, node.ID}); !seen[id] {
+				seen[id], nodes = true, append(nodes, Node{id, NodeID{h.name, node.ParentID()}, Where(h.name, cluster)})
+			}
 		}
-	}
-	for _, revision := range revisionsOf(p.changes) {
-		for _, set := range revision.ApplicationSets {
-			add(&set.Node, "")
-		}
-		for _, a := range revision.Applications {
-			add(&a.Node, revision.Registry.ClusterKey(a))
+		for _, revision := range revisionsOf(h.changes) {
+			for _, set := range revision.ApplicationSets {
+				add(&set.Node, "")
+			}
+			for _, a := range revision.Applications {
+				add(&a.Node, revision.Registry.ClusterKey(a))
+			}
 		}
 	}
 	return nodes

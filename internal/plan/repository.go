@@ -47,11 +47,13 @@ func (r *repository) covered(p pattern) []string {
 }
 
 func (r *repository) mentionsApplications(file string) bool {
-	return r.mentions.Get(file, func() bool { return mayDeclare(file) && mentionsApplications(r.text(file)) })
+	return r.mentions.Get(file, func() bool { return filetype.MayDeclare(file) && filetype.MentionsApplications(r.text(file)) })
 }
 
 func (r *repository) isManifest(file string) bool {
-	return r.manifests.Get(file, func() bool { return mayDeclare(file) && !filetype.IsTerraform(file) && isManifest(r.text(file)) })
+	return r.manifests.Get(file, func() bool {
+		return filetype.MayDeclare(file) && !filetype.IsTerraform(file) && filetype.IsManifest(r.text(file))
+	})
 }
 
 func (r *repository) hasFolder(folder string) bool {

@@ -15,6 +15,7 @@ import (
 
 // Resource is a change to one object that an Application syncs.
 type Resource struct {
+	Hub                  string
 	Application, Cluster string
 	kube.ResourceKey
 	Change            Change

@@ -7,6 +7,7 @@ import (
 
 // Rollout is the order in which a change reaches the Applications of an ApplicationSet with a RollingSync strategy.
 type Rollout struct {
+	Hub            string        `json:"hub,omitempty"`
 	ApplicationSet string        `json:"set"`
 	Steps          []RolloutStep `json:"steps"` // those with an Application that changes
 }

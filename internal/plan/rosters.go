@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
@@ -51,9 +52,21 @@ func (c *coverage) otherRosterOf(file File, isUnnamed bool) string {
 	return ""
 }
 
-// isFollowedByOtherRoster reports an object for a spoke's own Argo CD that the spoke's roster has in its tree.
-func (c *coverage) isFollowedByOtherRoster(spot *blindSpot) bool {
-	return spot.Reason == hub.OtherArgoCD && slices.ContainsFunc(c.otherRosters(), func(other otherRoster) bool {
+// isFollowedElsewhere reports an object for a spoke's own Argo CD that is in the tree of a hub, or of another roster.
+func (c *coverage) isFollowedElsewhere(spot *blindSpot) bool {
+	if spot.Reason != hub.OtherArgoCD {
+		return false
+	}
+	follows := func(s *survey) bool {
+		isSame := func(node *hub.Node, name string, spec any) bool {
+			return node.Name == name && object.Equal(spec, spot.spec)
+		}
+		hasApplication := slices.ContainsFunc(s.Applications, func(a *hub.Application) bool { return isSame(&a.Node, spot.Application, a.Object["spec"]) })
+		return hasApplication || slices.ContainsFunc(s.ApplicationSets, func(set *hub.ApplicationSet) bool {
+			return isSame(&set.Node, spot.ApplicationSet, set.Object["spec"])
+		})
+	}
+	return slices.ContainsFunc(c.surveys, follows) || slices.ContainsFunc(c.otherRosters(), func(other otherRoster) bool {
 		hasApplication := slices.ContainsFunc(other.Applications, func(a *hub.Application) bool { return a.Name == spot.Application })
 		hasSet := slices.ContainsFunc(other.ApplicationSets, func(set *hub.ApplicationSet) bool { return set.Name == spot.ApplicationSet })
 		return !other.isNew && (hasApplication || hasSet)

@@ -70,9 +70,9 @@ func blame(ctx context.Context, start *reconcile.State, change tree.Change) (bla
 
 // Lag is an earlier commit at which the hub may still be.
 type Lag struct {
-	Revision *tree.Revision // evaluated
-	Commit   string
-	Until    time.Time // when the hub has had its time to apply the base
+	Hubs   []*tree.Revision // evaluated, in the order of the plan's
+	Commit string
+	Until  time.Time // when the hub has had its time to apply the base
 }
 
 func (lag Lag) remedy() string {
@@ -90,13 +90,24 @@ func (p *Plan) UncheckedLag(lag Lag, cause string) []hub.Unknown {
 }
 
 // HarmWhileBehind returns an unknown for each Application that the change harms only together with the last merges.
-func (p *Plan) HarmWhileBehind(ctx context.Context, lag Lag, now time.Time) (all []hub.Unknown, err error) {
-	change := p.changes[len(p.changes)-1]
-	blamed, _, err := blame(ctx, reconcile.StateOf(lag.Revision, now), change)
+func (p *Plan) HarmWhileBehind(ctx context.Context, lag Lag, now time.Time) (all []hub.Unknown, _ error) {
+	for i, h := range p.hubs {
+		harm, err := h.harmFrom(ctx, lag, lag.Hubs[i], now)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, harm...)
+	}
+	return all, nil
+}
+
+func (h hubRun) harmFrom(ctx context.Context, lag Lag, earlier *tree.Revision, now time.Time) (all []hub.Unknown, _ error) {
+	change := h.changes[len(h.changes)-1]
+	blamed, _, err := blame(ctx, reconcile.StateOf(earlier, now), change)
 	if err != nil {
 		return nil, err
 	}
-	c := Request{}.newComparison(ctx, change, blamed.HarmBeyond(p.trace))
+	c := Request{}.newComparison(ctx, change, blamed.HarmBeyond(h.trace))
 	for _, a := range c.trace.Applications {
 		lost := "its workloads"
 		if i := slices.IndexFunc(c.events[a.ID], c.protects); i >= 0 {
@@ -104,9 +115,9 @@ func (p *Plan) HarmWhileBehind(ctx context.Context, lag Lag, now time.Time) (all
 		} else if !a.Harms() {
 			continue
 		}
-		unknown := touchedUnknown(lag.Revision, cmp.Or(a.Start, a.End), hub.Survival, hub.HubMayBeBehind)
+		unknown := touchedUnknown(earlier, cmp.Or(a.Start, a.End), hub.Survival, hub.HubMayBeBehind)
 		unknown.Detail = fmt.Sprintf("the hub may still be at %.8s, and from there this change can delete %s", lag.Commit, lost)
-		unknown.Remedy = lag.remedy()
+		unknown.Hub, unknown.Remedy = h.name, lag.remedy()
 		all = append(all, unknown)
 	}
 	return all, c.Err()

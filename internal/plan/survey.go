@@ -24,9 +24,12 @@ type survey struct {
 	ctx   context.Context
 	files *repository
 
-	readers []reader
-	read    map[string]bool // by a root, a generator or a source
-	roster  map[string]bool // its files, and its charts' folders
+	readers    []reader
+	ownCommits map[string]bool // the revisions that name a pull request's own branch or commit
+	read       map[string]bool // by a root, a generator or a source
+	roster     map[string]bool // its files, and its charts' folders
+	// listsGaps is set if the blind spots are to include the gaps that no file is in the scope of.
+	listsGaps bool
 
 	blindSpots  func() ([]*blindSpot, error)
 	pinned      func() map[pattern]string // what is read at another revision, and by which Application
@@ -62,6 +65,12 @@ func newSurvey(ctx context.Context, revision *tree.Revision, files *repository) 
 	for i, job := range jobs {
 		s.readers = append(s.readers, reader{applications[i], job, i < len(revision.RootSources)})
 	}
+	s.ownCommits = map[string]bool{}
+	for _, a := range lists.Filter(known, func(a *hub.Application) bool { return a.IsSample }) {
+		for _, from := range lists.Filter(a.Spec().AllSources(), a.TracksOwnCommit) {
+			s.ownCommits[from.TargetRevision] = true
+		}
+	}
 	ofSources := lists.FlatMap(jobs, func(job *tree.Job) []string { return job.Files })
 	s.read = lists.SetOf(slices.Concat(revision.RootFiles, ofSources, lists.FlatMap(revision.ApplicationSets, revision.GeneratorFiles)))
 	return s, nil
@@ -76,7 +85,7 @@ func (s *survey) isHere(from argocd.Source) bool { return s.PlaceOf(from) == tre
 // mayBeHere also takes a source whose repository or revision is filled in by a template or from the secret store.
 func (s *survey) mayBeHere(from argocd.Source) bool {
 	switch {
-	case from.Chart != "" && !isVariable(from.Chart):
+	case from.Chart != "" && !isVariable(from.Chart), s.ownCommits[from.TargetRevision]:
 		return false
 	case from.RepoURL == "" || isVariable(from.RepoURL):
 		return from.Path != "." // every repository has a top folder

@@ -23,14 +23,14 @@ type touchedSpot struct {
 }
 
 type spotKey struct {
-	application, applicationSet, clusters string
-	reason                                hub.Reason
+	hub, application, applicationSet, clusters string
+	reason                                     hub.Reason
 }
 
 func (s *blindSpot) key() spotKey { return keyOf(s.Unknown) }
 
 func keyOf(u hub.Unknown) spotKey {
-	key := spotKey{application: u.Application, applicationSet: u.ApplicationSet, reason: u.Reason}
+	key := spotKey{hub: u.Hub, application: u.Application, applicationSet: u.ApplicationSet, reason: u.Reason}
 	if u.Reason == hub.OtherArgoCD {
 		key.clusters = strings.Join(u.Clusters, ",")
 	}
@@ -49,6 +49,7 @@ func (c *coverage) findBlindSpots() (all []*touchedSpot) {
 			first.patterns, first.generated = lists.SortedSet(first.patterns, spot.patterns), lists.SortedSet(first.generated, spot.generated)
 			first.readsAny, first.isPlugin = first.readsAny || spot.readsAny, first.isPlugin || spot.isPlugin
 			first.selectsClusters, first.readsUnlisted = first.selectsClusters || spot.selectsClusters, first.readsUnlisted || spot.readsUnlisted
+			first.readsOnlyUnread = first.readsOnlyUnread && spot.readsOnlyUnread
 			first.isEdited, first.InBase = first.isEdited || isEdited, first.InBase && inBase
 		})
 	}
@@ -59,11 +60,14 @@ func (c *coverage) eachBlindSpot(p pair, visit func(spot *blindSpot, inBase, isE
 	sides, err := parallel.Try([]*survey{p.base, p.head}, func(s *survey) ([]*blindSpot, error) { return s.blindSpots() })
 	c.Fail(err)
 	before, after := sides[0], sides[1]
-	baseSpecs, headSpecs := specsOf(p.base, before), specsOf(p.head, after)
+	for _, spot := range slices.Concat(before, after) {
+		spot.Hub = p.hub
+	}
+	baseSpecs, headSpecs := specsOf(p.hub, p.base, before), specsOf(p.hub, p.head, after)
 	baseKeys := sync.OnceValue(func() map[spotKey]bool { return lists.SetOf(lists.Map(before, (*blindSpot).key)) })
 	add := func(spot *blindSpot, inBase bool) {
 		key := spot.key().withoutReason()
-		if !c.isFollowedByOtherRoster(spot) {
+		if !c.isFollowedElsewhere(spot) {
 			visit(spot, inBase, spot.spec != nil && !object.Equal(baseSpecs[key], headSpecs[key]))
 		}
 	}
@@ -86,13 +90,13 @@ func (k spotKey) withoutReason() spotKey {
 	return k
 }
 
-func specsOf(s *survey, spots []*blindSpot) map[spotKey]any {
+func specsOf(hubName string, s *survey, spots []*blindSpot) map[spotKey]any {
 	specs := map[spotKey]any{}
 	for _, spot := range lists.Filter(spots, func(spot *blindSpot) bool { return spot.spec != nil }) {
 		specs[spot.key().withoutReason()] = spot.spec
 	}
 	for _, set := range s.ApplicationSets {
-		specs[spotKey{applicationSet: set.Name}] = set.Object["spec"]
+		specs[spotKey{hub: hubName, applicationSet: set.Name}] = set.Object["spec"]
 	}
 	return specs
 }
@@ -110,6 +114,9 @@ func (c *coverage) touch(changed File) (spots []*touchedSpot) {
 		return nil
 	}
 	for _, spot := range c.blindSpots() {
+		if spot.readsOnlyUnread && isRead {
+			continue
+		}
 		mayRead := isInput && (spot.readsAny || anyCovers(spot.patterns, file)) || spot.isPlugin && pluginMayRead(spot.patterns, file)
 		if mayRead || anyMatches(spot.generated, folders) {
 			spot.files, spots = append(spot.files, file), append(spots, spot)
@@ -148,10 +155,10 @@ func (c *coverage) withTouchedSpots(compared []hub.Unknown, files []File) []hub.
 		rows[rowKey(u)] = i
 	}
 	var unlisted []hub.Unknown
-	editsClusters := slices.ContainsFunc(c.Clusters, (*Cluster).generatorsSee)
+	editsClusters := lists.SetOf(lists.Map(lists.Filter(c.Clusters, (*Cluster).generatorsSee), func(c *Cluster) string { return c.Hub }))
 	for _, spot := range c.blindSpots() {
 		unlisted = withUnlisted(unlisted, spot)
-		isTouched := len(spot.files) > 0 || spot.isEdited || spot.selectsClusters && editsClusters
+		isTouched := len(spot.files) > 0 || spot.isEdited || spot.selectsClusters && editsClusters[spot.Hub]
 		if !isTouched {
 			continue
 		}

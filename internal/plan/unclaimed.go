@@ -54,12 +54,16 @@ func (c *coverage) unclaimedRows(files []File) []hub.Unknown {
 		}
 	}
 	return lists.Map(rows, func(row *unclaimedRow) hub.Unknown {
-		return hub.Unknown{Subject: hub.UnclaimedFiles, Reason: hub.NotReached, Files: row.files, Remedy: row.remedy(), Touched: true}
+		reason := hub.NotReached
+		if row.picker != "" {
+			reason = hub.NoClusters
+		}
+		return hub.Unknown{Subject: hub.UnclaimedFiles, Reason: reason, Files: row.files, Remedy: row.remedy(), Touched: true}
 	})
 }
 
 func (row unclaimedRow) remedy() string {
-	step := "add the Application that deploys them to roots, or a roster for its hub"
+	step := "add the Application that deploys them to roots, or its hub to otherHubs"
 	switch {
 	case row.picker != "":
 		step = "if the ApplicationSet " + row.picker + " deploys them to a cluster that Roster does not know, add that with managed: false"
@@ -100,7 +104,7 @@ func (c *coverage) rootFor(file string) (root string) {
 			if c.sides[1].follow([]pattern{pattern(path.Dir(file))}, false).mentionsApplications {
 				root = "{path: " + path.Dir(file) + "}"
 			}
-		case filetype.IsYAML(file) && slices.ContainsFunc(c.sides, func(side *repository) bool { return declaresHubObject(side.text(file)) }):
+		case filetype.IsYAML(file) && slices.ContainsFunc(c.sides, func(side *repository) bool { return filetype.DeclaresHubObject(side.text(file)) }):
 			root = c.fromRoster(file)
 		}
 		file = c.namerOf(file)

@@ -13,6 +13,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
 	"github.com/argocd-roster/roster/internal/hub/tree"
@@ -120,9 +121,32 @@ func (c *comparison) unknownsOfApplicationSets() []hub.Unknown {
 	}
 	edited := sync.OnceValue(c.editedApplicationSets)
 	for i, u := range all {
-		all[i].Touched = (u.DecidesMembership() || u.Reason == hub.NewerRelease) && edited()[u.ApplicationSet]
+		switch {
+		case u.IsSampled:
+			all[i].Touched = edited()[u.ApplicationSet] && c.editsGenerators(u.ApplicationSet)
+		case u.Subject == hub.ADestination:
+			all[i].Touched = c.isNewDestination(u)
+		default:
+			all[i].Touched = (u.DecidesMembership() || u.Reason == hub.NewerRelease) && edited()[u.ApplicationSet]
+		}
 	}
 	return all
+}
+
+// editsGenerators reports whether the change may give an ApplicationSet other rows.
+func (c *comparison) editsGenerators(name string) bool {
+	generatorsIn := func(r *tree.Revision) any {
+		set := lists.Find(r.ApplicationSets, func(set *hub.ApplicationSet) bool { return set.Name == name })
+		return object.Get[any](cmp.Or(set, &hub.ApplicationSet{}).Object, "spec", "generators")
+	}
+	return !object.Equal(generatorsIn(c.base), generatorsIn(c.head))
+}
+
+// isNewDestination reports a cluster that no Application needed from outside git before, where git registers others.
+// Its name may be mistyped.
+func (c *comparison) isNewDestination(u hub.Unknown) bool {
+	isSame := func(old hub.Unknown) bool { return old.Subject == hub.ADestination && old.Name == u.Name }
+	return u.Reason == hub.NoClusters && c.base.Registry.HasRemote() && !slices.ContainsFunc(c.base.Unknown, isSame)
 }
 
 // editedApplicationSets names the ApplicationSets whose spec the change edits, or a cluster that they may select.

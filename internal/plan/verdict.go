@@ -26,6 +26,8 @@ const (
 // Verdict returns the first verdict that applies. Acknowledgements change the exit code, and not the verdict.
 func (p *Plan) Verdict() Verdict {
 	switch {
+	case p.whole != nil:
+		return p.whole.Verdict()
 	case slices.ContainsFunc(p.Applications, (*Application).Harms), slices.ContainsFunc(p.Resources, (*Resource).Fails):
 		return Destructive
 	case len(p.Broken) > 0:
@@ -55,8 +57,8 @@ func (p *Plan) HarmsMore(than *Plan) bool {
 }
 
 type harm struct {
-	application, kind, name string
-	isBreakage              bool
+	hub, application, kind, name string
+	isBreakage                   bool
 }
 
 func harms(p *Plan) (all []harm) {
@@ -64,18 +66,18 @@ func harms(p *Plan) (all []harm) {
 	for _, a := range p.Applications {
 		created[a.Name] = a.Change == Create
 		if a.Harms() {
-			all = append(all, harm{application: a.Name})
+			all = append(all, harm{hub: a.Hub, application: a.Name})
 		}
 	}
 	for _, r := range p.Resources {
 		if r.Fails() {
-			all = append(all, harm{application: r.Application, kind: r.Kind, name: r.Name})
+			all = append(all, harm{hub: r.Hub, application: r.Application, kind: r.Kind, name: r.Name})
 		}
 	}
 	for _, b := range p.Broken {
 		// A new Application's files are usually untracked until the first commit.
 		if !created[b.Application] {
-			all = append(all, harm{application: b.Application, isBreakage: true})
+			all = append(all, harm{hub: b.Hub, application: b.Application, isBreakage: true})
 		}
 	}
 	return all
@@ -130,7 +132,7 @@ func (p *Plan) problems() (all []Problem) {
 	thresholdOf := map[reconcile.Fate]string{reconcile.Destroyed: FailOnDestroyed, reconcile.AtRisk: FailOnAtRisk}
 	for _, a := range p.Applications {
 		if a.Harms() || a.Change == Delete {
-			add(AllowDestroy, cmp.Or(thresholdOf[a.Fate], FailOnDelete), &a.Allowed, nil, a.Name)
+			add(AllowDestroy, cmp.Or(thresholdOf[a.Fate], FailOnDelete), &a.Allowed, nil, onHub(a.Hub, a.Name)...)
 		}
 	}
 	for _, r := range p.Resources {
@@ -139,18 +141,27 @@ func (p *Plan) problems() (all []Problem) {
 			threshold = thresholdOf[r.Fate]
 		}
 		if r.Harms() {
-			add(AllowDestroy, threshold, &r.Allowed, nil, r.Application+"/"+r.Kind+"/"+r.Name, r.Application)
+			add(AllowDestroy, threshold, &r.Allowed, nil, onHub(r.Hub, r.Application+"/"+r.Kind+"/"+r.Name, r.Application)...)
 		}
 	}
 	for i, b := range p.Broken {
-		add(AllowBroken, FailOnAtRisk, &p.Broken[i].Allowed, []string{b.Finding.Position.File}, b.Application, b.ApplicationSet)
+		add(AllowBroken, FailOnAtRisk, &p.Broken[i].Allowed, []string{b.Finding.Position.File}, onHub(b.Hub, b.Application, b.ApplicationSet)...)
 	}
 	for i, u := range p.Unknown {
 		if u.Touched {
-			add(AllowUnknown, FailOnUnknown, &p.Unknown[i].Allowed, u.Files, namesOf(u)...).isOfFiles = u.Subject == hub.Children
+			add(AllowUnknown, FailOnUnknown, &p.Unknown[i].Allowed, u.Files, onHub(u.Hub, namesOf(u)...)...).isOfFiles = u.Subject == hub.Children
 		}
 	}
 	return all
+}
+
+// onHub puts the names as HUB:NAME first, which acknowledges a problem on that hub alone.
+func onHub(hubName string, names ...string) []string {
+	names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
+	if hubName == "" {
+		return names
+	}
+	return append(lists.Map(names, func(name string) string { return hubName + ":" + name }), names...)
 }
 
 func namesOf(u hub.Unknown) []string {

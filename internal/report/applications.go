@@ -19,7 +19,7 @@ func Objects(applications []*hub.Application) []object.Object {
 }
 
 func known(applications []*hub.Application) []*hub.Application {
-	return lists.Filter(applications, func(a *hub.Application) bool { return !a.Opaque })
+	return lists.Filter(applications, func(a *hub.Application) bool { return !a.IsPlaceholder() })
 }
 
 // ApplicationsJSON writes a List, with what is unknown and the tree beside its items.
@@ -146,3 +146,22 @@ func Mermaid(w io.Writer, view tree.View) error {
 }
 
 var mermaidEntities = strings.NewReplacer("#", "#35;", `"`, "#quot;", "<", "#lt;", ">", "#gt;", "&", "#amp;", "`", "#96;")
+
+// OnlyFirstHub says that a command shows one of several hubs.
+func OnlyFirstHub(w io.Writer, names []string) {
+	fmt.Fprintf(w, "This is the hub %s. For %s, pass --hub.\n", printable(names[0]), printable(lists.FirstFew(names[1:])))
+}
+
+// Valid says how much was checked in a roster that has no finding.
+func Valid(w io.Writer, name string, hubs []*tree.Revision) {
+	clusters := lists.FlatMap(hubs, func(each *tree.Revision) []*hub.Cluster { return each.Registry.Clusters })
+	applications := lists.FlatMap(hubs, func(each *tree.Revision) []*hub.Application { return each.Applications })
+	counts := Count(len(clusters), "cluster") + ", " + Count(len(applications), "Application")
+	if len(hubs) > 1 {
+		counts = Count(len(hubs), "hub") + ", " + counts
+	}
+	if hubs[0].IsInferred() {
+		name = "The repository"
+	}
+	fmt.Fprintf(w, "%s is valid: %s\n", name, counts)
+}

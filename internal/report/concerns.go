@@ -78,10 +78,10 @@ func effects(p *plan.Plan) []*effect {
 	}
 	byChange := map[plan.Change]impact{plan.Create: impactCreated, plan.Update: impactChanged, plan.Delete: impactRemoved}
 	for _, a := range p.Applications {
-		note(a.Name, a.Cluster, byChange[a.Change]).own = a
+		note(a.Name, a.Where(), byChange[a.Change]).own = a
 	}
 	for _, r := range p.Resources {
-		e := note(r.Application, r.Cluster, impactChanged)
+		e := note(r.Application, r.Where(), impactChanged)
 		e.resources = append(e.resources, r)
 	}
 	for _, c := range concerns(p, false) {
@@ -149,7 +149,7 @@ type concern struct {
 
 // concerns lists them worst first. An Application whose protected resources are listed is not listed itself.
 func concerns(p *plan.Plan, withCauses bool) []concern {
-	keyOf := func(a *plan.Application) effectKey { return effectKey{a.Name, a.Cluster} }
+	keyOf := func(a *plan.Application) effectKey { return effectKey{a.Name, a.Where()} }
 	harmed := lists.KeyBy(lists.Filter(p.Applications, (*plan.Application).Harms), keyOf)
 	cause := func(a *plan.Application) string {
 		if !withCauses {
@@ -163,9 +163,9 @@ func concerns(p *plan.Plan, withCauses bool) []concern {
 		if !r.Fails() {
 			continue
 		}
-		c := concern{impact: impactOf(r.Fate), owner: r.Application, cluster: r.Cluster, isOfApplication: true, isAcknowledged: r.Allowed}
+		c := concern{impact: impactOf(r.Fate), owner: r.Application, cluster: r.Where(), isOfApplication: true, isAcknowledged: r.Allowed}
 		c.what, c.why = r.Describe()+ifAcknowledged(r.Allowed), resourceReason(r)
-		if a := harmed[effectKey{r.Application, r.Cluster}]; a != nil && r.GoesWithApplication && a.Fate == r.Fate {
+		if a := harmed[effectKey{r.Application, r.Where()}]; a != nil && r.GoesWithApplication && a.Fate == r.Fate {
 			c.why, c.cause = applicationReason(a), cause(a)
 			listed[a] = a.Allowed == r.Allowed || listed[a]
 		}
@@ -174,14 +174,14 @@ func concerns(p *plan.Plan, withCauses bool) []concern {
 	for _, a := range p.Applications {
 		if a.Harms() && !listed[a] {
 			all = append(all, concern{
-				impact: impactOf(a.Fate), owner: a.Name, cluster: a.Cluster, isOfApplication: true, isAcknowledged: a.Allowed,
+				impact: impactOf(a.Fate), owner: a.Name, cluster: a.Where(), isOfApplication: true, isAcknowledged: a.Allowed,
 				what: "its workloads" + ifAcknowledged(a.Allowed), why: applicationReason(a), cause: cause(a),
 			})
 		}
 	}
 	for _, b := range p.Broken {
 		all = append(all, concern{
-			impact: impactBroken, owner: b.Application, cluster: b.Cluster, isOfApplication: b.Application != "",
+			impact: impactBroken, owner: b.Application, cluster: b.Where(), isOfApplication: b.Application != "",
 			isAcknowledged: b.Allowed, what: b.Finding.Position.String() + ifAcknowledged(b.Allowed),
 			why: b.Finding.Sentence() + " [" + b.Finding.Rule + "]", cause: b.Finding.Hint,
 		})
@@ -190,9 +190,11 @@ func concerns(p *plan.Plan, withCauses bool) []concern {
 		c := concern{impact: impactUnchecked, owner: ownerOf(u), why: u.Why(), cause: u.Hint(), isAcknowledged: u.Allowed}
 		c.what, c.isOfApplication = uncheckedItem(u, u.What())+ifAcknowledged(u.Allowed), u.Application != "" && len(u.Clusters) == 1
 		if len(u.Clusters) == 0 {
+			c.cluster = u.Hub
 			all = append(all, c)
 		}
-		for _, c.cluster = range u.Clusters {
+		for _, cluster := range u.Clusters {
+			c.cluster = plan.Where(u.Hub, cluster)
 			all = append(all, c)
 		}
 	}
@@ -244,4 +246,11 @@ func concernRows(all []concern) []concernRow {
 	failing := slices.DeleteFunc(slices.Clone(rows), concernRow.isAcknowledged)
 	acknowledged := lists.Filter(rows, concernRow.isAcknowledged)
 	return append(failing, acknowledged...)
+}
+
+func ifOnHub(name string) string {
+	if name == "" {
+		return ""
+	}
+	return " (hub " + name + ")"
 }

@@ -63,7 +63,7 @@ func BlindSpots(w io.Writer, spots []hub.Unknown) {
 	fmt.Fprintf(w, "The tree has %s, which diff cannot check:\n", Count(len(spots), "blind spot"))
 	const mostCauses = 10
 	for _, cause := range causes[:min(len(causes), mostCauses)] {
-		owners := lists.Map(byCause[cause], ownerOf)
+		owners := lists.Map(byCause[cause], func(u hub.Unknown) string { return ownerOf(u) + ifOnHub(u.Hub) })
 		fmt.Fprintf(w, "  %s: %s\n", printable(lists.FirstFew(owners)), printable(cause))
 	}
 	if len(causes) > mostCauses {
@@ -93,11 +93,16 @@ func unknownSentence(u hub.Unknown) string {
 
 func unknownSubject(u hub.Unknown) string {
 	if owner := ownerOf(u); owner != "" {
-		return u.What() + " of " + owner
+		return u.What() + " of " + owner + ifOnHub(u.Hub)
 	}
-	return u.What()
+	return u.What() + ifOnHub(u.Hub)
 }
 
 func untouchedUnknowns(p *plan.Plan) []hub.Unknown {
 	return slices.DeleteFunc(slices.Clone(p.Unknown), func(u hub.Unknown) bool { return u.Touched })
+}
+
+// Assumptions says what Roster took for granted in a repository that has no roster.
+func Assumptions(w io.Writer, assumed string) {
+	fmt.Fprintln(w, printable(noteSentence(plan.Note{Kind: plan.Inferred, Subject: assumed})))
 }

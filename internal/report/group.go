@@ -25,8 +25,16 @@ const blank = "<cluster>"
 
 // withBlank replaces a cluster's name, as written or normalised, wherever it is a whole word.
 func withBlank(text, cluster string) string {
-	text = argocd.ReplaceName(text, cluster, blank, "<")
-	return argocd.ReplaceName(text, argocd.NormalizeName(cluster), blank, "<")
+	// With several hubs, the name is HUB/CLUSTER. Either part may be what differs between two texts.
+	names := []string{cluster}
+	if hubName, own, hasHub := strings.Cut(cluster, "/"); hasHub && !strings.Contains(hubName, ":") {
+		names = append(names, own, hubName)
+	}
+	for _, name := range names {
+		text = argocd.ReplaceName(text, name, blank, "<")
+		text = argocd.ReplaceName(text, argocd.NormalizeName(name), blank, "<")
+	}
+	return text
 }
 
 // grouped joins the clusters that have the same items under the same heading. A cluster that is like no other keeps its name.
@@ -65,11 +73,11 @@ func grouped[T any](all []T, describe func(T) (cluster, heading, item string)) [
 
 func applicationGroups(all []*plan.Application) []*group {
 	return grouped(all, func(a *plan.Application) (cluster, heading, item string) {
-		item = a.Name + ifAcknowledged(a.Allowed)
+		item = a.Name + ifOnHub(a.Hub) + ifAcknowledged(a.Allowed)
 		for _, f := range a.Fields {
 			item += "\n" + printable(fieldLine(f))
 		}
-		return a.Cluster, printable(causeSentence(a)) + "\n" + printable(reasonSentence(a.Outcome)), item
+		return a.Where(), printable(causeSentence(a)) + "\n" + printable(reasonSentence(a.Outcome)), item
 	})
 }
 
@@ -78,7 +86,7 @@ func objectGroups(all []*plan.Object) []*group {
 }
 
 func clusterGroups(p *plan.Plan) []*group {
-	return grouped(p.Clusters, func(c *plan.Cluster) (cluster, heading, item string) { return c.Name, clusterSummary(c), "" })
+	return grouped(p.Clusters, func(c *plan.Cluster) (cluster, heading, item string) { return c.Where(), clusterSummary(c), "" })
 }
 
 // resourcesWithDiffs leaves out those whose diff is among the manifests.
@@ -92,7 +100,7 @@ func resourceGroups(all []*plan.Resource) []*group {
 		if r.Fate == reconcile.Kept {
 			change = "removed from the source"
 		}
-		return r.Cluster, r.Application + ": " + r.Describe() + " (" + change + ")", r.Diff
+		return r.Where(), r.Application + ifOnHub(r.Hub) + ": " + r.Describe() + " (" + change + ")", r.Diff
 	})
 }
 
@@ -117,7 +125,7 @@ func resourceList(p *plan.Plan, title, sign, colour string, belongs func(*plan.R
 	all := lists.Filter(p.Resources, belongs)
 	return newList(title, sign, colour, all, func(r *plan.Resource) (cluster, heading, item string) {
 		item = r.Describe() + ifAcknowledged(r.Allowed && r.Protected)
-		return r.Cluster, printable(r.Application+" on "+r.Cluster) + "\n" + printable(resourceReason(r)), printable(item)
+		return r.Where(), printable(r.Application+" on "+r.Where()) + "\n" + printable(resourceReason(r)), printable(item)
 	})
 }
 
@@ -129,12 +137,12 @@ func urgentLists(p *plan.Plan) []list {
 		newList("Broken", "!", red, p.Broken, func(b plan.Breakage) (cluster, heading, item string) {
 			item = b.Finding.Sentence() + " [" + b.Finding.Rule + "]" // the name is what # roster:ignore takes
 			item += ifAcknowledged(b.Allowed)
-			return b.Cluster, printable(b.Finding.Position.String()) + "\n" + printable(b.Finding.Hint), printable(item)
+			return b.Where(), printable(b.Finding.Position.String()+ifOnHub(b.Hub)) + "\n" + printable(b.Finding.Hint), printable(item)
 		}),
 		newList("Not checked", "?", yellow, p.Unchecked(), func(u hub.Unknown) (cluster, heading, item string) {
 			item = unknownSubject(u)
 			if u.Application != "" && len(u.Clusters) == 1 {
-				cluster = u.Clusters[0]
+				cluster = plan.Where(u.Hub, u.Clusters[0])
 			} else if len(u.Clusters) > 0 {
 				item += ", for " + lists.Few(u.Clusters, 3, printable)
 			}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
-	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/plan"
 )
 
@@ -117,26 +116,26 @@ func (n *treeNode) Open() bool { return n.Affected > 0 && len(n.Children) <= 12 
 
 // tree starts a cycle, such as an Application that manages itself, at its first member.
 func (b *pageBuilder) tree() []*treeNode {
-	children, _ := lists.GroupBy(b.nodes, func(node plan.Node) hub.ID { return node.Parent })
-	known := lists.SetOf(lists.Map(b.nodes, func(node plan.Node) hub.ID { return node.ID }))
-	placed := map[hub.ID]bool{}
+	children, _ := lists.GroupBy(b.nodes, func(node plan.Node) plan.NodeID { return node.Parent })
+	known := lists.SetOf(lists.Map(b.nodes, func(node plan.Node) plan.NodeID { return node.NodeID }))
+	placed := map[plan.NodeID]bool{}
 	var place func(nodes []plan.Node) []*treeNode
 	place = func(nodes []plan.Node) (all []*treeNode) {
 		for _, node := range nodes {
-			if placed[node.ID] {
+			if placed[node.NodeID] {
 				continue
 			}
-			placed[node.ID] = true
-			if n := b.treeNode(node, place(children[node.ID])); n.Total > 0 {
+			placed[node.NodeID] = true
+			if n := b.treeNode(node, place(children[node.NodeID])); n.Total > 0 {
 				all = append(all, n)
 			}
 		}
 		slices.SortStableFunc(all, func(a, b *treeNode) int { return cmp.Or(cmp.Compare(a.Worst, b.Worst), cmp.Compare(a.Name, b.Name)) })
 		return all
 	}
-	tops := lists.Filter(b.nodes, func(n plan.Node) bool { return !known[n.Parent] || n.Parent == n.ID })
+	tops := lists.Filter(b.nodes, func(n plan.Node) bool { return !known[n.Parent] || n.Parent == n.NodeID })
 	parents := lists.Filter(b.nodes, func(n plan.Node) bool {
-		return n.Kind == argocd.KindApplication && len(children[n.ID]) > 0
+		return n.Kind == argocd.KindApplication && len(children[n.NodeID]) > 0
 	})
 	return place(slices.Concat(tops, parents))
 }

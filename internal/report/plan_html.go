@@ -109,7 +109,7 @@ func (b *pageBuilder) page() page {
 	result.Filters, _ = lists.GroupBy(b.cells, func(c *cell) impact { return c.Impact })
 	clusters := lists.SortedSet(
 		lists.Map(b.cells, func(c *cell) string { return c.Cluster }),
-		lists.Map(b.Clusters, func(c *plan.Cluster) string { return printable(c.Name) }),
+		lists.Map(b.Clusters, func(c *plan.Cluster) string { return printable(c.Where()) }),
 	)
 	result.Clusters = lists.Filter(clusters, func(name string) bool { return name != "" })
 	return result
@@ -129,7 +129,7 @@ func (b *pageBuilder) sections() []pageSection {
 	resources := resourcesWithDiffs(b.Plan)
 	all := []pageSection{
 		{"Resources", lists.Map(resourceGroups(resources), func(g *group) pageFold {
-			fold := b.fold(g, g.heading, diffLines(g.items), func(i int) effectKey { return effectKey{resources[i].Application, resources[i].Cluster} })
+			fold := b.fold(g, g.heading, diffLines(g.items), func(i int) effectKey { return effectKey{resources[i].Application, resources[i].Where()} })
 			if outcome := resources[g.members[0]].Outcome; outcome.Reason != "" && sameReason(g, resources) {
 				fold.Lines = slices.Insert(fold.Lines, 0, pageLine{"reason", strings.TrimPrefix(string(outcome.Fate)+": "+printable(reasonSentence(outcome)), ": ")})
 			}
@@ -140,7 +140,7 @@ func (b *pageBuilder) sections() []pageSection {
 			return pageFold{Title: printable(g.heading), Where: b.where.name(g.clusters, everyName), clusters: g.clusters}
 		})},
 		{"Rollout order", lists.Map(b.Rollouts, func(r plan.Rollout) pageFold {
-			return pageFold{Title: printable(r.ApplicationSet), Lines: lists.Map(r.Steps, func(step plan.RolloutStep) pageLine {
+			return pageFold{Title: printable(r.ApplicationSet + ifOnHub(r.Hub)), Lines: lists.Map(r.Steps, func(step plan.RolloutStep) pageLine {
 				return pageLine{Text: stepLine(step, everyName, printable)}
 			})}
 		})},
@@ -176,7 +176,7 @@ func (b *pageBuilder) applicationFolds() (folds []pageFold) {
 			for _, item := range g.items {
 				lines = append(lines, pageLine{Text: strings.ReplaceAll(item, "\n", "\n    ")})
 			}
-			keyOf := func(i int) effectKey { return effectKey{s.all[i].Name, s.all[i].Cluster} }
+			keyOf := func(i int) effectKey { return effectKey{s.all[i].Name, s.all[i].Where()} }
 			folds = append(folds, b.fold(g, s.title+": "+cause, lines, keyOf))
 		}
 	}

@@ -26,6 +26,7 @@ type (
 		Manifests    []*plan.Object    `json:"manifests"`
 	}
 	applicationJSON struct {
+		Hub            string           `json:"hub,omitempty"`
 		Name           string           `json:"name"`
 		Change         plan.Change      `json:"change"`
 		Workloads      reconcile.Fate   `json:"workloads,omitempty"`
@@ -41,6 +42,7 @@ type (
 		Fields         []plan.Field     `json:"fields,omitempty"`
 	}
 	resourceJSON struct {
+		Hub         string           `json:"hub,omitempty"`
 		Application string           `json:"application"`
 		Cluster     string           `json:"cluster"`
 		Group       string           `json:"group"`
@@ -59,6 +61,7 @@ type (
 		Diff        string           `json:"diff"`
 	}
 	breakageJSON struct {
+		Hub         string `json:"hub,omitempty"`
 		Application string `json:"application,omitempty"`
 		Cluster     string `json:"cluster,omitempty"`
 		findingJSON
@@ -73,6 +76,7 @@ type (
 		Changes        []plan.Detail  `json:"changes,omitempty"`
 	}
 	clusterJSON struct {
+		Hub     string        `json:"hub,omitempty"`
 		Name    string        `json:"name"`
 		Change  plan.Change   `json:"change"`
 		Was     string        `json:"was,omitempty"`
@@ -80,6 +84,7 @@ type (
 		Changes []plan.Detail `json:"changes,omitempty"`
 	}
 	unknownJSON struct {
+		Hub            string     `json:"hub,omitempty"`
 		ApplicationSet string     `json:"set,omitempty"`
 		Application    string     `json:"application,omitempty"`
 		What           string     `json:"what"`
@@ -108,7 +113,7 @@ func PlanJSON(w io.Writer, p *plan.Plan) error {
 		Applications: lists.Map(p.Applications, toApplicationJSON),
 		Resources:    lists.Map(p.Resources, toResourceJSON),
 		Broken: lists.Map(p.Broken, func(b plan.Breakage) breakageJSON {
-			return breakageJSON{b.Application, b.Cluster, toFindingJSON(b.Finding), b.Allowed}
+			return breakageJSON{b.Hub, b.Application, b.Cluster, toFindingJSON(b.Finding), b.Allowed}
 		}),
 		Rollouts: append([]plan.Rollout{}, p.Rollouts...),
 		Clusters: lists.Map(p.Clusters, toClusterJSON),
@@ -123,7 +128,7 @@ func PlanJSON(w io.Writer, p *plan.Plan) error {
 
 func toApplicationJSON(a *plan.Application) applicationJSON {
 	return applicationJSON{
-		Name: a.Name, Change: a.Change, Workloads: a.Fate, ApplicationSet: a.ApplicationSet, Parent: a.Parent, Cluster: a.Cluster,
+		Hub: a.Hub, Name: a.Name, Change: a.Change, Workloads: a.Fate, ApplicationSet: a.ApplicationSet, Parent: a.Parent, Cluster: a.Cluster,
 		Cause: causeSentence(a), Causes: lists.Map(a.Causes, toCauseJSON),
 		Reason: reasonSentence(a.Outcome), ReasonCode: a.Reason, Stays: a.Stays, Allowed: a.Allowed, Fields: a.Fields,
 	}
@@ -131,7 +136,7 @@ func toApplicationJSON(a *plan.Application) applicationJSON {
 
 func toResourceJSON(r *plan.Resource) resourceJSON {
 	return resourceJSON{
-		Application: r.Application, Cluster: r.Cluster, Group: r.Group, Kind: r.Kind, Namespace: r.Namespace, Name: r.Name,
+		Hub: r.Hub, Application: r.Application, Cluster: r.Cluster, Group: r.Group, Kind: r.Kind, Namespace: r.Namespace, Name: r.Name,
 		Change: r.Change, Fate: r.Fate, Protected: r.Protected, Reason: reasonSentence(r.Outcome), ReasonCode: r.Reason,
 		Field: r.Field, File: r.Position.File, Line: r.Position.Line, Allowed: r.Allowed, Diff: r.Diff,
 	}
@@ -153,12 +158,12 @@ func toCauseJSON(cause plan.Cause) causeJSON {
 }
 
 func toClusterJSON(c *plan.Cluster) clusterJSON {
-	return clusterJSON{c.Name, c.Change, c.Was, lists.Map(c.Details, detailPhrase), c.Details}
+	return clusterJSON{c.Hub, c.Name, c.Change, c.Was, lists.Map(c.Details, detailPhrase), c.Details}
 }
 
 func toUnknownJSON(u hub.Unknown) unknownJSON {
 	return unknownJSON{
-		ApplicationSet: u.ApplicationSet, Application: u.Application, What: u.What(), Why: u.Why(), ReasonCode: u.Reason,
+		Hub: u.Hub, ApplicationSet: u.ApplicationSet, Application: u.Application, What: u.What(), Why: u.Why(), ReasonCode: u.Reason,
 		Clusters: u.Clusters, Hint: u.Hint(), Touched: u.Touched, File: cmp.Or(u.Files...), Files: u.Files, Allowed: u.Allowed,
 	}
 }

@@ -52,7 +52,7 @@ func mark(p *plan.Plan) string {
 	switch verdict := p.Verdict(); {
 	case verdict == plan.Safe || verdict == plan.Unchanged:
 		return "✅"
-	case p.Fails(plan.FailOnAtRisk):
+	case p.Whole().Fails(plan.FailOnAtRisk):
 		return "🛑"
 	}
 	return "⚠️"
@@ -134,7 +134,7 @@ func (m markdownPlan) groupBlock(g *group, maxNames int) string {
 }
 
 func rolloutBlock(rollout plan.Rollout, maxNames int) string {
-	block := "- " + code(rollout.ApplicationSet) + "\n"
+	block := "- " + code(rollout.ApplicationSet+ifOnHub(rollout.Hub)) + "\n"
 	for _, step := range rollout.Steps {
 		block += "  - Step " + stepLine(step, maxNames, code) + "\n"
 	}

@@ -29,7 +29,7 @@ func PlanText(w io.Writer, p *plan.Plan, s Style) error {
 	sectionsText(&out, p, false, s)
 	listsText(&out, otherLists(p), where, s)
 	for _, rollout := range p.Rollouts {
-		fmt.Fprintf(&out, "\n%s\n", s.paint(bold, "Rollout of "+printable(rollout.ApplicationSet)))
+		fmt.Fprintf(&out, "\n%s\n", s.paint(bold, "Rollout of "+printable(rollout.ApplicationSet+ifOnHub(rollout.Hub))))
 		for _, step := range rollout.Steps {
 			fmt.Fprintf(&out, "  %s\n", stepLine(step, len(step.Applications), printable))
 		}
@@ -38,7 +38,7 @@ func PlanText(w io.Writer, p *plan.Plan, s Style) error {
 		fmt.Fprintf(&out, "\n%s\n", s.paint(bold, "Clusters"))
 	}
 	for _, c := range p.Clusters {
-		fmt.Fprintf(&out, "  %s\n", printable(c.Name+": "+clusterSummary(c)))
+		fmt.Fprintf(&out, "  %s\n", printable(c.Where()+": "+clusterSummary(c)))
 	}
 	if unknown := untouchedUnknowns(p); len(unknown) > 0 {
 		out.WriteString("\n")
@@ -85,7 +85,7 @@ func sectionsText(out *strings.Builder, p *plan.Plan, harmed bool, s Style) {
 		for _, key := range order {
 			fmt.Fprintf(out, "  %s\n", printable(key.cause))
 			for _, a := range groups[key] {
-				fmt.Fprintf(out, "    %s%s\n", s.paint(section.colour, section.sign+" "+printable(a.Name)), ifAcknowledged(a.Allowed))
+				fmt.Fprintf(out, "    %s%s\n", s.paint(section.colour, section.sign+" "+printable(a.Name+ifOnHub(a.Hub))), ifAcknowledged(a.Allowed))
 				for _, f := range a.Fields {
 					fmt.Fprintf(out, "        %s\n", printable(fieldLine(f)))
 				}

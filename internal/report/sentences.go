@@ -194,6 +194,8 @@ var noteSentences = map[plan.NoteKind]string{
 	plan.WithoutUntracked: "This is the change as git tracks it, without %s. If that belongs to the change, run `git add`.",
 	plan.EarlierBase:      "The base is invalid, so this is compared with %s, the last commit that Argo CD could apply.",
 	plan.BaseHasErrors:    "The base has errors, so what its ApplicationSets and charts could not generate counts as new: %s",
+	plan.OnlyOneHub:       "Only the hub %s is shown. The verdict is for all hubs.",
+	plan.Inferred:         "There is no roster, so Roster assumed %s. To correct that, start from `roster import . --preview-only`.",
 	plan.NothingDeploys:   "Nothing deploys the new %s, because the source of that folder leaves it out.",
 	plan.ForOtherRoster:   "The change edits files of another hub, which this run does not check. Run `roster diff %s` too.",
 	plan.RegistrationPruned: "%s becomes unmanaged, so Argo CD prunes its registration, and its Applications are deleted unless " +

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
@@ -43,7 +44,8 @@ func sections(p *plan.Plan) (all []section) {
 }
 
 // headline states the verdict, and sums up what leads to it.
-func headline(p *plan.Plan) string {
+func headline(shown *plan.Plan) string {
+	p := shown.Whole()
 	hasUnknown := ""
 	if len(p.Unknown) > 0 {
 		hasUnknown = ", as far as can be told offline"
@@ -66,8 +68,8 @@ func headline(p *plan.Plan) string {
 
 // brokenSentence counts an Application once, however many problems it has.
 func brokenSentence(p *plan.Plan) string {
-	applications := lists.SetOf(lists.Map(p.Broken, func(b plan.Breakage) string { return b.Application }))
-	if applications[""] {
+	applications := lists.SetOf(lists.Map(p.Broken, func(b plan.Breakage) effectKey { return effectKey{b.Application, b.Hub} }))
+	if slices.ContainsFunc(p.Broken, func(b plan.Breakage) bool { return b.Application == "" }) {
 		return "The change brings " + Count(len(p.Broken), "problem") + " to the hub."
 	}
 	return "Argo CD would fail on " + Count(len(applications), "Application") + " after this change."
@@ -76,14 +78,14 @@ func brokenSentence(p *plan.Plan) string {
 // harmSentence counts Applications that are deleted as a whole, and the protected resources of any others.
 func harmSentence(p *plan.Plan) string {
 	applications, resources, acknowledged := map[reconcile.Fate]int{}, map[reconcile.Fate]int{}, map[bool]int{}
-	harmed := map[string]bool{}
+	harmed := map[effectKey]bool{}
 	for _, a := range lists.Filter(p.Applications, (*plan.Application).Harms) {
 		applications[a.Fate]++
 		acknowledged[a.Allowed]++
-		harmed[a.Name] = true
+		harmed[effectKey{a.Name, a.Hub}] = true
 	}
 	for _, r := range p.Resources {
-		if r.Fails() && !harmed[r.Application] {
+		if r.Fails() && !harmed[effectKey{r.Application, r.Hub}] {
 			resources[r.Fate]++
 			acknowledged[r.Allowed]++
 		}

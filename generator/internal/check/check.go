@@ -13,7 +13,7 @@ import (
 var (
 	fleetRules = []func(*fleet.Fleet, *finding.List){
 		namespace, purposes, anyClusters, protectedKinds, fieldRules, argoCDSettings, singleActive, hubs, duplicates,
-		selectors, labelRules, applicationSets, accesses, charts,
+		selectors, labelRules, applicationSets, accesses, charts, plugins, otherHubs,
 	}
 	clusterRules = []func(*fleet.Fleet, *fleet.Cluster, *finding.List){
 		names, kubeVersion, purpose, metadata, server, tls, auth, settings, patch,

@@ -66,6 +66,9 @@ func Load(fsys fs.FS, file, hub string, found *finding.List) (*fleet.Fleet, erro
 	for _, entry := range onlyMaps(root.Get("charts").Elements()) {
 		f.Charts = append(f.Charts, chart(entry, f, found))
 	}
+	for _, entry := range root.Get("otherHubs").Entries() {
+		f.OtherHubs = append(f.OtherHubs, otherHub(f, entry, found))
+	}
 	if !complete || root.Kind != source.Map {
 		return nil, nil
 	}
@@ -139,6 +142,7 @@ func settings(file string, root *source.Node, found *finding.List) *fleet.Fleet 
 			URL:      root.Get("repository", "url").Text(),
 			Revision: root.Get("repository", "revision").TextOr("HEAD"),
 			Path:     path.Clean(root.Get("repository", "path").TextOr(path.Dir(file))),
+			Aliases:  root.Get("repository", "aliases").Texts(),
 		},
 	}
 	if n := root.Get("controllerReplicas"); n != nil {

@@ -17,6 +17,34 @@ func readTreeSettings(root *source.Node, f *fleet.Fleet, found *finding.List) {
 	f.FieldRules = lists.Map(root.Get("fieldRules").Elements(), fieldRule)
 	f.NotDeployed = root.Get("notDeployed").Texts()
 	f.SyncDelay = syncDelay(root.Get("syncDelay"), found)
+	f.HubName = root.Get("hubName").TextOr(fleet.DefaultHubName)
+	f.Plugins = map[string]fleet.Plugin{}
+	for _, entry := range root.Get("plugins").Entries() {
+		f.Plugins[entry.Key] = fleet.Plugin{RendersAs: entry.Value.Get("rendersAs").Text(), BuildOptions: entry.Value.Get("buildOptions").Text()}
+	}
+	readRoots(root, f, found)
+}
+
+// otherHub reads an entry of otherHubs. What is said of the repository as a whole holds for every hub.
+func otherHub(main *fleet.Fleet, entry source.Field, found *finding.List) *fleet.Fleet {
+	n := entry.Value
+	f := &fleet.Fleet{
+		File: main.File, Source: n, HubName: entry.Key, Namespace: n.Get("namespace").TextOr("argocd"),
+		ArgoCD: argocdVersion(n.Get("argocdVersion"), found), ArgoCDIsStated: n.Has("argocdVersion"),
+		Purposes: main.Purposes, Repository: main.Repository, NotDeployed: main.NotDeployed, Plugins: main.Plugins,
+		Protect: main.Protect, FieldRules: main.FieldRules, SyncDelay: main.SyncDelay,
+	}
+	if f.HubName == main.HubName {
+		found.Add(finding.DuplicateName, entry.Pos, "two hubs are named %q", f.HubName).
+			Hint("rename this one, or give the roster's own hub another hubName")
+	}
+	readRoots(n, f, found)
+	f.Clusters = clusters(f, nil, n.Get("clusters").Elements(), found)
+	return f
+}
+
+// readRoots reads what each hub has for itself: its roots, and the settings that they are rendered with.
+func readRoots(root *source.Node, f *fleet.Fleet, found *finding.List) {
 	if root.Mentions("argocdSettings") {
 		f.ArgoCDSettings = root.Get("argocdSettings").TextMap()
 	}

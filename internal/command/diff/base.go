@@ -1,8 +1,10 @@
 package diff
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -10,9 +12,11 @@ import (
 	"sync"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/repo"
+	"github.com/argocd-roster/roster/internal/repo/download"
 	"github.com/argocd-roster/roster/internal/repo/gitfs"
 	"github.com/argocd-roster/roster/internal/repo/workspace"
 )
@@ -26,7 +30,14 @@ type base struct {
 	// nested is the folder's path in the head's repository, if it is there.
 	nested string
 
-	changes []tree.Change // once it is evaluated: to the head, under each description of the hub
+	// isBorrowed is set where neither side has a roster: it is inferred, or another repository's. The change's author did
+	// not write it, so the errors that its tree already has do not fail the change.
+	isBorrowed bool
+	unmounted  repo.Repository // its files before the fleet's were added
+
+	hubs      []*hubPair // once it is evaluated, with the roster's own first
+	changed   func() ([]plan.File, error)
+	downloads parallel.Memo[bool, *download.Client] // by Branches.OnlyTargets
 
 	files    *gitfs.Tree  // nil for a folder
 	file     string       // the roster, if the base is a commit
@@ -58,10 +69,38 @@ func (b *base) changeTo(head *tree.Revision) tree.Change {
 }
 
 func (b *base) changedFiles(head *tree.Revision) ([]plan.File, error) {
-	if b.isCopy(head) {
+	if b.changed == nil {
+		b.changed = sync.OnceValues(func() ([]plan.File, error) {
+			if b.isCopy(head) {
+				return b.changedInCopy(head)
+			}
+			return plan.ChangedFiles(b.Repository, head.Repository)
+		})
+	}
+	return b.changed()
+}
+
+// changedInCopy compares the folders of two rosters that are side by side. A file that differs there is part of the
+// change, although the tree may read neither.
+func (b *base) changedInCopy(head *tree.Revision) ([]plan.File, error) {
+	if b.Fleet == nil || head.Fleet == nil {
 		return nil, nil
 	}
-	return plan.ChangedFiles(b.Repository, head.Repository)
+	before, after := path.Dir(b.Fleet.File), path.Dir(head.Fleet.File)
+	if !b.Repository.SharesFiles || !strings.HasPrefix(repo.Relative(before, after), "../") || !strings.HasPrefix(repo.Relative(after, before), "../") {
+		return nil, nil
+	}
+	old, oldErr := fs.Sub(b.Repository.FS, before)
+	updated, err := fs.Sub(head.Repository.FS, after)
+	if err := cmp.Or(oldErr, err); err != nil {
+		return nil, err
+	}
+	files, err := plan.ChangedFiles(repo.FromFS(old), repo.FromFS(updated))
+	return lists.Map(files, func(file plan.File) plan.File {
+		folder := map[bool]string{true: before, false: after}[file.Change == plan.Delete]
+		file.Path = path.Join(folder, file.Path)
+		return file
+	}), err
 }
 
 // withoutNested hides a base that is a folder of the head's repository, whose files are no part of the head.
@@ -109,9 +148,12 @@ func (r Request) firstImport(repository repo.Repository) *base {
 	return &base{Revision: revision, withoutRoster: true, notes: []plan.Note{{Kind: plan.FirstImport}}}
 }
 
-func (r Request) folderBase(ctx context.Context) (*base, error) {
+// borrow makes the base one of a change in which neither side has a roster.
+func (b *base) borrow() { b.isBorrowed, b.withoutRoster, b.notes = true, false, nil }
+
+func (r Request) folderBase(ctx context.Context, ignoresRoster bool) (*base, error) {
 	file := rosterIn(r.Base, r.Head.File)
-	if file == "" {
+	if file == "" || ignoresRoster {
 		files, err := workspace.Confine(r.Base)
 		if err != nil {
 			return nil, err

@@ -4,6 +4,7 @@ package diff
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/live"
@@ -29,6 +31,8 @@ type Request struct {
 	Base    string // a folder or a git ref
 	Options generator.Options
 	Session *tree.Session
+	Fleet   *Fleet    // nil unless the Applications are in another repository
+	Hub     string    // the one that ReadHub reads, if it is one of otherHubs
 	Now     time.Time // when the change is taken to be merged
 	// ReadHub is set for a plan that starts from the live hub. It reads Argo CD's namespace.
 	ReadHub func(ctx context.Context, namespace string) (*live.State, error)
@@ -42,12 +46,19 @@ func DefaultBase(ctx context.Context, head workspace.Workspace) (string, error) 
 	return "", errors.New("diff needs --base, such as --base origin/main, where git knows no default branch")
 }
 
-// Run compares the head with the base. The plan is nil when the head has errors that the base does not.
-func (r Request) Run(ctx context.Context) (*plan.Plan, *tree.Revision, error) {
+// Result is what a change comes to.
+type Result struct {
+	Plan     *plan.Plan // nil when the head has errors that the base does not
+	Head     *tree.Revision
+	Findings []diag.Finding // of the head's hubs
+}
+
+// Run compares the head with the base.
+func (r Request) Run(ctx context.Context) (Result, error) {
 	r.Session.Seed = gotmpl.FirstSeed
 	isFolder, err := r.baseIsFolder(ctx)
 	if err != nil {
-		return nil, nil, err
+		return Result{}, err
 	}
 	if isFolder {
 		return r.runOnFolder(ctx)
@@ -55,19 +66,21 @@ func (r Request) Run(ctx context.Context) (*plan.Plan, *tree.Revision, error) {
 	return r.runInGit(ctx)
 }
 
-func (r Request) runOnFolder(ctx context.Context) (*plan.Plan, *tree.Revision, error) {
-	if _, err := workspace.FileAt(r.Head.Show(r.Head.File)); err != nil {
-		return nil, nil, err
+func (r Request) runOnFolder(ctx context.Context) (Result, error) {
+	_, missing := workspace.FileAt(r.Head.Show(r.Head.File))
+	hasNoRoster := r.Fleet != nil || missing != nil && isFolder(r.Head.FS, r.Head.File) && rosterIn(r.Base, r.Head.File) == ""
+	if missing != nil && !hasNoRoster {
+		return Result{}, missing
 	}
-	var head *tree.Revision
+	head := tree.Empty(r.Session)
+	head.Repository = repo.OnDisk(ctx, r.Head)
 	var before *base
 	var reading errgroup.Group
+	if !hasNoRoster {
+		reading.Go(func() error { return head.ReadRoster(head.Repository.FS, r.Head.File, r.Options) })
+	}
 	reading.Go(func() (err error) {
-		head, err = tree.Generate(repo.OnDisk(ctx, r.Head), r.Head.File, r.Options, r.Session)
-		return err
-	})
-	reading.Go(func() (err error) {
-		before, err = r.folderBase(ctx)
+		before, err = r.folderBase(ctx, hasNoRoster)
 		return err
 	})
 	err := reading.Wait()
@@ -75,14 +88,41 @@ func (r Request) runOnFolder(ctx context.Context) (*plan.Plan, *tree.Revision, e
 		defer before.close()
 	}
 	if err != nil {
-		return nil, nil, err
+		return Result{}, err
 	}
 	head.Repository = before.withoutNested(head.Repository)
-	if err := r.evaluateBoth(ctx, before, head); err != nil || hasNewErrors(before, head) {
-		return nil, head, err
+	for _, each := range head.Hubs() {
+		each.Repository = head.Repository
+	}
+	if hasNoRoster {
+		before.borrow()
+		before.Repository.Identify = head.Repository.Identify
+	}
+	if err := r.evaluateBoth(ctx, before, head); err != nil {
+		return Result{}, err
+	}
+	if len(before.newErrors()) > 0 {
+		return before.withoutComparison(head)
 	}
 	p, err := r.planFor(ctx, before, head)
-	return p, head, err
+	return Result{p, head, before.findingsOfHead()}, err
+}
+
+func isFolder(fsys fs.FS, name string) bool {
+	info, err := fs.Stat(fsys, name)
+	return err == nil && info.IsDir()
+}
+
+// withoutComparison is the result of a change that adds an error. With a roster of its own, the errors are all there is.
+func (b *base) withoutComparison(head *tree.Revision) (Result, error) {
+	if !b.isBorrowed || !head.Valid() {
+		return Result{Head: head, Findings: tree.FindingsOf(head.Hubs())}, nil
+	}
+	files, err := b.changedFiles(head)
+	errors := head.WithoutSecrets(source.Finish(head.Repository.FS, b.newErrors()))
+	p := plan.WithNewErrors(b.changeTo(head), files, errors)
+	p.Notes = b.notes
+	return Result{Plan: p, Head: head}, err
 }
 
 // clustersNotInBase is for the change that adopts Roster. A cluster that the base's tree does not show may be
@@ -97,12 +137,14 @@ func (r Request) planFor(ctx context.Context, before *base, head *tree.Revision)
 	if err != nil {
 		return nil, err
 	}
-	if !before.Valid() || before.IsPastLimit() {
-		return plan.WithoutBase(ctx, head, files, firstError(before.Findings))
+	if !before.Valid() || slices.ContainsFunc(before.Hubs(), (*tree.Revision).IsPastLimit) {
+		return plan.WithoutBase(ctx, head, files, firstError(tree.FindingsOf(before.Hubs())))
 	}
-	request := plan.Request{Changes: before.changes, Files: files, Now: r.Now}
+	request := plan.Request{Changes: before.hubs[0].changes, Files: files, Now: r.Now}
+	request.OtherHubs = lists.Map(before.hubs[1:], func(h *hubPair) []tree.Change { return h.changes })
 	if r.ReadHub != nil {
-		request.Live, err = r.ReadHub(ctx, before.Fleet.Namespace)
+		request.LiveHub = max(0, slices.IndexFunc(before.hubs, func(h *hubPair) bool { return h.Head.Fleet.HubName == r.Hub }))
+		request.Live, err = r.ReadHub(ctx, before.hubs[request.LiveHub].Base.Fleet.Namespace)
 		if err != nil {
 			return nil, err
 		}
@@ -111,11 +153,13 @@ func (r Request) planFor(ctx context.Context, before *base, head *tree.Revision)
 	if err != nil {
 		return nil, err
 	}
-	if keys := before.changeTo(head).DescriptionEdits(); len(keys) > 0 {
+	if keys := before.descriptionEdits(); len(keys) > 0 && !before.isBorrowed {
 		p.Notes = append(p.Notes, plan.Note{Kind: plan.DescriptionEdited, Subject: strings.Join(keys, ", ")})
 	}
 	p.Notes = append(before.notes, p.Notes...)
-	p.Unknown = append(plan.UnparsedInBase(before.Revision, head), p.Unknown...)
+	for _, h := range before.hubs {
+		p.Unknown = append(plan.UnparsedInBase(h.Base, h.Head), p.Unknown...)
+	}
 	if clusters := clustersNotInBase(before, head); before.withoutRoster && len(clusters) > 0 {
 		unknown := hub.Unknown{Subject: hub.EarlierClusters, Reason: hub.NoRosterInBase, Clusters: clusters, Touched: true}
 		p.Unknown = slices.Insert(p.Unknown, 0, unknown)

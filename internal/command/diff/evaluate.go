@@ -7,33 +7,48 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/filetype"
-	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/hub/infer"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/repo"
+	"github.com/argocd-roster/roster/internal/repo/download"
 	"github.com/argocd-roster/roster/internal/repo/gitfs"
 	"github.com/argocd-roster/roster/internal/repo/revisions"
 )
 
-// evaluateBoth evaluates the two revisions, and the change under each description of the hub.
+// evaluateBoth evaluates each hub of the two revisions, and the change under each description of it.
 func (r Request) evaluateBoth(ctx context.Context, before *base, head *tree.Revision) error {
-	err := r.evaluateForTarget(ctx, before, head)
-	if err == nil && errorsCouldBeOld(head) {
-		before.changes, err = before.changeTo(head).UnderEachDescription(ctx, func() bool {
-			files, _ := before.changedFiles(head) // the plan reports the error
-			return slices.ContainsFunc(files, func(file plan.File) bool { return filetype.IsTerraform(file.Path) })
-		})
+	var err error
+	switch {
+	case r.Fleet != nil:
+		err = r.joinFleet(before, head)
+	case before.isBorrowed:
+		err = r.inferBoth(ctx, before, head)
+	case before.withoutRoster && head.Valid():
+		before.Adopt(head)
 	}
+	if err != nil {
+		return err
+	}
+	before.hubs = before.pairHubs(head)
+	if err := r.evaluateForTarget(ctx, before, head); err != nil || !before.canCompare() {
+		return err
+	}
+
+	files, _ := before.changedFiles(head) // the plan reports the error
+	editsTerraform := slices.ContainsFunc(files, func(file plan.File) bool { return filetype.IsTerraform(file.Path) })
+	_, err = parallel.Try(before.hubs, func(h *hubPair) (_ struct{}, err error) {
+		h.changes, err = h.UnderEachDescription(ctx, editsTerraform)
+		return struct{}{}, err
+	})
 	return err
 }
 
 // evaluateForTarget evaluates the two revisions for the branch that the change is merged into.
 func (r Request) evaluateForTarget(ctx context.Context, before *base, head *tree.Revision) error {
-	if before.withoutRoster && head.Valid() {
-		before.Adopt(head)
-	}
 	branches := revisions.Branches{Targets: before.branches}
 	// Sources that track another branch than the default one mean a branch for each environment. If none
 	// does, the change is on its way to the default branch, as in a stack of pull requests.
@@ -44,35 +59,48 @@ func (r Request) evaluateForTarget(ctx context.Context, before *base, head *tree
 		branches.OnlyTargets = true
 		branches.DefaultIsGuessed = gitfs.Checkout(r.Head.Root).RecordedDefault(ctx) == ""
 		err := r.evaluateOn(ctx, before, head, branches)
-		isTracked := slices.ContainsFunc(branches.Targets, before.TracksBranch) || slices.ContainsFunc(branches.Targets, head.TracksBranch)
-		if err != nil || isTracked {
+		tracksTarget := func(h *hubPair) bool {
+			return slices.ContainsFunc(branches.Targets, h.Base.TracksBranch) || slices.ContainsFunc(branches.Targets, h.Head.TracksBranch)
+		}
+		if err != nil || slices.ContainsFunc(before.hubs, tracksTarget) {
 			return err
 		}
-		branches.OnlyTargets = false
+		branches = revisions.Branches{Targets: before.branches, DefaultIsGuessed: branches.DefaultIsGuessed}
 	}
 	return r.evaluateOn(ctx, before, head, branches)
 }
 
 func (r Request) evaluateOn(ctx context.Context, before *base, head *tree.Revision, branches revisions.Branches) error {
-	forBase, forHead := r.optionsFor(before, head)
-	forBase.Branches, forHead.Branches = branches, branches
 	// A pull request can name any URL, and the base follows its roots too. So both sides get the same restrictions.
-	downloads := r.Session.Downloads.Restricted(func() []string { return r.ownURLs(ctx, before, branches) })
-	forBase.Downloads, forHead.Downloads = downloads, downloads
+	before.options = tree.Options{Branches: branches, Downloads: r.downloadsFor(ctx, before, branches)}
+	listedForBase, listedForHead := before.listedByOther(head)
+	evaluate := func(ctx context.Context, side func(*hubPair) *tree.Revision, alsoListed []string) error {
+		_, err := parallel.Try(before.hubs, func(h *hubPair) (struct{}, error) {
+			options := before.options
+			if h == before.hubs[0] {
+				options.AlsoListed = alsoListed
+			}
+			return struct{}{}, side(h).Evaluate(ctx, options)
+		})
+		return err
+	}
 
-	before.options = forBase
 	// The base's work ends early only if there will be no plan.
 	baseCtx, skipBase := context.WithCancel(ctx)
 	before.cancel = append(before.cancel, skipBase)
-	evaluateBase := sync.OnceValue(func() error { return before.Evaluate(baseCtx, forBase) })
+	evaluateBase := sync.OnceValue(func() error {
+		return evaluate(baseCtx, func(h *hubPair) *tree.Revision { return h.Base }, listedForBase)
+	})
 	go evaluateBase() //nolint:errcheck // the calls below return its error
 
-	err := head.Evaluate(ctx, forHead)
-	if err == nil {
-		head.CheckMatches()
+	err := evaluate(ctx, func(h *hubPair) *tree.Revision { return h.Head }, listedForHead)
+	if err == nil && !before.isBorrowed {
+		for _, each := range head.Hubs() {
+			each.CheckMatches()
+		}
 		err = head.CheckStable(ctx)
 	}
-	if err != nil || !errorsCouldBeOld(head) {
+	if err != nil || !before.canCompare() {
 		skipBase()
 		_ = evaluateBase()
 		return err
@@ -80,26 +108,42 @@ func (r Request) evaluateOn(ctx context.Context, before *base, head *tree.Revisi
 	return evaluateBase()
 }
 
+func (r Request) downloadsFor(ctx context.Context, before *base, branches revisions.Branches) *download.Client {
+	return before.downloads.Get(branches.OnlyTargets, func() *download.Client {
+		return r.Session.Downloads.Restricted(func() []string { return r.ownURLs(ctx, before, branches) })
+	})
+}
+
 // ownURLs returns the URLs that the base uses by its own roster and files. This is the only evaluation in a diff that
 // may contact any host, so it sees nothing of the change.
 func (r Request) ownURLs(ctx context.Context, before *base, branches revisions.Branches) []string {
-	if before.withoutRoster || before.Fleet == nil {
+	options := tree.Options{Branches: branches, IsUnmerged: before.hasUnmergedCommits}
+	own := tree.Empty(r.Session)
+	own.Repository = before.Repository
+	var err error
+	switch {
+	case r.Fleet != nil:
+		own.Repository = before.unmounted
+		err = r.Fleet.join(own, r.Options)
+	case before.isBorrowed:
+		_, err = Infer(ctx, own, r.Head.File, infer.Options{Evaluation: options})
+	case before.withoutRoster || before.Fleet == nil:
+		return nil
+	default:
+		err = own.ReadRoster(own.Repository.FS, before.Fleet.File, r.Options)
+	}
+	if err != nil || own.EvaluateHubs(ctx, options) != nil {
 		return nil
 	}
-	own, err := tree.Generate(before.Repository, before.Fleet.File, r.Options, r.Session)
-	if err != nil || own.Evaluate(ctx, tree.Options{Branches: branches, IsUnmerged: before.hasUnmergedCommits}) != nil {
-		return nil
-	}
-	return own.RemoteURLs(ctx)
+	return lists.FlatMap(own.Hubs(), func(each *tree.Revision) []string { return each.RemoteURLs(ctx) })
 }
 
-// optionsFor gives each side the other's hand-written files. An ApplicationSet that joins or leaves
+// listedByOther gives each side the other's hand-written files. An ApplicationSet that joins or leaves
 // existingApplicationSets is on the hub all the same, as long as its file is there.
-func (r Request) optionsFor(before *base, head *tree.Revision) (forBase, forHead tree.Options) {
-	forBase.AlsoListed, forHead.AlsoListed = head.ListedFiles(), before.ListedFiles()
-	if before.Repository.SharesFiles {
-		forBase.AlsoListed = counterparts(forBase.AlsoListed, head, before.Revision)
-		forHead.AlsoListed = counterparts(forHead.AlsoListed, before.Revision, head)
+func (b *base) listedByOther(head *tree.Revision) (forBase, forHead []string) {
+	forBase, forHead = head.ListedFiles(), b.ListedFiles()
+	if b.Repository.SharesFiles {
+		return counterparts(forBase, head, b.Revision), counterparts(forHead, b.Revision, head)
 	}
 	return forBase, forHead
 }
@@ -118,26 +162,4 @@ func counterparts(files []string, from, to *tree.Revision) []string {
 		}
 	}
 	return all
-}
-
-// errorsCouldBeOld reports whether every error of the head is in a hand-written file. The rest can then be
-// compared, provided that the base has the same errors.
-func errorsCouldBeOld(head *tree.Revision) bool {
-	return head.Valid() && !slices.ContainsFunc(head.Findings, func(f diag.Finding) bool {
-		return f.Severity == diag.Error && (finding.Limit.Is(f) || !slices.Contains(head.Roots.Files, f.Position.File))
-	})
-}
-
-// hasNewErrors reports whether the head has an error that keeps it from being compared.
-func hasNewErrors(before *base, head *tree.Revision) bool {
-	if !errorsCouldBeOld(head) {
-		return true
-	}
-	old := slices.Concat(before.UnmaskedFindings(), before.changes[0].Base.UnmaskedFindings())
-	return slices.ContainsFunc(head.UnmaskedFindings(), func(f diag.Finding) bool {
-		isSame := func(old diag.Finding) bool {
-			return old.Rule == f.Rule && old.Message == f.Message && old.Position.File == f.Position.File
-		}
-		return f.Severity == diag.Error && !slices.ContainsFunc(old, isSame)
-	})
 }

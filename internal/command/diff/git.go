@@ -33,10 +33,10 @@ type merged struct {
 	listedHead atomic.Bool
 }
 
-func (r Request) runInGit(ctx context.Context) (*plan.Plan, *tree.Revision, error) {
+func (r Request) runInGit(ctx context.Context) (Result, error) {
 	request, err := merge.Open(ctx, r.Head.Root, r.Base)
 	if err != nil {
-		return nil, nil, err
+		return Result{}, err
 	}
 	defer request.Close()
 	return (&gitChange{request, r}).planWithAndWithoutUntracked(ctx)
@@ -57,33 +57,36 @@ func (m *merged) close() {
 }
 
 // plan compares the target with the result of a merge. It leaves that result's files open, if it gets that far.
-func (c *gitChange) plan(ctx context.Context, m *merged, submoduleEdits bool) (*plan.Plan, *tree.Revision, error) {
+func (c *gitChange) plan(ctx context.Context, m *merged, submoduleEdits bool) (Result, error) {
 	before, head, err := c.openBoth(ctx, m, submoduleEdits)
 	if err != nil {
-		return nil, nil, err
+		return Result{}, err
 	}
 	defer before.close()
 
 	err = c.diff.evaluateBoth(ctx, before, head)
-	if missing := plan.NeededSubmodules(m.files, false); len(missing) > 0 && (err != nil || diag.HasErrors(head.Findings)) {
-		return nil, nil, fmt.Errorf("the submodule %s is not checked out; %s", missing[0], plan.CheckOutSubmodules)
+	if missing := plan.NeededSubmodules(m.files, false); len(missing) > 0 && (err != nil || diag.HasErrors(head.Findings) && !before.isBorrowed) {
+		return Result{}, fmt.Errorf("the submodule %s is not checked out; %s", missing[0], plan.CheckOutSubmodules)
 	}
-	if err != nil || hasNewErrors(before, head) {
-		return nil, head, err
+	if err != nil {
+		return Result{}, err
+	}
+	if len(before.newErrors()) > 0 {
+		return before.withoutComparison(head)
 	}
 	// Up to here, only a git generator lists every file, and it walks into submodules.
 	baseWalked, headWalked := m.listedBase.Load(), m.listedHead.Load()
 	p, err := c.diff.planFor(ctx, before, head)
 	if err != nil {
-		return nil, nil, err
+		return Result{}, err
 	}
 	behind, err := c.harmWhileBehind(ctx, m, before, p)
 	if err != nil {
-		return nil, nil, err
+		return Result{}, err
 	}
 	p.RosterFile = cmp.Or(p.RosterFile, before.file)
 	p.Unknown = slices.Concat(m.unknown, plan.UnknownsOfGit(before.files, m.files, baseWalked, headWalked), p.Unknown, behind)
-	return p, head, nil
+	return Result{p, head, before.findingsOfHead()}, nil
 }
 
 func (c *gitChange) repository(files *gitfs.Tree, listed *atomic.Bool) repo.Repository {
@@ -155,31 +158,33 @@ func (c *gitChange) generate(b *base, file string) error {
 
 // planWithAndWithoutUntracked counts untracked files as part of the change, since most are about to be added. But one
 // may be a leftover that keeps a deleted folder alive, so the change must also do no more harm without them.
-func (c *gitChange) planWithAndWithoutUntracked(ctx context.Context) (*plan.Plan, *tree.Revision, error) {
+func (c *gitChange) planWithAndWithoutUntracked(ctx context.Context) (Result, error) {
 	everything := c.merge(ctx, c.Snapshot.Everything)
 	defer everything.close()
-	p, head, err := c.plan(ctx, everything, true)
+	result, err := c.plan(ctx, everything, true)
+	p := result.Plan
 	if p == nil {
-		return nil, head, err
+		return result, err
 	}
 	untracked := c.UntrackedInUse(everything.files)
 	if len(untracked) == 0 {
-		return p, head, nil
+		return result, nil
 	}
 	tracked := c.merge(ctx, c.Snapshot.Tracked)
 	defer tracked.close()
-	other, otherHead, _ := c.plan(ctx, tracked, false)
+	withoutUntracked, _ := c.plan(ctx, tracked, false)
+	other := withoutUntracked.Plan
 	// If the change does not work at all without those files, they are part of it, and CI fails if they are forgotten.
 	if other == nil || !other.HarmsMore(p) {
-		return p, head, ctx.Err()
+		return result, ctx.Err()
 	}
 	files := lists.Few(untracked, 1, func(name string) string { return name })
 	if !c.Snapshot.HasUnstagedEdits && !p.HarmsMore(other) {
 		other.Notes = append(other.Notes, plan.Note{Kind: plan.WithoutUntracked, Subject: files})
-		return other, otherHead, nil
+		return withoutUntracked, nil
 	}
 	unknown := plan.UnknownFile(untracked[0], hub.NotCommitted, "run `git add` for what belongs to the change, and remove the rest")
 	unknown.Name, unknown.Detail = "what will be committed", files
 	p.Unknown = slices.Insert(p.Unknown, 0, unknown)
-	return p, head, nil
+	return result, nil
 }

@@ -1,9 +1,11 @@
 package diff
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/plan"
 )
 
@@ -12,7 +14,7 @@ func (c *gitChange) harmWhileBehind(ctx context.Context, m *merged, before *base
 	if c.diff.ReadHub != nil || before.withoutRoster || p.BaseInvalid {
 		return nil, nil
 	}
-	delay := max(before.Fleet.SyncDelay, before.changes[0].Head.Fleet.SyncDelay)
+	delay := max(before.Fleet.SyncDelay, before.hubs[0].changes[0].Head.Fleet.SyncDelay)
 	mergedAt, err := c.Checkout.CommitTime(ctx, m.Base)
 	lag := plan.Lag{Until: mergedAt.Add(delay)}
 	if err != nil || delay == 0 || !c.diff.Now.Before(lag.Until) {
@@ -36,15 +38,27 @@ func (c *gitChange) harmFrom(ctx context.Context, lag plan.Lag, m *merged, befor
 	if err != nil {
 		return nil, err
 	}
-	if earlier.withoutRoster {
+	switch {
+	case c.diff.Fleet != nil:
+		err = c.diff.Fleet.join(earlier.Revision, c.diff.Options)
+	case earlier.withoutRoster:
 		earlier.Adopt(before.Revision)
 	}
-	if err := earlier.Evaluate(ctx, before.options); err != nil {
-		return nil, err
+	lag.Hubs = []*tree.Revision{earlier.Revision}
+	for _, h := range before.hubs[1:] {
+		lag.Hubs = append(lag.Hubs, hubLike(earlier.Revision, h.Base))
 	}
-	if !earlier.Valid() || earlier.IsPastLimit() {
-		return p.UncheckedLag(lag, "the roster was invalid shortly before"), nil
+	for i, each := range lag.Hubs {
+		options := before.options
+		if i == 0 {
+			options.AlsoListed, _ = before.listedByOther(before.hubs[0].Head)
+		}
+		if err := cmp.Or(err, each.Evaluate(ctx, options)); err != nil {
+			return nil, err
+		}
+		if !each.Valid() || each.IsPastLimit() {
+			return p.UncheckedLag(lag, "the roster was invalid shortly before"), nil
+		}
 	}
-	lag.Revision = earlier.Revision
 	return p.HarmWhileBehind(ctx, lag, c.diff.Now)
 }

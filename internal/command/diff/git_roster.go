@@ -21,13 +21,18 @@ import (
 	"github.com/argocd-roster/roster/internal/repo/workspace"
 )
 
-// OpenHead opens a roster's file or folder. In a git checkout it need not exist, since the change may delete it.
+// OpenHead opens a roster's file or folder. The folder need not hold one. In a git checkout it need not exist, since the
+// change may delete it.
 func OpenHead(name string) (workspace.Workspace, error) {
 	w, err := workspace.Open(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		if deleted, inGit := workspace.OpenDeleted(name); inGit {
-			return deleted, nil
-		}
+	if !errors.Is(err, fs.ErrNotExist) {
+		return w, err
+	}
+	if deleted, inGit := workspace.OpenDeleted(name); inGit {
+		return deleted, nil
+	}
+	if folder, folderErr := workspace.OpenFolder(name); folderErr == nil {
+		return folder, nil
 	}
 	return w, err
 }
@@ -71,6 +76,13 @@ func (c *gitChange) openBoth(ctx context.Context, m *merged, submoduleEdits bool
 func (c *gitChange) pairRosters(ctx context.Context, m *merged, before *base) (*tree.Revision, error) {
 	after := c.repository(m.files, &m.listedHead)
 	baseFile, headFile := rosterAt(before.files, c.diff.Head.File), rosterAt(m.files, c.diff.Head.File)
+	_, missing := workspace.FileAt(c.diff.Head.Show(c.diff.Head.File))
+	if c.diff.Fleet != nil || baseFile+headFile == "" && missing != nil && isFolder(m.files, c.diff.Head.File) {
+		before.borrow()
+		head := tree.Empty(c.diff.Session)
+		head.Repository = after
+		return head, nil
+	}
 	var reading errgroup.Group
 	reading.Go(func() error { return c.generate(before, baseFile) })
 	var head *tree.Revision
@@ -82,8 +94,8 @@ func (c *gitChange) pairRosters(ctx context.Context, m *merged, before *base) (*
 		return nil, err
 	}
 	if headFile == "" && baseFile == "" {
-		if _, err := workspace.FileAt(c.diff.Head.Show(c.diff.Head.File)); err != nil {
-			return nil, err
+		if missing != nil {
+			return nil, missing
 		}
 		return nil, fmt.Errorf("%s would not be in %s after the merge: git ignores it, or that branch has moved it",
 			c.diff.Head.Show(c.diff.Head.File), c.diff.Base)

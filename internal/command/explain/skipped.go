@@ -56,7 +56,7 @@ func whySkipped(
 	var here, refused, elsewhere, forItElsewhere []string
 	for _, a := range generated {
 		switch isHere := r.Registry.DeploysTo(a) == cluster; {
-		case a.Opaque:
+		case a.IsPlaceholder():
 		case a.Invalid && (isHere || a.GeneratedFor == cluster):
 			refused = append(refused, a.Name)
 		case isHere:
@@ -67,7 +67,9 @@ func whySkipped(
 			elsewhere = append(elsewhere, r.Registry.ClusterKey(a))
 		}
 	}
-	mayReach := func(a *hub.Application) bool { return a.Opaque && (a.GeneratedFor == nil || a.GeneratedFor == cluster) }
+	mayReach := func(a *hub.Application) bool {
+		return a.IsPlaceholder() && (a.GeneratedFor == nil || a.GeneratedFor == cluster)
+	}
 	switch {
 	case len(refused) > 0:
 		skipped.Reason, skipped.Names = Refused, refused

@@ -11,19 +11,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path"
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/diag"
-	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
-	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/infer"
 	"github.com/argocd-roster/roster/internal/hub/tree"
-	"github.com/argocd-roster/roster/internal/plan"
 )
 
 // Options lists the inputs, and the settings that the inputs do not contain.
@@ -54,12 +51,19 @@ type Result struct {
 	Namespace string
 	Deposits  []Deposit
 	Findings  []diag.Finding
-	Skipped   []Skipped
+	Skipped   []infer.Skipped
 	Rosters   []string // the paths of the rosters that Applications sync already
 
 	Managed, InTree int // clusters
 	Unmanaged       []Unmanaged
-	// These count what the roots lead to.
+	OtherHubs       []string
+	// UnlistedClusters is set if the input is only git, and something deploys to clusters that git does not register.
+	UnlistedClusters bool
+	// Missing has the Applications of the live hub that the tree lacks, out of the Listed.
+	Missing []string
+	Listed  int
+
+	// These count what the roots lead to, on all hubs.
 	Roots, Applications, ApplicationSets int
 	BlindSpots                           []hub.Unknown
 	NotDeployed                          []string // the patterns that the roster got
@@ -97,9 +101,10 @@ func Import(ctx context.Context, options Options) (*Result, error) {
 		return nil, err
 	}
 	result.Skipped = append(result.Skipped, in.skipped...)
-	if len(in.registrations) == 0 && roots.revision == nil && !diag.HasErrors(found) {
+	if len(in.registrations) == 0 && len(roots.hubs) == 0 && !diag.HasErrors(found) {
 		return result, ErrNothing
 	}
+	in.registrations = withoutListedTwins(in.registrations)
 	settings, registrations := in.chooseSettings(roots.namespace)
 	if err := checkNames(options.Names, registrations); err != nil {
 		return nil, err
@@ -121,34 +126,7 @@ func Import(ctx context.Context, options Options) (*Result, error) {
 	if result.Roster == nil {
 		return result, nil
 	}
-	return result, result.count(in.ctx, registrations, roots)
-}
-
-// readRepository finds the roots. The registrations that they render replace those that were read from their files.
-func (in *input) readRepository(result *Result) (described, error) {
-	s, err := newSurvey(in.ctx, in.Options)
-	if s == nil || err != nil {
-		return described{}, err
-	}
-	if err := s.run(in.registrations); err != nil {
-		return described{}, err
-	}
-	var accounted parallel.Memo[string, bool] // leavesOut records a file each time that it is asked
-	isAccountedFor := func(file string) bool {
-		return accounted.Get(file, func() bool { return s.accountsFor(file) || s.leavesOut(file) })
-	}
-	in.registrations = slices.DeleteFunc(in.registrations, func(r *registration) bool { return r.kind != "" && isAccountedFor(r.at.File) })
-	in.skipped = slices.DeleteFunc(in.skipped, func(skipped Skipped) bool { return s.accountsFor(skipped.Path) })
-	*in.found = slices.DeleteFunc(*in.found, func(f diag.Finding) bool { return f.Severity != diag.Error && s.accountsFor(f.Position.File) })
-	for _, root := range lists.Filter(s.roots, func(*followed) bool { return !in.PreviewOnly }) {
-		for _, placed := range root.registrations {
-			at := placed.From
-			at.File = s.workspace.Show(cmp.Or(at.File, root.marker))
-			in.object(placed.Object(), at)
-		}
-	}
-	result.Folder, result.Skipped = s.workspace.Show(s.folder), s.skipped
-	return s.describe(in.registrations)
+	return result, in.count(result, registrations, roots)
 }
 
 func checkNames(names map[string]string, registrations []*registration) error {
@@ -158,34 +136,4 @@ func checkNames(names map[string]string, registrations []*registration) error {
 		}
 	}
 	return nil
-}
-
-func (result *Result) count(ctx context.Context, registrations []*registration, roots described) (err error) {
-	for _, r := range registrations {
-		result.Deposits = append(result.Deposits, r.deposits...)
-		if r.isUnmanaged {
-			result.Unmanaged = append(result.Unmanaged, Unmanaged{r.name(), r.otherOwner})
-		} else {
-			result.Managed++
-		}
-	}
-	if roots.revision == nil {
-		return nil
-	}
-	result.Roots, result.ApplicationSets = len(object.Get[[]any](roots.fields, "roots")), len(roots.revision.ApplicationSets)
-	result.InTree = max(0, len(roots.revision.Registry.Clusters)-len(registrations))
-	for _, a := range roots.revision.Applications {
-		if !a.Opaque {
-			result.Applications++
-		}
-		for _, from := range a.Spec().AllSources() {
-			if from.Plugin != nil && from.Plugin.Name == argocd.PluginName && roots.revision.RosterPlugin(ctx, a) == nil {
-				result.Rosters = append(result.Rosters, path.Join(from.Path, from.Plugin.Parameter("file")))
-			}
-		}
-	}
-	result.Rosters = lists.SortedSet(result.Rosters)
-	result.NotDeployed = object.Strings(roots.fields, "notDeployed")
-	result.BlindSpots, err = plan.BlindSpots(ctx, roots.revision)
-	return err
 }

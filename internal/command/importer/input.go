@@ -14,6 +14,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/hub/infer"
 )
 
 // input collects the registrations in the given paths.
@@ -23,7 +24,9 @@ type input struct {
 	found *finding.List
 
 	registrations []*registration
-	skipped       []Skipped
+	skipped       []infer.Skipped
+	knowsHub      bool     // some registrations come from outside git
+	applications  []string // that the hub has, if the input lists them
 	seen          map[string]bool
 }
 
@@ -109,6 +112,9 @@ func (in *input) parse(name string, data []byte, named bool) {
 		*in.found = append(*in.found, slices.DeleteFunc(syntaxErrors, finding.DuplicateKey.Is)...)
 	}
 	for _, n := range documents {
+		if named {
+			in.listing(n)
+		}
 		in.document(n)
 	}
 }

@@ -58,10 +58,9 @@ func (in *input) kubeconfig(obj object.Object, n *source.Node) {
 		isUser := func(u clientcmd.NamedAuthInfo) bool { return u.Name == context.Context.AuthInfo }
 		user := lists.Find(file.AuthInfos, isUser).AuthInfo
 		name := context.Name[strings.LastIndexAny(context.Name, "/@")+1:] // EKS and kubeadm put the cluster's name last
-		secretName := "cluster-" + strings.Trim(notInName().ReplaceAllString(strings.ToLower(name), "-"), "-.")
 		r := normalise(object.Object{
 			"kind":     "Secret",
-			"metadata": object.Object{"name": secretName, "labels": object.Object{fleet.TypeLabel: "cluster"}},
+			"metadata": object.Object{"name": secretNameFor(name), "labels": object.Object{fleet.TypeLabel: "cluster"}},
 			"stringData": object.Object{
 				"name": name, "server": cluster.Server, "config": scalarText(in.configOf(cluster, user, at)),
 			},

@@ -15,6 +15,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/hub/infer"
 )
 
 // Paths within an ExternalSecret.
@@ -36,6 +37,9 @@ type registration struct {
 	at     diag.Position
 	owner  string // the ExternalSecret that created this Secret
 	kind   string // as found; empty where there was no object, as for a kubeconfig
+
+	kubeVersion string // if the input shows it
+	isListed    bool   // it is from `argocd cluster list`, which does not show its Secret
 
 	otherOwner  string // the tool, other than ESO, that created this Secret
 	isUnmanaged bool
@@ -110,17 +114,6 @@ func (r *registration) inlineTemplateFrom(target string, path []string) {
 	}
 }
 
-var placeholderText = lazy.Regexp(`(?i)example\.(com|org|net)|change[-_ ]?me|replace[-_ ]?me|placeholder|^<.*>$|//[<.]|\bxxx|\byour[-_]|\bmy-?cluster\b|^cluster-?name$|^todo$`)
-
-// isPlaceholder reports a registration that a chart's default values give only to show where the real ones go.
-func (r *registration) isPlaceholder() bool {
-	data := r.data()
-	name, hasName := data["name"]
-	server, hasServer := data["server"]
-	isBlank := strings.HasSuffix(r.secretName(), "-") || r.secretName() == "" || hasName && strings.TrimSpace(name) == "" || hasServer && strings.TrimSpace(server) == ""
-	return isBlank || placeholderText().MatchString(name) || placeholderText().MatchString(server)
-}
-
 // object adds a Kubernetes object to the input if it registers a cluster.
 func (in *input) object(obj object.Object, at diag.Position) {
 	kind := object.Get[string](obj, "kind")
@@ -137,8 +130,8 @@ func (in *input) object(obj object.Object, at diag.Position) {
 	case r.isCluster() && obj["sops"] != nil:
 		in.found.Add(finding.Syntax, at, "this Secret is encrypted with SOPS").
 			Hint("pipe `sops --decrypt` into `roster import -`, or pass --preview-only")
-	case r.isCluster() && in.inChartDefaults(at.File) && r.isPlaceholder():
-		in.skipped = append(in.skipped, Skipped{at.File, Placeholder, r.secretName()})
+	case r.isCluster() && in.inChartDefaults(at.File) && infer.IsPlaceholder(r.secretName(), r.data()):
+		in.skipped = append(in.skipped, infer.Skipped{Path: at.File, Reason: infer.Placeholder, Detail: r.secretName()})
 	case r.isCluster():
 		in.registrations = append(in.registrations, r)
 	case !hasAllLabels && r.data()["server"] != "":

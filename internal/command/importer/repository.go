@@ -2,70 +2,41 @@ package importer
 
 import (
 	"cmp"
-	"context"
-	"io/fs"
-	"maps"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
 
+	"github.com/argocd-roster/roster/generator"
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
-	"github.com/argocd-roster/roster/internal/core/finding"
-	"github.com/argocd-roster/roster/internal/core/lazy"
+	"github.com/argocd-roster/roster/internal/core/eso"
 	"github.com/argocd-roster/roster/internal/core/lists"
-	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
-	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/infer"
+	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/repo/workspace"
 )
 
-// repository is the git checkout, or else the folder, that holds the paths to import.
-type repository struct {
-	repo.Repository
-	workspace       workspace.Workspace
-	files           []string          // all of them, sorted
-	scope           []string          // the paths to import, from its root
-	texts           map[string]string // of the files that mention Argo CD
-	rosterIsOutside bool
-	manifests       func() []object.Object
-	folder          string // that the roster will be in
+// described is what the repository adds to the roster.
+type described struct {
+	fields    object.Object // roots, and the settings that they need
+	namespace string
+	hubs      []*tree.Revision // evaluated; none if there are no roots
 }
 
-// openRepository returns nil if the input is only standard input.
-func openRepository(ctx context.Context, options Options) (*repository, error) {
-	paths := slices.DeleteFunc(slices.Clone(options.Paths), func(name string) bool { return name == "-" || !isOnDisk(name) })
-	if len(paths) == 0 {
-		return nil, nil
-	}
-	w, err := workspace.Around(paths[0])
-	if err != nil {
-		return nil, err
-	}
-	r := &repository{Repository: repo.OnDisk(ctx, w), workspace: w, texts: map[string]string{}}
-	r.manifests = sync.OnceValue(r.readManifests)
-	for _, name := range paths {
-		if inside, isInside := w.Within(name); isInside {
-			r.scope = append(r.scope, inside)
-		}
-	}
-	// A roster that is printed is taken to be saved in the working directory, or else at the root.
-	folder, isInside := w.Within(filepath.Dir(options.OutputFile))
-	r.folder, r.rosterIsOutside = cmp.Or(folder, "."), !isInside && options.OutputFile != ""
-	r.files, err = r.Files()
-	for _, file := range lists.Filter(r.files, r.isInScope) {
-		if !slices.Contains([]string{".yaml", ".yml", ".json", ".tpl"}, path.Ext(file)) {
-			continue
-		}
-		if text := r.read(file); strings.Contains(text, "argoproj.io/") {
-			r.texts[file] = text
-		}
-	}
-	return r, err
+// checkout is the git checkout, or else the folder, that holds the paths to import.
+type checkout struct {
+	workspace.Workspace
+	*infer.Result
+	blank *tree.Revision
+	scope []string
 }
 
 // isOnDisk is false for a pipe, as from process substitution.
@@ -74,114 +45,197 @@ func isOnDisk(name string) bool {
 	return err == nil && (info.IsDir() || info.Mode().IsRegular())
 }
 
-func isBelow(file, folder string) bool {
-	return folder == "." || file == folder || strings.HasPrefix(file, folder+"/")
+// readRepository finds the roots. The registrations that they render replace those that were read from their files.
+func (in *input) readRepository(result *Result) (described, error) {
+	paths := lists.Filter(in.Paths, func(name string) bool { return name != "-" && isOnDisk(name) })
+	if len(paths) == 0 {
+		return described{}, nil
+	}
+	w, err := workspace.Around(paths[0])
+	if err != nil {
+		return described{}, err
+	}
+	c := &checkout{Workspace: w, blank: tree.Empty(in.Session(w.Root)), scope: inside(w, paths)}
+	c.blank.Repository = repo.OnDisk(in.ctx, w)
+	options, err := in.surveyOptions(c)
+	if err != nil {
+		return described{}, err
+	}
+	c.Result, err = infer.Survey(in.ctx, c.blank, options)
+	if err != nil {
+		return described{}, err
+	}
+
+	in.takeRegistrationsFrom(c)
+	result.Folder, result.Skipped = w.Show(options.Folder), lists.Map(c.Skipped, c.shown)
+	if !slices.ContainsFunc(c.Hubs, func(h *infer.Hub) bool { return len(h.Roots) > 0 }) {
+		return described{}, nil
+	}
+	if _, isInside := w.Within(filepath.Dir(in.OutputFile)); !isInside && in.OutputFile != "" {
+		return described{}, fmt.Errorf("%s is outside the repository, so its roots could not be reached from there", in.OutputFile)
+	}
+	result.NotDeployed, result.OtherHubs = c.NotDeployed, lists.Map(c.Hubs[1:], func(h *infer.Hub) string { return h.Name })
+	return in.describe(c, options.Folder)
 }
 
-func (r *repository) isInScope(file string) bool {
-	return slices.ContainsFunc(r.scope, func(folder string) bool {
-		isHidden := strings.Contains("/"+strings.TrimPrefix(path.Dir(file)+"/", folder+"/"), "/.") && file != folder
-		return isBelow(file, folder) && !isHidden
+func inside(w workspace.Workspace, paths []string) (names []string) {
+	for _, typed := range paths {
+		if name, isInside := w.Within(typed); isInside {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (in *input) surveyOptions(c *checkout) (infer.Options, error) {
+	for _, name := range in.Roots {
+		if _, isInside := c.Within(name); !isInside || !isOnDisk(name) {
+			return infer.Options{}, fmt.Errorf("--root %s is not a file or a folder of the repository", name)
+		}
+	}
+	// A roster that is printed is taken to be saved in the working directory, or else at the root.
+	folder, _ := c.Within(filepath.Dir(in.OutputFile))
+	files, err := c.blank.Repository.Names()
+	fromHub := lists.Filter(in.registrations, func(r *registration) bool {
+		file, _ := c.Within(r.at.File)
+		return !lists.InSorted(files, file)
 	})
+	namespace := lists.MostCommon(fromHub, func(r *registration) string { return r.text("metadata", "namespace") })
+	return infer.Options{
+		Scope: c.scope, Chosen: inside(c.Workspace, in.Roots), ValueFiles: inside(c.Workspace, in.ValueFiles), Release: in.Release,
+		Namespace: cmp.Or(in.Namespace, namespace), Folder: cmp.Or(folder, "."), TakesOver: !in.PreviewOnly,
+		Clusters: lists.Map(in.registrations, asEntry), Applications: in.applications,
+	}, err
 }
 
-func (r *repository) has(file string) bool { return lists.InSorted(r.files, file) }
-
-func (r *repository) read(file string) string {
-	data, _ := source.ReadFile(r.FS, file) // reading the registrations reports a file that cannot be read
-	return source.Decode(data)
-}
-
-func (r *repository) documents(file string) (documents []object.Object, parses bool) {
-	var problems finding.List
-	nodes, _ := source.Parse(file, []byte(r.texts[file]), &problems)
-	for _, n := range nodes {
-		document, _ := n.Convert(source.AsKubernetes).(object.Object)
-		documents = append(documents, document)
-		for _, item := range object.Get[[]any](document, "items") {
-			documents = append(documents, object.Get[object.Object](item))
-		}
+func asEntry(r *registration) *fleet.Cluster {
+	c := &fleet.Cluster{
+		Name: r.name(), SecretName: r.secretName(), Unmanaged: true,
+		Labels: object.Texts(literals(r.labels())), Annotations: object.Texts(literals(r.annotations())),
 	}
-	return documents, len(slices.DeleteFunc(problems, finding.DuplicateKey.Is)) == 0
-}
-
-// url returns the URL by which Argo CD knows the repository. That is a git remote, unless this is a fork, whose
-// sources find their folders here under another URL.
-func (r *repository) url() string {
-	remotes, _ := r.Identify()
-	remotes = lists.Filter(remotes, func(remote string) bool { return strings.Contains(remote, ":") })
-	used := r.urlsOfLocalSources()
-	for _, remote := range remotes {
-		if slices.ContainsFunc(used, func(url string) bool { return repo.NormalizeURL(url) == repo.NormalizeURL(remote) }) {
-			return mask.URL(remote)
-		}
+	c.Server.Text, _ = eso.Literal(r.data()["server"])
+	if c.Server.Text == "" {
+		c.Server.Ref = &fleet.Reference{Key: r.secretName()}
 	}
-	return mask.URL(cmp.Or(mostCommon(used, func(url string) string { return url }), cmp.Or(remotes...)))
+	return c
 }
 
-func (r *repository) urlsOfLocalSources() (urls []string) {
-	for _, from := range r.allSources() {
-		folder, url := path.Clean(object.Get[string](from, "path")), object.Get[string](from, "repoURL")
-		if info, err := fs.Stat(r.FS, folder); err == nil && info.IsDir() && folder != "." && !strings.ContainsAny(url, "{<$") {
-			urls = append(urls, url)
-		}
+func (c *checkout) shown(skipped infer.Skipped) infer.Skipped {
+	skipped.Path = c.Show(skipped.Path)
+	if skipped.Reason == infer.Alternative {
+		skipped.Detail = c.Show(skipped.Detail)
 	}
-	return urls
+	return skipped
 }
 
-func (r *repository) allSources() []any { return sourcesOf(r.manifests()) }
+func (c *checkout) reads(typed string) bool {
+	file, _ := c.Within(typed)
+	return c.Reads(file)
+}
 
-// readManifests returns Argo CD's own objects, as they are written in files.
-func (r *repository) readManifests() (all []object.Object) {
-	for _, file := range slices.Sorted(maps.Keys(r.texts)) {
-		if declaresApplication().MatchString(r.texts[file]) {
-			documents, _ := r.documents(file)
-			all = append(all, lists.Filter(documents, isWhole)...)
-		}
+// wasOnlyFound reports a file of the repository that the user did not name.
+func (c *checkout) wasOnlyFound(typed string) bool {
+	file, _ := c.Within(typed)
+	return c.Has(file) && !slices.Contains(c.scope, file)
+}
+
+// takeRegistrationsFrom leaves those that the roster is to have. A preview copies none that is in git, since the copy
+// would hide each later change to it.
+func (in *input) takeRegistrationsFrom(c *checkout) {
+	var rendered []infer.Registration
+	if len(c.Hubs) > 0 {
+		rendered = c.Hubs[0].Registrations
 	}
-	return all
-}
-
-// sourcesOf returns the sources of Applications, and those in the templates of ApplicationSets.
-func sourcesOf(documents []object.Object) (sources []any) {
-	for _, document := range documents {
-		for _, spec := range []any{document["spec"], object.Get[any](document, "spec", "template", "spec")} {
-			sources = append(append(sources, object.Get[any](spec, "source")), object.Get[[]any](spec, "sources")...)
-		}
-	}
-	return sources
-}
-
-// buildOptions returns the Kustomize options that the hub must have, since the repository does not build without them.
-func (r *repository) buildOptions(overlays map[string][]string) string {
-	var options []string
-	seen := map[string]bool{}
-	for _, files := range overlays {
-		for _, file := range files {
-			if seen[file] || !strings.HasPrefix(strings.ToLower(path.Base(file)), "kustomization") {
-				continue
+	staysInGit := func(file string) bool { return in.PreviewOnly && len(in.ValueFiles) == 0 && c.wasOnlyFound(file) }
+	var accounted parallel.Memo[string, bool]
+	isAccountedFor := func(r *registration) bool {
+		return accounted.Get(r.at.File, func() bool {
+			file, _ := c.Within(r.at.File)
+			if r.kind != "" && (c.Reads(file) || c.LeavesOut(file)) {
+				return true
 			}
-			seen[file] = true
-			text := r.read(file)
-			isChartConfig := func(other string) bool {
-				return isBelow(other, path.Dir(file)) && strings.Contains(r.read(other), "kind: HelmChartInflationGenerator")
+			if staysInGit(r.at.File) {
+				c.Skipped = append(c.Skipped, infer.Skipped{Path: file, Reason: infer.NotApplied})
 			}
-			if usesHelm().MatchString(text) || hasGenerators().MatchString(text) && slices.ContainsFunc(files, isChartConfig) {
-				options = append(options, "--enable-helm")
-			}
-			if readsFileOutside().MatchString(text) {
-				options = append(options, "--load-restrictor LoadRestrictionsNone")
-			}
-		}
+			return staysInGit(r.at.File)
+		})
 	}
-	return strings.Join(lists.SortedSet(options), " ")
+	isInTree := func(r *registration) bool {
+		return in.PreviewOnly && slices.ContainsFunc(rendered, func(inGit infer.Registration) bool {
+			return inGit.Cluster.SecretName == r.secretName() || inGit.Cluster.Key == r.name() || r.isListed && inGit.Cluster.Server.Text == r.data()["server"]
+		})
+	}
+	in.knowsHub = slices.ContainsFunc(in.registrations, func(r *registration) bool { return !c.wasOnlyFound(r.at.File) })
+	in.registrations = slices.DeleteFunc(in.registrations, func(r *registration) bool { return isAccountedFor(r) || isInTree(r) })
+	in.skipped = slices.DeleteFunc(in.skipped, func(skipped infer.Skipped) bool { return c.reads(skipped.Path) })
+	*in.found = slices.DeleteFunc(*in.found, func(f diag.Finding) bool {
+		return staysInGit(f.Position.File) || f.Severity != diag.Error && c.reads(f.Position.File)
+	})
+	if in.PreviewOnly {
+		return
+	}
+	for _, r := range lists.Filter(rendered, func(r infer.Registration) bool { return r.Kind != "SealedSecret" }) {
+		at := r.From
+		at.File = c.Show(r.File)
+		in.object(r.Object(), at)
+	}
 }
 
-var (
-	usesHelm         = lazy.Regexp(`(?m)^helmCharts:`)
-	hasGenerators    = lazy.Regexp(`(?m)^generators:`)
-	readsFileOutside = lazy.Regexp(`(?m)^[^#\n]*[ =]\.\./\S+\.(ya?ml|json|env)\s*$`)
+// describe follows the roots together, with the clusters that the roster will have.
+func (in *input) describe(c *checkout, folder string) (described, error) {
+	file := path.Join(folder, tree.InferredRoster)
+	revision := c.blank.Blank()
+	if err := revision.ReadRoster(c.Roster(), file, generator.Options{}); err != nil || revision.Fleet == nil {
+		return described{}, err
+	}
+	byName, names := lists.GroupBy(lists.Map(withoutListedTwins(in.registrations), asEntry), func(entry *fleet.Cluster) string { return entry.Name })
+	for _, name := range names {
+		byName[name][0].Source = revision.Fleet.Source
+		revision.Fleet.Clusters = append(revision.Fleet.Clusters, byName[name][0])
+	}
+	d := described{fields: c.Fields(), namespace: revision.Fleet.Namespace, hubs: revision.Hubs()}
+	return d, revision.EvaluateHubs(in.ctx, tree.Options{})
+}
 
-	declaresApplication  = lazy.Regexp(`(?m)^[^#\n]*\bkind"?: *["']?(Application|ApplicationSet|AppProject)\b`)
-	declaresRegistration = lazy.Regexp(`(?m)^[^#\n]*` + regexp.QuoteMeta(argocd.KeyPrefix) + `secret-type["']?: *["']?cluster\b`)
-)
+func (in *input) count(result *Result, registrations []*registration, roots described) error {
+	for _, r := range registrations {
+		result.Deposits = append(result.Deposits, r.deposits...)
+		if r.isUnmanaged {
+			result.Unmanaged = append(result.Unmanaged, Unmanaged{r.name(), r.otherOwner})
+		} else {
+			result.Managed++
+		}
+	}
+	if len(roots.hubs) == 0 {
+		return nil
+	}
+	own := roots.hubs[0]
+	result.InTree = max(0, len(own.Registry.Clusters)-len(registrations))
+	result.UnlistedClusters = !in.knowsHub && (len(own.Registry.Clusters) == 0 || needsMoreClusters(own))
+	inTree := lists.SetOf(lists.Map(own.Applications, func(a *hub.Application) string { return a.Name }))
+	result.Listed, result.Missing = len(in.applications), lists.Filter(lists.SortedSet(in.applications), func(name string) bool { return !inTree[name] })
+	for _, each := range roots.hubs {
+		result.Roots, result.ApplicationSets = result.Roots+len(each.Fleet.Roots), result.ApplicationSets+len(each.ApplicationSets)
+		result.Applications += len(slices.DeleteFunc(slices.Clone(each.Applications), (*hub.Application).IsPlaceholder))
+		result.Rosters = lists.SortedSet(result.Rosters, lists.FlatMap(each.Applications, rostersSyncedBy))
+	}
+	var err error
+	result.BlindSpots, err = plan.BlindSpots(in.ctx, roots.hubs...)
+	return err
+}
+
+// needsMoreClusters reports a destination or a selector that none of the hub's known clusters answers to.
+func needsMoreClusters(r *tree.Revision) bool {
+	isElsewhere := func(a *hub.Application) bool { return !a.IsPlaceholder() && r.Registry.DeploysTo(a) == nil }
+	selectsNone := func(set *hub.ApplicationSet) bool { return set.SelectsNoCluster }
+	return slices.ContainsFunc(r.Applications, isElsewhere) || slices.ContainsFunc(r.ApplicationSets, selectsNone)
+}
+
+func rostersSyncedBy(a *hub.Application) (paths []string) {
+	for _, from := range a.Spec().AllSources() {
+		if from.Plugin != nil && from.Plugin.Name == argocd.PluginName && from.Plugin.Parameter("chart") == "" {
+			paths = append(paths, path.Join(from.Path, from.Plugin.Parameter("file")))
+		}
+	}
+	return paths
+}

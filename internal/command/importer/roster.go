@@ -115,7 +115,7 @@ func escapePlaceholders(fields object.Object) object.Object {
 
 // Keys in the order in which a person would write them. Others follow, sorted.
 var keyOrder = strings.Fields(`apiVersion namespace argocdVersion externalSecretsVersion purposes singleActive
-	repository roots notDeployed argocdSettings labelRules defaults clusters
+	repository url aliases hubName roots notDeployed argocdSettings otherHubs labelRules defaults clusters
 	path name secretKey cert username key property managed purpose active inCluster server labels annotations store refreshInterval onePasswordItem auth tls command args env`)
 
 func write(header, defaults object.Object, clusters []object.Object) []byte {
@@ -133,7 +133,7 @@ func write(header, defaults object.Object, clusters []object.Object) []byte {
 		panic(err) // every node is made below, and the writer is a buffer
 	}
 	out := text.Bytes()
-	for _, section := range []string{"repository:", "labelRules:", "defaults:", "clusters:"} {
+	for _, section := range []string{"repository:", "otherHubs:", "labelRules:", "defaults:", "clusters:"} {
 		out = bytes.Replace(out, []byte("\n"+section), []byte("\n\n"+section), 1)
 	}
 	return out

@@ -33,7 +33,7 @@ type settings struct {
 func (in *input) chooseSettings(hubNamespace string) (*settings, []*registration) {
 	s := &settings{Options: in.Options}
 	namespaceOf := func(r *registration) string { return r.text("metadata", "namespace") }
-	s.namespace = cmp.Or(in.Namespace, mostCommon(in.registrations, namespaceOf), hubNamespace, "argocd")
+	s.namespace = cmp.Or(in.Namespace, lists.MostCommon(in.registrations, namespaceOf), hubNamespace, "argocd")
 
 	// A hub lists both an ExternalSecret and the Secret that it created.
 	made, live := map[string]bool{}, map[string]*registration{}
@@ -70,36 +70,21 @@ func (in *input) chooseSettings(hubNamespace string) (*settings, []*registration
 		if r.nameIsStored() && name != "" {
 			r.stateName(name)
 		}
-		r.isUnmanaged = in.PreviewOnly || r.otherOwner != ""
+		r.isUnmanaged = in.PreviewOnly || r.otherOwner != "" || r.isListed
 		r.input = &registration{object: r.object}
 		if strings.Contains(r.data()["config"], "provideClusterInfo") {
 			s.argocdVersion = argocd.NewestKnown
 		}
 	}
-	s.version = strings.TrimPrefix(mostCommon(kept, func(r *registration) string { return r.text("apiVersion") }),
+	s.version = strings.TrimPrefix(lists.MostCommon(kept, func(r *registration) string { return r.text("apiVersion") }),
 		"external-secrets.io/")
-	s.store = mostCommon(kept, (*registration).secretStore)
+	s.store = lists.MostCommon(kept, (*registration).secretStore)
 	if in.Store != "" && in.Store != s.store.Name || s.store.Name == "" {
 		s.store = fleet.Store{Name: cmp.Or(in.Store, "vault"), Kind: "ClusterSecretStore"}
 	}
 	purposes := lists.Map(kept, func(r *registration) string { return r.labels()[s.PurposeFrom] })
 	s.purposes = lists.Filter(lists.SortedSet(purposes), func(purpose string) bool { return purpose != "" && !labelrule.IsTemplated(purpose) })
 	return s, kept
-}
-
-// mostCommon returns the most frequent non-zero value. In a tie, it returns the one that reached the count first.
-func mostCommon[T any, V comparable](items []T, value func(T) V) (best V) {
-	var zero V
-	counts := map[V]int{}
-	for _, item := range items {
-		if v := value(item); v != zero {
-			counts[v]++
-			if counts[v] > counts[best] {
-				best = v
-			}
-		}
-	}
-	return best
 }
 
 // purposeFields converts the purpose and argocd-active labels to the fields purpose and active.
@@ -148,13 +133,13 @@ func (s *settings) header() object.Object {
 func (s *settings) addTree(roots described, registrations []*registration) {
 	var tests []labelrule.Test
 	labels := lists.Map(registrations, (*registration).labels)
-	if roots.revision != nil {
-		for _, set := range roots.revision.ApplicationSets {
+	if len(roots.hubs) > 0 {
+		for _, set := range roots.hubs[0].ApplicationSets {
 			tests = append(tests, labelrule.TestsOf(object.Get[object.Object](set.Object, "spec"))...)
 		}
-		labels = append(labels, lists.Map(roots.revision.Registry.Clusters, func(c *hub.Cluster) map[string]string { return c.Labels.Texts() })...)
+		labels = append(labels, lists.Map(roots.hubs[0].Registry.Clusters, func(c *hub.Cluster) map[string]string { return c.Labels.Texts() })...)
 	}
-	s.treeFields = object.Patch(roots.fields, nil)
+	s.treeFields = object.Patch(roots.fields, object.Object{"namespace": nil}) // the header has it
 	if s.PurposeFrom != "" {
 		s.purposes = lists.SortedSet(s.purposes, selectedPurposes(tests, s.PurposeFrom))
 	}

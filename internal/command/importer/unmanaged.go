@@ -66,6 +66,9 @@ func (s *settings) toUnmanaged(r *registration) *entry {
 		delete(e.fields, "store")
 	}
 	e.fields["managed"] = false
+	if r.kubeVersion != "" {
+		e.fields["kubeVersion"] = r.kubeVersion
+	}
 	return e
 }
 

@@ -186,3 +186,6 @@ func (s *Settings) IgnoredDifferences(group, kind string) (all []IgnoredFields) 
 	}
 	return all
 }
+
+// Policies lists the values of the ApplicationSet controller's policy.
+var Policies = []ApplicationsSync{Sync, "create-only", "create-update", "create-delete"}

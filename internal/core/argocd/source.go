@@ -182,3 +182,6 @@ func (p *Plugin) Parameter(name string) string {
 	}
 	return lists.Find(p.Parameters, func(each PluginParameter) bool { return each.Name == name }).String
 }
+
+// ApplicationsChart is the chart of Argo CD's authors that makes Applications and ApplicationSets from its values.
+const ApplicationsChart = "argocd-apps"

@@ -1,4 +1,4 @@
-// Package filetype tells from its name what a file in a repository is for.
+// Package filetype tells from its name or its text what a file in a repository is for.
 package filetype
 
 import (

@@ -110,3 +110,18 @@ func InSorted(sorted []string, item string) bool {
 	_, found := slices.BinarySearch(sorted, item)
 	return found
 }
+
+// MostCommon returns the most frequent non-zero value. In a tie, it returns the one that reached the count first.
+func MostCommon[T any, V comparable](items []T, value func(T) V) (best V) {
+	var zero V
+	counts := map[V]int{}
+	for _, item := range items {
+		if v := value(item); v != zero {
+			counts[v]++
+			if counts[v] > counts[best] {
+				best = v
+			}
+		}
+	}
+	return best
+}

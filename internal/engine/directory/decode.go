@@ -27,7 +27,10 @@ func decode(request Request) engine.Output {
 	size := 0
 	for _, file := range request.Files {
 		decodeFile := decodeYAML
-		if path.Ext(file.Name) == ".json" {
+		switch {
+		case file.isJsonnet():
+			decodeFile = request.evaluate
+		case path.Ext(file.Name) == ".json":
 			decodeFile = decodeJSON
 		}
 		documents, failure := decodeFile(file)
@@ -44,6 +47,17 @@ func decode(request Request) engine.Output {
 		output.Documents = append(output.Documents, documents...)
 	}
 	return output
+}
+
+func (r Request) evaluate(program File) (documents []engine.Document, _ *engine.Failure) {
+	objects, failure := r.Jsonnet.Evaluate(program.Name)
+	for _, document := range objects {
+		if err := checkKind(document); err != nil {
+			return nil, &engine.Failure{Message: fmt.Sprintf("%s must give an object or an array of objects: %v", program.Name, err), File: program.Name}
+		}
+		documents = append(documents, engine.Document{JSON: document, File: program.Name})
+	}
+	return documents, failure
 }
 
 func decodeJSON(file File) ([]engine.Document, *engine.Failure) {

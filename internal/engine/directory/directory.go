@@ -17,15 +17,20 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine"
+	"github.com/argocd-roster/roster/internal/engine/jsonnet"
 )
 
 // skipMarker, anywhere in a file, hides that file from Argo CD.
 const skipMarker = "+argocd:skip-file-rendering"
 
 // Request is the files of one source, in the order of their objects.
-type Request struct{ Files []File }
+type Request struct {
+	Files   []File
+	Jsonnet jsonnet.Environment // for the files that are programs
+}
 
 // File is one manifest file.
 type File struct {
@@ -34,7 +39,7 @@ type File struct {
 }
 
 // Prepare gathers the manifest files in a folder, whose path holds no symlink. A problem in the input is an
-// *engine.Failure. If a file is Jsonnet, the error is an *engine.Unsupported, and the request still holds every file.
+// *engine.Failure.
 func Prepare(fsys fs.FS, folder string, settings argocd.Directory, release fleet.Version) (Request, error) {
 	var request Request
 	selects, size := selector(settings), 0
@@ -59,14 +64,15 @@ func Prepare(fsys fs.FS, folder string, settings argocd.Directory, release fleet
 		request.Files = append(request.Files, File{Name: name, Text: text})
 		return nil
 	})
-	if err == nil && slices.ContainsFunc(request.Files, File.IsJsonnet) {
-		err = &engine.Unsupported{What: "Jsonnet"}
+	if programs := lists.Filter(request.Files, File.isJsonnet); err == nil && len(programs) > 0 {
+		names := lists.Map(programs, func(f File) string { return f.Name })
+		request.Jsonnet, err = jsonnet.Gather(fsys, folder, names, settings.Jsonnet)
 	}
 	return request, err
 }
 
-// IsJsonnet reports whether Argo CD evaluates the file as a program.
-func (f File) IsJsonnet() bool { return path.Ext(f.Name) == ".jsonnet" }
+// isJsonnet reports whether Argo CD evaluates the file as a program.
+func (f File) isJsonnet() bool { return path.Ext(f.Name) == ".jsonnet" }
 
 // selector returns the test for a file's path below the folder. In a pattern, * also matches a slash. An invalid
 // pattern matches nothing.

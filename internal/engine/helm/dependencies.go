@@ -61,6 +61,10 @@ func (c *Chart) buildDependencies(ctx context.Context, fsys fs.FS, remote engine
 		default:
 			err = c.addRemote(ctx, remote, dependency)
 		}
+		if _, isUnavailable := errors.AsType[*repo.Unavailable](err); isUnavailable {
+			c.missing = append(c.missing, missingDependency{dependency, err})
+			continue
+		}
 		if _, isFailure := errors.AsType[*engine.Failure](err); isFailure {
 			failed = cmp.Or(failed, err)
 		}

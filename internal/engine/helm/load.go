@@ -34,6 +34,8 @@ type Chart struct {
 	origins  map[string]string // in a Source, where each file is in the repository
 	// oversized is a file of a Source that is beyond Helm's limit, as a path in the repository, or "".
 	oversized string
+	// missing are the dependencies of a Source that Roster does not have.
+	missing []missingDependency
 
 	digest [sha256.Size]byte // of all that a worker keeps of it
 	size   int

@@ -24,7 +24,7 @@ import (
 // Render returns what `helm template` prints for Argo CD. The error is a *ValuesError or a *worker.Stopped for a
 // problem in the input. A file is named as in the chart's repository.
 func (s *Source) Render(ctx context.Context, workers *worker.Pool, options Options, values Overrides) (engine.Output, error) {
-	response, err := s.chart.template(ctx, workers, Request{Options: options, Overrides: values})
+	response, err := s.chart.template(ctx, workers, Request{Options: options, Overrides: values, PassedOn: s.passedOn})
 	if failure, isFailure := errors.AsType[*Failure](err); isFailure {
 		at := s.chart.Blame(failure)
 		failure.File, failure.Line = at.File, at.Line
@@ -33,7 +33,15 @@ func (s *Source) Render(ctx context.Context, workers *worker.Pool, options Optio
 	placed := func(d Document) engine.Document {
 		return engine.Document{JSON: d.JSON, File: s.chart.position(d.Template).File}
 	}
-	return engine.Output{Documents: lists.Map(response.Documents, placed), Reads: response.Reads}, err
+	if s.Gap == nil {
+		return engine.Output{Documents: lists.Map(response.Documents, placed), Reads: response.Reads}, err
+	}
+	documents, enabled := withoutMarkers(response.Documents)
+	output := engine.Output{Documents: lists.Map(documents, placed), Reads: response.Reads}
+	if len(enabled) > 0 {
+		output.ForMissing = object.Encode([]any{enabled, response.PassedOn})
+	}
+	return output, err
 }
 
 // CheckValues parses the values for a chart that Roster does not have. Its errors are those of Render.

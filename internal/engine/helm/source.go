@@ -24,7 +24,11 @@ type Source struct {
 	Digest, UsedDigest [sha256.Size]byte
 	Uses               map[string]Use // by the path in the repository
 
-	chart *Chart
+	// Gap is set if the chart renders without a dependency that Roster does not have.
+	Gap *engine.Gap
+
+	chart    *Chart
+	passedOn []string // the keys of the values that the missing dependencies get
 }
 
 // LoadSource reads the chart in a folder, whose path holds no symlink. If a dependency is not vendored, it does
@@ -42,6 +46,9 @@ func LoadSource(ctx context.Context, fsys fs.FS, folder string, remote engine.Re
 
 	uses, used := chart.uses()
 	loaded := &Source{UsedDigest: chart.digestOf(used), Uses: uses, chart: chart}
+	if err == nil && len(chart.missing) > 0 {
+		err = loaded.standInForMissing()
+	}
 	// Only its own templates can read a chart's other files, such as the values of each environment.
 	if !slices.ContainsFunc(chart.files, isTemplate) {
 		chart.files = slices.DeleteFunc(chart.files, func(file *loader.BufferedFile) bool {

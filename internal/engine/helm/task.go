@@ -40,7 +40,8 @@ type Request struct {
 	Values    worker.Document // already decoded
 	Overrides Overrides       // merged over them
 
-	OnlyValues bool // there is no chart
+	OnlyValues bool     // there is no chart
+	PassedOn   []string // the keys of the values that go to a missing dependency
 }
 
 // Response is a worker's answer to a Request.
@@ -50,6 +51,7 @@ type Response struct {
 	BadValues  *ValuesError
 	NeedsFiles bool
 	Reads      engine.Reads
+	PassedOn   []byte // a digest of those values
 }
 
 // Task renders a chart in a worker.
@@ -91,11 +93,12 @@ func (c *chartCache) answer(request Request) Response {
 	if err != nil {
 		return Response{Failure: asFailure(err)}
 	}
+	passedOn := digestBelow(request.PassedOn, chart.defaults[0], values)
 	documents, err := chart.documents(request.Options, values)
 	if err != nil {
 		return Response{Failure: asFailure(err, append(chart.defaults, values)...), Reads: chart.lastReads}
 	}
-	return Response{Documents: documents, Reads: chart.lastReads}
+	return Response{Documents: documents, Reads: chart.lastReads, PassedOn: passedOn}
 }
 
 // run executes the templates.

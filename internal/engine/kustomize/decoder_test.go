@@ -13,9 +13,9 @@ func TestOneApplicationsEditsDoNotReachAnother(t *testing.T) {
 	var shared Decoder
 	for _, label := range []string{"east", "west", "east"} {
 		in := Input{FS: files, Path: ".", Edits: argocd.Kustomize{CommonLabels: map[string]string{label: "true"}}}
-		want, _ := Prepare(t.Context(), in)
+		want, _, _ := Prepare(t.Context(), in)
 		in.Decoder = &shared
-		if got, err := Prepare(t.Context(), in); err != nil || !reflect.DeepEqual(got, want) {
+		if got, _, err := Prepare(t.Context(), in); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: %v\n%s\nwant:\n%s", label, err, got.Edited, want.Edited)
 		}
 	}

@@ -27,7 +27,10 @@ type gatherer struct {
 	failure error // the first *engine.Failure
 	unknown error // the first *engine.Unsupported or *repo.Unavailable
 
-	visited  map[visit]bool
+	visited  map[visit]*kustomization
+	all      []*kustomization // in the order of their visits
+	loaded   []string         // each use of a file, by its path in the request
+	gap      gap
 	mounts   map[string]*repository // by the reference to a remote base
 	bytes    int
 	remotes  int
@@ -41,7 +44,7 @@ func newGatherer(ctx context.Context, in Input, options options) *gatherer {
 		Files: map[string][]byte{}, Links: map[string]string{}, URLs: map[string][]byte{}, Edited: map[string][]byte{},
 		Unrestricted: options.unrestricted,
 	}
-	return &gatherer{ctx: ctx, in: in, options: options, request: request, visited: map[visit]bool{}, mounts: map[string]*repository{}}
+	return &gatherer{ctx: ctx, in: in, options: options, request: request, visited: map[visit]*kustomization{}, mounts: map[string]*repository{}}
 }
 
 // repository is the source's own repository, or that of a remote base.
@@ -184,6 +187,7 @@ func (g *gatherer) load(k *kustomization, reference, resolved string) []byte {
 		return nil
 	}
 	if data, known := g.request.Files[k.mounted(resolved)]; known {
+		g.loaded = append(g.loaded, k.mounted(resolved))
 		return data
 	}
 	data, err := source.ReadFile(k.fsys, resolved)
@@ -197,7 +201,7 @@ func (g *gatherer) load(k *kustomization, reference, resolved string) []byte {
 
 func (g *gatherer) add(k *kustomization, name string, data []byte) {
 	g.bytes -= len(g.request.Files[name])
-	g.request.Files[name] = data
+	g.request.Files[name], g.loaded = data, append(g.loaded, name)
 	g.count(k, data)
 }
 

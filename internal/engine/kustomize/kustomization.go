@@ -36,6 +36,10 @@ type kustomization struct {
 	parent    *kustomization
 	reference string // by which the parent names it
 	depth     int
+
+	loaded        []string // the files that it and its bases use
+	transformedBy []string // those of them that can change a resource of one of its bases
+	leadsToGap    []string // its entries that are part of the gap, or hold such a part
 }
 
 // describe returns a local reference as a path in the repository.
@@ -58,10 +62,21 @@ type visit struct {
 // kustomization gathers a folder's kustomization, and all that it names.
 func (g *gatherer) kustomization(k *kustomization, yields purpose) {
 	key := visit{k.mounted(k.dir), yields}
-	if g.visited[key] || g.stopped() {
+	switch first := g.visited[key]; {
+	case g.stopped():
 		return
+	case first != nil:
+		g.loaded = append(g.loaded, first.loaded...)
+	default:
+		g.visited[key] = k
+		k.loaded = g.filesUsedBy(func() { g.visit(k, yields) })
 	}
-	g.visited[key] = true
+	if k.parent != nil && len(g.visited[key].leadsToGap) > 0 {
+		k.parent.leadsToGap = append(k.parent.leadsToGap, k.reference)
+	}
+}
+
+func (g *gatherer) visit(k *kustomization, yields purpose) {
 	if !g.read(k) {
 		return
 	}
@@ -70,17 +85,20 @@ func (g *gatherer) kustomization(k *kustomization, yields purpose) {
 			g.fail(k, "", engine.Failure{Message: err.Error()})
 		}
 	}
+	g.all = append(g.all, k)
 	g.followReferences(k, yields)
-	if !k.changed {
-		return
+}
+
+// writeEdited adds the kustomizations whose fields differ from their text to the request.
+func (g *gatherer) writeEdited() {
+	for _, k := range lists.Filter(g.all, func(k *kustomization) bool { return k.changed }) {
+		text, err := yaml.Marshal(k.fields)
+		if err != nil {
+			g.fail(k, "", engine.Failure{Message: err.Error()})
+		}
+		g.request.Edited[k.mounted(path.Join(k.dir, k.name))] = text
+		g.count(k, text)
 	}
-	text, err := yaml.Marshal(k.fields)
-	if err != nil {
-		g.fail(k, "", engine.Failure{Message: err.Error()})
-		return
-	}
-	g.request.Edited[k.mounted(path.Join(k.dir, k.name))] = text
-	g.count(k, text)
 }
 
 // read finds and decodes the kustomization file.
@@ -135,35 +153,64 @@ func (g *gatherer) safeToDecode(k *kustomization, name string, data []byte) bool
 func (g *gatherer) followReferences(k *kustomization, yields purpose) {
 	fields := &k.fields
 	for i := range fields.Resources {
-		g.resource(k, &fields.Resources[i], yields)
+		g.optional(k, &fields.Resources[i], yields)
 	}
+	k.transformedBy = g.filesUsedBy(func() { g.followTransformers(k, yields) })
+	for i := range fields.Generators {
+		g.generator(k, &fields.Generators[i])
+	}
+	for _, generator := range generatorsIn(*fields) {
+		files := g.filesUsedBy(func() { g.files(k, generatorFiles(generator.KvPairSources)) })
+		if editsExisting(generator) {
+			k.transformedBy = append(k.transformedBy, files...)
+		}
+	}
+	g.request.OwnSchema = g.request.OwnSchema || len(fields.OpenAPI) > 0
+
+	var charts []types.HelmChart
+	for _, chart := range fields.HelmCharts {
+		if !g.isMissingChart(k, chart) {
+			charts = append(charts, chart)
+		}
+	}
+	isDropped := func(entry string) bool { return k.changed && entry == "" }
+	fields.Resources, fields.Generators = slices.DeleteFunc(fields.Resources, isDropped), slices.DeleteFunc(fields.Generators, isDropped)
+	fields.HelmCharts = charts
+}
+
+// followTransformers gathers all that can change the resources of a kustomization's bases.
+func (g *gatherer) followTransformers(k *kustomization, yields purpose) {
+	fields := &k.fields
 	for i := range fields.Components {
 		g.base(k, &fields.Components[i], yields)
-	}
-	for i := range fields.Generators {
-		g.plugins(&fields.Generators[i], purpose{pluginsOf: k, generates: true})
 	}
 	for _, list := range [][]string{fields.Transformers, fields.Validators} {
 		for i := range list {
 			g.plugins(&list[i], purpose{pluginsOf: k})
 		}
 	}
-
-	files := slices.Concat(fields.Crds, fields.Configurations, []string{fields.OpenAPI["path"]})
 	mergePatches, jsonPatches := fields.PatchesStrategicMerge, fields.PatchesJson6902 //nolint:staticcheck // they still build
-	files = append(files, g.strategicMergeFiles(k, mergePatches)...)
-	ofPatches := lists.Map(slices.Concat(fields.Patches, jsonPatches), func(patch types.Patch) string { return patch.Path })
-	ofConfigMaps := lists.FlatMap(fields.ConfigMapGenerator, func(each types.ConfigMapArgs) []string { return generatorFiles(each.KvPairSources) })
-	ofSecrets := lists.FlatMap(fields.SecretGenerator, func(each types.SecretArgs) []string { return generatorFiles(each.KvPairSources) })
-	for _, reference := range slices.Concat(files, ofPatches, replacementFiles(fields.Replacements), ofConfigMaps, ofSecrets) {
+	g.files(k, slices.Concat(fields.Crds, fields.Configurations, []string{fields.OpenAPI["path"]}))
+	g.files(k, g.strategicMergeFiles(k, mergePatches))
+	g.files(k, lists.Map(slices.Concat(fields.Patches, jsonPatches), func(patch types.Patch) string { return patch.Path }))
+	g.files(k, replacementFiles(fields.Replacements))
+}
+
+func (g *gatherer) files(k *kustomization, references []string) {
+	for _, reference := range references {
 		g.file(k, reference)
 	}
-	g.request.OwnSchema = g.request.OwnSchema || len(fields.OpenAPI) > 0
+}
 
-	globals := cmp.Or(fields.HelmGlobals, &types.HelmGlobals{})
-	for _, chart := range fields.HelmCharts {
-		g.chart(k, globals.ChartHome, chart)
-	}
+func generatorsIn(fields types.Kustomization) []types.GeneratorArgs {
+	return slices.Concat(
+		lists.Map(fields.ConfigMapGenerator, func(each types.ConfigMapArgs) types.GeneratorArgs { return each.GeneratorArgs }),
+		lists.Map(fields.SecretGenerator, func(each types.SecretArgs) types.GeneratorArgs { return each.GeneratorArgs }),
+	)
+}
+
+func editsExisting(generator types.GeneratorArgs) bool {
+	return generator.Behavior == "merge" || generator.Behavior == "replace"
 }
 
 // strategicMergeFiles leaves out the patches that are written inline.

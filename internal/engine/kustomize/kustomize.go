@@ -72,10 +72,10 @@ type Helm struct {
 // ownRepository is the folder of the source's repository in a request.
 const ownRepository = "/repo"
 
-// Prepare gathers the files that the kustomization reads. Its error is an *engine.Failure, an
-// *engine.Unsupported or a *repo.Unavailable. After either of the last two, it has still read every local
-// file that the kustomization names, and asked Remote for every remote one.
-func Prepare(ctx context.Context, in Input) (Request, error) {
+// Prepare gathers the files that the kustomization reads. The gap, if there is one, is left out of the request. The error
+// is an *engine.Failure, an *engine.Unsupported or a *repo.Unavailable. After either of the last two, it has still read
+// every local file that the kustomization names, and asked Remote for every remote one.
+func Prepare(ctx context.Context, in Input) (Request, *engine.Gap, error) {
 	options, optionsErr := parseOptions(in.BuildOptions, in.Edits.Version)
 	g := newGatherer(ctx, in, options)
 	own := &repository{fsys: in.FS, mount: ownRepository, unrestricted: options.unrestricted}
@@ -84,12 +84,13 @@ func Prepare(ctx context.Context, in Input) (Request, error) {
 		g.kustomization(&kustomization{repository: own, dir: dir}, ofResources)
 	}
 	g.refuseBuiltCharts()
-
+	gap := g.finishGap()
+	g.writeEdited()
 	// With another option or version, a failure may be none.
 	if err := cmp.Or(ctx.Err(), optionsErr, g.failure, g.unknown); err != nil {
-		return Request{}, err
+		return Request{}, nil, err
 	}
-	return g.request, nil
+	return g.request, gap, nil
 }
 
 const taskName = "kustomize"
@@ -120,7 +121,8 @@ func (d *Decoder) decode(text []byte) (types.Kustomization, error) {
 type options struct {
 	unrestricted bool
 	helm         bool
-	plugins      bool // those that are not built in
+	plugins      bool   // those that are not built in
+	forCharts    string // a flag that Roster does not honour, and that matters only to helmCharts
 }
 
 // parseOptions returns the options that it knows even with an error, so that the files can still be gathered.
@@ -135,13 +137,17 @@ func parseOptions(buildOptions, version string) (options, error) {
 	}
 	for words := strings.Fields(buildOptions); len(words) > 0; words = words[1:] {
 		name, value, hasValue := strings.Cut(words[0], "=")
-		if name == "--load-restrictor" && !hasValue && len(words) > 1 {
+		if slices.Contains(flagsWithValue, name) && !hasValue && len(words) > 1 {
 			words = words[1:]
 			value, hasValue = words[0], true
 		}
 		firstErr = cmp.Or(firstErr, parsed.set(name, value, hasValue))
 	}
 	return parsed, firstErr
+}
+
+var flagsWithValue = []string{
+	"--load-restrictor", "--reorder", "--helm-command", "--helm-kube-version", "--helm-api-versions", "--env", "-e", "--mount", "--network-name",
 }
 
 func (o *options) set(name, value string, hasValue bool) error {
@@ -154,13 +160,14 @@ func (o *options) set(name, value string, hasValue bool) error {
 		o.helm, valid = parseSwitch(value, hasValue)
 	case "--enable-alpha-plugins":
 		o.plugins, valid = parseSwitch(value, hasValue)
-	case "--enable-exec": // it matters only to a plugin
+	case "--enable-exec", "--enable-star", "--network", "--as-current-user": // these matter only to a plugin
 		_, valid = parseSwitch(value, hasValue)
+	case "--env", "-e", "--mount", "--network-name", "--reorder", "--stack-trace", "--helm-debug": // and these to no object
+		valid = true
+	case "--helm-command", "--helm-kube-version", "--helm-api-versions":
+		o.forCharts, valid = name, true
 	default:
-		return &engine.Unsupported{
-			What: "the Kustomize option " + name,
-			Hint: "if your kustomizations build the same without it, leave it out of argocdSettings",
-		}
+		return unsupportedOption(name)
 	}
 	if !valid {
 		return &engine.Failure{Message: fmt.Sprintf("%s in kustomize.buildOptions cannot be %q", name, value)}
@@ -171,4 +178,11 @@ func (o *options) set(name, value string, hasValue bool) error {
 func parseSwitch(value string, hasValue bool) (isOn, isValid bool) {
 	isOn, err := strconv.ParseBool(value)
 	return isOn || !hasValue, err == nil || !hasValue
+}
+
+func unsupportedOption(name string) error {
+	return &engine.Unsupported{
+		What: "the Kustomize option " + name,
+		Hint: "if your kustomizations build the same without it, leave it out of argocdSettings",
+	}
 }

@@ -57,7 +57,7 @@ spec:
 func run(t testing.TB, pool *worker.Pool, in Input) (string, error) {
 	t.Helper()
 	in.Path = "app"
-	request, err := Prepare(t.Context(), in)
+	request, _, err := Prepare(t.Context(), in)
 	if err != nil {
 		return "", err
 	}
@@ -143,7 +143,7 @@ validators: [plugins/validator.yaml]
 	maps.Copy(all, named)
 
 	fsys := record(all)
-	request, err := Prepare(t.Context(), Input{FS: fsys, Path: "app"})
+	request, _, err := Prepare(t.Context(), Input{FS: fsys, Path: "app"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -151,7 +151,7 @@ validators: [plugins/validator.yaml]
 	if got := slices.Sorted(maps.Keys(fsys.opened)); !slices.Equal(got, want) {
 		t.Errorf("read %v, want %v", got, want)
 	}
-	alone, err := Prepare(t.Context(), Input{FS: named.fs(), Path: "app"})
+	alone, _, err := Prepare(t.Context(), Input{FS: named.fs(), Path: "app"})
 	first, _ := json.Marshal(request)
 	second, _ := json.Marshal(alone)
 	if err != nil || string(first) != string(second) || len(request.Files) != len(want) {
@@ -290,7 +290,7 @@ func TestAnotherOptionIsUnsupportedAndTheFilesAreStillRead(t *testing.T) {
 			"app/s.enc":              "",
 		})
 		in.FS, in.Path = fsys, "app"
-		_, err := Prepare(t.Context(), in)
+		_, _, err := Prepare(t.Context(), in)
 		if _, isUnsupported := errors.AsType[*engine.Unsupported](err); !isUnsupported || !fsys.opened["app/s.enc"] {
 			t.Errorf("got %v after reading %v", err, fsys.opened)
 		}
@@ -304,7 +304,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 	}
 	aliases := "namespace: &a " + strings.Repeat("x", 1<<20) + "\nresources: [" + strings.Repeat("*a,", 100) + "]"
 	for name, repository := range map[string]files{"nested": nested, "aliases": {"app/kustomization.yaml": aliases}} {
-		_, err := Prepare(t.Context(), Input{FS: repository.fs(), Path: "app"})
+		_, _, err := Prepare(t.Context(), Input{FS: repository.fs(), Path: "app"})
 		if failure, isFailure := errors.AsType[*engine.Failure](err); !isFailure || !failure.TooLong {
 			t.Errorf("%s: got %.200v", name, err)
 		}
@@ -356,10 +356,10 @@ configMapGenerator: [{name: settings, literals: [a=b]}]`,
 		"base/web.yaml":           deployment,
 		"base/a.yaml":             configMap("a"),
 	}.fs()}
-	request, _ := Prepare(b.Context(), in)
+	request, _, _ := Prepare(b.Context(), in)
 	b.Run("prepare", func(b *testing.B) {
 		for b.Loop() {
-			if _, err := Prepare(b.Context(), in); err != nil {
+			if _, _, err := Prepare(b.Context(), in); err != nil {
 				b.Fatal(err)
 			}
 		}

@@ -2,6 +2,7 @@ package kustomize
 
 import (
 	"encoding/json"
+	"strings"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
@@ -91,8 +92,11 @@ func (g *gatherer) externalPlugin(user *kustomization, encoded []byte) {
 	plugin := *user
 	plugin.unrestricted = true // a plugin opens files itself, so the load restrictor does not apply
 	object.Walk(object.Decode(encoded), nil, func(_ []string, text string) {
-		if !isHTTP(text) {
-			g.fileIfPresent(&plugin, text)
+		_, afterKey, _ := strings.Cut(text, "=") // as in a generator's key=path
+		for _, reference := range []string{text, afterKey} {
+			if !isHTTP(reference) {
+				g.fileIfPresent(&plugin, reference)
+			}
 		}
 	})
 }

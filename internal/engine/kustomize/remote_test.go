@@ -100,7 +100,7 @@ func TestRemoteBasesAndFilesComeFromRemote(t *testing.T) {
 func TestEverythingIsAskedForAfterSomethingIsUnavailable(t *testing.T) {
 	remote := &fakeRemote{}
 	fsys := record(files{"app/kustomization.yaml": withRemotes, "app/local.yaml": ""})
-	_, err := Prepare(t.Context(), Input{FS: fsys, Path: "app", Remote: remote})
+	_, _, err := Prepare(t.Context(), Input{FS: fsys, Path: "app", Remote: remote})
 	if _, isUnavailable := errors.AsType[*repo.Unavailable](err); !isUnavailable || !fsys.opened["app/local.yaml"] {
 		t.Errorf("got %v after reading %v", err, fsys.opened)
 	}
@@ -127,7 +127,7 @@ func TestARemoteBaseStaysInItsFolderAndRepository(t *testing.T) {
 			url + " ": {"app/kustomization.yaml": "resources: ['" + entry + "']", "a.yaml": configMap("a")},
 		}}
 		repository := files{"app/kustomization.yaml": "resources:\n- " + url + "//app"}
-		_, err := Prepare(t.Context(), Input{FS: repository.fs(), Path: "app", BuildOptions: unrestricted, Remote: remote})
+		_, _, err := Prepare(t.Context(), Input{FS: repository.fs(), Path: "app", BuildOptions: unrestricted, Remote: remote})
 		failure, isFailure := errors.AsType[*engine.Failure](err)
 		if !isFailure || !strings.Contains(failure.Message, want) || failure.File != "app/kustomization.yaml" || failure.Line != 2 {
 			t.Errorf("%s: got %#v", entry, err)

@@ -22,7 +22,7 @@ type Controller struct {
 	Workers      *worker.Pool
 
 	NewFileGlobbing bool // in a git generator's files, only ** crosses folders
-	// OnlyPreviews is set for a roster that only has roots. If the registry is empty, the hub's clusters are unknown.
+	// OnlyPreviews is set for a roster that only has roots. The hub may then have more clusters than the registry.
 	OnlyPreviews bool
 }
 

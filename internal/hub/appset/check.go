@@ -93,7 +93,7 @@ func (r *run) checkDestination(a *hub.Application, found *finding.List) {
 	}
 	at := a.Locate("spec", "destination", key)
 	switch {
-	case r.clustersAreUnlisted():
+	case r.OnlyPreviews:
 		r.noteUnknown(unknownKey{subject: hub.ADestination, name: value.Text, reason: hub.NoClusters, at: at}, nil)
 	case !certain:
 		r.noteUnknown(unknownKey{subject: hub.ADestination, name: value.Text, reason: hub.StoredValue, detail: key, at: at}, nil)

@@ -136,7 +136,7 @@ func (r *run) checkFutureCollision() {
 func (r *run) onlyCluster() *hub.Cluster {
 	var only *hub.Cluster
 	for _, a := range r.applications {
-		if a.GeneratedFor == nil || a.Opaque || only != nil && a.GeneratedFor != only {
+		if a.GeneratedFor == nil || a.Opaque || a.IsSample || only != nil && a.GeneratedFor != only {
 			return nil
 		}
 		only = a.GeneratedFor

@@ -108,6 +108,10 @@ func (r *run) clusterRow(registered *hub.Cluster, c call) row {
 		params["project"] = cluster.Project.Text
 	}
 	metadata, annotations := map[string]any{}, cluster.Annotations
+	if cluster.Kind == "Secret" && cluster.Origin.Kind == hub.FromRender && argocd.AnnotationTracking.In(r.Fleet.ArgoCD) {
+		annotations = maps.Collect(maps.All(annotations))
+		annotations[argocd.TrackingIDAnnotation] = hub.Known(cluster.Parent.Name + ":/Secret:" + cluster.Namespace + "/" + cluster.SecretName)
+	}
 	if r.has(argocd.HidesStateAnnotations) {
 		annotations = maps.Clone(annotations)
 		maps.DeleteFunc(annotations, func(key string, _ hub.Value) bool { return slices.Contains(argocd.StateAnnotations, key) })

@@ -26,6 +26,9 @@ func (r *run) matrix(c call) ([]row, error) {
 		return nil, err
 	}
 	varies := hasTags(children[1])
+	if varies {
+		firsts = lists.Map(firsts, func(first row) row { return r.withUnknownParameters(first, children[1]) })
+	}
 	var rows, seconds []row
 	for i, first := range firsts {
 		if varies || i == 0 {
@@ -54,7 +57,7 @@ func (r *run) matrix(c call) ([]row, error) {
 
 // combine lets the first row win in the Go dialect, and refuses a difference in the old one.
 func (r *run) combine(first, second row) (row, error) {
-	out := row{cluster: cmp.Or(first.cluster, second.cluster), opaque: first.opaque || second.opaque}
+	out := row{cluster: cmp.Or(first.cluster, second.cluster), opaque: first.opaque || second.opaque, sampleOf: cmp.Or(first.sampleOf, second.sampleOf)}
 	if out.opaque {
 		return out, nil
 	}

@@ -109,6 +109,7 @@ func (r *run) keyedChild(c call, index int, keys []any) (keyedRows, error) {
 	if err != nil {
 		return keyedRows{}, err
 	}
+	rows = withoutSamples(rows)
 	byKey := make(map[mergeKey]*row, len(rows))
 	for i, each := range rows {
 		if each.opaque {

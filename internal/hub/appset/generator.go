@@ -42,7 +42,7 @@ func (r *run) rows(g object.Object, kind string, path []string, outer *row, dept
 	}
 	generate := generatorOf(kind)
 	if generate == nil {
-		return r.unknownRows(c, hub.NeedsNetwork, ""), nil
+		return r.sampleRow(c), nil
 	}
 	if outer != nil {
 		known, err := r.interpolate(&c, *outer)
@@ -64,7 +64,7 @@ func (r *run) rows(g object.Object, kind string, path []string, outer *row, dept
 	if g["selector"] == nil || selectorIsDropped {
 		return rows, nil
 	}
-	return r.postSelect(rows, g["selector"], below(path, "selector"))
+	return r.postSelect(withoutSamples(rows), g["selector"], below(path, "selector"))
 }
 
 // child runs one of the generators of a matrix or merge.

@@ -67,7 +67,8 @@ type row struct {
 	params       map[string]any
 	placeholders hub.Placeholders // those that params may hold
 	cluster      *hub.Cluster
-	opaque       bool // it stands for any number of rows from a generator that cannot be run offline
+	opaque       bool   // it stands for any number of rows from a generator that cannot be run offline
+	sampleOf     string // the kind of such a generator, if the row has parameters all the same
 }
 
 // withPlaceholders returns the row with more placeholders. Rows share their lists, so it appends to none.
@@ -204,10 +205,12 @@ func (r *run) result() (*Result, error) {
 			result.Unselected = append(result.Unselected, r.set.Locate(s.path...))
 		}
 	}
+	isSampled := !slices.ContainsFunc(r.applications, func(a *hub.Application) bool { return a.Opaque })
 	for key, clusters := range r.unknown {
 		result.Unknown = append(result.Unknown, hub.Unknown{
 			Subject: key.subject, Name: key.name, Reason: key.reason, Detail: key.detail,
 			ApplicationSet: r.set.Name, Clusters: sortedKeys(clusters), Position: key.at,
+			IsSampled: isSampled && key.reason == hub.NeedsNetwork,
 		})
 	}
 	slices.SortFunc(result.Unknown, func(a, b hub.Unknown) int {

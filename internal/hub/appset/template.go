@@ -36,6 +36,11 @@ type piece[T any] func(*assembly) T
 func (r *run) addApplications(rows []row, override object.Object) {
 	t := r.compile(override)
 	r.hideRowsOfUnknownName(rows)
+	for i, each := range rows {
+		if each.sampleOf != "" {
+			rows[i] = r.withUnknownParameters(each, []any{t.raw, r.spec["templatePatch"]})
+		}
+	}
 	applications, errs := make([]*hub.Application, len(rows)), make([]error, len(rows))
 	err := r.renderRows(rows, t.texts, templatePath, func(i int, outcomes []outcome) {
 		applications[i], errs[i] = t.application(rows[i], outcomes)
@@ -159,6 +164,9 @@ func (a *assembly) text(out outcome, path []string) string {
 		if !slices.Contains(a.from.placeholders, u) {
 			a.from = a.from.withPlaceholders(u)
 		}
+		if u.Reason == hub.NeedsNetwork {
+			return out.Text // its generator is reported
+		}
 		reason := hub.StoredValue
 		if u.Reason == hub.UnstableFunction || u.Reason == hub.NewerRelease {
 			reason = u.Reason
@@ -176,11 +184,14 @@ func (t *applicationTemplate) application(from row, outcomes []outcome) (*hub.Ap
 	a := assembly{run: t.run, from: from, outcomes: outcomes}
 	// Without parameters the controller takes the template as it is, and adds no finalizer.
 	obj := t.raw
-	if len(from.params) > 0 {
+	if len(from.params) > 0 || from.sampleOf != "" {
 		obj, _ = t.body(&a).(object.Object)
 	}
 	if t.patch != nil && a.err == nil {
 		obj = t.applyPatch(&a, obj)
+	}
+	if a.err != nil && from.sampleOf != "" { // a placeholder may be what makes the template fail
+		return t.opaque(from), nil
 	}
 	if a.err != nil {
 		return nil, a.err
@@ -189,7 +200,7 @@ func (t *applicationTemplate) application(from row, outcomes []outcome) (*hub.Ap
 		obj = typed(obj, t.Fleet.ArgoCD)
 	}
 	application := t.child(normalised(obj), a.from)
-	application.UnknownPatch = a.unknownPatch
+	application.UnknownPatch, application.IsSample = a.unknownPatch, from.sampleOf != ""
 	return application, nil
 }
 

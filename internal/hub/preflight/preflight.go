@@ -27,6 +27,8 @@ type Hub struct {
 	Roots     []*kube.Resource // those that no Application has applied
 	// MayHaveMore is set if a source that may hold Argo CD's own objects could not be rendered.
 	MayHaveMore bool
+	// OnlyPreviews is set if the roster lists no cluster, so that the hub may have more than git registers.
+	OnlyPreviews bool
 	// IsDefaultRevision reports whether a source follows its repository's default branch.
 	IsDefaultRevision func(argocd.Source) bool
 	// IsOwnPlugin reports whether an Application has Roster render this very roster.
@@ -133,10 +135,14 @@ func (c *Checker) declaredBy(a *hub.Application) []Problem {
 	return p.list()
 }
 
-// Has reports whether this revision has the project or the cluster that a doubtful problem of another misses.
+// Has reports whether this revision has the project, its list or the cluster that a doubtful problem of another misses.
 func (c *Checker) Has(missing Problem) bool {
 	if finding.MissingProject.Is(missing.Finding) {
 		return c.projects[projectName(missing.Application)] != nil
+	}
+	if finding.ProjectRefuses.Is(missing.Finding) {
+		project := c.projects[projectName(missing.Application)]
+		return project != nil && !project.keepsDefault(missing.Key.detail)
 	}
 	return c.Registry.DeploysTo(missing.Application) != nil
 }

@@ -179,6 +179,13 @@ func (p *project) refuses(a *hub.Application, what string, at diag.Position, fie
 	found.add(a, finding.ProjectRefuses, [2]string{a.Name, field}, at,
 		"the project %s does not permit %s for Application %s", p.Name, what, a.Name).
 		Also(p.Locate("spec", field)).Hint("Argo CD would sync nothing of it: change the project's %s, or the Application", field)
+	found.doubt(p.keepsDefault(field))
+}
+
+// keepsDefault reports a list that the manifest of the project default leaves out. Argo CD creates that project with
+// everything allowed, and applying the manifest keeps the fields that it has never had.
+func (p *project) keepsDefault(field string) bool {
+	return p.Name == argocd.DefaultProject && object.Get[any](p.Object, "spec", field) == nil
 }
 
 // checkResources reports the first resource that each of the project's lists refuses.

@@ -17,6 +17,9 @@ import (
 // is nil for an Application that has nothing there.
 func (r *run) apply(from, to *Source, own policy) []Event {
 	edits, arriving, leaving := r.match(from, to)
+	if to.mayHideWhatLeaves(from) {
+		leaving = nil // the verdict is incomplete
+	}
 	wanted := slices.Concat(arriving, lists.Map(edits, func(e edit) kube.Placed { return e.after }))
 	p := r.newPruning(own, to, wanted, leaving)
 	var changes, atAnySync []Event

@@ -106,7 +106,7 @@ func (r *run) check(request admit.Request) []kube.Problem {
 // refusals returns why a cluster or an operator refuses a write. The old manifest is zero for a creation, and is not
 // the old object where a sync deletes that first.
 func (r *run) refusals(old Manifest, to *Source, updated *kube.Resource, isUpdate bool) []kube.Problem {
-	if !to.isExact() || updated.Emitted {
+	if !to.Render().HasRightResources() || updated.Emitted {
 		return nil
 	}
 	if !isUpdate || !old.isKnown() {

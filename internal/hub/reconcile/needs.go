@@ -32,7 +32,8 @@ func (t *Trace) unmetNeeds() [][]Problem {
 // missing there, and the verdict is incomplete.
 func (p *pass) unknownNamespaces(cluster hub.Address) map[string]bool {
 	unknown := lists.Filter(renderAll(p.targetsAt[cluster]), func(to *Source) bool {
-		return to.job != nil && to.Render().Unknown != nil && !to.hasSameInput(p.syncs[to.ID][0].from)
+		from := p.syncs[to.ID][0].from
+		return to.job != nil && to.Render().Unknown != nil && !to.hasSameInput(from) && !to.hasSameGap(from)
 	})
 	return lists.SetOf(lists.Map(unknown, func(s *Source) string { return s.Namespace }))
 }
@@ -62,7 +63,7 @@ func (r *run) checkCluster(residents, targets []*Source, deleted map[kube.Resour
 		}
 	}
 	for _, p := range slices.Concat(r.graph.Check(before, after), r.secondOfKind(before, after)) {
-		if s := holders[p.Key]; s.isExact() && !unknown[p.Key.Namespace] {
+		if s := holders[p.Key]; s.Render().HasRightResources() && !unknown[p.Key.Namespace] {
 			all = append(all, r.problem(s, p.Placed, p.Problem))
 		}
 	}
@@ -100,6 +101,6 @@ func (t *Trace) IsReplacedStore(e *Event) bool {
 	}
 	usesIt := func(user kube.Placed) bool { return t.end.graph.Uses(user, e.ResourceKey) }
 	return !slices.ContainsFunc(renderAll(t.end.targetsAt[e.Cluster]), func(s *Source) bool {
-		return !s.Render().HasResources() || slices.ContainsFunc(s.placed(nil), usesIt)
+		return !s.Render().HasResources() || s.Render().LacksResources || slices.ContainsFunc(s.placed(nil), usesIt)
 	})
 }

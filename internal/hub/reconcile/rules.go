@@ -32,7 +32,7 @@ func (r *run) syncPolicyOf(s *Source) pruning {
 func (r *run) newPruning(own policy, to *Source, wanted, leaving []kube.Placed) pruning {
 	p := pruning{policy: own, to: to}
 	isResource := func(each kube.Placed) bool { return !each.IsHook() && !p.excludes(each, to.Location) }
-	isEmpty := !to.isRoster && !slices.ContainsFunc(wanted, isResource) && !slices.ContainsFunc(leaving, p.managesNamespace)
+	isEmpty := !to.isRoster && !to.Render().LacksResources && !slices.ContainsFunc(wanted, isResource) && !slices.ContainsFunc(leaving, p.managesNamespace)
 	p.refusesEmptySource = p.guardsEmpty && isEmpty
 	for _, each := range leaving {
 		isPruned := each.Role == argocd.Ordinary && isResource(each) && p.tracks(each) && !p.managesNamespace(each)

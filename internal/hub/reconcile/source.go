@@ -123,6 +123,16 @@ func (s *Source) hasSameInput(other *Source) bool {
 	return s.job.Key == other.job.Key && s.Address == other.Address && s.Namespace == other.Namespace
 }
 
+// hasSameGap reports whether what Roster cannot render of two sources is the same, in the same place. The other may be nil.
+func (s *Source) hasSameGap(other *Source) bool {
+	return other != nil && s.Address == other.Address && s.Namespace == other.Namespace && s.Render().HasSameGap(other.Render())
+}
+
+// mayHideWhatLeaves reports a source with a new gap, which may hold the resources that an earlier one had.
+func (s *Source) mayHideWhatLeaves(earlier *Source) bool {
+	return earlier != nil && s.Render().LacksResources && !s.Render().HasSameGap(earlier.Render())
+}
+
 func (s *Source) syncOptions() []string { return s.application.Spec().SyncPolicy.SyncOptions }
 
 func (s *Source) isExact() bool { return s.Render().Failure == nil && s.Render().Unknown == nil }

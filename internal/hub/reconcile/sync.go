@@ -232,7 +232,11 @@ func (r *run) syncEvents(from, to *Source, settings *argocd.Settings) []Event {
 		return nil
 	}
 	if staysOnCluster {
-		return r.apply(from, to, own)
+		events := r.apply(from, to, own)
+		if from.Render().LacksResources && from.Namespace != to.Namespace && own.prunes {
+			events = append(events, Event{Application: from.ID}.with(ruling{action: Finalize, doubt: MovesToOtherNamespace}))
+		}
+		return events
 	}
 	var events []Event
 	isCertainMove := from.registered != nil && to.registered != nil && !r.mayBeSameServer(from.registered, to.registered)

@@ -50,6 +50,9 @@ func (result *syncResult) unknown(a *Application) *hub.Unknown {
 	if result.isUnchanged && hasSameSpec {
 		return nil
 	}
+	if to.hasSameGap(from) && (hasSameSpec || hasSamePolicy(from.application, to.application)) {
+		return nil
+	}
 	if result.isUnchanged { // an edit elsewhere in the spec still touches a source that cannot be rendered
 		return to.Render().Unknown
 	}
@@ -66,6 +69,14 @@ func (result *syncResult) unknown(a *Application) *hub.Unknown {
 		return failed(to)
 	}
 	return nil
+}
+
+// hasSamePolicy reports whether two versions of an Application differ only in their sources.
+func hasSamePolicy(before, after *hub.Application) bool {
+	withoutSources := func(a *hub.Application) object.Object {
+		return object.Patch(object.Get[object.Object](a.Object, "spec"), object.Object{"source": nil, "sources": nil})
+	}
+	return object.Equal(withoutSources(before), withoutSources(after))
 }
 
 // unknownBefore is nil if the resources at the start are known. After a failure, the cluster runs what last rendered.

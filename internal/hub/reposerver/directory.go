@@ -3,10 +3,10 @@ package reposerver
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io/fs"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/engine/directory"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
@@ -14,8 +14,11 @@ import (
 
 func (p *sourcePreparation) gatherDirectory() {
 	settings := *cmp.Or(p.source.Directory, &argocd.Directory{})
-	jsonnet := settings.Jsonnet
-	settings.Jsonnet = argocd.Jsonnet{}
+	expand := func(variable argocd.JsonnetVariable) argocd.JsonnetVariable {
+		variable.Value = p.expand(variable.Value)
+		return variable
+	}
+	settings.Jsonnet.ExtVars, settings.Jsonnet.TLAs = lists.Map(settings.Jsonnet.ExtVars, expand), lists.Map(settings.Jsonnet.TLAs, expand)
 	if !argocd.DisableExtensionFilter.In(p.server.config.Version) {
 		settings.DisableExtensionFilter = false
 	}
@@ -28,6 +31,10 @@ func (p *sourcePreparation) gatherDirectory() {
 			key.text(file.Name)
 			key.bytes(file.Text)
 		}
+		if programs := found.value.Jsonnet; len(programs.Imports) > 0 {
+			key.settings(programs.ExtVars, programs.TLAs, programs.Search)
+			key.digest(found.digest)
+		}
 		found.digest = key.sum()
 		return found
 	})
@@ -35,9 +42,6 @@ func (p *sourcePreparation) gatherDirectory() {
 	p.key.text("directory")
 	p.key.digest(found.digest)
 	p.report(found.err)
-	if _, hasJsonnet := errors.AsType[*engine.Unsupported](found.err); hasJsonnet {
-		p.gatherJsonnet(found.digest, found.value.Files, jsonnet)
-	}
 	if found.err == nil {
 		workers, request := p.server.config.Workers, found.value
 		p.addStep(func(ctx context.Context, _ gotmpl.Seed) (engine.Output, error) {

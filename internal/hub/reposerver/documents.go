@@ -17,14 +17,14 @@ import (
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 )
 
-// run renders one source. It returns what that read even after a failure.
-func (s *Server) run(ctx context.Context, step step, seed gotmpl.Seed) ([]Document, engine.Reads, error) {
+// run renders one source. It returns the engine's output even after a failure.
+func (s *Server) run(ctx context.Context, step step, seed gotmpl.Seed) ([]Document, engine.Output, error) {
 	output, err := step.run(ctx, seed)
 	if err != nil {
-		return nil, output.Reads, err
+		return nil, output, err
 	}
 	documents, err := s.documentsOf(step, output)
-	return documents, output.Reads, err
+	return documents, output, err
 }
 
 func (s *Server) documentsOf(step step, output engine.Output) ([]Document, error) {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/engine/helm"
@@ -33,6 +34,7 @@ func (p *sourcePreparation) gatherHelm(ctx context.Context) {
 	workers := p.server.config.Workers
 	switch {
 	case canRender:
+		p.reportMissingDependency(chart.Gap, options, values)
 		p.addStep(func(ctx context.Context, seed gotmpl.Seed) (engine.Output, error) {
 			seeded := options
 			seeded.Seed = seed
@@ -40,10 +42,22 @@ func (p *sourcePreparation) gatherHelm(ctx context.Context) {
 			return output, values.explain(err)
 		})
 	case len(values.overrides) > 0:
-		p.addStep(func(ctx context.Context, _ gotmpl.Seed) (engine.Output, error) {
+		check := func(ctx context.Context, _ gotmpl.Seed) (engine.Output, error) {
 			return engine.Output{}, values.explain(helm.CheckValues(ctx, workers, options.Helm, values.overrides))
-		})
+		}
+		p.job.steps = append(p.job.steps, step{source: p.index, current: p.isCurrent(), run: check})
 	}
+}
+
+// reportMissingDependency takes the chart's gap, which may be nil.
+func (p *sourcePreparation) reportMissingDependency(ofChart *engine.Gap, options helm.Options, v *values) {
+	if ofChart == nil {
+		return
+	}
+	gap, input := *ofChart, keyOf(ofChart.Input, options)
+	gap.Input, gap.Files = input[:], slices.Concat(gap.Files, lists.Map(v.origins, func(o origin) string { return o.file }))
+	p.reportGap(&gap)
+	p.job.gaps[len(p.job.gaps)-1].isDependency = true
 }
 
 func (p *sourcePreparation) helmOptions(settings argocd.Helm) helm.Options {

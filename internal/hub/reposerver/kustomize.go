@@ -16,40 +16,49 @@ import (
 	"github.com/argocd-roster/roster/internal/engine/kustomize"
 )
 
+// overlay is what is kept of a gathered kustomization.
+type overlay struct {
+	hasChart bool
+	gap      *engine.Gap
+}
+
 func (p *sourcePreparation) gatherKustomize(ctx context.Context) {
 	server, from := p.server, p.from.repository
 	input := kustomize.Input{
 		Path: p.folder, Edits: p.kustomizeEdits(), Decoder: server.config.Kustomizations,
 		Helm:         helm.VersionIn(server.config.Version),
-		BuildOptions: server.config.BuildOptions, OptionsUnknown: server.config.BuildOptionsAreUnknown,
+		BuildOptions: p.kustomizeOptions(), OptionsUnknown: server.config.BuildOptionsAreUnknown && p.buildOptions == nil,
 	}
-	prepare := func(ctx context.Context) gathered[kustomize.Request] {
-		return gather(from, func(fsys fs.FS, record *inputs) (kustomize.Request, error) {
+	prepare := func(ctx context.Context) (prepared gathered[kustomize.Request], gap *engine.Gap) {
+		prepared = gather(from, func(fsys fs.FS, record *inputs) (request kustomize.Request, err error) {
 			input := input
 			input.FS, input.Remote = fsys, remote{server, record}
-			return kustomize.Prepare(ctx, input)
+			request, gap, err = kustomize.Prepare(ctx, input)
+			return request, err
 		})
+		return prepared, gap
 	}
 	settings := keyOf(input.Path, input.Edits, input.BuildOptions, input.OptionsUnknown)
-	found := from.kustomizations.Get(settings, func() gathered[bool] {
-		prepared := prepare(ctx)
+	found := from.kustomizations.Get(settings, func() gathered[overlay] {
+		prepared, gap := prepare(ctx)
 		digest := keyOf(settings, prepared.digest)
-		if prepared.err == nil {
+		if prepared.err == nil && gap == nil {
 			digest = keyOfKustomizeRequest(prepared.value)
 		}
-		return gathered[bool]{value: prepared.value.Helm != nil, err: prepared.err, inputs: prepared.inputs, digest: digest}
+		return gathered[overlay]{value: overlay{prepared.value.Helm != nil, gap}, err: prepared.err, inputs: prepared.inputs, digest: digest}
 	})
 	p.inputs.add(found.inputs)
-	p.job.HasChart = p.job.HasChart || found.value
+	p.job.HasChart = p.job.HasChart || found.value.hasChart
 	p.key.text("kustomize")
 	p.key.digest(found.digest)
 	p.report(found.err)
 	if found.err != nil {
 		return
 	}
+	p.reportGap(found.value.gap)
 	// The request is built again from the cached files. Kept, it would hold a copy of the base for each overlay.
 	p.addStep(func(ctx context.Context, seed gotmpl.Seed) (engine.Output, error) {
-		prepared := prepare(ctx)
+		prepared, _ := prepare(ctx)
 		if prepared.err != nil {
 			return engine.Output{}, prepared.err
 		}
@@ -83,11 +92,15 @@ func (p *sourcePreparation) kustomizeEdits() argocd.Kustomize {
 	if edits.CommonAnnotationsEnvsubst {
 		edits.CommonAnnotations = lists.MapValues(edits.CommonAnnotations, p.expand)
 	}
-	if strings.Contains(p.server.config.BuildOptions, "--enable-helm") { // nothing else reads them
+	if strings.Contains(p.kustomizeOptions(), "--enable-helm") { // nothing else reads them
 		edits.KubeVersion = cmp.Or(edits.KubeVersion, helm.WithPatchNumber(p.request.KubeVersion))
 		if len(edits.APIVersions) == 0 {
 			edits.APIVersions = p.request.APIVersions
 		}
 	}
 	return edits
+}
+
+func (p *sourcePreparation) kustomizeOptions() string {
+	return *cmp.Or(p.buildOptions, &p.server.config.BuildOptions)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/limit"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/source"
@@ -24,6 +25,8 @@ type place struct {
 	repository *repository // nil for a URL, and for a file that Roster cannot reach
 	name       string      // a path from the repository's root, or the URL
 	isURL      bool
+	// isEncrypted is set for a file that helm-secrets decrypts, and isOptional if that may be missing.
+	isEncrypted, isOptional bool
 }
 
 func (p place) isPattern() bool { return p.repository != nil && strings.ContainsAny(p.name, "*?[") }
@@ -32,7 +35,10 @@ func (p place) isPattern() bool { return p.repository != nil && strings.Contains
 func (p *sourcePreparation) locate(ctx context.Context, written string, field ...string) place {
 	from, folder, name := p.from.repository, p.folder, p.expand(written)
 	ref, below, _ := strings.Cut(written, "/")
-	if index := p.referenced(ref); index >= 0 {
+	encrypted := helmSecrets().FindStringSubmatch(name)
+	if encrypted != nil {
+		name = encrypted[2]
+	} else if index := p.referenced(ref); index >= 0 {
 		lender := p.request.Sources[index]
 		if lender.Chart != "" {
 			return place{name: written} // checkReferences has reported it
@@ -44,7 +50,6 @@ func (p *sourcePreparation) locate(ctx context.Context, written string, field ..
 		}
 		// Such a URL works only if argocd-cm allows its scheme and a Helm plugin handles it.
 		p.report(blame(&engine.Unsupported{What: "a values file with the scheme " + parsed.Scheme + "://"}, field...))
-		p.gatherDecrypted(name)
 		return place{name: name}
 	}
 	if from == nil || folder == "" {
@@ -58,20 +63,12 @@ func (p *sourcePreparation) locate(ctx context.Context, written string, field ..
 		p.report(blame(readFailure("values file", written, source.ErrOutside), field...))
 		return place{name: name}
 	}
-	return place{repository: from, name: joined}
+	return place{repository: from, name: joined, isEncrypted: encrypted != nil, isOptional: encrypted != nil && encrypted[1] != ""}
 }
 
-// gatherDecrypted adds the file behind a name such as secrets://values.enc.yaml to the key. That is how the
-// helm-secrets plugin names a file in the repository, with the key's path before a ? if there is one.
-func (p *sourcePreparation) gatherDecrypted(name string) {
-	_, name, _ = strings.Cut(name, "://")
-	name = name[strings.LastIndex(name, "?")+1:]
-	if p.folder != "" {
-		read := p.from.file(path.Join(p.folder, name))
-		p.inputs.add(read.inputs)
-		p.key.digest(read.digest)
-	}
-}
+// helmSecrets matches how that plugin names a file in the repository. A key's path may come first, and a ? before the
+// file makes it optional.
+var helmSecrets = lazy.Regexp(`^secrets(?:://|\+(?:age|gpg)-import[\w-]*://[^?]+\?)(\?)?([^/:][^:]*)$`)
 
 // resolve follows symlinks, so that two names for one file count once.
 func (p *sourcePreparation) resolve(at place) place {

@@ -18,11 +18,13 @@ type preparation struct {
 	server  *Server
 	request Request
 
-	job      *Job
-	key      *keyWriter
-	inputs   inputs
-	problems int   // how many have been reported
-	err      error // Roster could not work
+	job        *Job
+	key        *keyWriter
+	inputs     inputs
+	problems   int  // how many have been reported
+	isBlocked  bool // one of them is more than a missing download
+	rendersAny bool
+	err        error // Roster could not work
 }
 
 // sourcePreparation is the part of a preparation for one source.
@@ -32,6 +34,11 @@ type sourcePreparation struct {
 	source argocd.Source // with the overrides from its folder, once they are read
 	from   opened        // its repository is nil if Roster does not have it
 	folder string        // the real path of the source's path, or "" if that could not be read
+
+	buildOptions *string // of a plugin that wraps Kustomize, in place of the hub's
+	// ifItFails is set for a render that lacks some of its input. Argo CD has all of it, and so may not fail.
+	ifItFails *Problem
+	lacks     *Problem // the first download that the whole source waits for
 }
 
 func (p *sourcePreparation) gather(ctx context.Context) {
@@ -114,6 +121,8 @@ func (p *sourcePreparation) report(err error) {
 		return
 	}
 	p.problems++
+	p.isBlocked = p.isBlocked || problem.Unavailable == nil
+	p.lacks = cmp.Or(p.lacks, problem)
 	p.job.Problem = worse(p.job.Problem, problem)
 	p.key.text("problem", strconv.Itoa(problem.Source))
 	p.key.text(problem.Field...)
@@ -125,7 +134,8 @@ func (p *sourcePreparation) report(err error) {
 }
 
 func (p *sourcePreparation) addStep(run func(ctx context.Context, seed gotmpl.Seed) (engine.Output, error)) {
-	p.job.steps = append(p.job.steps, step{source: p.index, current: p.isCurrent(), run: run})
+	p.rendersAny = true
+	p.job.steps = append(p.job.steps, step{source: p.index, current: p.isCurrent(), ifItFails: p.ifItFails, run: run})
 }
 
 // instanceName is the Application's name as the repo server gets it.

@@ -20,6 +20,7 @@ import (
 	"github.com/argocd-roster/roster/internal/engine/helm"
 	"github.com/argocd-roster/roster/internal/engine/kustomize"
 	"github.com/argocd-roster/roster/internal/engine/worker"
+	"github.com/argocd-roster/roster/internal/hub/wrapper"
 	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/repo/download"
 )
@@ -31,6 +32,10 @@ type Config struct {
 	Workers      *worker.Pool
 	// Kustomizations may be shared with the servers of other revisions, or be nil.
 	Kustomizations *kustomize.Decoder
+	// Cache may be shared with the servers that have the same Repositories and Downloads, or be nil.
+	Cache *Cache
+	// Wrapper returns what a plugin amounts to. The name is "" for a plugin that is discovered. It may be nil.
+	Wrapper func(name string, suggested wrapper.Tool) wrapper.Wrapper
 	// WithTagPrefix returns the revision that a git source with a tagPrefix names.
 	WithTagPrefix func(ctx context.Context, url, prefix, revision string) (string, error)
 
@@ -44,14 +49,21 @@ type Config struct {
 type Server struct {
 	config Config
 
-	opened  parallel.Memo[address, opened]
-	current parallel.Memo[struct{}, *repository] // every name for the current revision shares its files
-	files   parallel.Results[string, file]       // by URL
-	crds    sync.Map                             // the SHA-256 of a large CRD as rendered, to its Document's JSON
+	opened parallel.Memo[address, opened]
+	files  parallel.Results[string, file] // by URL
+	crds   sync.Map                       // the SHA-256 of a large CRD as rendered, to its Document's JSON
+}
+
+// Cache is all that has been read of the current revision. The zero Cache is ready.
+type Cache struct {
+	current parallel.Memo[fleet.Version, *repository]
 }
 
 // New returns a server.
-func New(config Config) *Server { return &Server{config: config} }
+func New(config Config) *Server {
+	config.Cache = cmp.Or(config.Cache, &Cache{})
+	return &Server{config: config}
+}
 
 // Request is one Application.
 type Request struct {
@@ -71,19 +83,27 @@ type Key [sha256.Size]byte
 
 // Job is a request with its files gathered.
 type Job struct {
-	Key      Key
-	UsedKey  Key           // leaves out the files that lie in a chart's folder, and that the chart shows no use for
-	Files    []string      // those of the current revision that it reads, apart from such files
-	Sources  []Folder      // the folders of the current revision that it renders
-	Folders  []string      // those of the current revision in which a new file could change it
-	Values   []ValuesLayer // in the order in which Helm merges them
-	Remotes  []string      // the URL of every repository, registry and file that it asked for
-	Releases []string      // the names of its Helm releases
-	HasChart bool          // as a source, or in a kustomization
-	Problem  *Problem      // what keeps it from being rendered, or nil
+	Key         Key
+	UsedKey     Key           // leaves out the files that lie in a chart's folder, and that the chart shows no use for
+	Files       []string      // those of the current revision that it reads, apart from such files
+	Sources     []Folder      // the folders of the current revision that it renders
+	Folders     []string      // those of the current revision in which a new file could change it
+	Values      []ValuesLayer // in the order in which Helm merges them
+	Remotes     []string      // the URL of every repository, registry and file that it asked for
+	Releases    []string      // the names of its Helm releases
+	HasChart    bool          // as a source, or in a kustomization
+	Problem     *Problem      // what keeps it from being rendered, or nil
+	RunsPlugin  bool          // a source has a plugin that Roster cannot stand in for
+	RunsProgram bool          // a part of a kustomization comes from a program
 
 	steps  []step
 	charts []*helm.Source
+	gaps   []gap
+}
+
+// OnlyPrints reports whether its charts do nothing but print the values with these keys.
+func (j *Job) OnlyPrints(keys []string) bool {
+	return !slices.ContainsFunc(j.charts, func(chart *helm.Source) bool { return !chart.OnlyPrints(keys) })
 }
 
 // MayOnlyUse reports one of the job's files that a chart reads only if a name which it computes is this file's.
@@ -101,9 +121,10 @@ type Folder struct {
 
 // step renders one source of a job.
 type step struct {
-	source  int  // an index into Request.Sources
-	current bool // its files are those of the current revision
-	run     func(ctx context.Context, seed gotmpl.Seed) (engine.Output, error)
+	source    int      // an index into Request.Sources
+	current   bool     // its files are those of the current revision
+	ifItFails *Problem // takes the place of a failure, or nil
+	run       func(ctx context.Context, seed gotmpl.Seed) (engine.Output, error)
 }
 
 // Problem is why a source gives no manifests.
@@ -124,13 +145,16 @@ type Problem struct {
 func (s *Server) Prepare(ctx context.Context, request Request) (*Job, error) {
 	p := &preparation{server: s, request: request, job: &Job{}, key: newKey()}
 	for i, source := range request.Sources {
-		(&sourcePreparation{preparation: p, index: i, source: source.Normalized()}).gather(ctx)
+		(&sourcePreparation{preparation: p, index: i, source: source.Normalized()}).gatherOrSkip(ctx)
 	}
 	if len(request.Sources) == 0 {
 		(&sourcePreparation{preparation: p}).report(failuref("the Application has no source"))
 	}
 	if err := cmp.Or(ctx.Err(), p.err); err != nil {
 		return nil, err
+	}
+	if p.rendersAny && !p.isBlocked {
+		p.job.Problem = nil // a source that waits for a download is a gap beside the others
 	}
 	p.job.UsedKey = p.key.sum()
 	for _, chart := range p.job.charts {
@@ -149,6 +173,7 @@ func (s *Server) Prepare(ctx context.Context, request Request) (*Job, error) {
 type Result struct {
 	Documents []Document
 	Problem   *Problem
+	Gap       *Gap // what the documents lack, or nil
 	Reads     engine.Reads
 }
 
@@ -165,12 +190,13 @@ type Document struct {
 // problem may be a Failure where the job's is not.
 func (s *Server) Render(ctx context.Context, job *Job, seed gotmpl.Seed) (*Result, error) {
 	result := &Result{Problem: job.Problem}
+	forMissing := map[int][]byte{}
 	for _, step := range job.steps {
 		if result.Problem.isCertain() {
 			break
 		}
-		documents, reads, err := s.run(ctx, step, seed)
-		result.Reads = result.Reads.And(reads)
+		documents, output, err := s.run(ctx, step, seed)
+		result.Reads, forMissing[step.source] = result.Reads.And(output.Reads), output.ForMissing
 		if err == nil {
 			result.Documents = append(result.Documents, documents...)
 			continue
@@ -179,10 +205,15 @@ func (s *Server) Render(ctx context.Context, job *Job, seed gotmpl.Seed) (*Resul
 		if problem == nil {
 			return nil, err
 		}
+		if problem.isCertain() && len(problem.Field) == 0 {
+			problem = cmp.Or(step.ifItFails, problem)
+		}
 		result.Problem = worse(result.Problem, problem)
 	}
 	if result.Problem != nil {
 		result.Documents = nil
+	} else {
+		result.Gap = job.gapWith(forMissing)
 	}
 	return result, nil
 }

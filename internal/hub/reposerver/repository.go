@@ -36,8 +36,8 @@ type repository struct {
 	globs          parallel.Memo[string, gathered[[]string]]
 	charts         parallel.Memo[string, gathered[*helm.Source]]
 	directories    parallel.Memo[Key, gathered[directory.Request]]
-	kustomizations parallel.Memo[Key, gathered[bool]] // whether each has a chart
-	opaque         parallel.Memo[Key, gathered[struct{}]]
+	kustomizations parallel.Memo[Key, gathered[overlay]]
+	pluginFolders  parallel.Memo[string, gathered[struct{}]]
 }
 
 func newRepository(fsys fs.FS, current bool) *repository {
@@ -92,7 +92,7 @@ func (s *Server) open(ctx context.Context, at address) opened {
 		switch {
 		case err != nil:
 		case found.Current:
-			result.repository = s.current.Get(struct{}{}, func() *repository { return newRepository(found.FS, true) })
+			result.repository = s.config.Cache.current.Get(s.config.Version, func() *repository { return newRepository(found.FS, true) })
 		default:
 			result.repository = newRepository(found.FS, false)
 		}

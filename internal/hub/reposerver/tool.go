@@ -63,6 +63,8 @@ func (p *sourcePreparation) chooseTool(at address) (Tool, error) {
 		return HelmTool, folderErr
 	case p.folder == "":
 		return unknownTool, folderErr
+	case explicit == PluginTool:
+		return p.unwrap(detected), folderErr
 	case explicit != unknownTool:
 		return explicit, folderErr
 	}

@@ -1,6 +1,7 @@
 package reposerver
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -12,7 +13,10 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/mask"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/engine/helm"
+	"github.com/argocd-roster/roster/internal/engine/sops"
 )
 
 // values is what a source lays over its chart's values, and where each layer comes from.
@@ -118,7 +122,7 @@ func (v *valuesPreparation) addFile(ctx context.Context, override helm.Override,
 		v.inputs.add(read.inputs)
 		if errors.Is(read.err, fs.ErrNotExist) {
 			v.job.Values = append(v.job.Values, ValuesLayer{Name: at.name, IsMissing: true})
-			if optional {
+			if optional || at.isOptional {
 				return
 			}
 		}
@@ -132,7 +136,30 @@ func (v *valuesPreparation) addFile(ctx context.Context, override helm.Override,
 		}
 	}
 	override.Data = content.data
+	if at.isEncrypted {
+		override.Data = v.withoutDecrypting(content, override.Flag)
+	}
 	v.add(override, content.digest, from)
+}
+
+// withoutDecrypting returns what an encrypted file shows without its key.
+func (v *valuesPreparation) withoutDecrypting(content file, flag helm.Flag) []byte {
+	documents, _ := sops.Documents(content.name, content.data)
+	if len(documents) != 1 || flag != helm.ValuesFile || !bytes.Contains(content.data, []byte("ENC[")) {
+		return content.data
+	}
+	values := sops.ReadValues(documents[0])
+	cause := &engine.Unsupported{What: "what the encrypted settings in " + content.name + " do", Hint: "encrypt only the credentials"}
+	input := keyOf(values.Settings)
+	switch {
+	case values.HasSwitch:
+		v.reportGap(&engine.Gap{Cause: cause})
+	case len(values.Settings) > 0:
+		v.reportGap(&engine.Gap{Cause: cause, Input: input[:]})
+	default:
+		v.ifItFails = asProblem(v.index, cause, false) // the chart may refuse a value that is still encrypted
+	}
+	return object.Encode(values.Clear)
 }
 
 func (v *valuesPreparation) addInline(settings argocd.Helm) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
@@ -84,3 +85,22 @@ func (w *walk) reportRegistrations() {
 
 // SecondRegistration is a cluster of the roster that the tree registers too.
 type SecondRegistration struct{ Cluster, InTree *hub.Cluster }
+
+// reportDestinations notes where plain Applications deploy to, if git registers other clusters and not that one.
+func (w *walk) reportDestinations() {
+	if !w.onlyPreviews() || !w.Registry.HasRemote() {
+		return
+	}
+	elsewhere := lists.Filter(w.Applications, func(a *hub.Application) bool {
+		cluster, isCertain := w.Registry.Find(a.Destination)
+		return a.ApplicationSet == nil && cluster == nil && isCertain
+	})
+	byDestination, destinations := lists.GroupBy(elsewhere, w.Registry.ClusterKey)
+	for _, name := range destinations {
+		a := byDestination[name][0]
+		w.Unknown = append(w.Unknown, hub.Unknown{
+			Subject: hub.ADestination, Name: name, Reason: hub.NoClusters, Application: a.Name, Rendered: true,
+			Position: a.Locate("spec", "destination"),
+		})
+	}
+}

@@ -49,7 +49,8 @@ func (c Change) DescriptionEdits() []string {
 	isSame := map[string]bool{
 		"roots":          slices.EqualFunc(base.Roots, head.Roots, sameRoot),
 		"notDeployed":    slices.EqualFunc(base.NotDeployed, head.NotDeployed, samePattern),
-		"repository":     base.Repository.URL == head.Repository.URL && base.Repository.Revision == head.Repository.Revision,
+		"repository":     sameRepository(base.Repository, head.Repository),
+		"plugins":        maps.Equal(base.Plugins, head.Plugins),
 		"argocdVersion":  base.ArgoCD == head.ArgoCD && base.ArgoCDIsStated == head.ArgoCDIsStated,
 		"argocdSettings": maps.Equal(base.ArgoCDSettings, head.ArgoCDSettings) && (base.ArgoCDSettings == nil) == (head.ArgoCDSettings == nil),
 		"protect":        slices.Equal(base.Protect, head.Protect),
@@ -59,6 +60,10 @@ func (c Change) DescriptionEdits() []string {
 		"clusters":       sameUnmanaged(onlyDescribed(base, head), onlyDescribed(head, base)) && sameCapabilities(base, head),
 	}
 	return lists.Filter(slices.Sorted(maps.Keys(isSame)), func(key string) bool { return !isSame[key] })
+}
+
+func sameRepository(a, b fleet.Repository) bool {
+	return a.URL == b.URL && a.Revision == b.Revision && slices.Equal(a.Aliases, b.Aliases)
 }
 
 func (c Change) emitsObjects() bool { return len(c.Base.Manifests)+len(c.Head.Manifests) > 0 }
@@ -102,7 +107,7 @@ func entriesByName(f *fleet.Fleet) map[string]*fleet.Cluster {
 // UnderEachDescription returns an evaluated change under the head's description of the hub, and last under the base's
 // if that differs. Where the clusters themselves may change, it starts with a change that shows the effect of that: new
 // capabilities stand for an upgrade, and with isRegisteredToo the change also edits what registers unmanaged clusters.
-func (c Change) UnderEachDescription(ctx context.Context, isRegisteredToo func() bool) ([]Change, error) {
+func (c Change) UnderEachDescription(ctx context.Context, isRegisteredToo bool) ([]Change, error) {
 	if len(c.DescriptionEdits()) == 0 || !c.Base.Valid() {
 		return []Change{c}, nil
 	}
@@ -111,7 +116,7 @@ func (c Change) UnderEachDescription(ctx context.Context, isRegisteredToo func()
 	changes := []Change{underHeads, underBases}
 
 	base, head := c.Base.Fleet, c.Head.Fleet
-	isRelabelled := !sameUnmanaged(onlyDescribed(base, head), onlyDescribed(head, base)) && isRegisteredToo()
+	isRelabelled := !sameUnmanaged(onlyDescribed(base, head), onlyDescribed(head, base)) && isRegisteredToo
 	if isRelabelled || !sameCapabilities(base, head) {
 		ofClusters.Base = c.describedBy(c.Head, c.Base)
 		ofClusters.Base.capabilities = entriesByName(base)
@@ -147,8 +152,8 @@ func (c Change) describedBy(other, r *Revision) *Revision {
 	kept := slices.DeleteFunc(slices.Clone(f.Clusters), func(cluster *fleet.Cluster) bool { return cluster.Unmanaged && slices.Contains(dropped, cluster) })
 	f.Clusters = slices.Concat(kept, onlyDescribed(other.Fleet, r.Fleet))
 
-	described := Empty(r.Session)
-	described.Result, described.Repository = &generator.Result{Fleet: &f, Manifests: r.Manifests}, r.Repository
+	described := r.Blank()
+	described.Result, described.isOtherHub = &generator.Result{Fleet: &f, Manifests: r.Manifests}, r.isOtherHub
 	described.written, described.description, described.capabilities = r.written, c.description(other, r), entriesByName(other.Fleet)
 	return described
 }
@@ -156,14 +161,15 @@ func (c Change) describedBy(other, r *Revision) *Revision {
 func takeSettings(f, from *fleet.Fleet) {
 	f.Roots, f.NotDeployed, f.Protect = from.Roots, from.NotDeployed, from.Protect
 	f.Repository, f.ArgoCDSettings = from.Repository, from.ArgoCDSettings
-	f.SyncDelay, f.FieldRules = from.SyncDelay, from.FieldRules
+	f.SyncDelay, f.FieldRules, f.Plugins = from.SyncDelay, from.FieldRules, from.Plugins
 	f.ArgoCD, f.ArgoCDIsStated = from.ArgoCD, from.ArgoCDIsStated
 }
 
 // Adopt gives a revision without a roster another's description of the hub, and none of its objects. It then shows
 // the hub as it is without Roster.
 func (r *Revision) Adopt(other *Revision) {
-	r.Fleet = &fleet.Fleet{File: other.Fleet.File, Namespace: other.Fleet.Namespace, Source: other.Fleet.Source}
+	r.Fleet = &fleet.Fleet{File: other.Fleet.File, Namespace: other.Fleet.Namespace, Source: other.Fleet.Source, HubName: other.Fleet.HubName}
+	r.isOtherHub = other.isOtherHub
 	takeSettings(r.Fleet, other.Fleet)
 	r.Repository.Identify = other.Repository.Identify
 	r.description = &description{of: other, folder: path.Dir(other.Fleet.File)}

@@ -81,18 +81,12 @@ func (r *Revision) evaluate(ctx context.Context, options Options, inTree argocd.
 
 func (r *Revision) connect(ctx context.Context, options Options) {
 	downloads := cmp.Or(options.Downloads, r.Session.Downloads.Trusted())
-	current := r.Repository
-	// Both sides of a diff get the same commit, or every source that uses ARGOCD_APP_REVISION would always differ.
-	current.Current, current.Commit = true, r.Session.clone.Head(ctx)
-	r.resolver = &revisions.Resolver{
-		Current: current, URL: r.Fleet.Repository.URL, Revision: r.Fleet.Repository.Revision,
-		Branches: options.Branches, Clone: r.Session.clone, IsUnmerged: options.IsUnmerged, Downloads: downloads,
-	}
+	r.resolver = r.newResolver(ctx, options, downloads)
 	r.server = reposerver.New(reposerver.Config{
 		Repositories: r.resolver, Downloads: downloads, Workers: r.Session.Workers, Version: r.Fleet.ArgoCD,
 		Namespace: r.Fleet.Namespace, WithTagPrefix: r.resolver.WithTagPrefix,
 		BuildOptions: r.Settings.Get(argocd.KustomizeBuildOptionsKey), BuildOptionsAreUnknown: !r.Settings.KnowsConfig,
-		Kustomizations: &r.Session.kustomizations,
+		Kustomizations: &r.Session.kustomizations, Cache: r.cache(options), Wrapper: r.wrapperOf,
 	})
 }
 

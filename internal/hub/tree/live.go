@@ -30,8 +30,8 @@ func (r *Revision) onLiveHub(ctx context.Context, secrets *liveSecrets) (*Revisi
 	if r.walk == nil {
 		return nil, errors.New("--live needs a base that Roster can evaluate")
 	}
-	other := Empty(r.Session)
-	other.Result, other.Repository, other.rosterFindings = r.Result, r.Repository, r.rosterFindings
+	other := r.Blank()
+	other.Result, other.rosterFindings, other.isOtherHub = r.Result, r.rosterFindings, r.isOtherHub
 	other.written, other.description, other.capabilities, other.adopted = r.written, r.description, r.capabilities, r.adopted
 	options := r.walk.options
 	options.secrets = secrets

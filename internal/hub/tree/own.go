@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
@@ -22,23 +23,24 @@ type releaseKey struct{ chart, cluster string }
 // ownPlugin returns the plugin settings of an Application that has Roster render this very roster, or nil.
 func (r *Revision) ownPlugin(ctx context.Context, spec argocd.ApplicationSpec) *argocd.Plugin {
 	sources := spec.AllSources()
-	if len(sources) != 1 || sources[0].Plugin == nil || sources[0].Plugin.Name != argocd.PluginName {
+	if len(sources) != 1 || sources[0].Plugin == nil || sources[0].Plugin.Name != argocd.PluginName || r.isOtherHub {
 		return nil
 	}
 	from := sources[0]
 	file := path.Join(r.Fleet.Repository.Path, path.Base(r.Fleet.File))
 	named := path.Join(from.Path, from.Plugin.Parameter("file"))
+	file, named = strings.TrimPrefix(file, FleetFolder+"/"), path.Clean(strings.TrimPrefix(named+"/", FleetFolder+"/"))
 	hasDefaultName := slices.Contains(workspace.FileNames, path.Base(file))
 	namesRoster := named == file || hasDefaultName && named == path.Dir(file)
 	if !namesRoster {
 		return nil
 	}
 	// A roster that does not say where it lives is still the one at that path.
-	remotes, _ := r.Repository.Identify()
+	remotes, _ := r.rosterResolver().Current.Identify()
 	if r.Fleet.Repository.URL == "" && len(remotes) == 0 {
 		return from.Plugin
 	}
-	if repository, err := r.resolver.Open(ctx, from.RepoURL, from.TargetRevision); err != nil || !repository.Current {
+	if repository, err := r.rosterResolver().Open(ctx, from.RepoURL, from.TargetRevision); err != nil || !repository.Current {
 		return nil
 	}
 	return from.Plugin

@@ -17,12 +17,13 @@ func (r *Revision) Preflight(ctx context.Context) *preflight.Checker {
 	h := preflight.Hub{
 		Fleet: r.Fleet, Registry: r.Registry, Applications: r.Applications, ApplicationSets: r.ApplicationSets, Projects: r.Projects,
 		Settings: r.Settings, Resources: r.HubResources(), Roots: r.Roots.Resources, MayHaveMore: r.Roots.Unknown != nil || r.walk.options.NoRender,
-		IsDefaultRevision: r.followsDefaultBranch,
-		IsOwnPlugin:       func(spec argocd.ApplicationSpec) bool { return r.ownPlugin(ctx, spec) != nil },
+		IsDefaultRevision: r.followsDefaultBranch, OnlyPreviews: r.onlyPreviews(),
+		IsOwnPlugin: func(spec argocd.ApplicationSpec) bool { return r.ownPlugin(ctx, spec) != nil },
 	}
 	for _, a := range r.Applications {
 		render := r.walk.renders[a]
-		isUnknown := a.Opaque && a.GeneratedFor == nil || render != nil && !render.HasResources() && r.MayHoldHubObjects(a)
+		lacksResources := render != nil && (!render.HasResources() || render.LacksResources)
+		isUnknown := a.Opaque && a.GeneratedFor == nil || lacksResources && r.MayHoldHubObjects(a)
 		h.MayHaveMore = h.MayHaveMore || isUnknown
 	}
 	return preflight.New(h)
@@ -45,9 +46,9 @@ func (r *Revision) MayHoldHubObjects(a *hub.Application) bool {
 	})
 }
 
-// Exact picks the Applications whose resources are exactly what Argo CD would get.
+// Exact picks the Applications whose resources are as Argo CD would get them.
 func Exact(all []Rendered) []preflight.Rendered {
-	exact := lists.Filter(all, func(r Rendered) bool { return r.Failure == nil && r.Unknown == nil })
+	exact := lists.Filter(all, func(r Rendered) bool { return r.HasRightResources() && (!r.LacksResources || len(r.Resources) > 0) })
 	return lists.Map(exact, func(r Rendered) preflight.Rendered {
 		return preflight.Rendered{Application: r.Application, Resources: r.Resources, Files: r.Files}
 	})

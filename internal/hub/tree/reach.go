@@ -6,25 +6,38 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
-// Produced returns the files that the tree turns into objects, and the folders that it looks for them in. It leaves
-// out a source that may deploy to the hub and that Roster cannot follow, since nothing shows what that produces.
-func (r *Revision) Produced(ctx context.Context) (files, folders []string, err error) {
-	files = slices.Clone(r.Roots.rendered)
-	for _, a := range r.Applications {
-		render := r.walk.renders[a]
-		if r.Registry.DeploysTo(a) == nil || render != nil && !render.HasResources() {
-			continue
-		}
-		job, err := r.Prepare(ctx, a)
-		if err != nil {
-			return nil, nil, err
-		}
-		files, folders = append(files, job.Files...), append(folders, job.Folders...)
+// Production is the files that a tree turns into objects.
+type Production struct {
+	OnHub, OnOtherClusters []string
+	Folders                []string // in which it looks for more
+	Read                   []string // all that its sources read, including those that Roster cannot follow
+}
+
+// Produced leaves out a source that may deploy to the hub and that Roster cannot follow, since nothing shows what that
+// produces.
+func (r *Revision) Produced(ctx context.Context) (Production, error) {
+	p := Production{OnHub: slices.Clone(r.Roots.rendered), Read: slices.Clone(r.Roots.Files)}
+	applications := lists.Filter(r.Applications, func(a *hub.Application) bool { return !a.Opaque })
+	jobs, err := parallel.Try(applications, func(a *hub.Application) (*Job, error) { return r.Prepare(ctx, a) })
+	if err != nil {
+		return p, err
 	}
-	return files, folders, nil
+	for i, a := range applications {
+		p.Read = append(p.Read, jobs[i].Files...)
+		switch render := r.walk.renders[a]; {
+		case r.Registry.DeploysTo(a) == nil || render != nil && !render.HasResources():
+		case r.OnHub(a):
+			p.OnHub, p.Folders = append(p.OnHub, jobs[i].Files...), append(p.Folders, jobs[i].Folders...)
+		default:
+			p.OnOtherClusters, p.Folders = append(p.OnOtherClusters, jobs[i].Files...), append(p.Folders, jobs[i].Folders...)
+		}
+	}
+	return p, nil
 }
 
 // GeneratorFiles returns the files that an ApplicationSet's git generators take parameters from.

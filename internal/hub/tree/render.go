@@ -9,14 +9,9 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
-	"github.com/argocd-roster/roster/internal/core/finding"
-	"github.com/argocd-roster/roster/internal/core/mask"
-	"github.com/argocd-roster/roster/internal/core/object"
-	"github.com/argocd-roster/roster/internal/core/schema"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reposerver"
 	"github.com/argocd-roster/roster/internal/kube"
-	"github.com/argocd-roster/roster/internal/repo/revisions"
 )
 
 // Job is an Application's sources with their files gathered, ready to render.
@@ -38,6 +33,15 @@ type Job struct {
 	run            func(ctx context.Context, definitions DefinitionsFunc, again bool) (*Render, error)
 }
 
+// RunsPlugin reports a source with a plugin that Roster cannot stand in for.
+func (j *Job) RunsPlugin() bool { return j.prepared != nil && j.prepared.RunsPlugin }
+
+// RunsProgram reports a kustomization with a generator that Roster cannot stand in for.
+func (j *Job) RunsProgram() bool { return j.prepared != nil && j.prepared.RunsProgram }
+
+// MayHaveGap reports a job that a render may give only a part of.
+func (j *Job) MayHaveGap() bool { return j.prepared != nil && j.prepared.MayHaveGap() }
+
 // HasChart reports whether a source is a chart or has one, so that the cluster's CRDs may change what it renders.
 func (j *Job) HasChart() bool { return j.prepared != nil && j.prepared.HasChart }
 
@@ -53,9 +57,13 @@ type Render struct {
 	// Failure is set if Argo CD cannot render the sources either. Cause is its message without the Application's name.
 	Failure *diag.Finding
 	Cause   string
-	// Unknown is set if the resources may be wrong. There are none, unless only a value in the sources is unknown.
+	// Unknown is set if the resources may be wrong or incomplete. There are none, unless Partial is set.
 	Unknown *hub.Unknown
 	Partial bool // it is unknown, and yet has resources
+	// Gap is set if those resources are right, and it is known what can affect the rest.
+	Gap *reposerver.Gap
+	// LacksResources is set if a part of the sources was left out.
+	LacksResources bool
 
 	key       reposerver.Key // of the roots' sources together
 	remotes   []string
@@ -66,12 +74,26 @@ type Render struct {
 // HasResources reports whether Resources is the list that Argo CD would get, or at least a good guess.
 func (r *Render) HasResources() bool { return r.Failure == nil && (r.Unknown == nil || r.Partial) }
 
+// HasRightResources reports whether Argo CD gets each of the resources as it is here. It may get more.
+func (r *Render) HasRightResources() bool {
+	return r.Failure == nil && (r.Unknown == nil || r.Gap != nil)
+}
+
+// HasSameGap reports whether two renders lack the same objects, so that all which differs between them is known.
+func (r *Render) HasSameGap(other *Render) bool {
+	return r.Gap != nil && other.Gap != nil && r.Gap.Key == other.Gap.Key
+}
+
 // add takes in the render of one root's source, apart from its resources.
 func (r *Render) add(root *Render) {
 	r.Files, r.remotes = append(r.Files, root.Files...), append(r.remotes, root.remotes...)
 	r.rendered = append(r.rendered, root.Files...)
 	if root.Unknown != nil {
-		r.key = sha256.Sum256(slices.Concat(r.key[:], root.key[:]))
+		key := root.key
+		if root.Gap != nil {
+			key = root.Gap.Key
+		}
+		r.key = sha256.Sum256(slices.Concat(r.key[:], key[:]))
 		r.Unknown, r.Partial = root.Unknown, true
 	}
 }
@@ -136,7 +158,7 @@ func (r *Revision) prepare(ctx context.Context, a *hub.Application, cluster *hub
 			MayBeRandom: finished.reads.Seed, testsAPIs: finished.reads.TestsAPIs(),
 			key: prepared.UsedKey, remotes: prepared.Remotes,
 		}
-		r.explain(a, finished.problem, render)
+		r.explain(a, prepared, finished, render)
 		return render, err
 	}
 	readsElsewhere := len(prepared.Files) == 0 || slices.ContainsFunc(prepared.Remotes, func(url string) bool { return !r.resolver.IsOwn(url) })
@@ -161,6 +183,10 @@ func (r *Revision) request(a *hub.Application, otherwise *hub.Cluster) reposerve
 		Sources: spec.AllSources(), MultipleSources: spec.Hydrator == nil && len(spec.Sources) > 0,
 		DestinationNamespace: a.Destination.Namespace.Text,
 	}
+	if !a.NameIsKnown() {
+		const longestRelease = 53
+		request.Name = argocd.NormalizeName(a.Name[:min(len(a.Name), longestRelease)])
+	}
 	entry := r.entryOf(cmp.Or(r.Registry.DeploysTo(a), otherwise))
 	request.KubeVersion, request.APIVersions = entry.KubeVersion, entry.APIVersions
 	return request
@@ -182,80 +208,4 @@ func (r *Revision) KubeVersionOf(cluster *hub.Cluster) string {
 		cluster = cmp.Or(r.Registry.Get(cluster.Key), cluster)
 	}
 	return r.entryOf(cluster).KubeVersion
-}
-
-// explain says, for this Application, why a render failed or is unknown.
-func (r *Revision) explain(a *hub.Application, problem *reposerver.Problem, render *Render) {
-	stored := cmp.Or(unknownInSources(a), r.newerFieldIn(a))
-	if stored == nil && problem == nil {
-		return
-	}
-	unknown := r.UnknownAbout(a, hub.ASource)
-	switch {
-	case stored != nil:
-		// A placeholder may be what makes the source fail, so that is no failure.
-		unknown.Reason, render.Partial = stored.Reason, problem == nil
-		if stored.Reason == hub.NewerRelease {
-			unknown.Detail = stored.Detail
-		}
-	case problem.Unavailable != nil:
-		unknown.Reason, unknown.Detail = hub.Unavailable(problem.Unavailable)
-	case problem.Unsupported != nil:
-		unknown.Reason, unknown.Detail, unknown.Remedy = hub.UnsupportedSource, problem.Unsupported.Error(), problem.Unsupported.Hint
-	case problem.Stopped != nil:
-		unknown.Reason, unknown.Detail, unknown.Remedy = hub.RenderStopped, "rendering "+problem.Stopped.Error(), problem.Stopped.Hint()
-	case problem.Failure.TooLong:
-		unknown.Reason, unknown.Detail = hub.RenderStopped, problem.Failure.Message
-	default:
-		path := slices.Concat(a.Spec().SourcePath(problem.Source), problem.Field)
-		render.fail(a, a.Locate(path...), problem.Position, problem.Failure.Message)
-		return
-	}
-	render.Unknown = unknown
-}
-
-// UnknownAbout starts an unknown about one of the revision's Applications. The caller adds the reason.
-func (r *Revision) UnknownAbout(a *hub.Application, subject hub.Subject) *hub.Unknown {
-	name := a.Name
-	if sources := a.Spec().AllSources(); len(sources) == 1 && sources[0].RepoURL == revisions.ThisRepository {
-		name = "the root " + sources[0].Path
-	}
-	return &hub.Unknown{Subject: subject, Application: name, ApplicationSet: a.ApplicationSetName(), Clusters: []string{r.Registry.ClusterKey(a)}}
-}
-
-// fail blames the file that the renderer names, or else the source's field.
-func (r *Render) fail(a *hub.Application, field, file diag.Position, cause string) {
-	cause = mask.Message(cause)
-	var found finding.List
-	found.Add(finding.SourceRender, cmp.Or(file, field), "Application %s does not render: %s", a.Name, cause).
-		Also(field).Hint("Argo CD would report a ComparisonError and sync nothing; try `roster render --app %s`", a.Name)
-	r.Failure, r.Cause = &found[0], cause
-}
-
-// newerFieldIn returns a field of an Application's spec that only a hub newer than Roster could know, or nil. It
-// may change what is rendered, or what is pruned.
-func (r *Revision) newerFieldIn(a *hub.Application) *hub.Unknown {
-	if !argocd.IsNewerThanKnown(r.Fleet.ArgoCD) {
-		return nil
-	}
-	paths := schema.NewerFields(object.At(a.Object["spec"], "spec", "template", "spec"), r.Fleet.ArgoCD)
-	if len(paths) == 0 {
-		return nil
-	}
-	return &hub.Unknown{Reason: hub.NewerRelease, Detail: paths[0][len(paths[0])-1]}
-}
-
-// unknownInSources returns an unknown value that the sources or the destination's namespace hold, or nil.
-func unknownInSources(a *hub.Application) *hub.Unknown {
-	if len(a.Placeholders) == 0 {
-		return a.Destination.Namespace.Unknown
-	}
-	var first *hub.Unknown // in alphabetical order
-	spec := object.Get[object.Object](a.Object, "spec")
-	object.EachString([]any{spec["source"], spec["sources"], spec["sourceHydrator"]}, func(text string) {
-		if unknown := a.Placeholders.Value(text).Unknown; unknown != nil && (first == nil || unknown.Placeholder < first.Placeholder) {
-			first = unknown
-		}
-	})
-	return cmp.Or(a.Destination.Namespace.Unknown, first, a.UnknownPatch)
 }

@@ -45,6 +45,10 @@ type Revision struct {
 	description  *description              // set under another revision's description
 	capabilities map[string]*fleet.Cluster // the entries whose kubeVersion and apiVersions count, if not its own
 
+	files      *files
+	isOtherHub bool
+	otherHubs  []*Revision
+
 	rosterFindings []diag.Finding // without the one that there is nothing to generate
 	adopted        []*hub.Cluster // the unmanaged clusters of the roster that Adopt was given
 	found          finding.List
@@ -78,20 +82,40 @@ type Hub struct {
 
 // Generate reads a revision as far as the sidecar does.
 func Generate(repository repo.Repository, file string, options generator.Options, session *Session) (*Revision, error) {
-	result, err := generator.Generate(repository.FS, file, options)
-	if err != nil {
-		return nil, err
-	}
 	r := Empty(session)
-	r.Result, r.Repository, r.written = result, repository, result.Fleet
+	r.Repository = repository
+	return r, r.ReadRoster(repository.FS, file, options)
+}
+
+// ReadRoster gives a revision that has no roster the one in a file system.
+func (r *Revision) ReadRoster(fsys fs.FS, file string, options generator.Options) error {
+	result, err := generator.Generate(fsys, file, options)
+	if err != nil {
+		return err
+	}
+	r.Result, r.written = result, result.Fleet
 	r.rosterFindings = slices.DeleteFunc(slices.Clone(result.Findings), finding.NothingToGenerate.Is)
-	r.Findings = r.rosterFindings
-	return r, nil
+	if r.IsInferred() { // one side of a change may have no Application
+		r.rosterFindings = slices.DeleteFunc(r.rosterFindings, finding.NoClusters.Is)
+	}
+	r.Findings, r.otherHubs = r.rosterFindings, nil
+	if r.Fleet != nil && r.Valid() {
+		r.otherHubs = lists.Map(r.Fleet.OtherHubs, r.otherHub)
+	}
+	return nil
+}
+
+// InferredRoster is the file name of a roster that exists only in memory, at the top of its repository.
+const InferredRoster = "(inferred roster)"
+
+// IsInferred reports whether the roster was worked out from the repository.
+func (r *Revision) IsInferred() bool {
+	return r.Fleet != nil && path.Base(r.Fleet.File) == InferredRoster
 }
 
 // Empty is a revision without a roster.
 func Empty(session *Session) *Revision {
-	return &Revision{Result: &generator.Result{}, Session: session, Hub: emptyHub(&fleet.Fleet{}, argocd.Installation{}), Roots: &Render{}}
+	return &Revision{Result: &generator.Result{}, Session: session, files: &files{}, Hub: emptyHub(&fleet.Fleet{}, argocd.Installation{}), Roots: &Render{}}
 }
 
 func emptyHub(f *fleet.Fleet, inTree argocd.Installation) Hub {
@@ -100,7 +124,7 @@ func emptyHub(f *fleet.Fleet, inTree argocd.Installation) Hub {
 
 // IsDefaultBranch reports whether a branch is the repository's default branch, or repository.revision.
 func (r *Revision) IsDefaultBranch(branch string) bool {
-	resolver := revisions.Resolver{Current: r.Repository, Revision: r.Fleet.Repository.Revision}
+	resolver := revisions.Resolver{Current: r.Repository, Revision: r.ownRepository().Revision}
 	return resolver.IsDefault(branch)
 }
 
@@ -137,13 +161,11 @@ func (r *Revision) Controller(clusters *hub.Registry) appset.Controller {
 // onlyPreviews reports a roster that has roots, and no clusters or ApplicationSets of its own.
 func (r *Revision) onlyPreviews() bool {
 	f := r.Fleet
-	if r.written == nil && r.description == nil { // import, which tries roots before it knows the clusters
-		return false
-	}
+
 	if r.written == nil {
 		f = r.description.of.Fleet
 	}
-	return len(f.Roots) > 0 && len(f.Clusters) == 0 && len(f.ApplicationSets) == 0
+	return (len(f.Roots) > 0 || r.IsInferred()) && len(f.Clusters) == 0 && len(f.ApplicationSets) == 0
 }
 
 // Objects returns the objects that Roster emits.

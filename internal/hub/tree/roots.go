@@ -139,7 +139,7 @@ func (w *walk) renderRoot(list rootList, settings object.Object, at diag.Locator
 	}
 	folder := object.Get[string](settings, "path")
 	name := cmp.Or(argocd.NormalizeName(path.Base(folder)), "root")
-	from := object.Patch(settings, object.Object{"repoURL": revisions.ThisRepository, "targetRevision": w.options.Branches.Current()})
+	from := object.Patch(settings, object.Object{"repoURL": revisions.ThisRepository, "targetRevision": w.rosterResolver().Branches.Current()})
 	// The roster has the source's fields without spec.source above them.
 	inRoster := func(path []string) (diag.Locator, []string) { return at, path[min(2, len(path)):] }
 	application := hub.NewApplication(object.Object{

@@ -54,6 +54,7 @@ func (s *Session) Close() { s.clone.Close() }
 type finishedRender struct {
 	resources []*kube.Resource
 	problem   *reposerver.Problem
+	gap       *reposerver.Gap
 	reads     engine.Reads
 }
 
@@ -71,7 +72,7 @@ func (s *Session) render(ctx context.Context, server *reposerver.Server, job *re
 		if err != nil {
 			return finishedRender{}, err
 		}
-		return finishedRender{lists.Map(result.Documents, resourceIn), result.Problem, result.Reads}, nil
+		return finishedRender{lists.Map(result.Documents, resourceIn), result.Problem, result.Gap, result.Reads}, nil
 	})
 }
 

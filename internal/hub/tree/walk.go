@@ -283,6 +283,7 @@ func (w *walk) finish() {
 		w.checkLogins(m)
 	}
 	w.reportApplicationSets()
+	w.reportDestinations()
 	w.reportRegistrations()
 	w.checkLabelRules()
 }

@@ -91,7 +91,7 @@ func (s *Server) firstCopy(r *kube.Resource) *kube.Resource {
 
 // pluginMarks show a manifest with values that argocd-vault-plugin or SOPS fills in. A sidecar can take over a source
 // that does not name it.
-var pluginMarks = []string{`\u003cpath:`, `"avp.kubernetes.io/`, `"ENC[AES256_GCM,`}
+var pluginMarks = []string{`\u003cpath:`, `"avp.kubernetes.io/`, `"ENC[AES256_GCM,`, `"RU5DW0FFUzI1Nl9HQ00s`, "(unknown-"}
 
 func (s *Server) checkContent(ctx context.Context, request Request) ([]kube.Problem, error) {
 	r := request.New

@@ -113,13 +113,16 @@ func (c *Clone) newestTagIn(ctx context.Context, prefix, versions string) (strin
 // Resolver is the repo.Opener of one revision that is being evaluated.
 type Resolver struct {
 	Current   repo.Repository
-	URL       string // repository.url of the roster, or ""
-	Revision  string // repository.revision
+	URLs      []string // repository.url and repository.aliases of the roster
+	Revision  string   // repository.revision
 	Branches  Branches
 	Clone     *Clone
 	Downloads *download.Client
 	// IsUnmerged, if it is set, hides a tag or branch that holds commits of a pull request. The default branch is never hidden.
 	IsUnmerged func(commit string) bool
+
+	// Fleet, if it is set, opens the repository that holds the roster. Current is then one that holds only sources.
+	Fleet *Resolver
 
 	own      parallel.Memo[string, bool]
 	unmerged parallel.Memo[string, bool] // by commit
@@ -148,6 +151,11 @@ func (b Branches) Current() string {
 
 // Open implements repo.Opener.
 func (r *Resolver) Open(ctx context.Context, url, revision string) (repo.Repository, error) {
+	if !r.IsOwn(url) && r.Fleet != nil && r.Fleet.IsOwn(url) {
+		opened, err := r.Fleet.Open(ctx, url, revision)
+		opened.Current = false
+		return opened, err
+	}
 	if !r.IsOwn(url) {
 		r.remote.LoadOrStore(url, true)
 		if strings.HasPrefix(url, "oci://") {
@@ -205,7 +213,7 @@ func (r *Resolver) IsDefault(revision string) bool {
 func (r *Resolver) IsOwn(url string) bool {
 	return r.own.Get(url, func() bool {
 		remotes, _ := r.Current.Identify()
-		return url == ThisRepository || slices.ContainsFunc(append([]string{r.URL}, remotes...), func(own string) bool {
+		return url == ThisRepository && r.Fleet == nil || slices.ContainsFunc(slices.Concat(r.URLs, remotes), func(own string) bool {
 			return own != "" && repo.NormalizeURL(own) == repo.NormalizeURL(url)
 		})
 	})

@@ -180,3 +180,13 @@ func (w Workspace) Shown(findings []diag.Finding) []diag.Finding {
 		return f
 	})
 }
+
+// OpenFolder opens the repository around a folder that has no roster. File is that folder.
+func OpenFolder(path string) (Workspace, error) {
+	if _, err := os.ReadDir(path); err != nil {
+		return Workspace{}, err
+	}
+	w, err := Around(path)
+	w.File, _ = w.Within(path) // the repository was chosen to hold it
+	return w, err
+}

@@ -1,0 +1,86 @@
+package infer
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/filetype"
+	"github.com/argocd-roster/roster/internal/core/lazy"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/repo"
+)
+
+var (
+	inExamplesOrTests = lazy.Regexp(`(?i)^(?:.*?/)??(?:examples?|samples?|docs?|tests?|testdata)/`)
+	environmentName   = lazy.Regexp(`(?i)^(prod(uction)?|stag(e|ing)|dev(elopment)?|qa|uat|live)$`)
+	holdsObject       = lazy.Regexp(`\bapiVersion\b`)
+)
+
+// notDeployed returns a pattern for each folder of examples or tests that holds anything which Argo CD could use. It
+// leaves out a folder that an Application may well deploy.
+func (s *survey) notDeployed() []string {
+	if len(s.hubs) == 0 {
+		return nil
+	}
+	inUse := lists.SortedSet(lists.FlatMap(s.hubs, (*Hub).filesRead), s.namedOutsideExamples())
+	isExample := map[string]bool{}
+	var patterns []string
+	for _, file := range lists.Filter(s.files, s.isInScope) {
+		folder := inExamplesOrTests().FindString(file)
+		if folder == "" || isExample[folder] || !s.isUsable(file) {
+			continue
+		}
+		isExample[folder] = true
+		if len(repo.WithPrefix(inUse, folder)) == 0 && !s.isEnvironment(folder) && !s.holdsTestsOfChart(folder) {
+			patterns = append(patterns, source.EscapeGlob(repo.Relative(s.Folder, folder))+"/**")
+		}
+	}
+	return patterns
+}
+
+func (s *survey) isUsable(file string) bool {
+	mayBeManifest := filetype.IsYAML(file) || path.Ext(file) == ".json"
+	isValues := filetype.IsYAML(file) && strings.Contains(file, "values")
+	return argocd.IsKustomization(file) || filetype.IsJsonnet(file) || isValues || mayBeManifest && holdsObject().MatchString(s.read(file))
+}
+
+// namedOutsideExamples returns the folders that Applications name, and the files that their kustomizations read,
+// unless those Applications are examples themselves. The tree may not reach them, as on another hub.
+func (s *survey) namedOutsideExamples() (named []string) {
+	for file, text := range s.texts {
+		if inExamplesOrTests().MatchString(file) || !s.declaresApplication(file) {
+			continue
+		}
+		for _, match := range sourcePath().FindAllStringSubmatch(text, -1) {
+			folder := path.Clean(match[1])
+			named = append(named, folder+"/")
+			for _, name := range argocd.KustomizationNames {
+				named = append(named, s.overlays[path.Join(folder, name)]...)
+			}
+		}
+	}
+	return named
+}
+
+var sourcePath = lazy.Regexp(`\bpath["']?:\s*["']?([\w./-]+)`)
+
+// isEnvironment reports a folder such as overlays/test, which stands beside overlays/prod.
+func (s *survey) isEnvironment(folder string) bool {
+	parent, name := path.Split(strings.TrimSuffix(folder, "/"))
+	return strings.EqualFold(name, "test") && slices.ContainsFunc(repo.WithPrefix(s.files, parent), func(file string) bool {
+		sibling, _, isFolder := strings.Cut(strings.TrimPrefix(file, parent), "/")
+		return isFolder && environmentName().MatchString(sibling)
+	})
+}
+
+// holdsTestsOfChart reports a folder that a diff accounts for along with its chart.
+func (s *survey) holdsTestsOfChart(folder string) bool {
+	chart, isTests := strings.CutSuffix(folder, "tests/")
+	return isTests && s.has(strings.TrimSuffix(chart, "templates/")+"Chart.yaml")
+}
+
+// IsInExample reports a file in a folder of examples, documentation or tests.
+func IsInExample(file string) bool { return inExamplesOrTests().MatchString(file) }

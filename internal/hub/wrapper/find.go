@@ -1,0 +1,81 @@
+package wrapper
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/filetype"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/source"
+)
+
+const kind = "ConfigManagementPlugin"
+
+// definition is a plugin's spec.
+type definition struct {
+	name     string
+	Version  string          `json:"version"`
+	Init     command         `json:"init"`
+	Generate command         `json:"generate"`
+	Discover json.RawMessage `json:"discover"`
+}
+
+// Find reads the plugins that a repository's files define: as an object, in a ConfigMap, in the argo-cd chart's values,
+// or in argocd-cm. A plugin often renders the very source that installs it, so this cannot wait for a render.
+func Find(fsys fs.FS, files []string) *Set {
+	s := &Set{byName: map[string]Wrapper{}}
+	for _, file := range lists.Filter(files, filetype.IsYAML) {
+		data, _ := source.ReadFile(fsys, file) // a render reports it
+		if bytes.Contains(data, []byte("generate")) && (bytes.Contains(data, []byte("ManagementPlugin")) || bytes.Contains(data, []byte("cmp:"))) {
+			s.search(file, string(data))
+		}
+	}
+	return s
+}
+
+func (s *Set) search(file, text string) {
+	documents, _ := source.Parse(file, []byte(text), new(finding.List))
+	for _, document := range documents {
+		s.visit(file, "", document.Convert(source.AsKubernetes))
+	}
+}
+
+func (s *Set) visit(file, key string, value any) {
+	text, isString := value.(string)
+	switch {
+	case object.Get[string](value, "kind") == kind:
+		s.decode(object.Get[string](value, "metadata", "name"), object.Get[any](value, "spec"))
+	case key == "cmp":
+		plugins := object.Get[object.Object](value, "plugins")
+		for _, name := range slices.Sorted(maps.Keys(plugins)) {
+			s.decode(name, plugins[name])
+		}
+	case isString && key == "configManagementPlugins":
+		documents, _ := source.Parse(file, []byte(text), new(finding.List))
+		for _, n := range cmp.Or(documents...).Elements() {
+			s.decode(n.Get("name").Text(), n.Convert(source.AsKubernetes))
+		}
+	case isString && strings.Contains(text, kind) && strings.Contains(text, "\n"):
+		s.search(file, text)
+	default:
+		object.EachChild(value, func(key string, child any) { s.visit(file, key, child) })
+	}
+}
+
+func (s *Set) decode(name string, spec any) {
+	d := definition{name: name}
+	if object.Into(spec, &d) != nil {
+		d = definition{name: name}
+	}
+	if d.Version != "" { // a source then names it with its version
+		d.name += "-" + d.Version
+	}
+	s.add(d)
+}

@@ -1,0 +1,71 @@
+// Package wrapper recognises a ConfigManagementPlugin that only wraps Kustomize, Helm or argocd-vault-plugin. Roster
+// renders such a plugin's sources with its own engines, and never runs the plugin.
+package wrapper
+
+import (
+	"slices"
+
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/lists"
+)
+
+// Tool is what a plugin renders with. Its values are those of rendersAs.
+type Tool string
+
+// The tools.
+const (
+	Kustomize Tool = "kustomize"
+	Helm      Tool = "helm"
+	Directory Tool = "directory"
+)
+
+// Wrapper is what a plugin amounts to.
+type Wrapper struct {
+	Tool Tool // "" for a plugin that does more than wrap one
+	// Arguments follow `kustomize build` or `helm template`. Those for Helm may name environment variables.
+	Arguments string
+	// IsDeclared is set if only the roster says so. The plugin may then do anything with what an Application passes it.
+	IsDeclared bool
+}
+
+// Set is the plugins of one revision.
+type Set struct {
+	byName     map[string]Wrapper
+	discovered []Wrapper // those that a source need not name
+}
+
+// The variables that argocd-vault-plugin's manual passes to Helm, which most such plugins have copied.
+const usualHelmArguments = "$ARGOCD_APP_NAME --include-crds $ARGOCD_ENV_HELM_ARGS $ARGOCD_ENV_helm_args -f " + inlineValues + "ARGOCD_ENV_HELM_VALUES"
+
+// Declared returns the wrapper for an entry of the roster's plugins.
+func Declared(plugin fleet.Plugin) Wrapper {
+	w := Wrapper{Tool: Tool(plugin.RendersAs), Arguments: plugin.BuildOptions, IsDeclared: true}
+	if w.Tool == Helm {
+		w.Arguments = usualHelmArguments
+	}
+	return w
+}
+
+func (s *Set) add(d definition) {
+	w := d.wrapper()
+	if earlier, isKnown := s.byName[d.name]; isKnown && earlier != w {
+		w = Wrapper{} // two hubs may each have a plugin of this name
+	}
+	s.byName[d.name] = w
+	if d.Discover != nil {
+		s.discovered = append(s.discovered, w)
+	}
+}
+
+// Named returns the plugin of a name. Its tool is "" if it is not known.
+func (s *Set) Named(name string) Wrapper { return s.byName[name] }
+
+// Discovered returns the plugin for a source that names none, and whose files suggest a tool. Roster cannot run the
+// rules that pick one, so its tool is "" unless all that could fit agree.
+func (s *Set) Discovered(suggested Tool) Wrapper {
+	fitting := slices.Compact(lists.Filter(s.discovered, func(w Wrapper) bool { return w.Tool == suggested || w.Tool == "" }))
+	if len(fitting) != 1 {
+		return Wrapper{}
+	}
+	return fitting[0]
+}
