@@ -84,7 +84,7 @@ func (c *Cache) helmTransport(repository address, withCredentials bool) (http.Ro
 		t.user = url.UserPassword(settings.Username, settings.Password)
 	}
 	if settings.CAFile == "" && settings.CertFile == "" && !settings.Insecure {
-		t.own, t.other = http.DefaultTransport, http.DefaultTransport
+		t.own, t.other = c.transport, c.transport
 		return t, nil
 	}
 

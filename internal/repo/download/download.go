@@ -5,6 +5,7 @@ package download
 import (
 	"context"
 	"errors"
+	"net/http"
 	"os"
 	"slices"
 	"sync"
@@ -27,16 +28,19 @@ type Options struct {
 
 // Cache is the downloads of one run. It resolves each version range and branch once, for all its clients.
 type Cache struct {
-	options Options
-	bounds  bounds
-	store   *store
-	helm    func() ([]helmRepository, error)
+	options   Options
+	bounds    bounds
+	clock     clock
+	transport http.RoundTripper // for a server without TLS settings in Helm
+	store     *store
+	helm      func() ([]helmRepository, error)
 
 	trusted *Client
 	offline *Client // owns the failures of reading the cache
 
 	parsing sync.Mutex // parsing an index takes about 15 times its size in memory, so only one is parsed at a time
 
+	hosts    parallel.Memo[string, *host]
 	results  parallel.Memo[string, *result]
 	mutex    sync.Mutex // for cleanups
 	cleanups []func() error
@@ -44,8 +48,8 @@ type Cache struct {
 
 // bounds are the limits that tests lower.
 type bounds struct {
-	stall, backoff                    time.Duration
-	index, chart, repository, entries int64
+	stall                                   time.Duration
+	index, refs, chart, repository, entries int64
 }
 
 // New returns a cache. It touches no file until something is asked for.
@@ -54,14 +58,16 @@ func New(options Options) *Cache {
 		options: options,
 		bounds: bounds{
 			stall:      limit.StallSeconds * time.Second,
-			backoff:    500 * time.Millisecond,
 			index:      limit.IndexBytes,
+			refs:       limit.RefsBytes,
 			chart:      limit.ChartBytes,
 			repository: limit.RepositoryBytes,
 			entries:    limit.RepositoryEntries,
 		},
-		store: newStore(options.Dir),
-		helm:  sync.OnceValues(readHelmRepositories),
+		clock:     systemClock{},
+		transport: http.DefaultTransport,
+		store:     newStore(options.Dir),
+		helm:      sync.OnceValues(readHelmRepositories),
 	}
 	c.trusted = &Client{cache: c}
 	c.offline = &Client{cache: c}

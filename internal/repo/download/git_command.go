@@ -97,8 +97,11 @@ func gitFailure(exit error, stderr string) error {
 		return errors.New("the repository requires credentials, or does not exist")
 	}
 	err := fmt.Errorf("git: %s", message)
-	if containsAny(message, "error: 5", "error: 429", "error: 408", "HTTP 5", "HTTP 429", "RPC failed; curl", "early EOF",
-		"Failed to connect", "Connection re", "timed out", "Empty reply", "unexpected disconnect", "Temporary failure") {
+	if containsAny(message, "timed out", "connection timeout", "Timeout was reached") {
+		return timeout{err}
+	}
+	if containsAny(message, "error: 5", "error: 408", "HTTP 5", "RPC failed; curl", "early EOF", "Failed to connect",
+		"Connection re", "Empty reply", "unexpected disconnect", "Temporary failure") {
 		return temporary{err}
 	}
 	return err
@@ -117,16 +120,17 @@ type gitServer struct {
 func (s *gitServer) run(ctx context.Context, command []string, refs ...string) (string, error) {
 	for range limit.Redirects + 1 {
 		stdout, err := retry(ctx, s.access.client.cache, s.address.display(), func() (string, error) {
-			stdout, _, err := s.attempt(ctx, nil, command, refs)
-			if err != nil && s.triesOnce {
+			stdout, err := s.send(ctx, command, refs)
+			if s.triesOnce && isTemporary(err) {
 				return "", errors.New(err.Error()) // no longer temporary
 			}
 			return stdout, err
 		})
-		if err == nil || !strings.Contains(err.Error(), "returned error: 30") {
+		redirect, isRedirected := errors.AsType[redirected](err)
+		if !isRedirected {
 			return stdout, err
 		}
-		if err := s.followRedirect(ctx); err != nil {
+		if err := s.followRedirect(redirect.location); err != nil {
 			return "", err
 		}
 	}
@@ -134,17 +138,8 @@ func (s *gitServer) run(ctx context.Context, command []string, refs ...string) (
 }
 
 // followRedirect moves to where the server points, as GitLab does for a URL without .git and GitHub does for a
-// renamed repository. Only git's trace shows the location.
-func (s *gitServer) followRedirect(ctx context.Context) error {
-	trace := []string{"GIT_TRACE_CURL=1", "GIT_TRACE_CURL_NO_DATA=1"}
-	_, stderr, _ := s.attempt(ctx, trace, []string{"ls-remote"}, nil) // it fails again, and its message holds the trace
-	var location string
-	for line := range strings.Lines(stderr) {
-		_, header, _ := strings.Cut(line, "<= Recv header: ")
-		if name, value, _ := strings.Cut(header, ":"); strings.EqualFold(name, "Location") {
-			location = strings.TrimSpace(value)
-		}
-	}
+// renamed repository.
+func (s *gitServer) followRedirect(location string) error {
 	target, err := s.address.JoinPath("info/refs").Parse(location)
 	if err != nil || location == "" || !strings.HasSuffix(target.Path, "/info/refs") {
 		return errors.New("it redirects to something other than a git repository")
@@ -165,10 +160,26 @@ func (s *gitServer) followRedirect(ctx context.Context) error {
 	return s.access.follow(to)
 }
 
+// send makes one attempt, within the host's rate limit, unless the host hangs.
+func (s *gitServer) send(ctx context.Context, args, refs []string) (string, error) {
+	server := s.access.client.cache.host(s.address)
+	var stdout string
+	err := server.throttle.send(ctx, func() error {
+		end, err := server.breaker.begin(s.address.Path)
+		if err != nil {
+			return err
+		}
+		stdout, err = s.attempt(ctx, args, refs)
+		end(err)
+		return err
+	})
+	return stdout, err
+}
+
 // attempt runs git once, and ends it when it stalls or passes a size limit.
-func (s *gitServer) attempt(ctx context.Context, env, args, refs []string) (stdout, stderr string, _ error) {
+func (s *gitServer) attempt(ctx context.Context, args, refs []string) (string, error) {
 	cache := s.access.client.cache
-	env = append(s.environment(ctx), env...)
+	env := s.environment(ctx)
 	target := s.address.raw
 	if strings.HasPrefix(s.address.Scheme, "http") {
 		target = s.address.String() // escaped, so that curl finds the same host
@@ -182,12 +193,17 @@ func (s *gitServer) attempt(ctx context.Context, env, args, refs []string) (stdo
 
 	ctx, dog := cache.watch(ctx)
 	defer dog.stop()
-	output := &watchedOutput{dog: dog, what: "the list of refs", maxBytes: cache.bounds.index}
+	output := &watchedOutput{dog: dog, what: "the list of refs", maxBytes: cache.bounds.refs}
 	messages := &watchedOutput{dog: dog, what: "git's output", maxBytes: limit.FileBytes}
 	command := gitCommand(ctx, s.dir, env, slices.Concat(args, []string{"--", target}, refs)...)
 	command.Stdout, command.Stderr = output, messages
 	done := make(chan error, 1)
-	go func() { done <- command.Run() }()
+	var response gitResponse
+	go func() {
+		var err error
+		response, err = runTraced(command)
+		done <- err
+	}()
 
 	var received int64
 	var err error
@@ -206,11 +222,11 @@ func (s *gitServer) attempt(ctx context.Context, env, args, refs []string) (stdo
 			dog.cancel(tooLarge("the fetch", cache.bounds.repository))
 		}
 	}
-	stdout, stderr = output.buffer.String(), messages.buffer.String()
 	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return "", stderr, cmp.Or(context.Cause(ctx), gitFailure(err, strings.ReplaceAll(stderr, "\r\n", "\n")))
+		stderr := strings.ReplaceAll(messages.buffer.String(), "\r\n", "\n")
+		return "", cmp.Or(context.Cause(ctx), response.failure(cache.clock.now()), gitFailure(err, stderr))
 	}
-	return stdout, stderr, context.Cause(ctx)
+	return output.buffer.String(), context.Cause(ctx)
 }
 
 // environment is the user's own, or else only the user's settings for reaching and verifying a server.

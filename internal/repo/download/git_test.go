@@ -139,7 +139,7 @@ func TestGitLimits(t *testing.T) {
 	wantUnavailable(t, gitError(t, cache.Trusted(), o.url(), "main"), repo.DownloadFailed, "the fetch is larger")
 	wantUnavailable(t, gitError(t, cache.Trusted(), o.url(), compressible), repo.DownloadFailed, "unpacked content")
 	cache = fetching(t)
-	cache.bounds.index = 10
+	cache.bounds.refs = 10
 	wantUnavailable(t, gitError(t, cache.Trusted(), o.url(), "main"), repo.DownloadFailed, "list of refs is larger")
 
 	o.counts()

@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"bytes"
 	"compress/gzip"
+	"context"
 	"errors"
 	"io/fs"
 	"maps"
@@ -44,10 +45,33 @@ func isolate(t *testing.T) (home string) {
 
 func newCache(t *testing.T, options Options) *Cache {
 	cache := New(options)
-	cache.bounds.backoff = time.Millisecond
+	cache.clock = &fakeClock{time: time.Now()}
 	t.Cleanup(cache.Close)
 	return cache
 }
+
+// fakeClock moves only when something sleeps, and then at once.
+type fakeClock struct {
+	mutex  sync.Mutex
+	time   time.Time
+	sleeps []time.Duration
+}
+
+func (c *fakeClock) now() time.Time {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return c.time
+}
+
+func (c *fakeClock) sleep(ctx context.Context, duration time.Duration) error {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.time = c.time.Add(duration)
+	c.sleeps = append(c.sleeps, duration)
+	return ctx.Err()
+}
+
+func sleepsOf(cache *Cache) []time.Duration { return cache.clock.(*fakeClock).sleeps }
 
 func fetching(t *testing.T, allowHosts ...string) *Cache {
 	return newCache(t, Options{Dir: t.TempDir(), Fetch: true, AllowHosts: allowHosts})

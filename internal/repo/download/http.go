@@ -2,11 +2,9 @@ package download
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"net/url"
@@ -76,7 +74,7 @@ func (a access) get(ctx context.Context, repository, file address, maxBytes int6
 	})
 }
 
-// httpClient returns a client that gives up on a stall, and asks before it follows a redirect.
+// httpClient returns a client that keeps to rate limits, gives up on a stall, and asks before it follows a redirect.
 func (c *Cache) httpClient(what string, transport http.RoundTripper, follow func(address) error) *http.Client {
 	return &http.Client{
 		Transport: watchedTransport{cache: c, what: what, next: transport},
@@ -95,49 +93,4 @@ func (c *Cache) httpClient(what string, transport http.RoundTripper, follow func
 			return follow(to)
 		},
 	}
-}
-
-// watchedTransport puts a watchdog on each request, and shows its progress.
-type watchedTransport struct {
-	cache *Cache
-	what  string
-	next  http.RoundTripper
-}
-
-func (t watchedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
-	ctx, dog := t.cache.watch(request.Context())
-	request = request.Clone(ctx)
-	request.Header.Set("User-Agent", "roster")
-	response, err := t.next.RoundTrip(request)
-	if err != nil {
-		defer dog.stop()
-		return nil, cmp.Or(context.Cause(ctx), err)
-	}
-	dog.alive()
-	response.Body = &watchedBody{ReadCloser: response.Body, transport: t, ctx: ctx, dog: dog}
-	return response, nil
-}
-
-type watchedBody struct {
-	io.ReadCloser
-	transport watchedTransport
-	ctx       context.Context
-	dog       *watchdog
-	received  int64
-}
-
-func (b *watchedBody) Read(buffer []byte) (int, error) {
-	count, err := b.ReadCloser.Read(buffer)
-	b.dog.alive()
-	b.received += int64(count)
-	b.transport.cache.showProgress(b.transport.what, b.received)
-	if err != nil && !errors.Is(err, io.EOF) {
-		err = cmp.Or[error](context.Cause(b.ctx), temporary{err})
-	}
-	return count, err
-}
-
-func (b *watchedBody) Close() error {
-	defer b.dog.stop()
-	return b.ReadCloser.Close()
 }

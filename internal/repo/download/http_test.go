@@ -49,7 +49,7 @@ func TestFailedRequests(t *testing.T) {
 		"missing":    {status(404), "404 Not Found", 1},
 		"no content": {status(204), "204 No Content", 1},
 		"down":       {status(503), "503 Service Unavailable (tried 3 times)", 3},
-		"throttled":  {status(429), "429", 3},
+		"throttled":  {status(429), "429 Too Many Requests, and its rate limit lasts longer", 8},
 		"loop":       {redirectTo(""), "redirects more than 10 times", 11},
 		"cut off": {func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Length", "100")
@@ -83,10 +83,8 @@ func TestAStallEndsADownload(t *testing.T) {
 	for _, handler := range []http.HandlerFunc{stall, inBody} {
 		s := newServer(t)
 		s.handle(handler)
-		cache := fetching(t)
-		cache.bounds.stall = 50 * time.Millisecond
-		_, fileErr := cache.Trusted().File(t.Context(), s.URL)
-		_, gitErr := cache.Trusted().Git(t.Context(), s.URL, "main")
+		_, fileErr := impatient(t).Trusted().File(t.Context(), s.URL)
+		_, gitErr := impatient(t).Trusted().Git(t.Context(), s.URL, "main")
 		for _, err := range []error{fileErr, gitErr} {
 			wantUnavailable(t, err, repo.DownloadFailed, "no data arrived for 50ms (tried 3 times)")
 		}

@@ -103,7 +103,7 @@ func (a access) ociRepository(from address) (*ociRepository, error) {
 	// The registry's operator chooses its token service and its storage, and the author of an artifact cannot.
 	anyHost := func(address) error { return nil }
 	client := &auth.Client{
-		Client: r.cache.httpClient(from.display(), http.DefaultTransport, anyHost),
+		Client: r.cache.httpClient(from.display(), r.cache.transport, anyHost),
 		Cache:  auth.NewCache(),
 	}
 	if a.trusted {

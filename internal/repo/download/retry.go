@@ -19,7 +19,8 @@ type temporary struct{ error }
 
 func (t temporary) Unwrap() error { return t.error }
 
-// retry runs a download until it succeeds, fails for good, or has used its attempts.
+// retry runs a download until it succeeds, fails for good, or has used its attempts. The wait for a rate limit
+// is no attempt: the host's throttle does it, within one.
 func retry[T any](ctx context.Context, c *Cache, what string, attempt func() (T, error)) (none T, _ error) {
 	defer c.options.Progress.Erase()
 	for attempts := 1; ; attempts++ {
@@ -31,10 +32,8 @@ func retry[T any](ctx context.Context, c *Cache, what string, attempt func() (T,
 		if attempts == limit.DownloadAttempts {
 			return none, fmt.Errorf("%w (tried %d times)", err, attempts)
 		}
-		select {
-		case <-ctx.Done():
-			return none, ctx.Err()
-		case <-time.After(c.bounds.backoff * time.Duration(attempts*attempts)):
+		if err := c.clock.sleep(ctx, withJitter(backoff(attempts-1))); err != nil {
+			return none, err
 		}
 	}
 }
@@ -48,7 +47,7 @@ func isTemporary(err error) bool {
 	}
 	_, marked := errors.AsType[temporary](err)
 	_, network := errors.AsType[*net.OpError](err)
-	return marked || network || errors.Is(err, io.EOF)
+	return marked || network || isTimeout(err) || errors.Is(err, io.EOF)
 }
 
 func isTemporaryStatus(code int) bool {
@@ -64,7 +63,7 @@ type watchdog struct {
 
 func (c *Cache) watch(ctx context.Context) (context.Context, *watchdog) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	stalled := func() { cancel(temporary{fmt.Errorf("no data arrived for %s", c.bounds.stall)}) }
+	stalled := func() { cancel(timeout{fmt.Errorf("no data arrived for %s", c.bounds.stall)}) }
 	return ctx, &watchdog{timer: time.AfterFunc(c.bounds.stall, stalled), stall: c.bounds.stall, cancel: cancel}
 }
 
