@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/repo/cleanup"
 )
 
 // OpenAsCheckedOut lists a commit as a checkout would write it: with the files of its submodules, and through the
@@ -123,11 +124,11 @@ func useFilters(ctx context.Context, from runner, commit string, entries []*entr
 // filterAttributes goes by the commit's own .gitattributes files, since the change may edit those of the working tree.
 // Before 2.40, git can read them only from an index.
 func filterAttributes(ctx context.Context, from runner, commit string, names []string) (string, error) {
-	scratch, err := os.MkdirTemp("", "roster-git-")
+	scratch, err := cleanup.TempDir("roster-git-")
 	if err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(scratch)
+	defer cleanup.Remove(scratch)
 	from = from.with("GIT_INDEX_FILE=" + filepath.Join(scratch, "index"))
 	if slices.ContainsFunc(names, func(name string) bool { return path.Base(name) == ".gitattributes" }) {
 		// As in a full checkout: a sparse index would leave folders out.

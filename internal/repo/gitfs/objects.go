@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/repo/cleanup"
 )
 
 var errObjectMissing = errors.New("git cannot read it; in a partial clone, run `git fetch --refetch --no-filter`")
@@ -41,7 +42,7 @@ func (r *objectReader) start() error {
 	if err := errors.Join(requestsErr, responsesErr); err != nil {
 		return err
 	}
-	if err := r.process.Start(); err != nil {
+	if err := cleanup.Start(r.process); err != nil {
 		return err
 	}
 	r.requests, r.responses = requests, bufio.NewReader(responses)
@@ -98,7 +99,7 @@ func (r *objectReader) close() error {
 	if r.requests == nil {
 		return nil
 	}
-	return errors.Join(r.requests.Close(), r.process.Wait())
+	return errors.Join(r.requests.Close(), cleanup.Wait(r.process))
 }
 
 // smudge returns a file as a checkout would write it. It never makes Git LFS download anything, so it prefers the
@@ -110,7 +111,8 @@ func (r runner) smudge(ctx context.Context, name, object string) ([]byte, error)
 			return io.ReadAll(io.LimitReader(file, limit.FileBytes+1))
 		}
 	}
-	data, err := r.with("GIT_LFS_SKIP_SMUDGE=1").command(ctx, "cat-file", "--filters", "--path="+name, object).Output()
+	filter := r.with("GIT_LFS_SKIP_SMUDGE=1").command(ctx, "cat-file", "--filters", "--path="+name, object)
+	data, _, err := cleanup.Output(filter)
 	if err != nil {
 		return nil, fmt.Errorf("its git filter failed: %w", err)
 	}

@@ -3,13 +3,15 @@ package gitfs
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
+
+	"github.com/argocd-roster/roster/internal/repo/cleanup"
 )
 
 // runner runs git in one repository.
@@ -44,6 +46,9 @@ func (r runner) command(ctx context.Context, args ...string) *exec.Cmd {
 	}
 	command := exec.CommandContext(ctx, "git", append(options, args...)...)
 	command.Env = append(Environment(), r.env...)
+	// In a session of its own, git ends together with its filters, and with the fetches of a partial clone.
+	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGTERM) }
 	return command
 }
 
@@ -57,9 +62,9 @@ func (r runner) gitWithPaths(ctx context.Context, paths []string, args ...string
 	if len(paths) > 0 {
 		command.Stdin = strings.NewReader(strings.Join(paths, "\x00") + "\x00")
 	}
-	out, err := command.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		err = fmt.Errorf("git %s: %s", args[0], bytes.TrimSpace(exit.Stderr))
+	out, stderr, err := cleanup.Output(command)
+	if err != nil && len(stderr) > 0 {
+		err = fmt.Errorf("git %s: %s", args[0], bytes.TrimSpace(stderr))
 	}
 	return strings.TrimSuffix(string(out), "\n"), err
 }

@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/argocd-roster/roster/internal/repo/cleanup"
 )
 
 // Snapshot is the working tree as git would commit it. So it has no ignored files, and it has the files that a sparse
@@ -33,7 +35,7 @@ type Snapshot struct {
 
 // Snapshot records the working tree, and changes nothing in the repository. Close the snapshot when done.
 func (c Checkout) Snapshot(ctx context.Context) (*Snapshot, error) {
-	scratch, err := os.MkdirTemp("", "roster-git-")
+	scratch, err := cleanup.TempDir("roster-git-")
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +52,7 @@ func (s *Snapshot) Close() {
 	for _, submodule := range s.submodules {
 		submodule.Close()
 	}
-	_ = os.RemoveAll(s.scratch) // nothing depends on it
+	cleanup.Remove(s.scratch)
 }
 
 func (s *Snapshot) record(ctx context.Context, c Checkout) (err error) {
@@ -87,7 +89,9 @@ func (s *Snapshot) borrow(ctx context.Context, own runner) error {
 	s.runner = own.with("GIT_OBJECT_DIRECTORY="+objects, "GIT_INDEX_FILE="+index)
 	ownObjects, objectsErr := own.gitPath(ctx, "objects")
 	ownIndex, indexErr := own.gitPath(ctx, "index")
-	if err := cmp.Or(objectsErr, indexErr, os.MkdirAll(filepath.Join(objects, "info"), 0o700)); err != nil {
+	// MkdirAll would bring the scratch folder back after an interrupt has removed it.
+	foldersErr := cmp.Or(os.Mkdir(objects, 0o700), os.Mkdir(filepath.Join(objects, "info"), 0o700))
+	if err := cmp.Or(objectsErr, indexErr, foldersErr); err != nil {
 		return err
 	}
 	if err := os.WriteFile(filepath.Join(objects, "info", "alternates"), []byte(ownObjects+"\n"), 0o600); err != nil {
