@@ -147,6 +147,7 @@ func (a *app) session(root string) *tree.Session {
 	if kind, _ := a.Env("TERM"); kind != "dumb" && isTerminal(a.Err) {
 		a.downloads.Progress = progress.New(a.Err)
 	}
+	a.downloads.Warnings = a.Err
 	cache := download.New(a.downloads)
 	session := tree.NewSession(root, a.workers(), cache)
 	session.Progress = a.downloads.Progress

@@ -3,6 +3,7 @@ package repo
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -120,10 +121,11 @@ type Opener interface {
 }
 
 // Unavailable is the error for something that Argo CD can read and Roster cannot. What depends on it is unknown.
+// The exception is the cause VersionMissing, on which Argo CD fails too.
 type Unavailable struct {
 	Cause  Cause
 	What   string // a URL without its login, perhaps with a chart and a version; or a revision
-	Detail string // of a failed download
+	Detail string // of a failed download, or a missing version
 }
 
 // Cause says why something is unavailable.
@@ -135,6 +137,7 @@ const (
 	HostNotAllowed               // only the head of a diff names its host, and --allow-host does not
 	DownloadFailed               // with the cause in Detail
 	RevisionMissing              // this clone lacks the tag, branch or commit
+	VersionMissing               // the chart repository's current index lacks the chart or its version
 )
 
 func (u *Unavailable) Error() string {
@@ -145,8 +148,16 @@ func (u *Unavailable) Error() string {
 		return u.What + " is on a host that the base does not use"
 	case RevisionMissing:
 		return "this clone does not have the revision " + u.What
+	case VersionMissing:
+		return fmt.Sprintf("cannot find %s: %s", u.What, u.Detail)
 	}
 	return fmt.Sprintf("cannot download %s: %s", u.What, u.Detail)
+}
+
+// IsVersionMissing reports whether an error is an *Unavailable with the cause VersionMissing.
+func IsVersionMissing(err error) bool {
+	unavailable, ok := errors.AsType[*Unavailable](err)
+	return ok && unavailable.Cause == VersionMissing
 }
 
 // FoldersOf returns the folders that hold some files, at any depth, without the root.

@@ -55,16 +55,18 @@ const (
 
 // Bounds on downloads. A downloaded chart is bound by ChartBytes, and a single file by FileBytes.
 const (
-	IndexBytes        = 64 << 20 // of a chart repository's index
-	RefsBytes         = 64 << 20 // of a git repository's list of refs
-	Tags              = 100_000  // in one OCI repository
-	RepositoryBytes   = 1 << 30  // of a git fetch or an OCI artifact, and of its files when unpacked
-	RepositoryEntries = 500_000  // files and folders in one commit or artifact
-	SubmoduleNesting  = 5        // levels of submodules within submodules
-	Redirects         = 10       // followed by one request
+	IndexBytes        = 512 << 20 // of a chart repository's index
+	WholeIndexBytes   = 64 << 20  // of one that cannot be parsed entry by entry
+	RefsBytes         = 64 << 20  // of a git repository's list of refs
+	Tags              = 100_000   // in one OCI repository
+	RepositoryBytes   = 1 << 30   // of a git fetch or an OCI artifact, and of its files when unpacked
+	RepositoryEntries = 500_000   // files and folders in one commit or artifact
+	SubmoduleNesting  = 5         // levels of submodules within submodules
+	Redirects         = 10        // followed by one request
 	DownloadAttempts  = 3
 	StallSeconds      = 30  // without any data, after which an attempt fails
 	RateLimitSeconds  = 120 // that one request waits for a server that asks to come back later
+	CacheDays         = 30  // without use, after which a download is dropped from the cache
 )
 
 // Size writes a bound for a message.

@@ -18,6 +18,7 @@ import (
 	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/engine/helm"
 	"github.com/argocd-roster/roster/internal/engine/worker"
+	"github.com/argocd-roster/roster/internal/repo"
 )
 
 // chart gathers one entry of helmCharts: the chart, from the repository or else downloaded, and its values.
@@ -109,6 +110,10 @@ func (g *gatherer) downloadChart(k *kustomization, folder string, chart types.He
 		version = ">0.0.0-0"
 	}
 	downloaded, err := g.in.Remote.Chart(g.ctx, chart.Repo, chart.Name, version)
+	if repo.IsVersionMissing(err) {
+		g.fail(k, cmp.Or(chart.Version, chart.Name), engine.Failure{Message: err.Error()})
+		return nil
+	}
 	if err != nil {
 		return err
 	}
@@ -149,6 +154,8 @@ func runHelm(settings json.RawMessage, args []string) (string, error) {
 // temporary files go there too, since it leaves them behind after some errors.
 func useTemporaryFolder() (folder string, remove func(), err error) {
 	previous := os.TempDir()
+	// A worker's temporary folder exists only during a render. The parent removes it if it has to kill the worker.
+	isWorkersOwn := os.Mkdir(previous, 0o700) == nil
 	folder, err = os.MkdirTemp(previous, "roster-kustomize-")
 	if err != nil {
 		return "", nil, err
@@ -156,6 +163,9 @@ func useTemporaryFolder() (folder string, remove func(), err error) {
 	remove = func() {
 		_ = os.Setenv("TMPDIR", previous) // fails only for an invalid name
 		_ = os.RemoveAll(folder)
+		if isWorkersOwn {
+			_ = os.Remove(previous)
+		}
 	}
 	return folder, remove, os.Setenv("TMPDIR", folder)
 }

@@ -54,6 +54,9 @@ func asProblem(index int, err error, current bool) *Problem {
 	problem.Failure, _ = errors.AsType[*engine.Failure](err)
 	problem.Unsupported, _ = errors.AsType[*engine.Unsupported](err)
 	problem.Unavailable, _ = errors.AsType[*repo.Unavailable](err)
+	if repo.IsVersionMissing(err) {
+		problem.Failure, problem.Unavailable = &engine.Failure{Message: problem.Unavailable.Error()}, nil
+	}
 	switch {
 	case problem.Failure != nil && blamed.file != "":
 		problem.Position = position(blamed.file, problem.Failure.Line)

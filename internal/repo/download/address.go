@@ -7,11 +7,11 @@ import (
 	"net"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/mask"
 )
 
@@ -25,21 +25,21 @@ type address struct {
 var defaultPorts = map[string]string{"https": "443", "http": "80", "oci": "443", "ssh": "22"}
 
 var (
-	registryForm = regexp.MustCompile(`^(\[[^\]]+\]|[^:/@]+)(:\d+)?(/|$)`)
-	scpForm      = regexp.MustCompile(`^((?:[^@/:]+@)?(?:\[[^\]]+\]|[^@/:]+)):([^:].*)$`)
-	validHost    = regexp.MustCompile(`^(\w[\w.-]*|[0-9a-fA-F.]*:[0-9a-fA-F:.]+)$`)
-	validSSHUser = regexp.MustCompile(`^(\w[\w.+-]*)?$`)
+	registryForm = lazy.Regexp(`^(\[[^\]]+\]|[^:/@]+)(:\d+)?(/|$)`)
+	scpForm      = lazy.Regexp(`^((?:[^@/:]+@)?(?:\[[^\]]+\]|[^@/:]+)):([^:].*)$`)
+	validHost    = lazy.Regexp(`^(\w[\w.-]*|[0-9a-fA-F.]*:[0-9a-fA-F:.]+)$`)
+	validSSHUser = lazy.Regexp(`^(\w[\w.+-]*)?$`)
 )
 
 // parseAddress refuses whatever git, ssh or curl could read as an option, or as another host than Go does.
 func parseAddress(raw string) (address, error) {
 	raw = strings.TrimSpace(raw)
 	full := raw
-	switch scp := scpForm.FindStringSubmatch(raw); {
+	switch scp := scpForm().FindStringSubmatch(raw); {
 	case filepath.IsAbs(raw):
 		return address{&url.URL{Scheme: "file", Path: raw}, raw}, nil
 	case strings.Contains(raw, "://"):
-	case registryForm.MatchString(raw):
+	case registryForm().MatchString(raw):
 		full = "oci://" + raw
 	case scp != nil:
 		full = "ssh://" + scp[1] + "/" + scp[2]
@@ -51,12 +51,12 @@ func parseAddress(raw string) (address, error) {
 	if parsed.Scheme == "file" && parsed.Host == "" && filepath.IsAbs(parsed.Path) {
 		return address{parsed, raw}, nil
 	}
-	if defaultPorts[parsed.Scheme] == "" || !validHost.MatchString(parsed.Hostname()) {
+	if defaultPorts[parsed.Scheme] == "" || !validHost().MatchString(parsed.Hostname()) {
 		return address{}, errInvalidURL
 	}
 	if parsed.Scheme == "ssh" {
 		_, hasPassword := parsed.User.Password()
-		oddUser := hasPassword || !validSSHUser.MatchString(parsed.User.Username())
+		oddUser := hasPassword || !validSSHUser().MatchString(parsed.User.Username())
 		oddPath := strings.ContainsAny(parsed.Path, "[]") || strings.HasPrefix(parsed.Path, "/-")
 		if oddUser || oddPath {
 			return address{}, errInvalidURL

@@ -28,16 +28,11 @@ func (c *Client) Artifact(ctx context.Context, url, revision string) (repo.Repos
 	}
 	revision = cmp.Or(revision, "latest")
 	return obtain(ctx, c, item[repo.Repository]{
-		key:    fmt.Sprintf("artifact %q %q", from.key(), revision),
-		from:   []address{from},
-		what:   describe(from.display(), revision),
-		pinned: isDigest(revision),
-		download: func(granted access) (record, error) {
-			maxBytes := c.cache.bounds.repository
-			layer, manifest, err := granted.pull(ctx, from, revision, repo.IsRange(revision), isArchive, maxBytes)
-			layer.Version = manifest
-			return layer, err
-		},
+		key:      fmt.Sprintf("artifact %q %q", from.key(), revision),
+		from:     []address{from},
+		what:     describe(from.display(), revision),
+		pinned:   isDigest(revision),
+		download: func(granted access) (record, error) { return granted.pullArtifact(ctx, from, revision) },
 		load: func(r record) (repo.Repository, error) {
 			files, err := c.cache.unpack(r)
 			artifact := repo.FromFS(files)
@@ -45,6 +40,23 @@ func (c *Client) Artifact(ctx context.Context, url, revision string) (repo.Repos
 			return artifact, err
 		},
 	})
+}
+
+func (a access) pullArtifact(ctx context.Context, from address, revision string) (record, error) {
+	r, err := a.ociRepository(from)
+	if err != nil {
+		return record{}, err
+	}
+	reference := revision
+	if repo.IsRange(revision) {
+		reference, err = a.resolveTag(ctx, r, func(tags []string) string { return highestMatch(tags, "", revision) })
+		if err != nil {
+			return record{}, err
+		}
+	}
+	layer, manifest, err := r.pull(ctx, reference, isArchive, r.cache.bounds.repository)
+	layer.Version = manifest
+	return layer, err
 }
 
 func isArchive(layer ocispec.Descriptor) bool {

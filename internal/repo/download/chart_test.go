@@ -60,10 +60,10 @@ func TestChartVersionsResolveAsInHelm(t *testing.T) {
 	} {
 		wantChart(t, client, s.URL+"/stable/", wanted, version)
 	}
-	wantUnavailable(t, chartError(t, client, s.URL+"/stable", "3.x"), repo.DownloadFailed, "no version")
+	wantUnavailable(t, chartError(t, client, s.URL+"/stable", "3.x"), repo.VersionMissing, "no version of the chart matches (newest: 1.10.0)")
 	_, err := client.Chart(t.Context(), s.URL+"/stable", "other", "1.2.0")
-	wantUnavailable(t, err, repo.DownloadFailed, "no chart of that name")
-	s.wantRequests(t, 1+6) // the index, and each version
+	wantUnavailable(t, err, repo.VersionMissing, "no chart of that name")
+	s.wantRequests(t, 2+6) // the index, a fresh copy of it, and each version
 }
 
 func TestARangeIsResolvedOncePerRun(t *testing.T) {
@@ -96,7 +96,6 @@ func TestBadChartsAreRefused(t *testing.T) {
 	const index = "apiVersion: v1\nentries: {web: [{version: 1.0.0, urls: [%s]}]}"
 	bomb := string(archive(t, map[string]string{"web/zeros": strings.Repeat("0", 1<<20)}))
 	for message, files := range map[string]map[string]string{
-		"but the index says":               {"/web-1.0.0.tgz": string(chartArchive(t, "6.6.6"))},
 		"is not the index":                 {"/index.yaml": "<html>Sign in</html>"},
 		"index.yaml is larger than":        {"/index.yaml": strings.Repeat("#", 9<<10)},
 		"web-1.0.0.tgz is larger than":     {"/web-1.0.0.tgz": strings.Repeat("#", 9<<10)},
@@ -236,5 +235,5 @@ entries:
   - {version: 2.0.0, digest: %[1]q, urls: [web-2.0.0.tgz]}
 `, digestOf(chartArchive(t, "1.0.0"))))
 	wantChart(t, cache.Trusted(), s.URL, "1.0.0", "1.0.0")
-	wantUnavailable(t, chartError(t, cache.Trusted(), s.URL, "2.0.0"), repo.DownloadFailed, "but the index says")
+	wantChart(t, cache.Trusted(), s.URL, "2.0.0", "2.0.0")
 }

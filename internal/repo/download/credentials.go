@@ -68,9 +68,18 @@ func (c *Cache) helmSettings(a address) (found helmRepository, _ error) {
 
 // isAnonymous reports whether the HTTP requests for a repository carry no credentials. A query may be a token.
 func (a access) isAnonymous(repository address) bool {
-	settings, err := a.client.cache.helmSettings(repository)
-	hasHelmCredentials := err != nil || settings.Username != "" || settings.CertFile != ""
-	return repository.User == nil && repository.RawQuery == "" && (!a.trusted || !hasHelmCredentials)
+	sendsHelmCredentials := a.trusted && a.client.cache.hasHelmCredentials(repository)
+	return repository.User == nil && repository.RawQuery == "" && !sendsHelmCredentials
+}
+
+// withholdsCredentials reports whether Helm has credentials for a repository that may not get them.
+func (a access) withholdsCredentials(repository address) bool {
+	return !a.trusted && a.client.cache.hasHelmCredentials(repository)
+}
+
+func (c *Cache) hasHelmCredentials(repository address) bool {
+	settings, err := c.helmSettings(repository)
+	return err != nil || settings.Username != "" || settings.CertFile != ""
 }
 
 // helmTransport applies Helm's settings for a repository. Only the repository's own origin gets its credentials.

@@ -5,8 +5,9 @@ package download
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"net/http"
-	"os"
 	"slices"
 	"sync"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/repo"
+	"github.com/argocd-roster/roster/internal/repo/cleanup"
 	"github.com/argocd-roster/roster/internal/repo/progress"
 )
 
@@ -24,6 +26,7 @@ type Options struct {
 	Fetch      bool           // --fetch; without it, nothing opens a connection
 	AllowHosts []string       // --allow-host
 	Progress   *progress.Line // or nil
+	Warnings   io.Writer      // or nil
 }
 
 // Cache is the downloads of one run. It resolves each version range and branch once, for all its clients.
@@ -38,18 +41,21 @@ type Cache struct {
 	trusted *Client
 	offline *Client // owns the failures of reading the cache
 
-	parsing sync.Mutex // parsing an index takes about 15 times its size in memory, so only one is parsed at a time
+	parsing sync.Mutex // an index that cannot be parsed in pieces takes much memory, so only one is parsed at a time
 
-	hosts    parallel.Memo[string, *host]
-	results  parallel.Memo[string, *result]
-	mutex    sync.Mutex // for cleanups
-	cleanups []func() error
+	hosts   parallel.Memo[string, *host]
+	results parallel.Memo[string, *result]
+	mutex   sync.Mutex       // for the fields below, and for Warnings
+	routes  map[string]route // by the item's key
+	warned  map[string]bool
+	closers []func() error
 }
 
 // bounds are the limits that tests lower.
 type bounds struct {
 	stall                                   time.Duration
 	index, refs, chart, repository, entries int64
+	indexPiece, wholeIndex                  int64 // the YAML that is parsed at once: as a rule, and at most
 }
 
 // New returns a cache. It touches no file until something is asked for.
@@ -59,6 +65,8 @@ func New(options Options) *Cache {
 		bounds: bounds{
 			stall:      limit.StallSeconds * time.Second,
 			index:      limit.IndexBytes,
+			indexPiece: 256 << 10,
+			wholeIndex: limit.WholeIndexBytes,
 			refs:       limit.RefsBytes,
 			chart:      limit.ChartBytes,
 			repository: limit.RepositoryBytes,
@@ -68,33 +76,53 @@ func New(options Options) *Cache {
 		transport: http.DefaultTransport,
 		store:     newStore(options.Dir),
 		helm:      sync.OnceValues(readHelmRepositories),
+		routes:    map[string]route{},
+		warned:    map[string]bool{},
 	}
 	c.trusted = &Client{cache: c}
 	c.offline = &Client{cache: c}
 	return c
 }
 
-// Close releases the repositories that were opened.
+// Close releases the repositories that were opened. A run that may download also drops what has long been unused.
 func (c *Cache) Close() {
+	if c.options.Fetch {
+		c.store.dropUnused()
+	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	for _, cleanup := range slices.Backward(c.cleanups) {
-		_ = cleanup() // at worst, a temporary folder is left
+	for _, closeOne := range slices.Backward(c.closers) {
+		_ = closeOne() // everything was only read
 	}
-	c.cleanups = nil
+	c.closers = nil
 }
 
-func (c *Cache) onClose(cleanup func() error) {
+func (c *Cache) onClose(closeOne func() error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.cleanups = append(c.cleanups, cleanup)
+	c.closers = append(c.closers, closeOne)
+}
+
+// warn prints a warning, once in a run.
+func (c *Cache) warn(message string) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.options.Warnings == nil || c.warned[message] {
+		return
+	}
+	c.warned[message] = true
+	c.options.Progress.Erase()
+	fmt.Fprintln(c.options.Warnings, "roster: warning:", message)
 }
 
 // tempDir returns a folder that lasts until Close.
 func (c *Cache) tempDir() (string, error) {
-	dir, err := os.MkdirTemp("", "roster-download-")
+	dir, err := cleanup.TempDir("roster-download-")
 	if err == nil {
-		c.onClose(func() error { return os.RemoveAll(dir) })
+		c.onClose(func() error {
+			cleanup.Remove(dir)
+			return nil
+		})
 	}
 	return dir, err
 }
@@ -112,7 +140,8 @@ func (c *Cache) Trusted() *Client { return c.trusted }
 // Restricted returns the client for both sides of a diff. It contacts only the hosts of the URLs that the base
 // uses and those of AllowHosts, and sends credentials only for those URLs and for AllowHosts. It calls baseURLs
 // at most once, and only if it has to download something or is asked for a repository on this machine.
-// baseURLs may use the cache's other clients.
+// baseURLs may use the cache's other clients. A new version of a URL that it has asked the Trusted client for may lead
+// to the same hosts as that URL does.
 func (c *Cache) Restricted(baseURLs func() []string) *Client {
 	return &Client{cache: c, base: sync.OnceValue(func() []address { return parseAddresses(baseURLs()) })}
 }
@@ -125,15 +154,17 @@ type item[T any] struct {
 	pinned   bool      // its content never changes, so --fetch does not ask again
 	download func(access) (record, error)
 	load     func(record) (T, error)
+	probe    func(context.Context, access) // see route; nil if the URL holds no version
 }
 
 // obtain returns an item from this run's results, the cache or the network, in that order.
 func obtain[T any](ctx context.Context, c *Client, it item[T]) (T, error) {
+	c.rememberRoute(it.key, route{from: it.from[0], probe: it.probe})
 	value, err := fromCache(ctx, c, it)
 	if err == nil || !c.cache.options.Fetch {
 		return value, unavailable(it.what, err)
 	}
-	granted, err := c.access(it.from...)
+	granted, err := c.access(ctx, it.from...)
 	if err != nil {
 		// Finding the base's URLs may have downloaded it, as a submodule of one of them.
 		if value, err := fromCache(ctx, c, it); err == nil {
@@ -180,6 +211,9 @@ func unavailable(what string, err error) error {
 	}
 	if errors.Is(err, errNotCached) {
 		return &repo.Unavailable{Cause: repo.NotDownloaded, What: what}
+	}
+	if missing, ok := errors.AsType[notInIndex](err); ok {
+		return &repo.Unavailable{Cause: repo.VersionMissing, What: what, Detail: missing.Error()}
 	}
 	if known, ok := errors.AsType[*repo.Unavailable](err); ok {
 		return known

@@ -15,6 +15,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/limit"
 	"github.com/argocd-roster/roster/internal/repo"
+	"github.com/argocd-roster/roster/internal/repo/cleanup"
 )
 
 // Git returns a branch, tag, tag range or commit of another git repository. An empty revision is HEAD.
@@ -74,11 +75,11 @@ func (a access) fetchRevision(ctx context.Context, from address, revision string
 	if from.Scheme == "ssh" && !a.trusted {
 		return record{}, errors.New("SSH requires credentials")
 	}
-	dir, err := os.MkdirTemp("", "roster-download-")
+	dir, err := cleanup.TempDir("roster-download-")
 	if err != nil {
 		return record{}, err
 	}
-	defer os.RemoveAll(dir)
+	defer cleanup.Remove(dir)
 	server := &gitServer{access: a, address: from, withCredentials: a.trusted, dir: dir}
 	if err := initRepository(ctx, dir); err != nil {
 		return record{}, err
@@ -168,7 +169,8 @@ func (s *gitServer) fetchAnonymouslyFirst(ctx context.Context, from address, obj
 
 // isRewritten reports whether the user's git config sends a URL elsewhere, such as to a mirror.
 func (s *gitServer) isRewritten(ctx context.Context, from address) bool {
-	target, err := gitCommand(ctx, s.dir, userEnvironment(), "ls-remote", "--get-url", "--", from.String()).Output()
+	lookup := gitCommand(ctx, s.dir, userEnvironment(), "ls-remote", "--get-url", "--", from.String())
+	target, _, err := cleanup.Output(lookup)
 	return err != nil || strings.TrimSpace(string(target)) != from.String()
 }
 

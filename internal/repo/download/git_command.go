@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/repo/cleanup"
 	"github.com/argocd-roster/roster/internal/repo/gitfs"
 )
 
@@ -71,7 +72,7 @@ func localGit(ctx context.Context, dir string, stdin io.Reader, stdout io.Writer
 	var stderr bytes.Buffer
 	command := gitCommand(ctx, dir, anonymousEnvironment(dir), args...)
 	command.Stdin, command.Stdout, command.Stderr = stdin, stdout, &stderr
-	if err := command.Run(); err != nil {
+	if err := cleanup.Run(command); err != nil {
 		return cmp.Or(context.Cause(ctx), gitFailure(err, stderr.String()))
 	}
 	return nil
@@ -236,7 +237,7 @@ func (s *gitServer) environment(ctx context.Context) []string {
 	}
 	env := anonymousEnvironment(s.dir)
 	lookup := gitCommand(ctx, s.dir, userEnvironment(), "config", "--get-urlmatch", "http", s.address.display())
-	settings, _ := lookup.Output() // it fails when there are none
+	settings, _, _ := cleanup.Output(lookup) // it fails when there are none
 	count := 0
 	for line := range strings.Lines(string(settings)) {
 		key, value, _ := strings.Cut(strings.TrimSpace(line), " ")

@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"strings"
 	"time"
+
+	"github.com/argocd-roster/roster/internal/repo/cleanup"
 )
 
 // gitResponse is the start of an HTTP response that git received.
@@ -30,7 +32,7 @@ func runTraced(command *exec.Cmd) (gitResponse, error) {
 	last := make(chan gitResponse, 1)
 	go func() { last <- lastResponse(trace) }()
 
-	err = command.Run()
+	err = cleanup.Run(command)
 	_ = traceWriter.Close()                                // this process has written nothing to it
 	_ = trace.SetReadDeadline(time.Now().Add(time.Second)) // a credential helper's daemon outlives git, and keeps the pipe
 	return <-last, err

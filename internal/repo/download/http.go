@@ -1,10 +1,10 @@
 package download
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"net/http"
 	"net/url"
@@ -24,54 +24,69 @@ func (c *Client) File(ctx context.Context, url string) ([]byte, error) {
 		from: []address{from},
 		what: from.display(),
 		download: func(granted access) (record, error) {
-			data, err := granted.get(ctx, from, from, limit.FileBytes, nil)
-			if err != nil {
-				return record{}, err
-			}
-			digest, err := c.cache.store.writeBytes(data)
+			digest, err := granted.store(ctx, from, from, nil, limit.FileBytes)
 			return record{Digest: digest, Public: granted.isAnonymous(from)}, err
 		},
-		load: func(r record) ([]byte, error) { return c.cache.store.readBlob(r.Digest) },
+		probe: func(ctx context.Context, base access) { base.visit(ctx, from, from) },
+		load:  func(r record) ([]byte, error) { return c.cache.store.readBlob(r.Digest) },
 	})
 }
 
-// get downloads a file on behalf of a repository.
-func (a access) get(ctx context.Context, repository, file address, maxBytes int64, header http.Header) ([]byte, error) {
+// store downloads a file into the cache, and returns its digest.
+func (a access) store(ctx context.Context, repository, file address, header http.Header, maxBytes int64) (string, error) {
+	var digest string
+	err := a.get(ctx, repository, file, header, func(response *http.Response) (err error) {
+		digest, err = a.client.cache.store.writeBlob(func(w io.Writer) error { return copyBody(w, response, file, maxBytes) })
+		return err
+	})
+	return digest, err
+}
+
+func copyBody(w io.Writer, response *http.Response, file address, maxBytes int64) error {
+	if response.ContentLength > maxBytes {
+		return tooLarge(file.display(), maxBytes)
+	}
+	return copyAtMost(w, response.Body, file.display(), maxBytes)
+}
+
+// get asks for a file on behalf of a repository. It calls read for each attempt that the server answers with the file.
+func (a access) get(ctx context.Context, repository, file address, header http.Header, read func(*http.Response) error) error {
 	if err := a.follow(file); err != nil {
-		return nil, err
+		return err
 	}
 	cache := a.client.cache
 	transport, err := cache.helmTransport(repository, a.trusted)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	client := cache.httpClient(file.display(), transport, a.follow)
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, file.String(), nil)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	maps.Copy(request.Header, header)
 
-	return retry(ctx, cache, file.display(), func() ([]byte, error) {
+	_, err = retry(ctx, cache, file.display(), func() (none struct{}, _ error) {
 		response, err := client.Do(request)
 		if failed, ok := errors.AsType[*url.Error](err); ok {
-			return nil, failed.Err
+			return none, failed.Err
 		}
 		defer response.Body.Close()
-		if code := response.StatusCode; code != http.StatusOK {
-			err := fmt.Errorf("%s answered %d %s", mask.URL(response.Request.URL.String()), code, http.StatusText(code))
-			if isTemporaryStatus(code) {
-				return nil, temporary{err}
-			}
-			return nil, err
+		if response.StatusCode != http.StatusOK {
+			return none, statusError(response)
 		}
-		if response.ContentLength > maxBytes {
-			return nil, tooLarge(file.display(), maxBytes)
-		}
-		var body bytes.Buffer
-		err = copyAtMost(&body, response.Body, file.display(), maxBytes)
-		return body.Bytes(), err
+		return none, read(response)
 	})
+	return err
+}
+
+func statusError(response *http.Response) error {
+	code := response.StatusCode
+	err := fmt.Errorf("%s answered %d %s", mask.URL(response.Request.URL.String()), code, http.StatusText(code))
+	if isTemporaryStatus(code) {
+		return temporary{err}
+	}
+	return err
 }
 
 // httpClient returns a client that keeps to rate limits, gives up on a stall, and asks before it follows a redirect.

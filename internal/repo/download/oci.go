@@ -35,36 +35,22 @@ func ociChild(parent address, name string) address {
 	return address{&child, child.String()}
 }
 
-func (a access) pullChart(ctx context.Context, from address, version string) (_ record, manifest string, _ error) {
-	isChart := func(layer ocispec.Descriptor) bool {
-		return layer.MediaType == chartLayer || layer.MediaType == legacyChartLayer
+// resolveTag returns the tag that a function picks from all those of a repository.
+func (a access) resolveTag(ctx context.Context, r *ociRepository, pick func(tags []string) string) (string, error) {
+	tags, err := once(ctx, a.client, "tags "+r.address.key(), func() ([]string, error) { return ask(ctx, r, r.listTags) })
+	if err != nil {
+		return "", err
 	}
-	isRange := !isExactVersion(version) && !isDigest(version)
-	return a.pull(ctx, from, version, isRange, isChart, a.client.cache.bounds.chart)
+	if tag := pick(tags); tag != "" {
+		return tag, nil
+	}
+	return "", errors.New("no tag in the registry matches")
 }
 
-// pull stores the one content layer of a tag, a digest or the highest tag in a range. The record's version is the
-// tag or digest that the reference resolved to.
-func (a access) pull(ctx context.Context, from address, reference string, isRange bool,
-	isContent func(ocispec.Descriptor) bool, maxBytes int64,
+// pull stores the one content layer of a tag or a digest, which becomes the record's version.
+func (r *ociRepository) pull(ctx context.Context, reference string, isContent func(ocispec.Descriptor) bool, maxBytes int64,
 ) (_ record, manifestDigest string, _ error) {
-	r, err := a.ociRepository(from)
-	if err != nil {
-		return record{}, "", err
-	}
-	if isRange {
-		tags, err := once(ctx, a.client, "tags "+from.key(), func() ([]string, error) { return ask(ctx, r, r.listTags) })
-		if err != nil {
-			return record{}, "", err
-		}
-		reference = highestMatch(tags, "", reference)
-		if reference == "" {
-			return record{}, "", errors.New("no tag in the registry matches")
-		}
-	}
-
-	tag := strings.ReplaceAll(reference, "+", "_") // a tag cannot hold "+", so Helm writes "_"
-	found, err := ask(ctx, r, func(ctx context.Context) (manifest, error) { return r.fetchManifest(ctx, tag) })
+	found, err := ask(ctx, r, func(ctx context.Context) (manifest, error) { return r.fetchManifest(ctx, reference) })
 	if err != nil {
 		return record{}, "", err
 	}
@@ -132,6 +118,8 @@ func ask[T any](ctx context.Context, r *ociRepository, request func(context.Cont
 
 func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
+var errNotInRegistry = errors.New("the registry does not have it")
+
 // registryError leaves out the response's body, in which a server can repeat the credentials.
 func registryError(err error) error {
 	if response, ok := errors.AsType[*errcode.ErrorResponse](err); ok {
@@ -141,7 +129,7 @@ func registryError(err error) error {
 	case errors.Is(err, auth.ErrBasicCredentialNotFound):
 		return errors.New("the registry requires credentials")
 	case errors.Is(err, errdef.ErrNotFound):
-		return errors.New("the registry does not have it")
+		return errNotInRegistry
 	}
 	return err
 }
@@ -167,7 +155,8 @@ type manifest struct {
 }
 
 func (r *ociRepository) fetchManifest(ctx context.Context, reference string) (m manifest, _ error) {
-	descriptor, body, err := r.FetchReference(ctx, reference)
+	// A tag cannot hold "+", so Helm writes "_".
+	descriptor, body, err := r.FetchReference(ctx, strings.ReplaceAll(reference, "+", "_"))
 	if err != nil {
 		return m, err
 	}

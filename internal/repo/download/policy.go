@@ -1,9 +1,11 @@
 package download
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/argocd-roster/roster/internal/repo"
 )
@@ -14,23 +16,29 @@ type access struct {
 	// trusted is false for a repository that a pull request adds on a host that the base uses. Such a repository gets
 	// no credentials. Its author may be the pull request's, so it cannot lead to other hosts either.
 	trusted bool
+	// inherited returns the origins that such a repository may lead to all the same: those that the base's version of
+	// its URL leads to. It may be nil.
+	inherited func() []string
+	observe   func(address) // is told of each address that a download is led to; may be nil
 }
 
 // access decides whether a repository may be contacted. It may have several names, all on one host.
-func (c *Client) access(names ...address) (access, error) {
+func (c *Client) access(ctx context.Context, names ...address) (access, error) {
 	if c.base != nil {
 		c.base() // now, while no lock is held, because finding the base's URLs may download the same things
 	}
 	if slices.ContainsFunc(names, c.trusts) {
 		return access{client: c, trusted: true}, nil
 	}
-	return access{client: c}, c.checkHost(names[0])
+	inherited := sync.OnceValue(func() []string { return c.inheritedOrigins(ctx, names[0]) })
+	return access{client: c, inherited: inherited}, c.checkHost(names[0])
 }
 
 func (c *Client) trusts(a address) bool {
-	if c.base == nil || c.cache.allowsHost(a) {
-		return true
-	}
+	return c.base == nil || c.cache.allowsHost(a) || c.baseUses(a)
+}
+
+func (c *Client) baseUses(a address) bool {
 	return slices.ContainsFunc(c.base(), func(used address) bool { return used.repository() == a.repository() })
 }
 
@@ -52,10 +60,17 @@ func (c *Cache) allowsHost(a address) bool {
 
 // follow decides whether a redirect or an index entry may lead to an address.
 func (a access) follow(to address) error {
+	if a.observe != nil {
+		a.observe(to)
+	}
 	if a.trusted {
 		return nil
 	}
-	return a.client.checkHost(to)
+	err := a.client.checkHost(to)
+	if err != nil && a.inherited != nil && slices.Contains(a.inherited(), to.origin()) {
+		return nil
+	}
+	return err
 }
 
 // explain adds the likely reason to the failure of a download that had no credentials.

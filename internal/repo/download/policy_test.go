@@ -112,7 +112,7 @@ func TestWhichURLsAreTheSameRepositoryOrHost(t *testing.T) {
 		parsed, err := parseAddress(url)
 		must(t, err)
 		got := anonymous
-		if granted, err := head.access(parsed); err != nil {
+		if granted, err := head.access(t.Context(), parsed); err != nil {
 			got = refused
 		} else if granted.trusted {
 			got = trusted

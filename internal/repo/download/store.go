@@ -13,9 +13,10 @@ import (
 	"path/filepath"
 	"sync"
 	"syscall"
-	"time"
 
 	"github.com/google/renameio/v2"
+
+	"github.com/argocd-roster/roster/internal/repo/cleanup"
 )
 
 // store is the cache's folder. It holds blobs, named by their SHA-256, and records that point to them. Every file
@@ -30,10 +31,11 @@ type store struct {
 
 // record is what a request resolved to.
 type record struct {
-	Version   string `json:"version,omitempty"` // a chart's version, a commit, or the digest of an OCI manifest
-	Digest    string `json:"digest"`            // of the blob
-	MediaType string `json:"mediaType,omitempty"`
-	Public    bool   `json:"public,omitempty"` // it was downloaded without credentials
+	Version     string `json:"version,omitempty"` // a chart's version, a commit, or the digest of an OCI manifest
+	Digest      string `json:"digest"`            // of the blob
+	MediaType   string `json:"mediaType,omitempty"`
+	StaleDigest string `json:"staleDigest,omitempty"` // what a chart's index says, if that is not the archive's digest
+	Public      bool   `json:"public,omitempty"`      // it was downloaded without credentials
 }
 
 // The parts of the cache's folder.
@@ -42,6 +44,8 @@ const (
 	public     = "public/v1"
 	partial    = "v1/partial"
 )
+
+var contentFolders = []string{everything + "/records", everything + "/blobs", public + "/records", public + "/blobs"}
 
 var (
 	errNotCached = errors.New("it is not in the cache")
@@ -58,20 +62,11 @@ func newStore(dir string) *store {
 	return s
 }
 
-// prepare creates the folders, and removes the partial files of runs that were killed.
+// prepare creates the folders.
 func (s *store) prepare() error {
-	for _, name := range []string{everything + "/blobs", everything + "/records", public + "/blobs", public + "/records", partial} {
+	for _, name := range append([]string{partial}, contentFolders...) {
 		if err := os.MkdirAll(filepath.Join(s.dir, name), 0o700); err != nil {
 			return err
-		}
-	}
-	leftovers, err := os.ReadDir(filepath.Join(s.dir, partial))
-	if err != nil {
-		return err
-	}
-	for _, entry := range leftovers {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
-			_ = os.Remove(filepath.Join(s.dir, partial, entry.Name())) // another run may be doing the same
 		}
 	}
 	// CI systems often keep their caches inside the checkout.
@@ -97,6 +92,7 @@ func blobName(digest string) (string, error) {
 }
 
 func (s *store) open(name string) (*os.File, error) {
+	s.markUsed(name)
 	file, err := s.openIn(everything, name)
 	if errors.Is(err, errNotCached) {
 		return s.openIn(public, name)
@@ -203,17 +199,22 @@ func (s *store) readBlob(digest string) ([]byte, error) {
 	return io.ReadAll(file)
 }
 
+// tempFile is in the cache, since the system's temporary folder may be in memory. Remove it with cleanup.Remove.
+func (s *store) tempFile() (*os.File, error) {
+	if err := s.writable(); err != nil {
+		return nil, err
+	}
+	return cleanup.TempFile(filepath.Join(s.dir, partial), "blob")
+}
+
 // writeBlob stores what a function writes, unless it fails, and returns the digest.
 func (s *store) writeBlob(write func(io.Writer) error) (string, error) {
-	if err := s.writable(); err != nil {
-		return "", err
-	}
 	// The name is known only at the end, which renameio does not allow.
-	file, err := os.CreateTemp(filepath.Join(s.dir, partial), "blob")
+	file, err := s.tempFile()
 	if err != nil {
 		return "", err
 	}
-	defer os.Remove(file.Name())
+	defer cleanup.Remove(file.Name())
 	hash := sha256.New()
 	err = write(io.MultiWriter(file, hash))
 	if err := errors.Join(err, file.Close()); err != nil {
@@ -221,11 +222,4 @@ func (s *store) writeBlob(write func(io.Writer) error) (string, error) {
 	}
 	sum := hex.EncodeToString(hash.Sum(nil))
 	return "sha256:" + sum, os.Rename(file.Name(), filepath.Join(s.dir, everything, "blobs", sum))
-}
-
-func (s *store) writeBytes(data []byte) (string, error) {
-	return s.writeBlob(func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
 }
