@@ -3,17 +3,16 @@
 package safefile
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/signal"
 	"path/filepath"
-	"syscall"
 
 	"github.com/google/renameio/v2"
 	"golang.org/x/sys/unix"
+
+	"github.com/argocd-roster/roster/internal/repo/cleanup"
 )
 
 // File is a path and its new content.
@@ -25,8 +24,8 @@ type File struct {
 // Replace writes every file under a temporary name, then renames them in order, and then removes the stale files.
 // A full disk or a signal during the writing changes nothing. A later signal does not interrupt the renames.
 func Replace(files []File, stale []string) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
+	ctx, resume := cleanup.Postpone()
+	defer resume()
 
 	var staged []*renameio.PendingFile
 	defer func() {
