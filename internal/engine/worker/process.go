@@ -1,14 +1,18 @@
 package worker
 
 import (
+	"crypto/rand"
 	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"syscall"
+
+	"github.com/argocd-roster/roster/internal/repo/cleanup"
 )
 
 // process is the parent's end of one worker.
@@ -17,6 +21,7 @@ type process struct {
 	requests *gob.Encoder
 	replies  *gob.Decoder
 	stderr   crashLog
+	tempDir  string // the worker creates it on demand, and the parent removes it, since a killed worker cannot
 }
 
 func start(limits Limits) (*process, error) {
@@ -24,22 +29,23 @@ func start(limits Limits) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &process{cmd: exec.Command(binary)}
-	p.cmd.Env, p.cmd.Stderr = environment(limits), &p.stderr
+	p := &process{cmd: exec.Command(binary), tempDir: filepath.Join(os.TempDir(), "roster-worker-"+rand.Text())}
+	cleanup.Track(p.tempDir)
+	p.cmd.Env, p.cmd.Stderr = environment(limits, p.tempDir), &p.stderr
 	stdin, stdinErr := p.cmd.StdinPipe()
 	stdout, stdoutErr := p.cmd.StdoutPipe()
 	if err := errors.Join(stdinErr, stdoutErr); err != nil {
 		return nil, err
 	}
 	p.requests, p.replies = gob.NewEncoder(stdin), gob.NewDecoder(stdout)
-	return p, p.cmd.Start()
+	return p, cleanup.Start(p.cmd)
 }
 
 // environment passes on nothing of the parent's, so no template can see a credential there.
-func environment(limits Limits) []string {
+func environment(limits Limits, tempDir string) []string {
 	return []string{
 		fmt.Sprintf("%s=%d %d", limitsVariable, limits.CPUSeconds, limits.MemoryMiB),
-		"TMPDIR=" + os.TempDir(),
+		"TMPDIR=" + tempDir,
 		// Argo CD's containers run in UTC, and the date functions use the local zone.
 		"TZ=UTC",
 		// Garbage must not count against the memory limit, so the collector has to know of it.
@@ -54,7 +60,8 @@ func (p *process) interrupt() { _ = p.cmd.Process.Kill() } // it may be dead alr
 
 func (p *process) kill() {
 	p.interrupt()
-	_ = p.cmd.Wait() // the error only says that it was killed
+	_ = cleanup.Wait(p.cmd) // the error only says that it was killed
+	cleanup.Remove(p.tempDir)
 }
 
 // causeOfDeath explains why a conversation with the worker failed.
