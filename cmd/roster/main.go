@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/argocd-roster/roster/internal/cli"
+	"github.com/argocd-roster/roster/internal/repo/cleanup"
 )
 
 // version is stamped by the build.
@@ -13,6 +14,7 @@ var version string
 
 func main() {
 	cli.ServeIfWorker()
+	cleanup.OnInterrupt()
 	system := cli.System{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Env: os.LookupEnv, Version: version}
-	os.Exit(cli.Run(context.Background(), os.Args[1:], system))
+	cleanup.Exit(cli.Run(context.Background(), os.Args[1:], system))
 }
