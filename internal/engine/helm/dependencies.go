@@ -171,6 +171,9 @@ func (c *Chart) addRemote(ctx context.Context, remote engine.Remote, wanted *cha
 		return c.failure("Chart.yaml", "the dependency %s has the invalid version %q", wanted.Name, wanted.Version)
 	}
 	downloaded, err := remote.Chart(ctx, wanted.Repository, wanted.Name, wanted.Version)
+	if repo.IsVersionMissing(err) {
+		return c.failure("Chart.yaml", "%v", err)
+	}
 	if err != nil {
 		return err
 	}

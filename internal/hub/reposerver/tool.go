@@ -42,7 +42,7 @@ type folder struct {
 func addressField(at address, err error) string {
 	unavailable, _ := errors.AsType[*repo.Unavailable](err)
 	switch {
-	case unavailable != nil && unavailable.Cause == repo.RevisionMissing:
+	case unavailable != nil && unavailable.Cause == repo.RevisionMissing, repo.IsVersionMissing(err):
 		return "targetRevision"
 	case at.chart != "":
 		return "chart"
