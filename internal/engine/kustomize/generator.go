@@ -111,7 +111,7 @@ func (g *gatherer) asKSOPS(k *kustomization, configs []*kyaml.RNode) (output dec
 				return output, false
 			}
 			objects = append(objects, object.Object{
-				"apiVersion": "v1", "kind": "Secret", "metadata": object.From(from.Metadata), "type": from.Type, "stringData": object.FromTexts(values),
+				"apiVersion": "v1", "kind": "Secret", "metadata": object.From(&from.Metadata), "type": from.Type, "stringData": object.FromTexts(values),
 			})
 		}
 		for _, obj := range objects {
@@ -192,9 +192,9 @@ func (d *decrypted) add(obj object.Object) bool {
 	}
 	header := object.Object{
 		"apiVersion": konfig.BuiltinPluginApiVersion, "kind": top["kind"] + "Generator",
-		"metadata": object.From(types.ObjectMeta{Name: args.Name, Namespace: args.Namespace}),
+		"metadata": object.From(&types.ObjectMeta{Name: args.Name, Namespace: args.Namespace}),
 	}
-	d.generators = append(d.generators, string(object.Encode(object.Patch(object.From(args), header))))
+	d.generators = append(d.generators, string(object.Encode(object.Patch(object.Decode(object.Encode(args)), header))))
 	d.editsExisting = d.editsExisting || editsExisting(args.GeneratorArgs)
 	return true
 }

@@ -214,7 +214,7 @@ func (s *survey) chartCandidate(chart string) *candidate {
 	withValues := func(name, marker string, files ...string) *candidate {
 		helm := argocd.Helm{ReleaseName: s.Release, ValueFiles: lists.Map(files, func(file string) string { return repo.Relative(chart, file) })}
 		settings := object.Object{"path": chart}
-		if written := object.From(helm); len(written) > 0 {
+		if written := object.From(&helm); len(written) > 0 {
 			settings["helm"] = written
 		}
 		return &candidate{path: name, marker: marker, chart: chart, root: fleet.Root{Source: settings}}

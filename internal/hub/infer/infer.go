@@ -141,7 +141,7 @@ func (r *Result) Fields() object.Object {
 	if r.Hubs[0].Name != fleet.DefaultHubName {
 		roster.HubName = r.Hubs[0].Name
 	}
-	return object.From(roster)
+	return object.Decode(object.Encode(roster))
 }
 
 // Roster returns a file system that holds the result as tree.InferredRoster, in the folder of the options.

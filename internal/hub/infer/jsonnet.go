@@ -33,7 +33,7 @@ func (s *survey) jsonnetCandidates() (all []*candidate) {
 		for _, name := range lists.SortedSet(lists.FlatMap(imported, s.revisionVariablesIn)) {
 			settings.Jsonnet.ExtVars = append(settings.Jsonnet.ExtVars, argocd.JsonnetVariable{Name: name, Value: "$ARGOCD_APP_SOURCE_TARGET_REVISION"})
 		}
-		root := fleet.Root{Source: object.Object{"path": path.Dir(program), "directory": object.From(settings)}}
+		root := fleet.Root{Source: object.Object{"path": path.Dir(program), "directory": object.From(&settings)}}
 		all = append(all, &candidate{path: program, marker: program, root: root})
 	}
 	return all
