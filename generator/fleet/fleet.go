@@ -44,9 +44,8 @@ type Fleet struct {
 
 	LabelRules []LabelRule // nil if the roster does not have the key
 
-	Include                 []string // glob patterns, relative to the roster's folder
-	ExistingApplicationSets []string // glob patterns, relative to the roster's folder
-	Repository              Repository
+	Include    []string // glob patterns, relative to the roster's folder
+	Repository Repository
 
 	Roots          []Root
 	NotDeployed    []string          // glob patterns, relative to the roster's folder
@@ -119,6 +118,21 @@ type Repository struct {
 type Root struct {
 	Pattern string         // of files, from the roster's folder
 	Source  map[string]any // an Argo CD source in this repository, without repoURL
+	// IsListed is set for a pattern of existingApplicationSets. Its files may have a parent that Roster does not see.
+	IsListed bool
+}
+
+// Key is the roster's key that has the root.
+func (r Root) Key() string {
+	if r.IsListed {
+		return "existingApplicationSets"
+	}
+	return "roots"
+}
+
+// HasTree reports whether a root is applied as a whole, and so may register clusters besides the roster's.
+func (f *Fleet) HasTree() bool {
+	return slices.ContainsFunc(f.Roots, func(r Root) bool { return !r.IsListed })
 }
 
 // Version is a release of Argo CD.

@@ -21,7 +21,7 @@ func clustersCommand(a *app) *cobra.Command {
 	addRenderFlags(a, cmd)
 	format := formatFlag(cmd, "the output format", "table", "json", "yaml")
 	cmd.RunE = onRoster(r.loadValid, func(ctx context.Context, l loaded) error {
-		if len(l.Fleet.Roots) == 0 { // only roots can add clusters to the roster's own
+		if !l.Fleet.HasTree() { // only roots can add clusters to the roster's own
 			l.Registry = hub.NewRegistry(hub.RosterClusters(l.Result))
 		} else if err := l.Evaluate(ctx, tree.Options{}); err != nil {
 			return err

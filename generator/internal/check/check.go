@@ -37,7 +37,7 @@ func anyClusters(f *fleet.Fleet, found *finding.List) {
 	at := f.Source.Locate("clusters")
 	registersAny := slices.ContainsFunc(f.Clusters, func(c *fleet.Cluster) bool { return !c.Unmanaged })
 	switch {
-	case len(f.Clusters)+len(f.Roots) == 0:
+	case len(f.Clusters) == 0 && !f.HasTree():
 		found.Add(finding.NoClusters, at, "the roster has no clusters").
 			Hint("list at least one: with none, Argo CD would prune every registration")
 	case !registersAny && len(f.ApplicationSets)+len(f.Access)+len(f.Charts) == 0:

@@ -15,7 +15,7 @@ func selectors(f *fleet.Fleet, found *finding.List) {
 		before := len(*found)
 		selectorLabels(f, s, found)
 		selectorExclusions(f, s, found)
-		if len(*found) == before && len(f.Clusters) > 0 && len(f.Roots) == 0 && len(selector.Select(s, f.Clusters)) == 0 {
+		if len(*found) == before && len(f.Clusters) > 0 && !f.HasTree() && len(selector.Select(s, f.Clusters)) == 0 {
 			found.Add(finding.EmptySelector, s.Source.Locate(), "the selector matches no cluster").
 				Hint("compare it with the clusters' labels; `roster clusters` lists them")
 		}
@@ -69,7 +69,7 @@ func purposeAt(s *fleet.Selector, purpose string) diag.Position {
 }
 
 func selectorExclusions(f *fleet.Fleet, s *fleet.Selector, found *finding.List) {
-	if len(s.Exclude) == 0 || len(f.Roots) > 0 { // the tree may register more clusters
+	if len(s.Exclude) == 0 || f.HasTree() { // the tree may register more clusters
 		return
 	}
 	names := make([]string, len(f.Clusters))

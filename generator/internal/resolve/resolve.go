@@ -129,15 +129,14 @@ func includedClusters(document *source.Node, found *finding.List) []*source.Node
 
 func settings(file string, root *source.Node, found *finding.List) *fleet.Fleet {
 	f := &fleet.Fleet{
-		File:                    file,
-		Namespace:               root.Get("namespace").TextOr("argocd"),
-		Purposes:                []string{"platform", "prod", "stage", "dev"},
-		ExternalSecretsVersion:  root.Get("externalSecretsVersion").TextOr("v1"),
-		ArgoCD:                  argocdVersion(root.Get("argocdVersion"), found),
-		ArgoCDIsStated:          root.Has("argocdVersion"),
-		Include:                 root.Get("include").Texts(),
-		ExistingApplicationSets: root.Get("existingApplicationSets").Texts(),
-		Source:                  root,
+		File:                   file,
+		Namespace:              root.Get("namespace").TextOr("argocd"),
+		Purposes:               []string{"platform", "prod", "stage", "dev"},
+		ExternalSecretsVersion: root.Get("externalSecretsVersion").TextOr("v1"),
+		ArgoCD:                 argocdVersion(root.Get("argocdVersion"), found),
+		ArgoCDIsStated:         root.Has("argocdVersion"),
+		Include:                root.Get("include").Texts(),
+		Source:                 root,
 		Repository: fleet.Repository{
 			URL:      root.Get("repository", "url").Text(),
 			Revision: root.Get("repository", "revision").TextOr("HEAD"),

@@ -55,6 +55,9 @@ func readRoots(root *source.Node, f *fleet.Fleet, found *finding.List) {
 			f.Roots = append(f.Roots, fleet.Root{Pattern: n.Text()})
 		}
 	}
+	for _, pattern := range root.Get("existingApplicationSets").Texts() {
+		f.Roots = append(f.Roots, fleet.Root{Pattern: pattern, IsListed: true})
+	}
 }
 
 // rootSource reads and checks a source as the schema of an ApplicationSet's template has it.

@@ -2,8 +2,6 @@ package diff
 
 import (
 	"context"
-	"path"
-	"path/filepath"
 	"slices"
 	"sync"
 
@@ -13,7 +11,6 @@ import (
 	"github.com/argocd-roster/roster/internal/hub/infer"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/plan"
-	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/repo/download"
 	"github.com/argocd-roster/roster/internal/repo/gitfs"
 	"github.com/argocd-roster/roster/internal/repo/revisions"
@@ -73,14 +70,9 @@ func (r Request) evaluateForTarget(ctx context.Context, before *base, head *tree
 func (r Request) evaluateOn(ctx context.Context, before *base, head *tree.Revision, branches revisions.Branches) error {
 	// A pull request can name any URL, and the base follows its roots too. So both sides get the same restrictions.
 	before.options = tree.Options{Branches: branches, Downloads: r.downloadsFor(ctx, before, branches)}
-	listedForBase, listedForHead := before.listedByOther(head)
-	evaluate := func(ctx context.Context, side func(*hubPair) *tree.Revision, alsoListed []string) error {
+	evaluate := func(ctx context.Context, side func(*hubPair) *tree.Revision) error {
 		_, err := parallel.Try(before.hubs, func(h *hubPair) (struct{}, error) {
-			options := before.options
-			if h == before.hubs[0] {
-				options.AlsoListed = alsoListed
-			}
-			return struct{}{}, side(h).Evaluate(ctx, options)
+			return struct{}{}, side(h).Evaluate(ctx, before.options)
 		})
 		return err
 	}
@@ -89,11 +81,11 @@ func (r Request) evaluateOn(ctx context.Context, before *base, head *tree.Revisi
 	baseCtx, skipBase := context.WithCancel(ctx)
 	before.cancel = append(before.cancel, skipBase)
 	evaluateBase := sync.OnceValue(func() error {
-		return evaluate(baseCtx, func(h *hubPair) *tree.Revision { return h.Base }, listedForBase)
+		return evaluate(baseCtx, func(h *hubPair) *tree.Revision { return h.Base })
 	})
 	go evaluateBase() //nolint:errcheck // the calls below return its error
 
-	err := evaluate(ctx, func(h *hubPair) *tree.Revision { return h.Head }, listedForHead)
+	err := evaluate(ctx, func(h *hubPair) *tree.Revision { return h.Head })
 	if err == nil && !before.isBorrowed {
 		for _, each := range head.Hubs() {
 			each.CheckMatches()
@@ -136,30 +128,4 @@ func (r Request) ownURLs(ctx context.Context, before *base, branches revisions.B
 		return nil
 	}
 	return lists.FlatMap(own.Hubs(), func(each *tree.Revision) []string { return each.RemoteURLs(ctx) })
-}
-
-// listedByOther gives each side the other's hand-written files. An ApplicationSet that joins or leaves
-// existingApplicationSets is on the hub all the same, as long as its file is there.
-func (b *base) listedByOther(head *tree.Revision) (forBase, forHead []string) {
-	forBase, forHead = head.ListedFiles(), b.ListedFiles()
-	if b.Repository.SharesFiles {
-		return counterparts(forBase, head, b.Revision), counterparts(forHead, b.Revision, head)
-	}
-	return forBase, forHead
-}
-
-// counterparts is for two rosters in one file system, such as sibling folders. A file of one corresponds to
-// the file at the same place from the other roster's folder. Rosters in one folder have no such files.
-func counterparts(files []string, from, to *tree.Revision) []string {
-	if from.Fleet == nil || to.Fleet == nil {
-		return nil
-	}
-	var all []string
-	for _, file := range files {
-		counterpart := path.Join(path.Dir(to.Fleet.File), repo.Relative(path.Dir(from.Fleet.File), file))
-		if counterpart != file && filepath.IsLocal(counterpart) {
-			all = append(all, counterpart)
-		}
-	}
-	return all
 }

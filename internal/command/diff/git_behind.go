@@ -48,12 +48,8 @@ func (c *gitChange) harmFrom(ctx context.Context, lag plan.Lag, m *merged, befor
 	for _, h := range before.hubs[1:] {
 		lag.Hubs = append(lag.Hubs, hubLike(earlier.Revision, h.Base))
 	}
-	for i, each := range lag.Hubs {
-		options := before.options
-		if i == 0 {
-			options.AlsoListed, _ = before.listedByOther(before.hubs[0].Head)
-		}
-		if err := cmp.Or(err, each.Evaluate(ctx, options)); err != nil {
+	for _, each := range lag.Hubs {
+		if err := cmp.Or(err, each.Evaluate(ctx, before.options)); err != nil {
 			return nil, err
 		}
 		if !each.Valid() || each.IsPastLimit() {

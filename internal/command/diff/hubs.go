@@ -52,7 +52,7 @@ func (b *base) descriptionEdits() []string {
 
 // isOfRepository reports a key of the roster that every hub inherits.
 func isOfRepository(key string) bool {
-	return !slices.Contains([]string{"roots", "namespace", "argocdVersion", "argocdSettings", "clusters"}, key)
+	return !slices.Contains([]string{"roots", "existingApplicationSets", "namespace", "argocdVersion", "argocdSettings", "clusters"}, key)
 }
 
 // canCompare reports whether every error of the head is in a hand-written file. The rest can then be compared,

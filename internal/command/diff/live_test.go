@@ -130,11 +130,11 @@ func livePlan(t *testing.T, workers *worker.Pool, base, head repository, state *
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, _, err := diff.Request{
+	result, err := diff.Request{
 		Head: w, Base: base.write(t), Session: tree.NewSession("", workers, download.New(download.Options{Dir: t.TempDir()})),
 		ReadHub: func(context.Context, string) (*live.State, error) { return state, nil },
 	}.Run(t.Context())
-	return p, err
+	return result.Plan, err
 }
 
 func TestWhatOnlyTheLiveHubShows(t *testing.T) {

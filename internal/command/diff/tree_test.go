@@ -73,11 +73,11 @@ func planWith(t testing.TB, workers *worker.Pool, downloads download.Options, ba
 		t.Fatal(err)
 	}
 	session := tree.NewSession("", workers, download.New(downloads))
-	p, revision, err := diff.Request{Head: w, Base: base.write(t), Session: session, Now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}.Run(t.Context())
-	if err != nil || p == nil || p.BaseInvalid {
-		t.Fatalf("%v %+v", err, revision)
+	result, err := diff.Request{Head: w, Base: base.write(t), Session: session, Now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}.Run(t.Context())
+	if err != nil || result.Plan == nil || result.Plan.BaseInvalid {
+		t.Fatalf("%v %+v", err, result.Findings)
 	}
-	return p
+	return result.Plan
 }
 
 const (

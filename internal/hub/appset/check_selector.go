@@ -51,7 +51,7 @@ func (r *run) checkSelectors() {
 			}
 		}
 		// The roster's own selectors were checked with the roster, unless the tree may register more clusters.
-		alreadyChecked := r.set.Origin.Kind == hub.FromRoster && len(r.Fleet.Roots) == 0 || len(r.found) > before
+		alreadyChecked := r.set.Origin.Kind == hub.FromRoster && !r.Fleet.HasTree() || len(r.found) > before
 		alreadyChecked = alreadyChecked || r.clustersAreUnlisted() // the generator is then unknown
 		if len(s.Clusters) == 0 && !alreadyChecked && !s.overrides && !hasTags(s.Selector.String()) {
 			r.found.Add(finding.EmptySelector, r.set.Locate(s.path...), "the selector matches no cluster").

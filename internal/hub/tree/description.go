@@ -46,8 +46,12 @@ func (c Change) DescriptionEdits() []string {
 	sameRoot := func(a, b fleet.Root) bool {
 		return object.Equal(a.Source, b.Source) && (a.Source != nil || samePattern(a.Pattern, b.Pattern))
 	}
+	sameRoots := func(key string) bool {
+		return slices.EqualFunc(rootsUnder(base.Roots, key), rootsUnder(head.Roots, key), sameRoot)
+	}
 	isSame := map[string]bool{
-		"roots":          slices.EqualFunc(base.Roots, head.Roots, sameRoot),
+		"roots": sameRoots("roots"), "existingApplicationSets": sameRoots("existingApplicationSets"),
+
 		"notDeployed":    slices.EqualFunc(base.NotDeployed, head.NotDeployed, samePattern),
 		"repository":     sameRepository(base.Repository, head.Repository),
 		"plugins":        maps.Equal(base.Plugins, head.Plugins),

@@ -33,9 +33,6 @@ type Options struct {
 	// IsUnmerged, if it is set, names the commits of this repository that must not be read.
 	IsUnmerged func(commit string) bool
 
-	// AlsoListed comes from the other side of a diff. Its files count as if the roster listed them, if they exist.
-	AlsoListed []string
-
 	secrets *liveSecrets // set by OnLiveHub
 }
 

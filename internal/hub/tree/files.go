@@ -2,11 +2,7 @@ package tree
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"path"
-	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -22,14 +18,6 @@ import (
 	"github.com/argocd-roster/roster/internal/kube"
 )
 
-// ListedFiles returns the files that existingApplicationSets matches.
-func (r *Revision) ListedFiles() []string {
-	if r.Fleet == nil {
-		return nil
-	}
-	return r.matches(r.Fleet.ExistingApplicationSets)
-}
-
 // matches returns the files that some of the roster's patterns match.
 func (r *Revision) matches(patterns []string) []string {
 	reader := source.Reader{FS: r.Repository.FS, Found: new(finding.List)} // the problems are reported elsewhere
@@ -39,7 +27,7 @@ func (r *Revision) matches(patterns []string) []string {
 	})
 }
 
-// readStatic collects what is on the hub without any Application: Roster's objects, the roots, and the listed files.
+// readStatic collects what is on the hub without any Application: Roster's objects, and the roots.
 func (w *walk) readStatic() error {
 	if w.Valid() {
 		w.rosterClusters = hub.RosterClusters(w.Result)
@@ -50,11 +38,7 @@ func (w *walk) readStatic() error {
 		}
 	}
 	w.Roots = &Render{}
-	rootFiles, err := w.readRoots()
-	if err != nil {
-		return err
-	}
-	if err := w.readListed(rootFiles); err != nil {
+	if err := w.readRoots(); err != nil {
 		return err
 	}
 	w.checkDuplicateSets()
@@ -76,28 +60,6 @@ func (w *walk) checkDuplicateSets() {
 				Also(first.Locate("metadata", "name")).Hint("rename one, or leave one out of existingApplicationSets")
 		}
 	}
-}
-
-func (w *walk) readListed(rootFiles []string) error {
-	f, reader := w.Fleet, &source.Reader{FS: w.Repository.FS, Found: &w.found}
-	var files []string
-	for i, pattern := range f.ExistingApplicationSets {
-		matches, err := reader.Glob(path.Dir(f.File), pattern, f.Source.Locate("existingApplicationSets", strconv.Itoa(i)))
-		if err != nil {
-			return err
-		}
-		files = append(files, matches...)
-	}
-	for _, file := range lists.SortedSet(files, w.options.AlsoListed) {
-		data, ok, err := reader.Read(file)
-		if err != nil && (!errors.Is(err, fs.ErrNotExist) || slices.Contains(files, file)) {
-			return err
-		}
-		if ok && file != f.File && !slices.Contains(rootFiles, file) {
-			w.addListed(file, data)
-		}
-	}
-	return nil
 }
 
 // addListed takes Argo CD's own objects from a file. A pattern may also match other manifests, or a chart's templates.

@@ -161,11 +161,10 @@ func (r *Revision) Controller(clusters *hub.Registry) appset.Controller {
 // onlyPreviews reports a roster that has roots, and no clusters or ApplicationSets of its own.
 func (r *Revision) onlyPreviews() bool {
 	f := r.Fleet
-
 	if r.written == nil {
 		f = r.description.of.Fleet
 	}
-	return (len(f.Roots) > 0 || r.IsInferred()) && len(f.Clusters) == 0 && len(f.ApplicationSets) == 0
+	return (f.HasTree() || r.IsInferred()) && len(f.Clusters) == 0 && len(f.ApplicationSets) == 0
 }
 
 // Objects returns the objects that Roster emits.
@@ -202,9 +201,7 @@ func (r *Revision) OtherRoster(ctx context.Context, file string) *Revision {
 	if err != nil || other.Fleet == nil || !other.Valid() {
 		return nil
 	}
-	options := r.walk.options
-	options.AlsoListed = nil
-	if other.Evaluate(ctx, options) != nil {
+	if other.Evaluate(ctx, r.walk.options) != nil {
 		return nil
 	}
 	return other

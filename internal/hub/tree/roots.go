@@ -12,6 +12,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -33,33 +34,42 @@ type rootList struct {
 	counts func(files ...string) bool
 }
 
-// readRoots adds the objects under roots, and returns the files that their patterns match.
-func (w *walk) readRoots() (files []string, err error) {
-	for _, list := range w.rootLists() {
-		for i, root := range list.roots {
-			at := hub.Within(w.Fleet.Source, "roots", strconv.Itoa(i))
-			if root.Source != nil {
-				err = w.renderRoot(list, root.Source, at)
-			} else {
-				files, err = w.readRootFiles(list, root.Pattern, at.Locate(), files)
-			}
-			if err != nil {
-				return nil, err
+// readRoots adds the objects under roots, and those of the listed files that are under none.
+func (w *walk) readRoots() (err error) {
+	var files []string
+	for _, key := range []string{"roots", "existingApplicationSets"} {
+		for _, list := range w.rootLists() {
+			for i, root := range rootsUnder(list.roots, key) {
+				at := hub.Within(w.Fleet.Source, key, strconv.Itoa(i))
+				if root.Source != nil {
+					err = w.renderRoot(list, root.Source, at)
+				} else {
+					files, err = w.readRootFiles(list, root, at.Locate(), files)
+				}
+				if err != nil {
+					return err
+				}
 			}
 		}
 	}
-	return files, nil
+	return nil
 }
 
-func (w *walk) readRootFiles(list rootList, pattern string, at diag.Position, done []string) ([]string, error) {
+// rootsUnder returns the roots that one key of the roster has.
+func rootsUnder(roots []fleet.Root, key string) []fleet.Root {
+	return lists.Filter(roots, func(root fleet.Root) bool { return root.Key() == key })
+}
+
+func (w *walk) readRootFiles(list rootList, root fleet.Root, at diag.Position, done []string) ([]string, error) {
 	var problems finding.List
 	reader := &source.Reader{FS: w.Repository.FS, Found: &problems}
-	matches, err := reader.Glob(list.folder, pattern, at)
+	matches, err := reader.Glob(list.folder, root.Pattern, at)
 	if err != nil {
 		return nil, err
 	}
 	// A change may delete the last file that a pattern matches, and diff must still say what that destroys.
-	if len(problems) == 1 && finding.NoMatch.Is(problems[0]) && strings.Contains(pattern, "*") && len(w.Fleet.Roots) > 1 {
+	isOneOfSeveral := !root.IsListed && len(rootsUnder(list.roots, root.Key())) > 1
+	if len(problems) == 1 && finding.NoMatch.Is(problems[0]) && strings.Contains(root.Pattern, "*") && isOneOfSeveral {
 		problems = problems.AsWarnings()
 	}
 	if list.isRequired {
@@ -69,12 +79,19 @@ func (w *walk) readRootFiles(list rootList, pattern string, at diag.Position, do
 		if slices.Contains(done, file) || list.counts != nil && !list.counts(file) {
 			continue
 		}
-		done, w.Roots.Files = append(done, file), append(w.Roots.Files, file)
+		done = append(done, file)
 		reader.Found = &w.found
 		data, ok, err := reader.Read(file)
 		if err != nil {
 			return nil, err
 		}
+		if root.IsListed {
+			if ok && file != w.Fleet.File {
+				w.addListed(file, data)
+			}
+			continue
+		}
+		w.Roots.Files = append(w.Roots.Files, file)
 		if !ok || w.addRootFile(list, file, data) {
 			w.RootFiles = append(w.RootFiles, file)
 		}
