@@ -41,7 +41,7 @@ func (s *survey) templateSpot(unknown hub.Unknown, set object.Object, watches fu
 	for _, template := range templatesOf(set) {
 		sources := template.Spec().AllSources()
 		patterns = append(patterns, s.patternsHere(sources)...)
-		isBesideArgoCD := watches(template.Destination.Namespace.Text) && !installsArgoCD(sources)
+		isBesideArgoCD := watches(template.Destination.Namespace.Text) && mayHideApplications(sources)
 		spot.readsAny = spot.readsAny || isBesideArgoCD || settingsMentionApplications(sources)
 		spot.isPlugin = spot.isPlugin || slices.ContainsFunc(sources, func(from argocd.Source) bool { return from.Plugin != nil && !s.IsWrapper(from.Plugin) })
 	}
@@ -73,7 +73,7 @@ func gitGenerators(set object.Object) (sources []argocd.Source) {
 			if kind == "git" && !object.Get[bool](entry, "exclude") {
 				sources = append(sources, argocd.Source{
 					RepoURL: object.Get[string](settings, "repoURL"), TargetRevision: object.Get[string](settings, "revision"),
-					Path: object.Get[string](entry, "path"),
+					Path: object.Get[string](entry, "path"), Directory: &argocd.Directory{Recurse: true},
 				})
 			}
 		}

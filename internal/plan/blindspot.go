@@ -9,7 +9,6 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/filetype"
-	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
@@ -123,7 +122,7 @@ func (s *survey) blindSpotsOf(r reader, watches func(string) bool) ([]*blindSpot
 	isBesideArgoCD := watches(r.Destination.Namespace.Text) || isUnseen
 	if unknown := s.whyNotFollowed(r, render, mentions); unknown != nil {
 		mayBeBesideArgoCD := (!render.HasResources() || render.LacksResources) && isBesideArgoCD
-		spots = append(spots, s.sourceSpot(*unknown, r, mentions || mayBeBesideArgoCD && !installsArgoCD(sources)))
+		spots = append(spots, s.sourceSpot(*unknown, r, mentions || mayBeBesideArgoCD && mayHideApplications(sources)))
 	} else if render.Gap != nil && render.LacksResources {
 		spots = append(spots, s.gapSpot(r, render, isBesideArgoCD))
 	}
@@ -133,14 +132,6 @@ func (s *survey) blindSpotsOf(r reader, watches func(string) bool) ([]*blindSpot
 	return spots, nil
 }
 
-// installsArgoCD reports Argo CD's own chart, which makes Applications only from values that mention them.
-func installsArgoCD(sources []argocd.Source) bool {
-	return !slices.ContainsFunc(sources, func(from argocd.Source) bool { return from.Chart != "argo-cd" && from.Chart+from.Path != "" })
-}
-
-// isPartOfArgoCD matches the charts and the manifests that install Argo CD and its own add-ons.
-var isPartOfArgoCD = lazy.Regexp(`^(argo-cd|argocd-image-updater)$|\bargoproj(-labs)?/(argo-cd|argocd-(image-updater|notifications)|applicationset)\b`)
-
 // gapSpot is for the part of a source that Roster leaves out, while it renders the rest.
 func (s *survey) gapSpot(r reader, render *tree.Render, isBesideArgoCD bool) *blindSpot {
 	spot := &blindSpot{Unknown: *render.Unknown, readsOnlyUnread: true}
@@ -148,7 +139,7 @@ func (s *survey) gapSpot(r reader, render *tree.Render, isBesideArgoCD bool) *bl
 		spot.patterns, spot.isPlugin = s.files.follow(s.patternsHere(r.Spec().AllSources()), false).patterns, true
 	}
 	gap := render.Gap
-	isForeign := func(name string) bool { return !isPartOfArgoCD().MatchString(name) }
+	isForeign := func(name string) bool { return !isPartOfArgo().MatchString(name) }
 	mentions := slices.ContainsFunc(gap.Files, s.files.mentionsApplications) || settingsMentionApplications(r.Spec().AllSources())
 	if slices.Contains(gap.Names, argocd.ApplicationsChart) || len(gap.Names) > 0 && mentions || isBesideArgoCD && slices.ContainsFunc(gap.Names, isForeign) {
 		spot.Subject, spot.readsAny, spot.selectsClusters, spot.readsOnlyUnread = hub.Children, true, true, false
@@ -207,11 +198,22 @@ func (s *survey) mayUseDiscoveredPlugin(r reader) bool {
 func (s *survey) possibleMirror(sources []argocd.Source) string {
 	for _, from := range sources {
 		isThis := func(other argocd.Source) bool { return other.RepoURL == from.RepoURL }
-		if s.mayBeMirror(from) && len(s.existing(patternsOf(sources, isThis))) > 0 {
+		if s.mayBeMirror(from) && len(s.existing(patternsOf(sources, isThis))) > 0 && !s.wouldBeEmptyHere(from) {
 			return from.RepoURL
 		}
 	}
 	return ""
+}
+
+// wouldBeEmptyHere reports a source whose folder has only other folders here, into which it does not look.
+func (s *survey) wouldBeEmptyHere(from argocd.Source) bool {
+	isPlain := from.Directory == nil && from.Plugin == nil && from.Ref == ""
+	folders := patternsAt(".", from.Path)
+	if !isPlain || len(folders) == 0 || folders[0].hasWildcard() {
+		return false
+	}
+	isInFolder := func(file string) bool { return path.Dir(file) == string(folders[0]) && !isDocsOrTooling(file) }
+	return !slices.ContainsFunc(s.files.covered(folders[0]), isInFolder)
 }
 
 // mayBeMirror reports a git repository under another URL, which may be a mirror of this one or a placeholder for it.
@@ -259,6 +261,9 @@ func (s *survey) sourceSpot(unknown hub.Unknown, r reader, isParent bool) *blind
 	spot.patterns = append(spot.patterns, lists.Map(r.job.Files, func(file string) pattern { return pattern(file) })...)
 	if isParent {
 		spot.Subject = hub.Children
+	}
+	if spot.readsAny && !spot.isPlugin {
+		s.narrowToChildren(spot, sources)
 	}
 	return spot
 }

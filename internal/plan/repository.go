@@ -27,7 +27,7 @@ type repository struct {
 func open(from repo.Repository) (*repository, error) {
 	r := &repository{fsys: from.FS}
 	var err error
-	r.names, err = from.Files()
+	r.names, err = from.Names()
 	if errors.Is(err, fs.ErrPermission) { // a source that reads that folder reports it
 		return r, nil
 	}

@@ -75,8 +75,9 @@ func ownerOf(u hub.Unknown) string { return cmp.Or(u.Application, u.ApplicationS
 
 // Unknowns writes what cannot be worked out offline, a line each.
 func Unknowns(w io.Writer, unknowns []hub.Unknown, s Style) {
-	for _, u := range unknowns {
-		fmt.Fprintf(w, "%s %s\n", s.paint(yellow, "unknown:"), printable(unknownSentence(u)))
+	// Two generators of one ApplicationSet may be unknown for the same reason.
+	for _, sentence := range slices.Compact(lists.Map(unknowns, unknownSentence)) {
+		fmt.Fprintf(w, "%s %s\n", s.paint(yellow, "unknown:"), printable(sentence))
 	}
 }
 

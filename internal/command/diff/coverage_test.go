@@ -158,7 +158,7 @@ func TestTheAccountOfAFileThatNoBlindSpotCovers(t *testing.T) {
 		},
 		"the values of a future cluster": {perCluster, edits{put("sites/south.yaml", "a: b")}, "unchanged; sites/south.yaml left-out", ""},
 		"or of one that git does not list": {
-			slices.Concat(perCluster, described), edits{put("sites/south.yaml", "a: b")}, "incomplete; sites/south.yaml unclaimed; ?not-reached", "managed: false",
+			slices.Concat(perCluster, described), edits{put("sites/south.yaml", "a: b")}, "incomplete; sites/south.yaml unclaimed; ?no-clusters", "managed: false",
 		},
 
 		"an Application named like a tool": {
@@ -202,7 +202,7 @@ func TestTheAccountOfAFileThatNoBlindSpotCovers(t *testing.T) {
 		"a README there": {
 			edits{put("manual/teams.yaml", byTeam), put("teams/a/README.md", "")}, edits{put("teams/a/README.md", "a")}, "unchanged; teams/a/README.md not-deployed", "",
 		},
-		"values deeper than a name leads": {perCluster, edits{put("sites/old/south.yaml", "a: b")}, "incomplete; sites/old/south.yaml unclaimed; ?not-reached", ""},
+		"values deeper than a name leads": {perCluster, edits{put("sites/old/south.yaml", "a: b")}, "incomplete; sites/old/south.yaml unclaimed; ?no-clusters", ""},
 		"another roster's tag": {
 			edits{db, manual, labRoster, replace("manual/db.yaml", "path: db", "path: db, targetRevision: v1")}, edits{remove("db/data.yaml")}, "unchanged; db/data.yaml read", "",
 		},
@@ -283,7 +283,7 @@ func TestTheScopeOfABlindSpot(t *testing.T) {
 
 		"a mirror": {
 			edits{other("repoURL: https://mirror.test/fleet, path: apps/shop", "db")}, editWeb,
-			"incomplete; apps/shop/web.yaml may-be-read; ?may-be-this-repository", "set repository.url",
+			"incomplete; apps/shop/web.yaml may-be-read; ?may-be-this-repository", "repository.aliases",
 		},
 		"no cluster, and its files": {noCluster, edits{annotate("apps/logs/agent.yaml", "a: c")}, "incomplete; apps/logs/agent.yaml may-be-read; ?selects-no-cluster", "managed: false"},
 		"no cluster, and its spec":  {noCluster, edits{replace(logsFile, "logs-{{", "log-{{")}, "incomplete; argocd/logs.yaml read; ?selects-no-cluster", ""},
@@ -293,11 +293,11 @@ func TestTheScopeOfABlindSpot(t *testing.T) {
 				replace(logsFile, "apps/logs", "apps/shop")),
 			editWeb, "safe; apps/shop/web.yaml read", "",
 		},
-		"the folders of a git generator": {byFolder, edits{put("addons/a/a.yaml", claim)}, "incomplete; addons/a/a.yaml may-be-read; ?needs-network", ""},
+		"the folders of a git generator": {byFolder, edits{put("addons/a/a.yaml", claim)}, "safe; addons/a/a.yaml read", ""},
 		"and no others":                  {byFolder, editWeb, "safe; apps/shop/web.yaml read", ""},
 
 		"a folder with only a README": {
-			append(slices.Clone(byFolder), put("addons/a/README.md", "")), edits{remove("addons/a/README.md")}, "destructive; addons/a/README.md may-be-read; ?needs-network", "",
+			append(slices.Clone(byFolder), put("addons/a/README.md", "")), edits{remove("addons/a/README.md")}, "destructive; addons/a/README.md read", "",
 		},
 		"a plugin's variables":        {plugin, edits{put("db/.env", "A=b")}, "incomplete; db/.env may-be-read; ?unsupported-source", ""},
 		"a discovered plugin's files": {discovered, edits{put("db/helmfile.yaml", "releases: []")}, "incomplete; db/helmfile.yaml may-be-read; ?may-use-plugin", ""},
@@ -314,7 +314,7 @@ func TestTheScopeOfABlindSpot(t *testing.T) {
 			edits{replace(rootFile, "git.test/fleet, path: argocd", "git.test/other, path: hub")}, "incomplete; bootstrap/root.yaml may-be-read; ?not-downloaded", "",
 		},
 
-		"a spoke's Application": {spoke, edits{remove("db/data.yaml")}, "incomplete; db/data.yaml may-be-read; ?other-argocd", "add a roster"},
+		"a spoke's Application": {spoke, edits{remove("db/data.yaml")}, "incomplete; db/data.yaml may-be-read; ?other-argocd", "otherHubs"},
 		"its spec":              {spoke, edits{replace("spoke/db.yaml", "path: db", "path: other")}, "incomplete; spoke/db.yaml read; ?other-argocd", ""},
 		"the hub's files":       {spoke, editWeb, "safe; apps/shop/web.yaml read", ""},
 		"with the spoke's roster": {

@@ -182,11 +182,11 @@ func blindSpots(nodes []node, n node, server string) map[string][]edit {
 	}
 	switch n.tool {
 	case "directory":
-		spots["Jsonnet"] = []edit{put(folder+"/none.jsonnet", "[]")}
+		spots["Jsonnet"] = []edit{put(folder+"/none.jsonnet", "import 'vendor/none.libsonnet'")}
 	case "kustomize":
 		spots["a remote file"] = []edit{appendTo(folder+"/kustomization.yaml", "- https://files.test/a.yaml\n")}
 		spots["a failed download"] = []edit{appendTo(folder+"/kustomization.yaml", "- "+server+"/a.yaml\n")}
-		spots["a build option"] = []edit{replace(rosterFile, "argocdSettings: {}", "argocdSettings: {kustomize.buildOptions: --network}")}
+		spots["a build option"] = []edit{replace(rosterFile, "argocdSettings: {}", "argocdSettings: {kustomize.buildOptions: --output elsewhere}")}
 	case "helm":
 		spots["a missing chart"] = []edit{appendTo(folder+"/Chart.yaml", "dependencies: [{name: a, version: 1.0.0, repository: https://charts.test}]")}
 		spots["a limit"] = []edit{put(folder+"/files/"+strings.Repeat("d/", 26)+"x.txt", "")}

@@ -103,8 +103,7 @@ func TestFates(t *testing.T) {
 		"another namespace for Argo CD":   {nil, edits{"defaults:", "namespace: other\ndefaults:"}, "s-a delete destroyed has-finalizer; s-a create"},
 		"another namespace, pruning":      {pruning, edits{"namespace: one", "namespace: two"}, "s-a update at-risk moves-to-other-namespace"},
 		"another login":                   {nil, edits{"Item: a", "Item: b"}, ""},
-		"a label, in an unknown set":      {opaque, relabel, "(unknown-applications-of-s-on-a) delete at-risk outcome-unknown"},
-		"a set turning unknown":           {nil, opaque, "s-a delete at-risk outcome-unknown; (unknown-applications-of-s-on-a) create"},
+		"a label, beside a plugin generator":      {opaque, relabel, "s-a delete destroyed has-finalizer"},
 	} {
 		base := apply(roster, c.base)
 		var got []string

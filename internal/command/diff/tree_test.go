@@ -419,7 +419,7 @@ purposes:`)
 		"an unknown source that is not touched": {edits{remoteChart}, edits{annotate("apps/cart/cart.yaml", "a: c")}, "safe"},
 		"an unknown source that is":             {edits{remoteChart}, edits{replace(shopFile, "1.0.0", "2.0.0")}, "incomplete; ?not-downloaded"},
 		"an unknown source that is deleted":     {edits{remoteChart}, edits{remove(shopFile)}, shopDestroyed + "?not-downloaded"},
-		"Jsonnet":                               {edits{put("apps/shop/a.jsonnet", "{}")}, edits{remove(dataFile)}, "incomplete; ?unsupported-source"},
+		"Jsonnet that fails":                    {edits{put("apps/shop/a.jsonnet", "{}")}, edits{remove(dataFile)}, "incomplete; ?render-failed"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			base := fleet.with(c.base...)

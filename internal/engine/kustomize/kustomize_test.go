@@ -281,7 +281,7 @@ commonAnnotations: {team: old}`,
 
 func TestAnotherOptionIsUnsupportedAndTheFilesAreStillRead(t *testing.T) {
 	for _, in := range []Input{
-		{BuildOptions: "--network"},
+		{BuildOptions: "--output elsewhere"},
 		{Edits: argocd.Kustomize{Version: "v4.5.7"}},
 	} {
 		fsys := record(files{

@@ -99,8 +99,8 @@ func TestEvaluation(t *testing.T) {
 			probe("{{path.basename}}", "{{path[0]}}"), "one=apps two=apps"},
 		"another repository is unknown": {"", `generators: [{git: {repoURL: https://git.test/other, revision: HEAD, directories: [{path: apps/*}]}}]` +
 			probe("x", ""), "(unknown-applications-of-s) ?the git generator"},
-		"so is a network generator, by cluster": {"", `generators: [{matrix: {generators: [` + prod + `, {plugin: {configMapRef: {name: p}}}]}}]` +
-			probe("x", ""), "(unknown-applications-of-s-on-a) ?the plugin generator"},
+		"a network generator gives a sample": {"", `generators: [{matrix: {generators: [` + prod + `, {plugin: {configMapRef: {name: p}}}]}}]` +
+			probe("x", ""), "x ?the plugin generator"},
 
 		"a stored server is named": {stored, goT + `generators: [` + dev + `]` + probe("{{ .name }}", "at {{ .server }}"),
 			"c=at (unknown-server-of-c) ?metadata.annotations.x"},

@@ -176,7 +176,7 @@ func (s *survey) follow(c *candidate) (*followed, error) {
 		files: lists.SetOf(append(produced.OnHub, c.marker)), elsewhere: lists.SetOf(produced.OnOtherClusters),
 		leadsTo: lists.SetOf(lists.Filter(revision.Roots.Files, argocd.IsKustomization)),
 	}
-	for _, a := range lists.Filter(revision.Applications, func(a *hub.Application) bool { return a.ApplicationSet == nil }) {
+	for _, a := range revision.Applications {
 		t.names = append(t.names, a.Kind+" "+a.Name)
 	}
 	for _, set := range revision.ApplicationSets {

@@ -15,6 +15,9 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
+// longestName keeps the rows of a report readable, since each names its hub.
+const longestName = 24
+
 // nameHubs returns the hubs with their names, and with the roster's own first.
 func (s *survey) nameHubs() []*Hub {
 	hubs := s.hubs
@@ -30,6 +33,9 @@ func (s *survey) nameHubs() []*Hub {
 	}
 	for _, h := range lists.Filter(hubs, func(h *Hub) bool { return h.Name == "" }) {
 		name := distinctiveName(h, s.hubs)
+		if len(name) > longestName {
+			name = "hub"
+		}
 		h.Name = name
 		for n := 2; isTaken[h.Name]; n++ {
 			h.Name = name + "-" + strconv.Itoa(n)

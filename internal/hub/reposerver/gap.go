@@ -11,7 +11,7 @@ import (
 
 // Gap is the parts of an Application's sources that Roster cannot render, while it renders the rest.
 type Gap struct {
-	Problem *Problem // of the first part
+	Problem *Problem // of the first part that is missing, or else of the first part
 	// Key is equal for two gaps that hold the same objects, in any revision.
 	Key   Key
 	Names []string // of the missing charts, and the URLs of the missing files
@@ -70,7 +70,9 @@ func (j *Job) gapWith(forMissing map[int][]byte) *Gap {
 		}
 		key.bytes(part.Input)
 		key.bytes(forMissing[part.problem.Source])
-		all.Problem = cmp.Or(all.Problem, part.problem)
+		if all.Problem == nil || len(all.Names) == 0 && len(part.Names) > 0 {
+			all.Problem = part.problem
+		}
 		all.Names, all.Files = append(all.Names, part.Names...), append(all.Files, part.Files...)
 	}
 	if all.Problem == nil {

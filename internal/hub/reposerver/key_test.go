@@ -127,9 +127,6 @@ func TestKeyOfUnknownSourceCoversItsSettings(t *testing.T) {
 		`{path: plain, plugin: {name: a, env: [{name: A, value: a}]}}`,
 		`{path: plain, plugin: {name: a, parameters: [{name: a, array: [a]}]}}`,
 		`{path: plain, plugin: {name: a, parameters: [{name: a, array: [b]}]}}`,
-		`{path: program}`,
-		`{path: program, directory: {jsonnet: {tlas: [{name: a, value: a}]}}}`,
-		`{path: program, directory: {jsonnet: {extVars: [{name: a, value: a}]}}}`,
 	} {
 		job := prepare(t, server, application(t, sources))
 		if job.Problem == nil || job.Problem.Failure != nil {

@@ -49,7 +49,8 @@ func TestRender(t *testing.T) {
 			`failure of 0.helm.valueFiles.0: $v is this source's own repository at another revision, "v1"`},
 
 		{"plugin", `{path: plain, plugin: {name: sops}}`, nil, "unknown 0.plugin: Roster cannot render the plugin sops"},
-		{"Jsonnet", `{path: program}`, nil, "unknown 0: Roster cannot render Jsonnet"},
+		{"Jsonnet without its library", `{path: program}`, nil, `failure of 0 at lib/first.libsonnet:1:1: cannot evaluate program/main.jsonnet: RUNTIME ERROR: ` +
+			`cannot find the import "second.libsonnet" beside the file, in the source's path or in jsonnet.libs`},
 		{"excluded Jsonnet", `{path: program, directory: {exclude: "*.jsonnet"}}`, nil, ""},
 		{"missing tag", `{path: plain, targetRevision: v9}`, nil,
 			"unknown 0.targetRevision: this clone does not have the revision v9"},

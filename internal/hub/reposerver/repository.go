@@ -16,6 +16,7 @@ import (
 	"github.com/argocd-roster/roster/internal/engine/directory"
 	"github.com/argocd-roster/roster/internal/engine/helm"
 	"github.com/argocd-roster/roster/internal/repo"
+	"github.com/argocd-roster/roster/internal/repo/gitfs"
 )
 
 // repository is the files of a git revision, a chart or an artifact, and all that has been worked out from them.
@@ -51,7 +52,7 @@ func checkSymlinks(fsys fs.FS) error {
 		switch {
 		case err != nil:
 			return nil // a source that reads this folder reports it
-		case entry.IsDir() && entry.Name() == ".git":
+		case entry.IsDir() && (entry.Name() == ".git" || gitfs.IsMissingSubmodule(entry)):
 			return fs.SkipDir
 		case entry.Type()&fs.ModeSymlink == 0:
 			return nil

@@ -3,6 +3,7 @@ package gitfs
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -56,7 +57,7 @@ func (t *Tree) checkOutSubmodule(ctx context.Context, parent Checkout, e *entry)
 			return t.checkOut(ctx, store, e.object, e.path, nil)
 		}
 	}
-	t.missing = append(t.missing, e)
+	t.missing, e.isMissing = append(t.missing, e), true
 	// The version that is checked out stands in, so that the submodule's content does not look added or deleted.
 	if own := parent.below(e.pathInCommit); own.has(".git") {
 		if head, _ := own.Commit(ctx, "HEAD"); head != "" {
@@ -156,11 +157,17 @@ func (t *Tree) where(holds func(*entry) bool) []string {
 	return lists.SortedSet(lists.Filter(slices.Collect(maps.Keys(t.entries)), func(name string) bool { return holds(t.entries[name]) }))
 }
 
-// WasRead reports whether a file was opened, or a missing submodule was looked into. One listing does not count:
-// before any source is rendered, every folder is listed once, to find symlinks that leave the repository.
+// WasRead reports whether a file was opened, or a folder was looked into.
 func (t *Tree) WasRead(name string) bool {
 	e := t.entries[name]
-	return e != nil && (e.wasRead.Load() || e.listings.Load() > 1)
+	return e != nil && e.wasRead.Load()
+}
+
+// IsMissingSubmodule reports a folder of a Tree whose files the clone lacks.
+func IsMissingSubmodule(folder fs.DirEntry) bool {
+	info, _ := folder.Info() // an entry of a Tree always has it
+	e, isInTree := info.(*entry)
+	return isInTree && e.isMissing
 }
 
 // IsExecutable reports a file that git checks out with the executable bit.

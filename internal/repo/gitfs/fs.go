@@ -139,7 +139,7 @@ func (t *Tree) ReadDir(name string) ([]fs.DirEntry, error) {
 		_, err := t.Lstat(name)
 		return nil, err
 	}
-	e.listings.Add(1)
+	e.wasRead.Store(true)
 	return slices.SortedFunc(slices.Values(e.children),
 		func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }), nil
 }
@@ -153,9 +153,8 @@ type entry struct {
 	children     []fs.DirEntry
 	content      func(object string) ([]byte, error)
 
-	isSubmodule, isFiltered, isExecutable bool
-	wasRead, unreadable                   atomic.Bool
-	listings                              atomic.Int32
+	isSubmodule, isMissing, isFiltered, isExecutable bool
+	wasRead, unreadable                              atomic.Bool
 }
 
 func (e *entry) Name() string       { return path.Base(e.path) }
