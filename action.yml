@@ -4,13 +4,16 @@ branding: {icon: list, color: blue}
 
 inputs:
   path:
-    description: The roster file, or its folder, relative to the workspace.
+    description: The roster file, or its folder, relative to the workspace. Without a roster, the checkout.
     default: .
+  fleet:
+    description: For a repository that holds only sources, a checkout of the one that has the Applications, or its roster.
+    default: ""
   base:
     description: The git ref or folder to compare with. Defaults to the pull request's target, or the commit before a push.
     default: ""
   hub:
-    description: The hub to generate for, when several platform clusters each run Argo CD.
+    description: The hub to generate for, when several platform clusters each run Argo CD, or the one to show beside otherHubs.
     default: ""
   allow-destroy:
     description: Applications whose workloads may be destroyed, as glob patterns, one on each line.
@@ -112,6 +115,7 @@ runs:
       env:
         ROSTER: ${{ runner.temp }}/roster-action/roster
         INPUT_PATH: ${{ inputs.path }}
+        INPUT_FLEET: ${{ inputs.fleet }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_HUB: ${{ inputs.hub }}
         INPUT_ALLOW_DESTROY: ${{ inputs.allow-destroy }}

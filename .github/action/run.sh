@@ -165,6 +165,8 @@ if [[ $INPUT_STRICT == true ]]; then common+=(--strict); fi
 # validate never fetches, since it would contact any host that the change names. It reads what diff downloaded.
 # The odd expansion is for macOS's bash, to which an empty array is unset.
 validate() {
+  : >"$work/validate.log"
+  if [[ -n $INPUT_FLEET ]]; then return; fi # the fleet's findings are for its own pull requests
   roster validate --format=github ${common[@]+"${common[@]}"} 2>"$work/validate.log"
 }
 
@@ -188,6 +190,7 @@ END
 fi
 
 flags=("--base=$base" "--fail-on=$INPUT_FAIL_ON" ${common[@]+"${common[@]}"})
+if [[ -n $INPUT_FLEET ]]; then flags+=("--fleet=$INPUT_FLEET"); fi
 if [[ $INPUT_TRAILERS == true ]]; then flags+=(--trailers); fi
 if [[ $INPUT_FETCH == true ]]; then flags+=(--fetch); fi
 add_each --allow-destroy "$INPUT_ALLOW_DESTROY"

@@ -42,7 +42,7 @@ func addRosterFlags(a *app, cmd *cobra.Command) *rosterFlags {
 }
 
 func hubFlag(cmd *cobra.Command, r *rosterFlags) {
-	cmd.Flags().StringVar(&r.options.Hub, "hub", "", "the `name` of a hub: one to generate for, when several platform clusters each run Argo CD, or one to show, beside otherHubs")
+	cmd.Flags().StringVar(&r.options.Hub, "hub", "", "the `name` of the hub to generate for, or to show, where there are several")
 }
 
 // loaded is a roster that has been read. Its revision is that of the hub which --hub names, or else the roster's own.

@@ -58,7 +58,7 @@ func (r *repository) withDescendants(patterns []pattern) (_ []pattern, isWhole b
 }
 
 // hidesPaths matches the ways to give a source a path without writing it after "path:".
-var hidesPaths = lazy.Regexp(`/spec/(template/spec/)?source|\bspec\.(template\.spec\.)?source|\bplugin["']?\s*:|\bpath["']?:\s*([>|*&]|$)`)
+var hidesPaths = lazy.Regexp(`/spec/(template/spec/)?source|\bspec\.(template\.spec\.)?source|\bpath["']?:\s*([>|*&]|$)`)
 
 // bringsInMore matches a kustomization with a part that is remote or generated.
 var bringsInMore = lazy.Regexp(`://|\bgit@|\?ref=|\b(helmCharts|generators|transformers|replacements|vars)\b`)
@@ -79,5 +79,7 @@ func (r *repository) namedByChildrenIn(file string) (named []pattern, isWhole bo
 	}
 	text := r.text(file)
 	folders, valuesFiles := namedInDeclaration(text)
-	return append(folders, valuesFiles...), !hidesPaths().MatchString(text)
+	// The generator of that name has a configMapRef, and reads no file.
+	usesPlugin := strings.Count(text, "plugin:")+strings.Count(text, `"plugin"`) > strings.Count(text, "configMapRef")
+	return append(folders, valuesFiles...), !usesPlugin && !hidesPaths().MatchString(text)
 }

@@ -244,6 +244,26 @@ func TestAction(t *testing.T) {
 
 	const stage, prod = "purpose: stage", "purpose: prod"
 	scenarios := map[string]func(*testing.T, *pullRequest){
+		"a repository without a roster, and one with only sources": func(t *testing.T, p *pullRequest) {
+			const application = `{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: shop}, spec: {project: default,
+  source: {repoURL: "https://127.0.0.1:1/team", path: shop}, destination: {name: in-cluster, namespace: shop}, syncPolicy: {automated: {prune: true}}}}`
+			fleet := testbed.NewRepository(t)
+			fleet.Commit(t, testbed.Files{"shop.yaml": application})
+			p.repo.Git(t, "config", "remote.origin.url", "https://127.0.0.1:1/team")
+			p.repo.Git(t, "rm", "-qr", "my fleet")
+			renameWorkload := func(base testbed.Files, name string) {
+				p.repo.Git(t, "update-ref", "refs/remotes/origin/main", p.repo.Commit(t, base))
+				p.repo.Commit(t, testbed.Files{"shop/web.yaml": replace(t, actionWorkload, "web", name)})
+			}
+
+			renameWorkload(nil, "site")
+			requireText(t, p.run(t, 2, inputs{"path": "."}).summary, "found no roster")
+			requireText(t, p.run(t, 1, inputs{"path": ".", "fleet": fleet.Dir}).summary, "Destructive", "shop/web")
+			p.run(t, 0, inputs{"path": ".", "fleet": fleet.Dir, "fail-on": "never"})
+
+			renameWorkload(testbed.Files{"shop.yaml": application}, "store")
+			requireText(t, p.run(t, 1, inputs{"path": "."}).summary, "Destructive", "There is no roster", "shop/site")
+		},
 		"one comment follows the commits": func(t *testing.T, p *pullRequest) {
 			p.push(t, stage, prod)
 			j := p.run(t, 1, nil)
