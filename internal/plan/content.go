@@ -35,6 +35,9 @@ var pathField = lazy.Regexp(`\bpath["']?\s*[:=]\s*["']?(` + wordSyntax + `)`)
 func namedInDeclaration(text string) (folders, valuesFiles []pattern) {
 	var paths []string
 	for _, match := range pathField().FindAllStringSubmatch(comment().ReplaceAllString(text, ""), -1) {
+		if path.IsAbs(match[1]) { // it is a probe's or a volume's, since Argo CD refuses that for a source
+			continue
+		}
 		paths = append(paths, match[1])
 		folders = append(folders, patternsAt(".", match[1])...)
 	}

@@ -34,7 +34,7 @@ func (s *survey) nameHubs() []*Hub {
 	for _, h := range lists.Filter(hubs, func(h *Hub) bool { return h.Name == "" }) {
 		name := distinctiveName(h, s.hubs)
 		if len(name) > longestName {
-			name = "hub"
+			name = fleet.DefaultHubName
 		}
 		h.Name = name
 		for n := 2; isTaken[h.Name]; n++ {
