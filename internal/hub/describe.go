@@ -137,7 +137,7 @@ const (
 var hints = map[Reason]string{
 	NotDownloaded:        "run with --fetch",
 	OtherRepository:      "run with --fetch",
-	NoClusters:           "add the clusters to the roster; `roster import` reads them from kubectl",
+	NoClusters:           "add the clusters to the roster; `roster import` reads them from `argocd cluster list -o json`",
 	NewerRelease:         "check the spelling, or upgrade Roster; until then, check it by hand and pass --allow-unknown for it",
 	NoRosterInBase:       "add a root that reaches the registrations as they are today",
 	OtherHub:             "compare the output of `roster generate --hub NAME` for both, and pass --allow-unknown for the Application",

@@ -80,7 +80,7 @@ func (w *walk) reportApplicationSets() {
 		if lacksClusters && !saidNoClusters { // once, since every ApplicationSet has the same cause
 			saidNoClusters = true
 			w.found.Add(finding.Unknown, w.Fleet.Source.LocateKey("roots"), "ApplicationSets need the hub's clusters, and neither the roster nor the tree lists any").
-				Hint("add them under clusters, with managed: false; `roster import` reads them from kubectl")
+				Hint("add them under clusters, with managed: false; `roster import` reads them from `argocd cluster list -o json`")
 		}
 		for _, u := range result.Unknown {
 			u.Rendered = set.Origin.Kind == hub.FromRender
