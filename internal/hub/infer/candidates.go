@@ -29,6 +29,8 @@ type candidate struct {
 	variants []*candidate
 }
 
+func (c *candidate) depth() int { return strings.Count(c.marker, "/") }
+
 var exampleFolder = lazy.Regexp(`(?i)(^|/)(examples?|samples?|docs?|tests?|testdata|archived?|deprecated|disabled|excluded?|hack|templates?)/`)
 
 // candidates returns them with the shallowest first, since those are the likeliest to produce the others.
@@ -56,8 +58,7 @@ func (s *survey) candidates() []*candidate {
 		}
 	}
 	all = append(all, s.jsonnetCandidates()...)
-	depth := func(c *candidate) int { return strings.Count(c.marker, "/") }
-	slices.SortStableFunc(all, func(a, b *candidate) int { return cmp.Compare(depth(a), depth(b)) })
+	slices.SortStableFunc(all, func(a, b *candidate) int { return cmp.Compare(a.depth(), b.depth()) })
 	return s.withoutExamples(all)
 }
 
@@ -132,8 +133,10 @@ func (s *survey) buildsHubObjects(kustomization string) bool {
 
 // hasApplicationsInValues reports the values of a chart such as argocd-apps, which name their Applications' sources.
 func (s *survey) hasApplicationsInValues(file string) bool {
-	text := s.textOf(file)
-	return filetype.IsYAML(file) && filetype.MentionsApplications(text) && strings.Contains(text, "destination")
+	return s.hasValues.Get(file, func() bool {
+		text := s.textOf(file)
+		return filetype.IsYAML(file) && strings.Contains(text, "destination") && filetype.MentionsApplications(text)
+	})
 }
 
 // chartMakingHubObjects returns the chart that has a file for a template, or for the values of a dependency, or "".

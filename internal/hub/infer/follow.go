@@ -93,8 +93,13 @@ func asEntry(c *hub.Cluster) *fleet.Cluster {
 func (s *survey) followAll(candidates []*candidate) error {
 	done := map[string]bool{}
 	var leftOut []*candidate
+	depth := -1
 	for queue := candidates; len(queue) > 0; queue = queue[1:] {
 		c := queue[0]
+		if c.depth() != depth {
+			depth = c.depth()
+			s.followAhead(queue)
+		}
 		isProduced := s.isProduced(c) && !s.isNamed(c)
 		switch {
 		case done[c.path] || isProduced && len(c.variants) == 0:
@@ -116,6 +121,14 @@ func (s *survey) followAll(candidates []*candidate) error {
 		s.skip(c.path, Example, "")
 	}
 	return nil
+}
+
+// followAhead follows the next candidates of one depth at the same time, since they seldom produce one another.
+func (s *survey) followAhead(queue []*candidate) {
+	isNext := func(c *candidate) bool {
+		return c.depth() == queue[0].depth() && len(c.variants) == 0 && !s.isProduced(c) && !s.isLeftOut(c)
+	}
+	_, _ = parallel.Try(lists.Filter(queue, isNext), s.follow) // the caller gets the same results
 }
 
 // isProduced reports a candidate that another's tree puts on its hub. A chart that is synced to another cluster counts
@@ -161,6 +174,10 @@ func (t *followed) hasObjects() bool {
 }
 
 func (s *survey) follow(c *candidate) (*followed, error) {
+	return s.followed.Get(c, func() (*followed, error) { return s.evaluate(c) })
+}
+
+func (s *survey) evaluate(c *candidate) (*followed, error) {
 	f := s.trial
 	f.Roots = []fleet.Root{c.root}
 	revision := s.blank.Describing(&f)

@@ -88,11 +88,13 @@ type survey struct {
 	blank *tree.Revision
 	trial fleet.Fleet // the settings and clusters with which each tree is followed
 
-	trees    []*followed
-	examples []*candidate
-	skipped  []Skipped
-	hubs     []*Hub
-	needs    parallel.Memo[string, []string] // the build options of each kustomization
+	trees     []*followed
+	examples  []*candidate
+	skipped   []Skipped
+	hubs      []*Hub
+	followed  parallel.Results[*candidate, *followed]
+	hasValues parallel.Memo[string, bool]     // for Applications, by file
+	needs     parallel.Memo[string, []string] // the build options of each kustomization
 }
 
 // Survey finds the hubs of a revision, whose roster it ignores.
