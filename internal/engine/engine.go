@@ -28,6 +28,8 @@ type Gap struct {
 	Names []string // of the missing charts, and the URLs of the missing files
 	Input []byte   // a digest of all that can affect the part, or nil if anything in the source can
 	Files []string // those of the source's repository that can affect the part
+	// Values are the paths of a chart's values that are unknown. Input holds only if the chart just prints them.
+	Values [][]string
 	// RunsProgram is set if a program makes the part, and so may read files that nothing names.
 	RunsProgram bool
 }

@@ -79,6 +79,9 @@ type Application struct {
 	Opaque bool
 	// IsSample is set for one that such a generator makes with unknown parameters. The hub may have none, or many.
 	IsSample bool
+	// Computed stands for each field that its template computes from an unknown value: its text, and the parameters that it reads.
+	// Such a field looks the same whatever those are.
+	Computed []string
 
 	decoded atomic.Pointer[argocd.ApplicationSpec] // by the first call of Spec
 }

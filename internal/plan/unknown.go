@@ -119,11 +119,13 @@ func (c *comparison) unknownsOfApplicationSets() []hub.Unknown {
 			all = append(all, old)
 		}
 	}
-	edited := sync.OnceValue(c.editedApplicationSets)
+	edited, recomputed := sync.OnceValue(c.editedApplicationSets), sync.OnceValue(c.recomputedApplicationSets)
 	for i, u := range all {
 		switch {
 		case u.IsSampled:
-			all[i].Touched = edited()[u.ApplicationSet] && c.editsGenerators(u.ApplicationSet)
+			all[i].Touched = edited()[u.ApplicationSet] && c.editsGenerators(u.ApplicationSet) || recomputed()[u.ApplicationSet]
+		case u.Subject == hub.AField && recomputed()[u.ApplicationSet]:
+			all[i].Touched = true
 		case u.Subject == hub.ADestination:
 			all[i].Touched = c.isNewDestination(u)
 		default:
@@ -140,6 +142,19 @@ func (c *comparison) editsGenerators(name string) bool {
 		return object.Get[any](cmp.Or(set, &hub.ApplicationSet{}).Object, "spec", "generators")
 	}
 	return !object.Equal(generatorsIn(c.base), generatorsIn(c.head))
+}
+
+// recomputedApplicationSets names those in whose Applications the change may edit a field that Roster cannot compute.
+func (c *comparison) recomputedApplicationSets() map[string]bool {
+	computes := func(a *hub.Application) bool { return len(a.Computed) > 0 }
+	after := lists.KeyBy(lists.Filter(c.head.Applications, computes), func(a *hub.Application) hub.ID { return a.ID })
+	names := map[string]bool{}
+	for _, a := range c.base.Applications {
+		if after[a.ID] != nil && computes(a) && !slices.Equal(a.Computed, after[a.ID].Computed) {
+			names[a.ApplicationSetName()] = true
+		}
+	}
+	return names
 }
 
 // isNewDestination reports a cluster that no Application needed from outside git before, where git registers others.

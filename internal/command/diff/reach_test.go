@@ -77,6 +77,10 @@ func TestPluginsThatWrapARenderer(t *testing.T) {
 		"one in the roster":   {edits{usePlugin, overlay, declare("kustomize")}, edits{dropClaim}, dataPruned},
 		"one that does more":  {edits{usePlugin, overlay, define("kustomize build | envsubst")}, edits{dropClaim}, "incomplete; ?unsupported-source"},
 		"one that starts to":  {edits{usePlugin, overlay, define("kustomize build")}, edits{define("kustomize build | yq .")}, "incomplete; ?unsupported-source"},
+		"one that is edited":  {edits{usePlugin, define("helmfile -e prod template")}, edits{define("helmfile -e dev template")}, "incomplete; ?unsupported-source"},
+		"a variable of the sidecar": {
+			asChart(usePlugin, define("helm template . --set env=$ENV")), edits{annotate("apps/shop/templates/web.yaml", "a: c")}, "incomplete; ?unsupported-source",
+		},
 		"a change cannot declare its own plugin": {
 			edits{usePlugin, overlay}, edits{declare("kustomize"), annotate(webFile, "a: c")}, "incomplete; ?unsupported-source",
 		},
@@ -107,7 +111,10 @@ func TestEncryptedFiles(t *testing.T) {
 		"a new password":              {helmSecrets(password), edits{values(strings.Replace(password, "YQ", "Yg", 1))}, "unchanged"},
 		"an edit beside a setting":    {helmSecrets(size), edits{editWeb}, "safe"},
 		"a new setting":               {helmSecrets(size), edits{values(strings.Replace(size, "YQ", "Yg", 1))}, "incomplete; ?unsupported-source"},
-		"an edit beside a switch":     {helmSecrets(disk), edits{editWeb}, "incomplete; ?unsupported-source"},
+		"an edit beside a setting that is tested": {
+			append(helmSecrets(size), put("apps/shop/templates/big.yaml", `{{ if eq .Values.size "big" }}{{ end }}`)), edits{editWeb}, "incomplete; ?unsupported-source",
+		},
+		"an edit beside a switch": {helmSecrets(disk), edits{editWeb}, "incomplete; ?unsupported-source"},
 	})
 }
 
@@ -134,6 +141,19 @@ func TestAnUnknownPartHidesNoKnownPart(t *testing.T) {
 		"a claim beside a generator": {generator, edits{dropClaim}, dataPruned},
 		"the generator's settings":   {generator, edits{replace("apps/shop/make.yaml", "count: 1", "count: 0")}, "incomplete; ?unsupported-source"},
 
+		"a folder that it names": {
+			append(slices.Clone(generator), replace("apps/shop/make.yaml", "count: 1", "chart: ../cart")),
+			edits{annotate("apps/cart/cart.yaml", "a: c")}, "incomplete; ?unsupported-source",
+		},
+
+		"a second version under an alias": {
+			append(slices.Clone(umbrella), replace("apps/shop/Chart.yaml", "}]", "}, {name: db, alias: new, version: 2.0.0, condition: on2, repository: https://charts.test}]")),
+			edits{appendTo("apps/shop/values.yaml", "on2: false")}, "incomplete; ?not-downloaded",
+		},
+		"a template that reads its defaults": {
+			append(slices.Clone(umbrella), put("apps/shop/templates/db.yaml", "{{ with .Values }}{{ if .db.enabled }}{{ end }}{{ end }}")),
+			edits{annotate("apps/shop/templates/web.yaml", "a: c")}, "incomplete; ?not-downloaded",
+		},
 		"an umbrella's own template": {umbrella, edits{annotate("apps/shop/templates/web.yaml", "a: c")}, "safe"},
 		"its own value":              {umbrella, edits{put("apps/shop/values.yaml", "disk: false")}, dataPruned},
 		"its dependency's value":     {umbrella, edits{appendTo("apps/shop/values.yaml", "db: {disk: false}")}, "incomplete; ?not-downloaded"},
@@ -156,7 +176,34 @@ func TestAGeneratorThatCannotRun(t *testing.T) {
 	}
 	byPlugin := generatedBy("{plugin: {configMapRef: {name: teams}}}", "{{team}}")
 	previews := generatedBy("{pullRequest: {github: {owner: a, repo: b}}}", "{{number}}", replace(logsFile, "path:", `targetRevision: "{{head_sha}}", path:`))
+	withChart := func(settings, template string, more ...edit) []edit {
+		return slices.Concat(byPlugin, more, edits{
+			replace(logsFile, "path: apps/logs", "path: chart, helm: "+settings), put("chart/Chart.yaml", "{apiVersion: v2, name: a, version: 1.0.0}"),
+			put("chart/templates/a.yaml", template+"\n"+manifest("v1", "ConfigMap", "a")),
+			remove(agent), remove("apps/logs/data.yaml"),
+		})
+	}
+	const inValues, unchecked = `{values: "tenant: {id: '{{team}}'}"}`, "incomplete; ?needs-network"
+	editChart, goTemplate := edits{annotate("chart/templates/a.yaml", "a: c")}, replace(logsFile, "  generators:", "  goTemplate: true\n  generators:")
+	computed := generatedBy("{plugin: {configMapRef: {name: teams}}}", "{{ .team }}", goTemplate, replace(logsFile, "namespace: logs", `namespace: "a-{{ lower .team }}"`))
 	checkSummaries(t, map[string]summaryCase{
+		"a chart that prints a parameter": {withChart(inValues, "# {{ .Values.tenant.id }}"), editChart, "safe"},
+		"one that tests it":               {withChart(inValues, `{{ if eq .Values.tenant.id "a" }}{{ end }}`), editChart, unchecked},
+		"one that tests its map":          {withChart(inValues, `{{ if has "a" (values .Values.tenant) }}{{ end }}`), editChart, unchecked},
+		"one that tests the release":      {withChart("{skipCrds: true}", `{{ if hasPrefix "a" .Release.Name }}{{ end }}`), editChart, unchecked},
+		"one that tests the namespace": {
+			withChart("{skipCrds: true}", `{{ if eq .Release.Namespace "a" }}{{ end }}`, replace(logsFile, "namespace: logs", `namespace: "{{team}}"`)), editChart, unchecked,
+		},
+		"a field that is computed": {computed, edits{replace(logsFile, "a-{{", "b-{{")}, unchecked},
+		"an edit beside that":      {computed, edits{annotate(agent, "a: c")}, "safe"},
+		"a field that is computed from a stored value": {
+			edits{
+				inRoster("server: https://east.test", "server: {key: east}, store: {name: vault}"), remove(northFile), goTemplate, replace(logsFile, "{{name}}", "{{ .name }}"),
+				replace(logsFile, `server: "{{server}}", namespace: logs`, `name: east, namespace: "a-{{ sha1sum .server }}"`),
+			},
+			edits{replace(logsFile, "a-{{", "b-{{")}, "incomplete; ?stored-value",
+		},
+
 		"a harmless edit": {byPlugin, edits{annotate(agent, "a: c")}, "safe"},
 		"a claim":         {byPlugin, edits{remove("apps/logs/data.yaml")}, "destructive; " + sample + "/data destroyed pruned"},
 		"its settings": {

@@ -43,7 +43,7 @@ func (s *Source) standInForMissing() error {
 		return slices.ContainsFunc(c.missing, func(m missingDependency) bool { return m.Name == d.Name })
 	}
 	wanted := lists.Filter(metadata.Dependencies, isMissing)
-	if slices.ContainsFunc(wanted, c.readsDefaultsOf) {
+	if slices.ContainsFunc(wanted, c.readsDefaultsOf) || slices.Contains(lists.Map(wanted, versionOfStandIn), "") {
 		return c.missing[0].cause
 	}
 
@@ -73,14 +73,18 @@ var (
 	versionInRange  = lazy.Regexp(`\d+(\.\d+){0,2}(-[\w.-]+)?`)
 )
 
+// versionOfStandIn returns one in the dependency's range, or "". Helm needs that to give it its alias and its condition.
+func versionOfStandIn(d *chart.Dependency) string {
+	return repo.NewestIn(append(versionInRange().FindAllString(d.Version, -1), "999.0.0"), "", d.Version)
+}
+
 func (c *Chart) addStandIn(d *chart.Dependency) {
-	folder := "charts/" + path.Base(d.Name) + "-missing"
+	version := versionOfStandIn(d)
+	folder := "charts/" + path.Base(d.Name) + "-missing-" + version
 	if _, isAdded := c.file(folder + "/Chart.yaml"); isAdded { // one chart may be listed under several aliases
 		return
 	}
-	// Helm needs a version that is in the dependency's range to give it its alias and its condition.
-	version := repo.NewestIn([]string{versionInRange().FindString(d.Version), "999.0.0"}, "", d.Version)
-	metadata := chart.Metadata{APIVersion: chart.APIVersionV2, Name: d.Name, Version: cmp.Or(version, "0.0.0")}
+	metadata := chart.Metadata{APIVersion: chart.APIVersionV2, Name: d.Name, Version: version}
 	c.files = append(c.files,
 		&loader.BufferedFile{Name: folder + "/Chart.yaml", Data: object.Encode(metadata)},
 		&loader.BufferedFile{Name: folder + "/templates/marker.yaml", Data: []byte("apiVersion: v1\nkind: " + markerKind + "\n")},
@@ -95,7 +99,7 @@ func (c *Chart) readsDefaultsOf(d *chart.Dependency) bool {
 	defaults := cmp.Or(documents...)
 
 	quoted := regexp.QuoteMeta(key)
-	reads := regexp.MustCompile(`\.Values\.` + quoted + `\b((?:\.\w+)*)|\.Values\s+"` + quoted + `"|\.Subcharts\b`)
+	reads := regexp.MustCompile(`(?:\.Values|\$\w*|[\s({|])\.` + quoted + `\b((?:\.\w+)*)|\.Values\s+"` + quoted + `"|\.Subcharts\b`)
 	for _, file := range lists.Filter(c.files, isTemplate) {
 		for _, match := range reads.FindAllSubmatch(file.Data, -1) {
 			own := defaults.Get(strings.Split(key+string(match[1]), ".")...)

@@ -2,11 +2,13 @@ package kustomize
 
 import (
 	"encoding/json"
+	"io/fs"
 	"strings"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
 
+	"github.com/argocd-roster/roster/internal/core/filetype"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/engine"
 )
@@ -79,7 +81,7 @@ func (g *gatherer) filesOfPlugin(user *kustomization, kind string, c builtinConf
 	return nil
 }
 
-// externalPlugin reads each local file that the config of an exec or KRM function plugin mentions. Roster
+// externalPlugin reads each local file and folder that the config of an exec or KRM function plugin mentions. Roster
 // never runs such a plugin, but a change to one of its files is a change to the source.
 func (g *gatherer) externalPlugin(user *kustomization, encoded []byte) {
 	unsupported := &engine.Unsupported{What: "a Kustomize plugin that is not built in"}
@@ -95,7 +97,7 @@ func (g *gatherer) externalPlugin(user *kustomization, encoded []byte) {
 		_, afterKey, _ := strings.Cut(text, "=") // as in a generator's key=path
 		for _, reference := range []string{text, afterKey} {
 			if !isHTTP(reference) {
-				g.fileIfPresent(&plugin, reference)
+				g.allAt(&plugin, reference)
 			}
 		}
 	})
@@ -109,4 +111,23 @@ func (g *gatherer) refuseBuiltCharts() {
 			Hint: "list the generators' files in place of their folder",
 		})
 	}
+}
+
+// allAt gathers a file, or all the files in a folder, if there is one.
+func (g *gatherer) allAt(k *kustomization, reference string) {
+	folder, isFolder, err := g.resolve(k, reference)
+	if err != nil || !isFolder || reference == "" {
+		g.fileIfPresent(k, reference)
+		return
+	}
+	_ = fs.WalkDir(k.fsys, folder, func(name string, entry fs.DirEntry, err error) error { // it returns no error
+		switch {
+		case err != nil:
+		case entry.IsDir() && entry.Name() == ".git":
+			return fs.SkipDir
+		case entry.Type().IsRegular() && !filetype.IsDocumentation(name):
+			g.load(k, reference, name)
+		}
+		return nil
+	})
 }

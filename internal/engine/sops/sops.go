@@ -5,6 +5,7 @@ package sops
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -34,6 +35,8 @@ type Values struct {
 	Clear object.Object // with a value of the right type in place of each encrypted number and boolean
 	// Settings are the encrypted values that are no credentials, by path. A chart may do anything when one changes.
 	Settings map[string]string
+	// Paths has the keys that lead to each of the settings.
+	Paths [][]string
 	// HasSwitch is set if a boolean is encrypted, so that it is not known which resources the chart has.
 	HasSwitch bool
 }
@@ -41,30 +44,30 @@ type Values struct {
 // ReadValues takes one of the results of Documents.
 func ReadValues(document object.Object) Values {
 	v := Values{Settings: map[string]string{}}
-	v.Clear, _ = v.standIn(document, "", "").(object.Object)
+	v.Clear, _ = v.standIn(document, "", nil).(object.Object)
 	return v
 }
 
-func (v *Values) standIn(value any, parent, key string) any {
-	at := parent + "/" + key
+// standIn takes the value's place twice: with the indexes of lists, and as its keys alone.
+func (v *Values) standIn(value any, at string, keys []string) any {
 	switch value := value.(type) {
 	case object.Object:
 		fields := object.Object{}
 		for name, child := range value {
-			fields[name] = v.standIn(child, at, name)
+			fields[name] = v.standIn(child, at+"/"+name, append(slices.Clip(keys), name))
 		}
 		return fields
 	case []any:
 		items := []any{}
 		for i, item := range value {
 			if text, _ := item.(string); !hasType(text, "comment") {
-				items = append(items, v.standIn(item, at, strconv.Itoa(i)))
+				items = append(items, v.standIn(item, at+"/"+strconv.Itoa(i), keys))
 			}
 		}
 		return items
 	case string:
-		if IsEncrypted(value) && !mask.IsSecretKey(key) {
-			v.Settings[at] = value
+		if IsEncrypted(value) && !mask.IsSecretKey(keys[len(keys)-1]) {
+			v.Settings[at], v.Paths = value, append(v.Paths, keys)
 		}
 		switch {
 		case hasType(value, "bool"):

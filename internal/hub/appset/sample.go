@@ -48,14 +48,8 @@ func (r *run) withUnknownParameters(sample row, templates any) row {
 	var paths [][]string
 	eachKeyAndString(templates, func(source string) {
 		if hasTags(source) {
-			paths = append(paths, r.dialect.parametersIn(source)...)
+			paths = append(paths, r.parametersRead(source)...)
 		}
-	})
-	paths = lists.Map(paths, func(path []string) []string {
-		if i := slices.IndexFunc(path, func(step string) bool { return !gotmpl.IsNamedKey(step) }); i >= 0 {
-			return path[:i]
-		}
-		return path
 	})
 	// The longest come first, so that a map which is also read as a whole holds a placeholder.
 	slices.SortFunc(paths, func(a, b []string) int { return cmp.Or(cmp.Compare(len(b), len(a)), slices.Compare(a, b)) })
@@ -74,6 +68,24 @@ func (r *run) withUnknownParameters(sample row, templates any) row {
 		}
 	}
 	return sample
+}
+
+// parametersRead returns the paths of the parameters that a text reads, each up to its first key that is not written out.
+func (r *run) parametersRead(source string) [][]string {
+	return lists.Map(r.dialect.parametersIn(source), func(path []string) []string {
+		if i := slices.IndexFunc(path, func(step string) bool { return !gotmpl.IsNamedKey(step) }); i >= 0 {
+			return path[:i]
+		}
+		return path
+	})
+}
+
+// parameter returns nil for one that is missing.
+func (r *run) parameter(params map[string]any, path []string) any {
+	if !r.dialect.goTemplate {
+		return params[strings.Join(path, ".")]
+	}
+	return object.Lookup(object.Decode(object.Encode(params)), path) // a row may hold maps of several types
 }
 
 // setParameter reports whether the parameter was missing. It changes none that is there.

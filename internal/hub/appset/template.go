@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
@@ -124,7 +125,15 @@ func (t *applicationTemplate) textPiece(source string, path []string) piece[stri
 	}
 	index := len(t.texts)
 	t.texts = append(t.texts, t.dialect.text(source))
-	return func(a *assembly) string { return a.text(a.outcomes[index], path) }
+	parameters := sync.OnceValue(func() [][]string { return t.parametersRead(source) })
+	onlyDescribes := slices.ContainsFunc(path[:min(len(path), 4)], func(step string) bool { return step == "labels" || step == "info" })
+	return func(a *assembly) string {
+		if a.outcomes[index].Unknown != nil && !onlyDescribes {
+			values := lists.Map(parameters(), func(keys []string) any { return t.parameter(a.from.params, keys) })
+			a.computed = append(a.computed, string(object.Encode([]any{path, source, values})))
+		}
+		return a.text(a.outcomes[index], path)
+	}
 }
 
 // filled returns a generator's template, with the ApplicationSet's wherever that is empty. Lists do not combine.
@@ -148,6 +157,7 @@ type assembly struct {
 	outcomes     []outcome
 	err          error
 	unknownPatch *hub.Unknown
+	computed     []string
 	emptied      bool // whether a string came out empty, which the controller's types then leave out
 }
 
@@ -201,6 +211,7 @@ func (t *applicationTemplate) application(from row, outcomes []outcome) (*hub.Ap
 	}
 	application := t.child(normalised(obj), a.from)
 	application.UnknownPatch, application.IsSample = a.unknownPatch, from.sampleOf != ""
+	application.Computed = a.computed
 	return application, nil
 }
 

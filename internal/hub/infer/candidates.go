@@ -188,11 +188,13 @@ func (s *survey) withoutExamples(all []*candidate) []*candidate {
 }
 
 func (s *survey) isExample(c *candidate) bool {
-	belowScope := cmp.Or(s.chartAround(c.marker), c.marker)
-	for _, folder := range s.scope {
-		belowScope = strings.TrimPrefix(belowScope, folder+"/")
+	file := cmp.Or(s.chartAround(c.marker), c.marker)
+	for folder := path.Dir(file); folder != "." && !slices.Contains(s.scope, folder); folder = path.Dir(folder) {
+		if exampleFolder().MatchString(path.Base(folder)+"/") && !s.isOneOfSeveral(folder+"/") {
+			return !s.isChosen(c) && !slices.Contains(s.scope, c.marker)
+		}
 	}
-	return exampleFolder().MatchString(belowScope) && !s.isChosen(c) && !slices.Contains(s.scope, c.marker)
+	return false
 }
 
 var environmentValues = lazy.Regexp(`^values[-._/][^/]+\.ya?ml$`)

@@ -15,8 +15,10 @@ import (
 
 var (
 	inExamplesOrTests = lazy.Regexp(`(?i)^(?:.*?/)??(?:examples?|samples?|docs?|tests?|testdata)/`)
-	environmentName   = lazy.Regexp(`(?i)^(prod(uction)?|stag(e|ing)|dev(elopment)?|qa|uat|live)$`)
-	holdsObject       = lazy.Regexp(`\bapiVersion\b`)
+	environmentName   = lazy.Regexp(`(?i)^(prod(uction)?|prd|stag(e|ing)|stg|dev(elopment)?|qa|uat|acc(eptance)?|live)$`)
+	// mayBeRealName matches those of the folders that could as well be an Application's or an environment's.
+	mayBeRealName = lazy.Regexp(`(?i)(^|/)(docs?|tests?)/$`)
+	holdsObject   = lazy.Regexp(`\bapiVersion\b`)
 )
 
 // notDeployed returns a pattern for each folder of examples or tests that holds anything which Argo CD could use. It
@@ -34,7 +36,7 @@ func (s *survey) notDeployed() []string {
 			continue
 		}
 		isExample[folder] = true
-		if len(repo.WithPrefix(inUse, folder)) == 0 && !s.isEnvironment(folder) && !s.holdsTestsOfChart(folder) {
+		if len(repo.WithPrefix(inUse, folder)) == 0 && !s.mayBeDeployed(folder) && !s.holdsTestsOfChart(folder) {
 			patterns = append(patterns, source.EscapeGlob(repo.Relative(s.Folder, folder))+"/**")
 		}
 	}
@@ -51,14 +53,14 @@ func (s *survey) isUsable(file string) bool {
 // unless those Applications are examples themselves. The tree may not reach them, as on another hub.
 func (s *survey) namedOutsideExamples() (named []string) {
 	for file, text := range s.texts {
-		if inExamplesOrTests().MatchString(file) || !s.declaresApplication(file) {
+		folder := inExamplesOrTests().FindString(file)
+		if !s.declaresApplication(file) || folder != "" && !s.mayBeDeployed(folder) {
 			continue
 		}
 		for _, match := range sourcePath().FindAllStringSubmatch(text, -1) {
-			folder := path.Clean(match[1])
-			named = append(named, folder+"/")
+			named = append(named, path.Clean(match[1])+"/")
 			for _, name := range argocd.KustomizationNames {
-				named = append(named, s.overlays[path.Join(folder, name)]...)
+				named = append(named, s.overlays[path.Join(match[1], name)]...)
 			}
 		}
 	}
@@ -67,12 +69,30 @@ func (s *survey) namedOutsideExamples() (named []string) {
 
 var sourcePath = lazy.Regexp(`\bpath["']?:\s*["']?([\w./-]+)`)
 
-// isEnvironment reports a folder such as overlays/test, which stands beside overlays/prod.
-func (s *survey) isEnvironment(folder string) bool {
+// mayBeDeployed reports a folder such as docs or test that is one of several alike, or has an Application for a
+// folder of this repository.
+func (s *survey) mayBeDeployed(folder string) bool {
+	namesOwnFolder := func(file string) bool {
+		return s.declaresApplication(file) && slices.ContainsFunc(sourcePath().FindAllStringSubmatch(s.read(file), -1), func(match []string) bool {
+			return len(repo.WithPrefix(s.files, path.Clean(match[1])+"/")) > 0
+		})
+	}
+	return s.isOneOfSeveral(folder) || mayBeRealName().MatchString(folder) && slices.ContainsFunc(repo.WithPrefix(s.files, folder), namesOwnFolder)
+}
+
+// isOneOfSeveral reports a folder such as overlays/test beside overlays/prod, or apps/docs beside apps/shop. It has a
+// final slash.
+func (s *survey) isOneOfSeveral(folder string) bool {
 	parent, name := path.Split(strings.TrimSuffix(folder, "/"))
-	return strings.EqualFold(name, "test") && slices.ContainsFunc(repo.WithPrefix(s.files, parent), func(file string) bool {
-		sibling, _, isFolder := strings.Cut(strings.TrimPrefix(file, parent), "/")
-		return isFolder && environmentName().MatchString(sibling)
+	return mayBeRealName().MatchString(folder) && s.isInRow.Get(folder, func() bool {
+		return slices.ContainsFunc(repo.WithPrefix(s.files, parent), func(file string) bool {
+			sibling, below, isInFolder := strings.Cut(strings.TrimPrefix(file, parent), "/")
+			if !isInFolder || exampleFolder().MatchString(sibling+"/") {
+				return false
+			}
+			isEnvironment := strings.EqualFold(name, "test") && environmentName().MatchString(sibling)
+			return isEnvironment || s.declaresApplication(file) && s.declaresApplication(folder+below)
+		})
 	})
 }
 

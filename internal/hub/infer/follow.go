@@ -35,6 +35,7 @@ type followed struct {
 	names         []string // of its Applications, ApplicationSets and clusters, each with its kind
 	registrations []Registration
 	namespace     string // where the root puts most of Argo CD's own objects, or ""
+	lacksValues   bool   // it is a chart with its default values, and one of its Applications does not render
 	failure       string // why it does not render
 }
 
@@ -140,23 +141,28 @@ func (s *survey) isProduced(c *candidate) bool {
 	})
 }
 
-// followVariants follows a chart with each values file that nothing else renders it with. If none gives any object, it
-// follows the candidate as it is. It returns further candidates, if that cannot be rendered offline.
+// followVariants follows a chart with each values file that nothing else renders it with, and any candidate as it is.
+// It returns further candidates, if that cannot be rendered offline.
 func (s *survey) followVariants(c *candidate, isProduced bool) (parts []*candidate, _ error) {
 	variants, err := parallel.Try(slices.DeleteFunc(slices.Clone(c.variants), s.isProduced), s.follow)
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(variants, (*followed).hasObjects) || isProduced {
+	hasVariants := slices.ContainsFunc(variants, (*followed).hasObjects)
+	if hasVariants || isProduced {
 		s.trees = append(s.trees, lists.Filter(variants, func(t *followed) bool { return t.hasObjects() || t.failure != "" })...)
-		if !s.isNamed(c) {
-			return nil, nil
-		}
+	}
+	if isProduced {
+		return nil, nil
 	}
 
 	t, err := s.follow(c)
 	if err != nil {
 		return nil, err
+	}
+	// Beside other values, the defaults are one more hub's only if all of them work.
+	if hasVariants && !s.isNamed(c) && !s.wasRoot(c.path) && (!t.hasObjects() || t.lacksValues) {
+		return nil, nil
 	}
 	if roots := t.revision.Roots; roots.Unknown != nil && len(roots.Resources) == 0 && argocd.IsKustomization(c.marker) {
 		t.files, parts = nil, s.partsOf(c)
@@ -220,7 +226,9 @@ func (s *survey) failureOf(t *followed) (string, error) {
 	}
 	own := lists.Filter(t.revision.Applications, func(a *hub.Application) bool { return a.Parent == nil })
 	all, err := t.revision.RenderAll(s.ctx, own)
-	if len(all) == 0 || slices.ContainsFunc(all, func(r tree.Rendered) bool { return r.Failure == nil }) {
+	failed := lists.Filter(all, func(r tree.Rendered) bool { return r.Failure != nil })
+	t.lacksValues = len(failed) > 0 || diag.HasErrors(t.revision.Findings)
+	if len(failed) == 0 || len(failed) < len(all) {
 		return "", err
 	}
 	t.files, t.names = nil, nil

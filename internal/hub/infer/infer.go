@@ -94,6 +94,7 @@ type survey struct {
 	hubs      []*Hub
 	followed  parallel.Results[*candidate, *followed]
 	hasValues parallel.Memo[string, bool]     // for Applications, by file
+	isInRow   parallel.Memo[string, bool]     // by folder
 	needs     parallel.Memo[string, []string] // the build options of each kustomization
 }
 
@@ -168,7 +169,7 @@ func (r *Result) Assumptions() string {
 	add("Argo CD ", lists.Map(r.Hubs, func(h *Hub) string { return h.ArgoCDVersion }))
 	add("the Kustomize options ", lists.Map(r.Hubs, func(h *Hub) string { return h.Settings[argocd.KustomizeBuildOptionsKey] }))
 	add("that this repository is also ", r.Aliases)
-	add("that nothing deploys ", r.NotDeployed)
+	add("that nothing deploys ", slices.Concat(r.NotDeployed, cmp.Or(r.survey.Earlier, r).NotDeployed))
 	return strings.Join(parts, "; ")
 }
 

@@ -78,9 +78,15 @@ func TestSurvey(t *testing.T) {
 			},
 			`{"roots":[{"directory":{"include":"main.jsonnet","jsonnet":{"libs":["lib"]}},"path":"hub"}]}`,
 		},
-		"an example":               {files{"web.yaml": web, "examples/db.yaml": application("db", "web")}, `{"notDeployed":["examples/**"],"roots":["web.yaml"]}`},
-		"a template for Terraform": {files{"web.yaml": web, "infra/app.yaml": application("db", `"${path}"`)}, `{"roots":["web.yaml"]}`},
-		"another namespace":        {files{"web.yaml": strings.Replace(web, "name: web", "name: web, namespace: gitops", 1)}, `{"namespace":"gitops","roots":["web.yaml"]}`},
+		"defaults that work beside a values file": {
+			files{"hub/Chart.yaml": chart, "hub/templates/web.yaml": fromValues, "hub/values.yaml": "name: web", "hub/values-prod.yaml": "{}"},
+			`{"hubName":"hub-prod","otherHubs":{"hub":{"roots":[{"path":"hub"}]}},"roots":[{"helm":{"valueFiles":["values-prod.yaml"]},"path":"hub"}]}`,
+		},
+		"an Application named docs":  {files{"apps/web/app.yaml": web, "apps/docs/app.yaml": application("docs", "web")}, `{"roots":["apps/**/*.yaml"]}`},
+		"a test that may be applied": {files{"web.yaml": web, "test/db.yaml": application("db", "web")}, `{"roots":["web.yaml"]}`},
+		"an example":                 {files{"web.yaml": web, "examples/db.yaml": application("db", "web")}, `{"notDeployed":["examples/**"],"roots":["web.yaml"]}`},
+		"a template for Terraform":   {files{"web.yaml": web, "infra/app.yaml": application("db", `"${path}"`)}, `{"roots":["web.yaml"]}`},
+		"another namespace":          {files{"web.yaml": strings.Replace(web, "name: web", "name: web, namespace: gitops", 1)}, `{"namespace":"gitops","roots":["web.yaml"]}`},
 		"the release and the settings": {
 			files{
 				"argocd.yaml": application("argocd", "install"), "install/cm.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm}, data: {a: b}}",

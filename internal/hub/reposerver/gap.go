@@ -65,7 +65,7 @@ func (j *Job) gapWith(forMissing map[int][]byte) *Gap {
 		if part.isDependency && forMissing[part.problem.Source] == nil {
 			continue
 		}
-		if part.Input == nil {
+		if part.Input == nil || !j.OnlyPrints(part.Values) {
 			key.digest(j.UsedKey)
 		}
 		key.bytes(part.Input)

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/filetype"
@@ -27,12 +28,13 @@ func (p *sourcePreparation) unwrap(suggested Tool) Tool {
 	w := p.server.config.Wrapper(plugin.Name, tools[suggested])
 	unused := lists.KeyBy(plugin.Env, func(variable argocd.PluginVariable) string { return "ARGOCD_ENV_" + variable.Name })
 	given := maps.Clone(unused)
-	lookup := func(name string) string {
+	lookup := func(name string) (string, bool) {
 		delete(unused, name)
-		if variable, isGiven := given[name]; isGiven {
-			return p.expand(variable.Value)
+		if strings.HasPrefix(name, "ARGOCD_ENV_") {
+			return p.expand(given[name].Value), true
 		}
-		return p.expand("${" + name + "}")
+		value := p.expand("${" + name + "}")
+		return value, value != "" || name == "ARGOCD_APP_NAMESPACE"
 	}
 
 	tool := PluginTool
@@ -45,6 +47,9 @@ func (p *sourcePreparation) unwrap(suggested Tool) Tool {
 		if settings, isKnown := w.HelmSettings(lookup); isKnown {
 			tool, p.source.Helm = HelmTool, &settings
 		}
+	}
+	if tool == PluginTool {
+		p.key.text(w.Definition)
 	}
 	if tool != PluginTool && w.IsDeclared && len(unused)+len(plugin.Parameters) > 0 {
 		cause := &engine.Unsupported{What: "what the plugin " + plugin.Name + " does with its env and parameters"}

@@ -101,9 +101,14 @@ type Job struct {
 	gaps   []gap
 }
 
-// OnlyPrints reports whether its charts do nothing but print the values with these keys.
-func (j *Job) OnlyPrints(keys []string) bool {
-	return !slices.ContainsFunc(j.charts, func(chart *helm.Source) bool { return !chart.OnlyPrints(keys) })
+// OnlyPrints reports whether its charts do nothing but print the values at these paths.
+func (j *Job) OnlyPrints(paths [][]string) bool {
+	return !slices.ContainsFunc(j.charts, func(chart *helm.Source) bool { return !chart.OnlyPrints(paths) })
+}
+
+// BranchesOnReleaseName reports whether the name of a release may decide which resources its charts have.
+func (j *Job) BranchesOnReleaseName() bool {
+	return slices.ContainsFunc(j.charts, (*helm.Source).BranchesOnReleaseName)
 }
 
 // MayOnlyUse reports one of the job's files that a chart reads only if a name which it computes is this file's.

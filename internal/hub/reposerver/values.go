@@ -155,7 +155,7 @@ func (v *valuesPreparation) withoutDecrypting(content file, flag helm.Flag) []by
 	case values.HasSwitch:
 		v.reportGap(&engine.Gap{Cause: cause})
 	case len(values.Settings) > 0:
-		v.reportGap(&engine.Gap{Cause: cause, Input: input[:]})
+		v.reportGap(&engine.Gap{Cause: cause, Input: input[:], Values: values.Paths})
 	default:
 		v.ifItFails = asProblem(v.index, cause, false) // the chart may refuse a value that is still encrypted
 	}

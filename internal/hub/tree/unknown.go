@@ -3,16 +3,17 @@ package tree
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lazy"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/schema"
+	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reposerver"
 	"github.com/argocd-roster/roster/internal/repo/revisions"
@@ -27,7 +28,7 @@ func (r *Revision) explain(a *hub.Application, job *reposerver.Job, finished fin
 		problem, render.Gap = finished.gap.Problem, finished.gap
 		render.Partial, render.LacksResources = true, true
 	}
-	stored := cmp.Or(unknownInSources(a), r.newerFieldIn(a))
+	stored := cmp.Or(unknownInSources(a), decisiveRelease(a, job), r.newerFieldIn(a))
 	if stored == nil && problem == nil {
 		return
 	}
@@ -120,47 +121,77 @@ func reasonOf(problem *reposerver.Problem) (reason hub.Reason, detail, remedy st
 
 var (
 	// onlyCopied matches the fields of a source whose values a renderer copies into the resources.
-	onlyCopied = lazy.Regexp(`^(kustomize\.(images|commonLabels|commonAnnotations|namePrefix|nameSuffix|namespace)|helm\.(releaseName|namespace))\b`)
-	keyOfLine  = lazy.Regexp(`^[\s-]*["']?([\w./-]+)["']?:\s`)
+	onlyCopied = lazy.Regexp(`^(kustomize\.(images|commonLabels|commonAnnotations|namePrefix|nameSuffix|namespace)|helm\.releaseName)\b`)
 )
 
 // onlyPrintsUnknowns reports whether the unknown values in an Application's sources just show up in its resources, and
 // do not decide which there are.
 func onlyPrintsUnknowns(a *hub.Application, job *reposerver.Job) bool {
-	isKnown := func(text string) bool { return a.Placeholders.Value(text).IsKnown() }
+	isUnknown := func(text string) bool { return !a.Placeholders.Value(text).IsKnown() }
 	spec := object.Get[object.Object](a.Object, "spec")
-	mayDecide := a.UnknownPatch != nil || spec["sourceHydrator"] != nil
-	var keys []string // of the charts' values
+	mayDecide := a.UnknownPatch != nil || spec["sourceHydrator"] != nil || decisiveRelease(a, job) != nil
+	var paths [][]string // of what the charts get
+	add := func(path []string) {
+		paths = append(paths, withoutIndexes(path))
+		mayDecide = mayDecide || len(withoutIndexes(path)) == 0 || slices.ContainsFunc(path, isUnknown)
+	}
+	if !a.Destination.Namespace.IsKnown() {
+		add([]string{"Namespace"})
+	}
 	for _, from := range append([]any{spec["source"]}, object.Get[[]any](spec, "sources")...) {
 		object.Walk(from, nil, func(path []string, text string) {
 			field := strings.Join(path, ".")
 			switch {
-			case isKnown(text) || onlyCopied().MatchString(field):
+			case !isUnknown(text) || onlyCopied().MatchString(field):
+			case field == "helm.namespace":
+				add([]string{"Namespace"})
 			case strings.HasPrefix(field, "helm.valuesObject."):
-				keys = append(keys, lastKey(path))
-			case strings.HasPrefix(field, "helm.parameters.") && lastKey(path) == "value":
+				add(path[2:])
+			case strings.HasPrefix(field, "helm.parameters.") && path[len(path)-1] == "value":
 				name := object.Get[string](object.Lookup(from, path[:len(path)-1]), "name")
-				keys = append(keys, lastKey(strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(".[]", r) })))
+				add(strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(".[]", r) }))
 			case field == "helm.values":
-				for _, line := range slices.DeleteFunc(strings.Split(text, "\n"), isKnown) {
-					match := keyOfLine().FindStringSubmatch(line)
-					mayDecide = mayDecide || match == nil
-					keys = append(keys, lastKey(match))
+				found := pathsInYAML(text, isUnknown)
+				mayDecide = mayDecide || len(found) == 0
+				for _, path := range found {
+					add(path)
 				}
 			default:
 				mayDecide = true
 			}
 		})
 	}
-	return !mayDecide && job.OnlyPrints(keys)
+	return !mayDecide && job.OnlyPrints(paths)
 }
 
-// lastKey skips the indexes of lists.
-func lastKey(path []string) string {
-	for _, step := range slices.Backward(path) {
-		if _, err := strconv.Atoi(step); err != nil {
-			return step
+// pathsInYAML returns the paths of the strings that are wanted. It returns none for a text that does not parse.
+func pathsInYAML(text string, isWanted func(string) bool) (paths [][]string) {
+	documents, _ := source.Parse("", []byte(text), new(finding.List))
+	for _, document := range documents {
+		object.Walk(document.Convert(source.AsKubernetes), nil, func(path []string, value string) {
+			if isWanted(value) || slices.ContainsFunc(path, isWanted) {
+				paths = append(paths, slices.Clone(path))
+			}
+		})
+	}
+	return paths
+}
+
+// withoutIndexes keeps the keys of a path.
+func withoutIndexes(path []string) []string {
+	return lists.Filter(path, func(step string) bool { return strings.Trim(step, "0123456789") != "" })
+}
+
+// decisiveRelease returns the unknown in the name of a release, if its chart tests that name.
+func decisiveRelease(a *hub.Application, job *reposerver.Job) *hub.Unknown {
+	if len(a.Placeholders) == 0 {
+		return nil
+	}
+	for _, from := range a.Spec().AllSources() {
+		name := cmp.Or(cmp.Or(from.Helm, &argocd.Helm{}).ReleaseName, a.Name)
+		if unknown := a.Placeholders.Value(name).Unknown; unknown != nil && job.BranchesOnReleaseName() {
+			return unknown
 		}
 	}
-	return ""
+	return nil
 }

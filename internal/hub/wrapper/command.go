@@ -27,7 +27,9 @@ var (
 	fillsInSecrets = lazy.Regexp(`^argocd-vault-plugin generate (.* )?-( |$)`)
 	readsFolder    = lazy.Regexp(`^argocd-vault-plugin generate (.* )?\./?( |$)`)
 	buildsOverlay  = lazy.Regexp(`^(?:kustomize build|kubectl kustomize)((?: .*)?)$`)
-	rendersChart   = lazy.Regexp(`^helm template((?: .*)?)$`)
+	// onlyBuildOptions takes no variable, and no other folder to build.
+	onlyBuildOptions = lazy.Regexp(`^( ?--([\w-]+(=[\w./-]+)?|(load-restrictor|reorder|helm-command) [\w./-]+))*$`)
+	rendersChart     = lazy.Regexp(`^helm template((?: .*)?)$`)
 )
 
 // statements returns the steps of a command, each with single spaces and without quotes.
@@ -59,7 +61,7 @@ func (d definition) wrapper() Wrapper {
 		return Wrapper{}
 	}
 
-	if match := buildsOverlay().FindStringSubmatch(stages[0]); match != nil && !strings.Contains(match[1], "$") {
+	if match := buildsOverlay().FindStringSubmatch(stages[0]); match != nil && onlyBuildOptions().MatchString(withoutOwnFolder(match[1])) {
 		return Wrapper{Tool: Kustomize, Arguments: withoutOwnFolder(match[1])}
 	}
 	if match := rendersChart().FindStringSubmatch(stages[0]); match != nil {

@@ -11,8 +11,19 @@ import (
 )
 
 // HelmSettings returns the settings that give what the plugin's `helm template` does, or false for an argument that
-// has none. Lookup gives a variable of the plugin's environment.
-func (w Wrapper) HelmSettings(lookup func(name string) string) (settings argocd.Helm, isKnown bool) {
+// has none. Environment gives a variable, or false for one that only the sidecar knows.
+func (w Wrapper) HelmSettings(environment func(name string) (string, bool)) (settings argocd.Helm, isKnown bool) {
+	isKnown = true
+	var lookup func(string) string
+	lookup = func(written string) string {
+		name, otherwise, _ := strings.Cut(written, ":-")
+		value, isKnownVariable := environment(name)
+		isKnown = isKnown && isKnownVariable && isVariableName().MatchString(name)
+		if value == "" {
+			return os.Expand(otherwise, lookup)
+		}
+		return value
+	}
 	settings = argocd.Helm{SkipCRDs: true, Namespace: "default"}
 	if w.IsDeclared {
 		settings.Namespace = lookup("ARGOCD_APP_NAMESPACE")
@@ -52,10 +63,11 @@ func (w Wrapper) HelmSettings(lookup func(name string) string) (settings argocd.
 		}
 	}
 	settings.ReleaseName = cmp.Or(settings.ReleaseName, "release-name")
-	return settings, true
+	return settings, isKnown
 }
 
 var (
+	isVariableName     = lazy.Regexp(`^\w+$`)
 	helmFlagsWithValue = []string{"-f", "--values", "--set", "--set-string", "-n", "--namespace", "--name-template"}
 	clusterFlags       = lazy.Regexp(`--kube-version[ =]\$\{?KUBE_VERSION\}?|--api-versions[ =]\$\{?KUBE_API_VERSIONS\}?`)
 )

@@ -26,12 +26,16 @@ type Wrapper struct {
 	Arguments string
 	// IsDeclared is set if only the roster says so. The plugin may then do anything with what an Application passes it.
 	IsDeclared bool
+	// Definition is what the repository says of it. When that of another kind of plugin changes, it may give anything.
+	Definition string
 }
 
 // Set is the plugins of one revision.
 type Set struct {
 	byName     map[string]Wrapper
 	discovered []Wrapper // those that a source need not name
+	// definitions has the text of each by its name, and that of all the discovered ones under "".
+	definitions map[string]string
 }
 
 // The variables that argocd-vault-plugin's manual passes to Helm, which most such plugins have copied.
@@ -48,24 +52,31 @@ func Declared(plugin fleet.Plugin) Wrapper {
 
 func (s *Set) add(d definition) {
 	w := d.wrapper()
+	s.definitions[d.name] += d.text
 	if earlier, isKnown := s.byName[d.name]; isKnown && earlier != w {
 		w = Wrapper{} // two hubs may each have a plugin of this name
 	}
 	s.byName[d.name] = w
 	if d.Discover != nil {
-		s.discovered = append(s.discovered, w)
+		s.discovered, s.definitions[""] = append(s.discovered, w), s.definitions[""]+d.text
 	}
 }
 
 // Named returns the plugin of a name. Its tool is "" if it is not known.
-func (s *Set) Named(name string) Wrapper { return s.byName[name] }
+func (s *Set) Named(name string) Wrapper {
+	w := s.byName[name]
+	w.Definition = s.definitions[name]
+	return w
+}
 
 // Discovered returns the plugin for a source that names none, and whose files suggest a tool. Roster cannot run the
 // rules that pick one, so its tool is "" unless all that could fit agree.
 func (s *Set) Discovered(suggested Tool) Wrapper {
 	fitting := slices.Compact(lists.Filter(s.discovered, func(w Wrapper) bool { return w.Tool == suggested || w.Tool == "" }))
-	if len(fitting) != 1 {
-		return Wrapper{}
+	var w Wrapper
+	if len(fitting) == 1 {
+		w = fitting[0]
 	}
-	return fitting[0]
+	w.Definition = s.definitions[""]
+	return w
 }

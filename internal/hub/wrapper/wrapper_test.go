@@ -35,9 +35,10 @@ func TestOnlyAPlainCommandIsAWrapper(t *testing.T) {
 		"kustomize edit set namespace a; kustomize build": {},
 		"helm template . > all.yaml && kustomize build":   {},
 		"helm template $(cat name) .":                     {},
+		"kustomize build overlays/prod":                   {},
 		"helmfile template":                               {},
 	} {
-		if got := find(plugin("p", script, "")).Named("p"); got != want {
+		if got := find(plugin("p", script, "")).Named("p"); got.Tool != want.Tool || got.Arguments != want.Arguments {
 			t.Errorf("%q: got %+v, want %+v", script, got, want)
 		}
 	}
@@ -75,16 +76,23 @@ func TestDefinitionsThatDisagreeAreUnknown(t *testing.T) {
 }
 
 func TestTheArgumentsOfHelm(t *testing.T) {
-	environment := map[string]string{"NAME": "web", "ARGS": "-f prod.yaml --set a=1", "VALUES": "b: 2"}
+	environment := map[string]string{"NAME": "web", "ARGS": "-f prod.yaml --set a=1", "VALUES": "b: 2", "EMPTY": ""}
+	lookup := func(name string) (string, bool) {
+		value, isKnown := environment[name]
+		return value, isKnown
+	}
 	for script, want := range map[string]string{
 		"helm template .": `{"namespace":"default","releaseName":"release-name","skipCrds":true}`,
 		"helm template $NAME -n shop --include-crds .": `{"namespace":"shop","releaseName":"web"}`,
 		`helm template a --include-crds $ARGS -f <(echo "$VALUES") .`: `{"namespace":"default","parameters":[{"name":"a","value":"1"}],` +
 			`"releaseName":"a","valueFiles":["prod.yaml"],"values":"b: 2"}`,
-		"helm template a . --post-renderer ./patch.sh": "",
-		"helm template a other/chart":                  "",
+		"helm template a . --post-renderer ./patch.sh":   "",
+		"helm template ${EMPTY:-$NAME} --include-crds .": `{"namespace":"default","releaseName":"web"}`,
+		"helm template a . --set env=$OF_THE_SIDECAR":    "",
+		"helm template ${NAME%-a} .":                     "",
+		"helm template a other/chart":                    "",
 	} {
-		settings, isKnown := find(plugin("p", script, "")).Named("p").HelmSettings(func(name string) string { return environment[name] })
+		settings, isKnown := find(plugin("p", script, "")).Named("p").HelmSettings(lookup)
 		if got := string(object.Encode(object.From(&settings))); isKnown != (want != "") || isKnown && got != want {
 			t.Errorf("%q: got %s (known: %t), want %s", script, got, isKnown, want)
 		}
