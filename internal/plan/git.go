@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/source"
@@ -89,7 +90,9 @@ func UnparsedInBase(before, head *tree.Revision) []hub.Unknown {
 	seen := map[string]bool{}
 	for _, f := range before.Findings {
 		file := f.Position.File
-		if seen[file] || !finding.Syntax.Is(f) && !finding.DuplicateKey.Is(f) && !finding.Limit.Is(f) {
+		// Where a repeated key is only a warning, Argo CD takes its last value.
+		isRefused := finding.DuplicateKey.Is(f) && f.Severity == diag.Error
+		if seen[file] || !finding.Syntax.Is(f) && !isRefused && !finding.Limit.Is(f) {
 			continue
 		}
 		seen[file] = true

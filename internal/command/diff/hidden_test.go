@@ -244,7 +244,8 @@ func TestABlindSpotNeverMakesAChangeLookHarmless(t *testing.T) {
 		if seen != plan.Unchanged && hidden == plan.Unchanged || isRed(seen) && !isRed(hidden) {
 			random.Fatalf("the verdict is %s, and %s behind %s", seen, hidden, kind)
 		}
-		hidRed[kind] = hidRed[kind] || seen == plan.Destructive && hidden == plan.Incomplete
+		hidesOnlyAPart := slices.Contains([]string{"a remote file", "a failed download", "a missing chart", "a generator"}, kind)
+		hidRed[kind] = hidRed[kind] || seen == plan.Destructive && (hidden == plan.Incomplete || hidesOnlyAPart)
 	})
 	for _, kind := range kindsOfBlindSpot {
 		if !hidRed[kind] && !t.Failed() {

@@ -215,6 +215,13 @@ func TestAGeneratorThatCannotRun(t *testing.T) {
 	})
 }
 
+func TestARepeatedKeyInARootCanBeFixed(t *testing.T) {
+	const project = "  project: default\n"
+	checkSummaries(t, map[string]summaryCase{
+		"a root": {[]edit{replace(rootFile, project, project+project)}, []edit{replace(rootFile, project, "")}, "unchanged"},
+	})
+}
+
 func TestTheScopeOfAParentThatIsAllInTheRepository(t *testing.T) {
 	type edits = []edit
 	failing := func(more ...edit) []edit {

@@ -30,7 +30,7 @@ type definition struct {
 // Find reads the plugins that a repository's files define: as an object, in a ConfigMap, in the argo-cd chart's values,
 // or in argocd-cm. A plugin often renders the very source that installs it, so this cannot wait for a render.
 func Find(fsys fs.FS, files []string) *Set {
-	s := &Set{byName: map[string]Wrapper{}, definitions: map[string]string{}}
+	s := &Set{byName: map[string]Wrapper{}, definitions: map[string][]string{}}
 	for _, file := range lists.Filter(files, filetype.IsYAML) {
 		data, _ := source.ReadFile(fsys, file) // a render reports it
 		if bytes.Contains(data, []byte("generate")) && (bytes.Contains(data, []byte("ManagementPlugin")) || bytes.Contains(data, []byte("cmp:"))) {

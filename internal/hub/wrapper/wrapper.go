@@ -4,6 +4,7 @@ package wrapper
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/lists"
@@ -26,7 +27,7 @@ type Wrapper struct {
 	Arguments string
 	// IsDeclared is set if only the roster says so. The plugin may then do anything with what an Application passes it.
 	IsDeclared bool
-	// Definition is what the repository says of it. When that of another kind of plugin changes, it may give anything.
+	// Definition is what the repository says of it. When that changes, a plugin that is no wrapper may give anything.
 	Definition string
 }
 
@@ -35,7 +36,7 @@ type Set struct {
 	byName     map[string]Wrapper
 	discovered []Wrapper // those that a source need not name
 	// definitions has the text of each by its name, and that of all the discovered ones under "".
-	definitions map[string]string
+	definitions map[string][]string
 }
 
 // The variables that argocd-vault-plugin's manual passes to Helm, which most such plugins have copied.
@@ -52,20 +53,20 @@ func Declared(plugin fleet.Plugin) Wrapper {
 
 func (s *Set) add(d definition) {
 	w := d.wrapper()
-	s.definitions[d.name] += d.text
+	s.definitions[d.name] = append(s.definitions[d.name], d.text)
 	if earlier, isKnown := s.byName[d.name]; isKnown && earlier != w {
 		w = Wrapper{} // two hubs may each have a plugin of this name
 	}
 	s.byName[d.name] = w
 	if d.Discover != nil {
-		s.discovered, s.definitions[""] = append(s.discovered, w), s.definitions[""]+d.text
+		s.discovered, s.definitions[""] = append(s.discovered, w), append(s.definitions[""], d.text)
 	}
 }
 
 // Named returns the plugin of a name. Its tool is "" if it is not known.
 func (s *Set) Named(name string) Wrapper {
 	w := s.byName[name]
-	w.Definition = s.definitions[name]
+	w.Definition = s.definition(name)
 	return w
 }
 
@@ -77,6 +78,11 @@ func (s *Set) Discovered(suggested Tool) Wrapper {
 	if len(fitting) == 1 {
 		w = fitting[0]
 	}
-	w.Definition = s.definitions[""]
+	w.Definition = s.definition("")
 	return w
+}
+
+// definition is the same in whatever order the files and their keys are read.
+func (s *Set) definition(name string) string {
+	return strings.Join(lists.SortedSet(s.definitions[name]), "\n")
 }

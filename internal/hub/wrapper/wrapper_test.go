@@ -70,6 +70,9 @@ func TestDefinitionsThatDisagreeAreUnknown(t *testing.T) {
 	if got := find(wrappers...).Discovered(wrapper.Helm); got.Tool != wrapper.Helm {
 		t.Errorf("got %+v", got)
 	}
+	if find(wrappers...).Discovered(wrapper.Helm) != find(wrappers[1], wrappers[0]).Discovered(wrapper.Helm) {
+		t.Error("the order of the definitions matters")
+	}
 	if got := find(append(wrappers, plugin("other", "tk show", discovers))...).Discovered(wrapper.Helm); got.Tool != "" {
 		t.Errorf("beside a plugin that may claim anything, got %+v", got)
 	}
