@@ -95,6 +95,7 @@ type survey struct {
 	followed  parallel.Results[*candidate, *followed]
 	hasValues parallel.Memo[string, bool]     // for Applications, by file
 	isInRow   parallel.Memo[string, bool]     // by folder
+	imports   parallel.Memo[string, []string] // of each Jsonnet file
 	needs     parallel.Memo[string, []string] // the build options of each kustomization
 }
 

@@ -43,7 +43,7 @@ func (s *survey) jsonnetCandidates() (all []*candidate) {
 func (s *survey) importsOf(program string, byName map[string][]string) (files, libraries []string) {
 	files, seen := []string{program}, map[string]bool{program: true}
 	for i := 0; i < len(files); i++ {
-		for _, imported := range jsonnet.ImportsIn([]byte(s.read(files[i]))) {
+		for _, imported := range s.imports.Get(files[i], func() []string { return jsonnet.ImportsIn([]byte(s.read(files[i]))) }) {
 			folders := append([]string{path.Dir(files[i]), path.Dir(program)}, libraries...)
 			file := lists.Find(lists.Map(folders, func(folder string) string { return path.Join(folder, imported) }), s.has)
 			elsewhere := lists.Filter(byName[path.Base(imported)], func(other string) bool { return strings.HasSuffix("/"+other, "/"+imported) })
