@@ -2,9 +2,12 @@ package importer
 
 import (
 	"cmp"
+	"fmt"
+	"hash/crc32"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
@@ -69,8 +72,13 @@ func (in *input) listedCluster(item *source.Node) {
 	in.registrations = append(in.registrations, r)
 }
 
+// secretNameFor makes one up, since the list does not show it. A digest stands for the letters that it cannot have.
 func secretNameFor(cluster string) string {
-	return "cluster-" + strings.Trim(notInName().ReplaceAllString(strings.ToLower(cluster), "-"), "-.")
+	name := "cluster-" + strings.Trim(notInName().ReplaceAllString(strings.ToLower(cluster), "-"), "-.")
+	if strings.ContainsFunc(cluster, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return fmt.Sprintf("%s%08x", name, crc32.ChecksumIEEE([]byte(cluster)))
+	}
+	return name
 }
 
 // withoutListedTwins drops the listed clusters whose registration the input has too.

@@ -152,6 +152,8 @@ func (s *survey) chartMakingHubObjects(file string) string {
 	return ""
 }
 
+var templateTag = lazy.Regexp(`[{$%]\{|\{%|<%`)
+
 // isManifest reports a file that could be applied as it is. It records one that only looks like that.
 func (s *survey) isManifest(file string) bool {
 	parsed := s.parse(file)
@@ -160,7 +162,11 @@ func (s *survey) isManifest(file string) bool {
 		return !s.TakesOver && len(s.clustersIn(file)) > 0
 	}
 	isManifest := parsed.parses && slices.ContainsFunc(ofArgoCD, isWhole) && !slices.ContainsFunc(ofArgoCD, hasVariables)
-	if !isManifest && !s.wasRoot(file) {
+	switch {
+	case isManifest || s.wasRoot(file):
+	case !parsed.parses && !templateTag().MatchString(s.read(file)):
+		s.skip(file, DoesNotRender, "it is not valid YAML")
+	default:
 		s.skip(file, NotAManifest, "")
 	}
 	return isManifest

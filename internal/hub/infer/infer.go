@@ -171,6 +171,8 @@ func (r *Result) Assumptions() string {
 	add("the Kustomize options ", lists.Map(r.Hubs, func(h *Hub) string { return h.Settings[argocd.KustomizeBuildOptionsKey] }))
 	add("that this repository is also ", r.Aliases)
 	add("that nothing deploys ", slices.Concat(r.NotDeployed, cmp.Or(r.survey.Earlier, r).NotDeployed))
+	failing := lists.Filter(r.Skipped, func(skipped Skipped) bool { return skipped.Reason == DoesNotRender })
+	add("that nothing applies what does not parse or render: ", lists.Map(failing, func(skipped Skipped) string { return skipped.Path }))
 	return strings.Join(parts, "; ")
 }
 
