@@ -97,3 +97,35 @@ func TestATrackedBranchCannotWidenTheDownloads(t *testing.T) {
 		t.Error("the base's own source was not downloaded")
 	}
 }
+
+func TestDownloadsWithoutARoster(t *testing.T) {
+	application := func(name, folder string) string {
+		return "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: " + name + "}, spec: {project: default, " +
+			"source: {repoURL: 'https://127.0.0.1:1/fleet', path: " + folder + "}, destination: {name: in-cluster, namespace: argocd}}}"
+	}
+	var requests atomic.Int64
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		requests.Add(1)
+		_, _ = w.Write([]byte(application("child", "web"))) // a failure shows in the report
+	}))
+	defer server.Close()
+
+	dir := t.TempDir()
+	writeOrRemove(t, dir, map[string]string{"web.yaml": application("web", "web"), "web/a.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}"})
+	gitIn(t, dir, "init", "--initial-branch=main")
+	gitIn(t, dir, "remote", "add", "origin", "https://127.0.0.1:1/fleet")
+	gitIn(t, dir, "add", "--all")
+	gitIn(t, dir, "commit", "--message=Base")
+	writeOrRemove(t, dir, map[string]string{
+		"more.yaml": application("more", "more"), "more/kustomization.yaml": "resources: [" + server.URL + "/child.yaml]",
+	})
+	gitIn(t, dir, "add", "--all")
+	if report, errs, _ := run("diff", dir, "--base=main", "--fetch", "--cache-dir", t.TempDir()); requests.Load() > 0 || report == "" {
+		t.Errorf("a root that the change adds led to %d requests:\n%s%s", requests.Load(), report, errs)
+	}
+
+	t.Chdir(dir)
+	if _, summary, _ := run("import", ".", "--preview-only", "--fetch", "--cache-dir", t.TempDir()); !strings.Contains(summary, "with 3 Applications") {
+		t.Errorf("import did not follow the download:\n%s", summary)
+	}
+}

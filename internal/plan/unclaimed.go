@@ -58,7 +58,11 @@ func (c *coverage) unclaimedRows(files []File) []hub.Unknown {
 		if row.picker != "" {
 			reason = hub.NoClusters
 		}
-		return hub.Unknown{Subject: hub.UnclaimedFiles, Reason: reason, Files: row.files, Remedy: row.remedy(), Touched: true}
+		remedy := row.remedy()
+		if c.surveys[0].HasOtherFleet() {
+			remedy = "check that the fleet's Applications name one of this clone's git remotes; if nothing deploys the files, pass --allow-unknown for them"
+		}
+		return hub.Unknown{Subject: hub.UnclaimedFiles, Reason: reason, Files: row.files, Remedy: remedy, Touched: true}
 	})
 }
 

@@ -29,9 +29,12 @@ func (r *Revision) JoinFleet(other *Revision, rosterFS fs.FS, options generator.
 	return err
 }
 
+// HasOtherFleet reports a revision whose roster is in another repository.
+func (r *Revision) HasOtherFleet() bool { return r.files.fleet != nil }
+
 // ownRepository is what the roster says of the repository that the revision is of.
 func (r *Revision) ownRepository() fleet.Repository {
-	if r.files.fleet != nil {
+	if r.HasOtherFleet() {
 		return fleet.Repository{Revision: "HEAD"}
 	}
 	return r.Fleet.Repository
@@ -45,7 +48,7 @@ func (r *Revision) newResolver(ctx context.Context, options Options, downloads *
 		Current: current, URLs: append([]string{own.URL}, own.Aliases...), Revision: own.Revision,
 		Branches: options.Branches, Clone: r.Session.clone, IsUnmerged: options.IsUnmerged, Downloads: downloads,
 	}
-	if r.files.fleet != nil {
+	if r.HasOtherFleet() {
 		resolver.Fleet = r.files.fleet.newResolver(ctx, Options{}, downloads)
 	}
 	return resolver
