@@ -80,7 +80,7 @@ func sortRenders(all []tree.Rendered) (known []tree.Rendered, failures []diag.Fi
 		if rendered.Unknown != nil {
 			unknown = append(unknown, *rendered.Unknown)
 		}
-		if rendered.HasResources() {
+		if rendered.HasAllResources() {
 			known = append(known, rendered)
 		}
 	}

@@ -80,7 +80,7 @@ func ApplicationsTable(w io.Writer, view tree.View) error {
 // RenderSummary says how many Applications could be rendered.
 func RenderSummary(w io.Writer, all []tree.Rendered) {
 	if len(all) > 0 {
-		rendered := lists.Filter(all, tree.Rendered.HasResources)
+		rendered := lists.Filter(all, tree.Rendered.HasAllResources)
 		fmt.Fprintf(w, "Rendered %d of %s.\n", len(rendered), Count(len(all), "Application"))
 	}
 }

@@ -194,8 +194,9 @@ func TestAGeneratorThatCannotRun(t *testing.T) {
 		"one that tests the namespace": {
 			withChart("{skipCrds: true}", `{{ if eq .Release.Namespace "a" }}{{ end }}`, replace(logsFile, "namespace: logs", `namespace: "{{team}}"`)), editChart, unchecked,
 		},
-		"a field that is computed": {computed, edits{replace(logsFile, "a-{{", "b-{{")}, unchecked},
-		"an edit beside that":      {computed, edits{annotate(agent, "a: c")}, "safe"},
+		"a field that is computed":     {computed, edits{replace(logsFile, "a-{{", "b-{{")}, unchecked},
+		"a field that only prints one": {withChart(inValues, ""), edits{replace(logsFile, "tenant: {", "tenant: {a: b, ")}, "safe"},
+		"an edit beside that":          {computed, edits{annotate(agent, "a: c")}, "safe"},
 		"a field that is computed from a stored value": {
 			edits{
 				inRoster("server: https://east.test", "server: {key: east}, store: {name: vault}"), remove(northFile), goTemplate, replace(logsFile, "{{name}}", "{{ .name }}"),

@@ -56,6 +56,8 @@ type text interface {
 type outcome struct {
 	hub.Value
 	err error
+	// isComputed is set if the template computes with an unknown value, so that a placeholder stands for all of its text.
+	isComputed bool
 }
 
 func (d *dialect) text(source string) text {
@@ -105,7 +107,7 @@ func (t tags) render(from row) (outcome, bool) {
 		}
 		return io.WriteString(w, value)
 	})
-	return outcome{from.placeholders.Value(rendered), err}, true
+	return outcome{Value: from.placeholders.Value(rendered), err: err}, true
 }
 
 // metadataKeys returns the labels and the annotations that an ApplicationSet reads by name. A cluster that takes

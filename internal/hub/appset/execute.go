@@ -83,7 +83,7 @@ func (r *run) renderBatch(ctx context.Context, rows []row, texts []text) ([]outc
 		}
 		for call, i := range pending {
 			from := rows[i/len(texts)]
-			outcomes[i] = outcome{from.placeholders.Value(results[call].Text), withoutPosition(results[call].Err())}
+			outcomes[i] = outcome{Value: from.placeholders.Value(results[call].Text), err: withoutPosition(results[call].Err())}
 		}
 	}
 	if i := slices.IndexFunc(outcomes, func(o outcome) bool { return o.err != nil && isLimit(o.err) }); i >= 0 {

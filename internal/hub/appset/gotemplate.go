@@ -28,7 +28,7 @@ func (d *dialect) parseGo(source string) text {
 	case err != nil:
 		return constant{err: withoutPosition(err)}
 	case analysis.Unstable != "":
-		return constant{Value: hub.NewPlaceholder(hub.UnstableFunction, "result", analysis.Unstable).Value()}
+		return constant{Value: hub.NewPlaceholder(hub.UnstableFunction, "result", analysis.Unstable).Value(), isComputed: true}
 	}
 	return &goText{template, analysis}
 }
@@ -39,7 +39,7 @@ func (t *goText) render(from row) (outcome, bool) {
 	}
 	// Run on a placeholder, eq, trunc or sha256sum would give an answer that looks known and is not.
 	if unknown := t.usedUnknown(from); unknown != nil {
-		return outcome{Value: unknown.Value()}, true
+		return outcome{Value: unknown.Value(), isComputed: true}, true
 	}
 	return outcome{}, false
 }

@@ -128,7 +128,7 @@ func (t *applicationTemplate) textPiece(source string, path []string) piece[stri
 	parameters := sync.OnceValue(func() [][]string { return t.parametersRead(source) })
 	onlyDescribes := slices.ContainsFunc(path[:min(len(path), 4)], func(step string) bool { return step == "labels" || step == "info" })
 	return func(a *assembly) string {
-		if a.outcomes[index].Unknown != nil && !onlyDescribes {
+		if a.outcomes[index].isComputed && !onlyDescribes {
 			values := lists.Map(parameters(), func(keys []string) any { return t.parameter(a.from.params, keys) })
 			a.computed = append(a.computed, string(object.Encode([]any{path, source, values})))
 		}

@@ -74,6 +74,9 @@ type Render struct {
 // HasResources reports whether Resources is the list that Argo CD would get, or at least a good guess.
 func (r *Render) HasResources() bool { return r.Failure == nil && (r.Unknown == nil || r.Partial) }
 
+// HasAllResources is HasResources for a list of which no part was left out.
+func (r *Render) HasAllResources() bool { return r.HasResources() && !r.LacksResources }
+
 // HasRightResources reports whether Argo CD gets each of the resources as it is here. It may get more.
 func (r *Render) HasRightResources() bool {
 	return r.Failure == nil && (r.Unknown == nil || r.Gap != nil)
