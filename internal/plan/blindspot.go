@@ -121,7 +121,7 @@ func (s *survey) blindSpotsOf(r reader, watches func(string) bool) ([]*blindSpot
 	isUnseen := r.Destination.Namespace.Text == "" && isOnHub && len(r.job.Files) == 0
 	isBesideArgoCD := watches(r.Destination.Namespace.Text) || isUnseen
 	if unknown := s.whyNotFollowed(r, render, mentions); unknown != nil {
-		mayBeBesideArgoCD := (!render.HasResources() || render.LacksResources) && isBesideArgoCD
+		mayBeBesideArgoCD := !render.HasAllResources() && isBesideArgoCD
 		spots = append(spots, s.sourceSpot(*unknown, r, mentions || mayBeBesideArgoCD && mayHideApplications(sources)))
 	} else if render.Gap != nil && render.LacksResources {
 		spots = append(spots, s.gapSpot(r, render, isBesideArgoCD))

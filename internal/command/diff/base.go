@@ -97,7 +97,10 @@ func (b *base) changedInCopy(head *tree.Revision) ([]plan.File, error) {
 	}
 	files, err := plan.ChangedFiles(repo.FromFS(old), repo.FromFS(updated))
 	return lists.Map(files, func(file plan.File) plan.File {
-		folder := map[bool]string{true: before, false: after}[file.Change == plan.Delete]
+		folder := after
+		if file.Change == plan.Delete {
+			folder = before
+		}
 		file.Path = path.Join(folder, file.Path)
 		return file
 	}), err

@@ -23,6 +23,9 @@ var (
 // OnlyPrints reports whether the templates of the chart and its subcharts do nothing but print the values at these
 // paths. Such a value does not decide which resources there are. A key counts at whatever depth a template has it.
 func (s *Source) OnlyPrints(paths [][]string) bool {
+	if len(paths) == 0 {
+		return true
+	}
 	var leaves, parents []string
 	for _, keys := range paths {
 		leaves, parents = append(leaves, keys[len(keys)-1]), append(parents, keys[:len(keys)-1]...)
@@ -30,7 +33,7 @@ func (s *Source) OnlyPrints(paths [][]string) bool {
 	anyOf := func(keys []string) string { return strings.Join(lists.Map(keys, regexp.QuoteMeta), "|") }
 	leaf := regexp.MustCompile(`\.(` + anyOf(leaves) + `)\b|"(` + anyOf(leaves) + `)"`)
 	wholeParent := regexp.MustCompile(`\.(` + anyOf(parents) + `)[^.\w]`)
-	return len(paths) == 0 || !anyAction(s.chart.files, leaf, func(text []byte) bool {
+	return !anyAction(s.chart.files, leaf, func(text []byte) bool {
 		computesWithParent := len(parents) > 0 && wholeParent.Match(text) && !entersMap().Match(text)
 		return (leaf.Match(text) || computesWithParent) && !printsField().Match(text)
 	})

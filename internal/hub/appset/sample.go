@@ -80,14 +80,6 @@ func (r *run) parametersRead(source string) [][]string {
 	})
 }
 
-// parameter returns nil for one that is missing.
-func (r *run) parameter(params map[string]any, path []string) any {
-	if !r.dialect.goTemplate {
-		return params[strings.Join(path, ".")]
-	}
-	return object.Lookup(object.Decode(object.Encode(params)), path) // a row may hold maps of several types
-}
-
 // setParameter reports whether the parameter was missing. It changes none that is there.
 func (r *run) setParameter(params map[string]any, path []string, value string) bool {
 	if !r.dialect.goTemplate {

@@ -129,7 +129,8 @@ func (t *applicationTemplate) textPiece(source string, path []string) piece[stri
 	onlyDescribes := slices.ContainsFunc(path[:min(len(path), 4)], func(step string) bool { return step == "labels" || step == "info" })
 	return func(a *assembly) string {
 		if a.outcomes[index].isComputed && !onlyDescribes {
-			values := lists.Map(parameters(), func(keys []string) any { return t.parameter(a.from.params, keys) })
+			params := object.Decode(object.Encode(a.from.params)) // a row may hold maps of several types
+			values := lists.Map(parameters(), func(keys []string) any { return object.Lookup(params, keys) })
 			a.computed = append(a.computed, string(object.Encode([]any{path, source, values})))
 		}
 		return a.text(a.outcomes[index], path)

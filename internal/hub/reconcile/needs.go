@@ -101,6 +101,6 @@ func (t *Trace) IsReplacedStore(e *Event) bool {
 	}
 	usesIt := func(user kube.Placed) bool { return t.end.graph.Uses(user, e.ResourceKey) }
 	return !slices.ContainsFunc(renderAll(t.end.targetsAt[e.Cluster]), func(s *Source) bool {
-		return !s.Render().HasResources() || s.Render().LacksResources || slices.ContainsFunc(s.placed(nil), usesIt)
+		return !s.Render().HasAllResources() || slices.ContainsFunc(s.placed(nil), usesIt)
 	})
 }

@@ -22,7 +22,7 @@ func (r *Revision) Preflight(ctx context.Context) *preflight.Checker {
 	}
 	for _, a := range r.Applications {
 		render := r.walk.renders[a]
-		lacksResources := render != nil && (!render.HasResources() || render.LacksResources)
+		lacksResources := render != nil && !render.HasAllResources()
 		isUnknown := a.Opaque && a.GeneratedFor == nil || lacksResources && r.MayHoldHubObjects(a)
 		h.MayHaveMore = h.MayHaveMore || isUnknown
 	}
