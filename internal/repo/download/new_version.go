@@ -28,16 +28,18 @@ func (c *Client) rememberRoute(key string, r route) {
 	c.cache.routes[key] = r
 }
 
+func (c *Cache) baseRoutes() []route {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return lists.SortedValues(c.routes)
+}
+
 // inheritedOrigins returns where the base's downloads lead, for those whose URL is another version of this one.
 func (c *Client) inheritedOrigins(ctx context.Context, newVersion address) []string {
-	c.cache.mutex.Lock()
-	routes := lists.SortedValues(c.cache.routes)
-	c.cache.mutex.Unlock()
-
 	var origins []string
 	probing := access{client: c.cache.trusted, trusted: true}
 	probing.observe = func(to address) { origins = append(origins, to.origin()) }
-	for _, r := range routes {
+	for _, r := range c.cache.baseRoutes() {
 		if c.baseUses(r.from) && differsOnlyInVersion(r.from, newVersion) {
 			r.probe(ctx, probing)
 		}

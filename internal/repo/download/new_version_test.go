@@ -110,3 +110,29 @@ func TestWhichURLsDifferOnlyInTheirVersion(t *testing.T) {
 		equal(t, test.base+" and "+test.head, differsOnlyInVersion(urls[0], urls[1]), test.want)
 	}
 }
+
+// A query can tell a server where to redirect, so only the base's own is trusted.
+func TestAnotherQueryLeadsOnlyWhereTheBasesDoes(t *testing.T) {
+	isolate(t)
+	files, storage, other := newServer(t), newServer(t), newServer(t)
+	storage.put("/web.yaml", []byte("web"))
+	other.put("/web.yaml", []byte("other"))
+	files.handle(func(w http.ResponseWriter, r *http.Request) {
+		target := storage.URL
+		if r.URL.Query().Has("mirror") {
+			target = other.URL
+		}
+		redirectTo(target)(w, r)
+	})
+	cache := fetching(t)
+	head := cache.Restricted(func() []string {
+		wantFile(t, cache.Trusted(), files.URL+"/web.yaml?ref=v1&token=a", "web")
+		return []string{files.URL + "/web.yaml?ref=v1"} // as Roster lists it, without the token
+	})
+	wantFile(t, head, files.URL+"/web.yaml?ref=v1&token=a", "web")
+	wantFile(t, head, files.URL+"/web.yaml?ref=v2&token=a", "web")
+
+	_, err := head.File(t.Context(), files.URL+"/web.yaml?mirror=other")
+	wantUnavailable(t, err, repo.HostNotAllowed, other.URL)
+	other.wantRequests(t, 0)
+}

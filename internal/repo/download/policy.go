@@ -38,8 +38,15 @@ func (c *Client) trusts(a address) bool {
 	return c.base == nil || c.cache.allowsHost(a) || c.baseUses(a)
 }
 
+// baseUses also compares the query, which can tell a server where to redirect. The base's URLs lack a query that may
+// hold a token, so that is looked for among its downloads.
 func (c *Client) baseUses(a address) bool {
-	return slices.ContainsFunc(c.base(), func(used address) bool { return used.repository() == a.repository() })
+	base := c.base()
+	if slices.ContainsFunc(base, func(used address) bool { return used.key() == a.key() }) {
+		return true
+	}
+	usesRepository := slices.ContainsFunc(base, func(used address) bool { return used.repository() == a.repository() })
+	return usesRepository && slices.ContainsFunc(c.cache.baseRoutes(), func(r route) bool { return r.from.key() == a.key() })
 }
 
 func (c *Client) checkHost(a address) error {
