@@ -105,12 +105,12 @@ is_forced_push() {
     ! in_checkout merge-base --is-ancestor "$PREVIOUS_COMMIT" HEAD 2>/dev/null
 }
 
-# A change that affects nothing gets no new comment.
+# A change that affects nothing gets no new comment, unless that is because nothing reads its values.
 # shellcheck disable=SC2329 # comment calls it
 is_unchanged() {
   ((status == 0)) || return
   "$ROSTER" diff "${flags[@]}" --format=json -- "$INPUT_PATH" >"$work/plan.json" 2>/dev/null || return
-  grep -Eq '^  "verdict": "unchanged",?$' "$work/plan.json"
+  grep -Eq '^  "verdict": "unchanged",?$' "$work/plan.json" && grep -Fq '"unreadValues": []' "$work/plan.json"
 }
 
 # finish publishes the report, and ends the step.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -11,14 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/generator"
-	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/command/diff"
 	"github.com/argocd-roster/roster/internal/core/finding"
-	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/plan"
-	"github.com/argocd-roster/roster/internal/repo/safefile"
-	"github.com/argocd-roster/roster/internal/report"
 )
 
 func diffCommand(a *app) *cobra.Command {
@@ -32,14 +27,15 @@ the change touches something that could not be checked.`,
 		Example: `  roster diff --base origin/main
   roster diff fleet --base origin/main --format markdown
   roster diff --format html > report.html
+  roster diff --app 'shop-*' --cluster prod-east --full
+  roster diff --safeguard-patch first.patch
   roster diff --fleet ../platform
   roster diff --base HEAD --allow-destroy '*-stage-east'`,
 	}
 	r := addRosterFlags(a, cmd)
 	addRenderFlags(a, cmd)
 	base := cmd.Flags().String("base", "", "the git `ref` or the folder to compare with; defaults to the default branch")
-	format := formatFlag(cmd, "the output format", "text", "markdown", "json", "html")
-	htmlFile := cmd.Flags().String("html-file", "", "also write the report as a page to this `file`")
+	output := addReportFlags(a, cmd)
 	threshold := &choice{value: plan.FailOnUnknown, allowed: plan.Thresholds}
 	threshold.addTo(cmd, "fail-on", "", "exit with code 1 for this outcome or a worse one")
 	allowed := addAllowFlags(cmd)
@@ -51,7 +47,7 @@ the change touches something that could not be checked.`,
 		if *base == "" && cmd.Flags().Changed("base") { // such as a CI variable that is not set
 			return errors.New("--base is empty; name a git ref or a folder, such as --base origin/main")
 		}
-		if err := allowed.checkPatterns(); err != nil {
+		if err := cmp.Or(allowed.checkPatterns(), output.check()); err != nil {
 			return err
 		}
 		readHub, err := hubReader()
@@ -90,27 +86,15 @@ the change touches something that could not be checked.`,
 				return err
 			}
 		}
-		problems := p.Unacknowledged(threshold.value) // now, while their files are from the top of the repository
-		for i := range p.Broken {
-			p.Broken[i].Finding = w.Shown([]diag.Finding{p.Broken[i].Finding})[0]
-		}
-		for _, r := range lists.Filter(p.Resources, func(r *plan.Resource) bool { return r.Position.File != "" }) {
-			r.Position = w.Shown([]diag.Finding{{Position: r.Position}})[0].Position
-		}
-		shown := p
 		if picked != nil {
-			shown = p.OnHub(picked.Fleet.HubName)
+			output.filter.Hub = picked.Fleet.HubName
 		}
-		if err := writePage(shown, *htmlFile); err != nil {
+		fails := p.Fails(threshold.value)
+		if err := output.write(p, p.Suggestions(threshold.value), w); err != nil {
 			return err
 		}
-		if err := a.writePlan(shown, format.value); err != nil {
-			return err
-		}
-		if threshold.value != plan.FailOnChange { // which no acknowledgement passes
-			a.suggestFlags(problems)
-		}
-		if p.Fails(threshold.value) || r.strict && failsStrict(head.Unknown) {
+		hasWarnings := failsStrict(head.Unknown) || len(p.Highlights(plan.UnreadValue, plan.NoLongerRead)) > 0
+		if fails || r.strict && hasWarnings {
 			return errFindings
 		}
 		return verdict
@@ -132,28 +116,4 @@ func (r *rosterFlags) openFleet(ctx context.Context, name string) (*diff.Fleet, 
 		return nil, r.options, r.report(l.Shown(l.Findings))
 	}
 	return &diff.Fleet{Revision: l.Revision, Inferred: l.inferred}, r.generatorOptions(l.Workspace), nil
-}
-
-func (a *app) writePlan(p *plan.Plan, format string) error {
-	switch format {
-	case "json":
-		return report.PlanJSON(a.out, p)
-	case "html":
-		return report.PlanHTML(a.out, p)
-	case "markdown":
-		return report.PlanMarkdown(a.out, p)
-	}
-	return report.PlanText(a.out, p, a.style(a.Out))
-}
-
-// writePage does nothing if file is "".
-func writePage(p *plan.Plan, file string) error {
-	if file == "" {
-		return nil
-	}
-	var page bytes.Buffer
-	if err := report.PlanHTML(&page, p); err != nil {
-		return err
-	}
-	return safefile.Replace([]safefile.File{{Path: file, Content: page.Bytes()}}, nil)
 }

@@ -62,7 +62,7 @@ Nothing happens on a hub until you commit and push.`,
 		if f.Plan == nil || r.strict && (verdict != nil || len(f.Warnings) > 0) {
 			return errFindings
 		}
-		if err := report.PlanText(a.out, f.Plan, a.style(a.Out)); err != nil || *dryRun {
+		if err := report.PlanText(a.out, report.View{Plan: f.Plan}, a.style(a.Out)); err != nil || *dryRun {
 			return err
 		}
 		if err := safefile.Replace(f.Files, nil); err != nil {

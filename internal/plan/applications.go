@@ -2,11 +2,8 @@ package plan
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -40,6 +37,7 @@ func (c *comparison) applicationRow(a *reconcile.Application) *Application {
 	case a.InHead == nil:
 		deleted := c.describe(c.base.Registry, a.Start, a.Start, Delete)
 		deleted.Outcome, deleted.Stays = a.Outcome, a.Stays
+		deleted.leavesUnknownResources = a.Fate == reconcile.Kept && !a.Stays && (a.From == nil || !a.From.Render().HasResources())
 		return deleted
 	}
 	hasChangedFields := a.IsEdited && len(changedFields("", a.Start.Object, wanted.Object)) > 0
@@ -105,38 +103,4 @@ func (c *comparison) editOf(id hub.ID) CauseKind {
 		}
 		return ""
 	})
-}
-
-// changedFields lists the values that differ below a path, down to the smallest that both sides have.
-func changedFields(path string, before, after any) []Field {
-	if object.Equal(before, after) {
-		return nil
-	}
-	oldMap, wasMap := before.(object.Object)
-	newMap, isMap := after.(object.Object)
-	oldList, wasList := before.([]any)
-	newList, isList := after.([]any)
-	bothMaps := (wasMap || before == nil) && (isMap || after == nil) && len(oldMap)+len(newMap) > 0
-
-	var fields []Field
-	switch {
-	case bothMaps:
-		for _, key := range lists.KeysOfBoth(oldMap, newMap) {
-			fields = append(fields, changedFields(strings.TrimPrefix(path+"."+key, "."), oldMap[key], newMap[key])...)
-		}
-	case wasList && isList && len(oldList) == len(newList):
-		for i := range oldList {
-			fields = append(fields, changedFields(fmt.Sprintf("%s[%d]", path, i), oldList[i], newList[i])...)
-		}
-	default:
-		fields = []Field{{Path: path, From: formatValue(before), To: formatValue(after)}}
-	}
-	return fields
-}
-
-func formatValue(value any) string {
-	if text, isString := value.(string); isString && text != "" || value == nil {
-		return text
-	}
-	return string(object.Encode(value))
 }

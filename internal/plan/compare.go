@@ -29,7 +29,7 @@ type comparison struct {
 	events         map[hub.ID][]*reconcile.Event // about the resources of each Application
 	clusterChanges map[string]*Cluster           // by the cluster's name on either side
 	checkers       parallel.Memo[*tree.Revision, *preflight.Checker]
-	patches        parallel.Memo[[2]*kube.Resource, string]
+	differences    parallel.Memo[[2]*kube.Resource, Difference]
 	sets           parallel.Memo[hub.ID, CauseKind]
 
 	parallel.FirstError // of a worker
@@ -51,7 +51,7 @@ func (r Request) compare(ctx context.Context, change tree.Change) (*Plan, error)
 		return nil, err
 	}
 	c := r.newComparison(ctx, change, trace)
-	p := &Plan{Objects: objects(), RosterFile: c.head.Fleet.File, hubs: []hubRun{{changes: []tree.Change{change}, trace: trace}}}
+	p := &Plan{Objects: objects(), RosterFile: c.head.Fleet.File, hubs: []hubRun{{changes: []tree.Change{change}, last: c}}}
 	p.Clusters = c.pairClusters(p.Objects)
 	c.indexClusters(p.Clusters)
 	p.Objects = append(p.Objects, c.releases()...)
@@ -84,13 +84,15 @@ type Request struct {
 	Now       time.Time
 	Live      *live.State // nil unless the plan starts from the live hub
 	LiveHub   int         // which that is: 0, or a place in OtherHubs from 1
+
+	isTrial bool // only the verdict and its rows are needed
 }
 
 // Make compares a change on each hub, and accounts for every changed file.
 func Make(ctx context.Context, r Request) (*Plan, error) {
 	var requests []Request
 	for i, changes := range append([][]tree.Change{r.Changes}, r.OtherHubs...) {
-		requests = append(requests, Request{Changes: changes, Files: r.Files, Now: r.Now})
+		requests = append(requests, Request{Changes: changes, Files: r.Files, Now: r.Now, isTrial: r.isTrial})
 		if i == r.LiveHub {
 			requests[i].Live = r.Live
 		}
@@ -104,8 +106,18 @@ func Make(ctx context.Context, r Request) (*Plan, error) {
 	if err := cover(ctx, p); err != nil {
 		return nil, err
 	}
+	if r.isTrial {
+		return p, nil
+	}
 	p.maskUnknowns()
-	return p, nil
+	edited := newOrigins(p)
+	edited.addFiles(p)
+	p.Summary, err = summarize(ctx, p, edited)
+	if err != nil {
+		return nil, err
+	}
+	p.Remedies, err = r.remedies(ctx, p)
+	return p, err
 }
 
 // compareEach compares a change under each description of one hub, and keeps the worse of both.
@@ -127,7 +139,7 @@ func (r Request) compareEach(ctx context.Context) (p *Plan, _ error) {
 // WithNewErrors is the plan for a change that gives a root an error, after which the head cannot be compared.
 func WithNewErrors(change tree.Change, files []File, errors []diag.Finding) *Plan {
 	p := &Plan{hubs: []hubRun{{changes: []tree.Change{change}}}, RosterFile: change.Head.Fleet.File}
-	p.Broken = lists.Map(errors, func(f diag.Finding) Breakage { return Breakage{Finding: f} })
+	p.Broken = lists.Map(errors, func(f diag.Finding) Breakage { return Breakage{Finding: f, Files: []string{f.Position.File}} })
 	everything := hub.Unknown{Subject: hub.EveryChange, Reason: hub.FileHasError, Detail: errors[0].Position.File, Touched: true}
 	everything.Remedy = "fix it, and run again"
 	p.Unknown, p.Files = []hub.Unknown{everything}, inBlindSpot(files, everything)
@@ -171,7 +183,7 @@ func worseOf(p, other *Plan) *Plan {
 	}
 	both := *p
 	if len(other.hubs) > 0 {
-		both.hubs = []hubRun{{changes: slices.Concat(p.hubs[0].changes, other.hubs[0].changes), trace: other.hubs[0].trace}}
+		both.hubs = []hubRun{{changes: slices.Concat(p.hubs[0].changes, other.hubs[0].changes), last: other.hubs[0].last}}
 	}
 	both.Applications = union(p.Applications, other.Applications, func(a *Application) (string, int) { return a.Name, a.rank() })
 	both.Resources = union(p.Resources, other.Resources, func(r *Resource) (resourceKey, int) {

@@ -44,7 +44,7 @@ func cover(ctx context.Context, p *Plan) error {
 	}
 	files := lists.Map(p.Files, c.account)
 	unknown := slices.Concat(c.withTouchedSpots(p.Unknown, files), c.unclaimedRows(files), c.unreachedSelectors())
-	p.Files, p.Unknown, p.Notes = files, c.withFiles(unknown, files), append(p.Notes, notesOn(files)...)
+	p.Files, p.Unknown, p.Notes = files, unknown, append(p.Notes, notesOn(files)...)
 	return c.Err()
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
-	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
@@ -45,6 +44,9 @@ func joinHubs(plans []*Plan) *Plan {
 		for _, r := range p.Resources {
 			r.Hub, all.Resources = run.name, append(all.Resources, r)
 		}
+		for _, o := range p.Objects {
+			o.hub = run.name
+		}
 		for _, c := range p.Clusters {
 			c.Hub, all.Clusters = run.name, append(all.Clusters, c)
 		}
@@ -65,29 +67,6 @@ func joinHubs(plans []*Plan) *Plan {
 	slices.SortStableFunc(all.Resources, func(a, b *Resource) int { return cmp.Compare(a.rank(), b.rank()) })
 	return all
 }
-
-// OnHub returns the rows of one hub, and those that concern all. It keeps the verdict of the whole plan.
-func (p *Plan) OnHub(name string) *Plan {
-	if len(p.hubs) == 1 {
-		return p
-	}
-	part := *p
-	part.whole, part.Notes = p, append(slices.Clip(p.Notes), Note{Kind: OnlyOneHub, Subject: name})
-	part.hubs = lists.Filter(p.hubs, func(h hubRun) bool { return h.name == name })
-	part.Applications = lists.Filter(p.Applications, func(a *Application) bool { return a.Hub == name })
-	part.Resources = lists.Filter(p.Resources, func(r *Resource) bool { return r.Hub == name })
-	part.Clusters = lists.Filter(p.Clusters, func(c *Cluster) bool { return c.Hub == name })
-	part.Broken = lists.Filter(p.Broken, func(b Breakage) bool { return b.Hub == name })
-	part.Rollouts = lists.Filter(p.Rollouts, func(r Rollout) bool { return r.Hub == name })
-	part.Unknown = lists.Filter(p.Unknown, func(u hub.Unknown) bool { return u.Hub == name || u.Hub == "" })
-	if p.hubs[0].name != name {
-		part.Objects = nil
-	}
-	return &part
-}
-
-// Whole returns the plan that OnHub was called on, or else this one.
-func (p *Plan) Whole() *Plan { return cmp.Or(p.whole, p) }
 
 func (p *Plan) revisions() []*tree.Revision {
 	return lists.FlatMap(p.hubs, func(h hubRun) []*tree.Revision { return revisionsOf(h.changes) })

@@ -1,11 +1,9 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 	"sync"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
@@ -18,13 +16,17 @@ import (
 // addValues fills in the values that a plan shows, without secrets. It is the last step of a comparison: by then the
 // Secrets of both revisions are rendered, and nothing is left that a hidden value could decide.
 func (c *comparison) addValues(p *Plan) {
-	if p.Empty() {
+	if p.Empty() || c.isTrial {
 		return
 	}
 	c.Fail(c.head.RenderSecrets(c.ctx, c.onChangedClusters(p)))
 	secrets := tree.Secrets(append(revisionsOf(c.Changes), c.base, c.head)...)
-	parallel.Each(p.Resources, func(r *Resource) { r.Diff = c.patch(r.event, secrets) })
-	parallel.Each(p.Objects, func(o *Object) { o.Diff = unifiedDiff(secrets.Objects(o.before(), o.after())) })
+	var labels parallel.Memo[string, map[string]string]
+	parallel.Each(p.Resources, func(r *Resource) {
+		r.Difference = c.difference(r.event, secrets)
+		r.ClusterLabels = labels.Get(r.Cluster, func() map[string]string { return c.maskedLabels(r.Cluster, secrets) })
+	})
+	parallel.Each(p.Objects, func(o *Object) { o.Difference = differenceOf(secrets.Objects(o.before(), o.after())) })
 	parallel.Each(p.Applications, func(a *Application) {
 		before, after := secrets.Objects(a.before, a.after)
 		a.Fields = changedFields("", before, after)
@@ -74,23 +76,6 @@ func (c *comparison) onChangedClusters(p *Plan) []*hub.Application {
 	})
 }
 
-// unifiedDiff compares two objects as YAML, without file names. Either may be nil.
-func unifiedDiff(before, after object.Object) string {
-	text := func(obj object.Object) string {
-		if obj == nil {
-			return ""
-		}
-		return string(object.AppendYAML(nil, obj))
-	}
-	old, updated := text(before), text(after)
-	edits := []udiff.Edit{{End: len(old), New: updated}}
-	if before != nil && after != nil {
-		edits = udiff.Lines(old, updated)
-	}
-	patch, _ := udiff.ToUnified("", "", old, edits, udiff.DefaultContextLines) // the edits are within the text
-	return patch[max(0, strings.Index(patch, "@@")):]
-}
-
 // maskedDetail masks the values of a change to a cluster, such as an annotation that holds a token.
 func maskedDetail(d Detail, secrets *mask.Secrets) Detail {
 	version := func(value *string) object.Object {
@@ -107,4 +92,11 @@ func maskedDetail(d Detail, secrets *mask.Secrets) Detail {
 		d.To = &to
 	}
 	return d
+}
+
+// maskedLabels returns those that a cluster has in the head, or else in the base.
+func (c *comparison) maskedLabels(name string, secrets *mask.Secrets) map[string]string {
+	cluster := cmp.Or(c.head.Registry.Get(name), c.base.Registry.Get(name), hub.Local)
+	_, labels := secrets.Objects(nil, object.FromTexts(cluster.Labels.UsersOwn().Texts()))
+	return object.Texts(labels)
 }

@@ -52,28 +52,17 @@ func (c *comparison) randomSecrets() []Note {
 
 // secondCopies finds each Helm release that starts under a new name, while the old one goes on running.
 func (c *comparison) secondCopies() (notes []Note) {
-	type chartAt struct {
-		cluster            hub.Address
-		namespace, sources string
-	}
-	keyOf := func(a *hub.Application, at *reconcile.Source) chartAt {
-		key := chartAt{cluster: at.Address, namespace: at.Namespace}
-		for _, from := range a.Spec().AllSources() {
-			key.sources += from.RepoURL + " " + from.Path + " " + from.Chart + " " + from.Plugin.Parameter("chart") + "\n"
-		}
-		return key
-	}
-	left := map[chartAt][]string{}
+	left := map[deployment][]string{}
 	for _, e := range c.trace.Resources {
 		if a := c.applications[e.Application]; a != nil && e.Action == reconcile.Keep && c.protects(e) {
-			left[keyOf(a.Start, a.From)] = a.From.Render().Releases
+			left[deploymentOf(a.Start, a.From)] = a.From.Render().Releases
 		}
 	}
 	for _, a := range c.trace.Applications {
 		if len(left) == 0 || !a.Syncs {
 			continue
 		}
-		old, updated := left[keyOf(a.End, a.To)], a.To.Render().Releases
+		old, updated := left[deploymentOf(a.End, a.To)], a.To.Render().Releases
 		keepsName := a.From != nil && slices.Equal(a.From.Render().Releases, updated)
 		if len(old) > 0 && len(updated) > 0 && !keepsName && !slices.Equal(old, updated) {
 			notes = append(notes, Note{Kind: SecondCopy, Subject: a.Name, From: old[0], To: updated[0], Cluster: a.To.Cluster})

@@ -14,15 +14,30 @@ import (
 
 // Object is a change to one manifest.
 type Object struct {
-	Kind      string `json:"kind"`
-	Namespace string `json:"namespace,omitempty"`
-	Name      string `json:"name"`
-	Cluster   string `json:"cluster,omitempty"` // the one that it registers, or is rendered for
-	Chart     string `json:"chart,omitempty"`
-	Change    Change `json:"change"`
-	Diff      string `json:"diff"` // unified, without file names and secrets
+	Kind, Namespace, Name string
+	Cluster               string // the one that it registers, or is rendered for
+	Chart                 string
+	Change                Change
+	Difference
 
+	hub           string               // in a plan for several hubs
 	before, after func() object.Object // a large fleet's objects are not all in memory at once
+}
+
+// Where names the object's cluster. It is "" for one that is for no single cluster.
+func (o *Object) Where() string {
+	if o.Cluster == "" {
+		return ""
+	}
+	return Where(o.hub, o.Cluster)
+}
+
+// Application names the one that syncs the object, if that is of a chart's release.
+func (o *Object) Application() string {
+	if o.Chart == "" {
+		return ""
+	}
+	return o.Chart + "-" + o.Cluster
 }
 
 type objectKey struct{ kind, namespace, name string }

@@ -42,6 +42,9 @@ type Plan struct {
 	Unknown      []hub.Unknown
 	Files        []File
 	Notes        []Note
+	Summary      []Highlight
+	Remedies     []Remedy
+	Shows        Filter // what Narrow has left of it
 	BaseInvalid  bool   // nothing could be compared
 	RosterFile   string // the head's, or else the one that the change deletes
 
@@ -52,9 +55,9 @@ type Plan struct {
 
 // hubRun is the comparisons for one hub.
 type hubRun struct {
-	name    string           // "" for the only hub
-	changes []tree.Change    // under each description of the hub, with the base's last
-	trace   *reconcile.Trace // of the last of those
+	name    string        // "" for the only hub
+	changes []tree.Change // under each description of the hub, with the base's last
+	last    *comparison   // under the last of those
 }
 
 // Application is a change to one Application.
@@ -70,8 +73,10 @@ type Application struct {
 	Stays             bool // it is deleted in git, and Argo CD leaves it on the hub
 	Allowed           bool
 	Fields            []Field
+	Files             []string // the edited ones that cause it
 
-	before, after object.Object // of an update that changes fields
+	leavesUnknownResources bool          // it is deleted without them, and its source was not rendered
+	before, after          object.Object // of an update that changes fields
 }
 
 // Breakage is something that Argo CD can render or sync in the base, and not in the head.
@@ -80,14 +85,8 @@ type Breakage struct {
 	Application, Cluster string // empty if it is an ApplicationSet or a cluster that breaks
 	ApplicationSet       string // that generates the Application, or ""
 	Finding              diag.Finding
+	Files                []string // the edited ones that cause it
 	Allowed              bool
-}
-
-// Field is one changed value. From or To is empty where the value is absent.
-type Field struct {
-	Path string `json:"path"`
-	From string `json:"from"`
-	To   string `json:"to"`
 }
 
 // Cause is an edit that bears on an Application.
@@ -141,7 +140,6 @@ const (
 	RandomSecret                  // the Secret: From has its keys, and To the Applications
 	ForOtherRoster                // its file
 	Inferred                      // what was assumed
-	OnlyOneHub                    // its name
 )
 
 // Purposes maps every cluster, as Where names it, to its purpose or to "": first in the base, and then in the head.
@@ -168,8 +166,11 @@ type NodeID struct {
 type Node struct {
 	NodeID
 	Parent  NodeID // its ID is zero at the top of the tree
-	Cluster string // of an Application, as Where names it
+	Cluster string // of an Application
 }
+
+// Where names the cluster of an Application.
+func (n Node) Where() string { return Where(n.Hub, n.Cluster) }
 
 // Tree returns the head's Applications and ApplicationSets, and then those that only the base has.
 func (p *Plan) Tree() (nodes []Node) {
@@ -177,7 +178,7 @@ func (p *Plan) Tree() (nodes []Node) {
 	for _, h := range p.hubs {
 		add := func(node *hub.Node, cluster string) {
 			if id := (NodeID{h.name, node.ID}); !seen[id] {
-				seen[id], nodes = true, append(nodes, Node{id, NodeID{h.name, node.ParentID()}, Where(h.name, cluster)})
+				seen[id], nodes = true, append(nodes, Node{id, NodeID{h.name, node.ParentID()}, cluster})
 			}
 		}
 		for _, revision := range revisionsOf(h.changes) {
@@ -195,4 +196,25 @@ func (p *Plan) Tree() (nodes []Node) {
 // revisionsOf puts each head before its base.
 func revisionsOf(changes []tree.Change) []*tree.Revision {
 	return lists.FlatMap(changes, func(change tree.Change) []*tree.Revision { return []*tree.Revision{change.Head, change.Base} })
+}
+
+// Positions returns every place in a file that the plan points at.
+func (p *Plan) Positions() (all []*diag.Position) {
+	for i := range p.Broken {
+		all = append(all, &p.Broken[i].Finding.Position, &p.Broken[i].Finding.Other)
+	}
+	for _, r := range p.Resources {
+		all = append(all, &r.Position)
+	}
+	for i := range p.Summary {
+		all = append(all, &p.Summary[i].Position)
+	}
+	for _, remedy := range p.Remedies {
+		for _, edits := range [][]Edit{remedy.First, remedy.Then} {
+			for i := range edits {
+				all = append(all, &edits[i].Position)
+			}
+		}
+	}
+	return lists.Filter(all, func(at *diag.Position) bool { return at.File != "" })
 }

@@ -17,6 +17,8 @@ import (
 type Resource struct {
 	Hub                  string
 	Application, Cluster string
+	ApplicationSet       string // that generates the Application, or ""
+	ClusterLabels        map[string]string
 	kube.ResourceKey
 	Change            Change
 	reconcile.Outcome // of a deletion, or why Argo CD does not apply the change
@@ -24,7 +26,8 @@ type Resource struct {
 	GoesWithApplication bool
 	Protected           bool
 	Allowed             bool
-	Diff                string // unified, without file names, and without secrets or random values
+	Files               []string // the edited ones that cause it
+	Difference
 	// InManifests is set for a resource of one of the roster's charts, whose diff is in Plan.Objects too.
 	InManifests bool
 	// Field and Position are set where Kubernetes or an operator does the harm, because of that edit.
@@ -39,16 +42,19 @@ func (r *Resource) Fails() bool { return r.Protected && r.Harms() }
 
 // resourceRows lists the changes to the resources of all Applications, worst first.
 func (c *comparison) resourceRows() []*Resource {
-	// Roster's own objects are under manifests, unless the Application that syncs them is what deletes them.
-	events := lists.Filter(c.trace.Resources, func(e *reconcile.Event) bool {
-		return (e.After.Resource == nil || !e.After.Emitted) && (e.Before.Resource == nil || !e.Before.Emitted || e.Loses())
-	})
-	rows := parallel.Map(events, c.resourceRow)
+	rows := parallel.Map(lists.Filter(c.trace.Resources, hasRow), c.resourceRow)
 	slices.SortStableFunc(rows, func(a, b *Resource) int {
 		return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(a.Application, b.Application),
 			cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	})
 	return rows
+}
+
+// hasRow is false for most changes to Roster's own objects, since those are under manifests.
+func hasRow(e *reconcile.Event) bool {
+	wasEmitted, isEmitted := e.Before.Resource != nil && e.Before.Emitted, e.After.Resource != nil && e.After.Emitted
+	isTakeover := e.Action == reconcile.Update && wasEmitted != isEmitted
+	return isTakeover || !isEmitted && (!wasEmitted || e.Loses())
 }
 
 var changeByAction = map[reconcile.Action]Change{
@@ -65,6 +71,9 @@ func (c *comparison) resourceRow(e *reconcile.Event) *Resource {
 		Application: e.Application.Name, Cluster: source.Cluster, ResourceKey: e.ResourceKey, Change: changeByAction[e.Action],
 		Outcome: e.Outcome(), GoesWithApplication: e.By != nil && e.By.Action == reconcile.Finalize,
 		Protected: c.protects(e), InManifests: source.Render().IsRosterChart, event: e,
+	}
+	if a := c.applications[e.Application]; a != nil {
+		row.ApplicationSet = cmp.Or(a.Start, a.End).ApplicationSetName()
 	}
 	if e.Before.Resource == nil {
 		row.Change = Create
@@ -99,10 +108,10 @@ func (c *comparison) protects(e *reconcile.Event) bool {
 	return m.IsProtected(c.head.Fleet.Protect) && !c.trace.IsReplacedStore(e)
 }
 
-// patch returns a resource's diff. Many clusters get the same render, so it is worked out once for each pair.
-func (c *comparison) patch(e *reconcile.Event, secrets *mask.Secrets) string {
-	return c.patches.Get([2]*kube.Resource{e.Before.Resource, e.After.Resource}, func() string {
-		return unifiedDiff(secrets.Objects(object.WithoutUnstable(c.renders(e.Before), c.renders(e.After))))
+// difference is worked out once for each pair of resources, since many clusters get the same render.
+func (c *comparison) difference(e *reconcile.Event, secrets *mask.Secrets) Difference {
+	return c.differences.Get([2]*kube.Resource{e.Before.Resource, e.After.Resource}, func() Difference {
+		return differenceOf(secrets.Objects(object.WithoutUnstable(c.renders(e.Before), c.renders(e.After))))
 	})
 }
 

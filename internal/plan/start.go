@@ -107,7 +107,7 @@ func (h hubRun) harmFrom(ctx context.Context, lag Lag, earlier *tree.Revision, n
 	if err != nil {
 		return nil, err
 	}
-	c := Request{}.newComparison(ctx, change, blamed.HarmBeyond(h.trace))
+	c := Request{}.newComparison(ctx, change, blamed.HarmBeyond(h.last.trace))
 	for _, a := range c.trace.Applications {
 		lost := "its workloads"
 		if i := slices.IndexFunc(c.events[a.ID], c.protects); i >= 0 {

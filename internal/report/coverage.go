@@ -38,17 +38,6 @@ func accountSentence(f plan.File) string {
 	return strings.Replace(sentence, "%s", f.Subject, 1)
 }
 
-// uncheckedItem adds to what could not be checked the changed files behind it.
-func uncheckedItem(u hub.Unknown, what string) string {
-	switch {
-	case u.Subject == hub.UnclaimedFiles:
-		return lists.FirstFew(u.Files)
-	case len(u.Files) == 0 || slices.Equal(u.Files, []string{u.Name}):
-		return what
-	}
-	return what + " (changed: " + lists.FirstFew(u.Files) + ")"
-}
-
 // BlindSpots writes the parts of the tree that Roster could not follow, with one line for each cause.
 func BlindSpots(w io.Writer, spots []hub.Unknown) {
 	if len(spots) == 0 {
@@ -81,15 +70,14 @@ func Unknowns(w io.Writer, unknowns []hub.Unknown, s Style) {
 	}
 }
 
-func unknownSentence(u hub.Unknown) string {
-	sentence := unknownSubject(u)
+func unknownSentence(u hub.Unknown) string { return unknownFact(u) + "; " + u.Hint() }
+
+func unknownFact(u hub.Unknown) string {
+	subject := unknownSubject(u)
 	if len(u.Clusters) > 0 && u.Subject != hub.ASource {
-		sentence += ", for " + lists.FirstFew(u.Clusters)
+		subject += ", for " + lists.FirstFew(u.Clusters)
 	}
-	if hint := u.Hint(); hint != "" {
-		return sentence + ": " + u.Why() + "; " + hint
-	}
-	return sentence + ": " + u.Why()
+	return subject + ": " + u.Why()
 }
 
 func unknownSubject(u hub.Unknown) string {
@@ -97,10 +85,6 @@ func unknownSubject(u hub.Unknown) string {
 		return u.What() + " of " + owner + ifOnHub(u.Hub)
 	}
 	return u.What() + ifOnHub(u.Hub)
-}
-
-func untouchedUnknowns(p *plan.Plan) []hub.Unknown {
-	return slices.DeleteFunc(slices.Clone(p.Unknown), func(u hub.Unknown) bool { return u.Touched })
 }
 
 // Assumptions says what Roster took for granted in a repository that has no roster.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,17 +9,72 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
-	"github.com/argocd-roster/roster/internal/hub"
-	"github.com/argocd-roster/roster/internal/hub/reconcile"
-	"github.com/argocd-roster/roster/internal/plan"
 )
 
-// group is changes that are the same on several clusters, apart from the cluster's name.
-type group struct {
-	heading  string
+// entry is one thing that a report says about one Application on one cluster.
+type entry struct {
+	effectKey // either name may be ""
+	topic
+	item  string // such as a resource, a changed field or a diff; may be ""
+	files []string
+
+	isOfApplication bool // and not of an ApplicationSet, or of an Application on several clusters
+}
+
+// topic is what the entries of one row have in common.
+type topic struct {
+	Impact           impact
+	Title            string
+	Why, Cause, Hint string
+	IsAcknowledged   bool
+}
+
+func (t topic) rewritten(rewrite func(string) string) topic {
+	t.Title, t.Why, t.Cause, t.Hint = rewrite(t.Title), rewrite(t.Why), rewrite(t.Cause), rewrite(t.Hint)
+	return t
+}
+
+// row is the entries that have one topic.
+type row struct {
+	topic
+	parts []*part
+}
+
+// part is the entries of one Application, or of the Applications that differ only in their cluster.
+type part struct {
+	owner    string
 	items    []string
 	clusters []string
-	members  []int // the indexes of its entries in the list that was grouped
+	entries  []entry
+}
+
+func (r row) entries() []entry {
+	return lists.FlatMap(r.parts, func(p *part) []entry { return p.entries })
+}
+
+func (r row) owners() []string   { return r.collect(func(p *part) []string { return []string{p.owner} }) }
+func (r row) items() []string    { return r.collect(func(p *part) []string { return p.items }) }
+func (r row) clusters() []string { return r.collect(func(p *part) []string { return p.clusters }) }
+
+func (r row) files() []string {
+	return distinct(lists.FlatMap(r.entries(), func(e entry) []string { return e.files }))
+}
+
+func (r row) collect(of func(*part) []string) []string { return distinct(lists.FlatMap(r.parts, of)) }
+
+// distinct keeps the order, and drops the empty strings.
+func distinct(all []string) []string {
+	_, first := lists.GroupBy(all, func(text string) string { return text })
+	return slices.DeleteFunc(first, func(text string) bool { return text == "" })
+}
+
+// digestOf makes a list of strings a key.
+func digestOf(texts []string) [sha256.Size]byte {
+	digest := sha256.New()
+	for _, text := range texts {
+		fmt.Fprintf(digest, "%d %s", len(text), text)
+	}
+	return [sha256.Size]byte(digest.Sum(nil))
 }
 
 const blank = "<cluster>"
@@ -37,138 +93,65 @@ func withBlank(text, cluster string) string {
 	return text
 }
 
-// grouped joins the clusters that have the same items under the same heading. A cluster that is like no other keeps its name.
-func grouped[T any](all []T, describe func(T) (cluster, heading, item string)) []*group {
-	type key struct{ cluster, heading string }
-	type entry struct{ cluster, heading, item string }
-	entries := parallel.Map(all, func(each T) (e entry) {
-		e.cluster, e.heading, e.item = describe(each)
-		return e
+// acrossClusters returns a row for each Application and topic, and joins those that differ only in the name of their
+// cluster. One that is like no other keeps that name.
+func acrossClusters(entries []entry) []row {
+	type place struct {
+		effectKey
+		topic
+	}
+	type content struct {
+		topic
+		owner string
+		items [sha256.Size]byte
+	}
+	byPlace, places := lists.GroupBy(entries, func(e entry) place { return place{e.effectKey, e.topic} })
+	rowAt := func(at place, rewrite func(string) string) row {
+		items := distinct(lists.Map(byPlace[at], func(e entry) string { return rewrite(e.item) }))
+		return row{at.rewritten(rewrite), []*part{{rewrite(at.application), items, []string{at.cluster}, byPlace[at]}}}
+	}
+	blanked := func(at place) row { return rowAt(at, func(text string) string { return withBlank(text, at.cluster) }) }
+	contents := parallel.Map(places, func(at place) content {
+		r := blanked(at)
+		return content{r.topic, r.parts[0].owner, digestOf(r.parts[0].items)}
 	})
-	var alone []*group
-	byCluster := map[key]*group{}
-	for i, e := range entries {
-		g := byCluster[key{e.cluster, e.heading}]
-		if g == nil {
-			g = &group{heading: e.heading, clusters: []string{e.cluster}}
-			byCluster[key{e.cluster, e.heading}], alone = g, append(alone, g)
-		}
-		g.items, g.members = append(g.items, e.item), append(g.members, i)
+	alike := map[content][]place{}
+	for i, each := range contents {
+		alike[each] = append(alike[each], places[i])
 	}
-	contents := parallel.Map(alone, func(g *group) string { return withBlank(g.heading+"\x00"+strings.Join(g.items, "\x00"), g.clusters[0]) })
-	var groups []*group
-	byContent := map[string]*group{}
-	for i, content := range contents {
-		g, first := alone[i], byContent[content]
-		if first == nil {
-			byContent[content], groups = g, append(groups, g)
-			continue
+	_, contents = lists.GroupBy(contents, func(each content) content { return each })
+	return lists.Map(contents, func(each content) row {
+		if len(alike[each]) == 1 {
+			return rowAt(alike[each][0], func(text string) string { return text })
 		}
-		parts := strings.Split(content, "\x00")
-		first.heading, first.items = parts[0], parts[1:]
-		first.clusters, first.members = append(first.clusters, g.clusters[0]), append(first.members, g.members...)
-	}
-	return groups
-}
-
-func applicationGroups(all []*plan.Application) []*group {
-	return grouped(all, func(a *plan.Application) (cluster, heading, item string) {
-		item = a.Name + ifOnHub(a.Hub) + ifAcknowledged(a.Allowed)
-		for _, f := range a.Fields {
-			item += "\n" + printable(fieldLine(f))
-		}
-		return a.Where(), printable(causeSentence(a)) + "\n" + printable(reasonSentence(a.Outcome)), item
+		joined := blanked(alike[each][0])
+		joined.parts[0].clusters = lists.Map(alike[each], func(at place) string { return at.cluster })
+		joined.parts[0].entries = lists.FlatMap(alike[each], func(at place) []entry { return byPlace[at] })
+		return joined
 	})
 }
 
-func objectGroups(all []*plan.Object) []*group {
-	return grouped(all, func(o *plan.Object) (cluster, heading, item string) { return o.Cluster, objectTitle(o), o.Diff })
+// joinRows joins the rows that have one topic and one key.
+func joinRows[K comparable](rows []row, keyOf func(row) K) []row {
+	type key struct {
+		topic
+		further K
+	}
+	alike, keys := lists.GroupBy(rows, func(r row) key { return key{r.topic, keyOf(r)} })
+	return lists.Map(keys, func(k key) row { return row{k.topic, partsOf(alike[k])} })
 }
 
-func clusterGroups(p *plan.Plan) []*group {
-	return grouped(p.Clusters, func(c *plan.Cluster) (cluster, heading, item string) { return c.Where(), clusterSummary(c), "" })
-}
+func partsOf(rows []row) []*part { return lists.FlatMap(rows, func(r row) []*part { return r.parts }) }
 
-// resourcesWithDiffs leaves out those whose diff is among the manifests.
-func resourcesWithDiffs(p *plan.Plan) []*plan.Resource {
-	return lists.Filter(p.Resources, func(r *plan.Resource) bool { return !r.InManifests && r.Diff != "" })
-}
-
-func resourceGroups(all []*plan.Resource) []*group {
-	return grouped(all, func(r *plan.Resource) (cluster, heading, item string) {
-		change := string(r.Change) + "d"
-		if r.Fate == reconcile.Kept {
-			change = "removed from the source"
+// byCause returns one row for all that has one cause. The sentences may differ in the name of the Application.
+func byCause(entries []entry) []row {
+	alike, topics := lists.GroupBy(joinRows(acrossClusters(entries), func(row) bool { return true }), func(r row) topic {
+		return r.rewritten(func(text string) string { return argocd.ReplaceName(text, r.parts[0].owner, "<application>", "<") })
+	})
+	return lists.Map(topics, func(common topic) row {
+		if len(alike[common]) == 1 {
+			return alike[common][0]
 		}
-		return r.Where(), r.Application + ifOnHub(r.Hub) + ": " + r.Describe() + " (" + change + ")", r.Diff
+		return row{common, partsOf(alike[common])}
 	})
-}
-
-// list is a titled part of a plan's report, in which like entries on many clusters are written once. The
-// heading of each group is a subject, a line break, and an explanation.
-type list struct {
-	title  string
-	sign   string
-	colour string
-	count  int
-	groups []*group
-}
-
-func newList[T any](title, sign, colour string, all []T, describe func(T) (cluster, heading, item string)) []list {
-	if len(all) == 0 {
-		return nil
-	}
-	return []list{{title, sign, colour, len(all), grouped(all, describe)}}
-}
-
-func resourceList(p *plan.Plan, title, sign, colour string, belongs func(*plan.Resource) bool) []list {
-	all := lists.Filter(p.Resources, belongs)
-	return newList(title, sign, colour, all, func(r *plan.Resource) (cluster, heading, item string) {
-		item = r.Describe() + ifAcknowledged(r.Allowed && r.Protected)
-		return r.Where(), printable(r.Application+" on "+r.Where()) + "\n" + printable(resourceReason(r)), printable(item)
-	})
-}
-
-// urgentLists are what a reader must see: the protected resources that go, what breaks, and what was not checked.
-func urgentLists(p *plan.Plan) []list {
-	return slices.Concat(
-		resourceList(p, "Resources destroyed", "-", red, func(r *plan.Resource) bool { return r.Protected && r.Fate == reconcile.Destroyed }),
-		resourceList(p, "Resources at risk", "!", yellow, func(r *plan.Resource) bool { return r.Protected && r.Fate == reconcile.AtRisk }),
-		newList("Broken", "!", red, p.Broken, func(b plan.Breakage) (cluster, heading, item string) {
-			item = b.Finding.Sentence() + " [" + b.Finding.Rule + "]" // the name is what # roster:ignore takes
-			item += ifAcknowledged(b.Allowed)
-			return b.Where(), printable(b.Finding.Position.String()+ifOnHub(b.Hub)) + "\n" + printable(b.Finding.Hint), printable(item)
-		}),
-		newList("Not checked", "?", yellow, p.Unchecked(), func(u hub.Unknown) (cluster, heading, item string) {
-			item = unknownSubject(u)
-			if u.Application != "" && len(u.Clusters) == 1 {
-				cluster = plan.Where(u.Hub, u.Clusters[0])
-			} else if len(u.Clusters) > 0 {
-				item += ", for " + lists.Few(u.Clusters, 3, printable)
-			}
-			item = uncheckedItem(u, item) + ifAcknowledged(u.Allowed)
-			return cluster, printable(u.Why()) + "\n" + printable(u.Hint()), printable(item)
-		}),
-	)
-}
-
-// otherLists are the deletions that do not fail the check, and the changes that have no effect.
-func otherLists(p *plan.Plan) []list {
-	return slices.Concat(
-		resourceList(p, "Resources deleted, not protected", "-", bold, func(r *plan.Resource) bool { return r.Harms() && !r.Protected }),
-		resourceList(p, "Resources left in place", "=", bold, func(r *plan.Resource) bool { return r.Fate == reconcile.Kept }),
-		resourceList(p, "Changes that Argo CD does not apply", "=", bold, func(r *plan.Resource) bool { return r.Fate == "" && r.Reason != "" }),
-	)
-}
-
-// stepLine writes one step of a rollout, with at most so many names.
-func stepLine(step plan.RolloutStep, maxNames int, write func(string) string) string {
-	line := fmt.Sprintf("%d. %s", step.Number, lists.Few(step.Applications, maxNames, write))
-	switch step.MaxUpdate {
-	case "":
-		return line
-	case "0", "0%":
-		return line + " (waits for a manual sync)"
-	}
-	return line + " (" + write(step.MaxUpdate) + " at a time)"
 }

@@ -37,7 +37,7 @@ func (f fold) markdown(room int) string {
 		}
 	}
 	if left > 0 {
-		fmt.Fprintf(&body, "\n%d more did not fit; `roster diff` shows all.\n", left)
+		fmt.Fprintf(&body, "\n%d more did not fit; `roster diff --full` shows all.\n", left)
 	}
 	return fmt.Sprintf("\n<details><summary>%s</summary>\n\n%s\n</details>\n", f.title, body.String())
 }

@@ -38,7 +38,7 @@ func (b *pageBuilder) addCells() {
 	}
 	var unchanged []effectKey
 	for _, node := range b.nodes {
-		if key := (effectKey{node.Name, node.Cluster}); node.Kind == argocd.KindApplication && b.byKey[key] == nil {
+		if key := (effectKey{node.Name, node.Where()}); node.Kind == argocd.KindApplication && b.byKey[key] == nil && b.Shows.Has(node) {
 			unchanged = append(unchanged, key)
 		}
 	}
@@ -143,7 +143,7 @@ func (b *pageBuilder) tree() []*treeNode {
 func (b *pageBuilder) treeNode(node plan.Node, children []*treeNode) *treeNode {
 	n := &treeNode{Kind: node.Kind, Name: printable(node.Name), Children: children, Worst: impactNone}
 	if node.Kind == argocd.KindApplication {
-		n.Cell = b.byKey[effectKey{node.Name, node.Cluster}]
+		n.Cell = b.byKey[effectKey{node.Name, node.Where()}]
 	}
 	if n.Cell != nil {
 		n.Worst, n.Total = n.Cell.Impact, 1

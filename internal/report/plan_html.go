@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/plan"
 )
 
@@ -28,64 +29,58 @@ var (
 
 // page is what the template shows. All its text is escaped there.
 type page struct {
-	Verdict          plan.Verdict
-	Headline, Counts string
-	Notes, Unknown   []string
-	Concerns         []pageConcern
-	Filters          map[impact][]*cell // a check box for each
-	Clusters         []string
-	Grid             grid
-	Tree             []*treeNode
-	Sections         []pageSection
-	UnchangedLeftOut int
-	Style            template.CSS
-	Script           template.JS
-	ScriptDigest     string
+	Verdict           plan.Verdict
+	Headline, Counts  string
+	Concerns, Summary []pageRow
+	Advice            []advice
+	Acknowledgements  []acknowledgement
+	Notes, Unknown    []string
+	Filters           map[impact][]*cell // a check box for each
+	Clusters          []string
+	Grid              grid
+	Tree              []*treeNode
+	Sections          []pageSection
+	Folded            string
+	UnchangedLeftOut  int
+	Style             template.CSS
+	Script            template.JS
+	ScriptDigest      string
 }
 
-type pageConcern struct {
-	concernRow
-	Where, Applications string
+// pageRow is a row of a table, or a change that is the same on all its clusters.
+type pageRow struct {
+	topic
+	Owners, Items, Files []string
+	Where                string
+	Lines                []pageLine
+	Open                 bool
+
+	// The script filters by these: the IDs of its Applications' cells, or else its clusters as JSON.
+	Applications, Clusters string
 }
 
 type pageSection struct {
 	Title string
-	Folds []pageFold
-}
-
-// pageFold is a change that is the same on all its clusters.
-type pageFold struct {
-	Title, Where string
-	Applications string // the IDs of their cells
-	Lines        []pageLine
-	Open         bool
-
-	clusters []string
-}
-
-// ClusterNames is for the filter by cluster, one name on each line.
-func (f pageFold) ClusterNames() string {
-	if f.Applications != "" {
-		return ""
-	}
-	return strings.Join(lists.Map(f.clusters, printable), "\n")
+	Rows  []pageRow
+	// IsOnlyForSelection is set for what a table above has too.
+	IsOnlyForSelection bool
 }
 
 type pageLine struct{ Class, Text string }
 
 // PlanHTML writes a plan as one page, which loads nothing. The page is complete without its script, which adds the
-// search, the filters and the arrow keys.
-func PlanHTML(w io.Writer, p *plan.Plan) error {
+// search, the filters, the links to Applications and the arrow keys.
+func PlanHTML(w io.Writer, v View) error {
 	parsed := template.Must(template.New("page").Parse(pageTemplate))
-	b := &pageBuilder{Plan: p, where: newClusterNamer(p, printable), nodes: p.Tree(), byKey: map[effectKey]*cell{}}
+	b := &pageBuilder{document: newDocument(v, printable), byKey: map[effectKey]*cell{}}
+	b.nodes = v.Tree()
 	b.addCells()
 	out := bufio.NewWriter(w)
 	return errors.Join(parsed.Execute(out, b.page()), out.Flush())
 }
 
 type pageBuilder struct {
-	*plan.Plan
-	where clusterNamer
+	*document
 	nodes []plan.Node
 
 	cells   []*cell
@@ -96,98 +91,84 @@ type pageBuilder struct {
 func (b *pageBuilder) page() page {
 	digest := sha256.Sum256([]byte(pageScript))
 	result := page{
-		Verdict: b.Verdict(), Headline: headline(b.Plan), Counts: counts(b.Plan),
-		Notes:   lists.Map(lists.Map(b.Notes, noteSentence), printable),
-		Unknown: lists.Map(lists.Map(untouchedUnknowns(b.Plan), unknownSentence), printable),
-		Grid:    newGrid(b.cells), Tree: b.tree(), Sections: b.sections(), UnchangedLeftOut: b.leftOut,
+		Verdict: b.Verdict(), Headline: b.headline, Counts: b.counts,
+		Concerns: lists.Map(b.concerns, b.row), Advice: b.advice, Acknowledgements: b.acknowledgements(), Summary: lists.Map(b.summary, b.row),
+		Notes: lists.Map(b.notes, printable), Unknown: lists.Map(b.unknown, printable), Folded: b.folded,
+		Grid: newGrid(b.cells), Tree: b.tree(), Sections: b.sections(), UnchangedLeftOut: b.leftOut,
 		Style: template.CSS(pageStyle), Script: template.JS(pageScript), ScriptDigest: base64.StdEncoding.EncodeToString(digest[:]),
 	}
-	for _, row := range concernRows(concerns(b.Plan, true)) {
-		keys := lists.Map(row.members, func(c concern) effectKey { return effectKey{c.owner, c.cluster} })
-		result.Concerns = append(result.Concerns, pageConcern{row, b.where.name(row.clusters, everyName), b.cellIDs(keys)})
-	}
 	result.Filters, _ = lists.GroupBy(b.cells, func(c *cell) impact { return c.Impact })
-	clusters := lists.SortedSet(
+	result.Clusters = distinct(lists.SortedSet(
 		lists.Map(b.cells, func(c *cell) string { return c.Cluster }),
 		lists.Map(b.Clusters, func(c *plan.Cluster) string { return printable(c.Where()) }),
-	)
-	result.Clusters = lists.Filter(clusters, func(name string) bool { return name != "" })
+	))
 	return result
 }
 
-func (b *pageBuilder) cellIDs(keys []effectKey) string {
+func (b *pageBuilder) row(r row) pageRow {
+	shown := pageRow{
+		topic: r.rewritten(printable), Where: b.where.name(r.clusters(), everyName),
+		Owners: lists.Map(r.owners(), printable), Items: lists.Map(r.items(), printable), Files: lists.Map(r.files(), printable),
+	}
 	var ids []string
-	for _, key := range keys {
-		if c := b.byKey[key]; c != nil {
+	for _, e := range r.entries() {
+		if c := b.byKey[e.effectKey]; c != nil {
 			ids = append(ids, strconv.Itoa(c.ID))
 		}
 	}
-	return strings.Join(slices.Compact(ids), " ")
+	shown.Applications = strings.Join(distinct(ids), " ")
+	if len(ids) == 0 {
+		shown.Clusters = string(object.Encode(lists.Map(r.clusters(), printable)))
+	}
+	return shown
 }
 
 func (b *pageBuilder) sections() []pageSection {
-	resources := resourcesWithDiffs(b.Plan)
 	all := []pageSection{
-		{"Resources", lists.Map(resourceGroups(resources), func(g *group) pageFold {
-			fold := b.fold(g, g.heading, diffLines(g.items), func(i int) effectKey { return effectKey{resources[i].Application, resources[i].Where()} })
-			if outcome := resources[g.members[0]].Outcome; outcome.Reason != "" && sameReason(g, resources) {
-				fold.Lines = slices.Insert(fold.Lines, 0, pageLine{"reason", strings.TrimPrefix(string(outcome.Fate)+": "+printable(reasonSentence(outcome)), ": ")})
-			}
-			return fold
-		})},
-		{"Applications", b.applicationFolds()},
-		{"Clusters", lists.Map(clusterGroups(b.Plan), func(g *group) pageFold {
-			return pageFold{Title: printable(g.heading), Where: b.where.name(g.clusters, everyName), clusters: g.clusters}
-		})},
-		{"Rollout order", lists.Map(b.Rollouts, func(r plan.Rollout) pageFold {
-			return pageFold{Title: printable(r.ApplicationSet + ifOnHub(r.Hub)), Lines: lists.Map(r.Steps, func(step plan.RolloutStep) pageLine {
-				return pageLine{Text: stepLine(step, everyName, printable)}
-			})}
-		})},
-		{"Manifests", lists.Map(objectGroups(b.Objects), func(g *group) pageFold {
-			return b.fold(g, g.heading, diffLines(g.items), func(i int) effectKey {
-				o := b.Objects[i]
-				return effectKey{o.Chart + "-" + o.Cluster, o.Cluster} // the Application of a chart's release
-			})
-		})},
+		{Title: "Problems", Rows: lists.FlatMap(b.concerns, func(r row) []pageRow { return b.explained(r.Impact.Word(), r) }), IsOnlyForSelection: true},
+		{Title: "Resources", Rows: lists.Map(b.resources, b.diff)},
 	}
-	const fewFolds = 3
+	for _, s := range b.changes {
+		all = append(all, pageSection{Title: s.title, Rows: lists.FlatMap(s.rows, func(r row) []pageRow { return b.explained("", r) })})
+	}
+	all = append(all,
+		pageSection{Title: "Clusters", Rows: lists.Map(b.clusters, b.row)},
+		pageSection{Title: "Rollout order", Rows: lists.Map(b.Rollouts, b.rollout)},
+		pageSection{Title: "Manifests", Rows: lists.Map(b.manifests, b.diff)},
+	)
+	const fewRows = 3
 	for _, section := range all {
-		for i := range section.Folds {
-			section.Folds[i].Open = len(section.Folds) <= fewFolds
+		for i := range section.Rows {
+			section.Rows[i].Open = len(section.Rows) <= fewRows
 		}
 	}
-	return slices.DeleteFunc(all, func(s pageSection) bool { return len(s.Folds) == 0 })
+	return slices.DeleteFunc(all, func(s pageSection) bool { return len(s.Rows) == 0 })
 }
 
-func sameReason(g *group, resources []*plan.Resource) bool {
-	first := resources[g.members[0]].Outcome
-	return !slices.ContainsFunc(g.members, func(i int) bool { return resources[i].Outcome != first })
-}
-
-func (b *pageBuilder) applicationFolds() (folds []pageFold) {
-	for _, s := range sections(b.Plan) {
-		for _, g := range applicationGroups(s.all) {
-			cause, reason, _ := strings.Cut(g.heading, "\n")
-			var lines []pageLine
-			if reason != "" {
-				lines = append(lines, pageLine{"reason", reason})
-			}
-			for _, item := range g.items {
-				lines = append(lines, pageLine{Text: strings.ReplaceAll(item, "\n", "\n    ")})
-			}
-			keyOf := func(i int) effectKey { return effectKey{s.all[i].Name, s.all[i].Where()} }
-			folds = append(folds, b.fold(g, s.title+": "+cause, lines, keyOf))
+// explained has a fold for each Application of a row, so that a selection shows only its own items.
+func (b *pageBuilder) explained(outcome string, whole row) []pageRow {
+	return lists.Map(whole.parts, func(p *part) pageRow {
+		r := row{whole.topic, []*part{p}}
+		shown := b.row(r)
+		shown.Title = cmp.Or(strings.Join(distinct([]string{outcome, printable(p.owner)}), ": "), r.Impact.Word())
+		shown.Lines = lists.Map(shown.Items, func(item string) pageLine { return pageLine{"context", item} })
+		for _, e := range explanations(r, everyName) {
+			shown.Lines = append(shown.Lines, pageLine{"reason", e.Label + ": " + printable(e.Text)})
 		}
-	}
-	return folds
+		return shown
+	})
 }
 
-func (b *pageBuilder) fold(g *group, title string, lines []pageLine, keyOf func(member int) effectKey) pageFold {
-	return pageFold{
-		Title: printable(title), Where: b.where.name(g.clusters, everyName), Lines: lines,
-		Applications: b.cellIDs(lists.Map(g.members, keyOf)), clusters: g.clusters,
-	}
+func (b *pageBuilder) diff(r row) pageRow {
+	shown := b.row(r)
+	shown.Items, shown.Lines = nil, diffLines(r.items())
+	return shown
+}
+
+func (b *pageBuilder) rollout(r plan.Rollout) pageRow {
+	shown := b.row(row{topic: topic{Title: r.ApplicationSet + ifOnHub(r.Hub)}})
+	shown.Lines = lists.Map(r.Steps, func(step plan.RolloutStep) pageLine { return pageLine{"context", stepLine(step, everyName, printable)} })
+	return shown
 }
 
 // diffLines joins the neighbouring lines of one kind.

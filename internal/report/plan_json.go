@@ -11,10 +11,12 @@ import (
 	"github.com/argocd-roster/roster/internal/plan"
 )
 
-// The JSON form of a plan. Scripts rely on its keys, which docs/report.md lists.
+// The JSON form of a plan. Scripts rely on its keys, which docs/report.md lists. `make golden` writes its schema from these types.
 type (
 	planJSON struct {
 		Verdict      plan.Verdict      `json:"verdict"`
+		Remedies     []remedyJSON      `json:"remedies"`
+		Summary      summaryJSON       `json:"summary"`
 		Applications []applicationJSON `json:"applications"`
 		Resources    []resourceJSON    `json:"resources"`
 		Broken       []breakageJSON    `json:"broken"`
@@ -23,7 +25,7 @@ type (
 		Unknown      []unknownJSON     `json:"unknown"`
 		Files        []fileJSON        `json:"files"`
 		Notes        []string          `json:"notes"`
-		Manifests    []*plan.Object    `json:"manifests"`
+		Manifests    []manifestJSON    `json:"manifests"`
 	}
 	applicationJSON struct {
 		Hub            string           `json:"hub,omitempty"`
@@ -40,32 +42,47 @@ type (
 		Stays          bool             `json:"stays,omitempty"`
 		Allowed        bool             `json:"allowed,omitempty"`
 		Fields         []plan.Field     `json:"fields,omitempty"`
+		Files          []string         `json:"files,omitempty"`
 	}
 	resourceJSON struct {
-		Hub         string           `json:"hub,omitempty"`
-		Application string           `json:"application"`
-		Cluster     string           `json:"cluster"`
-		Group       string           `json:"group"`
-		Kind        string           `json:"kind"`
-		Namespace   string           `json:"namespace"`
-		Name        string           `json:"name"`
-		Change      plan.Change      `json:"change"`
-		Fate        reconcile.Fate   `json:"fate,omitempty"`
-		Protected   bool             `json:"protected"`
-		Reason      string           `json:"reason,omitempty"`
-		ReasonCode  reconcile.Reason `json:"reasonCode,omitempty"`
-		Field       kube.Field       `json:"field,omitempty"`
-		File        string           `json:"file,omitempty"`
-		Line        int              `json:"line,omitempty"`
-		Allowed     bool             `json:"allowed,omitempty"`
-		Diff        string           `json:"diff"`
+		Hub           string            `json:"hub,omitempty"`
+		Application   string            `json:"application"`
+		Cluster       string            `json:"cluster"`
+		Group         string            `json:"group"`
+		Kind          string            `json:"kind"`
+		Namespace     string            `json:"namespace"`
+		Name          string            `json:"name"`
+		Change        plan.Change       `json:"change"`
+		Fate          reconcile.Fate    `json:"fate,omitempty"`
+		Protected     bool              `json:"protected"`
+		Reason        string            `json:"reason,omitempty"`
+		ReasonCode    reconcile.Reason  `json:"reasonCode,omitempty"`
+		Field         kube.Field        `json:"field,omitempty"`
+		File          string            `json:"file,omitempty"`
+		Line          int               `json:"line,omitempty"`
+		Allowed       bool              `json:"allowed,omitempty"`
+		Files         []string          `json:"files,omitempty"`
+		ClusterLabels map[string]string `json:"clusterLabels"`
+		Fields        []plan.Field      `json:"fields"`
+		Diff          string            `json:"diff"`
+	}
+	manifestJSON struct {
+		Kind      string       `json:"kind"`
+		Namespace string       `json:"namespace,omitempty"`
+		Name      string       `json:"name"`
+		Cluster   string       `json:"cluster,omitempty"`
+		Chart     string       `json:"chart,omitempty"`
+		Change    plan.Change  `json:"change"`
+		Fields    []plan.Field `json:"fields"`
+		Diff      string       `json:"diff"`
 	}
 	breakageJSON struct {
 		Hub         string `json:"hub,omitempty"`
 		Application string `json:"application,omitempty"`
 		Cluster     string `json:"cluster,omitempty"`
 		findingJSON
-		Allowed bool `json:"allowed,omitempty"`
+		Files   []string `json:"files,omitempty"`
+		Allowed bool     `json:"allowed,omitempty"`
 	}
 	causeJSON struct {
 		Code           plan.CauseKind `json:"code"`
@@ -107,13 +124,16 @@ type (
 )
 
 // PlanJSON writes a plan for scripts.
-func PlanJSON(w io.Writer, p *plan.Plan) error {
+func PlanJSON(w io.Writer, v View) error {
+	p := v.Plan
 	return JSON(w, planJSON{
 		Verdict:      p.Verdict(),
+		Remedies:     toRemediesJSON(v),
+		Summary:      toSummaryJSON(p),
 		Applications: lists.Map(p.Applications, toApplicationJSON),
 		Resources:    lists.Map(p.Resources, toResourceJSON),
 		Broken: lists.Map(p.Broken, func(b plan.Breakage) breakageJSON {
-			return breakageJSON{b.Hub, b.Application, b.Cluster, toFindingJSON(b.Finding), b.Allowed}
+			return breakageJSON{b.Hub, b.Application, b.Cluster, toFindingJSON(b.Finding), b.Files, b.Allowed}
 		}),
 		Rollouts: append([]plan.Rollout{}, p.Rollouts...),
 		Clusters: lists.Map(p.Clusters, toClusterJSON),
@@ -121,8 +141,10 @@ func PlanJSON(w io.Writer, p *plan.Plan) error {
 		Files: lists.Map(p.Files, func(f plan.File) fileJSON {
 			return fileJSON{f.Path, f.Change, f.Account, append([]string{}, f.Applications...), accountSentence(f)}
 		}),
-		Notes:     lists.Map(p.Notes, noteSentence),
-		Manifests: append([]*plan.Object{}, p.Objects...),
+		Notes: lists.Map(p.Notes, noteSentence),
+		Manifests: lists.Map(p.Objects, func(o *plan.Object) manifestJSON {
+			return manifestJSON{o.Kind, o.Namespace, o.Name, o.Cluster, o.Chart, o.Change, append([]plan.Field{}, o.Fields...), o.Diff}
+		}),
 	})
 }
 
@@ -131,6 +153,7 @@ func toApplicationJSON(a *plan.Application) applicationJSON {
 		Hub: a.Hub, Name: a.Name, Change: a.Change, Workloads: a.Fate, ApplicationSet: a.ApplicationSet, Parent: a.Parent, Cluster: a.Cluster,
 		Cause: causeSentence(a), Causes: lists.Map(a.Causes, toCauseJSON),
 		Reason: reasonSentence(a.Outcome), ReasonCode: a.Reason, Stays: a.Stays, Allowed: a.Allowed, Fields: a.Fields,
+		Files: a.Files,
 	}
 }
 
@@ -138,7 +161,8 @@ func toResourceJSON(r *plan.Resource) resourceJSON {
 	return resourceJSON{
 		Hub: r.Hub, Application: r.Application, Cluster: r.Cluster, Group: r.Group, Kind: r.Kind, Namespace: r.Namespace, Name: r.Name,
 		Change: r.Change, Fate: r.Fate, Protected: r.Protected, Reason: reasonSentence(r.Outcome), ReasonCode: r.Reason,
-		Field: r.Field, File: r.Position.File, Line: r.Position.Line, Allowed: r.Allowed, Diff: r.Diff,
+		Field: r.Field, File: r.Position.File, Line: r.Position.Line, Allowed: r.Allowed,
+		Files: r.Files, ClusterLabels: r.ClusterLabels, Fields: append([]plan.Field{}, r.Fields...), Diff: r.Diff,
 	}
 }
 

@@ -7,44 +7,41 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
-	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/plan"
 )
 
 // GitHub takes 65,536 characters in a comment. The rest is for whoever posts it.
 const commentBytes = 65_000
 
-// PlanMarkdown writes a plan for a pull request's comment: the verdict, a table of what is destroyed, broken or not
-// checked, a summary by Application, and the rest in folded sections. When space runs out, the last of those are
-// shortened first. The counts are always complete.
-func PlanMarkdown(w io.Writer, p *plan.Plan) error {
-	if isOneLine(p) {
-		_, err := fmt.Fprintln(w, oneLine(p, code))
+// markdownPlan writes a document for a pull request's comment.
+type markdownPlan struct{ *document }
+
+// PlanMarkdown writes a plan for a pull request's comment. What a reviewer must see has a size limit of its own, and the
+// rest is in folded sections. When space runs out, the last of those are shortened first. The counts are always complete.
+func PlanMarkdown(w io.Writer, v View) error {
+	if v.isOneLine() {
+		_, err := fmt.Fprintln(w, v.oneLine(code))
 		return err
 	}
-	m := markdownPlan{Plan: p, where: newClusterNamer(p, code)}
-	out := strings.TrimSpace(fmt.Sprintf("%s **%s** %s", mark(p), headline(p), counts(p))) + "\n"
+	m := markdownPlan{newDocument(v, code)}
 	concerns, moreConcerns := m.concernTable()
+	advice, moreAdvice := m.adviceText()
 	summary, moreSummary := m.summaryTable()
-	out += concerns + m.notes() + summary
+	out := strings.TrimSpace(fmt.Sprintf("%s **%s** %s", mark(v.Plan), m.headline, m.counts)) + "\n" + concerns + advice + summary + m.notesText()
 
-	folded := slices.Concat(moreConcerns, moreSummary, m.changeFolds())
+	urgent := slices.Concat(moreConcerns, moreAdvice)
+	folded := slices.Concat(urgent, moreSummary, m.changeFolds())
 	const reserve = 200 // for each later part to say that it was left out
 	for i, f := range folded {
 		room, later := commentBytes-len(out), len(folded)-i-1
 		share := room - reserve*later
-		if i >= len(moreConcerns) && later > 0 {
+		if i >= len(urgent) && later > 0 {
 			share = min(share, max(room/2, reserve))
 		}
 		out += f.markdown(share)
 	}
 	_, err := io.WriteString(w, out)
 	return err
-}
-
-type markdownPlan struct {
-	*plan.Plan
-	where clusterNamer
 }
 
 // mark is green only for a change that was checked, and deletes nothing that is protected.
@@ -58,35 +55,65 @@ func mark(p *plan.Plan) string {
 	return "⚠️"
 }
 
-func (m markdownPlan) notes() string {
+// adviceText has the remedies and the acknowledgements. What does not fit goes into a fold.
+func (m markdownPlan) adviceText() (string, []fold) {
+	blocks := lists.Map(m.advice, adviceBlock)
+	for _, way := range m.acknowledgements() {
+		lines := strings.Join(way.Lines, "\n")
+		blocks = append(blocks, fmt.Sprintf("\n%s\n\n%stext\n%s\n%[2]s\n", way.Title, backticksBeyond(lines, 3), lines))
+	}
+	if len(blocks) == 0 {
+		return "", nil
+	}
+	const longestBlock = 30 // lines
+	text := "\n**What to do next**\n"
+	for len(blocks) > 0 && len(text)+len(blocks[0]) <= tableBytes && strings.Count(blocks[0], "\n") <= longestBlock {
+		text, blocks = text+blocks[0], blocks[1:]
+	}
+	if len(blocks) == 0 {
+		return text, nil
+	}
+	return text + "\nThe steps and the flags go on in a section below.\n", []fold{{"What to do next", func(int) []string { return blocks }}}
+}
+
+func adviceBlock(a advice) string {
+	block := "\n" + a.Title + "\n"
+	for i, step := range a.Steps {
+		block += fmt.Sprintf("%d. %s\n", i+1, step.Text)
+		for _, edit := range step.Edits {
+			block += "   - " + edit + "\n"
+		}
+	}
+	return block
+}
+
+func (m markdownPlan) notesText() string {
 	const most = 5
 	var out strings.Builder
-	for _, note := range m.Notes[:min(len(m.Notes), most)] {
-		out.WriteString("\n> " + code(noteSentence(note)) + "\n")
+	for _, note := range m.notes[:min(len(m.notes), most)] {
+		out.WriteString("\n> " + code(note) + "\n")
 	}
-	if len(m.Notes) > most {
-		fmt.Fprintf(&out, "\n> `roster diff` shows %d more notes.\n", len(m.Notes)-most)
+	if len(m.notes) > most {
+		fmt.Fprintf(&out, "\n> `roster diff` shows %d more notes.\n", len(m.notes)-most)
+	}
+	if m.folded != "" {
+		out.WriteString("\n" + m.folded + "\n")
 	}
 	return out.String()
 }
 
 // changeFolds say why each Application and cluster changes, and then give the diffs.
-func (m markdownPlan) changeFolds() (folds []fold) {
-	for _, s := range sections(m.Plan) {
-		if !s.harms {
-			folds = append(folds, foldOf(s.title, len(s.all), applicationGroups(s.all), m.groupBlock)...)
-		}
+func (m markdownPlan) changeFolds() []fold {
+	folds := m.applicationTable()
+	for _, s := range m.changes {
+		folds = append(folds, m.rowFold(fmt.Sprintf("%s (%d)", s.title, s.count), s.rows))
 	}
-	for _, l := range otherLists(m.Plan) {
-		folds = append(folds, foldOf(l.title, l.count, l.groups, m.groupBlock)...)
-	}
-	unknown := untouchedUnknowns(m.Plan)
 	return slices.Concat(folds,
 		foldOf("Rollout order", len(m.Rollouts), m.Rollouts, rolloutBlock),
-		foldOf("Clusters", len(m.Clusters), clusterGroups(m.Plan), m.clusterBlock),
-		foldOf("Unknown offline", len(unknown), unknown, unknownBlock),
-		foldOf("Resources", len(m.Resources), resourceGroups(resourcesWithDiffs(m.Plan)), m.diffBlock),
-		foldOf("Manifests", len(m.Objects), objectGroups(m.Objects), m.diffBlock),
+		foldOf("Clusters", len(m.Clusters), m.clusters, m.clusterBlock),
+		foldOf("Unknown offline", len(m.unknown), m.unknown, func(sentence string, _ int) string { return "- " + code(sentence) + "\n" }),
+		foldOf("Resources", len(m.Resources), m.resources, m.diffBlock),
+		foldOf("Manifests", len(m.Objects), m.manifests, m.diffBlock),
 	)
 }
 
@@ -100,37 +127,23 @@ func foldOf[T any](title string, count int, all []T, block func(item T, maxNames
 	}}}
 }
 
-func (m markdownPlan) clusterBlock(g *group, maxNames int) string {
-	return fmt.Sprintf("- %s: %s\n", m.where.name(g.clusters, maxNames), code(g.heading))
+func (m markdownPlan) clusterBlock(r row, maxNames int) string {
+	return fmt.Sprintf("- %s: %s\n", m.where.name(r.clusters(), maxNames), code(r.Title))
 }
 
-func unknownBlock(u hub.Unknown, _ int) string { return "- " + code(unknownSentence(u)) + "\n" }
-
-// groupBlock writes a group as a list item.
-func (m markdownPlan) groupBlock(g *group, maxNames int) string {
-	var out strings.Builder
-	subject, reason, _ := strings.Cut(g.heading, "\n")
-	out.WriteString("- " + code(subject))
-	if reason != "" {
-		fmt.Fprintf(&out, " (%s)", prose(reason))
-	}
-	if len(g.clusters) > 1 {
-		out.WriteString(", on " + m.where.name(g.clusters, maxNames))
-	}
-	out.WriteString("\n")
-	hasFields := slices.ContainsFunc(g.items, func(item string) bool { return strings.Contains(item, "\n") })
-	if !hasFields {
-		fmt.Fprintf(&out, "  - %s\n", lists.Few(g.items, maxNames, code))
-		return out.String()
-	}
-	for _, item := range g.items[:min(len(g.items), maxNames)] {
-		lines := strings.Split(item, "\n")
-		fmt.Fprintf(&out, "  - %s %s\n", code(lines[0]), lists.Few(lines[1:], maxNames, code))
-	}
-	if len(g.items) > maxNames {
-		fmt.Fprintf(&out, "  - and %d more\n", len(g.items)-maxNames)
-	}
-	return out.String()
+// rowFold writes each explanation once, with the Applications below it.
+func (m markdownPlan) rowFold(title string, rows []row) fold {
+	return fold{title, func(maxNames int) (blocks []string) {
+		for _, r := range rows {
+			explained := lists.Map(explanations(r, maxNames), func(e explanation) string { return e.Label + ": " + prose(e.Text) })
+			heading := fmt.Sprintf("- **%s**%s. %s\n", r.Impact.Word(), ifAcknowledged(r.IsAcknowledged), strings.Join(explained, ". "))
+			for _, p := range r.parts {
+				line := strings.Join(distinct([]string{m.subject([]string{p.owner}, p.clusters, maxNames), lists.Few(p.items, maxNames, code)}), ": ")
+				blocks, heading = append(blocks, heading+"  - "+line+"\n"), ""
+			}
+		}
+		return blocks
+	}}
 }
 
 func rolloutBlock(rollout plan.Rollout, maxNames int) string {
@@ -141,11 +154,7 @@ func rolloutBlock(rollout plan.Rollout, maxNames int) string {
 	return block
 }
 
-func (m markdownPlan) diffBlock(g *group, maxNames int) string {
-	title := code(g.heading)
-	if len(g.clusters) > 1 {
-		title += " on " + m.where.name(g.clusters, min(maxNames, 100))
-	}
-	patch := diffText(g.items, Style{})
-	return fmt.Sprintf("%s\n\n%sdiff\n%s%[2]s\n\n", title, backticksBeyond(patch, 3), patch)
+func (m markdownPlan) diffBlock(r row, maxNames int) string {
+	patch := diffText(r.items(), Style{})
+	return fmt.Sprintf("%s\n\n%sdiff\n%s%[2]s\n\n", m.diffTitle(r, min(maxNames, 100)), backticksBeyond(patch, 3), patch)
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,105 +31,93 @@ func cellProse(text string) string {
 	return text
 }
 
+// fillTable writes as many rows as fit, so that many of one key do not hide the others. It returns the rest too.
+func fillTable[K comparable](head string, rows []row, keyOf func(row) K, write func(row) string) (table string, rest []row) {
+	for most := tableRows; ; most-- {
+		first, others := firstOfEach(rows, most, keyOf)
+		if len(first) > tableRows {
+			continue
+		}
+		if table := head + strings.Join(lists.Map(first, write), ""); len(table) <= tableBytes {
+			return table, others
+		}
+	}
+}
+
 // concernTable lists what is destroyed, at risk, broken or not checked. If it leaves anything out, a fold has it all.
 func (m markdownPlan) concernTable() (string, []fold) {
-	rows := concernRows(concerns(m.Plan, true))
-	if len(rows) == 0 {
+	if len(m.concerns) == 0 {
 		return "", nil
 	}
-	isComplete := len(rows) <= tableRows
-	if !isComplete { // causes that differ from cluster to cluster give way before any name does
-		rows = concernRows(concerns(m.Plan, false))
+	head := tableHead("", "Application", "Where", "What", "Why", "Edited")
+	table, rest := fillTable(head, m.concerns, func(r row) impact { return r.Impact }, m.concernRow)
+	if len(rest) > 0 {
+		table += fmt.Sprintf("\nAnd %s, in the first section below.\n", Count(len(rest), "more row"))
 	}
-	table, shown := tableHead("", "Application", "Where", "What", "Why"), 0
-	for _, row := range firstOfEachImpact(rows) {
-		where, namesAll := m.where.describe(row.clusters, cellNames)
-		why := cellProse(row.Why)
-		if row.Cause != "" {
-			why += " (" + cellProse(row.Cause) + ")"
-		}
-		sign := impacts[row.Impact].mark
-		if row.isAcknowledged() {
-			sign = "☑️"
-		}
-		line := tableRow(sign+" "+row.Impact.Word(), cellCode(row.Owner), where, lists.Few(row.What, cellNames, cellCode), why)
-		if len(table)+len(line) <= tableBytes {
-			table, shown = table+line, shown+1
-		}
-		isCut := len(row.What) > cellNames || max(len(row.Why), len(row.Cause)) > cellBytes
-		isComplete = isComplete && namesAll && !isCut
-	}
-	if shown < len(rows) {
-		table += fmt.Sprintf("\nAnd %s, in the first section below.\n", Count(len(rows)-shown, "more row"))
-	}
-	if isComplete && shown == len(rows) {
+	if len(rest) == 0 && !slices.ContainsFunc(m.concerns, m.isShortened) {
 		return table, nil
 	}
-	return table, []fold{m.concernFold(rows)}
+	return table, []fold{m.rowFold("All that is destroyed, broken or not checked", m.concerns)}
 }
 
-// firstOfEachImpact fills the table so that many rows of one impact do not hide the others.
-func firstOfEachImpact(rows []concernRow) []concernRow {
-	for most := tableRows; ; most-- {
-		taken := map[impact]int{}
-		chosen := slices.DeleteFunc(slices.Clone(rows), func(row concernRow) bool {
-			taken[row.Impact]++
-			return taken[row.Impact] > most
-		})
-		if len(chosen) <= tableRows {
-			return chosen
-		}
+func (m markdownPlan) concernRow(r row) string {
+	why := cellProse(r.Why)
+	if further := cmp.Or(r.Cause, r.Hint); further != "" {
+		why += " (" + cellProse(further) + ")"
 	}
+	outcome := impacts[r.Impact].mark + " " + r.Impact.Word()
+	if r.IsAcknowledged {
+		outcome = "☑️ " + r.Impact.Word() + ifAcknowledged(true)
+	}
+	return tableRow(outcome, cellList(r.owners()), m.where.name(r.clusters(), cellNames), cellList(r.items()), why, cellList(r.files()))
 }
 
-// concernFold writes each reason once, with the Applications below it.
-func (m markdownPlan) concernFold(rows []concernRow) fold {
-	return fold{"All that is destroyed, broken or not checked", func(maxNames int) (blocks []string) {
-		lastHeading := ""
-		for _, row := range rows {
-			heading := fmt.Sprintf("- **%s**: %s", row.Impact.Word(), prose(row.Why))
-			if row.Cause != "" {
-				heading += " (" + prose(row.Cause) + ")"
-			}
-			line := lists.Few(row.What, maxNames, code)
-			if row.Owner != "" {
-				line += " of " + code(row.Owner)
-			}
-			if where := m.where.name(row.clusters, maxNames); where != "" {
-				line += " on " + where
-			}
-			block := "  - " + line + "\n"
-			if heading != lastHeading {
-				block, lastHeading = heading+"\n"+block, heading
-			}
-			blocks = append(blocks, block)
-		}
-		return blocks
-	}}
+func cellList(names []string) string { return lists.Few(names, cellNames, cellCode) }
+
+// isShortened also reports a row of several Applications, whose cells do not say which has what.
+func (m markdownPlan) isShortened(r row) bool {
+	_, namesAll := m.where.describe(r.clusters(), cellNames)
+	hasLongList := max(len(r.items()), len(r.files())) > cellNames
+	hasLongText := max(len(r.Why), len(r.Cause), len(r.Hint)) > cellBytes
+	return len(r.parts) > 1 || !namesAll || hasLongList || hasLongText
 }
 
-// summaryTable has a row for each Application, and one for all that differ only in their cluster.
 func (m markdownPlan) summaryTable() (string, []fold) {
-	groups := grouped(effects(m.Plan), func(e *effect) (cluster, heading, item string) {
-		return e.cluster, strings.Join([]string{printable(e.application), e.ownChange(), e.resourceCounts()}, "\n"), ""
-	})
-	if len(groups) == 0 {
+	if len(m.summary) == 0 {
 		return "", nil
 	}
-	row := func(g *group, maxNames int) string {
-		fields := strings.Split(g.heading, "\n")
-		return tableRow(cellCode(fields[0]), m.where.name(g.clusters, maxNames), fields[1], fields[2])
+	write := func(r row, maxNames int) string {
+		few := func(names []string) string { return lists.Few(names, maxNames, cellCode) }
+		return tableRow(r.Title, cellProse(r.Why), few(r.items()), few(r.owners()), m.where.name(r.clusters(), maxNames))
 	}
-	head := tableHead("Application", "Where", "The Application itself", "Its resources")
-	table := "\n**By Application**\n" + head
-	for shown := 0; len(groups) > 0 && shown < tableRows && len(table) < tableBytes; shown++ {
-		table, groups = table+row(groups[0], cellNames), groups[1:]
-	}
-	if len(groups) == 0 {
+	head := tableHead("", "Change", "Resources", "Application", "Where")
+	table, rest := fillTable("\n**Summary**\n"+head, m.summary, titleOf, func(r row) string { return write(r, cellNames) })
+	isShortened := func(r row) bool { return max(len(r.items()), len(r.owners())) > cellNames }
+	if len(rest) > 0 {
+		table += fmt.Sprintf("\nAnd %s, in a section below.\n", Count(len(rest), "more row"))
+	} else if !slices.ContainsFunc(m.summary, isShortened) {
 		return table, nil
 	}
-	left := len(lists.FlatMap(groups, func(g *group) []int { return g.members }))
-	return table, []fold{{Count(left, "more Application"), func(maxNames int) []string {
-		return append([]string{head}, lists.Map(groups, func(g *group) string { return row(g, min(maxNames, 20)) })...)
-	}}}
+	return table, []fold{tableFold("The whole summary", head, m.summary, write)}
+}
+
+// applicationTable has a row for each Application, and one for all that differ only in their cluster.
+func (m markdownPlan) applicationTable() []fold {
+	all := effects(m.Plan)
+	if len(all) == 0 {
+		return nil
+	}
+	rows := acrossClusters(lists.Map(all, func(e *effect) entry {
+		return entry{effectKey: effectKey{e.application, e.cluster}, topic: topic{Title: e.ownChange()}, item: e.resourceCounts()}
+	}))
+	head := tableHead("Application", "Where", "The Application itself", "Its resources")
+	return []fold{tableFold(fmt.Sprintf("By Application (%d)", len(all)), head, rows, func(r row, maxNames int) string {
+		return tableRow(cellList(r.owners()), m.where.name(r.clusters(), maxNames), prose(r.Title), prose(strings.Join(r.items(), "")))
+	})}
+}
+
+func tableFold(title, head string, rows []row, write func(r row, maxNames int) string) fold {
+	return fold{title, func(maxNames int) []string {
+		return append([]string{head}, lists.Map(rows, func(r row) string { return write(r, min(maxNames, 20)) })...)
+	}}
 }

@@ -11,98 +11,172 @@ import (
 	"github.com/argocd-roster/roster/internal/plan"
 )
 
-// PlanText writes a plan for a terminal, worst first.
-func PlanText(w io.Writer, p *plan.Plan, s Style) error {
-	if isOneLine(p) {
-		_, err := fmt.Fprintln(w, oneLine(p, printable))
+// How much of a list the text has, unless it is full.
+const (
+	textLines = 12
+	textNames = 3
+)
+
+// textPlan writes a document for a terminal.
+type textPlan struct {
+	*document
+	Style
+	out strings.Builder
+}
+
+// PlanText writes a plan for a terminal.
+func PlanText(w io.Writer, v View, s Style) error {
+	if v.isOneLine() {
+		_, err := fmt.Fprintln(w, v.oneLine(printable))
 		return err
 	}
-	var out strings.Builder
-	where := newClusterNamer(p, printable)
-	colour := map[plan.Verdict]string{plan.Destructive: red, plan.Broken: red, plan.Incomplete: yellow}[p.Verdict()]
-	fmt.Fprintln(&out, strings.TrimSpace(s.paint(cmp.Or(colour, green), headline(p))+" "+counts(p)))
-	for _, note := range p.Notes {
-		fmt.Fprintf(&out, "\n%s\n", printable(noteSentence(note)))
+	t := &textPlan{document: newDocument(v, printable), Style: s}
+	colour := map[plan.Verdict]string{plan.Destructive: red, plan.Broken: red, plan.Incomplete: yellow}[v.Verdict()]
+	t.line(0, t.paint(cmp.Or(colour, green), t.headline))
+	if t.counts != "" {
+		t.line(0, t.counts)
 	}
-	sectionsText(&out, p, true, s)
-	listsText(&out, urgentLists(p), where, s)
-	sectionsText(&out, p, false, s)
-	listsText(&out, otherLists(p), where, s)
-	for _, rollout := range p.Rollouts {
-		fmt.Fprintf(&out, "\n%s\n", s.paint(bold, "Rollout of "+printable(rollout.ApplicationSet+ifOnHub(rollout.Hub))))
-		for _, step := range rollout.Steps {
-			fmt.Fprintf(&out, "  %s\n", stepLine(step, len(step.Applications), printable))
-		}
+	t.writeConcerns()
+	t.writeAdvice()
+	t.writeSummary()
+	for _, note := range t.notes {
+		t.line(0, "")
+		t.line(0, printable(note))
 	}
-	if len(p.Clusters) > 0 {
-		fmt.Fprintf(&out, "\n%s\n", s.paint(bold, "Clusters"))
-	}
-	for _, c := range p.Clusters {
-		fmt.Fprintf(&out, "  %s\n", printable(c.Where()+": "+clusterSummary(c)))
-	}
-	if unknown := untouchedUnknowns(p); len(unknown) > 0 {
-		out.WriteString("\n")
-		Unknowns(&out, unknown, s)
-	}
-	for _, g := range slices.Concat(objectGroups(p.Objects), resourceGroups(resourcesWithDiffs(p))) {
-		title := g.heading
-		if len(g.clusters) > 1 {
-			title += " on " + where.name(g.clusters, everyName)
-		}
-		fmt.Fprintf(&out, "\n%s\n", s.paint(bold, printable(title)))
-		out.WriteString(diffText(g.items, s))
-	}
-	_, err := io.WriteString(w, out.String())
+	t.writeChanges()
+	t.writeDiffs()
+	_, err := io.WriteString(w, t.out.String())
 	return err
 }
 
-func listsText(out *strings.Builder, all []list, where clusterNamer, s Style) {
-	for _, l := range all {
-		fmt.Fprintf(out, "\n%s\n", s.paint(l.colour, l.title))
-		for _, g := range l.groups {
-			subject, explanation, _ := strings.Cut(g.heading, "\n")
-			if len(g.clusters) > 1 {
-				subject += ", for " + where.name(g.clusters, everyName)
-			}
-			fmt.Fprintf(out, "  %s\n", subject)
-			for _, item := range g.items {
-				fmt.Fprintf(out, "    %s\n", s.paint(l.colour, l.sign+" "+item))
-			}
-			if explanation != "" {
-				fmt.Fprintf(out, "    %s\n", s.paint(dim, "("+explanation+")"))
-			}
+func (t *textPlan) line(indent int, text string) {
+	t.out.WriteString(strings.Repeat(" ", indent) + text + "\n")
+}
+
+func (t *textPlan) title(colour, text string) { t.out.WriteString("\n" + t.paint(colour, text) + "\n") }
+
+func (t *textPlan) writeConcerns() {
+	byImpact, _ := lists.GroupBy(t.concerns, func(r row) impact { return r.Impact })
+	for _, each := range []struct {
+		impact       impact
+		sign, colour string
+	}{{impactDestroyed, "-", red}, {impactAtRisk, "!", yellow}, {impactBroken, "!", red}, {impactUnchecked, "?", yellow}} {
+		if len(byImpact[each.impact]) > 0 {
+			t.title(each.colour, each.impact.Word())
+		}
+		for _, r := range byImpact[each.impact] {
+			t.writeRow(r, each.sign, each.colour)
 		}
 	}
 }
 
-// sectionsText writes the Applications whose workloads are harmed, or all the others, with each cause once.
-func sectionsText(out *strings.Builder, p *plan.Plan, harmed bool, s Style) {
-	type why struct{ cause, reason string }
-	whyOf := func(a *plan.Application) why { return why{causeSentence(a), reasonSentence(a.Outcome)} }
-	for _, section := range lists.Filter(sections(p), func(each section) bool { return each.harms == harmed }) {
-		fmt.Fprintf(out, "\n%s\n", s.paint(section.colour, section.title))
-		groups, order := lists.GroupBy(section.all, whyOf)
-		for _, key := range order {
-			fmt.Fprintf(out, "  %s\n", printable(key.cause))
-			for _, a := range groups[key] {
-				fmt.Fprintf(out, "    %s%s\n", s.paint(section.colour, section.sign+" "+printable(a.Name+ifOnHub(a.Hub))), ifAcknowledged(a.Allowed))
-				for _, f := range a.Fields {
-					fmt.Fprintf(out, "        %s\n", printable(fieldLine(f)))
-				}
+// writeRow has a line for each item of one Application, or else a line for each Application.
+func (t *textPlan) writeRow(r row, sign, colour string) {
+	clusters := r.clusters()
+	heading, lines := t.subject(r.owners(), clusters, t.most(textNames)), r.items()
+	if len(r.parts) > 1 {
+		_, owners := lists.GroupBy(r.entries(), func(e entry) effectKey { return e.effectKey })
+		heading = t.subject([]string{Count(len(owners), "Application")}, clusters, t.most(textNames))
+		lines = lists.Map(r.parts, func(p *part) string { return t.partLine(p, len(clusters) == 1) })
+	}
+	t.line(2, cmp.Or(heading, "The change")+ifAcknowledged(r.IsAcknowledged))
+	shown := min(len(lines), t.most(textLines))
+	for _, line := range lines[:shown] {
+		t.line(4, t.paint(colour, sign+" "+printable(line)))
+	}
+	if shown < len(lines) {
+		t.line(4, fmt.Sprintf("and %d more, which --full lists", len(lines)-shown))
+	}
+	for _, e := range explanations(r, t.most(textNames)) {
+		t.line(4, t.paint(dim, e.Label+":")+" "+printable(e.Text))
+	}
+}
+
+func (t *textPlan) partLine(p *part, isOnOneCluster bool) string {
+	line := p.owner
+	if !isOnOneCluster {
+		line = t.subject([]string{p.owner}, p.clusters, t.most(textNames))
+	}
+	return strings.Join(distinct([]string{line, lists.Few(p.items, t.most(textNames), printable)}), ": ")
+}
+
+func (t *textPlan) writeAdvice() {
+	if len(t.advice)+len(t.Suggestions) == 0 {
+		return
+	}
+	t.title(bold, "What to do next")
+	for _, a := range t.advice {
+		t.line(2, a.Title)
+		for i, step := range a.Steps {
+			t.line(4, fmt.Sprintf("%d. %s", i+1, step.Text))
+			for _, edit := range step.Edits {
+				t.line(9, edit)
 			}
-			if key.reason != "" {
-				fmt.Fprintf(out, "    %s\n", s.paint(dim, "("+printable(key.reason)+")"))
-			}
+		}
+	}
+	for _, way := range t.acknowledgements() {
+		t.line(2, way.Title)
+		for _, line := range way.Lines {
+			t.line(4, line)
 		}
 	}
 }
 
-func objectTitle(o *plan.Object) string {
-	title := fmt.Sprintf("%s %s (%sd)", o.Kind, strings.TrimPrefix(o.Namespace+"/"+o.Name, "/"), o.Change)
-	if o.Chart != "" {
-		title = fmt.Sprintf("chart %s for %s: %s", o.Chart, o.Cluster, title)
+func (t *textPlan) writeSummary() {
+	if len(t.summary) == 0 {
+		return
 	}
-	return title
+	t.title(bold, "Summary")
+	rows, others := firstOfEach(t.summary, t.most(textLines), titleOf)
+	width := slices.Max(lists.Map(rows, func(r row) int { return len(r.Title) }))
+	for _, r := range rows {
+		where := t.subject(r.owners(), r.clusters(), t.most(textNames))
+		what := strings.Join(distinct([]string{lists.Few(r.items(), t.most(textNames), printable), where}), " of ")
+		if r.Why != "" {
+			what = printable(r.Why) + " " + t.paint(dim, "("+what+")")
+		}
+		t.line(2, fmt.Sprintf("%-*s  %s", width, r.Title, what))
+	}
+	if len(others) > 0 {
+		t.line(2, fmt.Sprintf("and %d more, which --full lists", len(others)))
+	}
+}
+
+func (t *textPlan) writeChanges() {
+	for _, s := range t.changes {
+		t.title(bold, s.title)
+		for _, r := range s.rows {
+			t.writeRow(r, s.sign, "")
+		}
+	}
+	for _, rollout := range t.Rollouts {
+		t.title(bold, "Rollout of "+printable(rollout.ApplicationSet+ifOnHub(rollout.Hub)))
+		for _, step := range rollout.Steps {
+			t.line(2, stepLine(step, everyName, printable))
+		}
+	}
+	if len(t.clusters) > 0 {
+		t.title(bold, "Clusters")
+	}
+	for _, r := range t.clusters {
+		t.line(2, t.where.name(r.clusters(), everyName)+": "+printable(r.Title))
+	}
+	if len(t.unknown) > 0 {
+		t.line(0, "")
+	}
+	for _, sentence := range t.unknown {
+		t.line(0, t.paint(yellow, "unknown:")+" "+printable(sentence))
+	}
+}
+
+func (t *textPlan) writeDiffs() {
+	for _, r := range slices.Concat(t.manifests, t.resources) {
+		t.title(bold, t.diffTitle(r, everyName))
+		t.out.WriteString(diffText(r.items(), t.Style))
+	}
+	if t.folded != "" {
+		t.title(dim, t.folded)
+	}
 }
 
 func diffText(patches []string, s Style) string {

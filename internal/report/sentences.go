@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -194,7 +195,6 @@ var noteSentences = map[plan.NoteKind]string{
 	plan.WithoutUntracked: "This is the change as git tracks it, without %s. If that belongs to the change, run `git add`.",
 	plan.EarlierBase:      "The base is invalid, so this is compared with %s, the last commit that Argo CD could apply.",
 	plan.BaseHasErrors:    "The base has errors, so what its ApplicationSets and charts could not generate counts as new: %s",
-	plan.OnlyOneHub:       "Only the hub %s is shown. The verdict is for all hubs.",
 	plan.Inferred:         "There is no roster, so Roster assumed %s. To correct that, start from `roster import . --preview-only`.",
 	plan.NothingDeploys:   "Nothing deploys the new %s, because the source of that folder leaves it out.",
 	plan.ForOtherRoster:   "The change edits files of another hub, which this run does not check. Run `roster diff %s` too.",
@@ -218,4 +218,37 @@ var noteSentences = map[plan.NoteKind]string{
 
 func noteSentence(n plan.Note) string {
 	return strings.NewReplacer("%s", n.Subject, "{from}", n.From, "{to}", n.To, "{cluster}", n.Cluster).Replace(noteSentences[n.Kind])
+}
+
+func ifAcknowledged(allowed bool) string {
+	if allowed {
+		return " (acknowledged)"
+	}
+	return ""
+}
+
+func ifOnHub(name string) string {
+	if name == "" {
+		return ""
+	}
+	return " (hub " + name + ")"
+}
+
+func applicationReason(a *plan.Application) string {
+	if a.Change == plan.Delete && a.Fate == reconcile.Destroyed {
+		return "the Application is deleted: " + reasonSentence(a.Outcome)
+	}
+	return reasonSentence(a.Outcome)
+}
+
+// stepLine writes one step of a rollout, with at most so many names.
+func stepLine(step plan.RolloutStep, maxNames int, write func(string) string) string {
+	line := fmt.Sprintf("%d. %s", step.Number, lists.Few(step.Applications, maxNames, write))
+	switch step.MaxUpdate {
+	case "":
+		return line
+	case "0", "0%":
+		return line + " (waits for a manual sync)"
+	}
+	return line + " (" + write(step.MaxUpdate) + " at a time)"
 }

@@ -1,8 +1,8 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
@@ -10,69 +10,63 @@ import (
 	"github.com/argocd-roster/roster/internal/plan"
 )
 
-// section is one kind of change to Applications.
-type section struct {
-	title  string
-	sign   string
-	colour string
-	harms  bool
-	all    []*plan.Application
-}
-
-// sections sorts a plan's Applications, worst first, leaving out the empty kinds.
-func sections(p *plan.Plan) (all []section) {
-	for _, a := range p.Applications {
-		var s section
-		switch {
-		case a.Fate == reconcile.Destroyed:
-			s = section{title: "Deleted, workloads destroyed", sign: "-", colour: red, harms: true}
-		case a.Fate == reconcile.AtRisk:
-			s = section{title: "Workloads at risk", sign: "!", colour: yellow, harms: true}
-		case a.Fate == reconcile.Kept:
-			s = section{title: "Removed, workloads kept", sign: "-", colour: bold}
-		case a.Change == plan.Create:
-			s = section{title: "Created", sign: "+", colour: green}
-		default:
-			s = section{title: "Changed", sign: "~", colour: bold}
-		}
-		if len(all) == 0 || all[len(all)-1].title != s.title {
-			all = append(all, s)
-		}
-		all[len(all)-1].all = append(all[len(all)-1].all, a)
-	}
-	return all
-}
-
 // headline states the verdict, and sums up what leads to it.
-func headline(shown *plan.Plan) string {
-	p := shown.Whole()
+func headline(p *plan.Plan, write func(string) string) string {
 	hasUnknown := ""
 	if len(p.Unknown) > 0 {
 		hasUnknown = ", as far as can be told offline"
 	}
+	var sentences []string
 	switch p.Verdict() {
 	case plan.Destructive:
-		return "Destructive. " + harmSentence(p)
+		sentences = []string{"Destructive.", harmSentence(p), brokenSentence(p, write)}
 	case plan.Broken:
-		return "Broken. " + brokenSentence(p)
+		sentences = []string{"Broken.", brokenSentence(p, write)}
 	case plan.Incomplete:
-		if p.BaseInvalid {
-			return "Incomplete. Nothing could be compared, because the base is invalid."
-		}
-		return "Incomplete. The change touches " + Count(len(p.Unchecked()), "thing") + " that Roster could not check."
+		sentences = []string{"Incomplete.", uncheckedSentence(p)}
 	case plan.Safe:
-		return "Safe. Destroys no workload" + hasUnknown + "."
+		sentences = []string{"Safe.", "Destroys no workload" + hasUnknown + "."}
+	default:
+		sentences = []string{"No changes" + hasUnknown + "."}
 	}
-	return "No changes" + hasUnknown + "."
+	return strings.Join(distinct(append(sentences, sideEffects(p))), " ")
 }
 
-// brokenSentence counts an Application once, however many problems it has.
-func brokenSentence(p *plan.Plan) string {
-	applications := lists.SetOf(lists.Map(p.Broken, func(b plan.Breakage) effectKey { return effectKey{b.Application, b.Hub} }))
-	if slices.ContainsFunc(p.Broken, func(b plan.Breakage) bool { return b.Application == "" }) {
-		return "The change brings " + Count(len(p.Broken), "problem") + " to the hub."
+func uncheckedSentence(p *plan.Plan) string {
+	if p.BaseInvalid {
+		return "Nothing could be compared, because the base is invalid."
 	}
-	return "Argo CD would fail on " + Count(len(applications), "Application") + " after this change."
+	return "The change touches " + Count(len(p.Unchecked()), "thing") + " that Roster could not check."
+}
+
+// sideEffects says what fails no check, and must not hide behind a green verdict. It is "" if there is nothing.
+func sideEffects(p *plan.Plan) string {
+	var clauses []string
+	add := func(count int, verb, noun, rest string) {
+		if count > 0 {
+			clauses = append(clauses, verb+" "+Count(count, noun)+" "+rest)
+		}
+	}
+	left, _ := lists.GroupBy(p.Highlights(plan.LeftUnmanaged), func(h plan.Highlight) bool { return h.Resource.Kind != "" })
+	_, unread := lists.GroupBy(p.Highlights(plan.UnreadValue, plan.NoLongerRead), highlightSentence)
+	add(len(left[true]), "leaves", "resource", "unmanaged")
+	add(len(left[false]), "leaves the workloads of", "Application", "unmanaged")
+	add(len(p.Highlights(plan.AwaitsPrune)), "leaves", "resource", "for a manual prune")
+	add(len(lists.Filter(p.Summary, plan.Highlight.ScalesToZero)), "scales", "workload", "to zero")
+	add(len(unread), "sets", "value", "that nothing reads")
+	if len(clauses) == 0 {
+		return ""
+	}
+	return "It " + strings.Join(clauses, ", and ") + "."
+}
+
+// brokenSentence names the Applications, and the files of the other problems. It is "" if nothing breaks.
+func brokenSentence(p *plan.Plan, write func(string) string) string {
+	names := distinct(lists.Map(p.Broken, func(b plan.Breakage) string { return cmp.Or(b.Application, b.Finding.Position.File, "the hub") }))
+	if len(names) == 0 {
+		return ""
+	}
+	return "Argo CD would fail on " + lists.Few(names, 3, write) + " after this change."
 }
 
 // harmSentence counts Applications that are deleted as a whole, and the protected resources of any others.
@@ -118,42 +112,37 @@ func harmSentence(p *plan.Plan) string {
 	return sentence + "."
 }
 
-// counts says how much changes. It is empty if nothing does.
-func counts(p *plan.Plan) string {
-	if p.Empty() {
-		return ""
+// counts says how much changes, and whether the report shows only a part of that. It is "" if nothing changes.
+func counts(shown *plan.Plan, write func(string) string) string {
+	p := shown.Whole()
+	var sentences []string
+	if affected := len(effects(p)); affected > 0 {
+		details := strings.Join(tally(p.Applications, applicationChange), ", ")
+		sentences = append(sentences, strings.TrimSuffix(fmt.Sprintf("Applications: %d affected (%s)", affected, details), " ()")+".")
 	}
-	applications := changeCounts(p.Applications, func(a *plan.Application) (plan.Change, bool) { return a.Change, a.Stays })
-	text := fmt.Sprintf("Applications: %s Clusters: %d changed.", applications, len(p.Clusters))
+	if len(p.Clusters) > 0 {
+		sentences = append(sentences, fmt.Sprintf("Clusters: %d changed.", len(p.Clusters)))
+	}
 	if len(p.Resources) > 0 {
-		changeOf := func(r *plan.Resource) (plan.Change, bool) { return r.Change, r.Fate == reconcile.Kept }
-		text += " Resources: " + changeCounts(p.Resources, changeOf)
+		sentences = append(sentences, "Resources: "+strings.Join(tally(p.Resources, resourceChange), ", ")+".")
 	}
-	return text
+	if len(p.Objects) > 0 {
+		objectChange := func(o *plan.Object) string { return changeWords[o.Change] }
+		sentences = append(sentences, "Manifests: "+strings.Join(tally(p.Objects, objectChange), ", ")+".")
+	}
+	if f := shown.Shows; !f.IsZero() {
+		sentences = append(sentences, "Only "+filterPhrase(f, write)+" is shown below. The verdict is for the whole change.")
+	}
+	return strings.Join(sentences, " ")
 }
 
-func changeCounts[T any](all []T, changeOf func(T) (change plan.Change, stays bool)) string {
-	changes, staying := map[plan.Change]int{}, 0
-	for _, item := range all {
-		if change, stays := changeOf(item); stays {
-			staying++
-		} else {
-			changes[change]++
-		}
+func filterPhrase(f plan.Filter, write func(string) string) string {
+	parts := []string{lists.Few(f.Applications, everyName, write)}
+	if len(f.Clusters) > 0 {
+		parts = append(parts, "the cluster "+lists.Few(f.Clusters, everyName, write))
 	}
-	text := fmt.Sprintf("%d deleted, %d created, %d changed", changes[plan.Delete], changes[plan.Create], changes[plan.Update])
-	if staying > 0 {
-		text += fmt.Sprintf(", %d left in place", staying)
+	if f.Hub != "" {
+		parts = append(parts, "the hub "+write(f.Hub))
 	}
-	return text + "."
-}
-
-// isOneLine reports a plan in which nothing changes, and whose report is therefore one line.
-func isOneLine(p *plan.Plan) bool { return p.Verdict() == plan.Unchanged && len(p.Notes) == 0 }
-
-func oneLine(p *plan.Plan, write func(string) string) string {
-	if len(p.Unknown) == 0 {
-		return headline(p)
-	}
-	return headline(p) + " Unknown: " + lists.Few(lists.Map(p.Unknown, unknownSubject), 3, write) + "."
+	return strings.Join(distinct(parts), " on ")
 }

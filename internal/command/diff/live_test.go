@@ -281,7 +281,7 @@ func TestNoCredentialOfALiveSecretIsReported(t *testing.T) {
 		t.Fatal(err)
 	}
 	var out bytes.Buffer
-	if err := report.PlanJSON(&out, p); err != nil {
+	if err := report.PlanJSON(&out, report.View{Plan: p}); err != nil {
 		t.Fatal(err)
 	}
 	if text := out.String(); strings.Contains(text, "CANARY") || !strings.Contains(text, "https://legacy.test") {

@@ -78,7 +78,8 @@ func TestNoReportHoldsASecret(t *testing.T) {
 		} {
 			p := planBetween(t, workers, sides[0], sides[1])
 			var out bytes.Buffer
-			for _, err := range []error{report.PlanJSON(&out, p), report.PlanMarkdown(&out, p), report.PlanHTML(&out, p), report.PlanText(&out, p, report.Style{})} {
+			v := report.View{Plan: p, Full: change == "removed"}
+			for _, err := range []error{report.PlanJSON(&out, v), report.PlanMarkdown(&out, v), report.PlanHTML(&out, v), report.PlanText(&out, v, report.Style{})} {
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -134,7 +134,7 @@ func TestMarkdownIsShortAndKeepsTheHarm(t *testing.T) {
 	}{
 		"like changes are one row": {
 			1000, func(int) string { return "purpose: stage" },
-			[]string{"3000 Applications", "| `x-<cluster>` | all 1000 prod clusters |", "`<cluster>: purpose prod → stage`"}, nil,
+			[]string{"3000 Applications", "| `x-<cluster>`, `y-<cluster>`, `z-<cluster>` | all 1000 prod clusters |", "`<cluster>: purpose prod → stage`"}, nil,
 		},
 		"each cause has its row": {
 			100, func(i int) string {
@@ -150,7 +150,7 @@ func TestMarkdownIsShortAndKeepsTheHarm(t *testing.T) {
 		},
 		"causes give way before names": {
 			1500, func(i int) string { return fmt.Sprintf("purpose: stage, labels: {n: v%d}", i*7) },
-			[]string{"4500 Applications", "| `z-<cluster>` | all 1500 prod clusters |"}, nil,
+			[]string{"4500 Applications", " `z-<cluster>` | all 1500 prod clusters |"}, nil,
 		},
 		"too many causes to list": {
 			600, func(i int) string {
@@ -160,7 +160,8 @@ func TestMarkdownIsShortAndKeepsTheHarm(t *testing.T) {
 		},
 	} {
 		var out strings.Builder
-		if err := report.PlanMarkdown(&out, planOf(t, largeFleet(c.clusters, prod), largeFleet(c.clusters, c.head))); err != nil {
+		p := planOf(t, largeFleet(c.clusters, prod), largeFleet(c.clusters, c.head))
+		if err := report.PlanMarkdown(&out, report.View{Plan: p, Suggestions: p.Suggestions(plan.FailOnUnknown)}); err != nil {
 			t.Fatal(err)
 		}
 		if out.Len() > 65_000 || strings.Count(out.String(), "<details>") != strings.Count(out.String(), "</details>") {

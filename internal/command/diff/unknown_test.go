@@ -200,10 +200,8 @@ func TestTouchingAnUnknown(t *testing.T) {
 		if !p.Fails(plan.FailOnDelete) || !p.Fails(plan.FailOnChange) {
 			t.Errorf("%s: a stricter --fail-on passes", name)
 		}
-		for _, problem := range p.Unacknowledged(plan.FailOnUnknown) {
-			for _, pattern := range problem.Patterns() {
-				p.Allow(plan.AllowUnknown, pattern)
-			}
+		for _, suggestion := range p.Suggestions(plan.FailOnUnknown) {
+			p.Allow(plan.AllowUnknown, suggestion.Pattern)
 		}
 		if p.Fails(plan.FailOnUnknown) {
 			t.Errorf("%s: --allow-unknown does not acknowledge it", name)

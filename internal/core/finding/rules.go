@@ -226,6 +226,7 @@ var (
 	PrintedMap      = matching.warning("printed-map", "A template prints a whole map, as `map[…]`, into an Application.")
 	EmptyField      = matching.warning("empty-field", "A template leaves a source's `targetRevision` or `path` empty.")
 	UnusedParameter = matching.warning("unused-parameter", "The template never uses a key under `apps`.")
+	UnreadValue     = matching.warning("unread-value", "A change adds a Helm value that no template reads, or a new chart stops reading one. Only `diff` reports it.")
 	UnknownKind     = matching.error("unknown-kind", "An entry of `protect` is a near miss of a known kind, or gives it the wrong API group.")
 	IgnoredFile     = matching.warning("ignored-file", "A file that a pattern matches is empty, or has a mistyped `kind`.")
 )

@@ -224,3 +224,23 @@ func IsEmpty(value any) bool {
 	}
 	return value == nil || value == ""
 }
+
+// With returns a copy that has a value at a path of map keys and list indexes. It adds the maps that are missing, and
+// nil removes a key.
+func With(target any, path []string, value any) any {
+	if len(path) == 0 {
+		return value
+	}
+	items, _ := target.([]any)
+	if i, err := strconv.Atoi(path[0]); err == nil && i >= 0 && i < len(items) {
+		items = slices.Clone(items)
+		items[i] = With(items[i], path[1:], value)
+		return items
+	}
+	fields := Patch(Get[Object](target), nil)
+	fields[path[0]] = With(fields[path[0]], path[1:], value)
+	if fields[path[0]] == nil {
+		delete(fields, path[0])
+	}
+	return fields
+}

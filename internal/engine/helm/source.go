@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"testing/fstest"
 
 	"helm.sh/helm/v3/pkg/chart/loader"
@@ -29,6 +31,10 @@ type Source struct {
 
 	chart    *Chart
 	passedOn []string // the keys of the values that the missing dependencies get
+	mentions func() *mentions
+
+	// Versions returns the chart and its dependencies. It is empty for a chart that cannot be loaded.
+	Versions func() []engine.ChartVersion
 }
 
 // LoadSource reads the chart in a folder, whose path holds no symlink. If a dependency is not vendored, it does
@@ -46,6 +52,7 @@ func LoadSource(ctx context.Context, fsys fs.FS, folder string, remote engine.Re
 
 	uses, used := chart.uses()
 	loaded := &Source{UsedDigest: chart.digestOf(used), Uses: uses, chart: chart}
+	loaded.mentions, loaded.Versions = sync.OnceValue(loaded.findMentions), sync.OnceValue(chart.versions)
 	if err == nil && len(chart.missing) > 0 {
 		err = loaded.standInForMissing()
 	}
@@ -73,6 +80,24 @@ func readSourceFolder(fsys fs.FS, folder string) (*Chart, error) {
 		return chart, loadFailure(folder, err)
 	}
 	return chart, nil
+}
+
+func (c *Chart) versions() []engine.ChartVersion {
+	metadata, err := c.metadata()
+	if err != nil {
+		return nil
+	}
+	all := []engine.ChartVersion{{Name: metadata.Name, Version: metadata.Version}}
+	for _, d := range metadata.Dependencies {
+		all = append(all, engine.ChartVersion{Name: cmp.Or(d.Alias, d.Name), Version: d.Version})
+	}
+	return all
+}
+
+// Defaults returns the chart's own values, and their file in the repository.
+func (s *Source) Defaults() (Override, string) {
+	data, _ := s.chart.file("values.yaml")
+	return Override{Flag: ValuesFile, Data: data}, s.chart.origins["values.yaml"]
 }
 
 func isTemplate(file *loader.BufferedFile) bool { return strings.HasPrefix(file.Name, "templates/") }

@@ -30,6 +30,7 @@ func (g *gatherer) chart(k *kustomization, chartHome string, chart types.HelmCha
 		g.request.Helm = &Helm{Options: helm.Options{Helm: g.in.Helm}, Archives: map[string][]byte{}}
 		g.request.Helm.KubeVersion, g.request.Helm.APIVersions = g.in.Edits.KubeVersion, g.in.Edits.APIVersions
 	}
+	g.request.ChartVersions = append(g.request.ChartVersions, engine.ChartVersion{Name: chart.Name, Version: chart.Version})
 	home := cmp.Or(chartHome, types.HelmDefaultHome)
 	if chart.Repo != "" && chart.Version != "" {
 		home = path.Join(home, chart.Name+"-"+chart.Version)

@@ -58,6 +58,8 @@ type Request struct {
 	OwnSchema    bool  // a kustomization sets openapi
 	// BuiltPlugins is set if a kustomization builds plugin configs. It can change the files that they name.
 	BuiltPlugins bool
+
+	ChartVersions []engine.ChartVersion `json:"-"` // for reports, also of the charts that are left out
 }
 
 // Helm is what helmCharts needs.

@@ -81,11 +81,12 @@ type Edit struct {
 // Loses reports whether the event deletes anything, or parts a workload from it.
 func (e *Event) Loses() bool { return e.Action >= Delete }
 
-func (e *Event) root() *Event {
+// Root returns the first of the events that lead to this one.
+func (e *Event) Root() *Event {
 	if e.By == nil {
 		return e
 	}
-	return e.By.root()
+	return e.By.Root()
 }
 
 // ruling is what a rule says about one object. The zero value says nothing.

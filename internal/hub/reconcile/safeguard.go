@@ -99,7 +99,7 @@ func (t *Trace) addsSafeguard() bool {
 			return false
 		}
 		// A selector that changes, and selects the same clusters, is the first step of renaming a label.
-		preparesRelabelling := !changesApplications && !object.Equal(generatorsOf(before), generatorsOf(after))
+		preparesRelabelling := !changesApplications && selectsOtherwise(before, after)
 		stopsDeleting := r.start.Settings.Policy(before.Policy).Deletes() && !r.head.Settings.Policy(after.Policy).Deletes()
 		return preparesRelabelling || stopsDeleting || !isGuarded(before.SyncOptions) && isGuarded(after.SyncOptions)
 	}
@@ -120,3 +120,10 @@ func guards(options []string) []string {
 }
 
 func isGuarded(options []string) bool { return len(guards(options)) > 0 }
+
+// selectsOtherwise reports an ApplicationSet that selects a cluster, and whose cluster generators get other selectors.
+func selectsOtherwise(before, after *hub.ApplicationSet) bool {
+	isSame := func(a, b hub.Selection) bool { return object.Equal(a.Written, b.Written) }
+	selectsAny := slices.ContainsFunc(after.Selections, func(s hub.Selection) bool { return len(s.Clusters) > 0 })
+	return selectsAny && !slices.EqualFunc(before.Selections, after.Selections, isSame)
+}

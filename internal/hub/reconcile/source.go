@@ -142,6 +142,19 @@ func (s *Source) placed(definitions []*kube.Resource) []kube.Placed {
 	return kube.Place(s.Render().Resources, s.Namespace, definitions...)
 }
 
+// Places returns where its resources are.
+func (s *Source) Places() []Place {
+	return lists.Map(s.placed(nil), func(p kube.Placed) Place { return Place{s.Address, p.Key} })
+}
+
+// Job returns what it is rendered from. That is empty for a list of objects that needs no render, and for nil.
+func (s *Source) Job() *tree.Job {
+	if s == nil || s.job == nil {
+		return &tree.Job{}
+	}
+	return s.job
+}
+
 // tracked returns the objects on the cluster that belong to the Application once it has synced the source.
 func (s *Source) tracked(settings *argocd.Settings, definitions []*kube.Resource) []kube.Placed {
 	all := s.placed(definitions)

@@ -31,6 +31,8 @@ type Application struct {
 	// Start, InHead and End are its versions. End differs from InHead where Argo CD does not follow git. Any may be nil.
 	Start, InHead, End *hub.Application
 	Outcome            // for its workloads, or why an update is not applied
+	// Loss is the deletion of its workloads as a whole, or nil.
+	Loss *Event
 	// Stays is set if the head does not have it, and Argo CD leaves it on the hub.
 	Stays bool
 	// IsEdited is set if the start and the head both have it, and differently.
@@ -153,6 +155,9 @@ func (t *Trace) application(h *history, workloads *Event) *Application {
 	switch {
 	case workloads != nil:
 		a.Outcome = workloads.Outcome()
+		if workloads.Loses() {
+			a.Loss = workloads
+		}
 	case a.Stays:
 		a.Outcome = t.whyItStays(a.Start)
 	case a.IsEdited && a.End != nil && a.End != a.InHead && !a.InHead.Invalid:

@@ -68,7 +68,7 @@ func (p *pass) worldAtTheEnd() *world {
 	for i, h := range p.order {
 		written, deletion := p.written[h], p.deletions[h]
 		// An Application that brings about its own deletion has to run for that.
-		isGone := isReal(deletion) && deletion.root().Application != h.ID
+		isGone := isReal(deletion) && deletion.Root().Application != h.ID
 		switch {
 		case slices.Contains(written, h.inHead):
 			w.versions[i] = []version{h.inHead}

@@ -21,7 +21,6 @@ import (
 func (p *sourcePreparation) gatherHelm(ctx context.Context) {
 	settings := *cmp.Or(p.source.Helm, &argocd.Helm{})
 	options := p.helmOptions(settings)
-	p.job.Releases = append(p.job.Releases, options.Name)
 	p.job.HasChart = true
 	p.key.settings("helm", options)
 
@@ -30,10 +29,14 @@ func (p *sourcePreparation) gatherHelm(ctx context.Context) {
 	values := p.gatherValues(ctx, settings)
 	chart := p.loadChart(ctx, options.Helm)
 	canRender := chart != nil && p.problems == problems
+	release := &Release{Name: options.Name, Source: p.index, found: chart, isCurrent: p.isCurrent(), options: options, values: values}
+	release.named = engine.ChartVersion{Name: p.source.Chart, Version: p.source.TargetRevision}
+	p.job.Releases = append(p.job.Releases, release)
 
 	workers := p.server.config.Workers
 	switch {
 	case canRender:
+		release.Chart = chart
 		p.reportMissingDependency(chart.Gap, options, values)
 		p.addStep(func(ctx context.Context, seed gotmpl.Seed) (engine.Output, error) {
 			seeded := options
@@ -95,7 +98,6 @@ func (p *sourcePreparation) loadChart(ctx context.Context, version helm.Version)
 		return found
 	})
 	p.inputs.add(found.inputs)
-	p.job.charts = append(p.job.charts, found.value)
 	p.key.digest(found.value.UsedDigest)
 	p.report(found.err)
 	p.report(found.value.CheckFileSizes(version))

@@ -20,6 +20,7 @@ import (
 type overlay struct {
 	hasChart bool
 	gap      *engine.Gap
+	versions []engine.ChartVersion
 }
 
 func (p *sourcePreparation) gatherKustomize(ctx context.Context) {
@@ -45,10 +46,12 @@ func (p *sourcePreparation) gatherKustomize(ctx context.Context) {
 		if prepared.err == nil && gap == nil {
 			digest = keyOfKustomizeRequest(prepared.value)
 		}
-		return gathered[overlay]{value: overlay{prepared.value.Helm != nil, gap}, err: prepared.err, inputs: prepared.inputs, digest: digest}
+		kept := overlay{prepared.value.Helm != nil, gap, prepared.value.ChartVersions}
+		return gathered[overlay]{value: kept, err: prepared.err, inputs: prepared.inputs, digest: digest}
 	})
 	p.inputs.add(found.inputs)
 	p.job.HasChart = p.job.HasChart || found.value.hasChart
+	p.job.inKustomizations = append(p.job.inKustomizations, found.value.versions...)
 	p.key.text("kustomize")
 	p.key.digest(found.digest)
 	p.report(found.err)

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
 const remoteChart = `repoURL: "https://charts.example.test", chart: db, targetRevision: 2.0.0`
@@ -106,7 +107,7 @@ func TestJobListsItsInputs(t *testing.T) {
 	for _, list := range []struct{ got, want []string }{
 		{job.Files, []string{"env/1.yaml", "env/2.yaml", "wrapper/Chart.yaml"}},
 		{job.Folders, []string{"env", "lib", "wrapper"}},
-		{job.Releases, []string{"db", "shop"}},
+		{lists.Map(job.Releases, func(r *Release) string { return r.Name }), []string{"db", "shop"}},
 		{job.Remotes, []string{
 			"https://charts.example.test", "https://charts.example.test/stable", "https://files.example.test/a.yaml", ownURL,
 		}},

@@ -90,31 +90,31 @@ type Job struct {
 	Folders     []string      // those of the current revision in which a new file could change it
 	Values      []ValuesLayer // in the order in which Helm merges them
 	Remotes     []string      // the URL of every repository, registry and file that it asked for
-	Releases    []string      // the names of its Helm releases
-	HasChart    bool          // as a source, or in a kustomization
-	Problem     *Problem      // what keeps it from being rendered, or nil
-	RunsPlugin  bool          // a source has a plugin that Roster cannot stand in for
-	RunsProgram bool          // a part of a kustomization comes from a program
+	Releases    []*Release
+	HasChart    bool     // as a source, or in a kustomization
+	Problem     *Problem // what keeps it from being rendered, or nil
+	RunsPlugin  bool     // a source has a plugin that Roster cannot stand in for
+	RunsProgram bool     // a part of a kustomization comes from a program
 
-	steps  []step
-	charts []*helm.Source
-	gaps   []gap
+	steps            []step
+	inKustomizations []engine.ChartVersion
+	gaps             []gap
 }
 
 // OnlyPrints reports whether its charts do nothing but print the values at these paths.
 func (j *Job) OnlyPrints(paths [][]string) bool {
-	return !slices.ContainsFunc(j.charts, func(chart *helm.Source) bool { return !chart.OnlyPrints(paths) })
+	return !j.hasChart(func(chart *helm.Source) bool { return !chart.OnlyPrints(paths) })
 }
 
 // BranchesOnReleaseName reports whether the name of a release may decide which resources its charts have.
 func (j *Job) BranchesOnReleaseName() bool {
-	return slices.ContainsFunc(j.charts, (*helm.Source).BranchesOnReleaseName)
+	return j.hasChart((*helm.Source).BranchesOnReleaseName)
 }
 
 // MayOnlyUse reports one of the job's files that a chart reads only if a name which it computes is this file's.
 func (j *Job) MayOnlyUse(file string) bool {
 	isValuesFile := slices.ContainsFunc(j.Values, func(layer ValuesLayer) bool { return layer.Name == file })
-	return !isValuesFile && slices.ContainsFunc(j.charts, func(chart *helm.Source) bool { return chart.Uses[file] == helm.MaybeUsed })
+	return !isValuesFile && j.hasChart(func(chart *helm.Source) bool { return chart.Uses[file] == helm.MaybeUsed })
 }
 
 // Folder is a source's path, without symlinks.
@@ -162,8 +162,10 @@ func (s *Server) Prepare(ctx context.Context, request Request) (*Job, error) {
 		p.job.Problem = nil // a source that waits for a download is a gap beside the others
 	}
 	p.job.UsedKey = p.key.sum()
-	for _, chart := range p.job.charts {
-		p.key.digest(chart.Digest)
+	for _, release := range p.job.Releases {
+		if release.found != nil {
+			p.key.digest(release.found.Digest)
+		}
 	}
 	p.job.Key = p.key.sum()
 	p.job.Files = lists.SortedSet(p.inputs.files)

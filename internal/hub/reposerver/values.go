@@ -36,6 +36,8 @@ type origin struct {
 	what  string   // for a message
 	field []string // of the source
 	file  string   // of the current revision, or ""
+
+	isInline, isEncrypted bool
 }
 
 // valuesPreparation gathers the values of one source.
@@ -101,7 +103,7 @@ func (v *valuesPreparation) addValueFiles(ctx context.Context, settings argocd.H
 }
 
 func (v *valuesPreparation) addFile(ctx context.Context, override helm.Override, at place, field []string, optional bool) {
-	from := origin{what: at.name, field: field}
+	from := origin{what: at.name, field: field, isEncrypted: at.isEncrypted}
 	var content file
 	switch {
 	case at.isURL:
@@ -170,7 +172,7 @@ func (v *valuesPreparation) addInline(settings argocd.Helm) {
 		text, _ = yaml.JSONToYAML(settings.ValuesObject)
 	}
 	if len(text) > 0 {
-		from := origin{what: "helm." + field, field: []string{"helm", field}}
+		from := origin{what: "helm." + field, field: []string{"helm", field}, isInline: true}
 		v.add(helm.Override{Flag: helm.ValuesFile, Data: text}, sha256.Sum256(text), from)
 	}
 }
@@ -186,7 +188,7 @@ func (v *valuesPreparation) addParameters(parameters []argocd.HelmParameter, fla
 	for i, parameter := range parameters {
 		if index, counts := last[parameter.Name]; counts && index == i {
 			value := []byte(v.expand(parameter.Value))
-			from := origin{what: "the parameter " + parameter.Name, field: []string{"helm", "parameters", strconv.Itoa(i)}}
+			from := origin{what: "the parameter " + parameter.Name, field: []string{"helm", "parameters", strconv.Itoa(i)}, isInline: true}
 			v.add(helm.Override{Flag: flag, Name: parameter.Name, Data: value}, sha256.Sum256(value), from)
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reposerver"
 	"github.com/argocd-roster/roster/internal/kube"
@@ -44,6 +46,14 @@ func (j *Job) MayHaveGap() bool { return j.prepared != nil && j.prepared.MayHave
 
 // HasChart reports whether a source is a chart or has one, so that the cluster's CRDs may change what it renders.
 func (j *Job) HasChart() bool { return j.prepared != nil && j.prepared.HasChart }
+
+// Releases returns the job's Helm sources.
+func (j *Job) Releases() []*reposerver.Release { return cmp.Or(j.prepared, &reposerver.Job{}).Releases }
+
+// ChartVersions returns the charts of the job's sources, with their dependencies.
+func (j *Job) ChartVersions() []engine.ChartVersion {
+	return cmp.Or(j.prepared, &reposerver.Job{}).ChartVersions()
+}
 
 // Render is what an Application's sources give.
 type Render struct {
@@ -132,7 +142,10 @@ func (r *Revision) Prepare(ctx context.Context, a *hub.Application) (*Job, error
 
 // PrepareFor is Prepare for a destination that this revision may not have. The cluster may be nil.
 func (r *Revision) PrepareFor(ctx context.Context, a *hub.Application, cluster *hub.Cluster) (*Job, error) {
-	return r.jobs.Get(a, func() (*Job, error) { return r.prepare(ctx, a, cluster) })
+	return r.jobs.Get(a, func() (*Job, error) {
+		job, err := r.prepare(ctx, a, cluster)
+		return job.amended(r.amendments[a.Name]), err
+	})
 }
 
 func (r *Revision) prepare(ctx context.Context, a *hub.Application, cluster *hub.Cluster) (*Job, error) {
@@ -148,6 +161,7 @@ func (r *Revision) prepare(ctx context.Context, a *hub.Application, cluster *hub
 	if err != nil {
 		return nil, err
 	}
+	releases := lists.Map(prepared.Releases, func(release *reposerver.Release) string { return release.Name })
 	run := func(ctx context.Context, definitions DefinitionsFunc, again bool) (*Render, error) {
 		onCluster, finished, err := r.renderOnCluster(ctx, prepared, request, definitions)
 		if len(finished.resources) > 0 {
@@ -157,7 +171,7 @@ func (r *Revision) prepare(ctx context.Context, a *hub.Application, cluster *hub
 			finished, err = r.Session.render(ctx, r.server, onCluster, true)
 		}
 		render := &Render{
-			Resources: finished.resources, Releases: prepared.Releases, Files: prepared.Files, Values: prepared.Values,
+			Resources: finished.resources, Releases: releases, Files: prepared.Files, Values: prepared.Values,
 			MayBeRandom: finished.reads.Seed, testsAPIs: finished.reads.TestsAPIs(),
 			key: prepared.UsedKey, remotes: prepared.Remotes,
 		}

@@ -44,6 +44,7 @@ type Revision struct {
 	written      *fleet.Fleet              // the roster as the sidecar reads it. Fleet differs under another description of the hub.
 	description  *description              // set under another revision's description
 	capabilities map[string]*fleet.Cluster // the entries whose kubeVersion and apiVersions count, if not its own
+	amendments   map[string][]Amendment    // by Application, in a revision from Edited
 
 	files      *files
 	isOtherHub bool

@@ -184,7 +184,7 @@ func (w *walk) renderRoot(list rootList, settings object.Object, at diag.Locator
 		failure.Severity, failure.Message = diag.Error, "the root "+folder+" does not render: "+render.Cause
 		w.found = append(w.found, failure)
 	}
-	for _, placed := range kube.Place(render.Resources, "") {
+	for _, placed := range kube.Place(amend(render.Resources, w.amendments[""]), "") {
 		w.addRootObject(list, placed.Resource, placed.Object(), w.locatorOf(placed.Resource, at.Locate("path")))
 	}
 	return nil

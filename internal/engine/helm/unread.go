@@ -1,0 +1,181 @@
+package helm
+
+import (
+	"bytes"
+	"context"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/strvals"
+
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lazy"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/engine"
+	"github.com/argocd-roster/roster/internal/engine/worker"
+)
+
+// This file finds the values that nothing reads. The text of the templates gives the suspects, and renders confirm them.
+// Neither is enough alone: a template can read a key that it does not name, and name one that a switch turns off.
+
+// Layer is one parsed values file, block of inline values or parameter.
+type Layer struct {
+	root        *source.Node
+	paths       map[string]bool // of all its keys, by Key.Path
+	anchorLines map[int]bool
+}
+
+var anchorLine = lazy.Regexp(`(?:^|[:-])\s+&[\w-]+(?:\s|$)`)
+
+// ParseLayer returns an empty layer for values that do not parse, which the render reports.
+func ParseLayer(override Override) *Layer {
+	data := override.Data
+	if override.Flag != ValuesFile {
+		parameter, _ := strvals.Parse(override.Name + "=value")
+		data = object.Encode(parameter)
+	}
+	layer := &Layer{paths: map[string]bool{}, anchorLines: map[int]bool{}}
+	if documents, _ := source.Parse("values.yaml", data, new(finding.List)); len(documents) == 1 {
+		layer.root = documents[0]
+	}
+	for i, line := range strings.Split(source.Decode(data), "\n") {
+		if strings.Contains(line, "&") && anchorLine().MatchString(line) {
+			layer.anchorLines[i+1] = true
+		}
+	}
+	var add func(n *source.Node, above Key)
+	add = func(n *source.Node, above Key) {
+		eachKey(n, above, func(key Key, value *source.Node) {
+			layer.paths[key.Path] = true
+			add(value, key)
+		})
+	}
+	add(layer.root, Key{})
+	return layer
+}
+
+// Has reports whether the layer sets a key.
+func (l *Layer) Has(key Key) bool { return l.paths[key.Path] }
+
+// Key is one key of a layer.
+type Key struct {
+	Name string
+	Path string        // such as workers[].replicas, which is the same for every item of a list
+	At   diag.Position // within the layer
+
+	steps []string
+}
+
+// eachKey visits the keys of a map, or of the maps in a list.
+func eachKey(n *source.Node, above Key, visit func(Key, *source.Node)) {
+	for i, item := range n.Elements() {
+		eachKey(item, Key{Path: above.Path + "[]", At: above.At, steps: append(slices.Clip(above.steps), strconv.Itoa(i))}, visit)
+	}
+	for _, f := range n.Entries() {
+		path := strings.TrimPrefix(above.Path+"."+f.Key, ".")
+		visit(Key{Name: f.Key, Path: path, At: f.Pos, steps: append(slices.Clip(above.steps), f.Key)}, f.Value)
+	}
+}
+
+// definesAnchor reports a key that may be there only so that other places can refer to its value.
+func (l *Layer) definesAnchor(key Key, value *source.Node) bool {
+	isAnchor := func(item *source.Node) bool { return l.anchorLines[item.Pos.Line] }
+	defines := l.anchorLines[key.At.Line] || slices.ContainsFunc(value.Elements(), isAnchor)
+	eachKey(value, key, func(below Key, n *source.Node) { defines = defines || l.definesAnchor(below, n) })
+	return defines
+}
+
+// Suspect is a key that no template names.
+type Suspect struct {
+	Key
+	// WasRead is set for a key that was there before, and that the earlier chart could read.
+	WasRead bool
+
+	layer      *Layer
+	isPassedOn bool // its map is, so a template may read it without naming it
+}
+
+// Earlier is a source before a change.
+type Earlier struct {
+	Chart  *Source // or nil
+	Layers []*Layer
+}
+
+// Suspects returns the keys of a layer that no template names, if they are new or the earlier chart could read them.
+func (s *Source) Suspects(layer *Layer, earlier Earlier) (suspects []Suspect) {
+	isNew := func(path string) bool {
+		return !slices.ContainsFunc(earlier.Layers, func(old *Layer) bool { return old.paths[path] })
+	}
+	if earlier.Chart == nil || earlier.Chart.UsedDigest == s.UsedDigest {
+		earlier.Chart = s
+		if !slices.ContainsFunc(lists.KeysOfBoth(layer.paths, nil), isNew) {
+			return nil
+		}
+	}
+	var visit func(n *source.Node, above Key, before, after cursor)
+	visit = func(n *source.Node, above Key, before, after cursor) {
+		eachKey(n, above, func(key Key, value *source.Node) {
+			isFromAnchor := key.At.Line < above.At.Line
+			if isFromAnchor || layer.anchorLines[key.At.Line] { // it is at other places too, where it may be read
+				return
+			}
+			old, now := before.enter(key.Name), after.enter(key.Name)
+			wasRead := !isNew(key.Path) && (old.isNamed || before.reading > after.reading)
+			isSuspect := !now.isNamed && (isNew(key.Path) || wasRead) && !layer.definesAnchor(key, value)
+			if isSuspect {
+				suspects = append(suspects, Suspect{Key: key, WasRead: wasRead, layer: layer, isPassedOn: after.reading == anyKey})
+			}
+			if !isSuspect || after.reading == anyKey { // an entry that is read without its name may have a mistyped key
+				visit(value, key, old, now)
+			}
+		})
+	}
+	visit(layer.root, Key{}, earlier.Chart.mentions().top(), s.mentions().top())
+	return suspects
+}
+
+// IsPrintedIn reports a key that a template has read without naming it, since it is in the output.
+func (s Suspect) IsPrintedIn(output []byte) bool {
+	if !s.isPassedOn || !bytes.Contains(output, []byte(s.Name)) {
+		return false
+	}
+	return regexp.MustCompile(`(^|\W|\\n)` + regexp.QuoteMeta(s.Name) + `\W`).Match(output)
+}
+
+// Ignores reports whether a release is the same with another value for a key, and without the key.
+func (s *Source) Ignores(ctx context.Context, workers *worker.Pool, options Options, values Overrides, suspect Suspect) bool {
+	options.SkipSchemaValidation = true
+	original, err := s.Render(ctx, workers, options, values)
+	if err != nil || original.Failure != nil || namedInValues(values)[suspect.Name] {
+		return false
+	}
+	isSameWith := func(steps []string, value any) bool {
+		probe := Override{Flag: ValuesFile, Data: object.Encode(withValue(suspect.layer.root, steps, value))}
+		output, err := s.Render(ctx, workers, options, append(slices.Clip(values), probe))
+		sameJSON := func(a, b engine.Document) bool { return bytes.Equal(a.JSON, b.JSON) }
+		return err == nil && output.Failure == nil && slices.EqualFunc(original.Documents, output.Documents, sameJSON)
+	}
+	const other = "roster-probe"
+	if !isSameWith(suspect.steps, other) || !isSameWith(suspect.steps, nil) {
+		return false
+	}
+	// If nothing in its map has an effect, a switch has turned off the template that would read it.
+	parent := suspect.steps[:len(suspect.steps)-1]
+	return !suspect.isPassedOn || len(parent) == 0 || !isSameWith(parent, other)
+}
+
+// withValue returns the values that give one place in a layer another value. Helm replaces a list as a whole.
+func withValue(n *source.Node, steps []string, value any) any {
+	switch {
+	case len(steps) == 0:
+		return value
+	case n.Is(source.List):
+		return object.With(n.Convert(source.AsKubernetes), steps, value)
+	}
+	return object.Object{steps[0]: withValue(n.Get(steps[0]), steps[1:], value)}
+}

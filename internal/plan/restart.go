@@ -1,0 +1,96 @@
+package plan
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/kube"
+)
+
+// restarts returns the workloads whose pods are replaced, and the ConfigMaps and Secrets that change without that.
+func restarts(rows []*Resource) []Highlight {
+	updates := lists.Filter(rows, func(r *Resource) bool { return r.Change == Update && r.isApplied() && !r.event.After.IsHook() })
+	byCluster, clusters := lists.GroupBy(updates, (*Resource).Where)
+	return slices.Concat(parallel.Map(clusters, func(cluster string) []Highlight { return restartsOnCluster(byCluster[cluster]) })...)
+}
+
+func restartsOnCluster(updates []*Resource) (all []Highlight) {
+	restarting := lists.Filter(updates, (*Resource).restartsPods)
+	isRestarted := map[kube.ResourceKey]bool{}
+	for _, r := range restarting {
+		all, isRestarted[r.ResourceKey] = append(all, r.about(Highlight{Kind: Restart})), true
+	}
+	for _, config := range lists.Filter(updates, (*Resource).changesConfig) {
+		source := config.event.After.Source
+		isReader := func(p kube.Placed) bool {
+			return p.Key.Namespace == config.Namespace && reads(p.Resource, config.ResourceKey)
+		}
+		readers := lists.Filter(kube.Place(source.Render().Resources, source.Namespace), isReader)
+		var stale []string
+		for _, reader := range readers {
+			switch {
+			case isRestarted[reader.Key] || !runsUntilReplaced(reader.Resource):
+			case bytes.Contains(reader.JSON, []byte("reloader.stakater.com/")):
+				reloaded := config.about(Highlight{Kind: Restart})
+				reloaded.Resource = reader.Key
+				all, isRestarted[reader.Key] = append(all, reloaded), true
+			default:
+				stale = append(stale, reader.Key.Describe())
+			}
+		}
+		hasReader := len(readers) > 0 || slices.ContainsFunc(restarting, func(r *Resource) bool {
+			return isReader(kube.Placed{Key: r.ResourceKey, Resource: r.event.After.Resource})
+		})
+		if len(stale) > 0 || !hasReader && config.GroupKind == kube.ConfigMap {
+			all = append(all, config.about(Highlight{Kind: ConfigWithoutRestart, Workloads: stale}))
+		}
+	}
+	return all
+}
+
+// changes reports a changed value at a path, or below it.
+func (d Difference) changes(path string) bool {
+	return slices.ContainsFunc(d.Fields, func(f Field) bool { return strings.HasPrefix(f.Path+".", path+".") })
+}
+
+func (r *Resource) changesConfig() bool {
+	isConfig := r.GroupKind == kube.ConfigMap || r.GroupKind == kube.Secret
+	return isConfig && slices.ContainsFunc([]string{"data", "stringData", "binaryData"}, r.changes)
+}
+
+func (r *Resource) restartsPods() bool {
+	if !r.changes("spec.template") || !runsUntilReplaced(r.event.Before.Resource) || !runsUntilReplaced(r.event.After.Resource) {
+		return false
+	}
+	spec := kube.As[struct {
+		Spec struct {
+			Paused         bool
+			UpdateStrategy struct{ Type string }
+		}
+	}](r.event.After.Resource).Spec
+	return !spec.Paused && spec.UpdateStrategy.Type != "OnDelete"
+}
+
+// runsUntilReplaced is false for a Job and a CronJob, whose next pod gets the change, and for a workload without pods.
+func runsUntilReplaced(r *kube.Resource) bool {
+	pods := kube.PodsOf(r)
+	return pods != nil && !pods.IsIdle && r.GroupKind != kube.Job && r.GroupKind != kube.CronJob
+}
+
+// reads reports whether a workload mounts a ConfigMap or a Secret, or has variables from it. It may be optional.
+func reads(workload *kube.Resource, config kube.ResourceKey) (isRead bool) {
+	if !bytes.Contains(workload.JSON, []byte(`"`+config.Name+`"`)) || kube.PodsOf(workload) == nil {
+		return false
+	}
+	object.Walk(workload.Object(), nil, func(path []string, text string) {
+		if len(path) > 2 && text == config.Name {
+			reference, field := strings.ToLower(path[len(path)-2]), path[len(path)-1]
+			isRead = isRead || strings.HasPrefix(reference, strings.ToLower(config.Kind)) && (field == "name" || field == "secretName")
+		}
+	})
+	return isRead
+}

@@ -1,0 +1,220 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/core/source"
+	"github.com/argocd-roster/roster/internal/engine/helm"
+	"github.com/argocd-roster/roster/internal/hub/reposerver"
+	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/kube"
+)
+
+// valuesSearch looks for the Helm values that nothing reads.
+type valuesSearch struct {
+	ctx        context.Context
+	base, head *tree.Revision
+	edited     *origins
+	layers     parallel.Memo[[2]string, *helm.Layer]
+}
+
+// valuesUse is one layer of values in one release.
+type valuesUse struct {
+	changedSource
+	reposerver.Values
+	release  *reposerver.Release
+	suspects []helm.Suspect
+}
+
+// layerID is equal for the uses of one file, or of one block of an ApplicationSet's template.
+type layerID struct{ file, owner, parameter string }
+
+func (u *valuesUse) id() layerID {
+	if u.File != "" {
+		return layerID{file: u.File}
+	}
+	return layerID{owner: cmp.Or(u.application.ApplicationSetName(), u.application.Name), parameter: u.Name}
+}
+
+// suspectKey is a key that some releases may not read.
+type suspectKey struct {
+	helm.Suspect
+	uses []*valuesUse
+}
+
+func (k *suspectKey) isBelow(other *suspectKey) bool {
+	isInside := strings.HasPrefix(k.Path, other.Path+".") || strings.HasPrefix(k.Path, other.Path+"[")
+	return isInside && k.uses[0].id() == other.uses[0].id()
+}
+
+func unreadValues(ctx context.Context, p *Plan, sources []changedSource, edited *origins) (all []Highlight) {
+	own := p.hubs[0].changes[0]
+	s := &valuesSearch{ctx: ctx, base: own.Base, head: own.Head, edited: edited}
+	byLayer, ids := lists.GroupBy(slices.Concat(parallel.Map(sources, s.usesOf)...), (*valuesUse).id)
+	suspects := lists.FlatMap(ids, func(id layerID) []*suspectKey { return s.suspectsIn(byLayer[id], sources) })
+	unread := parallel.Map(suspects[:min(len(suspects), limit.ProbedValues)], s.confirm)
+	var reported []*suspectKey
+	for i, highlights := range unread {
+		if len(highlights) > 0 && !slices.ContainsFunc(reported, suspects[i].isBelow) {
+			all, reported = append(all, highlights...), append(reported, suspects[i])
+		}
+	}
+	return all
+}
+
+func (s *valuesSearch) parse(values helm.Override) *helm.Layer {
+	return s.layers.Get([2]string{values.Name, string(values.Data)}, func() *helm.Layer { return helm.ParseLayer(values) })
+}
+
+func (s *valuesSearch) usesOf(changed changedSource) (uses []*valuesUse) {
+	for i, release := range changed.after.Releases() {
+		var earlier []reposerver.Values
+		var earlierChart *helm.Source
+		if old := changed.before.Releases(); len(old) == len(changed.after.Releases()) {
+			earlier, earlierChart = old[i].OwnValues(), old[i].Chart
+		}
+		for _, values := range release.OwnValues() {
+			use := &valuesUse{changedSource: changed, Values: values, release: release}
+			if release.Chart != nil {
+				use.suspects = s.suspectsOf(use, earlierChart, earlier)
+			}
+			uses = append(uses, use)
+		}
+	}
+	return uses
+}
+
+// suspectsOf takes the chart and the values that the release has in the base, if it is there.
+func (s *valuesSearch) suspectsOf(use *valuesUse, chart *helm.Source, values []reposerver.Values) []helm.Suspect {
+	isSameChart := chart == nil || chart.UsedDigest == use.release.Chart.UsedDigest
+	if isSameChart && use.File != "" && !s.edited.isChanged[use.File] {
+		return nil
+	}
+	earlier := helm.Earlier{Chart: chart}
+	// The chart's own values name what it is meant to read, so they do not make a key of another layer an old one.
+	for _, old := range lists.Filter(values, func(v reposerver.Values) bool { return v.Field != nil && use.Field != nil }) {
+		earlier.Layers = append(earlier.Layers, s.parse(old.Override))
+	}
+	if data, err := source.ReadFile(s.base.Repository.FS, use.File); use.File != "" && err == nil {
+		earlier.Layers = append(earlier.Layers, s.parse(helm.Override{Flag: helm.ValuesFile, Data: data}))
+	}
+	suspects := use.release.Chart.Suspects(s.parse(use.Override), earlier)
+	if len(suspects) == 0 {
+		return nil
+	}
+	render, err := use.after.Render(s.ctx)
+	if err != nil { // the comparison has reported it
+		return nil
+	}
+	return slices.DeleteFunc(suspects, func(suspect helm.Suspect) bool {
+		return slices.ContainsFunc(render.Resources, func(r *kube.Resource) bool { return suspect.IsPrintedIn(r.JSON) })
+	})
+}
+
+// suspectsIn takes all the uses of one layer. A new key counts only if none of them reads it.
+func (s *valuesSearch) suspectsIn(uses []*valuesUse, sources []changedSource) (all []*suspectKey) {
+	byPath := map[string]*suspectKey{}
+	for _, use := range uses {
+		for _, suspect := range use.suspects {
+			if byPath[suspect.Path] == nil {
+				byPath[suspect.Path] = &suspectKey{Suspect: suspect}
+				all = append(all, byPath[suspect.Path])
+			}
+			if key := byPath[suspect.Path]; !slices.Contains(key.uses, use) {
+				key.uses = append(key.uses, use)
+			}
+		}
+	}
+	if len(all) == 0 {
+		return nil
+	}
+	isReadOtherwise := s.isReadOtherwise(uses, sources)
+	return slices.DeleteFunc(all, func(key *suspectKey) bool {
+		having := lists.Filter(uses, func(use *valuesUse) bool { return s.parse(use.Override).Has(key.Key) })
+		return !key.WasRead && (isReadOtherwise || len(having) > len(key.uses))
+	})
+}
+
+// isReadOtherwise reports a values file that a generator reads too, or a source that does not pass it to Helm.
+func (s *valuesSearch) isReadOtherwise(uses []*valuesUse, sources []changedSource) bool {
+	file := uses[0].File
+	asValues := lists.SetOf(lists.Map(uses, func(use *valuesUse) *tree.Job { return use.after }))
+	return s.edited.isGeneratorInput[file] || slices.ContainsFunc(sources, func(other changedSource) bool {
+		return !asValues[other.after] && slices.Contains(other.after.Files, file)
+	})
+}
+
+// confirm returns a highlight for each release, or none if one of them does read the key.
+func (s *valuesSearch) confirm(key *suspectKey) []Highlight {
+	at := s.locate(key)
+	var warning finding.List
+	warning.Add(finding.UnreadValue, at, "nothing reads it")
+	if at.File == "" || len(source.Finish(s.head.Repository.FS, warning)) == 0 {
+		return nil
+	}
+	byJob, jobs := lists.GroupBy(key.uses, func(use *valuesUse) reposerver.Key { return use.after.Key })
+	for _, job := range jobs[:min(len(jobs), limit.ProbedReleases)] {
+		use := byJob[job][0]
+		suspect := lists.Find(use.suspects, func(each helm.Suspect) bool { return each.Path == key.Path })
+		if !use.release.Ignores(s.ctx, s.head.Session.Workers, suspect) {
+			return nil
+		}
+	}
+	kind := UnreadValue
+	if key.WasRead {
+		kind = NoLongerRead
+	}
+	return lists.Map(key.uses, func(use *valuesUse) Highlight {
+		return Highlight{Kind: kind, Hub: use.hub, Application: use.name, Cluster: use.cluster, Subject: key.Path, Position: at}
+	})
+}
+
+// locate returns zero for a key that is new only to one Application, such as that of a new cluster. Inline values may
+// come through a template from any file, so it looks for their key in the text.
+func (s *valuesSearch) locate(key *suspectKey) diag.Position {
+	use := key.uses[0]
+	if use.File != "" {
+		return diag.Position{File: use.File, Line: key.At.Line, Column: key.At.Column}
+	}
+	written := regexp.MustCompile(`(?:^|[\s{,."'])(` + regexp.QuoteMeta(key.Name) + `)["']?\s*(?:[:.,}]|$)`)
+	find := func(file string, lines []string, from, to int) diag.Position {
+		for i := from; i < to; i++ {
+			if found := written.FindStringSubmatchIndex(lines[i]); found != nil {
+				return diag.Position{File: file, Line: i + 1, Column: found[2] + 1}
+			}
+		}
+		return diag.Position{}
+	}
+	if key.WasRead {
+		at := use.application.Locate(append(use.application.Spec().SourcePath(use.release.Source), use.Field...)...)
+		lines := linesOf(s.head.Repository.FS, at.File)
+		return cmp.Or(find(at.File, lines, max(at.Line-1, 0), len(lines)), at)
+	}
+	for _, file := range s.edited.behindNode(&use.application.Node) {
+		lines := linesOf(s.head.Repository.FS, file)
+		for _, edit := range lcs.DiffLines(linesOf(s.base.Repository.FS, file), lines) {
+			if at := find(file, lines, edit.ReplStart, edit.ReplEnd); at.File != "" {
+				return at
+			}
+		}
+	}
+	return diag.Position{}
+}
+
+// linesOf returns one empty line for a file that is not there.
+func linesOf(fsys fs.FS, file string) []string {
+	data, _ := source.ReadFile(fsys, file)
+	return strings.Split(source.Decode(data), "\n")
+}

@@ -1,0 +1,169 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/plan"
+)
+
+// advice is a remedy in words. Users' text in it is safe in the document's format.
+type advice struct {
+	Title string
+	Steps []adviceStep
+
+	remedy plan.Remedy
+}
+
+type adviceStep struct {
+	Text  string
+	Edits []string
+}
+
+// adviser puts the remedies of a view in words.
+type adviser struct {
+	View
+	write func(string) string
+}
+
+// advise leaves out that there is no safe path once the harm is acknowledged.
+func (v adviser) advise() (all []advice) {
+	for _, r := range v.Remedies {
+		names := lists.Few(r.Applications, 3, v.write)
+		a := advice{remedy: r}
+		switch r.Kind {
+		case plan.SafePath:
+			a.Title = "Safe path: these steps keep the workloads of " + names + ". Roster has checked each of them."
+			if r.IsPartial {
+				a.Title += " They do not solve the other problems of this change."
+			}
+			a.Steps = v.safeSteps(r)
+		case plan.Retirement:
+			a.Title = "The workloads of " + names + " keep running. If you mean to delete them:"
+			a.Steps = v.retirementSteps(r)
+		case plan.NoSafePath:
+			if !v.Whole().HasUnacknowledgedHarm() {
+				continue
+			}
+			a.Title = "There is no safe path for " + names + ": Roster found no earlier pull request after which this change " +
+				"keeps these resources under Argo CD. Back up their data before you merge."
+		}
+		all = append(all, a)
+	}
+	return all
+}
+
+const waitForHub = "Wait until the hub has applied it: `roster status --wait`."
+
+func (v adviser) safeSteps(r plan.Remedy) []adviceStep {
+	if len(r.First) == 0 {
+		return []adviceStep{{"Kubernetes cannot rename an object, so keep the release's name in this change:", v.editSentences(r.Then)}}
+	}
+	first := adviceStep{"Merge a pull request with only this:", v.editSentences(r.First)}
+	if r.Patch != "" {
+		first.Text = "Merge a pull request with only this, which `--safeguard-patch FILE` writes as a patch:"
+	}
+	then := adviceStep{Text: "Rebase this change, and merge it."}
+	if slices.ContainsFunc(r.First, func(e plan.Edit) bool { return e.Kind.IsTemporary() }) {
+		then.Text = "Rebase this change, drop the edit of step 1 from what it moves or hands over, and merge it."
+	}
+	switch {
+	case len(r.Then) == 0:
+	case slices.EqualFunc(r.First, r.Then, plan.Edit.Equal):
+		then.Text += " It must keep the edits of step 1."
+	default:
+		then.Text, then.Edits = then.Text+" It must have this too:", v.editSentences(r.Then)
+	}
+	steps := []adviceStep{first, {Text: waitForHub + " Until `syncDelay` has passed, only `diff --live` sees that."}, then}
+	if undone := distinct(lists.Map(r.First, func(e plan.Edit) string { return undoSentences[e.Kind] })); len(undone) > 0 {
+		steps = append(steps, adviceStep{Text: "When that has synced, you may " + strings.Join(undone, " and ") + "."})
+	}
+	return steps
+}
+
+func (v adviser) retirementSteps(r plan.Remedy) (steps []adviceStep) {
+	if len(r.First) > 0 {
+		steps = []adviceStep{{"First merge a pull request with only this:", v.editSentences(r.First)}, {Text: waitForHub}}
+	}
+	const acknowledge = " That report prints the `--allow-destroy` that it needs."
+	switch {
+	case len(r.Clusters) > 0:
+		clusters := lists.Few(r.Clusters, 3, v.write)
+		steps = append(steps,
+			adviceStep{Text: "Argo CD deletes nothing on a cluster that is no longer registered. So keep " + clusters +
+				" for now, and in a pull request of its own remove those Applications, or the labels that select the cluster." + acknowledge},
+			adviceStep{Text: "Run `roster status --wait`, and then merge this change."})
+	case len(r.ByHand) > 0:
+		commands := lists.Map(r.ByHand, func(o hub.ID) string {
+			return code(fmt.Sprintf("kubectl -n %s delete %s %s", shellWord(o.Namespace), strings.ToLower(o.Kind), shellWord(o.Name)))
+		})
+		steps = append(steps, adviceStep{"Merge this change. Argo CD does not prune what it removes, so then run this on the hub:", v.shortened(commands)})
+	default:
+		steps = append(steps, adviceStep{Text: "Rebase this change, and merge it." + acknowledge})
+	}
+	if slices.ContainsFunc(r.First, func(e plan.Edit) bool { return e.Kind == plan.StopPreserving }) {
+		steps = append(steps, adviceStep{Text: "If the ApplicationSet stays, undo step 1, since it applies to all its Applications."})
+	}
+	return steps
+}
+
+// A %s in one of these is the value that the edit sets.
+var editSentences = map[plan.EditKind]string{
+	plan.RemoveFinalizer:   "remove the finalizer `" + argocd.ResourcesFinalizer + "`",
+	plan.AddFinalizer:      "add the finalizer `" + argocd.ResourcesFinalizer + "`",
+	plan.PreserveResources: "set `spec.syncPolicy.preserveResourcesOnDeletion: true`, with no resources finalizer in the template",
+	plan.StopPreserving:    "set `spec.syncPolicy.preserveResourcesOnDeletion: false`",
+	plan.DisablePrune:      "add `Prune=false` to the annotation `" + argocd.SyncOptionsAnnotation + "`",
+	plan.DisableDelete:     "add `Delete=false` to the annotation `" + argocd.SyncOptionsAnnotation + "`",
+	plan.OrphanSecret:      "set `spec.target.creationPolicy: Orphan`",
+	plan.PinRelease:        "set %s in the source",
+	plan.WidenSelector:     "select %s",
+}
+
+var entrySentences = map[plan.EditKind]string{
+	plan.DisablePrune: "add `Prune=false` to `syncOptions`",
+	plan.OrphanSecret: "set `externalSecret.spec.target.creationPolicy: Orphan`",
+}
+
+var undoSentences = map[plan.EditKind]string{
+	plan.RemoveFinalizer:   "add the finalizer again",
+	plan.PreserveResources: "turn `preserveResourcesOnDeletion` off again",
+	plan.WidenSelector:     "drop the old value from the selector",
+}
+
+func (v adviser) editSentences(edits []plan.Edit) []string {
+	return v.shortened(lists.Map(edits, v.editSentence))
+}
+
+func (v adviser) shortened(lines []string) []string {
+	if most := v.most(10); len(lines) > most {
+		return append(lines[:most:most], fmt.Sprintf("and %d more, which `--full` lists", len(lines)-most))
+	}
+	return lines
+}
+
+func (v adviser) editSentence(e plan.Edit) string {
+	sentence := editSentences[e.Kind]
+	if e.InRoster && entrySentences[e.Kind] != "" {
+		sentence = entrySentences[e.Kind]
+	}
+	value := "helm.releaseName: " + strconv.Quote(e.Value)
+	if e.Kind == plan.WidenSelector {
+		value = fmt.Sprintf("{key: %s, operator: In, values: [%s, %s]}", e.Label, e.Value, e.NewValue)
+	}
+	subject := v.write(e.ObjectKind + " " + e.Name + ifOnHub(e.Hub))
+	switch {
+	case e.Position.Line > 0:
+		subject += " in " + v.write(e.Position.File+":"+strconv.Itoa(e.Position.Line))
+	case e.Position.File != "":
+		subject += ", from " + v.write(e.Position.File)
+	case e.Application != "":
+		subject += ", from the source of " + v.write(e.Application)
+	}
+	return subject + ": " + strings.Replace(sentence, "%s", code(value), 1)
+}
