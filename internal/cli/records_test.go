@@ -19,6 +19,10 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/schema"
+	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 	"github.com/argocd-roster/roster/internal/testutil"
 )
@@ -126,6 +130,7 @@ type answer struct {
 	Applications []struct{ Name, Workloads string }
 	Resources    []struct{ Cluster, Group, Kind, Namespace, Name, Fate string }
 	Broken       []struct{ Message string }
+	Remedies     []struct{ Flags []string }
 
 	exitCode int
 }
@@ -142,9 +147,15 @@ func askAbout(t *testing.T, roster string, step recordedStep, workers *worker.Po
 	if err := json.Unmarshal(out.Bytes(), &a); err != nil {
 		t.Fatalf("%v\n%s", err, &errs)
 	}
+	var problems finding.List
+	schema.Plan.Check(object.Decode(out.Bytes()), &source.Node{}, &problems)
+	if len(problems) > 0 {
+		t.Errorf("the report does not follow its schema: %v", problems)
+	}
 	if a.exitCode != 0 {
-		_, flags, _ := strings.Cut(errs.String(), "acknowledge it with:")
-		args = append(args, strings.Fields(strings.ReplaceAll(flags, "'", ""))...)
+		for _, remedy := range a.Remedies {
+			args = append(args, strings.Fields(strings.ReplaceAll(strings.Join(remedy.Flags, " "), "'", ""))...)
+		}
 		if Run(t.Context(), args, System{Out: io.Discard, Err: &errs, Env: noVariables, Workers: workers}) != 0 {
 			t.Errorf("the flags that diff suggests do not pass the change:\n%s", &errs)
 		}

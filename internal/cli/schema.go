@@ -50,14 +50,16 @@ func initCommand(a *app) *cobra.Command {
 }
 
 func schemaCommand(a *app) *cobra.Command {
-	names := lists.Map(schema.All, func(s *schema.Schema) string { return s.Name })
+	printable := append(slices.Clip(schema.All), schema.Plan)
+	names := lists.Map(printable, func(s *schema.Schema) string { return s.Name })
 	cmd := &cobra.Command{
 		Use:   "schema [NAME]",
 		Short: "Print a JSON schema",
 		Long:  "Print a JSON schema, by default the roster's. The names are " + strings.Join(names, ", ") + ".",
 		Example: `  roster schema > roster.schema.json
   roster schema --for . > roster.schema.json
-  roster schema included --for . > cluster.schema.json`,
+  roster schema included --for . > cluster.schema.json
+  roster schema plan   # of diff --format json`,
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: names,
 	}
@@ -81,7 +83,7 @@ func schemaCommand(a *app) *cobra.Command {
 			}
 			known = namesIn(l.Fleet)
 		}
-		_, err := a.out.Write(schema.All[i].ForEditor(known))
+		_, err := a.out.Write(printable[i].ForEditor(known))
 		return err
 	}
 	return cmd

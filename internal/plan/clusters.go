@@ -92,7 +92,7 @@ func (c *comparison) pairClusters(manifests []*Object) (all []*Cluster) {
 			continue
 		}
 		paired[after] = true
-		if change := c.clusterChange(before, after, edited[before.Key]); change != nil {
+		if change := c.clusterChange(before, after, edited[before.Key] || edited[after.Key]); change != nil {
 			all = append(all, change)
 		}
 	}

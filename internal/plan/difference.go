@@ -17,7 +17,8 @@ type Difference struct {
 	Noise      Noise
 	Fields     []Field
 
-	highlights []Highlight // with nothing but their kinds and values
+	highlights            []Highlight // with nothing but their kinds and values
+	keysBefore, keysAfter []storeKey  // that an ExternalSecret reads
 }
 
 // Field is one changed value. From or To is empty where the value is absent.
@@ -30,7 +31,7 @@ type Field struct {
 // differenceOf takes two masked versions, either of which may be nil.
 func differenceOf(before, after object.Object) Difference {
 	d := Difference{Diff: unifiedDiff(before, after), Fields: changedFields("", before, after), highlights: highlightsOf(before, after)}
-	d.FoldedDiff = d.Diff
+	d.FoldedDiff, d.keysBefore, d.keysAfter = d.Diff, storeKeysOf(before), storeKeysOf(after)
 	if folded := foldNoise(before, after); folded.isEdited {
 		d.FoldedDiff, d.Noise = unifiedDiff(folded.before, folded.after), folded.Noise
 	}

@@ -7,19 +7,14 @@ import (
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
-	"github.com/argocd-roster/roster/internal/core/eso"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
 // highlightsOf returns what the summary says about two versions of one object. Either may be nil.
 func highlightsOf(before, after object.Object) []Highlight {
-	apiVersion := object.Get[string](after, "apiVersion")
-	isApplication := apiVersion == argocd.APIVersion && strings.HasPrefix(object.Get[string](after, "kind"), argocd.KindApplication)
-	switch {
-	case strings.HasPrefix(apiVersion, eso.Group+"/"):
-		return newStoreKeys(before, after)
-	case before == nil || after == nil || isCRD(after) || isApplication:
+	isApplication := after["apiVersion"] == argocd.APIVersion && strings.HasPrefix(object.Get[string](after, "kind"), argocd.KindApplication)
+	if before == nil || after == nil || isCRD(after) || isApplication {
 		return nil
 	}
 	return slices.Concat(newImages(before, after), newReplicas(before, after))
@@ -65,36 +60,4 @@ func newReplicas(before, after object.Object) (all []Highlight) {
 		}
 	}
 	return all
-}
-
-type storeKey struct{ store, key, property string }
-
-func newStoreKeys(before, after object.Object) (all []Highlight) {
-	known := lists.SetOf(storeKeysOf(before))
-	for _, k := range storeKeysOf(after) {
-		if !known[k] && k.key != "" {
-			known[k] = true
-			all = append(all, Highlight{Kind: NewStoreKey, Subject: k.store, To: k.key, Property: k.property})
-		}
-	}
-	return all
-}
-
-// storeKeysOf takes an ExternalSecret or a ClusterExternalSecret.
-func storeKeysOf(obj object.Object) (keys []storeKey) {
-	type reference struct{ Key, Property string }
-	var spec struct {
-		SecretStoreRef struct{ Name string }
-		Data, DataFrom []struct {
-			RemoteRef, Extract reference
-			SourceRef          struct{ StoreRef struct{ Name string } }
-		}
-	}
-	_ = object.Into(obj["spec"], &spec) // a field of the wrong type reads as absent
-	_ = object.Into(object.Get[any](obj, "spec", "externalSecretSpec"), &spec)
-	for _, entry := range slices.Concat(spec.Data, spec.DataFrom) {
-		read := cmp.Or(entry.RemoteRef, entry.Extract)
-		keys = append(keys, storeKey{cmp.Or(entry.SourceRef.StoreRef.Name, spec.SecretStoreRef.Name), read.Key, read.Property})
-	}
-	return keys
 }

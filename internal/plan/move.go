@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -125,7 +126,9 @@ func (m *moves) findLabelRenames() (all []labelRename) {
 			}
 			rename := labelRename{d.Key, *d.From, *d.To}
 			seen[rename] = true
-			if !isOnAny(m.head.Registry, rename.key, rename.from) && !isOnAny(m.base.Registry, rename.key, rename.to) {
+			isKnownPurpose := d.Key == fleet.PurposeLabel && slices.Contains(m.base.Fleet.Purposes, rename.to)
+			isNew := !isKnownPurpose && d.Key != fleet.ActiveLabel && !isOnAny(m.base.Registry, rename.key, rename.to)
+			if isNew && !isOnAny(m.head.Registry, rename.key, rename.from) {
 				all = append(all, rename)
 			}
 		}

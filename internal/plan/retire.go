@@ -38,7 +38,8 @@ func (m *moves) leavesWorkloads(a *reconcile.Application) bool {
 	if !isRemoved || a.Start.IsPlaceholder() || m.mayStillExist(a) {
 		return false
 	}
-	return m.successorOf(a) == nil
+	isRosters := m.base.RosterPlugin(m.ctx, a.Start) != nil // it has no workloads, and its clusters must stay registered
+	return !isRosters && m.successorOf(a) == nil
 }
 
 // mayStillExist reports an Application that the head lacks only because Roster could not work out its parent.

@@ -70,7 +70,7 @@ func summarize(ctx context.Context, p *Plan, edited *origins) ([]Highlight, erro
 		ofSources[i].Subject, ofSources[i].From, ofSources[i].To = hide(h.Subject), hide(h.From), hide(h.To)
 	}
 	all := slices.Concat(ofSources, lists.FlatMap(p.Resources, (*Resource).summary), lists.FlatMap(p.Applications, (*Application).summary),
-		lists.FlatMap(p.Objects, (*Object).summary), restarts(p.Resources))
+		restarts(p.Resources), newStoreKeys(p))
 	slices.SortStableFunc(all, func(a, b Highlight) int { return cmp.Compare(a.Kind, b.Kind) })
 	return all, ctx.Err()
 }
@@ -112,18 +112,6 @@ func (a *Application) summary() []Highlight {
 		return nil
 	}
 	return []Highlight{h}
-}
-
-// summary leaves out a chart's objects, which are resources of its Application too.
-func (o *Object) summary() []Highlight {
-	if o.Chart != "" {
-		return nil
-	}
-	return lists.Map(o.highlights, func(h Highlight) Highlight {
-		h.Hub, h.Cluster = o.hub, o.Cluster
-		h.Resource = kube.ResourceKey{GroupKind: kube.GroupKind{Kind: o.Kind}, Namespace: o.Namespace, Name: o.Name}
-		return h
-	})
 }
 
 // changedSource is the sources of an Application or of a root, which get other input.

@@ -130,8 +130,9 @@ func (t *textPlan) writeSummary() {
 	rows, others := firstOfEach(t.summary, t.most(textLines), titleOf)
 	width := slices.Max(lists.Map(rows, func(r row) int { return len(r.Title) }))
 	for _, r := range rows {
-		where := t.subject(r.owners(), r.clusters(), t.most(textNames))
-		what := strings.Join(distinct([]string{lists.Few(r.items(), t.most(textNames), printable), where}), " of ")
+		most := t.most(textNames)
+		owned := strings.Join(distinct([]string{lists.Few(r.items(), most, printable), lists.Few(r.owners(), most, printable)}), " of ")
+		what := t.subject([]string{owned}, r.clusters(), most)
 		if r.Why != "" {
 			what = printable(r.Why) + " " + t.paint(dim, "("+what+")")
 		}

@@ -43,7 +43,7 @@ var reasonSentences = map[reconcile.Reason]string{
 	reconcile.DeletedInBetween:      "the parts of this change reach the hub at different moments, and in between its ApplicationSet deletes it",
 	reconcile.NamesMayChange:        "Roster cannot list these Applications, and the change may drop or rename them, which deletes them with the resources finalizer",
 	reconcile.MovesToOtherNamespace: "it moves to another namespace, and automated pruning deletes what it leaves behind",
-	reconcile.PolicyForbidsUpdate:   "not applied, under applicationsSync: %s",
+	reconcile.PolicyForbidsUpdate:   "applicationsSync: %s forbids the update",
 
 	reconcile.Pruned:                    "it leaves the source, and is pruned",
 	reconcile.LeftoverPruned:            "an earlier change left it on the cluster, and the Application now prunes it",
@@ -87,8 +87,8 @@ var reasonSentences = map[reconcile.Reason]string{
 	reconcile.LeftOnOldCluster:     "the Application moves to another cluster, so the old copy keeps running, unmanaged",
 
 	reconcile.KindExcluded:      "its kind is excluded in the hub's settings, so Argo CD neither applies nor deletes it",
-	reconcile.DifferenceIgnored: "not applied, because Argo CD is set to ignore differences in these fields",
-	reconcile.SyncSkips:         "not applied, because it has the hook Skip",
+	reconcile.DifferenceIgnored: "Argo CD is set to ignore differences in these fields",
+	reconcile.SyncSkips:         "it has the hook Skip, so a sync leaves it out",
 }
 
 func reasonSentence(o reconcile.Outcome) string {

@@ -91,7 +91,7 @@ func safePaths() []safePath {
 	store := application{name: "store", path: "shop", finalizer: true}
 	plain := merged(oldParent, shopBecomes(web, claim), testbed.Files{shopFile: shop.yaml()})
 	chart := testbed.Files{
-		"shop/Chart.yaml": "{apiVersion: v2, name: shop, version: 1.0.0}\n", "shop/templates/settings.yaml": settings,
+		"shop/Chart.yaml":         "{apiVersion: v2, name: shop, version: 1.0.0}\n",
 		"shop/templates/web.yaml": manifest("Deployment {{ .Release.Name }}-web"),
 	}
 	plainChart := merged(oldParent, chart, testbed.Files{shopFile: shop.yaml()})

@@ -35,6 +35,9 @@ var (
 	AccessSecret          = embedded("access-secret")
 	ClusterConfig         = embedded("cluster-config")
 
+	// Plan describes the JSON of diff. Roster checks nothing against it.
+	Plan = embedded("plan")
+
 	All = []*Schema{
 		Roster, Included, ExternalSecretV1, ExternalSecretV1beta1, ApplicationSet, ClusterSecret,
 		ClusterConfig, AccessSecret,
