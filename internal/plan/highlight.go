@@ -21,9 +21,12 @@ func highlightsOf(before, after object.Object) []Highlight {
 }
 
 func newImages(before, after object.Object) (all []Highlight) {
-	old := lists.KeyBy(imagesIn(before["spec"], "", ""), func(i image) string { return i.place })
+	earlier := imagesIn(before["spec"], "", "")
+	old := lists.KeyBy(earlier, func(i image) string { return i.place })
 	for _, updated := range imagesIn(after["spec"], "", "") {
-		if from := old[updated.place].reference; from != updated.reference {
+		from := old[updated.place].reference
+		isRenamed := from == "" && slices.ContainsFunc(earlier, func(i image) bool { return i.reference == updated.reference })
+		if from != updated.reference && !isRenamed {
 			all = append(all, Highlight{Kind: NewImage, Subject: updated.container, From: from, To: updated.reference})
 		}
 	}

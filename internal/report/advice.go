@@ -50,8 +50,8 @@ func (v adviser) advise() (all []advice) {
 			if !v.Whole().HasUnacknowledgedHarm() {
 				continue
 			}
-			a.Title = "There is no safe path for " + names + ": Roster found no earlier pull request after which this change " +
-				"keeps these resources under Argo CD. Back up their data before you merge."
+			a.Title = "There is no safe path for " + names + ": Roster found no rename or move that an earlier pull request " +
+				"could make safe. Back up any data before you merge."
 		}
 		all = append(all, a)
 	}

@@ -54,6 +54,7 @@ func TestTheSummary(t *testing.T) {
 	)
 	checkHighlights(t, fleet, map[string]summaryCase{
 		"an image":                   {nil, edits{newImage}, "image web main one two; restart web"},
+		"a renamed container":        {nil, edits{replace(webFile, "name: main", "name: web")}, "restart web"},
 		"a new container":            {nil, edits{inPod("initContainers: [{name: wait, image: three}]")}, "image web wait three; restart web"},
 		"an operator's image":        {edits{put(configFile, "{apiVersion: db.test/v1, kind: DB, metadata: {name: db}, spec: {imageName: a, instances: 3}}")}, edits{replace(configFile, "a, instances: 3", "b, instances: 1")}, "image db a b; replicas db instances 3 1"},
 		"replicas restart nothing":   {edits{inSpec("replicas: 6")}, edits{replace(webFile, "replicas: 6, ", "")}, "replicas web replicas 6"},

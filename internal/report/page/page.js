@@ -193,7 +193,8 @@ function showSections(view) {
     const visible = own.filter((element) => !element.hidden).length;
     setCount(section, visible < own.length ? `(${visible} of ${own.length} shown)` : "");
     const waitsForSelection = "onlyForSelection" in section.dataset && view.selected.size === 0;
-    section.hidden = changesSection.contains(section) && (visible === 0 || waitsForSelection);
+    // A table keeps its heading, which says that the filters hide its rows.
+    (all(":scope > .scroll", section)[0] ?? section).hidden = visible === 0 || waitsForSelection;
   }
   all("#nothing")[0].hidden = all("section:not([hidden])", changesSection).length > 0;
 }

@@ -126,16 +126,22 @@ func (b *browser) receive(t *testing.T) (m message) {
 func (b *browser) open(t *testing.T, file string, width, height int) {
 	t.Helper()
 	b.call(t, "Emulation.setDeviceMetricsOverride", object{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false}, nil)
-	b.loaded, b.fetched, b.problems = false, nil, nil
-	b.call(t, "Page.navigate", object{"url": "file://" + file}, nil)
-	for !b.loaded {
-		b.receive(t)
-	}
-	t.Cleanup(func() {
-		if len(b.fetched) != 1 || len(b.problems) > 0 {
-			t.Errorf("the page asked for %q, and has the problems %q", b.fetched, b.problems)
+	b.checkPage(t)
+	// A change of the fragment alone would load nothing.
+	for _, url := range []string{"about:blank", "file://" + file} {
+		b.loaded, b.fetched, b.problems = false, nil, nil
+		b.call(t, "Page.navigate", object{"url": url}, nil)
+		for !b.loaded {
+			b.receive(t)
 		}
-	})
+	}
+	t.Cleanup(func() { b.checkPage(t) })
+}
+
+func (b *browser) checkPage(t *testing.T) {
+	if len(b.fetched) > 1 || len(b.problems) > 0 {
+		t.Errorf("the page asked for %q, and has the problems %q", b.fetched, b.problems)
+	}
 }
 
 // evaluate returns an expression's value as a string.
@@ -153,7 +159,7 @@ func (b *browser) evaluate(t *testing.T, expression string) string {
 }
 
 var keyCodes = map[string]int{
-	"Tab": 9, "Enter": 13, "Escape": 27, " ": 32, "PageDown": 34, "End": 35, "ArrowRight": 39, "ArrowDown": 40,
+	"Tab": 9, "Enter": 13, "Escape": 27, " ": 32, "PageDown": 34, "End": 35, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40,
 }
 
 func (b *browser) press(t *testing.T, keys ...string) {

@@ -26,6 +26,28 @@ func count(selector string) string {
 	return fmt.Sprintf(`Array.from(document.querySelectorAll(%q)).filter(e => e.checkVisibility({visibilityProperty: true})).length`, selector)
 }
 
+// offScreen counts the elements that end beyond the right edge of the window.
+func offScreen(selector string) string {
+	return fmt.Sprintf(`Array.from(document.querySelectorAll(%q)).filter(e => e.getBoundingClientRect().right > innerWidth).length`, selector)
+}
+
+// focusIsSeen is false where the focus is lost, or something covers it.
+const focusIsSeen = `(() => {
+	const e = document.activeElement, box = e.getBoundingClientRect();
+	return e !== document.body && e.contains(document.elementFromPoint(box.left + 4, box.top + 4));
+})()`
+
+// await is want for what the browser does a little later, such as going back.
+func (b *browser) await(t *testing.T, expression, want string) {
+	t.Helper()
+	testbed.Eventually(t, func() error {
+		if got := b.evaluate(t, expression); got != want {
+			return fmt.Errorf("%s is %q, want %q", expression, got, want)
+		}
+		return nil
+	})
+}
+
 func (b *browser) want(t *testing.T, expression, want string) {
 	t.Helper()
 	if got := b.evaluate(t, expression); got != want {
@@ -66,8 +88,8 @@ func edit(t *testing.T, repo *testbed.Repository, file, old, replacement string)
 
 func report(t *testing.T, repo *testbed.Repository) string {
 	t.Helper()
-	result := repo.Roster(t, "diff", "fleet", "--base=main", "--format=html", "--fail-on=never")
-	if result.Status != 0 {
+	result := repo.Roster(t, "diff", "fleet", "--base=main", "--format=html")
+	if result.Stdout == "" {
 		t.Fatal(result.Stderr)
 	}
 	file := filepath.Join(t.TempDir(), "report.html")
@@ -82,9 +104,10 @@ func TestPage(t *testing.T) {
 	pruned := report(t, repo)
 
 	t.Run("in light and dark", func(t *testing.T) {
-		b.open(t, pruned, 1100, 800)
+		b.open(t, pruned, 1100, 1080)
 		b.want(t, `document.querySelector("h1").innerText`, "Destructive. Destroys 8 protected resources.")
 		b.wantText(t, `document.querySelector("#concerns").innerText`, "all 4 prod clusters", true)
+		b.wantText(t, `document.querySelector("#advice").innerText`, "Roster-Allow-Destroy: shop/StatefulSet/database", true)
 		b.want(t, count("#grid .destroyed"), "4")
 		b.want(t, count("#grid .unchanged"), "8")
 		b.wantText(t, `document.querySelector("#tree").innerText`, "shop-prod-east", true)
@@ -102,9 +125,35 @@ func TestPage(t *testing.T) {
 	t.Run("on a phone", func(t *testing.T) {
 		b.open(t, pruned, 390, 1400)
 		b.want(t, `document.documentElement.scrollWidth <= innerWidth`, "true")
+		b.want(t, offScreen("#concerns td, #summary td"), "0")
 		b.save(t, "report-phone")
+
+		repo := example(t)
+		long := "prod-" + strings.Repeat("west-europe-", 4)
+		edit(t, repo, "fleet/roster.yaml", "name: prod-west,", "name: "+long+"1,")
+		repo.Commit(t, nil)
+		edit(t, repo, "charts/shop/templates/web.yaml", "1.4.2", "1.5.0")
+		b.open(t, report(t, repo), 390, 1400)
+		b.want(t, `document.documentElement.scrollWidth <= innerWidth`, "true")
+		b.want(t, offScreen("#grid .cell"), "0")
+		b.save(t, "report-phone-long-name")
 	})
-	t.Run("at 1,000 Applications, by keyboard", func(t *testing.T) { testLargeFleet(t, b) })
+	t.Run("a broken Application", func(t *testing.T) {
+		repo := example(t)
+		edit(t, repo, "charts/shop/templates/web.yaml", "name: web", `name: {{ fail "the licence has expired" }}`)
+		b.open(t, report(t, repo)+"#app=shop-prod-east&on=prod-east", 1100, 900)
+		b.wantText(t, shownChanges, "the licence has expired", true)
+		b.want(t, count("#nothing"), "0")
+		b.save(t, "report-broken")
+		b.press(t, "Escape")
+		b.press(t, strings.Split("/licence", "")...)
+		b.want(t, count("#grid .cell"), "5")
+		b.want(t, count("#concerns mark"), "1")
+	})
+	large := largeReport(t)
+	t.Run("by keyboard", func(t *testing.T) { b.testKeyboard(t, large) })
+	t.Run("the filters", func(t *testing.T) { b.testFilters(t, large) })
+	t.Run("the address", func(t *testing.T) { b.testAddress(t, large) })
 	t.Run("text stays text", func(t *testing.T) {
 		const markup = `</script></pre><img src=x onerror=alert(1)>"'&amp;`
 		repo := example(t)
@@ -121,7 +170,8 @@ func TestPage(t *testing.T) {
 	})
 }
 
-func testLargeFleet(t *testing.T, b *browser) {
+// largeReport is that of a change to 1,000 Applications, which destroys the one of monitoring on edge-300.
+func largeReport(t *testing.T) string {
 	repo := example(t)
 	var clusters strings.Builder
 	for i := range 495 {
@@ -132,14 +182,23 @@ func testLargeFleet(t *testing.T, b *browser) {
 	edit(t, repo, "monitoring/base/agent.yaml", "- name: agent", "- name: collector")
 	edit(t, repo, "charts/shop/templates/web.yaml", "1.4.2", "1.5.0")
 	edit(t, repo, "fleet/roster.yaml", "edge-300, purpose: prod, labels: {monitoring: enabled}", "edge-300, purpose: prod")
-	b.open(t, report(t, repo), 1100, 1100)
+	return report(t, repo)
+}
+
+func (b *browser) testKeyboard(t *testing.T, file string) {
+	b.open(t, file, 1100, 700)
 	b.save(t, "report-large")
 	b.want(t, status, "1002 of 1002 Applications")
 	b.wantText(t, shownChanges, "all 500 prod and stage clusters", true)
 
-	// After the search come the menu, three check boxes, the button, and the grid, whose worst row is first.
-	b.press(t, "/", "Tab", "Tab", "Tab", "Tab", "Tab", "Tab")
-	b.want(t, focused, "monitoring-edge-300 on edge-300: Destroyed")
+	b.press(t, "/")
+	for range 30 {
+		if b.evaluate(t, `document.activeElement.matches("#grid .cell")`) != "true" {
+			b.press(t, "Tab")
+			b.want(t, focusIsSeen, "true")
+		}
+	}
+	b.want(t, focused, "monitoring-edge-300 on edge-300: Destroyed") // the worst row is first
 	b.press(t, "ArrowDown", "ArrowRight", "PageDown")
 	b.want(t, focused, "shop-edge-010 on edge-010: Changed")
 	b.press(t, "Enter")
@@ -148,23 +207,77 @@ func testLargeFleet(t *testing.T, b *browser) {
 	b.wantText(t, shownChanges, "collector", false)
 	b.press(t, "Escape")
 	b.want(t, focused, "shop-edge-010 on edge-010: Changed")
+	b.want(t, focusIsSeen, "true")
+
+	// Going up, the focus passes neither under the filters nor under the grid's own heading.
+	b.press(t, "PageDown", "PageDown", "PageDown")
+	b.evaluate(t, `scrollBy(0, 400)`)
+	for range 30 {
+		b.press(t, "ArrowUp")
+		b.want(t, focusIsSeen, "true")
+	}
 	b.press(t, "Tab")
 	b.want(t, `document.activeElement.closest("section").id`, "tree")
+}
 
+func (b *browser) testFilters(t *testing.T, file string) {
+	const chips, rootNode = `document.querySelector("#filters").innerText`, `document.querySelector("#tree summary").innerText`
+	b.open(t, file, 1100, 1100)
+	b.wantText(t, chips, "Destroyed: 1 Application", true)
 	b.press(t, strings.Split("/Collector", "")...)
 	b.want(t, count("#grid .cell"), "499")
-	b.want(t, count(".change"), "2")
+	b.wantText(t, `document.querySelector("mark").innerText`, "collector", true)
+	b.press(t, "Escape")
+	b.want(t, count("#grid .destroyed"), "1")
+
+	// The captions of the other 499 say "all but edge-300".
+	b.wantText(t, shownChanges, "edge-300", true)
+	b.press(t, strings.Split("edge-300", "")...)
+	b.want(t, status, "2 of 1002 Applications")
 	b.press(t, "Escape")
 	b.press(t, strings.Split("edge-123", "")...)
 	b.want(t, count("#grid tbody tr"), "1")
 	b.want(t, count("#tree a"), "2")
+	b.want(t, count("#concerns .entry"), "0")
+	b.want(t, count("#tree .destroyed"), "0")
+	b.wantText(t, rootNode, "of 1002", false)
+	b.wantText(t, chips, "Destroyed: 0 Applications", true)
+	b.wantText(t, chips, "Changed: 2 Applications", true)
 	b.save(t, "report-search")
 
-	b.press(t, "Escape", "Tab", "ArrowDown")
+	// Escape in the search box ends the search, even while an Application is selected.
+	b.evaluate(t, `document.querySelector("#grid .cell:not(.filtered)").click()`)
+	b.press(t, "/", "Escape")
+	b.want(t, status, "1002 of 1002 Applications")
+	b.want(t, focusIsSeen, "true")
+
+	b.press(t, "Tab", "ArrowDown")
 	b.want(t, count("#grid tbody tr"), "1")
 	b.press(t, "Escape", "Tab", "Tab", " ")
 	b.want(t, status, "3 of 1002 Applications")
-	b.want(t, count("#concerns tbody tr"), "1")
+	b.want(t, count("#concerns .entry"), "1")
+	b.want(t, count("#summary .entry"), "0")
+}
+
+func (b *browser) testAddress(t *testing.T, file string) {
+	const searched, selected = "2 of 1002 Applications", "Showing the changes of shop-edge-123 on edge-123"
+	b.open(t, file, 1100, 900)
+	b.press(t, strings.Split("/edge-123", "")...)
+	b.evaluate(t, `document.querySelector("[data-name=shop-edge-123]").click()`)
+	b.want(t, status, selected)
+	link := b.evaluate(t, "location.hash")
+	for _, step := range [][2]string{{"back", searched}, {"back", "1002 of 1002 Applications"}, {"forward", searched}, {"forward", selected}} {
+		b.evaluate(t, "history."+step[0]+"()")
+		b.await(t, status, step[1])
+	}
+
+	b.open(t, file+link, 1100, 900)
+	b.want(t, status, selected)
+	b.want(t, `document.querySelector("#search").value`, "edge-123")
+	b.want(t, `document.activeElement.id`, "changes")
+	b.save(t, "report-link")
+	b.open(t, file+"#app=gone&cluster=gone&row=x&hide=%", 1100, 900)
+	b.want(t, status, "1002 of 1002 Applications")
 }
 
 // lowContrast lists the texts whose contrast is below the 4.5 that WCAG asks for.
