@@ -131,12 +131,13 @@ func (p *Plan) Suggestions(threshold string) (all []Suggestion) {
 		return nil
 	}
 	problems := p.unacknowledged(threshold)
-	alike, _ := lists.GroupBy(problems, func(each problem) Suggestion { return Suggestion{each.Acknowledgement, cmp.Or(each.ofSet...)} })
+	ofSet := func(each problem) Suggestion { return Suggestion{each.Acknowledgement, cmp.Or(each.ofSet...)} }
+	named, _ := lists.GroupBy(lists.Filter(problems, problem.goesByName), ofSet)
 	var wanted []Suggestion
 	for _, each := range problems {
 		patterns := each.patterns()
-		if ofSet := cmp.Or(each.ofSet...); ofSet != "" && !each.isOfFiles && len(alike[Suggestion{each.Acknowledgement, ofSet}]) > fewPatterns {
-			patterns = []string{ofSet}
+		if len(each.ofSet) > 0 && len(named[ofSet(each)]) > fewPatterns {
+			patterns = each.ofSet[:1]
 		}
 		wanted = append(wanted, lists.Map(patterns, func(pattern string) Suggestion { return Suggestion{each.Acknowledgement, pattern} })...)
 	}
@@ -160,15 +161,21 @@ func (s Suggestion) ofOwner() Suggestion {
 	return s
 }
 
+// mostFiles is how many files a report suggests for one problem.
+const mostFiles = 5
+
+func (p problem) goesByName() bool {
+	return len(p.names) > 0 && (!p.isOfFiles || len(p.files) == 0 || len(p.files) > mostFiles)
+}
+
 // patterns are the narrowest few that acknowledge the problem together.
 func (p problem) patterns() []string {
-	const most = 5
-	patterns := slices.Clone(p.files)
-	if len(p.names) > 0 && (!p.isOfFiles || len(patterns) == 0 || len(patterns) > most) {
-		patterns = []string{p.names[0]}
+	if p.goesByName() {
+		return p.names[:1]
 	}
+	patterns := p.files
 	isBelowTop := func(name string) bool { return strings.Contains(name, "/") }
-	for len(patterns) > most && slices.ContainsFunc(patterns, isBelowTop) {
+	for len(patterns) > mostFiles && slices.ContainsFunc(patterns, isBelowTop) {
 		patterns = withFewerLevels(patterns)
 	}
 	return patterns

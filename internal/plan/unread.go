@@ -27,6 +27,7 @@ type valuesSearch struct {
 	ctx        context.Context
 	base, head *tree.Revision
 	edited     *origins
+	probes     parallel.Memo[*reposerver.Release, *helm.Probe]
 	layers     parallel.Memo[[2]string, *helm.Layer]
 }
 
@@ -34,8 +35,8 @@ type valuesSearch struct {
 type valuesUse struct {
 	changedSource
 	reposerver.Values
-	release  *reposerver.Release
-	suspects []helm.Suspect
+	release, earlier *reposerver.Release // the earlier one is nil if the base does not have it
+	suspects         []helm.Suspect
 }
 
 // layerID is equal for the uses of one file, or of one block of an ApplicationSet's template.
@@ -80,15 +81,14 @@ func (s *valuesSearch) parse(values helm.Override) *helm.Layer {
 
 func (s *valuesSearch) usesOf(changed changedSource) (uses []*valuesUse) {
 	for i, release := range changed.after.Releases() {
-		var earlier []reposerver.Values
-		var earlierChart *helm.Source
+		var earlier *reposerver.Release
 		if old := changed.before.Releases(); len(old) == len(changed.after.Releases()) {
-			earlier, earlierChart = old[i].OwnValues(), old[i].Chart
+			earlier = old[i]
 		}
 		for _, values := range release.OwnValues() {
-			use := &valuesUse{changedSource: changed, Values: values, release: release}
+			use := &valuesUse{changedSource: changed, Values: values, release: release, earlier: earlier}
 			if release.Chart != nil {
-				use.suspects = s.suspectsOf(use, earlierChart, earlier)
+				use.suspects = s.suspectsOf(use)
 			}
 			uses = append(uses, use)
 		}
@@ -96,13 +96,16 @@ func (s *valuesSearch) usesOf(changed changedSource) (uses []*valuesUse) {
 	return uses
 }
 
-// suspectsOf takes the chart and the values that the release has in the base, if it is there.
-func (s *valuesSearch) suspectsOf(use *valuesUse, chart *helm.Source, values []reposerver.Values) []helm.Suspect {
-	isSameChart := chart == nil || chart.UsedDigest == use.release.Chart.UsedDigest
+func (s *valuesSearch) suspectsOf(use *valuesUse) []helm.Suspect {
+	var earlier helm.Earlier
+	var values []reposerver.Values
+	if use.earlier != nil {
+		earlier.Chart, values = use.earlier.Chart, use.earlier.OwnValues()
+	}
+	isSameChart := earlier.Chart == nil || earlier.Chart.UsedDigest == use.release.Chart.UsedDigest
 	if isSameChart && use.File != "" && !s.edited.isChanged[use.File] {
 		return nil
 	}
-	earlier := helm.Earlier{Chart: chart}
 	// The chart's own values name what it is meant to read, so they do not make a key of another layer an old one.
 	for _, old := range lists.Filter(values, func(v reposerver.Values) bool { return v.Field != nil && use.Field != nil }) {
 		earlier.Layers = append(earlier.Layers, s.parse(old.Override))
@@ -165,12 +168,17 @@ func (s *valuesSearch) confirm(key *suspectKey) []Highlight {
 		return nil
 	}
 	byJob, jobs := lists.GroupBy(key.uses, func(use *valuesUse) reposerver.Key { return use.after.Key })
+	hadEffect := false
 	for _, job := range jobs[:min(len(jobs), limit.ProbedReleases)] {
 		use := byJob[job][0]
 		suspect := lists.Find(use.suspects, func(each helm.Suspect) bool { return each.Path == key.Path })
-		if !use.release.Ignores(s.ctx, s.head.Session.Workers, suspect) {
+		if !s.probe(use.release).Ignores(s.ctx, suspect) {
 			return nil
 		}
+		hadEffect = hadEffect || suspect.WasRead && s.probe(use.earlier).Reads(s.ctx, suspect)
+	}
+	if key.WasRead && !hadEffect {
+		return nil
 	}
 	kind := UnreadValue
 	if key.WasRead {
@@ -217,4 +225,8 @@ func (s *valuesSearch) locate(key *suspectKey) diag.Position {
 func linesOf(fsys fs.FS, file string) []string {
 	data, _ := source.ReadFile(fsys, file)
 	return strings.Split(source.Decode(data), "\n")
+}
+
+func (s *valuesSearch) probe(release *reposerver.Release) *helm.Probe {
+	return s.probes.Get(release, func() *helm.Probe { return release.NewProbe(s.head.Session.Workers) })
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
+	"github.com/argocd-roster/roster/internal/kube"
 	"github.com/argocd-roster/roster/internal/plan"
 )
 
@@ -132,7 +133,11 @@ func (d *document) addDiffs() {
 		}
 		return all
 	}
-	for _, r := range lists.Filter(d.Resources, hasOwnDiff) {
+	// A CRD's diff is long, and seldom what a reviewer looks for.
+	areCRDs, _ := lists.GroupBy(lists.Filter(d.Resources, hasOwnDiff), func(r *plan.Resource) bool {
+		return r.GroupKind == kube.CustomResourceDefinition && !r.Fails()
+	})
+	for _, r := range slices.Concat(areCRDs[false], areCRDs[true]) {
 		change := string(r.Change) + "d"
 		if r.Fate == reconcile.Kept {
 			change = "removed from the source"

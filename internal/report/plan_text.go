@@ -17,6 +17,9 @@ const (
 	textNames = 3
 )
 
+// textColumns is where a row of the summary gets a second line.
+const textColumns = 120
+
 // textPlan writes a document for a terminal.
 type textPlan struct {
 	*document
@@ -133,8 +136,12 @@ func (t *textPlan) writeSummary() {
 		most := t.most(textNames)
 		owned := strings.Join(distinct([]string{lists.Few(r.items(), most, printable), lists.Few(r.owners(), most, printable)}), " of ")
 		what := t.subject([]string{owned}, r.clusters(), most)
+		gap := " "
+		if width+len(r.Why)+len(what) > textColumns {
+			gap = "\n" + strings.Repeat(" ", width+4)
+		}
 		if r.Why != "" {
-			what = printable(r.Why) + " " + t.paint(dim, "("+what+")")
+			what = printable(r.Why) + gap + t.paint(dim, "("+what+")")
 		}
 		t.line(2, fmt.Sprintf("%-*s  %s", width, r.Title, what))
 	}

@@ -77,7 +77,7 @@ func Size(bytes int) string {
 	return fmt.Sprintf("%d KiB", bytes>>10)
 }
 
-// The search for Helm values that nothing reads renders a release up to four times for each key.
+// The search for Helm values that nothing reads renders a release a few times for each key.
 const (
 	ProbedValues   = 40 // keys in one diff
 	ProbedReleases = 8  // for each key

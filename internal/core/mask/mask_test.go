@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
@@ -292,5 +293,17 @@ func BenchmarkValue(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+func TestOneSecretDoesNotHideItsNeighboursInAList(t *testing.T) {
+	secrets := NewSecrets()
+	secrets.Add("password", "hunter2-hunter2")
+	rules := func(names ...string) object.Object {
+		return object.Object{"rules": lists.Map(names, func(name string) any { return object.Object{"alert": name} })}
+	}
+	_, after := secrets.Objects(rules("Watchdog", "hunter2-hunter2"), rules("Watchdog", "hunter2-hunter2", "rotated"))
+	if want := rules("Watchdog", Hidden, Changed); !object.Equal(after, want) {
+		t.Errorf("got %v, want %v", after, want)
 	}
 }

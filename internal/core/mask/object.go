@@ -39,10 +39,11 @@ type version struct {
 	search
 	base    *version            // to compare with, or nil
 	secrets map[string][]string // by place, in order
+	shown   map[[2]string]bool  // the place and the value, within the items of a list that have no names
 }
 
 func (s *Secrets) newVersion() *version {
-	return &version{search: search{known: s}, secrets: map[string][]string{}}
+	return &version{search: search{known: s}, secrets: map[string][]string{}, shown: map[[2]string]bool{}}
 }
 
 // hide returns what to show for a secret.
@@ -119,6 +120,9 @@ func (v *version) value(place string, value any, level secrecy) any {
 	}
 	switch spans := v.spans(text); {
 	case len(spans) == 0:
+		if v.base == nil && strings.Contains(place, "[]") {
+			v.shown[[2]string{place, text}] = true
+		}
 		return value
 	case spans[0] == span{0, len(text)}:
 		return v.hide(place, text)
@@ -128,10 +132,13 @@ func (v *version) value(place string, value any, level secrecy) any {
 }
 
 // wasSecret reports a field whose whole value is secret in the base. Its new value is one too, even if the Secret
-// that holds it does not render.
+// that holds it does not render. Items without names share a place, so a value that the base shows there is no new one.
 func (v *version) wasSecret(place, text string) bool {
 	isInUnnamedItem := strings.HasSuffix(place, "[]")
-	return v.base != nil && len(v.base.secrets[place]) > 0 && !isInUnnamedItem && !isReference(text)
+	if v.base == nil || isInUnnamedItem || isReference(text) {
+		return false
+	}
+	return len(v.base.secrets[place]) > 0 && !v.base.shown[[2]string{place, text}]
 }
 
 // lastWord tells the secrets of one file apart by their keys, so that a new line does not mark the others as changed.

@@ -1,7 +1,6 @@
 package reposerver
 
 import (
-	"context"
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
@@ -47,11 +46,11 @@ func (r *Release) OwnValues() (layers []Values) {
 	return layers
 }
 
-// Ignores reports whether a key has no effect on the release. It renders that a few times.
-func (r *Release) Ignores(ctx context.Context, workers *worker.Pool, suspect helm.Suspect) bool {
+// NewProbe is for a release whose Chart is set.
+func (r *Release) NewProbe(workers *worker.Pool) *helm.Probe {
 	options := r.options
 	options.Seed = gotmpl.FirstSeed
-	return r.Chart.Ignores(ctx, workers, options, r.values.overrides, suspect)
+	return r.Chart.NewProbe(workers, options, r.values.overrides)
 }
 
 func (r *Release) versions() []engine.ChartVersion {

@@ -2,7 +2,6 @@ package helm
 
 import (
 	"bytes"
-	"context"
 	"regexp"
 	"slices"
 	"strconv"
@@ -16,11 +15,9 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
-	"github.com/argocd-roster/roster/internal/engine"
-	"github.com/argocd-roster/roster/internal/engine/worker"
 )
 
-// This file finds the values that nothing reads. The text of the templates gives the suspects, and renders confirm them.
+// This file finds the values that nothing reads. The text of the templates gives the suspects, and a Probe confirms them.
 // Neither is enough alone: a template can read a key that it does not name, and name one that a switch turns off.
 
 // Layer is one parsed values file, block of inline values or parameter.
@@ -145,37 +142,4 @@ func (s Suspect) IsPrintedIn(output []byte) bool {
 		return false
 	}
 	return regexp.MustCompile(`(^|\W|\\n)` + regexp.QuoteMeta(s.Name) + `\W`).Match(output)
-}
-
-// Ignores reports whether a release is the same with another value for a key, and without the key.
-func (s *Source) Ignores(ctx context.Context, workers *worker.Pool, options Options, values Overrides, suspect Suspect) bool {
-	options.SkipSchemaValidation = true
-	original, err := s.Render(ctx, workers, options, values)
-	if err != nil || original.Failure != nil || namedInValues(values)[suspect.Name] {
-		return false
-	}
-	isSameWith := func(steps []string, value any) bool {
-		probe := Override{Flag: ValuesFile, Data: object.Encode(withValue(suspect.layer.root, steps, value))}
-		output, err := s.Render(ctx, workers, options, append(slices.Clip(values), probe))
-		sameJSON := func(a, b engine.Document) bool { return bytes.Equal(a.JSON, b.JSON) }
-		return err == nil && output.Failure == nil && slices.EqualFunc(original.Documents, output.Documents, sameJSON)
-	}
-	const other = "roster-probe"
-	if !isSameWith(suspect.steps, other) || !isSameWith(suspect.steps, nil) {
-		return false
-	}
-	// If nothing in its map has an effect, a switch has turned off the template that would read it.
-	parent := suspect.steps[:len(suspect.steps)-1]
-	return !suspect.isPassedOn || len(parent) == 0 || !isSameWith(parent, other)
-}
-
-// withValue returns the values that give one place in a layer another value. Helm replaces a list as a whole.
-func withValue(n *source.Node, steps []string, value any) any {
-	switch {
-	case len(steps) == 0:
-		return value
-	case n.Is(source.List):
-		return object.With(n.Convert(source.AsKubernetes), steps, value)
-	}
-	return object.Object{steps[0]: withValue(n.Get(steps[0]), steps[1:], value)}
 }
