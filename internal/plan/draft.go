@@ -93,7 +93,8 @@ func (d draft) changedFiles() []File {
 	return lists.Map(slices.Sorted(maps.Keys(d.files)), func(name string) File { return File{Path: name, Change: Update} })
 }
 
-// patch is for git apply. It is "" unless all the edits are in files. It has fewer lines of context where those hold a secret.
+// patch is for git apply. It is "" unless all the edits are in files, and can be shown without a secret. It has fewer
+// lines of context where that helps.
 func (d draft) patch(hide func(string) string) string {
 	if len(d.amendments) > 0 {
 		return ""
@@ -105,6 +106,9 @@ func (d draft) patch(hide func(string) string) string {
 		var patch string
 		for context := udiff.DefaultContextLines; context > 0 && (patch == "" || hide(patch) != patch); context-- {
 			patch, _ = udiff.ToUnified(from, to, original, edits, context) // the edits are within the text
+		}
+		if hide(patch) != patch {
+			return ""
 		}
 		all.WriteString("diff --git " + from + " " + to + "\n" + patch)
 	}

@@ -5,74 +5,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
-	"github.com/argocd-roster/roster/internal/hub"
-	"github.com/argocd-roster/roster/internal/hub/reconcile"
-	"github.com/argocd-roster/roster/internal/hub/tree"
-	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // This file says which values an edit sets in an object.
-
-// target is an object that an edit is for.
-type target struct {
-	kind, name  string
-	manifest    object.Object // as it is applied
-	application string        // whose source has it, or ""
-	position    diag.Position // of its kind, or of the name of its entry in the roster
-	entry       string        // that name, or ""
-
-	isAppliedByHand bool
-}
-
-func nodeTarget(node *hub.Node, manifest object.Object) *target {
-	t := &target{kind: node.Kind, name: node.Name, manifest: manifest, position: node.Locate("kind"), application: node.ParentID().Name}
-	t.isAppliedByHand = node.Parent == nil && node.Origin.Kind != hub.FromRoster
-	if node.Origin.Kind == hub.FromRoster {
-		t.entry, t.position = node.Name, node.Locate("metadata", "name")
-	}
-	return t
-}
-
-// hubTargets returns an Application or an ApplicationSet as it is written in the base and in the head. Either may be nil.
-func (c *comparison) hubTargets(id hub.ID) (before, after *target) {
-	ofApplication := func(a *hub.Application) *target {
-		if a == nil || a.ApplicationSet != nil {
-			return nil
-		}
-		return nodeTarget(&a.Node, a.Object)
-	}
-	ofSet := func(set *hub.ApplicationSet) *target {
-		if set == nil {
-			return nil
-		}
-		return nodeTarget(&set.Node, set.Object)
-	}
-	if a := c.applications[id]; a != nil {
-		return ofApplication(a.Start), ofApplication(a.InHead)
-	}
-	old, updated := c.trace.ApplicationSet(id)
-	return ofSet(old), ofSet(updated)
-}
-
-func clusterTarget(revision *tree.Revision, cluster *hub.Cluster) target {
-	t := *nodeTarget(&cluster.Node, nil)
-	if t.entry != "" {
-		t.entry, t.position = cluster.Entry.Name, cluster.Entry.Source.Locate("name")
-		t.manifest = object.At(strings.Join(cluster.Entry.SyncOptions, ","), syncOptionsPath[0], syncOptionsPath[1:]...)
-		return t
-	}
-	t.manifest = lists.Find(revision.HubResources(), func(p kube.Placed) bool { return hub.IDOf(p.Key) == cluster.ID }).Object()
-	return t
-}
-
-func resourceTarget(revision *tree.Revision, e *reconcile.Event) target {
-	at := revision.LocateField(e.Before.Resource, "kind", diag.Position{})
-	return target{kind: e.Kind, name: e.Name, manifest: e.Before.Object(), application: e.Application.Name, position: at}
-}
 
 // of returns the edit for one object.
 func (e Edit) of(hubName string, t target) Edit {

@@ -8,6 +8,7 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
 )
@@ -18,6 +19,8 @@ type moves struct {
 	hub       string
 	arrivals  func() arrivals
 	newLabels func() []labelRename
+
+	pinnedNames parallel.Memo[releaseOfSet, string]
 }
 
 // arrivals is what the head adds.

@@ -66,14 +66,12 @@ func (f *folding) foldMetadataBelow(path []string, before, after object.Object) 
 
 var (
 	versionLabels = []string{"helm.sh/chart", "chart", "app.kubernetes.io/version"}
-	checksumKey   = lazy.Regexp(`(?i)checksum|hash|sha256`)
+	checksumKey   = lazy.Regexp(`(?i)^checksum/|(checksum|hash|sha256sum)[^/]*$`)
 	checksum      = lazy.Regexp(`^(sha256:)?[0-9a-f]{16,}$`)
 )
 
 func (f *folding) foldMetadata(path []string, isOfCRD bool) {
-	isChecksum := func(value string) bool {
-		return checksum().MatchString(value) || value == "" || value == mask.Hidden || value == mask.Changed
-	}
+
 	for _, field := range []string{"labels", "annotations"} {
 		at := append(slices.Clip(path), field)
 		old, updated := object.Texts(f.before, at...), object.Texts(f.after, at...)
@@ -84,7 +82,7 @@ func (f *folding) foldMetadata(path []string, isOfCRD bool) {
 			case isVersion && isChanged:
 				f.VersionLabels++
 			// One that stays is folded too, since it may differ from cluster to cluster.
-			case field == "annotations" && checksumKey().MatchString(key) && isChecksum(old[key]) && isChecksum(updated[key]):
+			case field == "annotations" && isChecksum(key, old[key]) && isChecksum(key, updated[key]):
 				if old[key] != updated[key] {
 					f.Checksums++
 				}
@@ -95,6 +93,14 @@ func (f *folding) foldMetadata(path []string, isOfCRD bool) {
 			f.isEdited = true
 		}
 	}
+}
+
+// isChecksum takes "" for a version without the annotation. A hidden value may be anything, unless its key is plain.
+func isChecksum(key, value string) bool {
+	if value == mask.Hidden || value == mask.Changed {
+		return strings.HasPrefix(key, "checksum/")
+	}
+	return checksumKey().MatchString(key) && (value == "" || checksum().MatchString(value))
 }
 
 func withFolded(obj object.Object, path []string) object.Object {

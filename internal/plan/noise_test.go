@@ -30,6 +30,8 @@ func TestOnlyNoiseIsFolded(t *testing.T) {
 		"a label that comes":         {"metadata: {labels: {chartX: a, chart: a}}", Noise{}, true},
 		"a checksum":                 {"metadata: {annotations: {checksum/config: X0123456789abcdefa}}", Noise{Checksums: 1}, false},
 		"a setting with such a name": {"metadata: {annotations: {upstream-hash-by: $uriX}}", Noise{}, true},
+		"a hidden setting":           {"metadata: {annotations: {vault.hashicorp.com/secret-X: (hidden)}}", Noise{}, true},
+		"a fingerprint":              {"metadata: {annotations: {tls-sha256-fingerprint: X0123456789abcdefa}}", Noise{}, true},
 		"a description":              {inCRD("a: {description: textX}"), Noise{Descriptions: 1}, false},
 		"a field of that name":       {inCRD("description: {maxLength: X}"), Noise{}, true},
 		"a default":                  {inCRD("a: {default: {description: textX}}"), Noise{}, true},

@@ -12,12 +12,12 @@ import (
 )
 
 func (c *comparison) notes(p *Plan) []Note {
-	notes := slices.Concat(c.clusterNotes(p.Clusters), c.secondCopies(), c.randomSecrets())
+	notes := slices.Concat(c.clusterNotes(p.Clusters), secondCopyNote(c.secondCopies()), c.randomSecrets())
 	if cached := lists.Filter(c.trace.Applications, c.staysCached); len(cached) > 0 {
 		names := lists.Map(cached, func(a *reconcile.Application) string { return a.Name })
 		notes = append(notes, Note{Kind: OutsideGeneratePaths, Subject: lists.FirstFew(lists.SortedSet(names))})
 	}
-	if c.Live == nil && c.trace.AddsSafeguard {
+	if c.Live == nil && c.trace.AddsSafeguard && p.Verdict() != Destructive {
 		notes = append(notes, Note{Kind: WaitForHub})
 	}
 	return notes
@@ -48,6 +48,16 @@ func (c *comparison) randomSecrets() []Note {
 		note.To = lists.FirstFew(lists.Map(bySecret[note], func(s reconcile.RandomSecret) string { return s.Application }))
 		return note
 	})
+}
+
+// secondCopyNote has one note for them all, with the first as its example.
+func secondCopyNote(copies []Note) []Note {
+	if len(copies) == 0 {
+		return nil
+	}
+	note := copies[0]
+	note.Subject = lists.FirstFew(lists.Map(copies, func(n Note) string { return n.Subject }))
+	return []Note{note}
 }
 
 // secondCopies finds each Helm release that starts under a new name, while the old one goes on running.

@@ -131,7 +131,7 @@ const (
 	WithoutUntracked              // the files that are left out
 	NoLongerActive                // the cluster
 	RegistrationPruned            // the cluster, which becomes unmanaged
-	SecondCopy                    // the Application whose Helm release is renamed
+	SecondCopy                    // the Applications whose Helm releases are renamed
 	HubNotAtBase                  // the first of the objects that differ
 	WaitForHub                    // the change adds a safeguard
 	DescriptionEdited             // the keys of the roster

@@ -67,19 +67,15 @@ const (
 
 	AddFinalizer   EditKind = "add-finalizer"
 	StopPreserving EditKind = "stop-preserving"
+	AllowDelete    EditKind = "allow-delete"
 )
-
-// IsTemporary reports an edit that only the old version of its object needs.
-func (k EditKind) IsTemporary() bool {
-	return k == DisablePrune || k == DisableDelete || k == OrphanSecret
-}
 
 func (r Request) remedies(ctx context.Context, p *Plan) ([]Remedy, error) {
 	if p.Empty() {
 		return nil, nil
 	}
-	moves := lists.Map(p.hubs, newMoves)
-	path, avoided, err := r.findSafePath(ctx, p, moves)
+	hubs := lists.Map(p.hubs, newMoves)
+	path, avoided, err := r.findSafePath(ctx, p, lists.FlatMap(hubs, (*moves).choices))
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +87,7 @@ func (r Request) remedies(ctx context.Context, p *Plan) ([]Remedy, error) {
 	if len(remaining) > 0 {
 		all = append(all, Remedy{Kind: NoSafePath, Applications: applicationsOf(remaining)})
 	}
-	for _, m := range moves {
+	for _, m := range hubs {
 		all = append(all, m.retirements()...)
 	}
 	return all, nil

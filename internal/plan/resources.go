@@ -73,7 +73,7 @@ func (c *comparison) resourceRow(e *reconcile.Event) *Resource {
 		Protected: c.protects(e), InManifests: source.Render().IsRosterChart, event: e,
 	}
 	if a := c.applications[e.Application]; a != nil {
-		row.ApplicationSet = cmp.Or(a.Start, a.End).ApplicationSetName()
+		row.ApplicationSet = cmp.Or(a.InHead, a.Start, a.End).ApplicationSetName()
 	}
 	if e.Before.Resource == nil {
 		row.Change = Create

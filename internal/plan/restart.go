@@ -2,9 +2,11 @@ package plan
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
@@ -34,7 +36,7 @@ func restartsOnCluster(updates []*Resource) (all []Highlight) {
 		for _, reader := range readers {
 			switch {
 			case isRestarted[reader.Key] || !runsUntilReplaced(reader.Resource):
-			case bytes.Contains(reader.JSON, []byte("reloader.stakater.com/")):
+			case isReloaded(reader.Resource, config.event.After.Resource):
 				reloaded := config.about(Highlight{Kind: Restart})
 				reloaded.Resource = reader.Key
 				all, isRestarted[reader.Key] = append(all, reloaded), true
@@ -93,4 +95,19 @@ func reads(workload *kube.Resource, config kube.ResourceKey) (isRead bool) {
 		}
 	})
 	return isRead
+}
+
+// isReloaded reports whether Reloader restarts a workload when a ConfigMap or a Secret that it reads changes.
+func isReloaded(workload, config *kube.Resource) bool {
+	const domain = "reloader.stakater.com/"
+	if !bytes.Contains(workload.JSON, []byte(domain)) {
+		return false
+	}
+	obj, ofKind := workload.Object(), strings.ToLower(config.Kind)+"."+domain
+	asks, offers := object.Texts(obj, "spec", "template", "metadata", "annotations"), object.Texts(config.Object(), "metadata", "annotations")
+	maps.Copy(asks, object.Texts(obj, "metadata", "annotations"))
+	isAutomatic := asks[domain+"auto"] == "true" || asks[ofKind+"auto"] == "true"
+	isFound := asks[domain+"search"] == "true" && offers[domain+"match"] == "true"
+	isNamed := slices.Contains(argocd.SplitList(asks[ofKind+"reload"]), config.Name)
+	return (isAutomatic || isFound || isNamed) && offers[domain+"ignore"] != "true"
 }

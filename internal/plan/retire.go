@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
@@ -17,7 +18,7 @@ func (m *moves) retirements() (all []Remedy) {
 		remedy := Remedy{Kind: Retirement}
 		for _, a := range groups[losesCluster] {
 			remedy.Applications = append(remedy.Applications, onHub(m.hub, a.Name)[0])
-			remedy.First = append(remedy.First, m.withFinalizer(a)...)
+			remedy.First = append(remedy.First, slices.Concat(m.withFinalizer(a), m.withoutGuards(a))...)
 			if losesCluster {
 				remedy.Clusters = append(remedy.Clusters, Where(m.hub, m.removedClusterOf(a)))
 			} else {
@@ -26,7 +27,7 @@ func (m *moves) retirements() (all []Remedy) {
 		}
 		remedy.First, remedy.Clusters = distinct(remedy.First), lists.SortedSet(remedy.Clusters)
 		_, remedy.ByHand = lists.GroupBy(remedy.ByHand, func(id hub.ID) hub.ID { return id })
-		if len(remedy.First)+len(remedy.Clusters)+len(remedy.ByHand) > 0 { // otherwise, annotations spare the resources
+		if len(remedy.First)+len(remedy.Clusters)+len(remedy.ByHand) > 0 {
 			all = append(all, remedy)
 		}
 	}
@@ -63,6 +64,20 @@ func (m *moves) withFinalizer(a *reconcile.Application) []Edit {
 		return []Edit{m.newEdit(StopPreserving, *written)}
 	}
 	return []Edit{m.newEdit(AddFinalizer, *written)}
+}
+
+// withoutGuards is for the resources whose annotations keep them even from the finalizer.
+func (m *moves) withoutGuards(a *reconcile.Application) (edits []Edit) {
+	for _, e := range m.events[a.ID] {
+		if e.Action == reconcile.Keep && (e.Before.HelmKeep || slices.Contains(e.Before.SyncOptions, argocd.DeleteFalse)) {
+			edit := m.newEdit(AllowDelete, m.resourceTarget(e))
+			if edit.Position.File != "" { // one template may serve many clusters
+				edit.Application = ""
+			}
+			edits = append(edits, edit)
+		}
+	}
+	return edits
 }
 
 // leftOnHub returns what someone must delete for an Application to go. One whose parent goes is deleted with that.

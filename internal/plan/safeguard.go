@@ -2,14 +2,10 @@ package plan
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
-	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
-	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
 	"github.com/argocd-roster/roster/internal/hub/tree"
@@ -17,51 +13,77 @@ import (
 
 // This file guesses the edits that make a move safe. Only a trial shows whether they do. docs/report.md has the same table.
 
-// proposal is some edits, with the harm that they are to avoid.
+// proposal is some edits that may keep the workloads of one Application.
 type proposal struct {
 	first, then []Edit
-	avoids      []harm
+	avoids      []harm     // what must be gone for the proposal to hold
+	saves       []string   // the Application, as a remedy names it
+	involves    []nodeName // it, and the one that takes its place
 }
 
 func (p *proposal) add(other proposal) {
 	p.first, p.then = append(p.first, other.first...), append(p.then, other.then...)
-	p.avoids = append(p.avoids, other.avoids...)
+	p.avoids, p.involves = append(p.avoids, other.avoids...), append(p.involves, other.involves...)
+	p.saves = append(p.saves, other.saves...)
 }
 
-// propose returns the edits for all that one hub loses in a move. Those that stop a deletion at its start keep the
-// Applications too. Otherwise, only the workloads stay.
-func (m *moves) propose(stopsAtStart bool) (all proposal) {
+// choices returns the proposals for each Application that a move harms, or gives a second copy. The better one is first.
+func (m *moves) choices() (all [][]proposal) {
+	copied := lists.SetOf(lists.Map(m.secondCopies(), func(n Note) string { return n.Subject }))
 	for _, a := range m.trace.Applications {
 		losses := lists.Filter(m.events[a.ID], (*reconcile.Event).Loses)
-		if a.Start == nil || a.Loss == nil && !slices.ContainsFunc(losses, m.protects) {
+		isHarmed := a.Loss != nil || slices.ContainsFunc(losses, m.protects)
+		if a.Start == nil || !isHarmed && len(copied) == 0 {
 			continue
 		}
 		successor := m.successorOf(a)
-		var own proposal
-		if successor != nil {
-			own = m.pinReleases(a, successor)
+		if !isHarmed && (successor == nil || !copied[successor.Name]) {
+			continue
 		}
-		isRenamed := len(own.then) > 0
-		isRelabelled := stopsAtStart && len(m.widen(a).first) > 0
-		if a.Loss != nil && (successor != nil || isRelabelled) {
-			own.add(m.keepApplication(a, stopsAtStart))
-			own.avoids = append(own.avoids, harm{hub: m.hub, application: a.Name})
-		}
-		keepsAll := len(own.avoids) > 0 || isRenamed
-		for _, e := range losses {
-			guard := m.keepResource(e)
-			if !keepsAll {
-				own.first = append(own.first, guard...)
-			}
-			if m.protects(e) && (keepsAll || len(guard) > 0) {
-				own.avoids = append(own.avoids, harm{hub: m.hub, application: a.Name, kind: e.Kind, name: e.Name})
-			}
-		}
-		if len(own.avoids) > 0 {
-			all.add(own)
+		own := []proposal{m.propose(a, successor, losses, true), m.propose(a, successor, losses, false)}
+		own = slices.CompactFunc(own, func(a, b proposal) bool { return slices.EqualFunc(a.first, b.first, Edit.Equal) })
+		own = lists.Filter(own, func(p proposal) bool { return len(p.first)+len(p.then) > 0 })
+		if len(own) > 0 {
+			all = append(all, own)
 		}
 	}
 	return all
+}
+
+// propose takes the Application's successor, or nil. Edits that stop a deletion at its start keep the Application too.
+// The others keep only its workloads.
+func (m *moves) propose(a, successor *reconcile.Application, losses []*reconcile.Event, stopsAtStart bool) (p proposal) {
+	p.saves, p.involves = onHub(m.hub, a.Name)[:1], []nodeName{{hub: m.hub, name: a.Name}}
+	if successor != nil {
+		p.add(m.pinReleases(a, successor))
+		p.involves = append(p.involves, nodeName{hub: m.hub, name: successor.Name})
+	}
+	isPinned := len(p.then) > 0
+	isRelabelled := stopsAtStart && len(m.widen(a).first) > 0
+	if a.Loss != nil && (successor != nil || isRelabelled) {
+		p.add(m.keepApplication(a, stopsAtStart))
+		p.avoids = append(p.avoids, harm{hub: m.hub, application: a.Name})
+		for _, e := range lists.Filter(losses, m.isWanted) {
+			p.avoids = append(p.avoids, m.harmOf(e))
+		}
+		return p
+	}
+	var guards []Edit
+	for _, e := range losses {
+		guard := m.keepResource(e)
+		if m.protects(e) && (isPinned || len(guard) > 0) {
+			p.avoids = append(p.avoids, m.harmOf(e))
+		}
+		guards = append(guards, guard...)
+	}
+	if !isPinned && len(p.avoids) > 0 { // what is not protected moves along
+		p.first = guards
+	}
+	return p
+}
+
+func (m *moves) harmOf(e *reconcile.Event) harm {
+	return harm{hub: m.hub, application: e.Application.Name, kind: e.Kind, name: e.Name}
 }
 
 // keepResource returns nothing for a resource that the head does not have.
@@ -76,7 +98,7 @@ func (m *moves) keepResource(e *reconcile.Event) []Edit {
 	if e.By != nil {
 		kind = DisableDelete
 	}
-	return []Edit{m.newEdit(kind, resourceTarget(m.base, e))}
+	return []Edit{m.newEdit(kind, m.resourceTarget(e))}
 }
 
 func (m *moves) keepApplication(a *reconcile.Application, stopsAtStart bool) proposal {
@@ -128,7 +150,7 @@ func (m *moves) keepRegistration(change *Cluster) Edit {
 	if isMoved := change.before.ID == change.after.ID && change.after.Origin.Kind != hub.FromElsewhere; isMoved || change.before.Kind == "Secret" {
 		kind = DisablePrune
 	}
-	return m.newEdit(kind, clusterTarget(m.base, change.before))
+	return m.newEdit(kind, m.clusterTarget(change.before))
 }
 
 // widen makes the selectors of an Application's ApplicationSet match both values of a renamed label.
@@ -162,66 +184,10 @@ func (m *moves) ifNeeded(edit Edit, t *target) []Edit {
 
 func (m *moves) newEdit(kind EditKind, t target) Edit { return Edit{Kind: kind}.of(m.hub, t) }
 
-// pinReleases keeps the names of an Application's Helm releases, which are in the names of its resources.
-func (m *moves) pinReleases(a, successor *reconcile.Application) (all proposal) {
-	before, after := a.From.Job().Releases(), successor.To.Job().Releases()
-	if len(before) != len(after) {
-		return all
-	}
-	for i, release := range before {
-		if release.Name == after[i].Name {
-			continue
-		}
-		pin := Edit{Kind: PinRelease, source: release.Source, Value: m.releaseName(a.Start, successor.End, release.Source, release.Name)}
-		old, _ := m.hubTargets(writtenAs(a.Start))
-		_, updated := m.hubTargets(writtenAs(successor.End))
-		// In the first pull request, a rebase brings it into the change.
-		if a.Name != successor.Name && writtenAs(a.Start).Kind == writtenAs(successor.End).Kind {
-			all.first = append(all.first, m.ifNeeded(pin, old)...)
-		}
-		pin.source = after[i].Source
-		all.then = append(all.then, m.ifNeeded(pin, updated)...)
-	}
-	return all
-}
-
 // writtenAs returns the ApplicationSet that generates an Application, or else the Application.
 func writtenAs(a *hub.Application) hub.ID {
 	if a.ApplicationSet != nil {
 		return a.ApplicationSet.ID
 	}
 	return a.ID
-}
-
-var clusterNameTag = lazy.Regexp(`\{\{-?\s*\.name(Normalized)?\s*-?\}\}`)
-
-// releaseName returns what the head must write for a release to keep its name. In an ApplicationSet, that is a template.
-func (m *moves) releaseName(old, updated *hub.Application, source int, name string) string {
-	if updated.ApplicationSet == nil {
-		return name
-	}
-	isGoTemplate := func(a *hub.Application) bool { return object.Get[bool](a.ApplicationSet.Object, "spec", "goTemplate") }
-	switch {
-	case old.ApplicationSet != nil && isGoTemplate(old) == isGoTemplate(updated):
-		template := object.Get[object.Object](old.ApplicationSet.Object, "spec", "template")
-		written, _ := object.Lookup(template, append(old.Spec().SourcePath(source), "helm", "releaseName")).(string)
-		name = cmp.Or(written, object.Get[string](template, "metadata", "name"))
-	case updated.GeneratedFor != nil && isGoTemplate(updated):
-		name = argocd.ReplaceName(name, updated.GeneratedFor.Key, "{{ .name }}", "")
-	case updated.GeneratedFor != nil:
-		name = argocd.ReplaceName(name, updated.GeneratedFor.Key, "{{name}}", "")
-	}
-	if !isGoTemplate(updated) || !clusterNameTag().MatchString(name) {
-		return name
-	}
-	var exceptions []string
-	for _, key := range lists.KeysOfBoth(m.clusterChanges, nil) {
-		if change := m.clusterChanges[key]; change.Was == key {
-			exceptions = append(exceptions, fmt.Sprintf("if eq .name %q }}%s", change.Name, clusterNameTag().ReplaceAllLiteralString(name, change.Was)))
-		}
-	}
-	if len(exceptions) == 0 {
-		return name
-	}
-	return "{{ " + strings.Join(exceptions, "{{ else ") + "{{ else }}" + name + "{{ end }}"
 }

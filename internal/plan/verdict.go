@@ -48,7 +48,7 @@ func isTouched(u hub.Unknown) bool { return u.Touched }
 
 // HarmsMore reports whether a plan destroys or breaks something that another does not.
 func (p *Plan) HarmsMore(than *Plan) bool {
-	return hasMore(harms(p), harms(than), func(h harm) harm { return h })
+	return len(beyond(harms(p), harms(than), func(h harm) harm { return h })) > 0
 }
 
 type harm struct {
@@ -109,4 +109,10 @@ func (p *Plan) Fails(threshold string) bool {
 // HasUnacknowledgedHarm reports whether anything protected is destroyed or at risk, and not acknowledged.
 func (p *Plan) HasUnacknowledgedHarm() bool {
 	return slices.ContainsFunc(p.unacknowledged(FailOnAtRisk), func(each problem) bool { return each.Acknowledgement == AllowDestroy })
+}
+
+// beyond returns the items whose keys the second list does not have.
+func beyond[T any, K comparable](items, than []T, keyOf func(T) K) []T {
+	known := lists.SetOf(lists.Map(than, keyOf))
+	return lists.Filter(items, func(item T) bool { return !known[keyOf(item)] })
 }

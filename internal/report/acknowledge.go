@@ -22,10 +22,23 @@ func (v View) acknowledgements() []acknowledgement {
 	if len(v.Suggestions) == 0 {
 		return nil
 	}
-	return []acknowledgement{
-		{beforeFlags, lists.Map(v.Suggestions, flagOf)},
-		{"Or, if the check runs with `--trailers`, end a commit message with:", lists.Map(v.Suggestions, trailerOf)},
+	suggestions := v.Suggestions
+	if len(suggestions) > tableRows {
+		suggestions = withCommas(suggestions)
 	}
+	return []acknowledgement{
+		{beforeFlags, lists.Map(suggestions, flagOf)},
+		{"Or, if the check runs with `--trailers`, end a commit message with:", lists.Map(suggestions, trailerOf)},
+	}
+}
+
+// withCommas returns one suggestion for each flag, since flags and trailers both take a list.
+func withCommas(all []plan.Suggestion) []plan.Suggestion {
+	byKind, kinds := lists.GroupBy(all, func(s plan.Suggestion) plan.Acknowledgement { return s.Acknowledgement })
+	return lists.Map(kinds, func(kind plan.Acknowledgement) plan.Suggestion {
+		patterns := lists.Map(byKind[kind], func(s plan.Suggestion) string { return s.Pattern })
+		return plan.Suggestion{Acknowledgement: kind, Pattern: strings.Join(patterns, ",")}
+	})
 }
 
 // Flags writes the flags that acknowledge a plan's problems, for a log beside a report that goes elsewhere.
@@ -50,6 +63,6 @@ func shellWord(pattern string) string {
 }
 
 var (
-	plainWord      = regexp.MustCompile(`^[\w./:@+=-]+$`)
+	plainWord      = regexp.MustCompile(`^[\w./:@+=,-]+$`)
 	quoteOrControl = regexp.MustCompile(`[\pC'"]`)
 )

@@ -50,8 +50,8 @@ func (v adviser) advise() (all []advice) {
 			if !v.Whole().HasUnacknowledgedHarm() {
 				continue
 			}
-			a.Title = "There is no safe path for " + names + ": Roster found no rename or move that an earlier pull request " +
-				"could make safe. Back up any data before you merge."
+			a.Title = "There is no safe path for " + names + ": an earlier pull request can make a rename or a move safe, " +
+				"and Roster found none that avoids all this harm. Back up any data before you merge."
 		}
 		all = append(all, a)
 	}
@@ -62,20 +62,21 @@ const waitForHub = "Wait until the hub has applied it: `roster status --wait`."
 
 func (v adviser) safeSteps(r plan.Remedy) []adviceStep {
 	if len(r.First) == 0 {
-		return []adviceStep{{"Kubernetes cannot rename an object, so keep the release's name in this change:", v.editSentences(r.Then)}}
+		return []adviceStep{{"Kubernetes cannot rename an object, so a release must keep its name. Edit this change:", v.editSentences(r.Then)}}
 	}
 	first := adviceStep{"Merge a pull request with only this:", v.editSentences(r.First)}
 	if r.Patch != "" {
 		first.Text = "Merge a pull request with only this, which `--safeguard-patch FILE` writes as a patch:"
 	}
 	then := adviceStep{Text: "Rebase this change, and merge it."}
-	if slices.ContainsFunc(r.First, func(e plan.Edit) bool { return e.Kind.IsTemporary() }) {
-		then.Text = "Rebase this change, drop the edit of step 1 from what it moves or hands over, and merge it."
+	if dropped := distinct(lists.Map(r.First, func(e plan.Edit) string { return temporaryValues[e.Kind] })); len(dropped) > 0 {
+		then.Text += " It should remove " + strings.Join(dropped, " and ") + " again."
 	}
 	switch {
 	case len(r.Then) == 0:
+		then.Text += " Where the rebase conflicts, take the lines of this change."
 	case slices.EqualFunc(r.First, r.Then, plan.Edit.Equal):
-		then.Text += " It must keep the edits of step 1."
+		then.Text += " It must keep the edits of step 1, also where they conflict."
 	default:
 		then.Text, then.Edits = then.Text+" It must have this too:", v.editSentences(r.Then)
 	}
@@ -118,6 +119,7 @@ var editSentences = map[plan.EditKind]string{
 	plan.AddFinalizer:      "add the finalizer `" + argocd.ResourcesFinalizer + "`",
 	plan.PreserveResources: "set `spec.syncPolicy.preserveResourcesOnDeletion: true`, with no resources finalizer in the template",
 	plan.StopPreserving:    "set `spec.syncPolicy.preserveResourcesOnDeletion: false`",
+	plan.AllowDelete:       "remove `Delete=false` and `" + argocd.ResourcePolicyAnnotation + ": keep` from its annotations",
 	plan.DisablePrune:      "add `Prune=false` to the annotation `" + argocd.SyncOptionsAnnotation + "`",
 	plan.DisableDelete:     "add `Delete=false` to the annotation `" + argocd.SyncOptionsAnnotation + "`",
 	plan.OrphanSecret:      "set `spec.target.creationPolicy: Orphan`",
@@ -128,6 +130,11 @@ var editSentences = map[plan.EditKind]string{
 var entrySentences = map[plan.EditKind]string{
 	plan.DisablePrune: "add `Prune=false` to `syncOptions`",
 	plan.OrphanSecret: "set `externalSecret.spec.target.creationPolicy: Orphan`",
+}
+
+// temporaryValues are those that only the old version of an object needs.
+var temporaryValues = map[plan.EditKind]string{
+	plan.DisablePrune: "`Prune=false`", plan.DisableDelete: "`Delete=false`", plan.OrphanSecret: "`creationPolicy: Orphan`",
 }
 
 var undoSentences = map[plan.EditKind]string{
@@ -154,7 +161,7 @@ func (v adviser) editSentence(e plan.Edit) string {
 	}
 	value := "helm.releaseName: " + strconv.Quote(e.Value)
 	if e.Kind == plan.WidenSelector {
-		value = fmt.Sprintf("{key: %s, operator: In, values: [%s, %s]}", e.Label, e.Value, e.NewValue)
+		value = fmt.Sprintf("{key: %s, operator: In, values: [%q, %q]}", e.Label, e.Value, e.NewValue)
 	}
 	subject := v.write(e.ObjectKind + " " + e.Name + ifOnHub(e.Hub))
 	switch {

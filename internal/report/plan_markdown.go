@@ -29,7 +29,7 @@ func PlanMarkdown(w io.Writer, v View) error {
 	summary, moreSummary := m.summaryTable()
 	out := strings.TrimSpace(fmt.Sprintf("%s **%s** %s", mark(v.Plan), m.headline, m.counts)) + "\n" + concerns + advice + summary + m.notesText()
 
-	urgent := slices.Concat(moreConcerns, moreAdvice)
+	urgent := slices.Concat(moreAdvice, moreConcerns)
 	folded := slices.Concat(urgent, moreSummary, m.changeFolds())
 	const reserve = 200 // for each later part to say that it was left out
 	for i, f := range folded {
@@ -57,7 +57,8 @@ func mark(p *plan.Plan) string {
 
 // adviceText has the remedies and the acknowledgements. What does not fit goes into a fold.
 func (m markdownPlan) adviceText() (string, []fold) {
-	blocks := lists.Map(m.advice, adviceBlock)
+	brief := adviser{View{Plan: m.Plan}, code} // all the edits of a full view may not fit
+	blocks := lists.Map(brief.advise(), adviceBlock)
 	for _, way := range m.acknowledgements() {
 		lines := strings.Join(way.Lines, "\n")
 		blocks = append(blocks, fmt.Sprintf("\n%s\n\n%stext\n%s\n%[2]s\n", way.Title, backticksBeyond(lines, 3), lines))
@@ -65,9 +66,8 @@ func (m markdownPlan) adviceText() (string, []fold) {
 	if len(blocks) == 0 {
 		return "", nil
 	}
-	const longestBlock = 30 // lines
 	text := "\n**What to do next**\n"
-	for len(blocks) > 0 && len(text)+len(blocks[0]) <= tableBytes && strings.Count(blocks[0], "\n") <= longestBlock {
+	for len(blocks) > 0 && len(text)+len(blocks[0]) <= tableBytes {
 		text, blocks = text+blocks[0], blocks[1:]
 	}
 	if len(blocks) == 0 {

@@ -52,7 +52,7 @@ func (m markdownPlan) concernTable() (string, []fold) {
 	head := tableHead("", "Application", "Where", "What", "Why", "Edited")
 	table, rest := fillTable(head, m.concerns, func(r row) impact { return r.Impact }, m.concernRow)
 	if len(rest) > 0 {
-		table += fmt.Sprintf("\nAnd %s, in the first section below.\n", Count(len(rest), "more row"))
+		table += fmt.Sprintf("\nAnd %s, in a section below.\n", Count(len(rest), "more row"))
 	}
 	if len(rest) == 0 && !slices.ContainsFunc(m.concerns, m.isShortened) {
 		return table, nil

@@ -202,7 +202,7 @@ var noteSentences = map[plan.NoteKind]string{
 		"another tool has registered it by then. docs/migration.md shows how to hand it over.",
 	plan.HubNotAtBase: "The hub is not at the base, so this plan includes what earlier changes have yet to do. It differs in %s. " +
 		"`roster status --wait` on the base returns when the hub has caught up.",
-	plan.SecondCopy: "The Helm release of %s is renamed from {from} to {to}, so a second copy starts on {cluster} with empty volumes, " +
+	plan.SecondCopy: "The Helm release of %s is renamed, as from {from} to {to} on {cluster}, so a second copy starts with empty volumes, " +
 		"and the old one keeps running. Set helm.releaseName to the old name.",
 	plan.RandomSecret: "The %s has a random value for {from}, so this sync of {to} replaces it. lookup cannot keep it under Argo CD: " +
 		"use an existing Secret, or ignore the difference and set RespectIgnoreDifferences=true.",

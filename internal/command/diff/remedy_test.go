@@ -63,6 +63,7 @@ func (r repository) patched(t *testing.T, patch string) repository {
 const (
 	chartMetadata = "{apiVersion: v2, name: shop, version: 1.0.0}\n"
 	releaseVolume = "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: '{{ .Release.Name }}-data'}, spec: {" + claimSpec + "}}\n"
+	byParameter   = `{{ if eq (print (.app) "-" (.name)) "store-east" }}shop-east{{ else }}{{ .app }}-{{ .name }}{{ end }}`
 	shopsEntry    = `applicationSets:
   - name: shops
     select: {labels: {logs: "on"}}
@@ -160,6 +161,21 @@ func TestRemedies(t *testing.T) {
 		"a move that changes an immutable field": {nil,
 			edits{renameShop, func(r repository) { r[webFile] = strings.ReplaceAll(r[webFile], "app: one", "app: two") }}, "no-safe-path shop"},
 
+		"one move that fails does not hide another": {nil, edits{
+			renameShop, func(r repository) { r[webFile] = strings.ReplaceAll(r[webFile], "app: one", "app: two") },
+			replace("argocd/cart.yaml", "name: cart,", "name: basket,"),
+		}, "safe-path remove-finalizer Application/cart (partial); no-safe-path shop"},
+		"a rename that drops a resource": {nil, edits{renameShop, remove(dataFile)}, "safe-path remove-finalizer Application/shop (partial); no-safe-path shop"},
+		"a second copy":                  {edits{shopIsChart, noFinalizer}, edits{renameShop}, "safe-path pin-release Application/shop shop | pin-release Application/store shop"},
+		"a renamed parameter": {
+			edits{shopsSet, replace(rosterFile, "shop-{{ .name }}", "{{ .app }}-{{ .name }}"), replace(rosterFile, "    select:", "    apps: [{app: shop}]\n    select:"), remove(northFile)},
+			edits{replace(rosterFile, "app: shop}", "app: store}")},
+			`safe-path pin-release ApplicationSet/shops ` + byParameter + `, preserve-resources ApplicationSet/shops | pin-release ApplicationSet/shops ` + byParameter + `, preserve-resources ApplicationSet/shops`,
+		},
+		"in a kustomization": {edits{put("argocd/kustomization.yaml", "resources: [shop.yaml, cart.yaml]")}, edits{renameShop}, "safe-path remove-finalizer Application/shop"},
+		"beside a secret":    {edits{replace(shopFile, "\nspec:", "\nspec: # password: hunter2-hunter2")}, edits{renameShop}, "safe-path remove-finalizer Application/shop (no patch)"},
+
+		"a retirement with a guard":  {edits{syncOptions(dataFile, "Delete=false"), remove(webFile)}, edits{remove(shopFile)}, "retirement allow-delete PersistentVolumeClaim/data"},
 		"a retirement, left running": {edits{noFinalizer}, edits{remove(shopFile)}, "retirement add-finalizer Application/shop"},
 		"a rename is no retirement":  {edits{noFinalizer}, edits{renameShop}, ""},
 		"under a manual parent":      {edits{replace(rootFile, "{prune: true}", "{}")}, edits{remove(shopFile)}, "retirement by hand Application/shop"},

@@ -64,6 +64,7 @@ func TestTheSummary(t *testing.T) {
 		"a ConfigMap":                {edits{config, readConfig}, edits{editConfig}, "no restart config Deployment shop/web"},
 		"with a restart":             {edits{config, readConfig}, edits{editConfig, newImage}, "image web main one two; restart web"},
 		"with Reloader":              {edits{config, readConfig, annotate(webFile, `reloader.stakater.com/auto: "true"`)}, edits{editConfig}, "restart web"},
+		"with Reloader for Secrets":  {edits{config, readConfig, annotate(webFile, `secret.reloader.stakater.com/auto: "true"`)}, edits{editConfig}, "no restart config Deployment shop/web"},
 		"that no pod reads":          {edits{config}, edits{editConfig, newImage}, "image web main one two; restart web; no restart config"},
 		"only its labels":            {edits{config, readConfig}, edits{replace(configFile, "{name: config}", "{name: config, labels: {a: b}}")}, ""},
 		"left unmanaged":             {edits{syncOptions(dataFile, "Prune=false")}, edits{remove(dataFile)}, "unmanaged data"},

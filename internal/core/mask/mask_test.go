@@ -297,13 +297,13 @@ func BenchmarkValue(b *testing.B) {
 }
 
 func TestOneSecretDoesNotHideItsNeighboursInAList(t *testing.T) {
-	secrets := NewSecrets()
+	secrets := mask.NewSecrets()
 	secrets.Add("password", "hunter2-hunter2")
 	rules := func(names ...string) object.Object {
 		return object.Object{"rules": lists.Map(names, func(name string) any { return object.Object{"alert": name} })}
 	}
 	_, after := secrets.Objects(rules("Watchdog", "hunter2-hunter2"), rules("Watchdog", "hunter2-hunter2", "rotated"))
-	if want := rules("Watchdog", Hidden, Changed); !object.Equal(after, want) {
+	if want := rules("Watchdog", mask.Hidden, mask.Changed); !object.Equal(after, want) {
 		t.Errorf("got %v, want %v", after, want)
 	}
 }

@@ -86,9 +86,9 @@ func (f *File) Find(line int, key, value string) (Place, bool) {
 		}
 		return Place{}, false
 	}
-	for i, document := range f.documents {
-		if found, isFound := search(document, Place{document: i}); isFound {
-			return found, true
+	for i, document := range slices.Backward(f.documents) {
+		if document.Line <= line {
+			return search(document, Place{document: i})
 		}
 	}
 	return Place{}, false
@@ -140,9 +140,22 @@ func (f *File) Set(at Place, value any) {
 	if value := f.Get(at); value == nil {
 		parent.Content = slices.DeleteFunc(parent.Content, func(each *yaml.Node) bool { return each == key || each == n })
 	} else {
-		style, comment := n.Style&yaml.FlowStyle, n.LineComment
-		_ = n.Encode(value) // it was decoded, or is a plain value
-		n.Style, n.LineComment = n.Style|style, comment
+		replace(n, value)
+	}
+}
+
+// replace keeps the node's style and comment, and those of the items that stay in a list of scalars.
+func replace(n *yaml.Node, value any) {
+	old := *n
+	_ = n.Encode(value) // it was decoded, or is a plain value
+	n.Style, n.LineComment = n.Style|old.Style&yaml.FlowStyle, old.LineComment
+	for i, item := range n.Content {
+		isSame := func(other *yaml.Node) bool {
+			return other.Kind == yaml.ScalarNode && other.Tag == item.Tag && other.Value == item.Value
+		}
+		if n.Kind == yaml.SequenceNode {
+			n.Content[i] = cmp.Or(lists.Find(old.Content, isSame), item)
+		}
 	}
 }
 
@@ -180,7 +193,7 @@ func (f *File) endOf(start, column int, hasUnindentedList bool) (end int) {
 		indent := len(f.lines[i]) - len(strings.TrimLeft(f.lines[i], " "))
 		continues := hasUnindentedList && indent == column && strings.IndexAny(text, "-]}") == 0
 		switch {
-		case text == "" || text[0] == '#':
+		case text == "" || text[0] == '#' && indent <= max(column, 0): // a deeper one may be a line of a block scalar
 		case indent > column || continues:
 			end = i + 1
 		default:

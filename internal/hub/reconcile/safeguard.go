@@ -110,7 +110,8 @@ func (t *Trace) addsSafeguard() bool {
 // AddsSafeguard reports an update that gives a resource an annotation such as Prune=false.
 func (e *Event) AddsSafeguard() bool {
 	isNew := func(option string) bool { return !slices.Contains(e.Before.SyncOptions, option) }
-	return e.Action == Update && (slices.ContainsFunc(guards(e.After.SyncOptions), isNew) || !e.Before.HelmKeep && e.After.HelmKeep)
+	isTakeover := e.Action == Update && e.After.Emitted // Roster puts Delete=false on all its objects
+	return e.Action == Update && !isTakeover && (slices.ContainsFunc(guards(e.After.SyncOptions), isNew) || !e.Before.HelmKeep && e.After.HelmKeep)
 }
 
 // guards returns the sync options that keep an object from being deleted.

@@ -3,8 +3,8 @@ package tree
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
-	"sync"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/argocd"
@@ -128,13 +128,21 @@ func objectIn(n *source.Node) object.Object {
 // locatorOf finds the lines of a rendered object, if the file that it comes from is plain YAML. It reads the file only
 // when a finding needs a position.
 func (r *Revision) locatorOf(resource *kube.Resource, fallback diag.Position) diag.Locator {
-	written := sync.OnceValue(func() *source.Node {
-		data, _ := source.ReadFile(r.Repository.FS, resource.From.File) // without it, the position is less exact
-		documents, _ := source.Parse(resource.From.File, data, new(finding.List))
-		found := lists.Find(withoutLists(documents), func(n *source.Node) bool {
-			return n.Get("kind").Text() == resource.Kind && n.Get("metadata", "name").Text() == resource.Name
-		})
-		return cmp.Or(found, &source.Node{Pos: cmp.Or(resource.From, fallback)})
+	return hub.Redirect(func(path []string) (diag.Locator, []string) {
+		written := r.WrittenIn(resource.From.File, resource.Kind, resource.Name)
+		return cmp.Or(written, &source.Node{Pos: cmp.Or(resource.From, fallback)}), path
 	})
-	return hub.Redirect(func(path []string) (diag.Locator, []string) { return written(), path })
+}
+
+// WrittenIn returns the first object of a file that has a kind and a name, or nil.
+func (r *Revision) WrittenIn(file, kind, name string) *source.Node {
+	return r.files.objects.Get(file, func() map[[2]string]*source.Node {
+		data, _ := source.ReadFile(r.Repository.FS, file) // without it, a position is less exact
+		documents, _ := source.Parse(file, data, new(finding.List))
+		objects := withoutLists(documents)
+		slices.Reverse(objects)
+		return lists.KeyBy(objects, func(n *source.Node) [2]string {
+			return [2]string{n.Get("kind").Text(), n.Get("metadata", "name").Text()}
+		})
+	})[[2]string{kind, name}]
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub/reposerver"
 	"github.com/argocd-roster/roster/internal/hub/wrapper"
 	"github.com/argocd-roster/roster/internal/repo/download"
@@ -19,6 +20,7 @@ import (
 // files is what has been worked out from one revision's files. Every hub and every description of a hub shares it.
 type files struct {
 	caches       parallel.Memo[cacheKey, *reposerver.Cache]
+	objects      parallel.Memo[string, map[[2]string]*source.Node] // of each file, by kind and name
 	findWrappers sync.Once
 	wrappers     *wrapper.Set
 	fleet        *Revision // set where the roster is in another repository
