@@ -122,7 +122,16 @@ func (s *valuesSearch) suspectsOf(use *valuesUse) []helm.Suspect {
 		return nil
 	}
 	return slices.DeleteFunc(suspects, func(suspect helm.Suspect) bool {
-		return slices.ContainsFunc(render.Resources, func(r *kube.Resource) bool { return suspect.IsPrintedIn(r.JSON) })
+		isPrinted := slices.ContainsFunc(render.Resources, func(r *kube.Resource) bool { return suspect.IsPrintedIn(r.JSON) })
+		return isPrinted || s.isHandedDown(use, suspect.Key)
+	})
+}
+
+// isHandedDown reports a key of a parent's own values, which the parent copies to its children whether or not they need it.
+func (s *valuesSearch) isHandedDown(use *valuesUse, key helm.Key) bool {
+	return use.File == "" && slices.ContainsFunc(s.edited.behindNode(&use.application.Node), func(file string) bool {
+		data, _ := source.ReadFile(s.head.Repository.FS, file)
+		return s.parse(helm.Override{Flag: helm.ValuesFile, Data: data}).Has(key)
 	})
 }
 

@@ -118,6 +118,13 @@ func TestValuesThatNothingReads(t *testing.T) {
 		"a map is printed":                {edits{prints("{{ with .Values.web }}{{ toJson . }}{{ end }}")}, edits{typo}, ""},
 		"a key is computed":               {edits{prints("{{ index .Values.web .Release.Name }}")}, edits{typo}, ""},
 		"it holds an anchor":              {nil, edits{values("common:\n  size: &size 6\nweb: {replicas: *size}\n")}, ""},
+		"on the next line":                {nil, edits{values("common:\n  &web\n  replicas: 6\nweb: *web\n")}, ""},
+		"an alias is no anchor":           {nil, edits{values("web: &web {replicas: 6}\nwbe: *web\n")}, "unread wbe chart/prod.yaml:2"},
+		"a parent hands all its values down": {edits{
+			replace(rootFile, "path: argocd", "path: root"), put("root/Chart.yaml", chartMetadata), put("root/values.yaml", "zone: a"),
+			put("root/templates/shop.yaml", strings.Replace(fleet[shopFile], "path: apps/shop", "path: chart, helm: {valueFiles: [prod.yaml], valuesObject: {{ toJson .Values }}}", 1)),
+			put("root/templates/cart.yaml", "{{- if .Values.cart }}\n"+fleet["argocd/cart.yaml"]+"{{- end }}"), remove(shopFile), remove("argocd/cart.yaml"),
+		}, edits{put("root/values.yaml", "zone: a\ncart: true")}, ""},
 		"another value reads it": {edits{prints("{{ tpl .Values.web.text . }}"), values("web: {text: a}")},
 			edits{values("web: {text: '{{ if false }}{{ .Values.zone }}{{ end }}'}\nzone: a")}, ""},
 		"another chart reads it": {edits{

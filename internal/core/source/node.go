@@ -33,12 +33,13 @@ const (
 // shared and must not be changed. Reading is tolerant: a nil Node, or one of another kind, reads as
 // absent, which lets every rule run on a file that the schema has already rejected.
 type Node struct {
-	Kind   Kind
-	style  style
-	raw    string
-	Pos    diag.Position
-	Items  []*Node
-	Fields []Field
+	Kind      Kind
+	HasAnchor bool // an alias of a map or a list shares the node, and so has it too
+	style     style
+	raw       string
+	Pos       diag.Position
+	Items     []*Node
+	Fields    []Field
 }
 
 // Field is one entry of a Map.

@@ -127,6 +127,7 @@ func (p *parser) convert(y *yaml.Node, depth int) *Node {
 	a, size, deepest := &anchor{}, p.size, p.deepest
 	p.anchors[y], p.deepest = a, depth
 	a.node = p.value(y, depth)
+	a.node.HasAnchor = true
 	a.size, a.height, p.deepest = p.size-size, p.deepest-depth, max(deepest, p.deepest)
 	return a.node
 }
@@ -142,7 +143,7 @@ func (p *parser) alias(y *yaml.Node, target *anchor) *Node {
 		return target.node
 	}
 	here := *target.node
-	here.Pos = p.position(y)
+	here.Pos, here.HasAnchor = p.position(y), false
 	return &here
 }
 

@@ -11,7 +11,6 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/finding"
-	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
@@ -22,12 +21,9 @@ import (
 
 // Layer is one parsed values file, block of inline values or parameter.
 type Layer struct {
-	root        *source.Node
-	paths       map[string]bool // of all its keys, by Key.Path
-	anchorLines map[int]bool
+	root  *source.Node
+	paths map[string]bool // of all its keys, by Key.Path
 }
-
-var anchorLine = lazy.Regexp(`(?:^|[:-])\s+&[\w-]+(?:\s|$)`)
 
 // ParseLayer returns an empty layer for values that do not parse, which the render reports.
 func ParseLayer(override Override) *Layer {
@@ -36,14 +32,9 @@ func ParseLayer(override Override) *Layer {
 		parameter, _ := strvals.Parse(override.Name + "=value")
 		data = object.Encode(parameter)
 	}
-	layer := &Layer{paths: map[string]bool{}, anchorLines: map[int]bool{}}
+	layer := &Layer{paths: map[string]bool{}}
 	if documents, _ := source.Parse("values.yaml", data, new(finding.List)); len(documents) == 1 {
 		layer.root = documents[0]
-	}
-	for i, line := range strings.Split(source.Decode(data), "\n") {
-		if strings.Contains(line, "&") && anchorLine().MatchString(line) {
-			layer.anchorLines[i+1] = true
-		}
 	}
 	var add func(n *source.Node, above Key)
 	add = func(n *source.Node, above Key) {
@@ -79,12 +70,16 @@ func eachKey(n *source.Node, above Key, visit func(Key, *source.Node)) {
 	}
 }
 
-// definesAnchor reports a key that may be there only so that other places can refer to its value.
-func (l *Layer) definesAnchor(key Key, value *source.Node) bool {
-	isAnchor := func(item *source.Node) bool { return l.anchorLines[item.Pos.Line] }
-	defines := l.anchorLines[key.At.Line] || slices.ContainsFunc(value.Elements(), isAnchor)
-	eachKey(value, key, func(below Key, n *source.Node) { defines = defines || l.definesAnchor(below, n) })
-	return defines
+// definesAnchor tells an anchor from an alias, whose value stands further up.
+func definesAnchor(key Key, value *source.Node) bool {
+	return value.HasAnchor && value.Pos.Line >= key.At.Line
+}
+
+// holdsAnchor reports a key that may be there only so that other places can refer to something in it.
+func holdsAnchor(key Key, value *source.Node) bool {
+	holds := definesAnchor(key, value) || slices.ContainsFunc(value.Elements(), func(item *source.Node) bool { return definesAnchor(key, item) })
+	eachKey(value, key, func(below Key, n *source.Node) { holds = holds || holdsAnchor(below, n) })
+	return holds
 }
 
 // Suspect is a key that no template names.
@@ -118,12 +113,12 @@ func (s *Source) Suspects(layer *Layer, earlier Earlier) (suspects []Suspect) {
 	visit = func(n *source.Node, above Key, before, after cursor) {
 		eachKey(n, above, func(key Key, value *source.Node) {
 			isFromAnchor := key.At.Line < above.At.Line
-			if isFromAnchor || layer.anchorLines[key.At.Line] { // it is at other places too, where it may be read
+			if isFromAnchor || definesAnchor(key, value) { // it is at other places too, where it may be read
 				return
 			}
 			old, now := before.enter(key.Name), after.enter(key.Name)
 			wasRead := !isNew(key.Path) && (old.isNamed || before.reading > after.reading)
-			isSuspect := !now.isNamed && (isNew(key.Path) || wasRead) && !layer.definesAnchor(key, value)
+			isSuspect := !now.isNamed && (isNew(key.Path) || wasRead) && !holdsAnchor(key, value)
 			if isSuspect {
 				suspects = append(suspects, Suspect{Key: key, WasRead: wasRead, layer: layer, isPassedOn: after.reading == anyKey})
 			}
