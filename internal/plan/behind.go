@@ -24,11 +24,13 @@ type origins struct {
 	isGeneratorInput map[string]bool
 	atTheTop         []string // the changed files of the roster and its roots
 	read             []string
+	hubsOf           map[string][]string
 }
 
 // newOrigins takes a plan whose files have their accounts.
 func newOrigins(p *Plan) *origins {
 	o := &origins{nodes: map[nodeName][]*hub.Node{}, readBy: map[nodeName][]string{}, isChanged: map[string]bool{}, isGeneratorInput: map[string]bool{}}
+	o.hubsOf = map[string][]string{}
 	for _, file := range p.Files {
 		o.addFile(file)
 	}
@@ -44,7 +46,7 @@ func newOrigins(p *Plan) *origins {
 }
 
 func (o *origins) addFile(file File) {
-	o.isChanged[file.Path] = true
+	o.isChanged[file.Path], o.hubsOf[file.Path] = true, file.hubs
 	for _, name := range file.Applications {
 		key := nodeName{kind: argocd.KindApplication, name: name}
 		o.readBy[key] = append(o.readBy[key], file.Path)
@@ -76,6 +78,11 @@ func (o *origins) addRevision(hubName string, revision *tree.Revision) {
 
 func (o *origins) readByNode(node *hub.Node) []string {
 	return o.readBy[nodeName{kind: node.Kind, name: node.Name}]
+}
+
+// onHub leaves out the files that only other hubs read.
+func (o *origins) onHub(hubName string, files []string) []string {
+	return lists.Filter(files, func(file string) bool { return len(o.hubsOf[file]) == 0 || slices.Contains(o.hubsOf[file], hubName) })
 }
 
 // behindNode returns the changed files that an object is written in. It goes up the tree until it finds one.
@@ -150,7 +157,7 @@ func (o *origins) behindGenerators(a *Application) []string {
 func (o *origins) addFiles(p *Plan) {
 	ofApplications := map[nodeName][]string{}
 	for _, a := range p.Applications {
-		a.Files = o.behindApplication(a)
+		a.Files = o.onHub(a.Hub, o.behindApplication(a))
 		ofApplications[nodeName{hub: a.Hub, name: a.Name}] = a.Files
 	}
 	byApplication, names := lists.GroupBy(p.Resources, func(r *Resource) nodeName { return nodeName{hub: r.Hub, name: r.Application} })
@@ -159,18 +166,18 @@ func (o *origins) addFiles(p *Plan) {
 		isShared := func(file string) bool { return !isManifest[file] }
 		shared := lists.SortedSet(ofApplications[name], lists.Filter(o.readBy[nodeName{kind: argocd.KindApplication, name: name.name}], isShared))
 		for _, r := range byApplication[name] {
-			r.Files = o.behindResource(r, shared, ofApplications)
+			r.Files = o.onHub(r.Hub, o.behindResource(r, shared, ofApplications))
 		}
 	}
 	for i, b := range p.Broken {
 		p.Broken[i].Files = []string{b.Finding.Position.File}
 		if !o.isChanged[b.Finding.Position.File] {
-			p.Broken[i].Files = o.behindSource(b.Hub, b.Application, b.ApplicationSet)
+			p.Broken[i].Files = o.onHub(b.Hub, o.behindSource(b.Hub, b.Application, b.ApplicationSet))
 		}
 	}
 	for i, u := range p.Unknown {
 		if u.Touched && len(u.Files) == 0 {
-			p.Unknown[i].Files = o.behindSource(u.Hub, u.Application, u.ApplicationSet)
+			p.Unknown[i].Files = o.onHub(u.Hub, o.behindSource(u.Hub, u.Application, u.ApplicationSet))
 		}
 	}
 }

@@ -105,6 +105,9 @@ func (c *coverage) account(file File) File {
 		return file
 	}
 	file.Applications = lists.SortedSet(c.readers[file.Path])
+	for _, p := range lists.Filter(c.pairs, func(p pair) bool { return p.base.read[file.Path] || p.head.read[file.Path] }) {
+		file.hubs = append(file.hubs, p.hub)
+	}
 	if c.isPartOfRoster(file.Path) && len(file.Applications) == 0 {
 		return as(Read, ReadByRoster, "")
 	}

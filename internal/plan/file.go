@@ -21,6 +21,8 @@ type File struct {
 
 	Why     Why
 	Subject string // what Why names
+
+	hubs []string // that are known to read it
 }
 
 // Account says how a changed file was checked. Its values are promised to scripts.

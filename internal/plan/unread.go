@@ -3,15 +3,9 @@ package plan
 import (
 	"cmp"
 	"context"
-	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff/lcs"
-
-	"github.com/argocd-roster/roster/generator/diag"
-	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/limit"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
@@ -129,7 +123,7 @@ func (s *valuesSearch) suspectsOf(use *valuesUse) []helm.Suspect {
 
 // isHandedDown reports a key of a parent's own values, which the parent copies to its children whether or not they need it.
 func (s *valuesSearch) isHandedDown(use *valuesUse, key helm.Key) bool {
-	return use.File == "" && slices.ContainsFunc(s.edited.behindNode(&use.application.Node), func(file string) bool {
+	return use.File == "" && slices.ContainsFunc(s.filesBehind(use), func(file string) bool {
 		data, _ := source.ReadFile(s.head.Repository.FS, file)
 		return s.parse(helm.Override{Flag: helm.ValuesFile, Data: data}).Has(key)
 	})
@@ -170,10 +164,8 @@ func (s *valuesSearch) isReadOtherwise(uses []*valuesUse, sources []changedSourc
 
 // confirm returns a highlight for each release, or none if one of them does read the key.
 func (s *valuesSearch) confirm(key *suspectKey) []Highlight {
-	at := s.locate(key)
-	var warning finding.List
-	warning.Add(finding.UnreadValue, at, "nothing reads it")
-	if at.File == "" || len(source.Finish(s.head.Repository.FS, warning)) == 0 {
+	places := s.placesOf(key)
+	if len(places) == 0 {
 		return nil
 	}
 	byJob, jobs := lists.GroupBy(key.uses, func(use *valuesUse) reposerver.Key { return use.after.Key })
@@ -193,47 +185,10 @@ func (s *valuesSearch) confirm(key *suspectKey) []Highlight {
 	if key.WasRead {
 		kind = NoLongerRead
 	}
-	return lists.Map(key.uses, func(use *valuesUse) Highlight {
-		return Highlight{Kind: kind, Hub: use.hub, Application: use.name, Cluster: use.cluster, Subject: key.Path, Position: at}
+	located := lists.Filter(key.uses, func(use *valuesUse) bool { return places[use.hub].File != "" })
+	return lists.Map(located, func(use *valuesUse) Highlight {
+		return Highlight{Kind: kind, Hub: use.hub, Application: use.name, Cluster: use.cluster, Subject: key.Path, Position: places[use.hub]}
 	})
-}
-
-// locate returns zero for a key that is new only to one Application, such as that of a new cluster. Inline values may
-// come through a template from any file, so it looks for their key in the text.
-func (s *valuesSearch) locate(key *suspectKey) diag.Position {
-	use := key.uses[0]
-	if use.File != "" {
-		return diag.Position{File: use.File, Line: key.At.Line, Column: key.At.Column}
-	}
-	written := regexp.MustCompile(`(?:^|[\s{,."'])(` + regexp.QuoteMeta(key.Name) + `)["']?\s*(?:[:.,}]|$)`)
-	find := func(file string, lines []string, from, to int) diag.Position {
-		for i := from; i < to; i++ {
-			if found := written.FindStringSubmatchIndex(lines[i]); found != nil {
-				return diag.Position{File: file, Line: i + 1, Column: found[2] + 1}
-			}
-		}
-		return diag.Position{}
-	}
-	if key.WasRead {
-		at := use.application.Locate(append(use.application.Spec().SourcePath(use.release.Source), use.Field...)...)
-		lines := linesOf(s.head.Repository.FS, at.File)
-		return cmp.Or(find(at.File, lines, max(at.Line-1, 0), len(lines)), at)
-	}
-	for _, file := range s.edited.behindNode(&use.application.Node) {
-		lines := linesOf(s.head.Repository.FS, file)
-		for _, edit := range lcs.DiffLines(linesOf(s.base.Repository.FS, file), lines) {
-			if at := find(file, lines, edit.ReplStart, edit.ReplEnd); at.File != "" {
-				return at
-			}
-		}
-	}
-	return diag.Position{}
-}
-
-// linesOf returns one empty line for a file that is not there.
-func linesOf(fsys fs.FS, file string) []string {
-	data, _ := source.ReadFile(fsys, file)
-	return strings.Split(source.Decode(data), "\n")
 }
 
 func (s *valuesSearch) probe(release *reposerver.Release) *helm.Probe {

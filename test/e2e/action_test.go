@@ -307,6 +307,17 @@ func TestAction(t *testing.T) {
 			p.push(t, stage, "purpose: dev")
 			p.run(t, 0, nil).requireComment(t, 1)
 		},
+		"a value that nothing reads does": func(t *testing.T, p *pullRequest) {
+			p.repo.Git(t, "rm", "-qr", "shop")
+			p.repo.Git(t, "update-ref", "refs/remotes/origin/main", p.repo.Commit(t, testbed.Files{
+				"shop/Chart.yaml":         "{apiVersion: v2, name: shop, version: 1.0.0}",
+				"shop/templates/web.yaml": actionWorkload,
+			}))
+			p.repo.Commit(t, testbed.Files{"shop/values.yaml": "replicaCuont: 6\n"})
+			j := p.run(t, 0, nil)
+			j.requireComment(t, 1)
+			requireText(t, j.summary, "No changes", "replicaCuont")
+		},
 		"the checkout must hold the pull request": func(t *testing.T, p *pullRequest) {
 			p.push(t, stage, prod)
 			p.event, p.head = "pull_request_target", p.repo.Git(t, "rev-parse", "HEAD")

@@ -2,6 +2,7 @@ package diff_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -104,8 +105,15 @@ func TestValuesThatNothingReads(t *testing.T) {
 			edits{values("jobs:\n- name: a\n- name: b\n  szie: 2\n")}, "unread jobs[].szie chart/prod.yaml:4"},
 		"in a map of any keys": {edits{prints("{{ range .Values.jobs }}{{ .size }}{{ end }}"), values("jobs:\n  a: {size: 1}\n")},
 			edits{values("jobs:\n  a: {size: 1}\n  nightly: {size: 1, szie: 2}\n")}, "unread jobs.nightly.szie chart/prod.yaml:3"},
-		"inline":                     {nil, edits{replace(shopFile, "helm: {", "helm: {valuesObject: {web: {replicaCuont: 1}}, ")}, "unread web.replicaCuont argocd/shop.yaml:6"},
-		"a parameter":                {nil, edits{replace(shopFile, "helm: {", "helm: {parameters: [{name: web.replicaCuont, value: '1'}], ")}, "unread web.replicaCuont argocd/shop.yaml:6"},
+		"inline":      {nil, edits{replace(shopFile, "helm: {", "helm: {valuesObject: {web: {replicaCuont: 1}}, ")}, "unread web.replicaCuont argocd/shop.yaml:6"},
+		"a parameter": {nil, edits{replace(shopFile, "helm: {", "helm: {parameters: [{name: web.replicaCuont, value: '1'}], ")}, "unread web.replicaCuont argocd/shop.yaml:6"},
+		"in one entry of a parent's values": {edits{
+			replace(rootFile, "path: argocd", "path: root"), remove(shopFile), remove("argocd/cart.yaml"), put("root/Chart.yaml", chartMetadata),
+			put("other/Chart.yaml", chartMetadata), put("other/templates/a.yaml", "# {{ .Values.size }}"),
+			put("root/templates/shop.yaml", strings.Replace(fleet[shopFile], "path: apps/shop", "path: chart, helm: {valueFiles: [prod.yaml], valuesObject: {{ toJson .Values.shop }}}", 1)),
+			put("root/templates/cart.yaml", strings.Replace(fleet["argocd/cart.yaml"], "path: apps/cart", "path: other, helm: {valuesObject: {{ toJson .Values.cart }}}", 1)),
+			put("root/values.yaml", "cart: {}\nshop: {}\n"),
+		}, edits{put("root/values.yaml", "cart:\n  size: 1\nshop:\n  size: 1\n")}, "unread size root/values.yaml:4"},
 		"the chart stops reading it": {nil, edits{prints("{{ .Values.web.count | default 1 }}")}, "no longer read web.replicas chart/prod.yaml:1"},
 		"or moves it": {nil, edits{prints("{{ .Values.server.replicas }}"), put("chart/values.yaml", "server: {replicas: 1}")},
 			"no longer read web chart/prod.yaml:1"},
@@ -154,5 +162,23 @@ func TestEachRowNamesTheEditedFile(t *testing.T) {
 		if strings.Join(got, " ") != want {
 			t.Errorf("got %q, want %s", got, want)
 		}
+	}
+}
+
+func TestARowNamesOnlyTheFilesOfItsHub(t *testing.T) {
+	hubRoot := func(values string) string {
+		return strings.Replace(fleet[rootFile], "path: argocd", "path: root, helm: {valueFiles: ["+values+"]}", 1)
+	}
+	base := fleet.with(
+		remove(shopFile), remove("argocd/cart.yaml"), remove(logsFile), remove(northFile),
+		inRoster("purposes:", "otherHubs: {lab: {roots: [lab/*.yaml]}}\npurposes:"), put(rootFile, hubRoot("main.yaml")), put("lab/root.yaml", hubRoot("lab.yaml")),
+		put("root/Chart.yaml", chartMetadata), put("root/main.yaml", "shop: true"), put("root/lab.yaml", "shop: true"),
+		put("root/templates/shop.yaml", "{{- if .Values.shop }}\n"+application("shop", "apps/shop", "in-cluster", "shop")+"{{- end }}"),
+		put("root/templates/cart.yaml", application("cart", "apps/cart", "in-cluster", "shop")),
+	)
+	p := planBetween(t, testutil.Workers(t), base, base.with(put("root/main.yaml", "shop: false"), put("root/lab.yaml", "shop: false")))
+	got := lists.Map(lists.Filter(p.Resources, (*plan.Resource).Fails), func(r *plan.Resource) string { return r.Hub + " " + strings.Join(r.Files, " ") })
+	if want := []string{"lab root/lab.yaml", "main root/main.yaml"}; !slices.Equal(lists.SortedSet(got), want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
