@@ -28,7 +28,7 @@ func (v View) acknowledgements() []acknowledgement {
 	}
 	return []acknowledgement{
 		{beforeFlags, lists.Map(suggestions, flagOf)},
-		{"Or, if the check runs with `--trailers`, end a commit message with:", lists.Map(suggestions, trailerOf)},
+		{"Or, if the check runs with --trailers, end a commit message with:", lists.Map(suggestions, trailerOf)},
 	}
 }
 

@@ -74,16 +74,17 @@ func (tr *trial) follow(t *testing.T, path safePath) {
 	}
 }
 
-// rebasedWith makes a textual edit to one file of the first step, and takes the other files from the change.
-func rebasedWith(file string, replacements ...string) func(_, _ testbed.Files) testbed.Files {
+const shopFile = "old/shop.yaml"
+
+// rebasedWith makes a textual edit to shopFile of the first step, and takes the other files from the change.
+func rebasedWith(replacements ...string) func(_, _ testbed.Files) testbed.Files {
 	return func(firstStep, change testbed.Files) testbed.Files {
-		return merged(change, testbed.Files{file: strings.NewReplacer(replacements...).Replace(firstStep[file])})
+		return merged(change, testbed.Files{shopFile: strings.NewReplacer(replacements...).Replace(firstStep[shopFile])})
 	}
 }
 
 func safePaths() []safePath {
 	const (
-		shopFile  = "old/shop.yaml"
 		onTrial   = "{clusters: {selector: {matchLabels: {trial: TRIAL}}}}"
 		onTierOne = "{clusters: {selector: {matchLabels: {trial: TRIAL, tier: one}}}}"
 	)
@@ -116,7 +117,7 @@ func safePaths() []safePath {
 		{name: "an Application is renamed", base: plain, change: testbed.Files{shopFile: store.yaml()}},
 		{
 			name: "an Application is renamed with its release", base: plainChart, change: testbed.Files{shopFile: store.yaml()},
-			rebased: rebasedWith(shopFile, "-shop, namespace: argocd", "-store, namespace: argocd"),
+			rebased: rebasedWith("-shop, namespace: argocd", "-store, namespace: argocd"),
 		},
 		{
 			name: "a release is renamed", base: plainChart, change: testbed.Files{shopFile: releaseNamed("store")}, keepsOnHub: true,
@@ -124,7 +125,7 @@ func safePaths() []safePath {
 		},
 		{
 			name: "a name template changes", base: chartFleet, change: replaced(chartFleet, "shop-{{ .name }}", "store-{{ .name }}"),
-			rebased: rebasedWith(shopFile, `-shop-{{ .name }}", labels`, `-store-{{ .name }}", labels`),
+			rebased: rebasedWith(`-shop-{{ .name }}", labels`, `-store-{{ .name }}", labels`),
 		},
 		{
 			name: "a resource moves", first: []string{"shop"}, keepsOnHub: true,
@@ -154,12 +155,12 @@ func safePaths() []safePath {
 		{
 			name: "a label's value is renamed", base: tiered, first: []string{"roster"}, keepsOnHub: true,
 			change:  merged(rosterWith(withTier("tier: gold")), replaced(tiered, "tier: one", "tier: gold")),
-			rebased: rebasedWith(shopFile),
+			rebased: rebasedWith(),
 		},
 		{
 			name: "a label's key is renamed", base: tiered, first: []string{"roster"},
 			change:  merged(rosterWith(withTier("level: one")), replaced(tiered, "tier: one", "level: one")),
-			rebased: rebasedWith(shopFile, "tier: one", "level: one"),
+			rebased: rebasedWith("tier: one", "level: one"),
 		},
 		{name: "a Secret is handed over", base: fleet, change: rosterWith(unmanagedCluster), keepsOnHub: true},
 		{

@@ -250,10 +250,11 @@ function highlight(query) {
   const visible = found.filter(({ text }) => !text.parentElement?.closest("[hidden]")).slice(0, mostMarks);
   // From the end, since a mark splits its text.
   for (const { text, match } of visible.reverse()) {
-    const range = new Range();
-    range.setStart(text, match.index);
-    range.setEnd(text, match.index + match[0].length);
-    range.surroundContents(document.createElement("mark"));
+    const matched = text.splitText(match.index);
+    matched.splitText(match[0].length);
+    const mark = document.createElement("mark");
+    matched.replaceWith(mark);
+    mark.append(matched);
   }
   const folded = all(".entry:is(details):has(pre mark), .entry details:has(mark)");
   folded.slice(0, mostUnfolded).forEach((details) => details.setAttribute("open", ""));
