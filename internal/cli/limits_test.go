@@ -185,7 +185,7 @@ func TestPastALimitTheBaseDoesNotBlockItsRepair(t *testing.T) {
 		"c/Chart.yaml": "{apiVersion: v2, name: c, version: 1.0.0}", "c/templates/slow.yaml": "{{ range 20000000 }}{{ end }}",
 	})
 	out, err := exec.Command("roster", "diff", dir+"/head.yaml", "--base", dir+"/base.yaml", "--allow-unknown=s", lowMemory).CombinedOutput()
-	if err != nil || !strings.Contains(string(out), "the deletions of s") || strings.Contains(string(out), "chart c") {
+	if err != nil || !strings.Contains(string(out), "s (acknowledged)\n    ? the deletions") || !strings.Contains(string(out), "touches 1 thing") {
 		t.Errorf("%v: %.900s", err, out)
 	}
 }
@@ -222,8 +222,8 @@ func TestWithinTheLimitsManyCoresChangeNothing(t *testing.T) {
 			repeated(10_000, "  f%d: {type: string, description: text}\n"),
 	})
 	for says, args := range map[string][]string{
-		"0 deleted, 20 created, 0 changed": {"diff", large + "/head.yaml", "--base", large + "/base.yaml"},
-		"valid: 32 clusters":               {"validate", charts},
+		"20 affected (20 created)": {"diff", large + "/head.yaml", "--base", large + "/base.yaml"},
+		"valid: 32 clusters":       {"validate", charts},
 	} {
 		if out, err := exec.Command("roster", args...).CombinedOutput(); err != nil || !strings.Contains(string(out), says) {
 			t.Errorf("%s: %v: %.900s", args[0], err, out)
