@@ -141,8 +141,7 @@ func (p *Plan) Suggestions(threshold string) (all []Suggestion) {
 		}
 		wanted = append(wanted, lists.Map(patterns, func(pattern string) Suggestion { return Suggestion{each.Acknowledgement, pattern} })...)
 	}
-	_, wanted = lists.GroupBy(wanted, func(s Suggestion) Suggestion { return s })
-	byOwner, owners := lists.GroupBy(wanted, Suggestion.ofOwner)
+	byOwner, owners := lists.GroupBy(lists.Unique(wanted), Suggestion.ofOwner)
 	for _, owner := range owners {
 		if slices.Contains(byOwner[owner], owner) || len(byOwner[owner]) > 2*fewPatterns {
 			all = append(all, owner)

@@ -71,7 +71,6 @@ var (
 )
 
 func (f *folding) foldMetadata(path []string, isOfCRD bool) {
-
 	for _, field := range []string{"labels", "annotations"} {
 		at := append(slices.Clip(path), field)
 		old, updated := object.Texts(f.before, at...), object.Texts(f.after, at...)

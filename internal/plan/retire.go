@@ -26,7 +26,7 @@ func (m *moves) retirements() (all []Remedy) {
 			}
 		}
 		remedy.First, remedy.Clusters = distinct(remedy.First), lists.SortedSet(remedy.Clusters)
-		_, remedy.ByHand = lists.GroupBy(remedy.ByHand, func(id hub.ID) hub.ID { return id })
+		remedy.ByHand = lists.Unique(remedy.ByHand)
 		if len(remedy.First)+len(remedy.Clusters)+len(remedy.ByHand) > 0 {
 			all = append(all, remedy)
 		}

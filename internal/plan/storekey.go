@@ -61,7 +61,7 @@ func newStoreKeys(p *Plan) (all []Highlight) {
 		}
 	}
 	for _, r := range readers {
-		_, keys := lists.GroupBy(r.keysAfter, func(key storeKey) storeKey { return key })
+		keys := lists.Unique(r.keysAfter)
 		for _, key := range lists.Filter(keys, func(key storeKey) bool { return key.key != "" && !isRead[place{r.runsOn, key}] }) {
 			h := r.Highlight
 			h.Kind, h.Subject, h.To, h.Property = NewStoreKey, key.store, key.key, key.property

@@ -58,7 +58,7 @@ func (r Request) step(ctx context.Context, changes [][]tree.Change, files []File
 
 // troubleBeyond names the Applications with harm, a breakage or a kind of unknown that another plan does not have.
 func (p *Plan) troubleBeyond(other *Plan) (names []nodeName) {
-	for _, h := range beyond(harms(p), harms(other), func(h harm) harm { return h }) {
+	for _, h := range p.harmsBeyond(other) {
 		names = append(names, nodeName{hub: h.hub, name: h.application})
 	}
 	for _, b := range beyond(p.Broken, other.Broken, func(b Breakage) [2]string { return [2]string{b.Application, b.Finding.Rule} }) {
@@ -89,7 +89,7 @@ func (p *Plan) stillHarmed(edits proposal) (names []nodeName) {
 // remedy returns the safe path of a trial without trouble, and the harm that it avoids.
 func (t trial) remedy(p *Plan, edits proposal) (*Remedy, map[harm]bool) {
 	isInvolved := lists.SetOf(edits.involves)
-	avoided := lists.Filter(beyond(harms(p), harms(t.secondStep), func(h harm) harm { return h }), func(h harm) bool {
+	avoided := lists.Filter(p.harmsBeyond(t.secondStep), func(h harm) bool {
 		return isInvolved[nodeName{hub: h.hub, name: h.application}]
 	})
 	hide := messageMask(p.revisions()...)

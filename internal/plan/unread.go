@@ -23,6 +23,12 @@ type valuesSearch struct {
 	edited     *origins
 	probes     parallel.Memo[*reposerver.Release, *helm.Probe]
 	layers     parallel.Memo[[2]string, *helm.Layer]
+	files      parallel.Memo[revisionFile, *helm.Layer]
+}
+
+type revisionFile struct {
+	revision *tree.Revision
+	name     string
 }
 
 // valuesUse is one layer of values in one release.
@@ -73,6 +79,14 @@ func (s *valuesSearch) parse(values helm.Override) *helm.Layer {
 	return s.layers.Get([2]string{values.Name, string(values.Data)}, func() *helm.Layer { return helm.ParseLayer(values) })
 }
 
+// parseFile returns an empty layer for a file that is not there.
+func (s *valuesSearch) parseFile(revision *tree.Revision, name string) *helm.Layer {
+	return s.files.Get(revisionFile{revision, name}, func() *helm.Layer {
+		data, _ := source.ReadFile(revision.Repository.FS, name)
+		return s.parse(helm.Override{Flag: helm.ValuesFile, Data: data})
+	})
+}
+
 func (s *valuesSearch) usesOf(changed changedSource) (uses []*valuesUse) {
 	for i, release := range changed.after.Releases() {
 		var earlier *reposerver.Release
@@ -104,8 +118,8 @@ func (s *valuesSearch) suspectsOf(use *valuesUse) []helm.Suspect {
 	for _, old := range lists.Filter(values, func(v reposerver.Values) bool { return v.Field != nil && use.Field != nil }) {
 		earlier.Layers = append(earlier.Layers, s.parse(old.Override))
 	}
-	if data, err := source.ReadFile(s.base.Repository.FS, use.File); use.File != "" && err == nil {
-		earlier.Layers = append(earlier.Layers, s.parse(helm.Override{Flag: helm.ValuesFile, Data: data}))
+	if use.File != "" {
+		earlier.Layers = append(earlier.Layers, s.parseFile(s.base, use.File))
 	}
 	suspects := use.release.Chart.Suspects(s.parse(use.Override), earlier)
 	if len(suspects) == 0 {
@@ -124,8 +138,7 @@ func (s *valuesSearch) suspectsOf(use *valuesUse) []helm.Suspect {
 // isHandedDown reports a key of a parent's own values, which the parent copies to its children whether or not they need it.
 func (s *valuesSearch) isHandedDown(use *valuesUse, key helm.Key) bool {
 	return use.File == "" && slices.ContainsFunc(s.filesBehind(use), func(file string) bool {
-		data, _ := source.ReadFile(s.head.Repository.FS, file)
-		return s.parse(helm.Override{Flag: helm.ValuesFile, Data: data}).Has(key)
+		return s.parseFile(s.head, file).Has(key)
 	})
 }
 

@@ -48,7 +48,11 @@ func isTouched(u hub.Unknown) bool { return u.Touched }
 
 // HarmsMore reports whether a plan destroys or breaks something that another does not.
 func (p *Plan) HarmsMore(than *Plan) bool {
-	return len(beyond(harms(p), harms(than), func(h harm) harm { return h })) > 0
+	return len(p.harmsBeyond(than)) > 0
+}
+
+func (p *Plan) harmsBeyond(other *Plan) []harm {
+	return beyond(harms(p), harms(other), func(h harm) harm { return h })
 }
 
 type harm struct {

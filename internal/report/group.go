@@ -64,8 +64,7 @@ func (r row) collect(of func(*part) []string) []string { return distinct(lists.F
 
 // distinct keeps the order, and drops the empty strings.
 func distinct(all []string) []string {
-	_, first := lists.GroupBy(all, func(text string) string { return text })
-	return slices.DeleteFunc(first, func(text string) bool { return text == "" })
+	return slices.DeleteFunc(lists.Unique(all), func(text string) bool { return text == "" })
 }
 
 // digestOf makes a list of strings a key.
@@ -119,8 +118,7 @@ func acrossClusters(entries []entry) []row {
 	for i, each := range contents {
 		alike[each] = append(alike[each], places[i])
 	}
-	_, contents = lists.GroupBy(contents, func(each content) content { return each })
-	return lists.Map(contents, func(each content) row {
+	return lists.Map(lists.Unique(contents), func(each content) row {
 		if len(alike[each]) == 1 {
 			return rowAt(alike[each][0], func(text string) string { return text })
 		}

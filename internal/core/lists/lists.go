@@ -44,6 +44,12 @@ func GroupBy[T any, K comparable](all []T, keyOf func(T) K) (groups map[K][]T, k
 	return groups, keys
 }
 
+// Unique returns each item once, in the order in which they first occur.
+func Unique[T comparable](all []T) []T {
+	_, first := GroupBy(all, func(item T) T { return item })
+	return first
+}
+
 // KeyBy returns the last item that has each key.
 func KeyBy[T any, K comparable](all []T, keyOf func(T) K) map[K]T {
 	items := make(map[K]T, len(all))
