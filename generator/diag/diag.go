@@ -45,8 +45,12 @@ type Finding struct {
 	Other    Position // the second position of a conflict, or zero
 	Message  string
 	Hint     string // how to fix it
+	Fix      Fix    // zero unless the hint names what was probably meant
 	Excerpt  string // the source line; shortened or omitted if it may contain a credential
 }
+
+// Fix replaces a mistyped word, which is written at the finding's position.
+type Fix struct{ Typed, Meant string }
 
 // Sentence returns the message, followed by the second position if the finding has one.
 func (f Finding) Sentence() string {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/argocd-roster/roster/internal/command/load"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -29,7 +30,7 @@ Anything that needs the network or the secret store is reported as unknown.`,
 	format := formatFlag(cmd, "the output format; json is a List with the extra keys unknown, blindSpots and tree", "table", "json", "yaml", "mermaid")
 	cluster := cmd.Flags().String("cluster", "", "list only Applications that deploy to the cluster with this `name`")
 	set := cmd.Flags().String("set", "", "list only Applications of the ApplicationSet with this `name`")
-	cmd.RunE = onRoster(r.evaluate, func(ctx context.Context, l loaded) error {
+	cmd.RunE = onRoster(r.evaluate, func(ctx context.Context, l load.Roster) error {
 		if err := l.CheckStable(ctx); err != nil {
 			return err
 		}

@@ -120,7 +120,7 @@ The exit code is 0 on success, 1 if there are findings, and 2 for wrong usage or
 		generateCommand(a), validateCommand(a), initCommand(a), importCommand(a),
 		diffCommand(a), renderCommand(a), appsCommand(a), explainCommand(a),
 		clustersCommand(a), selectorsCommand(a), valuesCommand(a), statusCommand(a), failoverCommand(a),
-		schemaCommand(a), sidecarCommand(a), versionCommand(a),
+		schemaCommand(a), lspCommand(a), sidecarCommand(a), versionCommand(a),
 	)
 	return root
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/argocd-roster/roster/internal/command/load"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/report"
@@ -20,7 +21,7 @@ func clustersCommand(a *app) *cobra.Command {
 	r := addRosterFlags(a, cmd)
 	addRenderFlags(a, cmd)
 	format := formatFlag(cmd, "the output format", "table", "json", "yaml")
-	cmd.RunE = onRoster(r.loadValid, func(ctx context.Context, l loaded) error {
+	cmd.RunE = onRoster(r.loadValid, func(ctx context.Context, l load.Roster) error {
 		if !l.Fleet.HasTree() { // only roots can add clusters to the roster's own
 			l.Registry = hub.NewRegistry(hub.RosterClusters(l.Result))
 		} else if err := l.Evaluate(ctx, tree.Options{}); err != nil {
@@ -44,7 +45,7 @@ func selectorsCommand(a *app) *cobra.Command {
 	r := addRosterFlags(a, cmd)
 	addRenderFlags(a, cmd)
 	format := formatFlag(cmd, "the output format", "yaml", "json")
-	cmd.RunE = onRoster(r.loadValid, func(ctx context.Context, l loaded) error {
+	cmd.RunE = onRoster(r.loadValid, func(ctx context.Context, l load.Roster) error {
 		if err := l.Evaluate(ctx, tree.Options{}); err != nil {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/internal/command/diff"
+	"github.com/argocd-roster/roster/internal/command/load"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/plan"
@@ -65,7 +66,7 @@ the change touches something that could not be checked.`,
 		if cmd.Flags().Changed("fleet") {
 			request.Fleet, request.Options, err = r.openFleet(cmd.Context(), *fleet)
 		} else {
-			request.Options = r.generatorOptions(w)
+			request.Options = load.GeneratorOptions(w.FS, w.File, r.options)
 		}
 		if err != nil {
 			return err
@@ -75,8 +76,8 @@ the change touches something that could not be checked.`,
 			return err
 		}
 		p, head := result.Plan, result.Head
-		verdict := r.report(loaded{Workspace: w, hubs: head.Hubs()}.Shown(without(result.Findings, finding.Unknown)))
-		picked, err := r.pickHub(head)
+		verdict := r.report(load.Roster{Workspace: w, Chosen: head.Hubs()}.Shown(without(result.Findings, finding.Unknown)))
+		picked, err := load.NamedHub(head, r.options.Hub)
 		if p == nil || err != nil {
 			return cmp.Or(err, verdict)
 		}
@@ -115,5 +116,5 @@ func (r *rosterFlags) openFleet(ctx context.Context, name string) (*diff.Fleet, 
 	if !l.Valid() {
 		return nil, r.options, r.report(l.Shown(l.Findings))
 	}
-	return &diff.Fleet{Revision: l.Revision, Inferred: l.inferred}, r.generatorOptions(l.Workspace), nil
+	return &diff.Fleet{Revision: l.Revision, Inferred: l.Inferred}, load.GeneratorOptions(l.FS, l.File, r.options), nil
 }

@@ -60,9 +60,12 @@ func addRenderFlags(a *app, cmd *cobra.Command) {
 }
 
 func addDownloadFlags(a *app, cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.BoolVar(&a.downloads.Fetch, "fetch", false, "download remote charts and repositories; without it, only the cache is read")
-	flags.StringVar(&a.downloads.Dir, "cache-dir", "", "the `folder` for downloads (default roster in the user's cache folder)")
+	cmd.Flags().BoolVar(&a.downloads.Fetch, "fetch", false, "download remote charts and repositories; without it, only the cache is read")
+	addCacheFlag(a, cmd)
+}
+
+func addCacheFlag(a *app, cmd *cobra.Command) {
+	cmd.Flags().StringVar(&a.downloads.Dir, "cache-dir", "", "the `folder` for downloads (default roster in the user's cache folder)")
 }
 
 // addLimitFlags is for the commands that run templates.

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/generator"
+	"github.com/argocd-roster/roster/internal/command/load"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
@@ -63,7 +64,7 @@ If there is any error, nothing is printed, because Argo CD would prune what a pa
 		if *dir != "" {
 			folder := generatedFolder{app: a, dir: *dir, format: format.value, objects: objects.All()}
 			if r.options.Partition.N > 1 {
-				folder.wholeFleet = func() (loaded, error) {
+				folder.wholeFleet = func() (load.Roster, error) {
 					whole := *r
 					whole.options.Partition = generator.Partition{}
 					return whole.load(cmd.Context(), args)
@@ -86,7 +87,7 @@ type generatedFolder struct {
 	objects     []object.Object
 
 	// wholeFleet generates the roster again, with every partition. It is nil without --partition.
-	wholeFleet func() (loaded, error)
+	wholeFleet func() (load.Roster, error)
 }
 
 func (f generatedFolder) check() error {

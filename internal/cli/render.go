@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/command/load"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/source"
@@ -33,7 +34,7 @@ If an Application fails to render, nothing is printed. One that Roster cannot re
 	pattern := cmd.Flags().String("app", "*", "render only Applications whose names match this `pattern`")
 	cluster := cmd.Flags().String("cluster", "", "render only Applications that deploy to the cluster with this `name`")
 	dir := cmd.Flags().String("output-dir", "", "write a file for each Application into this `folder`, and remove those that Roster wrote there earlier")
-	cmd.RunE = onRoster(r.evaluate, func(ctx context.Context, l loaded) error {
+	cmd.RunE = onRoster(r.evaluate, func(ctx context.Context, l load.Roster) error {
 		if err := r.report(l.Shown(without(l.Findings, finding.Unknown))); err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/argocd-roster/roster/internal/command/load"
 	"github.com/argocd-roster/roster/internal/command/status"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/report"
@@ -27,7 +28,7 @@ It only reads, and prints no credential. The exit code is 1 when something is wr
 	connect := addHubFlags(cmd)
 	wait := cmd.Flags().Bool("wait", false, "check repeatedly until the hub has applied this revision and nothing is wrong, or the timeout passes")
 	timeout := cmd.Flags().Duration("timeout", 0, "when to give up (default 30s, or 10m with --wait)")
-	cmd.RunE = onRoster(r.loadValid, func(ctx context.Context, l loaded) error {
+	cmd.RunE = onRoster(r.loadValid, func(ctx context.Context, l load.Roster) error {
 		client, err := connect()
 		if err != nil {
 			return err

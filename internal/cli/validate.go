@@ -3,15 +3,14 @@ package cli
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/generator/diag"
-	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/command/load"
+	"github.com/argocd-roster/roster/internal/command/validate"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/hub"
-	"github.com/argocd-roster/roster/internal/hub/reconcile"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/report"
@@ -32,51 +31,26 @@ To silence a warning, put "# roster:ignore RULE" on its line or the line above.`
 	addRenderFlags(a, cmd)
 	format := formatFlag(cmd, "the format of the findings", "text", "json", "github", "sarif")
 	cmd.Flags().BoolVar(&r.noRender, "no-render", false, "do not render Applications' sources")
-	cmd.RunE = onRoster(r.evaluateHubs, func(ctx context.Context, l loaded) error {
-		ofHubs, err := parallel.Try(l.hubs, func(each *tree.Revision) ([]tree.Rendered, error) { return checkHub(ctx, each, r.noRender) })
+	cmd.RunE = onRoster(r.evaluateHubs, func(ctx context.Context, l load.Roster) error {
+		rendered, err := validate.Hubs(ctx, l.Chosen, r.noRender)
 		var blindSpots []hub.Unknown
 		if err == nil && !r.noRender {
-			blindSpots, err = plan.BlindSpots(ctx, l.hubs...)
+			blindSpots, err = plan.BlindSpots(ctx, l.Chosen...)
 		}
 		if err != nil {
 			return err
 		}
-		findings := l.Shown(tree.FindingsOf(l.hubs))
+		findings := l.Shown(tree.FindingsOf(l.Chosen))
 		if format.value == "text" {
 			if len(findings) == 0 {
-				report.Valid(a.Err, l.Show(l.File), l.hubs)
+				report.Valid(a.Err, l.Show(l.File), l.Chosen)
 			}
-			report.RenderSummary(a.Err, slices.Concat(ofHubs...))
+			report.RenderSummary(a.Err, rendered)
 		}
 		report.BlindSpots(a.Err, blindSpots)
 		return cmp.Or(a.writeFindings(findings, format.value), r.verdict(findings))
 	})
 	return cmd
-}
-
-// checkHub adds to the findings of an evaluated hub, and returns its Applications' renders.
-func checkHub(ctx context.Context, revision *tree.Revision, noRender bool) (rendered []tree.Rendered, err error) {
-	if err := revision.CheckStable(ctx); err != nil {
-		return nil, err
-	}
-	if !noRender {
-		rendered, err = revision.CheckSources(ctx)
-		if err := cmp.Or(err, inspectClusters(ctx, revision)); err != nil {
-			return nil, err
-		}
-	}
-	revision.CheckSyncs(ctx, rendered)
-	revision.CheckMatches()
-	return rendered, nil
-}
-
-func inspectClusters(ctx context.Context, revision *tree.Revision) error {
-	if !revision.Valid() || revision.IsPastLimit() {
-		return nil
-	}
-	findings, err := reconcile.Inspect(ctx, revision)
-	revision.Warn(findings)
-	return err
 }
 
 func (a *app) writeFindings(findings []diag.Finding, format string) error {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/chart"
+	"github.com/argocd-roster/roster/internal/command/load"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/source"
@@ -31,7 +32,7 @@ The built-in templates are ` + strings.Join(chart.BuiltInTemplates(), " and ") +
 	format := formatFlag(cmd, "the output format", "yaml", "json")
 	name := cmd.Flags().String("access", "", "the access entry's `name`")
 	template := cmd.Flags().String("template", "", "a built-in template's `name`, or a file relative to the roster's folder (default: the entry's values.template)")
-	cmd.RunE = onRoster(r.loadValid, func(ctx context.Context, l loaded) error {
+	cmd.RunE = onRoster(r.loadValid, func(ctx context.Context, l load.Roster) error {
 		access, err := accessNamed(l.Fleet, *name)
 		if err != nil {
 			return err

@@ -94,7 +94,8 @@ func CheckProtect(f *fleet.Fleet, found *finding.List) {
 		}
 		if meant := lists.Find(known(), entry.isNearMissOf); meant.Kind != "" {
 			found.Add(finding.UnknownKind, f.Source.Locate("protect", strconv.Itoa(i)), "%q protects nothing", text).
-				Hint("did you mean %q? Write a custom kind with its whole API group, like example.test/Widget", meant.Kind)
+				Hint("did you mean %q? Write a custom kind with its whole API group, like example.test/Widget", meant.Kind).
+				Fix(text, meant.Kind)
 		}
 	}
 }

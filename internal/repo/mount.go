@@ -3,7 +3,6 @@ package repo
 import (
 	"io/fs"
 	"strings"
-	"testing/fstest"
 )
 
 // Mount returns a file system that has another one at a folder. Its top folder does not list that one.
@@ -19,16 +18,11 @@ func Mount(outer fs.FS, folder string, inner fs.FS) fs.FS {
 	}}
 }
 
-// WithContent returns a repository in which some of the files have other content.
-func (r Repository) WithContent(files map[string][]byte) Repository {
-	original, edited := r.FS, fstest.MapFS{}
-	for name, data := range files {
-		edited[name] = &fstest.MapFile{Data: data}
-	}
+// Observed returns a repository that reports each name that is opened, listed or looked up. Goroutines share it.
+func (r Repository) Observed(see func(name string)) Repository {
+	original := r.FS
 	r.FS = &router{func(name string) (fs.FS, string) {
-		if edited[name] != nil {
-			return edited, name
-		}
+		see(name)
 		return original, name
 	}}
 	return r

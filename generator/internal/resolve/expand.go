@@ -70,8 +70,9 @@ func (e expander) lookUp(name string, within []*source.Node) string {
 		value = e.cluster.Get("labels", label)
 	default:
 		hint := finding.Suggestion(name, "Known", []string{"name", "purpose", "labels.KEY"})
+		meant := finding.Nearest(name, []string{"name", "purpose"})
 		e.found.Add(finding.UnknownPlaceholder, at, "unknown placeholder ${%s}", name).
-			Hint("%s. Write $${ for a literal ${", hint)
+			Hint("%s. Write $${ for a literal ${", hint).Fix(name, meant)
 		return "x"
 	}
 	switch {

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"testing/fstest"
 	"time"
 
 	"github.com/argocd-roster/roster/generator"
@@ -41,16 +40,16 @@ func Prepare(ctx context.Context, w workspace.Workspace, before *tree.Revision, 
 	if err != nil || target == from {
 		return nil, err
 	}
-	edited := overlay{FS: w.FS, files: fstest.MapFS{}}
+	edited := map[string][]byte{}
 	for _, c := range []*fleet.Cluster{from, target} {
-		if err := edited.setActive(c, c == target); err != nil {
+		file, data, err := setActive(before.Repository.WithContent(edited).FS, c, c == target)
+		if err != nil {
 			return nil, err
 		}
+		edited[file] = data
 	}
-	repository := before.Repository
-	repository.FS = edited
 	f := &Failover{From: from.Name}
-	f.After, err = tree.Generate(repository, w.File, options, before.Session)
+	f.After, err = tree.Generate(before.Repository.WithContent(edited), w.File, options, before.Session)
 	if err != nil {
 		return nil, err
 	}
@@ -65,8 +64,8 @@ func Prepare(ctx context.Context, w workspace.Workspace, before *tree.Revision, 
 	if err := f.After.Evaluate(ctx, tree.Options{}); err != nil || !f.After.Valid() {
 		return f, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(edited.files)) {
-		f.Files = append(f.Files, safefile.File{Path: filepath.Join(w.Root, name), Content: edited.files[name].Data})
+	for _, name := range slices.Sorted(maps.Keys(edited)) {
+		f.Files = append(f.Files, safefile.File{Path: filepath.Join(w.Root, name), Content: edited[name]})
 	}
 	f.Plan, err = plan.Make(ctx, plan.Request{Changes: []tree.Change{{Base: before, Head: f.After}}, Now: time.Now()})
 	if err != nil {
@@ -91,38 +90,21 @@ func byHand(c *fleet.Cluster) error {
 	return fmt.Errorf("cannot change active for %s at %s and nothing else, so no file was changed; edit it by hand", c.Name, c.Source.Locate("active"))
 }
 
-// overlay is a repository with some files replaced.
-type overlay struct {
-	fs.FS
-	files fstest.MapFS
-}
-
-func (o overlay) Open(name string) (fs.File, error) {
-	if o.files[name] != nil {
-		return o.files.Open(name)
-	}
-	return o.FS.Open(name)
-}
-
-func (o overlay) Stat(name string) (fs.FileInfo, error)  { return fs.Stat(o.FS, name) }
-func (o overlay) Lstat(name string) (fs.FileInfo, error) { return fs.Lstat(o.FS, name) }
-func (o overlay) ReadLink(name string) (string, error)   { return fs.ReadLink(o.FS, name) }
-
-func (o overlay) setActive(c *fleet.Cluster, active bool) error {
-	file, err := source.RealPath(o, c.Source.Locate().File)
+// setActive returns the file that has a cluster's entry, and its content with the entry edited.
+func setActive(files fs.FS, c *fleet.Cluster, active bool) (file string, data []byte, err error) {
+	file, err = source.RealPath(files, c.Source.Locate().File)
 	if err != nil {
-		return err
+		return "", nil, err
 	}
-	data, err := source.ReadFile(o, file)
+	data, err = source.ReadFile(files, file)
 	if err != nil {
-		return err
+		return "", nil, err
 	}
 	data, ok := withActive(file, data, c.Name, active)
 	if !ok {
-		return byHand(c)
+		return "", nil, byHand(c)
 	}
-	o.files[file] = &fstest.MapFile{Data: data}
-	return nil
+	return file, data, nil
 }
 
 func warnings(before *tree.Revision, p *plan.Plan) (all []string) {

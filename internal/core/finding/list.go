@@ -52,6 +52,14 @@ func (d Draft) Also(other diag.Position) Draft {
 // Suggest sets a hint that names the closest known value and lists them all under a heading such as "Declared".
 func (d Draft) Suggest(typed, heading string, known []string) Draft {
 	d.f.Hint = Suggestion(typed, heading, known)
+	return d.Fix(typed, Nearest(typed, known))
+}
+
+// Fix records the word that an editor may put in place of a mistyped one. It does nothing if meant is empty.
+func (d Draft) Fix(typed, meant string) Draft {
+	if meant != "" {
+		d.f.Fix = diag.Fix{Typed: typed, Meant: meant}
+	}
 	return d
 }
 
@@ -78,7 +86,7 @@ func Suggestion(typed, heading string, known []string) string {
 	if len(known) > 0 {
 		list = lists.Few(known, maxListed, func(word string) string { return word })
 	}
-	switch near := nearest(typed, known); {
+	switch near := Nearest(typed, known); {
 	case near == "":
 		return fmt.Sprintf("%s: %s", heading, list)
 	case strings.EqualFold(near, typed):
@@ -90,7 +98,8 @@ func Suggestion(typed, heading string, known []string) string {
 	}
 }
 
-func nearest(typed string, known []string) string {
+// Nearest returns the known word that was probably meant, or "".
+func Nearest(typed string, known []string) string {
 	const maxCompared = 256
 	if typed == "" || len(typed) > maxCompared {
 		return ""

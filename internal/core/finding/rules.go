@@ -70,10 +70,11 @@ var (
 		"`refreshInterval` is not a duration, or is 0, which would also freeze the Secret's labels.")
 	InvalidShard = cluster.error("invalid-shard",
 		"`shard` is not an integer of 0 or more, or is not less than `controllerReplicas`.")
-	UnknownSyncOption = cluster.error("unknown-sync-option", "Argo CD does not know a sync option, and would ignore it.")
-	MissingStore      = cluster.error("missing-store", "A reference has no store.")
-	ConflictingAuth   = cluster.error("conflicting-auth", "Argo CD would ignore part of the auth or TLS settings.")
-	NeedsNewerArgoCD  = cluster.error("needs-newer-argocd",
+	UnknownSyncOption = cluster.error("unknown-sync-option",
+		"Argo CD does not know a sync option, and would ignore it. In an Application, a template or a resource, it is a warning.")
+	MissingStore     = cluster.error("missing-store", "A reference has no store.")
+	ConflictingAuth  = cluster.error("conflicting-auth", "Argo CD would ignore part of the auth or TLS settings.")
+	NeedsNewerArgoCD = cluster.error("needs-newer-argocd",
 		"The release in `argocdVersion` would ignore a setting, or does not support standby hubs.")
 	InvalidCertificate = cluster.error("invalid-certificate",
 		"A literal certificate is neither PEM nor base64 of PEM.")

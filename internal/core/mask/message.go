@@ -157,6 +157,9 @@ func (s *Secrets) Findings(findings []diag.Finding) []diag.Finding {
 // Finding hides the known secrets in a finding. Its excerpt stops before the first.
 func (s *Secrets) Finding(f diag.Finding) diag.Finding {
 	f.Message, f.Hint = s.Message(f.Message), s.Message(f.Hint)
+	if s.Message(f.Fix.Meant) != f.Fix.Meant {
+		f.Fix = diag.Fix{}
+	}
 	if spans := (search{known: s, syntax: messageSyntax}).spans(strings.TrimSuffix(f.Excerpt, Ellipsis)); len(spans) > 0 {
 		f.Excerpt = f.Excerpt[:spans[0].start] + Ellipsis
 	}

@@ -8,6 +8,8 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/selector"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -51,6 +53,13 @@ func (c Controller) Generate(ctx context.Context, set *hub.ApplicationSet) (*Res
 	r := c.newRun(ctx, set)
 	r.generate()
 	return r.result()
+}
+
+// Selections returns the clusters that each cluster generator of an ApplicationSet selects. It runs no template.
+func (c Controller) Selections(ctx context.Context, set *hub.ApplicationSet) []hub.Selection {
+	r := c.newRun(ctx, set)
+	r.findSelections(object.Get[[]any](r.spec, "generators"), []string{"spec"})
+	return lists.Map(r.selections, func(s selection) hub.Selection { return s.Selection })
 }
 
 // Rejection is a requirement of a selector that a cluster fails.

@@ -98,7 +98,7 @@ func (r *run) addValues(rows []row, c call) error {
 		values := make(map[string]string, len(keys))
 		for k, out := range outcomes {
 			if out.err != nil && errs[i] == nil {
-				errs[i] = &failure{path: below(c.path, "values", keys[k]), inTemplate: true, cluster: rows[i].cluster, err: out.err}
+				errs[i] = &failure{path: below(c.path, "values", keys[k]), inTemplate: true, cluster: rows[i].cluster, params: rows[i].params, err: out.err}
 			}
 			if !out.IsKnown() {
 				rows[i] = rows[i].withPlaceholders(out.Unknown)

@@ -86,6 +86,7 @@ type failure struct {
 	path       []string
 	inTemplate bool // and not in a generator's own settings
 	cluster    *hub.Cluster
+	params     map[string]any  // of the row that a template fails for
 	needs      *argocd.Feature // what the hub's release lacks, if that is the cause
 	err        error
 }
@@ -166,9 +167,11 @@ func (r *run) fail(err error) {
 			Hint("remove it, or raise argocdVersion if the hub runs %s or later", f.needs.Since())
 	case f.inTemplate && f.cluster != nil:
 		r.failsFor[f.cluster] = true
-		r.found.Add(finding.TemplateError, at, "the template fails for cluster %s: %v", f.cluster.Name.Text, f).Hint(hint)
+		draft := r.found.Add(finding.TemplateError, at, "the template fails for cluster %s: %v", f.cluster.Name.Text, f)
+		suggestParameter(draft, f.missingKey(), f.params, hint)
 	case f.inTemplate:
-		r.found.Add(finding.TemplateError, at, "the template fails: %v", f).Hint(hint)
+		draft := r.found.Add(finding.TemplateError, at, "the template fails: %v", f)
+		suggestParameter(draft, f.missingKey(), f.params, hint)
 	default:
 		r.found.Add(finding.InvalidGenerator, at, "%v", f).Hint(hint)
 	}

@@ -165,7 +165,7 @@ type assembly struct {
 // text returns a rendered string, and notes what it means for the Application.
 func (a *assembly) text(out outcome, path []string) string {
 	if out.err != nil && a.err == nil {
-		a.err = &failure{path: path, inTemplate: true, cluster: a.from.cluster, err: out.err}
+		a.err = &failure{path: path, inTemplate: true, cluster: a.from.cluster, params: a.from.params, err: out.err}
 	}
 	if out.Text == "" && out.err == nil {
 		a.emptied = true

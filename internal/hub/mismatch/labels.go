@@ -113,14 +113,14 @@ func (u *labelUse) checkKey(l label, meant string, found *finding.List) {
 	test := u.tests[meant][0]
 	at, _ := clusters[0].LocateLabel(l.key)
 	found.Add(finding.LabelNearMiss, at, "%s the label %s, which nothing selects", have(clusters), l.key).
-		Also(test.KeyAt(test.where)).Hint("did you mean %s?", meant)
+		Also(test.KeyAt(test.where)).Hint("did you mean %s?", meant).Fix(l.key, meant)
 }
 
 // reportSelectorKey is for a selected key that no cluster has, beside one that clusters do have.
 func (u *labelUse) reportSelectorKey(selected, onClusters string, found *finding.List) {
 	for _, test := range u.tests[selected] {
 		found.Add(finding.LabelNearMiss, test.KeyAt(test.where), "no cluster has the label %s", selected).
-			Hint("clusters have %s: correct the selector or the clusters", onClusters)
+			Hint("clusters have %s: correct the selector or the clusters", onClusters).Fix(selected, onClusters)
 	}
 }
 
@@ -135,12 +135,13 @@ func (u *labelUse) checkValue(l label, found *finding.List) {
 			}
 			if isSelected {
 				found.Add(finding.LabelNearMiss, test.ValueAt(test.where, i), "no cluster has the label %s=%s", l.key, wanted).
-					Hint("did you mean %q?", l.value)
+					Hint("did you mean %q?", l.value).Fix(wanted, l.value)
 				continue
 			}
 			_, at := u.clusters[l][0].LocateLabel(l.key)
 			found.Add(finding.LabelNearMiss, at, "%s the label %s=%s, which nothing selects", have(u.clusters[l]), l.key, l.value).
-				Also(test.ValueAt(test.where, i)).Hint("a selector tests for %q: correct the label or the selector", wanted)
+				Also(test.ValueAt(test.where, i)).Hint("a selector tests for %q: correct the label or the selector", wanted).
+				Fix(l.value, wanted)
 			return
 		}
 	}

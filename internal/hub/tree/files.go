@@ -87,7 +87,7 @@ func (w *walk) addListed(file string, data []byte) {
 	var others []*kube.Resource
 	isApplied := len(problems) > 0
 	for _, n := range withoutLists(documents) {
-		obj := objectIn(n)
+		obj := ObjectIn(n)
 		resource := kube.ResourceOf(obj, n.Pos)
 		isMember := resource.Kind == argocd.KindApplicationSet || resource.IsArgoCDObject()
 		if isMember {
@@ -117,8 +117,8 @@ func withoutLists(documents []*source.Node) []*source.Node {
 	return objects
 }
 
-// objectIn reads a document as kubectl does.
-func objectIn(n *source.Node) object.Object {
+// ObjectIn reads a document as kubectl does.
+func ObjectIn(n *source.Node) object.Object {
 	if n.Get("kind").Text() == argocd.KindApplicationSet {
 		return object.Get[object.Object](schema.ApplicationSet.ReadAsKubernetes(n))
 	}

@@ -60,6 +60,7 @@ func (r *Revision) CheckSyncs(ctx context.Context, all []Rendered) {
 		return
 	}
 	defer r.finishFindings()
+	r.checkSyncOptions(all)
 	checker := r.Preflight(ctx)
 	problems := checker.Declared()
 	known, failed := Exact(all), lists.Filter(all, func(each Rendered) bool { return each.Failure != nil })

@@ -186,13 +186,16 @@ func (r *Revision) Release(ctx context.Context, name, cluster string) (object.St
 
 var rosterKey = regexp.MustCompile(`(?m)(?:^|")(?:clusters|include|roots|existingApplicationSets)"?:`)
 
+// HasRosterKey reports a text with one of the keys that give a roster its clusters or roots.
+func HasRosterKey(text string) bool { return rosterKey.MatchString(text) }
+
 // LooksLikeRoster is a quick test, which Generate settles.
 func LooksLikeRoster(files fs.FS, name string) bool {
 	if !filetype.IsYAML(name) && path.Ext(name) != ".json" {
 		return false
 	}
 	data, err := source.ReadFile(files, name)
-	return err == nil && rosterKey.MatchString(source.Decode(data))
+	return err == nil && HasRosterKey(source.Decode(data))
 }
 
 // OtherRoster evaluates another roster in the same files, for the same branches and with the same right to download.

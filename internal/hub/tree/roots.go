@@ -107,7 +107,7 @@ func (w *walk) addRootFile(list rootList, file string, data []byte) (isApplied b
 		mismatch.CheckKind(document, &w.found)
 	}
 	for _, n := range withoutLists(documents) {
-		obj := objectIn(n)
+		obj := ObjectIn(n)
 		if obj["kind"] != "Kustomization" && obj["kind"] != "Component" {
 			w.addRootObject(list, kube.ResourceOf(obj, n.Pos), obj, n)
 			isApplied = true

@@ -25,6 +25,8 @@ type Session struct {
 	Progress  *progress.Line // or nil
 	// Seed is what charts are rendered with. Set it before the first render, unless the objects are to be applied.
 	Seed gotmpl.Seed
+	// Kept, if it is set, shares renders with other sessions that have the same Seed.
+	Kept *KeptRenders
 
 	checkout       gitfs.Checkout // or ""
 	clone          *revisions.Clone
@@ -63,7 +65,11 @@ func (s *Session) render(ctx context.Context, server *reposerver.Server, job *re
 	if job.Problem != nil {
 		return finishedRender{problem: job.Problem}, nil
 	}
-	return s.renders.Get(renderKey{job.Key, again}, func() (finishedRender, error) {
+	key := renderKey{job.Key, again}
+	return s.renders.Get(key, func() (finishedRender, error) {
+		if kept, isKept := s.Kept.get(key); isKept {
+			return kept, nil
+		}
 		seed := s.Seed
 		if again {
 			seed = seed.Other()
@@ -72,7 +78,9 @@ func (s *Session) render(ctx context.Context, server *reposerver.Server, job *re
 		if err != nil {
 			return finishedRender{}, err
 		}
-		return finishedRender{lists.Map(result.Documents, resourceIn), result.Problem, result.Gap, result.Reads}, nil
+		finished := finishedRender{lists.Map(result.Documents, resourceIn), result.Problem, result.Gap, result.Reads}
+		s.Kept.put(key, finished)
+		return finished, nil
 	})
 }
 

@@ -62,6 +62,12 @@ func Around(path string) (Workspace, error) {
 	return Workspace{FS: fsys, Root: root, from: here}, err
 }
 
+// At opens the repository at an absolute folder, and shows paths from there. It has no File.
+func At(root string) (Workspace, error) {
+	fsys, err := Confine(root)
+	return Workspace{FS: fsys, Root: root, from: root}, err
+}
+
 // Within returns a path that the user typed as one from the repository's root. The path need not exist.
 func (w Workspace) Within(path string) (name string, isInside bool) {
 	full, err := Real(path)

@@ -1,0 +1,77 @@
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/lazy"
+	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/hub/tree"
+)
+
+var (
+	inRosterSet = lazy.Regexp(`^applicationSets \* `)
+	identifier  = lazy.Regexp(`^[A-Za-z_]\w*$`)
+)
+
+// templateParameters returns the parameters of the ApplicationSet that the cursor is in.
+func (v view) templateParameters(ctx context.Context, typed trail, position protocol.Position, startsTag bool) []candidate {
+	around, _ := v.trailAt(position)
+	var spec object.Object
+	switch {
+	case v.isRoster && typed.matches(inRosterSet):
+		// The outline has the ApplicationSet's name if that is its first key, however much is half-typed.
+		entry := typed.upTo(inRosterSet)
+		if !entry.Has("name") {
+			entry = around.upTo(inRosterSet)
+		}
+		spec = v.specOf(cmp.Or(v.entryOf(entry), &fleet.ApplicationSet{}))
+	case len(around.nodes) > 0 && isApplicationSet(around.nodes[0]):
+		spec = object.Get[object.Object](tree.ObjectIn(around.nodes[0]), "spec")
+	default:
+		return nil
+	}
+	return lists.Map(v.controller().Parameters(ctx, v.applicationSet(spec)), func(path []string) candidate {
+		if !object.Get[bool](spec, "goTemplate") {
+			return candidate{label: strings.Join(path, "."), detail: "parameter"}
+		}
+		return candidate{label: "." + strings.Join(path, "."), text: goExpression(path, startsTag), detail: "parameter"}
+	})
+}
+
+// specOf gives the parameters of an entry of applicationSets, even while the roster is invalid and emits none.
+func (v view) specOf(set *fleet.ApplicationSet) object.Object {
+	generators := slices.Clone(object.Get[[]any](set.Spec, "generators"))
+	if len(generators) == 0 {
+		clusters := object.Object{}
+		if set.Select != nil && len(v.clusters.Select(set.Select)) > 0 {
+			clusters["selector"] = object.From(&labelSelector{set.Select.MatchLabels, set.Select.MatchExpressions})
+		}
+		generators = []any{object.Object{"clusters": clusters}, object.At(set.Apps, "list", "elements")}
+	}
+	return object.Object{"goTemplate": set.Spec["goTemplate"] != false, "generators": generators}
+}
+
+type labelSelector struct {
+	MatchLabels      map[string]string   `json:"matchLabels,omitempty"`
+	MatchExpressions []fleet.Requirement `json:"matchExpressions,omitempty"`
+}
+
+// goExpression reads a key such as argocd-active with index. Backquotes need no escaping in any YAML string.
+func goExpression(path []string, startsTag bool) string {
+	fields := slices.IndexFunc(path, func(key string) bool { return !identifier().MatchString(key) })
+	if fields < 0 {
+		return "." + strings.Join(path, ".")
+	}
+	call := "index ." + strings.Join(path[:fields], ".") + " `" + strings.Join(path[fields:], "` `") + "`"
+	if startsTag {
+		return call
+	}
+	return "(" + call + ")"
+}
