@@ -23,11 +23,12 @@ type Cluster struct {
 
 	Connection
 
-	Project          string
-	Namespaces       []string
-	ClusterResources bool
-	Shard            string
-	SkipReconcile    bool
+	Project           string
+	Namespaces        []string
+	ClusterResources  bool
+	Shard             string
+	SkipReconcile     bool
+	IsLeftToActiveHub bool // SkipReconcile is set only because the hub is a standby
 
 	Fetches            bool // whether anything is read from a store; if not, the registration is a plain Secret
 	Store              Store

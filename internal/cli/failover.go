@@ -11,6 +11,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/plan"
 	"github.com/argocd-roster/roster/internal/repo/safefile"
 	"github.com/argocd-roster/roster/internal/repo/workspace"
 	"github.com/argocd-roster/roster/internal/report"
@@ -62,7 +63,8 @@ Nothing happens on a hub until you commit and push.`,
 		if f.Plan == nil || r.strict && (verdict != nil || len(f.Warnings) > 0) {
 			return errFindings
 		}
-		if err := report.PlanText(a.out, report.View{Plan: f.Plan}, a.style(a.Out)); err != nil || *dryRun {
+		view := report.View{Plan: f.Plan, Suggestions: f.Plan.Suggestions(plan.FailOnUnknown)}
+		if err := report.PlanText(a.out, view, a.style(a.Out)); err != nil || *dryRun {
 			return err
 		}
 		if err := safefile.Replace(f.Files, nil); err != nil {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"archive/tar"
+	"bytes"
 	"compress/gzip"
 	"encoding/json"
 	"errors"
@@ -26,16 +27,7 @@ func releaseServers(t *testing.T) string {
 		case "index.yaml":
 			fmt.Fprintf(w, "{apiVersion: v1, entries: {web: [{name: web, version: %s, digest: abc, urls: [web.tgz]}]}}", version)
 		case "web.tgz":
-			compressed := gzip.NewWriter(w)
-			packed := tar.NewWriter(compressed)
-			err := packed.AddFS(fstest.MapFS{
-				"web/Chart.yaml":       {Data: []byte("{apiVersion: v2, name: web, version: " + version + "}")},
-				"web/values.yaml":      {Data: []byte("{}")},
-				"web/templates/a.yaml": {Data: []byte(manifest)},
-			})
-			if err := errors.Join(err, packed.Close(), compressed.Close()); err != nil {
-				t.Log(err) // a request for the redirects alone does not read it
-			}
+			_, _ = w.Write(packedChart(t, "web", version, manifest)) // a request for the redirects alone does not read it
 		}
 	}))
 	t.Cleanup(assets.Close)
@@ -44,6 +36,21 @@ func releaseServers(t *testing.T) string {
 	}))
 	t.Cleanup(releases.Close)
 	return releases.URL + "/team/web/releases/download"
+}
+
+func packedChart(t *testing.T, name, version, manifest string) []byte {
+	var archive bytes.Buffer
+	compressed := gzip.NewWriter(&archive)
+	packed := tar.NewWriter(compressed)
+	err := packed.AddFS(fstest.MapFS{
+		name + "/Chart.yaml":       {Data: []byte("{apiVersion: v2, name: " + name + ", version: " + version + "}")},
+		name + "/values.yaml":      {Data: []byte("{}")},
+		name + "/templates/a.yaml": {Data: []byte(manifest)},
+	})
+	if err := errors.Join(err, packed.Close(), compressed.Close()); err != nil {
+		t.Error(err)
+	}
+	return archive.Bytes()
 }
 
 func TestBumpingARemoteVersion(t *testing.T) {

@@ -4,12 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/argocd-roster/roster/internal/command/importer"
-	"github.com/argocd-roster/roster/internal/repo/safefile"
 	"github.com/argocd-roster/roster/internal/report"
 )
 
@@ -30,7 +28,7 @@ No credential is copied: stderr lists what to put in the secret store, and every
 	r := rosterFlags{app: a}
 	options := importer.Options{Stdin: a.In, Session: a.session}
 	flags := cmd.Flags()
-	flags.StringVar(&options.OutputFile, "output-file", "", "write the roster to this new `file`, with paths that are right from its folder")
+	flags.StringVar(&options.OutputFile, "output-file", "", "write the roster to this new `file`, with paths that are right from its folder, and the editor's schema beside it")
 	flags.BoolVar(&options.PreviewOnly, "preview-only", false, "take nothing over, and write a roster for diff alone")
 	flags.StringArrayVar(&options.Roots, "root", nil, "take this `path` as a root of the roster's own hub; may be repeated")
 	flags.BoolVar(&options.LabelRules, "label-rules", false, "write labelRules from the labels and selectors that are found")
@@ -75,8 +73,5 @@ func (a *app) saveRoster(roster []byte, file string) error {
 		_, err := a.out.Write(roster)
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
-		return err
-	}
-	return safefile.Replace([]safefile.File{{Path: file, Content: roster}}, nil)
+	return saveWithSchema(file, roster)
 }

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -8,11 +10,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/argocd-roster/roster/internal/testutil"
 )
 
-var fencedBlock = regexp.MustCompile("(?ms)^```(console|yaml)\n(.*?)^```")
+var fencedBlock = regexp.MustCompile("(?ms)^```(console|yaml|diff)\n(.*?)^```")
 
 // The pages are run from top to bottom, in a folder beside the examples. A yaml block that starts with "# NAME" is
 // saved under that name. In a console block, a line that starts with "$ " is a command, and the lines below it are its
@@ -20,18 +23,83 @@ var fencedBlock = regexp.MustCompile("(?ms)^```(console|yaml)\n(.*?)^```")
 func TestTheCommandsInTheManualAreReal(t *testing.T) {
 	for _, page := range []string{"../../README.md", "../../docs/tutorial.md"} {
 		shell := newShell(t)
-		text := fencedBlock.ReplaceAllStringFunc(readText(t, page), func(block string) string {
-			parts := fencedBlock.FindStringSubmatch(block)
-			if parts[1] == "yaml" {
-				shell.save(t, parts[2])
-				return block
-			}
-			return "```console\n" + shell.replay(t, parts[2]) + "```"
-		})
+		testutil.Golden(t, page, shell.follow(t, readText(t, page)))
 		if shell.commands == 0 {
 			t.Errorf("%s has no commands", page)
 		}
-		testutil.Golden(t, page, text)
+	}
+}
+
+// Each task starts from its own copy of an example. A diff block is a pull request, and the one before it is merged.
+func TestTheTasksWorkAsWritten(t *testing.T) {
+	const page, chartsInManual = "../../docs/tasks.md", "https://charts.example.test"
+	charts := chartRepository(t, "ingress", "1.0.0", "1.1.0")
+	tasks := strings.Split(strings.ReplaceAll(readText(t, page), chartsInManual, charts), "\n## ")
+	exampleLink := regexp.MustCompile(`\(\.\./(examples/\w+)\)`)
+	for i, task := range tasks[1:] {
+		example := "examples/repository"
+		if link := exampleLink.FindStringSubmatch(task); link != nil {
+			example = link[1]
+		}
+		shell := newShell(t)
+		shell.run(t, "cd "+example+" && git init -qb main && git add . && git commit -qm Start")
+		tasks[1+i] = shell.follow(t, task)
+	}
+	testutil.Golden(t, page, strings.ReplaceAll(strings.Join(tasks, "\n## "), charts, chartsInManual))
+}
+
+// chartRepository serves the versions of a chart that has one Deployment, whose image has the chart's version.
+func chartRepository(t *testing.T, name string, versions ...string) (url string) {
+	files, entries := fstest.MapFS{}, ""
+	for _, version := range versions {
+		deployment := "{apiVersion: apps/v1, kind: Deployment, metadata: {name: " + name + "}, spec: {selector: {matchLabels: {a: b}}, " +
+			"template: {metadata: {labels: {a: b}}, spec: {containers: [{name: main, image: '" + name + ":" + version + "'}]}}}}"
+		files[version+".tgz"] = &fstest.MapFile{Data: packedChart(t, name, version, deployment)}
+		entries += "{name: " + name + ", version: " + version + ", urls: [" + version + ".tgz]}, "
+	}
+	files["index.yaml"] = &fstest.MapFile{Data: []byte("{apiVersion: v1, entries: {" + name + ": [" + entries + "]}}")}
+	server := httptest.NewServer(http.FileServerFS(files))
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+// follow does what a part of the manual says, and returns it with the real outputs.
+func (s *shell) follow(t *testing.T, text string) string {
+	return fencedBlock.ReplaceAllStringFunc(text, func(block string) string {
+		switch parts := fencedBlock.FindStringSubmatch(block); parts[1] {
+		case "yaml":
+			s.save(t, parts[2])
+		case "diff":
+			s.run(t, "git add . && git commit -q --allow-empty -m Merge")
+			s.edit(t, parts[2])
+		default:
+			return "```console\n" + s.replay(t, parts[2]) + "```"
+		}
+		return block
+	})
+}
+
+// edit applies hunks that each start with "# FILE". One with only added lines is a new file.
+func (s *shell) edit(t *testing.T, block string) {
+	for _, hunk := range strings.Split("\n"+block, "\n# ")[1:] {
+		name, lines, _ := strings.Cut(strings.TrimSuffix(hunk, "\n")+"\n", "\n")
+		var before, after string
+		for line := range strings.Lines(lines) {
+			if line[0] != '+' {
+				before += line[1:]
+			}
+			if line[0] != '-' {
+				after += line[1:]
+			}
+		}
+		file, text := filepath.Join(s.dir, name), "\n"
+		if before != "" {
+			text += readText(t, file)
+		}
+		if strings.Count(text, "\n"+before) != 1 {
+			t.Fatalf("%s does not have these lines once:\n%s", name, before)
+		}
+		writeText(t, file, strings.Replace(text, "\n"+before, "\n"+after, 1)[1:])
 	}
 }
 

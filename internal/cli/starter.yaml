@@ -1,7 +1,6 @@
-# yaml-language-server: $schema=./roster.schema.json
 apiVersion: roster/v1
 # argocdVersion: "MAJOR.MINOR" # your hub's release, as `argocd version` prints it
-purposes: [platform, prod, stage]
+purposes: [platform, prod, stage, dev]
 
 # Every cluster inherits these. Credentials stay in the secret store; the roster only points at them.
 defaults:
@@ -20,7 +19,7 @@ clusters:
     server: https://stage-east.example.test
 
 selectors:
-  workloads: {purpose: [prod, stage]}
+  workloads: {purpose: [prod, stage, dev]}
 
 applicationSets:
   - name: shop
@@ -32,3 +31,6 @@ applicationSets:
         project: default
         source: {repoURL: https://git.example.test/fleet, targetRevision: HEAD, path: apps/shop}
         destination: {server: "{{ .server }}", namespace: shop}
+        syncPolicy:
+          automated: {prune: true}
+          syncOptions: [CreateNamespace=true]

@@ -114,6 +114,7 @@ const (
 	EmptySourceEnds       Reason = "empty-source-ends"
 	DeletionsStart        Reason = "deletions-start"
 	ReconciliationResumes Reason = "reconciliation-resumes"
+	StandbyTakesOver      Reason = "standby-takes-over"
 	ReleaseUnstated       Reason = "release-unstated"
 	FieldIgnored          Reason = "field-ignored" // so the hub may have another value than git
 	SafeguardNotApplied   Reason = "safeguard-not-applied"

@@ -140,6 +140,7 @@ const (
 	RandomSecret                  // the Secret: From has its keys, and To the Applications
 	ForOtherRoster                // its file
 	Inferred                      // what was assumed
+	NewStandby                    // the standby that --hub names: To is the active hub
 )
 
 // Purposes maps every cluster, as Where names it, to its purpose or to "": first in the base, and then in the head.

@@ -8,9 +8,7 @@ import (
 	"sync"
 
 	"github.com/argocd-roster/roster/generator/diag"
-	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/chart"
-	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
@@ -33,7 +31,7 @@ func (c *comparison) unknowns() []hub.Unknown {
 		}
 	}
 	all = append(all, failedCharts(c.base)...)
-	return slices.Concat(all, c.newStandbys(), c.unmodelledEdits(), c.shadowedEdits(), c.filesWithOldErrors(), c.unknownsOfApplicationSets())
+	return slices.Concat(all, c.newStandbys(), c.pendingOnStandby(), c.unmodelledEdits(), c.shadowedEdits(), c.filesWithOldErrors(), c.unknownsOfApplicationSets())
 }
 
 // isUnseen is false for what --live shows, which is all that is left in Argo CD's own namespace.
@@ -82,27 +80,6 @@ func (c *comparison) shadowedEdits() (all []hub.Unknown) {
 		isSame := func(other *kube.Resource) bool { return bytes.Equal(other.JSON, r.JSON) }
 		if !slices.ContainsFunc(c.base.Shadowed, isSame) && !slices.ContainsFunc(c.base.Roots.Resources, isSame) {
 			all = append(all, hub.Unknown{Subject: hub.AFile, Name: r.Describe(), Reason: hub.DeclaredTwice, Touched: true})
-		}
-	}
-	return all
-}
-
-// newStandbys returns the standby hubs that the change adds, unless the roster states a release that can pause
-// clusters. A failover adds none.
-func (c *comparison) newStandbys() (all []hub.Unknown) {
-	head := c.head.Fleet
-	// Where the base states no release, the change may state it.
-	statesOne := func(r *tree.Revision) bool { return r.Fleet != nil && r.Fleet.ArgoCDIsStated }
-	if slices.ContainsFunc(revisionsOf(c.Changes), statesOne) && argocd.SkipReconcile.In(head.ArgoCD) {
-		return nil
-	}
-	var earlierHubs []*fleet.Cluster
-	if len(argocd.Standbys(c.base.Fleet)) > 0 {
-		earlierHubs = argocd.Hubs(c.base.Fleet)
-	}
-	for _, standby := range argocd.Standbys(head) {
-		if !slices.ContainsFunc(earlierHubs, func(old *fleet.Cluster) bool { return old.Name == standby.Name }) {
-			all = append(all, hub.Unknown{Subject: hub.AStandby, Name: standby.Name, Reason: hub.StandbyNeedsVersion, Touched: true})
 		}
 	}
 	return all

@@ -24,6 +24,7 @@ func pauseOnStandby(f *fleet.Fleet) {
 	}
 	if hub := f.Cluster(f.Hub); hub != nil && !hub.Active {
 		for _, c := range f.Clusters {
+			c.IsLeftToActiveHub = c != hub && !c.SkipReconcile
 			c.SkipReconcile = c.SkipReconcile || c != hub
 		}
 	}

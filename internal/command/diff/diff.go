@@ -56,6 +56,20 @@ type Result struct {
 // Run compares the head with the base.
 func (r Request) Run(ctx context.Context) (Result, error) {
 	r.Session.Seed = gotmpl.FirstSeed
+	result, err := r.compare(ctx)
+	added, isAdded := errors.AsType[*newStandby](err)
+	if !isAdded {
+		return result, err
+	}
+	r.Options.Hub = added.active
+	result, err = r.compare(ctx)
+	if result.Plan != nil {
+		result.Plan.Notes = append(result.Plan.Notes, plan.Note{Kind: plan.NewStandby, Subject: added.name, To: added.active})
+	}
+	return result, err
+}
+
+func (r Request) compare(ctx context.Context) (Result, error) {
 	isFolder, err := r.baseIsFolder(ctx)
 	if err != nil {
 		return Result{}, err
@@ -88,6 +102,9 @@ func (r Request) runOnFolder(ctx context.Context) (Result, error) {
 		defer before.close()
 	}
 	if err != nil {
+		return Result{}, err
+	}
+	if err := r.refuseNewStandby(before, head); err != nil {
 		return Result{}, err
 	}
 	head.Repository = before.withoutNested(head.Repository)

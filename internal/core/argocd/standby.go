@@ -25,7 +25,12 @@ func Hubs(f *fleet.Fleet) []*fleet.Cluster {
 // OwnCluster returns the entry of the cluster that Argo CD runs in, or nil. A roster without an in-cluster entry
 // registers its hub by an external address, as the active platform cluster.
 func OwnCluster(f *fleet.Fleet) *fleet.Cluster {
-	return cmp.Or(lists.Find(f.Clusters, (*fleet.Cluster).InCluster), lists.Find(Hubs(f), func(c *fleet.Cluster) bool { return c.Active }))
+	return cmp.Or(lists.Find(f.Clusters, (*fleet.Cluster).InCluster), ActiveHub(f))
+}
+
+// ActiveHub returns the hub that syncs the fleet, or nil.
+func ActiveHub(f *fleet.Fleet) *fleet.Cluster {
+	return lists.Find(Hubs(f), func(c *fleet.Cluster) bool { return c.Active })
 }
 
 // Standbys returns the hubs that are not active.

@@ -44,7 +44,8 @@ var (
 	// Only names that no Application or values file would have. Any tool may be deployed, as in apps/renovate.yaml.
 	toolName = regexp.MustCompile(`(^|/)(` +
 		`(azure-pipelines|bitbucket-pipelines|cloudbuild|buildspec|Taskfile|docker-compose|skaffold|catalog-info|pnpm-lock)(\.[\w-]+)?\.ya?ml|` +
-		`(package|package-lock|tsconfig|devbox)(\.[\w-]+)?\.json|(pyproject|Cargo|mise)\.toml|tox\.ini)$`)
+		`(package|package-lock|tsconfig|devbox)(\.[\w-]+)?\.json|(pyproject|Cargo|mise)\.toml|tox\.ini|` +
+		`(roster|cluster)\.schema\.json)$`)
 	toolNameAtTop = regexp.MustCompile(`^(renovate\.json|(codecov|mkdocs|lefthook|compose)\.ya?ml)$`)
 )
 

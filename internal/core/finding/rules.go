@@ -240,6 +240,8 @@ var (
 		"`hub` is not a cluster of a single-active purpose, or another cluster has the in-cluster address.")
 	NoHub = hubs.warning("no-hub",
 		"There are several platform clusters, but no `hub` was chosen to generate for.")
+	HubWithoutRoster = hubs.warning("hub-without-roster",
+		"Git has an Application for Roster, but none whose parameter `hub` names this hub.")
 	StandbyFinalizer = hubs.warning("standby-finalizer",
 		"With several hubs, an ApplicationSet gives its Applications the resources finalizer.")
 	RunsOnEveryHub = hubs.warning("runs-on-every-hub",

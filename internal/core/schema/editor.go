@@ -38,6 +38,7 @@ func (s *Schema) ForEditor(names *Names) []byte {
 		narrowLabels(root, names)
 	}
 	hideNull(root)
+	root["$comment"] = "+argocd:skip-file-rendering" // or an Application that syncs its folder would fail on it
 	text, err := json.MarshalIndent(root, "", "  ")
 	must(err)
 	return append(text, '\n')

@@ -32,7 +32,8 @@ func (t *Trace) leftovers() (all []hub.Unknown) {
 	}
 	for _, before := range p.start.Clusters.Clusters {
 		after := cmp.Or(p.lastClusters().Get(before.Key), p.lastClusters().At(before.Address()))
-		if before.IsPaused() && after != nil && !after.IsPaused() {
+		wasSyncedElsewhere := before.Entry != nil && before.Entry.IsLeftToActiveHub // the plan judges a takeover
+		if before.IsPaused() && !wasSyncedElsewhere && after != nil && !after.IsPaused() {
 			all = append(all, hub.Unknown{
 				Subject: hub.Leftovers, Reason: hub.ReconciliationResumes, Name: after.Key, Clusters: []string{after.Key}, Namespace: after.Namespace,
 			})

@@ -69,6 +69,7 @@ func (r *Revision) CheckMatches() {
 	mismatch.CheckValuesFiles(fsys, valuesFiles, &r.found)
 	r.checkIncludedFiles()
 	r.checkNotDeployed()
+	r.checkHubsFollowGit()
 }
 
 func (m *Member) mayHoldHelmValues() bool {
