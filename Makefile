@@ -1,12 +1,16 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+# Where this copy of Roster lives on GitHub. The release, the image and `roster init --ci` name it.
+GITHUB_SERVER_URL ?= https://github.com
+GITHUB_REPOSITORY ?= argocd-roster/roster
+REPOSITORY := $(GITHUB_SERVER_URL)/$(GITHUB_REPOSITORY)
+IMAGE      ?= ghcr.io/$(shell echo '$(GITHUB_REPOSITORY)' | tr A-Z a-z)
+PLATFORMS  ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+
 # The Dockerfile repeats these.
-FLAGS   := -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+LINK  := -s -w -X main.version=$(VERSION) -X main.repository=$(REPOSITORY)
+FLAGS := -trimpath -ldflags '$(LINK)'
 
-PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
-DIST      ?= dist
-SHA256    := $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
-
-.PHONY: build install dist test race limits fuzz golden lint conformance renderers hub e2e schemas schemas-check bench
+.PHONY: build install dist release releaser vulncheck test race limits fuzz golden lint conformance renderers hub e2e schemas schemas-check bench
 
 build: ## bin/roster
 	CGO_ENABLED=0 go build $(FLAGS) -o bin/roster ./cmd/roster
@@ -14,17 +18,20 @@ build: ## bin/roster
 install: ## roster in GOBIN, by default ~/go/bin
 	CGO_ENABLED=0 go install $(FLAGS) ./cmd/roster
 
-dist: ## an archive for each of PLATFORMS, and checksums.txt, in DIST
-	@set -e; mkdir -p "$(DIST)"; archives=; \
-	stage=$$(mktemp -d); trap 'rm -rf "$$stage"' EXIT; cp LICENSE plugin.yaml "$$stage"; \
-	for platform in $(PLATFORMS); do \
-		os=$${platform%/*}; arch=$${platform#*/}; archive="roster_$(VERSION)_$${os}_$$arch.tar.gz"; \
-		echo "$(DIST)/$$archive"; \
-		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build $(FLAGS) -o "$$stage/roster" ./cmd/roster; \
-		tar -czf "$(DIST)/$$archive" -C "$$stage" roster LICENSE plugin.yaml; \
-		archives="$$archives $$archive"; \
-	done; \
-	cd "$(DIST)"; $(SHA256) $$archives >checksums.txt
+ROSTER_TOOLS ?= $(HOME)/.cache/roster-tools
+GORELEASER := PATH="$(ROSTER_TOOLS)/releaser/bin:$$PATH" VERSION='$(VERSION)' LDFLAGS='$(LINK)' PLATFORMS='$(PLATFORMS)' \
+	REPOSITORY='$(REPOSITORY)' IMAGE='$(IMAGE)' goreleaser release --clean --timeout=60m
+# Signing needs a workflow's identity. With SKIP=sign, Docker builds the images too.
+SKIP ?= sign,docker
+
+dist: releaser ## a snapshot of a release in dist/: an archive and an SBOM for each of PLATFORMS, and checksums.txt
+	$(GORELEASER) --snapshot --skip=$(SKIP)
+
+release: releaser ## builds, signs and publishes the tag that is checked out; the workflow Release runs it
+	$(GORELEASER)
+
+vulncheck: ## known vulnerabilities in the code that the binary can reach
+	go run golang.org/x/vuln/cmd/govulncheck@v1.10.0 $(VULNFLAGS) ./...
 
 # The tests are built as the release is, which shares its build cache and links faster. `make lint` runs go vet.
 # They run git and roster as programs, so go test's cache cannot see everything that they read.
@@ -61,5 +68,5 @@ golden: ## rewrite the expected outputs, the generated docs and the roster's sch
 	UPDATE_GOLDEN=1 $(GOTEST) ./...
 
 # These install the real programs that they need; see docs/testing.md.
-lint conformance renderers hub e2e schemas schemas-check:
+lint conformance renderers hub e2e schemas schemas-check releaser:
 	$(MAKE) -C test $@

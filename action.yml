@@ -34,7 +34,7 @@ inputs:
     description: More hosts that fetch may download from, one on each line.
     default: ""
   cache:
-    description: Whether to keep the build of Roster, and what fetch downloads without credentials, in the repository's Actions cache.
+    description: Whether to keep a compiled Roster, and what fetch downloads without credentials, in the repository's Actions cache.
     default: "true"
   fail-on:
     description: What fails the job. One of never, destroyed, at-risk, unknown, delete and change, each stricter than the last.
@@ -63,9 +63,36 @@ outputs:
 runs:
   using: composite
   steps:
+    # This step comes first, since a nested action may change what github.action_ref names.
+    - name: Download the release
+      id: release
+      shell: bash
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
+      run: bash "$GITHUB_ACTION_PATH/.github/action/download.sh"
+
+    - uses: sigstore/cosign-installer@faadad0cce49287aee09b3a48701e75088a2c6ad # v4.0.0
+      if: steps.release.outputs.tag != ''
+      with:
+        cosign-release: v3.0.4
+
+    - name: Verify the release
+      id: verify
+      if: steps.release.outputs.tag != ''
+      shell: bash
+      env:
+        TAG: ${{ steps.release.outputs.tag }}
+        COMMIT: ${{ steps.release.outputs.commit }}
+        ARCHIVE: ${{ steps.release.outputs.archive }}
+        REPOSITORY: ${{ steps.release.outputs.repository }}
+      run: bash "$GITHUB_ACTION_PATH/.github/action/verify.sh"
+
+    # The next five steps are for a commit that has no release.
     # go-version-file would pick the first release that go.mod allows, without its security fixes.
     - uses: actions/setup-go@924ae3a1cded613372ab5595356fb5720e22ba16 # v6.5.0
       id: go
+      if: steps.release.outputs.tag == ''
       with:
         go-version: 1.26.x
         check-latest: true
@@ -73,20 +100,21 @@ runs:
 
     - name: Identify the source
       id: source
-      if: inputs.cache == 'true'
+      if: steps.release.outputs.tag == '' && inputs.cache == 'true'
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/.github/action/digest.sh" "$GITHUB_ACTION_PATH" go.mod go.sum cmd generator internal schemas
 
     # Restoring and saving are separate steps, since actions/cache saves nothing in a job that fails.
     - uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       id: build
-      if: inputs.cache == 'true'
+      if: steps.release.outputs.tag == '' && inputs.cache == 'true'
       with:
         path: ${{ runner.temp }}/roster-action
         key: roster-build-${{ runner.os }}-${{ runner.arch }}-${{ steps.go.outputs.go-version }}-${{ steps.source.outputs.digest }}
 
     - name: Build Roster
-      if: steps.build.outputs.cache-hit != 'true'
+      id: compile
+      if: steps.release.outputs.tag == '' && steps.build.outputs.cache-hit != 'true'
       shell: bash
       env:
         CGO_ENABLED: "0"
@@ -94,7 +122,7 @@ runs:
       run: go -C "$GITHUB_ACTION_PATH" build -trimpath -buildvcs=false -o "$RUNNER_TEMP/roster-action/roster" ./cmd/roster
 
     - uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
-      if: inputs.cache == 'true' && steps.build.outputs.cache-hit != 'true'
+      if: steps.compile.outcome == 'success' && inputs.cache == 'true'
       with:
         path: ${{ runner.temp }}/roster-action
         key: ${{ steps.build.outputs.cache-primary-key }}

@@ -1,9 +1,12 @@
 # Adds the Roster sidecar to the argo-cd Helm chart; see docs/install.md.
-# Helm replaces lists whole: if your values set either of these, join them in one file.
+# Helm replaces lists whole: if your values set either list under repoServer, join them in one file.
+roster:
+  image: registry.example.test/roster:replace-me # the one setting, as in --set roster.image=IMAGE
+
 repoServer:
   extraContainers:
     - name: roster
-      image: registry.example.test/roster:replace-me
+      image: "{{ .Values.roster.image }}"
       command: [/var/run/argocd/argocd-cmp-server]
       securityContext:
         runAsNonRoot: true

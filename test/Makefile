@@ -20,17 +20,21 @@ packages.helm-3        := kubernetes-helm=3.19.0
 packages.jq            := jq=1.8.2
 packages.opentofu      := opentofu=1.11.5
 packages.linters       := golangci-lint=2.12.2 actionlint=1.7.12 shellcheck=0.11.0
-environments := kubernetes services argocd-3.4.3 argocd-2.12.3 helm-4 helm-3 jq opentofu linters
+packages.releaser      := goreleaser=2.11.2 syft=1.44.0 cosign=3.0.4
+packages.editors       := nvim=0.12.2 helix=25.07.1
+packages.node          := nodejs=24.16.0
+environments := kubernetes services argocd-3.4.3 argocd-2.12.3 helm-4 helm-3 jq opentofu linters releaser editors node
 
-# From npm. 2.0 needs Node 22.
-language-server := yaml-language-server@1.25.0
+# Each line is one package from npm, installed in ROSTER_TOOLS/<name>.
+npm.editor   := yaml-language-server@1.25.0
+npm.renovate := renovate@44.121.2
 
 # Every module with Go files of its own; eso only pins a program.
 modules := .. schemagen conformance eso2 e2e bench
 
-.PHONY: tools bench schemas schemas-check conformance renderers hub e2e lint eso editor registry buildah chromium $(environments)
+.PHONY: tools bench schemas schemas-check conformance renderers hub e2e lint eso editor renovate registry buildah chromium $(environments)
 
-tools: $(environments) eso editor registry buildah chromium
+tools: $(environments) eso editor renovate registry buildah chromium
 
 schemas:
 	go -C schemagen run . -dir ../../schemas
@@ -55,7 +59,7 @@ hub: kubernetes services argocd-3.4.3 helm-3 eso
 	$(E2E) -run '^TestHub$$' $(TESTFLAGS) .
 
 e2e: tools
-	$(E2E) $(TESTFLAGS) ./...
+	PATH="$(ROSTER_TOOLS)/node/bin:$$PATH" $(E2E) $(TESTFLAGS) ./...
 
 # The root Makefile builds the binary first.
 bench: helm-4
@@ -69,7 +73,7 @@ lint: linters
 		(cd $$module; export GOGC=400; go vet ./...; \
 		 "$(ROSTER_TOOLS)/linters/bin/golangci-lint" run --allow-serial-runners --config "$(CURDIR)/../.golangci.yml" ./...); \
 	done
-	cd .. && "$(ROSTER_TOOLS)/linters/bin/shellcheck" .ci/run .github/action/*.sh test/e2e/testdata/bin/gh
+	cd .. && "$(ROSTER_TOOLS)/linters/bin/shellcheck" .ci/run .github/action/*.sh test/e2e/testdata/bin/* test/e2e/install/testdata/*/*
 	cd .. && "$(ROSTER_TOOLS)/linters/bin/actionlint" -shellcheck "$(ROSTER_TOOLS)/linters/bin/shellcheck"
 
 # The stamp holds the package list: a changed pin or an interrupted install starts afresh.
@@ -94,14 +98,14 @@ eso:
 		cp eso/go.mod "$$prefix/.go.mod"; \
 	fi
 
-editor:
-	@set -e; prefix="$(ROSTER_TOOLS)/editor"; \
-	if [ "$$(cat "$$prefix/.packages" 2>/dev/null)" != "$(language-server)" ]; then \
-		command -v npm >/dev/null || { echo "npm is not on PATH. Install Node 20 or later: it runs $(language-server)." >&2; exit 1; }; \
-		echo "installing $(language-server) in $$prefix"; \
+editor renovate: node
+	@set -e; prefix="$(ROSTER_TOOLS)/$@"; \
+	if [ "$$(cat "$$prefix/.packages" 2>/dev/null)" != "$(npm.$@)" ]; then \
+		echo "installing $(npm.$@) in $$prefix"; \
 		rm -rf "$$prefix"; \
-		npm install --global --prefix "$$prefix" --ignore-scripts --no-audit --no-fund $(language-server); \
-		echo "$(language-server)" >"$$prefix/.packages"; \
+		PATH="$(ROSTER_TOOLS)/node/bin:$$PATH" \
+			npm install --global --prefix "$$prefix" --ignore-scripts --no-audit --no-fund $(npm.$@); \
+		echo "$(npm.$@)" >"$$prefix/.packages"; \
 	fi
 
 # Debian's OCI registry. It is only unpacked, because installing it would start a service.

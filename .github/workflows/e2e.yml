@@ -1,4 +1,4 @@
-# Every end-to-end suite, which is too slow for each pull request.
+# Every end-to-end suite, which is too slow for each pull request, and a search for newly known vulnerabilities.
 name: End to end
 
 on:
@@ -11,6 +11,18 @@ permissions:
   contents: read
 
 jobs:
+  vulnerabilities:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@fbc6f3992d24b796d5a048ff273f7fcc4a7b6c09 # v5.1.0
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@924ae3a1cded613372ab5595356fb5720e22ba16 # v6.5.0
+        with:
+          go-version: 1.26.x
+          check-latest: true
+      - run: make vulncheck
+
   e2e:
     runs-on: ubuntu-latest
     timeout-minutes: 120
@@ -23,9 +35,6 @@ jobs:
           go-version: 1.26.x
           check-latest: true
           cache-dependency-path: "**/go.sum"
-      - uses: actions/setup-node@a0853c24544627f65ddf259abe73b1d18a591444 # v5.0.0
-        with:
-          node-version: 20
       - uses: mamba-org/setup-micromamba@add3a49764cedee8ee24e82dfde87f5bc2914462 # v2.0.7
         with:
           init-shell: none

@@ -9,12 +9,12 @@ import (
 	"github.com/argocd-roster/roster/internal/repo/cleanup"
 )
 
-// version is stamped by the build.
-var version string
+// The build stamps these. The repository is the URL that this copy of Roster is released from.
+var version, repository string
 
 func main() {
 	cli.ServeIfWorker()
 	cleanup.OnInterrupt()
-	system := cli.System{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Env: os.LookupEnv, Version: version}
+	system := cli.System{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Env: os.LookupEnv, Version: version, Repository: repository}
 	cleanup.Exit(cli.Run(context.Background(), os.Args[1:], system))
 }

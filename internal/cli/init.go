@@ -20,12 +20,21 @@ var starter []byte
 func initCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init [PATH]",
-		Short: "Create a starter roster and a JSON schema for your editor",
+		Short: "Create a starter roster, or a check for pull requests",
+		Long: `Write a starter roster, and a JSON schema for your editor.
+With --ci, write a job that runs diff on each pull request instead. It covers the roster at PATH, or else each roster
+in the repository, or the repository as it stands if it has none. The job uses this version of Roster.`,
 		Example: `  roster init
-  roster init fleet`,
+  roster init fleet
+  roster init --ci github`,
 		Args: cobra.MaximumNArgs(1),
 	}
+	system := &choice{allowed: []string{"github", "gitlab"}}
+	system.addTo(cmd, "ci", "", "write a check for this CI system, and no roster")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if system.value != "" {
+			return a.writeCheck(cmd.Context(), system.value, args)
+		}
 		return a.writeStarter(pathArgument(args))
 	}
 	return cmd

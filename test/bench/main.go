@@ -70,7 +70,12 @@ func bench() error {
 		fmt.Printf("| %s | %s | %s | %s | %s |\n", r.title, costs[0], costs[1],
 			ratio(costs[0].seconds/costs[1].seconds, r.time), ratio(costs[0].mebibytes/costs[1].mebibytes, r.memory))
 	}
-	return nil
+	alone, withApplications := rosters[fleet{1000, false, false}], rosters[fleet{1000, true, false}]
+	return benchEditor([]editorRow{
+		{"`lsp`, a mistyped purpose, 1,000 clusters", alone, "purpose: stage", "purpose: %s", 200},
+		{"`lsp`, a mistyped purpose, 1,000 × 20 Applications", withApplications, "purpose: stage", "purpose: %s", 200},
+		{"`lsp`, a mistyped template parameter, 1,000 × 20 Applications", withApplications, ".namespace", ".%s", 0},
+	})
 }
 
 func races(dir string, rosters map[fleet]string) []race {
@@ -100,12 +105,14 @@ func races(dir string, rosters map[fleet]string) []race {
 	}
 }
 
-func ratio(value, target float64) string {
+func ratio(value, target float64) string { return fmt.Sprintf("%.2f%s", value, against(value, target)) }
+
+func against(value, target float64) string {
 	switch {
 	case target == 0:
-		return fmt.Sprintf("%.2f", value)
+		return ""
 	case value > target:
-		return fmt.Sprintf("%.2f (**misses** %g)", value, target)
+		return fmt.Sprintf(" (**misses** %g)", target)
 	}
-	return fmt.Sprintf("%.2f (target %g)", value, target)
+	return fmt.Sprintf(" (target %g)", target)
 }

@@ -113,26 +113,21 @@ func (p *pullRequest) pushed(branch, before string) {
 	p.event, p.ref, p.context["github.event.merge_group.base_ref"] = "push", "refs/heads/"+branch, ""
 }
 
-// documentedInputs returns the inputs of the documented workflow.
-func documentedInputs(t *testing.T) inputs {
+// writtenInputs returns the inputs of the workflow that init writes.
+func (p *pullRequest) writtenInputs(t *testing.T) inputs {
 	t.Helper()
+	const file = ".github/workflows/roster.yml"
+	requireStatus(t, p.repo.Roster(t, "init", "--ci", "github"), 0)
+	requireStatus(t, testbed.Try(t, p.repo.Command(testbed.Tool(t, "linters", "actionlint"), file)), 0)
 	var workflow struct {
 		Jobs map[string]struct {
 			Steps []struct{ With inputs }
 		}
 	}
-	if err := yaml.Unmarshal([]byte(recipe(t, ".github/workflows/roster.yml")), &workflow); err != nil {
+	if err := yaml.Unmarshal([]byte(p.repo.Read(t, file)), &workflow); err != nil {
 		t.Fatal(err)
 	}
-	return workflow.Jobs["diff"].Steps[1].With
-}
-
-// recipe returns the documented file with that name.
-func recipe(t *testing.T, name string) string {
-	t.Helper()
-	_, text, _ := strings.Cut(readFile(t, filepath.Join(testbed.Root(t), "docs", "pull-requests.md")), "```yaml\n# "+name+"\n")
-	text, _, _ = strings.Cut(text, "```")
-	return text
+	return workflow.Jobs["roster"].Steps[1].With
 }
 
 // evaluate fills in expressions, and fails on one that the test does not know.
@@ -262,7 +257,7 @@ func TestAction(t *testing.T) {
 			p.run(t, 0, inputs{"path": ".", "fleet": fleet.Dir, "fail-on": "never"})
 
 			renameWorkload(testbed.Files{"shop.yaml": application}, "store")
-			requireText(t, p.run(t, 1, inputs{"path": "."}).summary, "Destructive", "There is no roster", "shop/site")
+			requireText(t, p.run(t, 1, p.writtenInputs(t)).summary, "Destructive", "There is no roster", "shop/site")
 		},
 		"one comment follows the commits": func(t *testing.T, p *pullRequest) {
 			p.push(t, stage, prod)
@@ -342,7 +337,7 @@ func TestAction(t *testing.T) {
 			requireText(t, p.repo.Git(t, "symbolic-ref", "refs/remotes/origin/HEAD"), "origin/main")
 		},
 		"a trailer survives a queue that squashes, and no longer": func(t *testing.T, p *pullRequest) {
-			with := documentedInputs(t)
+			with := p.writtenInputs(t)
 			p.push(t, stage, prod)
 			requireText(t, p.run(t, 1, with).summary, "Destructive")
 			p.commitMessage(t, "Retire the shop\n\nRoster-Allow-Destroy: shop-east")
@@ -519,9 +514,9 @@ func TestActionsArePinned(t *testing.T) {
 	if err != nil || len(workflows) == 0 {
 		t.Fatalf("there are no workflows: %v", err)
 	}
-	pinned := regexp.MustCompile(`^(\./.*|OWNER/roster@COMMIT|[\w/-]+@[0-9a-f]{40} # v[\d.]+)$`)
+	pinned := regexp.MustCompile(`^(\./.*|OWNER/roster@COMMIT|\[\[ \$\.Action .*|[\w/-]+@[0-9a-f]{40} # v[\d.]+)$`)
 	goRelease := regexp.MustCompile(`(?m)^go (\d+\.\d+)`).FindStringSubmatch(readFile(t, filepath.Join(root, "go.mod")))[1]
-	for _, file := range append(workflows, filepath.Join(root, "action.yml"), filepath.Join(root, "docs", "pull-requests.md")) {
+	for _, file := range append(workflows, root+"/action.yml", root+"/docs/pull-requests.md", root+"/internal/command/ci/github.tmpl") {
 		text := readFile(t, file)
 		for _, uses := range regexp.MustCompile(`uses: (.*)`).FindAllStringSubmatch(text, -1) {
 			if !pinned.MatchString(uses[1]) {
@@ -575,30 +570,5 @@ func TestPreCommitHook(t *testing.T) {
 		if result := repo.Roster(t, strings.Fields(strings.TrimPrefix(hooks[0].Entry, "roster "))...); result.Status != status {
 			t.Errorf("want the status %d: %+v", status, result)
 		}
-	}
-}
-
-// TestGitLabRecipe runs the script of the documented job, in a fork whose own main has the change.
-func TestGitLabRecipe(t *testing.T) {
-	var jobs map[string]struct{ Script []string }
-	if err := yaml.Unmarshal([]byte(recipe(t, ".gitlab-ci.yml")), &jobs); err != nil {
-		t.Fatal(err)
-	}
-	for purpose, status := range map[string]int{"dev": 0, "prod": 1} {
-		project, fork, job := testbed.NewRepository(t), testbed.NewRepository(t), testbed.NewRepository(t)
-		project.Commit(t, testbed.Files{"roster.yaml": actionRoster, "shop/web.yaml": actionWorkload})
-		fork.Git(t, "pull", project.URL, "main")
-		fork.Commit(t, testbed.Files{"roster.yaml": replace(t, actionRoster, "purpose: stage", "purpose: "+purpose)})
-		job.Git(t, "remote", "add", "origin", fork.URL)
-		job.Git(t, "fetch", "origin")
-		job.Git(t, "checkout", "--detach", "origin/main")
-
-		cmd := job.Command("bash", "-ec", strings.Join(jobs["roster"].Script, "\n"))
-		cmd.Env = append(cmd.Env, "CI_MERGE_REQUEST_TARGET_BRANCH_NAME=main", "CI_MERGE_REQUEST_PROJECT_URL="+project.URL,
-			"HOME="+t.TempDir(), "PATH="+filepath.Dir(testbed.Roster(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
-		if result := testbed.Try(t, cmd); result.Status != status {
-			t.Errorf("want the status %d: %+v", status, result)
-		}
-		requireText(t, readFile(t, filepath.Join(job.Dir, "roster-diff.md")), "east")
 	}
 }

@@ -122,13 +122,13 @@ func (m *move) requireRotation(t *testing.T) {
 	t.Helper()
 	m.storeToken(t, "rotated")
 	testbed.Await(t, m.secret, hasToken(m.token))
-	m.requireRedeploy(t, "first")
+	m.requireRedeploy(t, m.name+"-first")
 }
 
 // requireRedeploy takes an account's rights away, and requires that Argo CD can still write to the cluster.
 func (m *move) requireRedeploy(t *testing.T, revoked string) {
 	t.Helper()
-	m.remote.Kubectl(t, "delete", "clusterrolebinding", m.name+"-"+revoked)
+	m.remote.Kubectl(t, "delete", "clusterrolebinding", revoked)
 	namespace := "--namespace=shop-" + m.name
 	m.remote.Kubectl(t, "set", "image", "deployment/shop", "shop=drifted", namespace)
 	app := m.hub.ArgoCD.Application("shop-" + m.name)
@@ -234,7 +234,7 @@ func (m *move) testChangeOfKind(t *testing.T) {
 	o.push(t, m.roster(storedToken))
 	testbed.Await(t, m.secret, hasOwners(1), hasToken(m.token))
 	o.awaitSynced(t)
-	m.requireRedeploy(t, "plugin")
+	m.requireRedeploy(t, m.name+"-plugin")
 	m.requireSurvival(t, survive)
 
 	plugin = pluginLogin(t, m.remote.AdminToken(t, m.name+"-plugin-again"))
@@ -245,7 +245,7 @@ func (m *move) testChangeOfKind(t *testing.T) {
 	o.awaitSynced(t)
 	o.push(t, m.roster(plugin))
 	testbed.Await(t, m.secret, hasOwners(0), hasToken(""))
-	m.requireRedeploy(t, "first")
+	m.requireRedeploy(t, m.name+"-first")
 	m.requireSurvival(t, survive)
 }
 

@@ -13,11 +13,8 @@ import (
 
 // TestTerraformRecipe runs the recipe in docs/migration.md, with OpenTofu as terraform.
 func TestTerraformRecipe(t *testing.T) {
-	_, recipe, _ := strings.Cut(checkoutFile(t, "docs/migration.md"), "## Add clusters from Terraform output")
 	block := func(language string) string {
-		_, rest, _ := strings.Cut(recipe, "```"+language+"\n")
-		code, _, _ := strings.Cut(rest, "```")
-		return code
+		return testbed.Blocks(t, "migration.md", "Add clusters from Terraform output", language)[0]
 	}
 	repo := testbed.NewRepository(t)
 	repo.Commit(t, testbed.Files{

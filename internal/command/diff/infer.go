@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/generator"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub/infer"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/plan"
@@ -23,13 +24,19 @@ import (
 var ErrNoApplications = errors.New("found no roster, and no Application or ApplicationSet; name a roster's file or folder, " +
 	"start one with `roster init`, or pass diff the repository that has the Applications with --fleet")
 
+// Rosters returns the files of a repository that are rosters by their names and their keys, apart from examples.
+func Rosters(files repo.Repository) ([]string, error) {
+	names, err := files.Names()
+	return lists.Filter(names, func(name string) bool {
+		return slices.Contains(workspace.FileNames, path.Base(name)) && !infer.IsInExample(name) && tree.LooksLikeRoster(files.FS, name)
+	}), err
+}
+
 // RefuseOtherRoster keeps a wrong PATH from passing for a repository without a roster.
 func RefuseOtherRoster(w workspace.Workspace, files repo.Repository) error {
-	names, err := files.Names()
-	for _, name := range names {
-		if slices.Contains(workspace.FileNames, path.Base(name)) && !infer.IsInExample(name) && tree.LooksLikeRoster(files.FS, name) {
-			return fmt.Errorf("%s has no roster, and %s is one; name its file or folder", w.Show(w.File), w.Show(name))
-		}
+	rosters, err := Rosters(files)
+	if len(rosters) > 0 {
+		return fmt.Errorf("%s has no roster, and %s is one; name its file or folder", w.Show(w.File), w.Show(rosters[0]))
 	}
 	return err
 }

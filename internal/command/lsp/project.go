@@ -10,9 +10,9 @@ import (
 	"sync"
 
 	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/command/diff"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/source"
-	"github.com/argocd-roster/roster/internal/hub/infer"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/repo/workspace"
@@ -130,10 +130,7 @@ func rostersOf(repository repo.Repository, name string, role role) []string {
 			return []string{nearest}
 		}
 	}
-	names, _ := repository.Files() // an inferred roster reports the error
-	rosters := lists.Filter(names, func(file string) bool {
-		return slices.Contains(workspace.FileNames, path.Base(file)) && !infer.IsInExample(file) && holdsRoster(file)
-	})
+	rosters, _ := diff.Rosters(repository) // an inferred roster reports the error
 	if len(rosters) == 0 && role == argoCDFile {
 		return []string{"."}
 	}

@@ -22,39 +22,51 @@ const (
 	pluginPath = "home/argocd/cmp-server/config/plugin.yaml"
 )
 
-func TestImage(t *testing.T) {
-	// Making and removing another user's files takes root, if only that of a user namespace.
+// runsAsRoot runs the test again in a user namespace, unless it is root already. Making and removing another
+// user's files takes that.
+func runsAsRoot(t *testing.T) bool {
 	if os.Geteuid() != 0 {
-		run(t, "", "buildah", "unshare", "--", os.Args[0], "-test.run=^TestImage$")
+		run(t, "", "buildah", "unshare", "--", os.Args[0], "-test.run=^"+t.Name()+"$")
+	}
+	return os.Geteuid() == 0
+}
+
+var machines = map[string]elf.Machine{"amd64": elf.EM_X86_64, "arm64": elf.EM_AARCH64}
+
+func TestImage(t *testing.T) {
+	if !runsAsRoot(t) {
 		return
 	}
 	b := buildah{storage: t.TempDir()}
 	b.assembleBuilder(t)
-
-	for arch, machine := range map[string]elf.Machine{"amd64": elf.EM_X86_64, "arm64": elf.EM_AARCH64} {
-		t.Run(arch, func(t *testing.T) {
-			image := b.build(t, arch)
-			var inspected struct {
-				OCIv1 struct {
-					Architecture string
-					Config       struct{ User string }
-				}
-			}
-			must(t, json.Unmarshal([]byte(b.run(t, "inspect", "--type=image", image)), &inspected))
-			if got := inspected.OCIv1; got.Architecture != arch || got.Config.User != "999:999" {
-				t.Errorf("the image is %+v, want %s and the user 999:999", got, arch)
-			}
-
-			container := b.run(t, "from", "--pull-never", "--platform=linux/"+arch, image)
-			root := b.run(t, "mount", container)
-			holdsOnlyRoster(t, root)
-			isStatic(t, filepath.Join(root, binaryPath), machine)
-			// Nothing here emulates the other architecture.
-			if arch == goEnv(t, "GOHOSTARCH") {
-				b.runsTheSidecar(t, container, root)
-			}
-		})
+	for arch := range machines {
+		t.Run(arch, func(t *testing.T) { b.check(t, b.build(t, arch), arch) })
 	}
+}
+
+// check returns the folder in which the image is mounted.
+func (b buildah) check(t *testing.T, image, arch string) string {
+	t.Helper()
+	var inspected struct {
+		OCIv1 struct {
+			Architecture string
+			Config       struct{ User string }
+		}
+	}
+	must(t, json.Unmarshal([]byte(b.run(t, "inspect", "--type=image", image)), &inspected))
+	if got := inspected.OCIv1; got.Architecture != arch || got.Config.User != "999:999" {
+		t.Errorf("the image is %+v, want %s and the user 999:999", got, arch)
+	}
+
+	container := b.run(t, "from", "--pull-never", "--platform=linux/"+arch, image)
+	root := b.run(t, "mount", container)
+	holdsOnlyRoster(t, root)
+	isStatic(t, filepath.Join(root, binaryPath), machines[arch])
+	// Nothing here emulates the other architecture.
+	if arch == goEnv(t, "GOHOSTARCH") {
+		b.runsTheSidecar(t, container, root)
+	}
+	return root
 }
 
 func holdsOnlyRoster(t *testing.T, root string) {
@@ -163,16 +175,21 @@ func (b buildah) assembleBuilder(t *testing.T) {
 	run(t, testbed.Root(t), "go", "mod", "download")
 }
 
+func offlineBuild(t *testing.T) []string {
+	return []string{
+		"build", "--isolation=chroot", "--pull-never", "--build-arg=BUILDER=localhost/builder",
+		"--build-arg=BUILDPLATFORM=linux/" + goEnv(t, "GOHOSTARCH"), // buildah 1.28 leaves it empty in FROM
+	}
+}
+
 func (b buildah) build(t *testing.T, arch string) string {
 	t.Helper()
 	image := "localhost/roster:" + arch
-	b.run(t, "build", "--isolation=chroot", "--pull-never", "--platform=linux/"+arch, "--tag="+image,
-		"--build-arg=BUILDER=localhost/builder", "--build-arg=VERSION="+version,
-		"--build-arg=BUILDPLATFORM=linux/"+goEnv(t, "GOHOSTARCH"), // buildah 1.28 leaves it empty in FROM
+	b.run(t, append(offlineBuild(t), "--platform=linux/"+arch, "--tag="+image, "--build-arg=VERSION="+version,
 		"--volume="+goEnv(t, "GOROOT")+":/goroot:ro",
 		"--volume="+goEnv(t, "GOMODCACHE")+":/modules:ro",
 		"--volume="+goEnv(t, "GOCACHE")+":/cache",
-		testbed.Root(t))
+		testbed.Root(t))...)
 	return image
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/argocd-roster/roster/test/e2e/testbed"
 )
 
-const version = "v0.0.0-install"
+const version = "v0.0.0"
 
 func TestMain(m *testing.M) { testbed.Main(m) }
 
@@ -28,19 +28,6 @@ func TestMakeInstall(t *testing.T) {
 	run(t, testbed.Root(t), "make", "install", "VERSION="+version)
 	contains(t, run(t, bin, "./roster", "version"), version)
 	startsAFleet(t, filepath.Join(bin, "roster"))
-}
-
-// Each further platform would compile every dependency anew.
-func TestDist(t *testing.T) {
-	platform := strings.Fields(run(t, "", "go", "env", "GOHOSTOS", "GOHOSTARCH"))
-	dist, archive := t.TempDir(), "roster_"+version+"_"+strings.Join(platform, "_")+".tar.gz"
-	run(t, testbed.Root(t), "make", "dist", "VERSION="+version, "DIST="+dist, "PLATFORMS="+strings.Join(platform, "/"))
-	contains(t, run(t, dist, "sha256sum", "--check", "--strict", "checksums.txt"), archive+": OK")
-	if got, want := run(t, dist, "tar", "-xvzf", archive), "roster\nLICENSE\nplugin.yaml\n"; got != want {
-		t.Errorf("the archive holds %q, want %q", got, want)
-	}
-	contains(t, run(t, dist, "./roster", "version"), version)
-	startsAFleet(t, filepath.Join(dist, "roster"))
 }
 
 // startsAFleet runs a newcomer's first commands outside the checkout, and those of a hub with no sidecar.

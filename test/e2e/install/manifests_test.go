@@ -19,6 +19,8 @@ import (
 	"github.com/argocd-roster/roster/test/e2e/testbed"
 )
 
+const image = "mine.example.test/roster:v1"
+
 // repoServer returns Argo CD's own Deployment, with the component if asked, as docs/install.md has it.
 func repoServer(t *testing.T, component bool) appsv1.Deployment {
 	t.Helper()
@@ -26,28 +28,31 @@ func repoServer(t *testing.T, component bool) appsv1.Deployment {
 	var module struct{ Dir string }
 	must(t, json.Unmarshal([]byte(run(t, dir, "go", "mod", "download", "-json", "github.com/argoproj/argo-cd/v3@v"+testbed.ArgoCD3)), &module))
 	write(t, dir, "upstream.yaml", read(t, module.Dir, "manifests/base/repo-server/argocd-repo-server-deployment.yaml"))
-	kustomization := "namespace: argocd\nresources: [upstream.yaml]\n"
+	write(t, dir, "kustomization.yaml", "namespace: argocd\nresources: [upstream.yaml]\n")
+	kustomize := testbed.Tool(t, "helm-4", "kustomize")
 	if component {
 		must(t, os.CopyFS(filepath.Join(dir, "roster"), os.DirFS(filepath.Join(testbed.Root(t), "deploy", "kustomize"))))
-		kustomization += "components: [roster]\nimages: [{name: registry.example.test/roster, newName: mine.example.test/roster, newTag: v1}]\n"
+		steps := testbed.Blocks(t, "install.md", "3. Add the sidecar to the repo server", "sh")[1]
+		run(t, dir, "env", "PATH="+filepath.Dir(kustomize), "/bin/sh", "-ec", strings.ReplaceAll(steps, "IMAGE", image))
 	}
-	write(t, dir, "kustomization.yaml", kustomization)
 	var deployment appsv1.Deployment
-	must(t, yaml.UnmarshalStrict([]byte(run(t, dir, testbed.Tool(t, "helm-4", "kustomize"), "build")), &deployment))
+	must(t, yaml.UnmarshalStrict([]byte(run(t, dir, kustomize, "build")), &deployment))
 	return deployment
 }
 
 // The chart is in no Go module, so the values are held to the component, which is tested against Argo CD itself.
+// As that chart does, the one here runs extraContainers through tpl.
 func TestComponentAndChartValuesAddTheSameSidecar(t *testing.T) {
-	var values struct {
-		RepoServer struct {
-			ExtraContainers []corev1.Container
-			Volumes         []corev1.Volume
-		}
-	}
-	must(t, yaml.UnmarshalStrict([]byte(read(t, testbed.Root(t), "deploy", "helm-values.yaml")), &values))
-	sidecar := values.RepoServer.ExtraContainers[0]
-	sidecar.Image = "mine.example.test/roster:v1"
+	chart := testbed.NewRepository(t)
+	chart.Write(t, testbed.Files{
+		"Chart.yaml":          "{apiVersion: v2, name: argo-cd, version: 1.0.0}",
+		"templates/spec.yaml": "containers: {{ tpl (toYaml .Values.repoServer.extraContainers) $ | nindent 2 }}\nvolumes: {{ toJson .Values.repoServer.volumes }}",
+	})
+	flags := strings.Fields(strings.ReplaceAll(testbed.Blocks(t, "install.md", "3. Add the sidecar to the repo server", "sh")[0], "IMAGE", image))
+	var values corev1.PodSpec
+	rendered := run(t, testbed.Root(t), testbed.Tool(t, "helm-4", "helm"), append([]string{"template", chart.Dir}, flags...)...)
+	must(t, yaml.UnmarshalStrict([]byte(rendered), &values))
+	sidecar := values.Containers[0]
 
 	got, want := repoServer(t, true).Spec.Template.Spec, repoServer(t, false).Spec.Template.Spec
 	for _, mount := range sidecar.VolumeMounts {
@@ -60,7 +65,7 @@ func TestComponentAndChartValuesAddTheSameSidecar(t *testing.T) {
 		t.Errorf("want a read-only root, and requests for CPU and memory: %+v", sidecar)
 	}
 	want.Containers = append(want.Containers, sidecar)
-	want.Volumes = append(want.Volumes, values.RepoServer.Volumes...)
+	want.Volumes = append(want.Volumes, values.Volumes...)
 	for _, volumes := range [][]corev1.Volume{got.Volumes, want.Volumes} {
 		slices.SortFunc(volumes, func(a, b corev1.Volume) int { return strings.Compare(a.Name, b.Name) })
 	}
@@ -96,7 +101,8 @@ func TestRestrictedPodSecurity(t *testing.T) {
 	contains(t, refusal, `container "roster"`)
 }
 
-func TestBootstrapApplication(t *testing.T) {
+// registersACluster applies the Application in a deploy folder to a hub.
+func registersACluster(t *testing.T, deploy string) {
 	vault := testbed.StartVault(t)
 	vault.Put(t, "east", map[string]string{"token": "not-a-real-token"})
 	hub := testbed.StartHub(t, "hub", vault)
@@ -113,7 +119,7 @@ func TestBootstrapApplication(t *testing.T) {
     store: {name: vault}
     auth: {token: {key: east, property: token}}
 `, hub.Cluster.Alias(t))})
-	hub.Cluster.Apply(t, strings.Replace(read(t, testbed.Root(t), "deploy", "application.yaml"), "https://git.example.test/fleet", repo.URL, 1))
+	hub.Cluster.Apply(t, strings.Replace(read(t, deploy, "application.yaml"), "https://git.example.test/fleet", repo.URL, 1))
 
 	app := hub.ArgoCD.Application("roster")
 	testbed.Await[testbed.Conditioned](t, hub.Ref(testbed.Secrets, "cluster-east"))

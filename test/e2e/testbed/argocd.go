@@ -151,7 +151,7 @@ func (a *ArgoCD) startRepoServer(t testing.TB, helm string) {
 	sockets := socketDir(t)
 	a.run(t, program{
 		name: "argocd-cmp-server",
-		args: []string{"--config-dir-path=" + Root(t)},
+		args: []string{"--config-dir-path=" + cmp.Or(release, Root(t))},
 		env: []string{
 			"ARGOCD_PLUGINSOCKFILEPATH=" + sockets,
 			"PATH=" + filepath.Dir(Roster(t)), // as in an image that holds nothing else

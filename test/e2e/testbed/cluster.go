@@ -86,7 +86,8 @@ func StartCluster(t testing.TB, name string) *Cluster {
 			name: name + " kube-controller-manager",
 			path: Tool(t, "kubernetes", "kube-controller-manager"),
 			args: []string{
-				"--kubeconfig=" + c.kubeconfig, "--controllers=garbagecollector,namespace,pvc-protection",
+				"--kubeconfig=" + c.kubeconfig, "--controllers=garbagecollector,namespace,pvc-protection,serviceaccount-token",
+				"--service-account-private-key-file=" + key, "--root-ca-file=" + filepath.Join(c.dir, "ca.crt"),
 				"--leader-elect=false", "--secure-port=0",
 			},
 		}),

@@ -36,9 +36,21 @@ var build struct {
 	err    error
 }
 
+// release is an unpacked archive that takes the place of the checkout's binary and plugin.yaml, or "".
+var release string
+
+// UseRelease makes a test, which must not be parallel, run the roster of an unpacked archive.
+func UseRelease(t testing.TB, dir string) {
+	release = dir
+	t.Cleanup(func() { release = "" })
+}
+
 // Roster builds the checkout's roster, once, and returns its path.
 func Roster(t testing.TB) string {
 	t.Helper()
+	if release != "" {
+		return filepath.Join(release, "roster")
+	}
 	if buildDir == "" {
 		t.Fatal("TestMain must call testbed.Main")
 	}

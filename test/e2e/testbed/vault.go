@@ -29,6 +29,11 @@ func StartVault(t testing.TB) *Vault {
 	return v
 }
 
+// Environment points the vault CLI at the server.
+func (v *Vault) Environment() []string {
+	return []string{"VAULT_ADDR=" + v.url, "VAULT_TOKEN=" + v.token}
+}
+
 // Put replaces the properties stored under key.
 func (v *Vault) Put(t testing.TB, key string, properties map[string]string) {
 	t.Helper()
