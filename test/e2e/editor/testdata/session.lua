@@ -38,7 +38,8 @@ local function hover(text)
   move_to(text)
   vim.lsp.buf.hover()
   local window = await("the hover", function() return vim.b.lsp_floating_preview end)
-  show("hover", table.concat(vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(window), 0, -1, false), " "))
+  local shown = table.concat(vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(window), 0, -1, false), " ")
+  show("hover", shown:match("# roster%s*```%s*(.-)%s*```") or shown) -- the schema may have a part of its own
   vim.api.nvim_win_close(window, true)
   vim.b.lsp_floating_preview = nil
 end
