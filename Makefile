@@ -6,8 +6,8 @@ REPOSITORY := $(GITHUB_SERVER_URL)/$(GITHUB_REPOSITORY)
 IMAGE      ?= ghcr.io/$(shell echo '$(GITHUB_REPOSITORY)' | tr A-Z a-z)
 PLATFORMS  ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
-# The Dockerfile repeats these.
-LINK  := -s -w -X main.version=$(VERSION) -X main.repository=$(REPOSITORY)
+# The Dockerfile repeats the version.
+LINK  := -s -w -X main.version=$(VERSION) -X main.repository=$(REPOSITORY) -X main.commit=$(shell git rev-parse HEAD 2>/dev/null)
 FLAGS := -trimpath -ldflags '$(LINK)'
 
 .PHONY: build install dist release releaser vulncheck test race limits fuzz golden lint conformance renderers hub e2e schemas schemas-check bench

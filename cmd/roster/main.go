@@ -10,11 +10,11 @@ import (
 )
 
 // The build stamps these. The repository is the URL that this copy of Roster is released from.
-var version, repository string
+var version, repository, commit string
 
 func main() {
 	cli.ServeIfWorker()
 	cleanup.OnInterrupt()
-	system := cli.System{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Env: os.LookupEnv, Version: version, Repository: repository}
+	system := cli.System{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Env: os.LookupEnv, Version: version, Repository: repository, Commit: commit}
 	cleanup.Exit(cli.Run(context.Background(), os.Args[1:], system))
 }

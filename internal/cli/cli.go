@@ -32,8 +32,8 @@ type System struct {
 	Out, Err io.Writer
 	Env      func(name string) (value string, set bool)
 	Version  string
-	// Repository is the URL that Roster is released from, or "" for that of its Go module.
-	Repository string
+	// Repository is the URL that Roster is released from, and Commit what it was built from. Either may be "".
+	Repository, Commit string
 	// Workers lets several runs in one process share their workers. A run with other limits starts its own.
 	Workers *worker.Pool
 }

@@ -105,11 +105,11 @@ var releaseTag = lazy.Regexp(`^v\d+\.\d+\.\d+(-(alpha|beta|rc)\.?\d*)?$`)
 
 // source says where this build of Roster comes from.
 func (a *app) source() ci.Source {
-	from := ci.Source{Repository: cmp.Or(a.Repository, "https://github.com/argocd-roster/roster")}
+	from := ci.Source{Repository: cmp.Or(a.Repository, "https://github.com/argocd-roster/roster"), Commit: a.Commit}
 	if releaseTag().MatchString(a.version()) {
 		from.Tag = a.version()
 	}
-	if build, ok := debug.ReadBuildInfo(); ok {
+	if build, ok := debug.ReadBuildInfo(); ok && from.Commit == "" {
 		from.Commit = lists.Find(build.Settings, func(s debug.BuildSetting) bool { return s.Key == "vcs.revision" }).Value
 	}
 	return from

@@ -75,6 +75,7 @@ func (s *site) testSharedApplicationSet(t *testing.T) {
 	repo.Commit(t, nil)
 	repo.Edit(t, testbed.Blocks(t, "tasks.md", "Take over from a shared ApplicationSet", "diff")[0])
 	root.push(t, nil)
+	clusters.awaitSynced(t)
 	testbed.Await(t, externalSecret, func(o testbed.Conditioned) error {
 		if o.Annotations["argocd.argoproj.io/sync-options"] != "Delete=false" {
 			return fmt.Errorf("Roster has not written it: %v", o.Annotations)
@@ -112,7 +113,7 @@ func TestAddingAStandby(t *testing.T) {
 	}
 	prodOn := func(hub *testbed.Hub) testbed.Ref { return hub.Ref(testbed.Secrets, "cluster-prod-east") }
 	east.Cluster.Apply(t, repo.Read(t, "bootstrap/root.yaml"))
-	sync(east, "root", "roster", "shop-prod-east", "monitoring-prod-east")
+	sync(east, "root", "roster", "shop-prod-east")
 	survive := testbed.Survive(t, remote.Ref(testbed.Deployments, "shop", "web"), prodOn(east), east.Ref(testbed.Secrets, "cluster-hub"))
 
 	for _, edit := range testbed.Blocks(t, "tasks.md", "Add a standby, and fail over", "diff") {
