@@ -46,6 +46,7 @@ SHARING := ./generator ./internal/chart ./internal/command/diff ./internal/engin
 
 race: ## their tests under the race detector; needs a C compiler
 	CGO_ENABLED=1 go test -trimpath -vet=off -count=1 -race $(SHARING)
+	CGO_ENABLED=1 go test -trimpath -vet=off -count=1 -race -run TestLSP ./internal/cli
 
 limits: ## inputs near and past the limits, and simultaneous runs, which take too long for `make test`
 	$(GOTEST) -timeout=40m -tags limits -run 'TestPastALimit|TestWithinTheLimits|TestSimultaneous' ./internal/cli ./internal/engine/worker

@@ -65,7 +65,7 @@ func wantFinding(t *testing.T, findings []string, start, rule string) {
 }
 
 // A quick fix must give the saved text back.
-func TestTheEditorShowsWhatValidateFinds(t *testing.T) {
+func TestLSPShowsWhatValidateFinds(t *testing.T) {
 	e := startEditor(t, exampleRepository(t))
 	for _, c := range []struct {
 		file, from, to, rule string
@@ -74,7 +74,7 @@ func TestTheEditorShowsWhatValidateFinds(t *testing.T) {
 		{rosterFile, "stage-east, purpose: stage,", "stage-east,", "missing-purpose", false},
 		{rosterFile, "purpose: stage,", "purpose: stgae,", "unknown-purpose", true},
 		{rosterFile, "select: {purpose: [prod, stage]}", "select: workloads", "unknown-selector", false},
-		{rosterFile, "shop-{{ .name }}", "shop-{{ .nmae }}", "template-error", true},
+		{rosterFile, "shop-{{ .name }}", "shop-{{ .naem }}", "template-error", true},
 		{rosterFile, ".labels.purpose", ".labels.purpos", "template-error", true},
 		{rosterFile, "https://${name}", "https://${nam}", "unknown-placeholder", true},
 		{rosterFile, "name: stage-east", "name: 'stage east '", "invalid-name", false},
@@ -83,7 +83,7 @@ func TestTheEditorShowsWhatValidateFinds(t *testing.T) {
 		{rosterFile, "stage, labels: {monitoring: enabled", "stage, labels: {monitoring: enabeld", "label-near-miss", true},
 		{rosterFile, "stage, labels: {monitoring:", "stage, labels: {monitorng:", "label-near-miss", true},
 		{rosterFile, "CreateNamespace=true", "CreateNamspace=true", "unknown-sync-option", true},
-		{rosterFile, "defaults:", "defualts:", "unknown-key", true},
+		{rosterFile, "defaults:", "defaultz:", "unknown-key", true},
 		{rosterFile, "name: prod-west", "name: prod-east", "duplicate-name", false},
 		{monitoringFile, "CreateNamespace=true", "CreateNamspace=true", "unknown-sync-option", true},
 		{monitoringFile, "project: default", "project: feet", "missing-project", false},
@@ -107,7 +107,7 @@ func TestTheEditorShowsWhatValidateFinds(t *testing.T) {
 	}
 }
 
-func TestTheEditorChecksIncludedFiles(t *testing.T) {
+func TestLSPChecksIncludedFiles(t *testing.T) {
 	dir := t.TempDir() // which is no git checkout
 	if err := os.CopyFS(dir, os.DirFS("../../examples/per-folder")); err != nil {
 		t.Fatal(err)
@@ -133,7 +133,7 @@ func TestTheEditorChecksIncludedFiles(t *testing.T) {
 	wantEqual(t, "findings after closing", e.findings("roster.yaml"), nil)
 }
 
-func TestTheEditorNeedsNoRoster(t *testing.T) {
+func TestLSPNeedsNoRoster(t *testing.T) {
 	dir := exampleRepository(t)
 	for _, name := range []string{"fleet", "argocd/fleet.yaml"} {
 		if err := os.RemoveAll(filepath.Join(dir, name)); err != nil {
@@ -148,14 +148,14 @@ func TestTheEditorNeedsNoRoster(t *testing.T) {
 	wantFinding(t, e.findings(monitoringFile), monitoringFile, "unknown-sync-option")
 }
 
-func TestHover(t *testing.T) {
+func TestLSPHover(t *testing.T) {
 	const (
 		all  = "  prod-east\n  prod-north\n  prod-south\n  prod-west\n  stage-east"
 		runs = "Runs on stage-east:\n  monitoring-stage-east, from ApplicationSet monitoring\n  shop-stage-east, from ApplicationSet shop"
 	)
 	e := startEditor(t, exampleRepository(t))
 	for _, c := range [][4]string{
-		{rosterFile, "select:", "sel‸ect:", "Matches 5 of 6 clusters:\n" + all},
+		{rosterFile, "select:", "se‸lect:", "Matches 5 of 6 clusters:\n" + all},
 		{rosterFile, "[prod, stage]}", "[st‸age]}", "Matches 1 of 6 clusters:\n  stage-east"},
 		{rosterFile, "[prod, stage]}", "[stage], exclude: [stage-‸east]}", "Matches no cluster."},
 		{rosterFile, "defaults:", "selectors:\n  hu‸bs: {purpose: platform}\ndefaults:", "Matches 1 of 6 clusters:\n  hub"},
@@ -173,7 +173,7 @@ func TestHover(t *testing.T) {
 	}
 }
 
-func TestCompletionInTheEditor(t *testing.T) {
+func TestLSPCompletion(t *testing.T) {
 	const (
 		last       = "  - {name: prod-west, purpose: prod, labels: {monitoring: enabled}}\n"
 		purposes   = "platform prod stage dev"
@@ -225,7 +225,7 @@ func TestCompletionInTheEditor(t *testing.T) {
 	}
 }
 
-func TestHalfTypedYAMLKeepsTheLastGoodAnswers(t *testing.T) {
+func TestLSPKeepsTheLastGoodAnswersInHalfTypedYAML(t *testing.T) {
 	e := startEditor(t, exampleRepository(t))
 	for _, file := range []string{rosterFile, monitoringFile} {
 		e.edit(file, "CreateNamespace", "CreateNamspace")
@@ -235,7 +235,7 @@ func TestHalfTypedYAMLKeepsTheLastGoodAnswers(t *testing.T) {
 			t.Fatal(err)
 		}
 		whole := e.texts[file]
-		selector := strings.NewReplacer("select:", "sel‸ect:", "selector:", "sel‸ector:")
+		selector := strings.NewReplacer("select:", "se‸lect:", "selector:", "se‸lector:")
 		e.set(file, "a: [\n"+whole)
 		at := e.set(file, "a: [b,\n  c\n"+selector.Replace(whole))
 
@@ -253,7 +253,7 @@ func TestHalfTypedYAMLKeepsTheLastGoodAnswers(t *testing.T) {
 }
 
 // The chart would run for 1,000 seconds of CPU time, so the test ends only if the next edit stops it.
-func TestANewerEditCancelsAnOlderCheck(t *testing.T) {
+func TestLSPCancelsAnOlderCheck(t *testing.T) {
 	e := startEditor(t, exampleRepository(t), "--render-cpu-seconds=1000")
 	const template = "charts/shop/templates/web.yaml"
 	e.edit(template, "kind: Deployment", "{{ range until 50000 }}{{ range until 50000 }}{{ end }}{{ end }}")
@@ -265,7 +265,7 @@ func TestANewerEditCancelsAnOlderCheck(t *testing.T) {
 	wantEqual(t, "findings", e.findings(template), nil)
 }
 
-func TestTheEditorSeesWhatChangesOnDisk(t *testing.T) {
+func TestLSPSeesWhatChangesOnDisk(t *testing.T) {
 	e := startEditor(t, exampleRepository(t))
 	e.set(rosterFile, e.saved(rosterFile))
 	wantEqual(t, "findings", e.findings(rosterFile), nil)
@@ -276,7 +276,7 @@ func TestTheEditorSeesWhatChangesOnDisk(t *testing.T) {
 	wantEqual(t, "findings with no file open", e.findings(rosterFile), nil)
 }
 
-func TestTheEditorNeverDownloads(t *testing.T) {
+func TestLSPNeverDownloads(t *testing.T) {
 	var requests atomic.Int32
 	charts := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
 	defer charts.Close()
@@ -295,7 +295,7 @@ spec:
 	}
 }
 
-func TestTheServersExitCode(t *testing.T) {
+func TestLSPExitCode(t *testing.T) {
 	for want, shutsDown := range []bool{true, false} {
 		e := startEditor(t, t.TempDir())
 		e.notify("textDocument/didOpen", params{"textDocument": 1})

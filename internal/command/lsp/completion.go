@@ -64,7 +64,8 @@ func (v view) candidates(ctx context.Context, position protocol.Position, above 
 	}
 	if start, isInPlaceholder := strings.CutSuffix(before, "${"); isInPlaceholder {
 		t, isFound := trailAfter(start)
-		if !isFound || !v.isIncluded && !(v.isRoster && t.matches(takesPlaceholders)) {
+		isExpanded := v.isIncluded || v.isRoster && t.matches(takesPlaceholders)
+		if !isFound || !isExpanded {
 			return nil
 		}
 		keys := lists.Map(v.labelKeys(false), func(key string) string { return "labels." + key })

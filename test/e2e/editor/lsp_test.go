@@ -40,10 +40,10 @@ func TestNeovim(t *testing.T) {
 	result := testbed.Try(t, cmd)
 	const want = `unknown-purpose: stgae
 fixed: - {name: stage-east, annotations: {a: 🙂}, purpose: stage, labels: {monitoring: enabled}}
-template-error: "shop-{{ .nmae }}"
+template-error: "shop-{{ .naem }}"
 fixed: name: "shop-{{ .name }}"
 hover: Runs on stage-east: monitoring-stage-east, from ApplicationSet monitoring shop-stage-east, from ApplicationSet shop
-schema: Property defualts is not allowed.
+schema: Property defaultz is not allowed.
 completion: platform prod stage dev
 hover: Runs on prod-east: monitoring-prod-east, from ApplicationSet monitoring shop-prod-east, from ApplicationSet shop
 unknown-sync-option: CreateNamspace=true

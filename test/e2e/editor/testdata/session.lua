@@ -58,13 +58,13 @@ end
 open("fleet/roster.yaml")
 replace("purpose: stage,", "annotations: {a: 🙂}, purpose: stgae,")
 quick_fix("stgae", "unknown purpose")
-replace("shop-{{ .name }}", "shop-{{ .nmae }}")
-quick_fix("nmae", "did you mean")
+replace("shop-{{ .name }}", "shop-{{ .naem }}")
+quick_fix("naem", "did you mean")
 hover("stage-east")
 
-replace("defaults:", "defualts:")
-show("schema", diagnostic("yaml", "defualts").message)
-replace("defualts:", "defaults:")
+replace("defaults:", "defaultz:")
+show("schema", diagnostic("yaml", "defaultz").message)
+replace("defaultz:", "defaults:")
 
 replace("[prod, stage]}", "[prod, s")
 diagnostic("roster", "expected")
