@@ -38,8 +38,12 @@ esac
 
 if [[ -z $ACTION_REPOSITORY ]]; then compile_instead "The action is in this workspace"; fi
 # Outside the workspace, whose git settings may hold a token.
-refs=$(GIT_TERMINAL_PROMPT=0 git -C "$RUNNER_TEMP" ls-remote --heads --tags "$repository") ||
-  compile_instead "The releases of $repository cannot be read without credentials"
+if ! refs=$(GIT_TERMINAL_PROMPT=0 git -C "$RUNNER_TEMP" ls-remote --heads --tags "$repository"); then
+  code=$(curl --silent --max-time 60 --output /dev/null --write-out '%{http_code}' "$repository/info/refs?service=git-upload-pack") || true
+  if [[ $code == 30? || $code == 40[134] ]]; then compile_instead "The releases of $repository cannot be read without credentials"; fi
+  echo "::error title=Roster::Could not list the tags of $repository: $code."
+  exit 2
+fi
 
 commit=$(commit_of "refs/tags/$ACTION_REF")
 commit=${commit:-$(commit_of "refs/heads/$ACTION_REF")}

@@ -81,12 +81,14 @@ the change touches something that could not be checked.`,
 		if p == nil || err != nil {
 			return cmp.Or(err, verdict)
 		}
-		a.allowByFlags(p, allowed)
+		plans := append(plan.Plans{p}, result.Others...)
+		a.allowByFlags(plans, allowed)
 		if *trailers {
-			if err := a.allowByTrailers(cmd.Context(), p, allowed, w.Root, *base); err != nil {
+			if err := a.allowByTrailers(cmd.Context(), plans, allowed, w.Root, *base); err != nil {
 				return err
 			}
 		}
+		p = plans.Deciding(threshold.value)
 		if picked != nil {
 			output.filter.Hub = picked.Fleet.HubName
 		}

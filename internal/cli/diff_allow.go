@@ -64,10 +64,10 @@ func checkPatterns(flag string, patterns []string) error {
 	return nil
 }
 
-func (a *app) allowByFlags(p *plan.Plan, flags allowFlags) {
+func (a *app) allowByFlags(plans plan.Plans, flags allowFlags) {
 	for _, flag := range flags {
 		for _, pattern := range flag.patterns {
-			if !p.Allow(flag.kind, pattern) {
+			if !plans.Allow(flag.kind, pattern) {
 				fmt.Fprintf(a.Err, "--%s %s matches %s\n", flag.kind.Flag(), pattern, flag.noMatch)
 			}
 		}
@@ -75,7 +75,7 @@ func (a *app) allowByFlags(p *plan.Plan, flags allowFlags) {
 }
 
 // allowByTrailers acknowledges what the commit messages since the base name, and says which commit named it.
-func (a *app) allowByTrailers(ctx context.Context, p *plan.Plan, flags allowFlags, root, base string) error {
+func (a *app) allowByTrailers(ctx context.Context, plans plan.Plans, flags allowFlags, root, base string) error {
 	for _, flag := range flags {
 		trailers, err := gitfs.Checkout(root).Trailers(ctx, base, flag.kind.Trailer())
 		if err != nil {
@@ -84,7 +84,7 @@ func (a *app) allowByTrailers(ctx context.Context, p *plan.Plan, flags allowFlag
 		for _, trailer := range trailers {
 			for pattern := range strings.SplitSeq(trailer.Value, ",") {
 				pattern = strings.TrimSpace(pattern)
-				outcome := acknowledge(p, flag.kind, pattern)
+				outcome := acknowledge(plans, flag.kind, pattern)
 				fmt.Fprintf(a.Err, "%s %q in commit %.8s %s\n", flag.kind.Trailer(), pattern, trailer.Commit, outcome)
 			}
 		}
@@ -93,11 +93,11 @@ func (a *app) allowByTrailers(ctx context.Context, p *plan.Plan, flags allowFlag
 }
 
 // acknowledge applies one pattern. A malformed one is not an error, since only rewriting history could correct it.
-func acknowledge(p *plan.Plan, kind plan.Acknowledgement, pattern string) (outcome string) {
+func acknowledge(plans plan.Plans, kind plan.Acknowledgement, pattern string) (outcome string) {
 	if _, err := path.Match(pattern, ""); err != nil || pattern == "" {
 		return "is not a valid pattern, and acknowledges nothing"
 	}
-	if !p.Allow(kind, pattern) {
+	if !plans.Allow(kind, pattern) {
 		return "matches nothing that needs it"
 	}
 	return "is applied"

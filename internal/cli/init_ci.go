@@ -68,8 +68,8 @@ func (a *app) writeCheck(ctx context.Context, system string, args []string) erro
 	jobs := lists.Map(checks, func(check ci.Check) string { return check.Job })
 	fmt.Fprintf(a.Err, "Wrote %s. Merge it in a pull request.\n%s%s.\n", w.Show(file.Name), next, strings.Join(jobs, ", "))
 	if from.Tag == "" {
-		fmt.Fprintf(a.Err, "This build is no release, so the job compiles %s from %s. If your copy of Roster is elsewhere, edit that in the file.\n",
-			from.Ref(), from.Repository)
+		fmt.Fprintf(a.Err, "This build is no release, so the job compiles %s from %s.\n", from.Ref(), from.Repository)
+		fmt.Fprintln(a.Err, "If your copy of Roster is elsewhere, edit that in the file.")
 	}
 	return nil
 }

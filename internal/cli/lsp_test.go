@@ -107,6 +107,39 @@ func TestLSPShowsWhatValidateFinds(t *testing.T) {
 	}
 }
 
+func TestLSPFixesTheRightWord(t *testing.T) {
+	e := startEditor(t, exampleRepository(t))
+	for _, c := range [][3]string{
+		{"shop-{{ .name }}", "a.names.{{ .names }}", "a.names.{{ .name }}"},
+		{"https://${name}", "https://nam.${nam}", "https://nam.${name}"},
+		{"releaseName: shop", "values: |\n              a: nam\n              b: {{ .nam }}", "values: |\n              a: nam\n              b: {{ .name }}"},
+		{"purpose: stage,", "purpose: stage, purpsoe: prod,", ""}, // which would repeat a key
+	} {
+		e.edit(rosterFile, c[0], c[1])
+		var want []string
+		if c[2] != "" {
+			want = []string{strings.Replace(e.saved(rosterFile), c[0], c[2], 1)}
+		}
+		if len(e.findings(rosterFile)) == 0 {
+			t.Errorf("%s is no finding", c[1])
+		}
+		wantEqual(t, c[1], e.quickFixes(rosterFile), want)
+	}
+}
+
+func TestLSPFollowsAFileThatIsOpenUnderTwoNames(t *testing.T) {
+	e := startEditor(t, exampleRepository(t))
+	if err := os.Symlink("fleet", filepath.Join(e.dir, "link")); err != nil {
+		t.Fatal(err)
+	}
+	e.edit(rosterFile, "purpose: stage,", "purpose: stgae,")
+	wantFinding(t, e.findings(rosterFile), rosterFile, "unknown-purpose")
+	e.set("link/roster.yaml", e.saved(rosterFile))
+	e.close("link/roster.yaml")
+	e.set(rosterFile, e.saved(rosterFile))
+	wantEqual(t, "findings", e.findings(rosterFile), nil)
+}
+
 func TestLSPChecksIncludedFiles(t *testing.T) {
 	dir := t.TempDir() // which is no git checkout
 	if err := os.CopyFS(dir, os.DirFS("../../examples/per-folder")); err != nil {
@@ -160,6 +193,7 @@ func TestLSPHover(t *testing.T) {
 		{rosterFile, "[prod, stage]}", "[stage], exclude: [stage-‸east]}", "Matches no cluster."},
 		{rosterFile, "defaults:", "selectors:\n  hu‸bs: {purpose: platform}\ndefaults:", "Matches 1 of 6 clusters:\n  hub"},
 		{rosterFile, "name: stage-east", "name: stage‸-east", runs},
+		{rosterFile, "name: stage-east", "name: stage‸-east, unknown: key", runs + "\nThis is from before the error in the text."},
 		{rosterFile, "name: hub", "name: h‸ub", "Runs on hub:\n  root\n  roster"},
 		{rosterFile, "store:", "st‸ore:", ""},
 		{monitoringFile, "monitoring: enabled", "monit‸oring: enabled", "Matches 5 of 6 clusters:\n" + all},
@@ -214,6 +248,8 @@ func TestLSPCompletion(t *testing.T) {
 		{rosterFile, "applicationSets:", "applicationSets:\n  - name: new\n    apps: [{team: a}]\n    template: {metadata: {name: '{{ .‸'}}", ".name|.team"},
 		{rosterFile, "applicationSets:", "applicationSets:\n  - name: new\n    spec: {goTemplate: false}\n    template: {metadata: {name: '{{‸'}}", "metadata.labels.purpose"},
 		{monitoringFile, "{{ .name }}", "{{ .‸", parameters},
+		{monitoringFile, "[CreateNamespace=true]\n", "[]\n---\nkind: ApplicationSet\nspec:\n  goTemplate: true\n" +
+			"  generators: [{list: {elements: [{app: a}]}}]\n  template:\n    metadata: {name: \"{{ .‸", ".app"},
 	} {
 		got := e.completions(c[0], e.edit(c[0], c[1], c[2]))
 		for want := range strings.SplitSeq(c[3], "|") {

@@ -6,8 +6,10 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 
+	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
@@ -111,6 +113,11 @@ func (a *Application) ApplicationSetName() string {
 
 // Destination is where an Application deploys: a server, or else a cluster's name.
 type Destination struct{ Server, Name, Namespace Value }
+
+// NamesInCluster reports a destination that means whichever cluster Argo CD runs in.
+func (d Destination) NamesInCluster() bool {
+	return strings.TrimRight(d.Server.Text, "/") == fleet.InClusterServer || d.Name.Text == argocd.InClusterName
+}
 
 // NewApplication reads an Application. One without a namespace is in the given one.
 func NewApplication(obj object.Object, namespace string, origin Origin, placeholders Placeholders) *Application {

@@ -140,6 +140,7 @@ const (
 	RandomSecret                  // the Secret: From has its keys, and To the Applications
 	ForOtherRoster                // its file
 	Inferred                      // what was assumed
+	OnOtherHub                    // the hub that the plan is for, which --hub does not name
 	NewStandby                    // the standby that --hub names: To is the active hub
 )
 

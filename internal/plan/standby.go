@@ -60,8 +60,8 @@ func (c *comparison) pendingOnStandby() (all []hub.Unknown) {
 // mayBePendingOn reports an Application whose deletion a standby would start, and not finish.
 func (c *comparison) mayBePendingOn(standby string, a *hub.Application) bool {
 	cluster := c.base.Registry.DeploysTo(a)
-	namesInCluster := a.Destination.Server.Text == fleet.InClusterServer || a.Destination.Name.Text == argocd.InClusterName
-	isOnStandby := cluster != nil && cluster.Key == standby || namesInCluster && a.GeneratedFor != cluster
+	isOnEveryHub := a.Destination.NamesInCluster() && a.GeneratedFor != cluster
+	isOnStandby := cluster != nil && cluster.Key == standby || isOnEveryHub
 	isNeverDeleted := a.ApplicationSet != nil && !c.base.Settings.Policy(a.ApplicationSet.Policy).Deletes()
 	return a.HasFinalizer && !isOnStandby && !isNeverDeleted
 }

@@ -31,7 +31,8 @@ func (c *comparison) unknowns() []hub.Unknown {
 		}
 	}
 	all = append(all, failedCharts(c.base)...)
-	return slices.Concat(all, c.newStandbys(), c.pendingOnStandby(), c.unmodelledEdits(), c.shadowedEdits(), c.filesWithOldErrors(), c.unknownsOfApplicationSets())
+	all = slices.Concat(all, c.newStandbys(), c.pendingOnStandby())
+	return slices.Concat(all, c.unmodelledEdits(), c.shadowedEdits(), c.filesWithOldErrors(), c.unknownsOfApplicationSets())
 }
 
 // isUnseen is false for what --live shows, which is all that is left in Argo CD's own namespace.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
@@ -119,4 +120,19 @@ func (p *Plan) HasUnacknowledgedHarm() bool {
 func beyond[T any, K comparable](items, than []T, keyOf func(T) K) []T {
 	known := lists.SetOf(lists.Map(than, keyOf))
 	return lists.Filter(items, func(item T) bool { return !known[keyOf(item)] })
+}
+
+// Plans are those of one change for several hubs.
+type Plans []*Plan
+
+// Allow acknowledges what matches a pattern in any of them, and reports whether anything does.
+func (all Plans) Allow(kind Acknowledgement, pattern string) bool {
+	return slices.Contains(lists.Map(all, func(p *Plan) bool { return p.Allow(kind, pattern) }), true)
+}
+
+// Deciding returns the first that fails the check, or else the first with a change, or else the first.
+func (all Plans) Deciding(threshold string) *Plan {
+	fails := func(p *Plan) bool { return p.Fails(threshold) }
+	hasChange := func(p *Plan) bool { return p.Fails(FailOnChange) }
+	return cmp.Or(lists.Find(all, fails), lists.Find(all, hasChange), all[0])
 }

@@ -195,6 +195,7 @@ var noteSentences = map[plan.NoteKind]string{
 	plan.WithoutUntracked: "This is the change as git tracks it, without %s. If that belongs to the change, run `git add`.",
 	plan.EarlierBase:      "The base is invalid, so this is compared with %s, the last commit that Argo CD could apply.",
 	plan.NewStandby:       "The change adds the standby %s, which has nothing to lose yet. So this is what it does on the active hub, {to}.",
+	plan.OnOtherHub:       "Each hub follows this branch, and this is what the change does on %s.",
 	plan.BaseHasErrors:    "The base has errors, so what its ApplicationSets and charts could not generate counts as new: %s",
 	plan.Inferred:         "There is no roster, so Roster assumed %s. To correct that, start from `roster import . --preview-only`.",
 	plan.NothingDeploys:   "Nothing deploys the new %s, because the source of that folder leaves it out.",

@@ -51,22 +51,20 @@ type Result struct {
 	Plan     *plan.Plan // nil when the head has errors that the base does not
 	Head     *tree.Revision
 	Findings []diag.Finding // of the head's hubs
+	// Others are the plans for the other platform clusters, where each runs Argo CD. The change must pass them too.
+	Others []*plan.Plan
+
+	base *tree.Revision // nil without a comparison
 }
 
 // Run compares the head with the base.
 func (r Request) Run(ctx context.Context) (Result, error) {
 	r.Session.Seed = gotmpl.FirstSeed
 	result, err := r.compare(ctx)
-	added, isAdded := errors.AsType[*newStandby](err)
-	if !isAdded {
+	if err != nil || result.Plan == nil {
 		return result, err
 	}
-	r.Options.Hub = added.active
-	result, err = r.compare(ctx)
-	if result.Plan != nil {
-		result.Plan.Notes = append(result.Plan.Notes, plan.Note{Kind: plan.NewStandby, Subject: added.name, To: added.active})
-	}
-	return result, err
+	return r.withOtherInstallations(ctx, result)
 }
 
 func (r Request) compare(ctx context.Context) (Result, error) {
@@ -104,9 +102,6 @@ func (r Request) runOnFolder(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if err := r.refuseNewStandby(before, head); err != nil {
-		return Result{}, err
-	}
 	head.Repository = before.withoutNested(head.Repository)
 	for _, each := range head.Hubs() {
 		each.Repository = head.Repository
@@ -122,7 +117,11 @@ func (r Request) runOnFolder(ctx context.Context) (Result, error) {
 		return before.withoutComparison(head)
 	}
 	p, err := r.planFor(ctx, before, head)
-	return Result{p, head, before.findingsOfHead()}, err
+	return before.result(p, head), err
+}
+
+func (b *base) result(p *plan.Plan, head *tree.Revision) Result {
+	return Result{Plan: p, Head: head, Findings: b.findingsOfHead(), base: b.Revision}
 }
 
 func isFolder(fsys fs.FS, name string) bool {

@@ -86,7 +86,7 @@ func (c *gitChange) plan(ctx context.Context, m *merged, submoduleEdits bool) (R
 	}
 	p.RosterFile = cmp.Or(p.RosterFile, before.file)
 	p.Unknown = slices.Concat(m.unknown, plan.UnknownsOfGit(before.files, m.files, baseWalked, headWalked), p.Unknown, behind)
-	return Result{p, head, before.findingsOfHead()}, nil
+	return before.result(p, head), nil
 }
 
 func (c *gitChange) repository(files *gitfs.Tree, listed *atomic.Bool) repo.Repository {
@@ -100,7 +100,7 @@ func (c *gitChange) repository(files *gitfs.Tree, listed *atomic.Bool) repo.Repo
 // lastValidBase returns the base, or the commit that the hub still runs in its place: the sidecar applies nothing from
 // an invalid roster.
 func (c *gitChange) lastValidBase(ctx context.Context, m *merged, b *base) (*base, error) {
-	if b.Valid() || len(plan.NeededSubmodules(b.files, false)) > 0 || len(b.files.Unreadable()) > 0 {
+	if b.Valid() || lacksHub(b.Revision) || len(plan.NeededSubmodules(b.files, false)) > 0 || len(b.files.Unreadable()) > 0 {
 		return b, nil
 	}
 	const furthest = 50

@@ -61,9 +61,6 @@ func (c *gitChange) openBoth(ctx context.Context, m *merged, submoduleEdits bool
 		before.files.Borrow(m.files)
 		head, err = c.pairRosters(ctx, m, before)
 	}
-	if err == nil {
-		err = c.diff.refuseNewStandby(before, head)
-	}
 	if err != nil {
 		before.close()
 		return nil, nil, err

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/diag"
-	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub/tree"
@@ -94,23 +93,4 @@ func (b *base) findingsOfHead() []diag.Finding {
 	}
 	old := lists.FlatMap(b.hubs, func(h *hubPair) []diag.Finding { return slices.Concat(h.Base.Findings, h.changes[0].Base.Findings) })
 	return slices.DeleteFunc(withoutOld(all, old), isError)
-}
-
-// newStandby ends a comparison for a standby that the change adds. That hub has nothing to lose, and syncs no cluster
-// but its own. So the change is compared for the active hub.
-type newStandby struct{ name, active string }
-
-func (s *newStandby) Error() string { return "the base does not have the standby " + s.name }
-
-// refuseNewStandby takes a head that may be nil. With --live, the hub that is read must be the one that is compared.
-func (r Request) refuseNewStandby(before *base, head *tree.Revision) error {
-	if r.Options.Hub == "" || r.ReadHub != nil || before.Fleet == nil || head == nil || head.Fleet == nil || !head.Valid() {
-		return nil
-	}
-	isHubInBase := func(name string) bool { return argocd.CanBeHub(before.Fleet, before.Fleet.Cluster(name)) }
-	active := argocd.ActiveHub(head.Fleet)
-	if isHubInBase(r.Options.Hub) || active == nil || !isHubInBase(active.Name) {
-		return nil
-	}
-	return &newStandby{name: r.Options.Hub, active: active.Name}
 }

@@ -60,8 +60,8 @@ func open(ctx context.Context, root string, documents []*document) (workspace.Wo
 	return w, repo.OnDisk(ctx, w).WithContent(unsaved), nil
 }
 
-// check cancels a project's running check, and starts another.
-func (s *server) check(p *project) {
+// startCheck cancels a project's running check, and starts another.
+func (s *server) startCheck(p *project) {
 	if s.isShutDown {
 		return
 	}
@@ -181,8 +181,9 @@ func (s *server) showAll(p *project, c *check, findings []located, hasResult boo
 	p.findings = findings
 
 	isEvaluated := hasResult && c.roster.Fleet != nil
-	c.isGood = isEvaluated && c.roster.Valid() && !isHalfTyped
-	if c.isGood {
+	hasRendered := isEvaluated && c.roster.Valid()
+	c.isGood = hasRendered && !isHalfTyped
+	if hasRendered {
 		p.kept.DropUnused()
 	}
 	if c.isGood || isEvaluated && (p.lastGood == nil || !p.lastGood.isGood) {

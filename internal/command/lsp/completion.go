@@ -56,11 +56,7 @@ func (s *server) complete(ctx context.Context, params *protocol.CompletionParams
 func (v view) candidates(ctx context.Context, position protocol.Position, above []string, before string) []candidate {
 	trailAfter := func(line string) (trail, bool) { return typedTrail(append(slices.Clip(above), line)) }
 	if tag := strings.LastIndex(before, "{{"); tag >= 0 && !strings.Contains(before[tag:], "}}") {
-		t, isFound := trailAfter(before[:tag])
-		if !isFound {
-			return nil
-		}
-		return v.templateParameters(ctx, t, position, strings.Trim(before[tag:], "{- ") == "")
+		return v.templateParameters(ctx, v.trailOfTag(position, before[:tag]), strings.Trim(before[tag:], "{- ") == "")
 	}
 	if start, isInPlaceholder := strings.CutSuffix(before, "${"); isInPlaceholder {
 		t, isFound := trailAfter(start)
@@ -83,24 +79,6 @@ func (v view) candidates(ctx context.Context, position protocol.Position, above 
 	}
 	return candidates
 }
-
-// The places of a roster, and of a hand-written ApplicationSet.
-const (
-	rosterSelector    = `^(selectors \S+|(applicationSets|access|charts) \* select|labelRules \S+ required) `
-	clusterEntry      = `^(clusters \*|defaults) `
-	clusterGenerator  = `^(applicationSets \* )?spec (generators \* (matrix|merge) )*generators \* clusters `
-	generatorSelector = clusterGenerator + `selector `
-)
-
-var (
-	takesPlaceholders = lazy.Regexp(`^(clusters|defaults|access|charts) `)
-	atSelect          = lazy.Regexp(`^(applicationSets|access|charts) \* select $|^labelRules \S+ required $`)
-	atPurpose         = lazy.Regexp(`(` + clusterEntry + `|` + rosterSelector + `)purpose (\* )?$|^singleActive (\* )?$`)
-	atExclude         = lazy.Regexp(rosterSelector + `exclude (\* )?$`)
-	atLabel           = lazy.Regexp(`(` + clusterEntry + `|` + rosterSelector + `)labels \S+ $`)
-	atMatchLabel      = lazy.Regexp(generatorSelector + `matchLabels \S+ $`)
-	inExpression      = lazy.Regexp(`(` + rosterSelector + `|` + generatorSelector + `)matchExpressions \* `)
-)
 
 // names returns the purposes, selectors, clusters, label keys or label values that fit at the end of a trail.
 func (v view) names(t trail) []candidate {

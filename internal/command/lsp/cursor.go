@@ -81,12 +81,30 @@ func (d *document) trailAt(position protocol.Position) (_ trail, isOnIt bool) {
 // cursorMark stands for the word that is being typed.
 const cursorMark = "RosterCursor"
 
+// trailOfTag returns the trail of a template's tag that follows the start of a line, in the whole document. It closes
+// that line's quote and brackets. If the text still does not parse, it takes the newest that did.
+func (d *document) trailOfTag(position protocol.Position, start string) trail {
+	lines := strings.Split(d.text, "\n")
+	if int(position.Line) < len(lines) {
+		lines[position.Line] = start + cursorMark + closersOf(start)
+	}
+	t, isFound := markedTrail(strings.Join(lines, "\n"))
+	if !isFound {
+		t, _ = d.trailAt(position)
+	}
+	return t
+}
+
+func markedTrail(text string) (trail, bool) {
+	documents, _ := source.Parse("", []byte(text), new(finding.List))
+	return findTrail(documents, func(word string, _ diag.Position) bool { return strings.Contains(word, cursorMark) })
+}
+
 // typedTrail returns the trail of a word that follows the given lines. The rest of the file need not parse, since
 // it parses only the lines that the last one is nested in, with their quotes and brackets closed.
 func typedTrail(lines []string) (trail, bool) {
 	outline := strings.Join(outlineOf(lines), "\n") + cursorMark
-	documents, _ := source.Parse("", []byte(outline+closersOf(outline)), new(finding.List))
-	t, isFound := findTrail(documents, func(text string, _ diag.Position) bool { return strings.Contains(text, cursorMark) })
+	t, isFound := markedTrail(outline + closersOf(outline))
 	if !isFound || t.isKey || len(t.steps) == 0 || t.steps[len(t.steps)-1] == "*" {
 		return t, isFound
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/labelrule"
-	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/selector"
@@ -19,13 +18,6 @@ import (
 )
 
 const mostListed = 100
-
-var (
-	inNamedSelector    = lazy.Regexp(`^selectors \S+ `)
-	inSelect           = lazy.Regexp(`^(applicationSets|access|charts) \* select |^labelRules \S+ required `)
-	inClusterGenerator = lazy.Regexp(clusterGenerator)
-	inClusterEntry     = lazy.Regexp(`^clusters \* `)
-)
 
 // hover lists the clusters of a selector, or the Applications of a cluster.
 func (s *server) hover(ctx context.Context, params *protocol.HoverParams) any {
@@ -54,7 +46,7 @@ func (v view) describe(ctx context.Context, t trail) string {
 			return ""
 		}
 		return v.describeSelection(selections[0])
-	case v.isRoster && (t.matches(inNamedSelector) || t.matches(inSelect)):
+	case v.isRoster && t.matches(inRosterSelector):
 		s := v.selectorAt(t)
 		if s == nil {
 			return ""
@@ -77,8 +69,9 @@ func (v view) selectorAt(t trail) *fleet.Selector {
 	if t.matches(inSelect) {
 		name, owner = t.upTo(inSelect).Text(), t.steps[0]+"/"+t.nodes[2].Get("name").TextOr(t.steps[1])
 	}
-	all := append(v.fleet.AllSelectors(), lists.Map(v.fleet.LabelRules, func(rule fleet.LabelRule) *fleet.Selector { return rule.Required })...)
-	return lists.Find(all, func(s *fleet.Selector) bool { return s != nil && s.Name == name && (name != "" || s.Owner == owner) })
+	ofRules := lists.Map(v.fleet.LabelRules, func(rule fleet.LabelRule) *fleet.Selector { return rule.Required })
+	isIt := func(s *fleet.Selector) bool { return s != nil && s.Name == name && (name != "" || s.Owner == owner) }
+	return lists.Find(append(v.fleet.AllSelectors(), ofRules...), isIt)
 }
 
 func (v view) describeSelection(s hub.Selection) string {
@@ -105,7 +98,7 @@ func (v view) describeCluster(c *hub.Cluster) string {
 		return ""
 	}
 	running, err := v.hub.View(c.Key, "")
-	if err != nil { // the cluster is newer than the last valid roster
+	if err != nil || !v.hub.Valid() { // no valid roster has had the cluster
 		return "Correct the roster's errors to see what runs on " + c.Key + "."
 	}
 	var names []string
@@ -120,10 +113,14 @@ func (v view) describeCluster(c *hub.Cluster) string {
 			names = append(names, a.Name)
 		}
 	}
-	if len(names) == 0 {
-		return "Nothing runs on " + c.Key + "."
+	text := "Nothing runs on " + c.Key + "."
+	if len(names) > 0 {
+		text = listing("Runs on "+c.Key+":", names)
 	}
-	return listing("Runs on "+c.Key+":", names)
+	if v.isStale {
+		text += "\nThis is from before the error in the text."
+	}
+	return text
 }
 
 func listing(title string, names []string) string {

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.lsp.dev/protocol"
-
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
@@ -15,25 +13,16 @@ import (
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
-var (
-	inRosterSet = lazy.Regexp(`^applicationSets \* `)
-	identifier  = lazy.Regexp(`^[A-Za-z_]\w*$`)
-)
+var identifier = lazy.Regexp(`^[A-Za-z_]\w*$`)
 
-// templateParameters returns the parameters of the ApplicationSet that the cursor is in.
-func (v view) templateParameters(ctx context.Context, typed trail, position protocol.Position, startsTag bool) []candidate {
-	around, _ := v.trailAt(position)
+// templateParameters returns the parameters of the ApplicationSet that a trail is in.
+func (v view) templateParameters(ctx context.Context, t trail, startsTag bool) []candidate {
 	var spec object.Object
 	switch {
-	case v.isRoster && typed.matches(inRosterSet):
-		// The outline has the ApplicationSet's name if that is its first key, however much is half-typed.
-		entry := typed.upTo(inRosterSet)
-		if !entry.Has("name") {
-			entry = around.upTo(inRosterSet)
-		}
-		spec = v.specOf(cmp.Or(v.entryOf(entry), &fleet.ApplicationSet{}))
-	case len(around.nodes) > 0 && isApplicationSet(around.nodes[0]):
-		spec = object.Get[object.Object](tree.ObjectIn(around.nodes[0]), "spec")
+	case v.isRoster && t.matches(inRosterSet):
+		spec = v.specOf(cmp.Or(v.entryOf(t.upTo(inRosterSet)), &fleet.ApplicationSet{}))
+	case len(t.nodes) > 0 && isApplicationSet(t.nodes[0]):
+		spec = object.Get[object.Object](tree.ObjectIn(t.nodes[0]), "spec")
 	default:
 		return nil
 	}

@@ -65,7 +65,7 @@ func (s *server) checkAll() {
 			s.projects[key] = &project{projectKey: key}
 		}
 		s.projects[key].documents = documents
-		s.check(s.projects[key])
+		s.startCheck(s.projects[key])
 	}
 	s.publish(nil)
 }

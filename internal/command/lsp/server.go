@@ -198,13 +198,19 @@ func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) {
 
 func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
 	before := s.documents[realPath(params.TextDocument.URI)]
-	if before == nil || len(params.ContentChanges) == 0 {
+	if !params.TextDocument.URI.IsFile() || len(params.ContentChanges) == 0 {
 		return
 	}
 	last := params.ContentChanges[len(params.ContentChanges)-1]
 	whole, isWhole := last.(*protocol.TextDocumentContentChangeWholeDocument)
 	if !isWhole {
 		return // initialize asked for whole texts
+	}
+	if before == nil || before.uri != params.TextDocument.URI { // the file is open under two names, through a symlink
+		s.didOpen(&protocol.DidOpenTextDocumentParams{TextDocument: protocol.TextDocumentItem{
+			URI: params.TextDocument.URI, Text: whole.Text, Version: params.TextDocument.Version,
+		}})
+		return
 	}
 	after := before.with(whole.Text, params.TextDocument.Version)
 	s.documents[after.path] = after
@@ -217,7 +223,7 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
 	}
 	for _, p := range s.projects {
 		if p.newest.mayRead(after.path) {
-			s.check(p)
+			s.startCheck(p)
 		}
 	}
 }

@@ -31,6 +31,7 @@ type view struct {
 	clusters *hub.Registry  // as they are now
 
 	isRoster, isIncluded bool
+	isStale              bool // the newest text has an error, so hub is of an earlier one
 }
 
 // withView waits for a stage of the newest check, while the server goes on. It returns nil if no roster has the document.
@@ -69,7 +70,7 @@ func (p *project) view(d *document) view {
 	if v.isRoster {
 		v.hub = good.Revision
 	}
-	v.fleet, v.clusters = v.hub.Fleet, v.hub.Registry
+	v.fleet, v.clusters, v.isStale = v.hub.Fleet, v.hub.Registry, p.newest != p.lastGood
 	if v.hub == good.Revision && (p.parsed != good.Fleet || !p.lastGood.isGood) {
 		v.fleet, v.clusters = p.parsed, withEntries(v.clusters, p.parsed)
 	}

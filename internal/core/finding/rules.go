@@ -182,7 +182,8 @@ var (
 	UndecodableConfig = syncing.warning("undecodable-config", "Argo CD cannot decode a cluster's `config`, whatever a template fills in.")
 	EKSWithoutCA      = syncing.warning("eks-without-ca", "An EKS cluster has no CA, so its certificate cannot be verified.")
 	HubParameter      = syncing.warning("hub-parameter",
-		"Roster's own Application names no `hub` although there are several, names one that is no hub, or names it under `plugin.env`.")
+		"Roster's own Application names no `hub` although there are several, names one that is no hub, or names it under `plugin.env`. "+
+			"Or it deploys in-cluster, although its parent has the Applications of several hubs.")
 	PluginParameter = syncing.warning("plugin-parameter", "Roster's own Application has a plugin parameter that the sidecar refuses.")
 	PartitionGap    = syncing.warning("partition-gap",
 		"The Applications that share the roster do not cover its [partitions](performance.md#partitions) from 1 to N.")

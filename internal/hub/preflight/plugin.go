@@ -2,6 +2,7 @@ package preflight
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -63,6 +64,28 @@ func (c *Checker) checkOwnApplications(p *problems) {
 	}
 	for _, parts := range lists.SortedValues(partsByHub) {
 		c.checkPartitions(parts, p)
+	}
+	checkSharedParents(partsByHub, p)
+}
+
+// checkSharedParents is for a parent that has the Applications of several hubs, and so runs on each. There, the
+// in-cluster address would give every hub the registrations of one.
+func checkSharedParents(partsByHub map[string][]part, p *problems) {
+	hubsOf := map[hub.ID][]string{}
+	for name, parts := range partsByHub {
+		for _, each := range parts {
+			hubsOf[each.ParentID()] = append(hubsOf[each.ParentID()], name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(partsByHub)) {
+		for _, each := range partsByHub[name] {
+			isShared := each.Origin.Kind == hub.FromRender && len(lists.Unique(hubsOf[each.ParentID()])) > 1
+			if isShared && name != "" && each.Destination.NamesInCluster() {
+				p.add(each.Application, finding.HubParameter, [2]string{each.Name, "in-cluster"}, each.Locate("spec", "destination"),
+					"Application %s would write the registrations of %s to every hub, since it deploys in-cluster", each.Name, name).
+					Hint("write destination: {name: %s}", name)
+			}
+		}
 	}
 }
 

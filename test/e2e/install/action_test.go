@@ -44,9 +44,10 @@ func (r *release) testAction(t *testing.T) {
 		"a tag with no release": {ref: "v0.0.1", gets: compiled, says: "has no release"},
 		"a private repository":  {repository: "example/private", ref: version, gets: compiled, says: "cannot be read"},
 
-		"another archive":   {repositoryName, version, testbed.Files{asset(r.archive): "other"}, refused, "checksum that was signed"},
-		"other checksums":   {repositoryName, version, testbed.Files{asset("checksums.txt"): checksums + "\n"}, refused, "its signature"},
-		"a failed download": {repositoryName, version, testbed.Files{asset("checksums.txt"): "500"}, refused, "Could not download"},
+		"another archive":       {repositoryName, version, testbed.Files{asset(r.archive): "other"}, refused, "checksum that was signed"},
+		"other checksums":       {repositoryName, version, testbed.Files{asset("checksums.txt"): checksums + "\n"}, refused, "its signature"},
+		"a failed download":     {repositoryName, version, testbed.Files{asset("checksums.txt"): "500"}, refused, "Could not download"},
+		"a server that is down": {repositoryName, version, testbed.Files{"example/roster/info/refs": "500"}, refused, "Could not list"},
 		"another workflow": {repositoryName, version,
 			testbed.Files{asset(signature): ca.sign(t, checksums, strings.Replace(workflow, "release.yml", "test.yml", 1), released)}, refused, "its signature"},
 		"another tag":    {repositoryName, version, testbed.Files{asset(signature): ca.sign(t, checksums, workflow+"-rc.1", released)}, refused, "its signature"},
