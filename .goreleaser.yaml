@@ -43,7 +43,7 @@ dockers:
     goarch: amd64
     use: buildx
     image_templates: ["{{ .Env.IMAGE }}:{{ .Env.VERSION }}-amd64"]
-    extra_files: [LICENSE, plugin.yaml]
+    extra_files: [LICENSE, plugin.yaml, go.mod, go.sum]
     build_flag_templates:
       - --platform=linux/amd64
       - --build-arg=BINARY=released

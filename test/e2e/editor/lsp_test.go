@@ -45,7 +45,7 @@ fixed: name: "shop-{{ .name }}"
 hover: Runs on stage-east: monitoring-stage-east, from ApplicationSet monitoring shop-stage-east, from ApplicationSet shop
 schema: Property defaultz is not allowed.
 completion: platform prod stage dev
-hover: Runs on prod-east: monitoring-prod-east, from ApplicationSet monitoring shop-prod-east, from ApplicationSet shop
+hover: Runs on prod-east: monitoring-prod-east, from ApplicationSet monitoring shop-prod-east, from ApplicationSet shop This is from before the error in the text.
 unknown-sync-option: CreateNamspace=true
 fixed: syncOptions: [CreateNamespace=true]
 hover: Matches 5 of 6 clusters: prod-east prod-north prod-south prod-west stage-east
