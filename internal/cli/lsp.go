@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -26,6 +27,10 @@ It checks the roster that each open file belongs to, or only the one at PATH. It
 	addCacheFlag(a, cmd)
 	cmd.Flags().Bool("stdio", true, "has no effect; some editors pass it")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		// In a partial clone, git would download the files of any tag or branch that a source names.
+		if err := os.Setenv("GIT_ALLOW_PROTOCOL", "none"); err != nil {
+			return err
+		}
 		options := lsp.Options{Generator: r.options, Workers: a.workers(), CacheDir: a.downloads.Dir, Version: a.version()}
 		if len(args) > 0 {
 			w, err := workspace.Open(args[0])

@@ -74,6 +74,7 @@ func exampleRepository(t *testing.T) string {
 }
 
 func startEditor(t *testing.T, dir string, args ...string) *editor {
+	t.Setenv("GIT_ALLOW_PROTOCOL", "file") // the server sets it, and this restores it
 	serverIn, clientOut := io.Pipe()
 	clientIn, serverOut := io.Pipe()
 	e := &editor{t: t, dir: dir, exit: make(chan int, 1), texts: map[string]string{}, shown: map[uri.URI][]lspDiagnostic{}}

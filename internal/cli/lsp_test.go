@@ -331,6 +331,20 @@ spec:
 	}
 }
 
+func TestLSPNeverFillsAPartialClone(t *testing.T) {
+	shell := newShell(t)
+	shell.run(t, `cd examples/repository && git init -qb main && git add . && git commit -qm Old && git tag old &&
+		echo '# new' >>charts/shop/Chart.yaml && git commit -qam New && git config uploadpack.allowFilter true &&
+		git clone -q --filter=blob:none "file://$PWD" ../partial && cd ../partial`)
+	e := startEditor(t, shell.dir)
+	e.edit(rosterFile, "targetRevision: HEAD", "targetRevision: old")
+	e.set(rosterFile, strings.Replace(e.texts[rosterFile], "CreateNamespace", "CreateNamspace", 1))
+	wantFinding(t, e.findings(rosterFile), rosterFile, "unknown-sync-option")
+	if objects := shell.run(t, "git rev-list --objects --missing=print old"); !strings.Contains(objects, "?") {
+		t.Error("git has downloaded the old chart")
+	}
+}
+
 func TestLSPExitCode(t *testing.T) {
 	for want, shutsDown := range []bool{true, false} {
 		e := startEditor(t, t.TempDir())
