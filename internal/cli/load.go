@@ -132,10 +132,10 @@ func failsStrict(unknowns []hub.Unknown) bool {
 
 // onRoster is a command's RunE, which loads the roster first.
 func onRoster(
-	load func(context.Context, []string) (load.Roster, error), run func(context.Context, load.Roster) error,
+	read func(context.Context, []string) (load.Roster, error), run func(context.Context, load.Roster) error,
 ) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		l, err := load(cmd.Context(), args)
+		l, err := read(cmd.Context(), args)
 		if err != nil {
 			return err
 		}

@@ -167,6 +167,13 @@ func (a *Application) decodedSpec() *argocd.ApplicationSpec {
 	return a.decoded.Load()
 }
 
+// HasSourceField reports whether any source has a field. It is much quicker than decoding the spec.
+func (a *Application) HasSourceField(field string) bool {
+	spec := object.Get[object.Object](a.Object, "spec")
+	hasField := func(source any) bool { return object.Get[any](source, field) != nil }
+	return hasField(spec["source"]) || slices.ContainsFunc(object.Get[[]any](spec, "sources"), hasField)
+}
+
 // ShareSpec takes the decoded spec from an Application that has an equal one.
 func (a *Application) ShareSpec(other *Application) { a.decoded.Store(other.decodedSpec()) }
 

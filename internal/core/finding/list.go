@@ -51,8 +51,9 @@ func (d Draft) Also(other diag.Position) Draft {
 
 // Suggest sets a hint that names the closest known value and lists them all under a heading such as "Declared".
 func (d Draft) Suggest(typed, heading string, known []string) Draft {
-	d.f.Hint = Suggestion(typed, heading, known)
-	return d.Fix(typed, Nearest(typed, known))
+	near := Nearest(typed, known)
+	d.f.Hint = suggestionOf(near, typed, heading, known)
+	return d.Fix(typed, near)
 }
 
 // Fix records the word that an editor may put in place of a mistyped one. It does nothing if meant is empty.
@@ -82,11 +83,15 @@ const maxListed = 24
 
 // Suggestion reads like: did you mean "stage"? Declared: platform, prod, stage.
 func Suggestion(typed, heading string, known []string) string {
+	return suggestionOf(Nearest(typed, known), typed, heading, known)
+}
+
+func suggestionOf(near, typed, heading string, known []string) string {
 	list := "none"
 	if len(known) > 0 {
 		list = lists.Few(known, maxListed, func(word string) string { return word })
 	}
-	switch near := Nearest(typed, known); {
+	switch {
 	case near == "":
 		return fmt.Sprintf("%s: %s", heading, list)
 	case strings.EqualFold(near, typed):

@@ -168,10 +168,10 @@ func (r *run) fail(err error) {
 	case f.inTemplate && f.cluster != nil:
 		r.failsFor[f.cluster] = true
 		draft := r.found.Add(finding.TemplateError, at, "the template fails for cluster %s: %v", f.cluster.Name.Text, f)
-		suggestParameter(draft, f.missingKey(), f.params, hint)
+		f.addHint(draft, hint)
 	case f.inTemplate:
 		draft := r.found.Add(finding.TemplateError, at, "the template fails: %v", f)
-		suggestParameter(draft, f.missingKey(), f.params, hint)
+		f.addHint(draft, hint)
 	default:
 		r.found.Add(finding.InvalidGenerator, at, "%v", f).Hint(hint)
 	}

@@ -3,7 +3,6 @@ package appset
 import (
 	"context"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -46,22 +45,17 @@ func eachParameter(value any, path []string, visit func(path []string)) {
 // missingKeyError is how Go's template engine says that a parameter is missing.
 var missingKeyError = regexp.MustCompile(`map has no entry for key "(\w+)"$`)
 
-func (f *failure) missingKey() string {
-	if parts := missingKeyError.FindStringSubmatch(f.Error()); parts != nil {
-		return parts[1]
-	}
-	return ""
-}
-
-// suggestParameter sets the hint, and starts it with the parameter that was probably meant, if there is one.
-func suggestParameter(draft finding.Draft, typed string, params map[string]any, hint string) {
-	var keys []string
-	eachParameter(params, nil, func(path []string) { keys = append(keys, path...) })
-	slices.Sort(keys)
-	meant := finding.Nearest(typed, keys)
-	if meant == "" || meant == typed {
-		draft.Hint("%s", hint)
+// addHint sets the hint of a failed template. It starts with the parameter that was probably meant, if there is one.
+func (f *failure) addHint(draft finding.Draft, hint string) {
+	draft.Hint("%s", hint)
+	parts := missingKeyError.FindStringSubmatch(f.Error())
+	if parts == nil {
 		return
 	}
-	draft.Hint("did you mean %q? %s", meant, hint).Fix(typed, meant)
+	var keys []string
+	eachParameter(f.params, nil, func(path []string) { keys = append(keys, path...) })
+	typed := parts[1]
+	if meant := finding.Nearest(typed, lists.SortedSet(keys)); meant != "" && meant != typed {
+		draft.Hint("did you mean %q? %s", meant, hint).Fix(typed, meant)
+	}
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
-	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
@@ -70,16 +69,9 @@ func (c *Checker) checkTakenNames(p *problems) {
 	}
 }
 
-// mentions reports whether any source has a field. It is much quicker than decoding the spec.
-func mentions(a *hub.Application, field string) bool {
-	spec := object.Get[object.Object](a.Object, "spec")
-	hasField := func(source any) bool { return object.Get[any](source, field) != nil }
-	return hasField(spec["source"]) || slices.ContainsFunc(object.Get[[]any](spec, "sources"), hasField)
-}
-
 // checkRevisions needs neither revision. They may be one commit today, and the next push then breaks the Application.
 func (c *Checker) checkRevisions(a *hub.Application, p *problems) {
-	if !mentions(a, "ref") {
+	if !a.HasSourceField("ref") {
 		return
 	}
 	spec := a.Spec()

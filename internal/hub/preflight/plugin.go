@@ -20,7 +20,7 @@ import (
 
 // checkHubParameter is for an Application that runs Roster's plugin on this roster's folder.
 func (c *Checker) checkHubParameter(a *hub.Application, p *problems) {
-	if a.ApplicationSet != nil && a.ApplicationSet.Origin.Kind == hub.FromRoster || !mentions(a, "plugin") {
+	if a.ApplicationSet != nil && a.ApplicationSet.Origin.Kind == hub.FromRoster || !a.HasSourceField("plugin") {
 		return
 	}
 	spec := a.Spec()
@@ -51,7 +51,7 @@ type part struct {
 // checkOwnApplications is for the Applications that have the sidecar render this roster.
 func (c *Checker) checkOwnApplications(p *problems) {
 	partsByHub := map[string][]part{}
-	hasPlugin := parallel.Map(c.Applications, func(a *hub.Application) bool { return mentions(a, "plugin") })
+	hasPlugin := parallel.Map(c.Applications, func(a *hub.Application) bool { return a.HasSourceField("plugin") })
 	for i, a := range c.Applications {
 		if a.Opaque || a.Invalid || !hasPlugin[i] || !c.IsOwnPlugin(a.Spec()) {
 			continue

@@ -6,7 +6,6 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
-	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/kube"
 )
@@ -23,8 +22,8 @@ func (r *Revision) hubParameters() (names []hub.Value) {
 		applications = append(applications, each.Applications...)
 	}
 	for _, a := range applications {
-		if object.Get[any](a.Object, "spec", "source", "plugin") == nil && object.Get[any](a.Object, "spec", "sources") == nil {
-			continue // which spares most Applications the decoding
+		if !a.HasSourceField("plugin") {
+			continue
 		}
 		for _, from := range a.Spec().AllSources() {
 			if from.Plugin != nil && from.Plugin.Name == argocd.PluginName && from.Plugin.Parameter("chart") == "" {
