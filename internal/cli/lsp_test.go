@@ -225,6 +225,7 @@ func TestLSPCompletion(t *testing.T) {
 		{rosterFile, last, "  - {name: a, labels: {ha: 'true'}}\n  - {name: b, labels: {ha: ‸}}\n", `"true"`},
 		{rosterFile, last, "  - {name: a, labels: {ha: 'true'}}\n  - {name: b, labels: {ha: \"‸\"}}\n", "true"},
 		{rosterFile, last, "  - {name: a, labels: {tier: ‸}}\nlabelRules: {tier: {values: [gold, iron]}}\n", "gold iron"},
+		{rosterFile, last, "  - {name: a, labels: {tier: ‸}}\nlabelRules: {tier: {values: [gold]}, 't*': {values: [other]}}\n", "gold"},
 		{rosterFile, last, "  - {name: a, server: \"https://${‸", "name purpose labels.monitoring"},
 		{rosterFile, last, "  - {name: a} # purpose: ‸", ""},
 		{rosterFile, "applicationSets:\n  - name: shop\n    select: {purpose: [prod, stage]}",

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -136,9 +135,11 @@ func (v view) labels() map[string][]string {
 	}
 	for _, rule := range v.fleet.LabelRules {
 		add(rule.Key)
+	}
+	if rules := labelrule.Compile(v.fleet); rules != nil {
 		for key := range values {
-			if rule.Values != nil && regexp.MustCompile(labelrule.KeyPattern(rule.Key)).MatchString(key) {
-				values[key] = rule.Values
+			if allowed := rules.Values(key); allowed != nil {
+				values[key] = allowed
 			}
 		}
 	}

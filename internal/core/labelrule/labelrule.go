@@ -89,6 +89,9 @@ func (r *Rules) find(key string) *rule {
 	return nil
 }
 
+// Values returns the values that a key's rule allows, or nil if it lists none.
+func (r *Rules) Values(key string) []string { return cmp.Or(r.find(key), &rule{}).Values }
+
 // CheckKey reports a key that is not declared.
 func (r *Rules) CheckKey(key string, at diag.Position, found *finding.List) {
 	if r.find(key) != nil || IsOwned(key, r.hasPurposes) {
