@@ -8,12 +8,10 @@ import (
 	"path"
 	"path/filepath"
 	"runtime/debug"
-	"slices"
 	"strings"
 
 	"github.com/gosimple/slug"
 
-	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/command/ci"
 	"github.com/argocd-roster/roster/internal/command/diff"
 	"github.com/argocd-roster/roster/internal/core/argocd"
@@ -92,7 +90,7 @@ func (a *app) checksFor(ctx context.Context, paths []string) (checks []ci.Check,
 		if len(paths) > 1 {
 			check.Job = slug.Make("roster " + check.Path)
 		}
-		if len(argocd.Standbys(l.Fleet)) > 0 && !slices.ContainsFunc(l.Fleet.Clusters, (*fleet.Cluster).InCluster) {
+		if len(argocd.Standbys(l.Fleet)) > 0 && !argocd.HasInClusterEntry(l.Fleet) {
 			check.Hub = argocd.ActiveHub(l.Fleet).Name
 		}
 		checks = append(checks, check)

@@ -35,8 +35,11 @@ func (c *comparison) newStandbys() (all []hub.Unknown) {
 func (c *comparison) pendingOnStandby() (all []hub.Unknown) {
 	next := argocd.ActiveHub(c.head.Fleet)
 	wasStandby := func(old *fleet.Cluster) bool { return old.Name == next.Name }
-	if next == nil || !slices.ContainsFunc(argocd.Standbys(c.base.Fleet), wasStandby) || !c.base.HasSeveralInstallations() {
+	if next == nil || !slices.ContainsFunc(argocd.Standbys(c.base.Fleet), wasStandby) {
 		return nil
+	}
+	if argocd.HasInClusterEntry(c.base.Fleet) && !c.base.HasSeveralInstallations() {
+		return nil // one Argo CD syncs both, so nothing was paused
 	}
 	isNextHubRead := c.Live != nil && c.head.Fleet.Hub == next.Name
 	isListed := map[hub.ID]bool{}

@@ -115,7 +115,7 @@ func warnings(before *tree.Revision, p *plan.Plan) (all []string) {
 				"That hub would stop following git, and could never become a standby or take over again: select every hub in that ApplicationSet.", change.ApplicationSet, change.Name, change.Cluster))
 		}
 	}
-	oneArgoCD := before.Fleet.Hub == "" && slices.ContainsFunc(before.Fleet.Clusters, func(c *fleet.Cluster) bool { return c.InCluster() })
+	oneArgoCD := before.Fleet.Hub == "" && argocd.HasInClusterEntry(before.Fleet)
 	if !oneArgoCD && !argocd.SkipReconcile.In(before.Fleet.ArgoCD) {
 		all = append(all, "before 3.4, an Argo CD on the old hub cannot become a standby. Stop it by hand.")
 	}

@@ -28,6 +28,11 @@ func OwnCluster(f *fleet.Fleet) *fleet.Cluster {
 	return cmp.Or(lists.Find(f.Clusters, (*fleet.Cluster).InCluster), ActiveHub(f))
 }
 
+// HasInClusterEntry reports a roster that ties Argo CD to one cluster. In any other, a failover moves to another Argo CD.
+func HasInClusterEntry(f *fleet.Fleet) bool {
+	return slices.ContainsFunc(f.Clusters, (*fleet.Cluster).InCluster)
+}
+
 // ActiveHub returns the hub that syncs the fleet, or nil.
 func ActiveHub(f *fleet.Fleet) *fleet.Cluster {
 	return lists.Find(Hubs(f), func(c *fleet.Cluster) bool { return c.Active })
