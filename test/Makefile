@@ -7,7 +7,7 @@ export ROSTER_TOOLS
 
 # Further flags for `go test`, such as TESTFLAGS='-v -run TestHub'.
 TESTFLAGS ?=
-# Further flags for the benchmark, such as BENCHFLAGS='-only render -chart DIR'.
+# Further flags for the benchmark, such as BENCHFLAGS='-only render -charts DIR'.
 BENCHFLAGS ?=
 
 # Each line is one conda-forge environment, installed in ROSTER_TOOLS/<name>.
@@ -62,9 +62,8 @@ e2e: tools
 	PATH="$(ROSTER_TOOLS)/node/bin:$$PATH" $(E2E) $(TESTFLAGS) ./...
 
 # The root Makefile builds the binary first.
-bench: helm-4
-	go -C bench run . -roster "$(CURDIR)/../bin/roster" $(BENCHFLAGS) \
-		-helm "$(ROSTER_TOOLS)/helm-4/bin/helm" -kustomize "$(ROSTER_TOOLS)/helm-4/bin/kustomize"
+bench: helm-4 services argocd-3.4.3
+	go -C bench run . -roster "$(CURDIR)/../bin/roster" -tools "$(ROSTER_TOOLS)" $(BENCHFLAGS)
 
 # GOGC trades memory for time in the compiler and the linters.
 lint: linters

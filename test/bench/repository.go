@@ -1,9 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 )
@@ -30,30 +30,49 @@ func (f files) write(dir string) error {
 	return nil
 }
 
-// repositories makes git checkouts below one folder, and keeps the first error.
-type repositories struct {
+// inputs writes rosters and git checkouts below one folder, and keeps the first error.
+type inputs struct {
 	dir   string
 	count int
 	err   error
 }
 
-// make commits the base, and leaves the change in the working tree.
-func (r *repositories) make(base, change files) string {
-	r.count++
-	dir := filepath.Join(r.dir, fmt.Sprint("repository-", r.count))
-	if r.err == nil {
-		r.err = base.write(dir)
-	}
-	const commit = "git init -q -b main && git add . && git -c user.name=bench -c user.email=bench@example.test commit -q -m base"
-	if r.err == nil {
-		cmd := exec.Command("sh", "-c", commit)
-		cmd.Dir, cmd.Stderr = dir, os.Stderr
-		r.err = cmd.Run()
-	}
-	if r.err == nil {
-		r.err = change.write(dir)
-	}
+func (in *inputs) write(content files) (dir string) {
+	in.count++
+	dir = filepath.Join(in.dir, fmt.Sprint(in.count))
+	in.err = cmp.Or(in.err, content.write(dir))
 	return dir
+}
+
+// checkout commits the base, and leaves the change in the working tree.
+func (in *inputs) checkout(base, change files) string {
+	dir := in.write(base)
+	// Packed, as in a clone.
+	const script = "git init -q -b main && git add . && git -c user.name=bench -c user.email=bench@example.test commit -q -m base && git gc -q"
+	_, err := command{args: []string{"sh", "-c", script}, dir: dir}.run()
+	in.err = cmp.Or(in.err, err, change.write(dir))
+	return dir
+}
+
+// rosterIn runs Roster in a checkout.
+func rosterIn(dir string, args ...string) work {
+	return command{args: append([]string{*roster}, args...), dir: dir}.run
+}
+
+// diff checks a change that is to pass.
+func (in *inputs) diff(base, change files) work {
+	return rosterIn(in.checkout(base, change), "diff", "--base=main")
+}
+
+// edited returns the files that have a text, with another in its place.
+func (f files) edited(from, to string) files {
+	change := files{}
+	for name, content := range f {
+		if strings.Contains(content, from) {
+			change[name] = strings.ReplaceAll(content, from, to)
+		}
+	}
+	return change
 }
 
 func clusterName(i int) string { return fmt.Sprintf("edge-%05d", i) }
@@ -122,32 +141,4 @@ func (f files) addChart(folder string) {
 	f[folder+"/Chart.yaml"] = "{apiVersion: v2, name: " + filepath.Base(folder) + ", version: 1.0.0}\n"
 	f[folder+"/values.yaml"] = "replicas: 1\nhost: unset\n"
 	f.addWorkload(folder+"/templates", "{{ .Chart.Name | quote }}", "{{ .Values.replicas }}", "{{ .Values.host | quote }}")
-}
-
-const appsOfEachKind = 5
-
-// tree is a fleet with ten Applications on each cluster: five charts with a values file for each cluster, and five
-// Kustomize bases with an overlay for each. It also returns the commands that render them one by one.
-func tree(clusters int) (f files, commands []string) {
-	f = files{"README.md": "A fleet.\n"}
-	sets := "applicationSets:\n"
-	for i := range appsOfEachKind {
-		chart, app := fmt.Sprint("chart-", i), fmt.Sprint("app-", i)
-		sets += applicationSet(chart, "select: {}", fmt.Sprintf(`path: charts/%s, helm: {valueFiles: ["../../values/%[1]s/{{ .name }}.yaml"]}`, chart))
-		sets += applicationSet(app, "select: {}", fmt.Sprintf(`path: "apps/%s/{{ .name }}"`, app))
-		f.addChart("charts/" + chart)
-		f.addWorkload("apps/"+app+"/base", app, "1", "unset")
-		f["apps/"+app+"/base/kustomization.yaml"] = "resources: [deployment.yaml, service.yaml, account.yaml, settings.yaml, budget.yaml, claim.yaml]\n"
-		for c := range clusters {
-			cluster := clusterName(c)
-			f["values/"+chart+"/"+cluster+".yaml"] = fmt.Sprintf("replicas: %d\nhost: %s.example.test\n", 1+c%3, cluster)
-			f["apps/"+app+"/"+cluster+"/kustomization.yaml"] = fmt.Sprintf(
-				"resources: [../base]\nlabels: [{pairs: {site: %s}}]\nreplicas: [{name: %s, count: %d}]\n", cluster, app, 1+c%3)
-			commands = append(commands,
-				fmt.Sprintf("%s template %s-%s charts/%[2]s --namespace %[2]s -f values/%[2]s/%[3]s.yaml", *helm, chart, cluster),
-				fmt.Sprintf("%s build apps/%s/%s", *kustomize, app, cluster))
-		}
-	}
-	f["roster.yaml"] = rosterOf(clusters, sets)
-	return f, commands
 }

@@ -2,144 +2,164 @@ package main
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"path"
 	"slices"
 	"strings"
 )
 
-// inRepository runs Roster in a checkout.
-func inRepository(dir string, args ...string) []step {
-	return []step{{args: append([]string{*roster}, args...), dir: dir}}
+// application is one render.
+type application struct {
+	name, namespace, path string
+	valuesFile            string // from the top of the repository; "" for a kustomization
+}
+
+func (a application) commandLine() string {
+	if a.valuesFile == "" {
+		return kustomize() + " build " + a.path
+	}
+	return fmt.Sprintf("%s template %s %s --namespace %s --include-crds -f %s", helm(), a.name, a.path, a.namespace, a.valuesFile)
+}
+
+func (a application) renderIn(dir string) work {
+	return command{args: strings.Fields(a.commandLine()), dir: dir}.run
 }
 
 // loop is what teams run today: one process for each Application, on two cores.
-func loop(dir string, commands ...string) []step {
-	return []step{{args: []string{"xargs", "-P2", "-L1", "env"}, dir: dir, input: strings.Join(commands, "\n")}}
+func loop(dir string, applications []application) work {
+	var lines strings.Builder
+	for _, a := range applications {
+		lines.WriteString(a.commandLine() + "\n")
+	}
+	return command{args: []string{"xargs", "-P2", "-L1", "env"}, dir: dir, input: lines.String()}.run
 }
 
-func once(dir, command string) []step { return []step{{args: strings.Fields(command), dir: dir}} }
+// tree is a repository, and the Applications that its roster leads to.
+type tree struct {
+	files
+	applications []application
+}
 
-func treeRaces(r *repositories) []race {
-	base, commands := tree(100)
-	diffOf := func(change files) []step { return inRepository(r.make(base, change), "diff", "--base=main") }
-	const shared = "charts/chart-0/templates/settings.yaml"
-	ofChart := slices.DeleteFunc(slices.Clone(commands), func(command string) bool { return !strings.Contains(command, "charts/chart-0") })
-	dir := r.make(base, nil)
-	oneCall := once(dir, commands[0])
+// addReleases gives a chart a values file for each cluster, and returns the ApplicationSet that deploys it.
+func (t *tree) addReleases(chart string, clusters int, values func(cluster int) string) string {
+	for c := range clusters {
+		a := application{chart + "-" + clusterName(c), chart, "charts/" + chart, path.Join("values", chart, clusterName(c)+".yaml")}
+		t.files[a.valuesFile], t.applications = values(c), append(t.applications, a)
+	}
+	return applicationSet(chart, "select: {}", fmt.Sprintf(`path: charts/%s, helm: {valueFiles: ["../../values/%[1]s/{{ .name }}.yaml"]}`, chart))
+}
+
+// addOverlays gives a base an overlay for each cluster, and returns the ApplicationSet that deploys them.
+func (t *tree) addOverlays(app string, clusters int) string {
+	for c := range clusters {
+		a := application{name: app + "-" + clusterName(c), namespace: app, path: path.Join("apps", app, clusterName(c))}
+		t.files[a.path+"/kustomization.yaml"] = fmt.Sprintf(
+			"resources: [../base]\nlabels: [{pairs: {site: %s}}]\nreplicas: [{name: %s, count: %d}]\n", clusterName(c), app, 1+c%3)
+		t.applications = append(t.applications, a)
+	}
+	return applicationSet(app, "select: {}", fmt.Sprintf(`path: "apps/%s/{{ .name }}"`, app))
+}
+
+// smallApplications is a fleet with ten Applications on each cluster: five charts and five kustomizations.
+func smallApplications(clusters int) *tree {
+	t := &tree{files: files{"README.md": "A fleet.\n"}}
+	values := func(c int) string { return fmt.Sprintf("replicas: %d\nhost: %s.example.test\n", 1+c%3, clusterName(c)) }
+	sets := "applicationSets:\n"
+	for i := range 5 {
+		chart, app := fmt.Sprint("chart-", i), fmt.Sprint("app-", i)
+		t.addChart("charts/" + chart)
+		t.addWorkload("apps/"+app+"/base", app, "1", "unset")
+		t.files["apps/"+app+"/base/kustomization.yaml"] = "resources: [deployment.yaml, service.yaml, account.yaml, settings.yaml, budget.yaml, claim.yaml]\n"
+		sets += t.addReleases(chart, clusters, values) + t.addOverlays(app, clusters)
+	}
+	t.files["roster.yaml"] = rosterOf(clusters, sets)
+	return t
+}
+
+func treeRaces() []race {
+	t := smallApplications(100)
+	againstOneCall := func(change files) func(*inputs) (_, _ work) {
+		return func(in *inputs) (_, _ work) {
+			return in.diff(t.files, change), t.applications[0].renderIn(in.write(t.files))
+		}
+	}
 	return []race{
-		{"`render`, 1,000 Applications, against the loop", inRepository(dir, "render"), loop(dir, commands...), 0.12, 0, 0},
 		{
-			"`diff`, one values file edited, against one `helm template`",
-			diffOf(files{"values/chart-0/" + clusterName(0) + ".yaml": "replicas: 9\n"}), oneCall, 8, 0, *rounds * 3,
+			"`diff`, nothing deployed changed, against one `helm template`", target{time: 3}, *rounds * 5,
+			againstOneCall(files{"README.md": "Edited.\n"}),
 		},
 		{
-			"`diff`, a template that 100 Applications share, against a loop over those, twice",
-			diffOf(files{shared: strings.Replace(base[shared], "info", "debug", 1)}), loop(dir, slices.Concat(ofChart, ofChart)...), 0.25, 0, 1,
+			"`diff`, one values file edited, against one `helm template`", target{time: 4}, *rounds * 5,
+			againstOneCall(files{t.applications[0].valuesFile: "replicas: 9\n"}),
 		},
-		{"`diff`, nothing deployed changed, against one `helm template`", diffOf(files{"README.md": "Edited.\n"}), oneCall, 5, 0, *rounds * 3},
+		{
+			"`diff`, a template that 100 Applications share, against a loop over those, twice", target{time: 0.15}, *rounds,
+			func(in *inputs) (_, _ work) {
+				const shared = "charts/chart-0/templates/settings.yaml"
+				change := files{shared: strings.Replace(t.files[shared], "info", "debug", 1)}
+				ofChart := t.applications[:100]
+				return in.diff(t.files, change), loop(in.write(t.files), slices.Concat(ofChart, ofChart))
+			},
+		},
+		{
+			"`diff`, all 1,000 Applications changed, against `render`", target{time: 2.2, mebibytes: 512}, *rounds,
+			func(in *inputs) (_, _ work) {
+				return in.diff(t.files, t.edited("shop:1.4.2", "shop:1.4.3")), rosterIn(in.checkout(t.files, nil), "render")
+			},
+		},
+		{
+			"`diff`, one line in each of four large CRDs, 200 clusters against one", target{time: 3}, *rounds,
+			func(in *inputs) (_, _ work) { return editLargeCRDs(in, 200), editLargeCRDs(in, 1) },
+		},
+		{"`render`, 1,000 Applications, against the loop", target{time: 0.1}, *rounds, t.againstLoop},
+		{"`render`, 1,000 Applications, against the repo server", target{}, *rounds, t.againstRepoServer},
 	}
 }
 
-// largeChartRaces are for the chart that -chart names. Each cluster has its own release name, so no two renders are alike.
-func largeChartRaces(r *repositories) []race {
-	if *largeChart == "" {
-		return nil
-	}
-	chart := files{}
-	err := fs.WalkDir(os.DirFS(*largeChart), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		data, err := os.ReadFile(filepath.Join(*largeChart, name))
-		if len(data) > 0 {
-			chart["chart/"+name] = string(data)
-		}
-		return err
-	})
-	if err != nil {
-		r.err = err
-	}
-	on := func(clusters int) string {
-		chart["roster.yaml"] = rosterOf(clusters, "applicationSets:\n"+applicationSet("large", "select: {}", "path: chart"))
-		return r.make(chart, nil)
-	}
-	one, fifty := on(1), on(50)
-	var commands []string
-	for i := range 50 {
-		commands = append(commands, fmt.Sprintf("%s template large-%s chart --namespace large --include-crds", *helm, clusterName(i)))
-	}
-	return []race{
-		{"`render`, one release of a large chart, against Helm", inRepository(one, "render"), once(one, commands[0]), 1.25, 0, *rounds},
-		{"`validate`, that chart on 50 clusters, against 50 Helm calls", inRepository(fifty, "validate"), loop(fifty, commands...), 0.5, 0, 1},
-	}
+func (t *tree) againstLoop(in *inputs) (ours, theirs work) {
+	dir := in.checkout(t.files, nil)
+	return rosterIn(dir, "render"), loop(dir, t.applications)
 }
 
-// axis is some work, at any size.
-type axis struct {
-	title string
-	small int
-	work  func(r *repositories, size int) []step
+func (t *tree) againstRepoServer(in *inputs) (ours, theirs work) {
+	dir := in.checkout(t.files, nil)
+	return rosterIn(dir, "render"), func() (cost, error) { return askRepoServer(dir, t.applications) }
 }
 
-const remoteChart = "chart: shop"
-
-var axes = []axis{
-	{"`render`, clusters of ten Applications", 10, func(r *repositories, size int) []step {
-		base, _ := tree(size)
-		return inRepository(r.make(base, nil), "render")
-	}},
-	{"`validate`, clusters with a `charts` entry", 100, func(r *repositories, size int) []step {
-		base := files{"roster.yaml": rosterOf(size, "charts: [{name: agent, path: agent, namespace: agent, select: {}}]\n")}
-		base.addChart("agent")
-		return inRepository(r.make(base, nil), "validate")
-	}},
-	{"`apps`, a git generator templated for each cluster", 300, func(r *repositories, size int) []step {
-		generator := fmt.Sprintf(`git: {repoURL: %s, revision: HEAD, directories: [{path: "sites/{{ .name }}/*"}]}`, repositoryURL)
-		base := files{"roster.yaml": rosterOf(size, matrixWith(generator, `path: "{{ .path.path }}"`))}
-		for i := range size {
-			base["sites/"+clusterName(i)+"/shop/account.yaml"] = workload["account.yaml"]
-		}
-		return inRepository(r.make(base, nil), "apps")
-	}},
-	{"`apps`, a selector templated for each cluster", 300, func(r *repositories, size int) []step {
-		generator := `clusters: {selector: {matchLabels: {site: "{{ .name }}"}}}`
-		return inRepository(r.make(files{"roster.yaml": rosterOf(size, matrixWith(generator, remoteChart))}, nil), "apps")
-	}},
-	{"`diff`, clusters removed", 500, func(r *repositories, size int) []step {
-		sets := "applicationSets:\n" + applicationSet("shop", "select: {}", remoteChart)
-		dir := r.make(files{"roster.yaml": rosterOf(size, sets)}, files{"roster.yaml": rosterOf(1, sets)})
-		return inRepository(dir, "diff", "--base=main", "--fail-on=never")
-	}},
-	{"`diff`, clusters renamed", 500, func(r *repositories, size int) []step {
-		text := rosterOf(size, "applicationSets:\n"+applicationSet("shop", "select: {}", remoteChart))
-		dir := r.make(files{"roster.yaml": text}, files{"roster.yaml": strings.ReplaceAll(text, "name: edge", "name: site")})
-		return inRepository(dir, "diff", "--base=main", "--fail-on=never")
-	}},
-	{"`diff`, unstaged deletions", 2000, func(r *repositories, size int) []step {
-		generator := fmt.Sprintf(`git: {repoURL: %s, revision: HEAD, directories: [{path: shop}]}`, repositoryURL)
-		base, deleted := files{"roster.yaml": rosterOf(1, matrixWith(generator, "path: shop"))}, files{}
-		base.addWorkload("shop", "shop", "1", "shop")
-		for i := range size {
-			name := fmt.Sprintf("notes/%d/%d.md", i/100, i)
-			base[name], deleted[name] = "A note.\n", ""
-		}
-		return inRepository(r.make(base, deleted), "diff", "--base=main")
-	}},
-}
-
-func matrixWith(second, source string) string {
-	generators := "spec: {generators: [{matrix: {generators: [{clusters: {selector: {matchLabels: {purpose: prod}}}}, {" + second + "}]}}]}"
-	return "applicationSets:\n" + applicationSet("shop", generators, source)
-}
-
-func scalingRaces(r *repositories) (all []race) {
-	for _, a := range axes {
-		title := fmt.Sprintf("%s, %d against %d", a.title, 10*a.small, a.small)
-		if strings.Contains(title, *only) {
-			all = append(all, race{title, a.work(r, 10*a.small), a.work(r, a.small), 12, 12, *rounds})
-		}
+// crd has a schema of some fields, and the description of the first is for a change to edit.
+func crd(number, fields int) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: widget%ds.example.test}
+spec:
+  group: example.test
+  names: {kind: Widget%[1]d, plural: widget%[1]ds}
+  scope: Namespaced
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            size: {type: integer, maximum: 10}
+`, number)
+	for i := range fields {
+		const description = "Names the key of the Secret to read. It must exist, and the controller reads it once, when it starts."
+		fmt.Fprintf(&text, "            field%d: {type: string, description: %q}\n", i, description)
 	}
-	return all
+	return text.String()
+}
+
+// editLargeCRDs is for a chart with other values on each cluster, so that no two renders are alike.
+func editLargeCRDs(in *inputs, clusters int) work {
+	t := &tree{files: files{}}
+	t.addChart("charts/operator")
+	set := t.addReleases("operator", clusters, func(c int) string { return "host: " + clusterName(c) + "\n" })
+	t.files["roster.yaml"] = rosterOf(clusters, "applicationSets:\n"+set)
+	for i := range 4 {
+		t.files[fmt.Sprintf("charts/operator/crds/%d.yaml", i)] = crd(i, 1500)
+	}
+	return in.diff(t.files, t.edited("maximum: 10", "maximum: 20"))
 }
