@@ -66,7 +66,6 @@ func Generate(repository fs.FS, path string, options Options) (*Result, error) {
 	if !part.valid() {
 		return nil, invalidPartition(fmt.Sprintf("%d/%d", part.K, part.N))
 	}
-	go render.Prepare()
 	var found finding.List
 	f, err := resolve.Load(repository, path, options.Hub, &found)
 	if err != nil {

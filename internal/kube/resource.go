@@ -5,6 +5,7 @@ package kube
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -67,7 +68,23 @@ type Resource struct {
 	DefinesClusterScoped bool
 	Serves               []string // the versions that a CRD serves
 
-	build func() object.Object // in place of JSON
+	build  func() object.Object // in place of JSON
+	digest [sha256.Size]byte    // of JSON
+}
+
+// ContentID is equal for two resources with the same JSON, wherever they come from. Many clusters get the same object,
+// so what is worked out from its content is remembered under this.
+type ContentID struct {
+	digest [sha256.Size]byte
+	only   *Resource // for one without JSON
+}
+
+// ContentID is zero for nil.
+func (r *Resource) ContentID() ContentID {
+	if r == nil || r.JSON == nil {
+		return ContentID{only: r}
+	}
+	return ContentID{digest: r.digest}
 }
 
 // NewResource reads the metadata of an object. A field of the wrong type reads as absent.
@@ -94,6 +111,7 @@ func NewResource(data []byte, from diag.Position) *Resource {
 		Version:          strings.TrimPrefix(header.APIVersion, kind.Group+"/"),
 		JSON:             data,
 		From:             from,
+		digest:           sha256.Sum256(data),
 		Hook:             argocd.HookOf(metadata.Annotations),
 		SyncOptions:      argocd.SplitList(metadata.Annotations[argocd.SyncOptionsAnnotation]),
 		HasGeneratedName: metadata.Name == "",

@@ -9,7 +9,6 @@ import (
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
-	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/preflight"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
@@ -33,13 +32,16 @@ func (c *comparison) broken() []Breakage {
 		}
 	}
 	// A new error in an ApplicationSet that comes out of a render stops it, as one in a file would.
-	newErrors := slices.DeleteFunc(slices.Clone(c.head.TreeFindings), c.isOldOrHarmless)
-	for _, f := range source.Finish(c.head.Repository.FS, newErrors.AsWarnings()) {
+	identity := func(f diag.Finding) [2]string { return [2]string{f.Rule, f.Message} }
+	isOld := lists.SetOf(lists.Map(c.base.TreeFindings, identity))
+	isOldOrHarmless := func(f diag.Finding) bool { return f.Severity != diag.Error || isOld[identity(f)] }
+	newErrors := slices.DeleteFunc(slices.Clone(c.head.TreeFindings), isOldOrHarmless)
+	for _, f := range c.head.Lines.Finish(newErrors.AsWarnings()) {
 		add(nil, f)
 	}
 	// One at a time, since the report groups like findings by itself.
 	addUnlessSilenced := func(a *hub.Application, f diag.Finding) {
-		for _, finished := range source.Finish(c.head.Repository.FS, []diag.Finding{f}) {
+		for _, finished := range c.head.Lines.Finish([]diag.Finding{f}) {
 			add(a, finished)
 		}
 	}
@@ -52,12 +54,6 @@ func (c *comparison) broken() []Breakage {
 		addUnlessSilenced(problem.Application, problem.Finding)
 	}
 	return all
-}
-
-func (c *comparison) isOldOrHarmless(f diag.Finding) bool {
-	return f.Severity != diag.Error || slices.ContainsFunc(c.base.TreeFindings, func(old diag.Finding) bool {
-		return old.Rule == f.Rule && old.Message == f.Message
-	})
 }
 
 func (c *comparison) checker(revision *tree.Revision) *preflight.Checker {

@@ -108,16 +108,28 @@ func (c *comparison) protects(e *reconcile.Event) bool {
 	return m.IsProtected(c.head.Fleet.Protect) && !c.trace.IsReplacedStore(e)
 }
 
-// difference is worked out once for each pair of resources, since many clusters get the same render.
+// difference is worked out once for each pair of contents, since many clusters get the same objects.
 func (c *comparison) difference(e *reconcile.Event, secrets *mask.Secrets) Difference {
-	return c.differences.Get([2]*kube.Resource{e.Before.Resource, e.After.Resource}, func() Difference {
-		return differenceOf(secrets.Objects(object.WithoutUnstable(c.renders(e.Before), c.renders(e.After))))
+	before, after := e.Before.Resource, e.After.Resource
+	beforeAgain, afterAgain := c.renderAgain(e.Before), c.renderAgain(e.After)
+	key := [...]kube.ContentID{before.ContentID(), beforeAgain.ContentID(), after.ContentID(), afterAgain.ContentID()}
+	return c.differences.Get(key, func() Difference {
+		return differenceOf(secrets.Objects(object.WithoutUnstable(rendersOf(before, beforeAgain), rendersOf(after, afterAgain))))
 	})
 }
 
-// renders returns a resource as each seed gives it.
-func (c *comparison) renders(m reconcile.Manifest) object.Renders {
+// renderAgain returns a resource as another seed gives it.
+func (c *comparison) renderAgain(m reconcile.Manifest) *kube.Resource {
 	second, err := m.Again(c.ctx)
 	c.Fail(err)
-	return object.Renders{First: m.WithoutNamespace(), Second: cmp.Or(second, m.Resource).WithoutNamespace()}
+	return cmp.Or(second, m.Resource)
+}
+
+func rendersOf(first, second *kube.Resource) object.Renders {
+	renders := object.Renders{First: first.WithoutNamespace()}
+	renders.Second = renders.First
+	if second.ContentID() != first.ContentID() {
+		renders.Second = second.WithoutNamespace()
+	}
+	return renders
 }

@@ -23,7 +23,7 @@ func (s *valuesSearch) placesOf(key *suspectKey) map[string]diag.Position {
 		at := s.locate(key, uses[0])
 		var warning finding.List
 		warning.Add(finding.UnreadValue, at, "nothing reads it")
-		if at.File != "" && len(source.Finish(s.head.Repository.FS, warning)) > 0 {
+		if at.File != "" && len(s.head.Lines.Finish(warning)) > 0 {
 			places[hubName] = at
 		}
 	}

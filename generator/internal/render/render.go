@@ -30,9 +30,6 @@ type Object struct {
 	clusterName string // the name of the one cluster that it is for, if any
 }
 
-// Prepare compiles the schema that nearly every fleet needs, so that this can overlap with reading the files.
-func Prepare() { schema.ExternalSecretV1.Compile() }
-
 // Fleet returns the clusters' objects, then those for access, then the ApplicationSets, each sorted by name.
 func Fleet(f *fleet.Fleet, found *finding.List) []Object {
 	clusters, appSets := slices.Clone(f.Clusters), slices.Clone(f.ApplicationSets)

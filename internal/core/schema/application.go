@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
-
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -19,7 +17,7 @@ func MistypedInApplication(application object.Object) []Mistyped {
 	return mistyped(ApplicationSet.at([]string{"spec", "template", "spec"}), application["spec"], "spec")
 }
 
-func mistyped(s *jsonschema.Schema, value any, path string) (all []Mistyped) {
+func mistyped(s *node, value any, path string) (all []Mistyped) {
 	s = resolve(s, func() any { return value })
 	if s == nil || value == nil {
 		return nil

@@ -1,25 +1,24 @@
 package schema
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"unicode/utf8"
-
-	"github.com/santhosh-tekuri/jsonschema/v5"
 )
 
 // conforms is a fast check that a value is valid. The validator library prepares an explanation at every step,
 // which costs more than building the objects, so it runs only when this check fails. Tests verify that both agree,
 // and that the schemas use only the keywords that are implemented here.
-func conforms(s *jsonschema.Schema, value any) bool {
+func conforms(s *node, value any) bool {
 	if s.If != nil {
 		if conforms(s.If, value) {
 			return conforms(s.Then, value)
 		}
 		return conforms(s.Else, value)
 	}
-	if s.Ref != nil {
-		return conforms(s.Ref, value)
+	if s.target != nil {
+		return conforms(s.target, value)
 	}
 	kind := kindOf(value)
 	typeAllowed := len(s.Types) == 0 || slices.Contains(s.Types, kind)
@@ -29,47 +28,37 @@ func conforms(s *jsonschema.Schema, value any) bool {
 	if kind == "" || !typeAllowed {
 		return false
 	}
-	for _, allowed := range [][]any{s.Enum, s.Constant} {
-		if len(allowed) > 0 && (kind == "object" || kind == "array" || !slices.Contains(allowed, value)) {
-			return false
-		}
+	if allowed := s.allowedValues(); len(allowed) > 0 && (kind == "object" || kind == "array" || !slices.Contains(allowed, value)) {
+		return false
 	}
 	switch v := value.(type) {
 	case string:
-		hasLengthLimit := s.MinLength >= 0 || s.MaxLength >= 0
+		hasLengthLimit := s.MinLength > 0 || s.MaxLength != nil
 		if hasLengthLimit && !within(utf8.RuneCountInString(v), s.MinLength, s.MaxLength) {
 			return false
 		}
-		return s.Pattern == nil || s.Pattern.MatchString(v)
+		return s.Pattern == "" || s.values().MatchString(v)
 	case []any:
-		items, _ := s.Items.(*jsonschema.Schema)
+
 		if !within(len(v), s.MinItems, s.MaxItems) {
 			return false
 		}
-		return items == nil || !slices.ContainsFunc(v, func(item any) bool { return !conforms(items, item) })
+		return s.Items == nil || !slices.ContainsFunc(v, func(item any) bool { return !conforms(s.Items, item) })
 	case map[string]any:
 		return within(len(v), s.MinProperties, s.MaxProperties) && fieldsConform(s, v)
 	}
 	return true
 }
 
-func fieldsConform(s *jsonschema.Schema, fields map[string]any) bool {
+func fieldsConform(s *node, fields map[string]any) bool {
 	for _, key := range s.Required {
 		if _, present := fields[key]; !present {
 			return false
 		}
 	}
 	for key, value := range fields {
-		of := s.Properties[key]
-		for pattern, matching := range s.PatternProperties {
-			if of == nil && pattern.MatchString(key) {
-				of = matching
-			}
-		}
-		if of == nil {
-			of, _ = s.AdditionalProperties.(*jsonschema.Schema)
-		}
-		if of == nil && s.AdditionalProperties == false {
+		of := cmp.Or(s.declared(key), s.AdditionalProperties.schema)
+		if of == nil && s.AdditionalProperties.areRefused {
 			return false
 		}
 		if of != nil && !conforms(of, value) {
@@ -79,8 +68,7 @@ func fieldsConform(s *jsonschema.Schema, fields map[string]any) bool {
 	return true
 }
 
-// within reports whether n is within the bounds. A bound of -1 means that there is none.
-func within(n, least, most int) bool { return n >= least && (most < 0 || n <= most) }
+func within(n, least int, most *int) bool { return n >= least && (most == nil || n <= *most) }
 
 func kindOf(value any) string {
 	switch v := value.(type) {

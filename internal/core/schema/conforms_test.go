@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
 	"pgregory.net/rapid"
 
 	"github.com/argocd-roster/roster/internal/testutil/seeded"
@@ -42,12 +41,12 @@ func TestSchemasUseOnlyTheKeywordsThatConformsReads(t *testing.T) {
 }
 
 // near draws a value that mostly follows the schema.
-func near(t *rapid.T, s *jsonschema.Schema, depth int) any {
-	for s != nil && (s.Ref != nil || s.If != nil) {
-		if s.Ref != nil {
-			s = s.Ref
+func near(t *rapid.T, s *node, depth int) any {
+	for s != nil && (s.target != nil || s.If != nil) {
+		if s.target != nil {
+			s = s.target
 		} else {
-			s = rapid.SampledFrom([]*jsonschema.Schema{s.Then, s.Else}).Draw(t, "branch")
+			s = rapid.SampledFrom([]*node{s.Then, s.Else}).Draw(t, "branch")
 		}
 	}
 	odd := rapid.SampledFrom([]any{nil, true, "", "a", "yes", "A b", strings.Repeat("é", 254), int64(1), 2.0, 1.5, []any{}, map[string]any{}})
@@ -55,8 +54,8 @@ func near(t *rapid.T, s *jsonschema.Schema, depth int) any {
 		return odd.Draw(t, "value")
 	}
 	switch {
-	case len(s.Enum)+len(s.Constant) > 0:
-		return rapid.SampledFrom(slices.Concat(s.Enum, s.Constant)).Draw(t, "enum")
+	case len(s.allowedValues()) > 0:
+		return rapid.SampledFrom(s.allowedValues()).Draw(t, "enum")
 	case slices.Contains(s.Types, "object"):
 		fields := map[string]any{}
 		keys := rapid.SampledFrom(append(slices.Sorted(maps.Keys(s.Properties)), "x-other"))
@@ -75,7 +74,7 @@ func TestConformsAgreesWithTheValidator(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		for _, s := range All {
 			value := near(t, s.root(), 0)
-			want := s.root().Validate(value) == nil
+			want := s.validatorOf(s.root()).Validate(value) == nil
 			if verdicts[want]++; conforms(s.root(), value) != want {
 				t.Fatalf("%s: the validator says %t of %#v", s.Name, want, value)
 			}

@@ -3,14 +3,11 @@ package schema
 import (
 	"fmt"
 	"maps"
-	"net/url"
-	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/finding"
@@ -19,7 +16,7 @@ import (
 
 // violation is one failed schema keyword, with the schema and the value that it applies to.
 type violation struct {
-	schema *jsonschema.Schema
+	schema *node
 	value  any
 	path   []string
 	where  diag.Locator
@@ -27,7 +24,7 @@ type violation struct {
 }
 
 func explain(
-	failure *jsonschema.ValidationError, root *jsonschema.Schema, document any, where diag.Locator, found *finding.List,
+	failure *jsonschema.ValidationError, root *node, document any, where diag.Locator, found *finding.List,
 ) {
 	for _, cause := range failure.Causes {
 		explain(cause, root, document, where, found)
@@ -38,9 +35,7 @@ func explain(
 	f := violation{value: document, where: where, found: found}
 	current := func() any { return f.value }
 	f.schema = resolve(root, current)
-	for _, step := range strings.Split(failure.InstanceLocation, "/")[1:] {
-		step, _ = url.PathUnescape(step) // escaped by the validator itself
-		step = strings.NewReplacer("~1", "/", "~0", "~").Replace(step)
+	for _, step := range failure.InstanceLocation {
 		if items, ok := f.value.([]any); ok {
 			index, _ := strconv.Atoi(step)
 			f.value = items[index]
@@ -49,7 +44,7 @@ func explain(
 		}
 		f.path, f.schema = append(f.path, step), resolve(member(f.schema, step), current)
 	}
-	f.report(path.Base(failure.KeywordLocation))
+	f.report(strings.Join(failure.ErrorKind.KeywordPath(), "/"))
 }
 
 func (f violation) report(keyword string) {
@@ -60,25 +55,25 @@ func (f violation) report(keyword string) {
 		f.missingKeys()
 	case "type":
 		f.wrongType()
-	case "enum":
-		f.notOneOf(s.Enum)
-	case "const":
-		f.notOneOf(s.Constant)
+	case "enum", "const":
+		f.notOneOf(s.allowedValues())
 	case "pattern":
 		f.wrongPattern()
 	case "minLength", "minItems", "minProperties":
 		f.must("not be empty").Hint("give it a value, or leave it out")
 	case "maxLength":
-		f.must("be at most %d characters long", s.MaxLength).Hint("shorten it")
+		f.must("be at most %d characters long", *s.MaxLength).Hint("shorten it")
 	case "maxProperties":
-		f.must("have at most %d of its keys", s.MaxProperties).Hint("keep one")
+		f.must("have at most %d of its keys", *s.MaxProperties).Hint("keep one")
+	case "":
+		f.found.Add(finding.Schema, f.where.Locate(f.path...), "this cannot be written as JSON")
 	default:
 		f.must("meet the schema's %q rule", keyword).Hint("`roster schema` prints the schemas")
 	}
 }
 
 func (f violation) wrongPattern() {
-	switch pattern := f.schema.Pattern.String(); pattern {
+	switch pattern := f.schema.Pattern; pattern {
 	case booleanPattern:
 		f.must("be true or false").Hint("write true or false")
 	case integerPattern:
@@ -107,10 +102,9 @@ func (f violation) must(format string, args ...any) finding.Draft {
 func (f violation) unknownKeys() {
 	fields, _ := f.value.(map[string]any)
 	known := slices.Sorted(maps.Keys(f.schema.Properties))
-	patterns := slices.Collect(maps.Keys(f.schema.PatternProperties))
+
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
-		matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(key) }
-		if slices.Contains(known, key) || slices.ContainsFunc(patterns, matches) {
+		if f.schema.declared(key) != nil {
 			continue
 		}
 		at := f.where.LocateKey(append(slices.Clone(f.path), key)...)
@@ -144,9 +138,9 @@ func (f violation) wrongType() {
 	var wanted []string
 	for _, name := range f.schema.Types {
 		switch {
-		case f.schema.Pattern != nil && f.schema.Pattern.String() == booleanPattern:
+		case f.schema.Pattern == booleanPattern:
 			name = "boolean"
-		case f.schema.Pattern != nil && f.schema.Pattern.String() == integerPattern:
+		case f.schema.Pattern == integerPattern:
 			name = "integer"
 		case slices.Contains(f.schema.Types, "string") && (name == "number" || name == "boolean"):
 			continue // read as a string

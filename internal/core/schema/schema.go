@@ -3,25 +3,29 @@ package schema
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"sync"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/schemas"
 )
 
-// Schema is one embedded schema. It is compiled on first use, because most runs need only a few of them.
+// Schema is one embedded schema. It is decoded on first use, and compiled only to explain what is wrong.
 type Schema struct {
-	Name string
-	root func() *jsonschema.Schema
+	Name     string
+	root     func() *node
+	compiled parallel.Memo[*node, *jsonschema.Schema]
 }
 
 // The embedded schemas.
@@ -46,12 +50,23 @@ var (
 
 func embedded(name string) *Schema {
 	s := &Schema{Name: name}
-	s.root = sync.OnceValue(func() *jsonschema.Schema {
-		compiler := jsonschema.NewCompiler()
-		must(compiler.AddResource("roster:///"+name, bytes.NewReader(s.JSON())))
-		return compiler.MustCompile("roster:///" + name)
+	s.root = sync.OnceValue(func() *node {
+		root := &node{}
+		must(json.Unmarshal(s.JSON(), root))
+		root.link(root, "#")
+		return root
 	})
 	return s
+}
+
+func (s *Schema) validatorOf(part *node) *jsonschema.Schema {
+	return s.compiled.Get(part, func() *jsonschema.Schema {
+		document, err := jsonschema.UnmarshalJSON(bytes.NewReader(s.JSON()))
+		must(err)
+		compiler := jsonschema.NewCompiler()
+		must(compiler.AddResource("roster:///"+s.Name, document))
+		return compiler.MustCompile("roster:///" + s.Name + part.pointer)
+	})
 }
 
 // must panics on an error that only a broken build can have. A test compiles every schema.
@@ -60,9 +75,6 @@ func must(err error) {
 		panic(fmt.Errorf("embedded schema: %w", err))
 	}
 }
-
-// Compile compiles the schema now instead of on first use.
-func (s *Schema) Compile() { s.root() }
 
 // JSON is the schema as published.
 func (s *Schema) JSON() []byte {
@@ -82,20 +94,17 @@ func (s *Schema) CheckAt(path []string, value any, where diag.Locator, found *fi
 	if conforms(part, value) {
 		return
 	}
-	err := part.Validate(value)
-	if failure, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
+	if failure, ok := errors.AsType[*jsonschema.ValidationError](s.validatorOf(part).Validate(value)); ok {
 		explain(failure, part, value, where, found)
-	} else if err != nil {
-		found.Add(finding.Schema, where.Locate(), "this cannot be written as JSON")
 	}
 }
 
 // resolve follows $ref, and the branch of if/then/else that applies to the value.
-func resolve(s *jsonschema.Schema, value func() any) *jsonschema.Schema {
-	for s != nil && (s.Ref != nil || s.If != nil) {
+func resolve(s *node, value func() any) *node {
+	for s != nil && (s.target != nil || s.If != nil) {
 		switch {
-		case s.Ref != nil:
-			s = s.Ref
+		case s.target != nil:
+			s = s.target
 		case conforms(s.If, value()):
 			s = s.Then
 		default:
@@ -106,18 +115,11 @@ func resolve(s *jsonschema.Schema, value func() any) *jsonschema.Schema {
 }
 
 // member is the schema of a map's entry or a list's item, or nil if any value is allowed.
-func member(s *jsonschema.Schema, key string) *jsonschema.Schema {
+func member(s *node, key string) *node {
 	if s == nil {
 		return nil
 	}
-	if property, ok := s.Properties[key]; ok {
-		return property
-	}
-	if other, ok := s.AdditionalProperties.(*jsonschema.Schema); ok {
-		return other
-	}
-	items, _ := s.Items.(*jsonschema.Schema)
-	return items
+	return cmp.Or(s.Properties[key], s.AdditionalProperties.schema, s.Items)
 }
 
 // Read decodes a node at the given path of the schema. The schema says how to read each scalar,
@@ -137,7 +139,7 @@ func (s *Schema) ReadAsKubernetes(n *source.Node) any {
 	return reader{asKubernetes: true}.read(n, s.root())
 }
 
-func (s *Schema) at(path []string) *jsonschema.Schema {
+func (s *Schema) at(path []string) *node {
 	at := s.root()
 	for _, step := range path {
 		at = member(resolve(at, nil), step)
@@ -147,7 +149,7 @@ func (s *Schema) at(path []string) *jsonschema.Schema {
 
 type reader struct{ keepNull, asKubernetes bool }
 
-func (r reader) read(n *source.Node, s *jsonschema.Schema) any {
+func (r reader) read(n *source.Node, s *node) any {
 	s = resolve(s, func() any { return n.Convert(source.AsText) })
 	switch {
 	case s == nil, r.asKubernetes && n.Is(source.Scalar):

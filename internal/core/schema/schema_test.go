@@ -41,7 +41,7 @@ func TestPublishedSchemasFollowTheirSource(t *testing.T) {
 
 func TestEverySchemaCompilesAsDraft7(t *testing.T) {
 	for _, s := range All {
-		if draft := s.root().Draft.String(); draft != "Draft7" {
+		if draft := s.validatorOf(s.root()).DraftVersion; draft != 7 {
 			t.Errorf("%s is %s", s.Name, draft)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/argocd-roster/roster/generator/diag"
@@ -14,17 +15,36 @@ import (
 	"github.com/argocd-roster/roster/internal/core/mask"
 )
 
+// Lines are those of the files that findings point at. It reads each file once, and is safe for concurrent use.
+type Lines struct {
+	FS fs.FS
+
+	mutex sync.Mutex
+	files map[string]*quotedFile
+}
+
+type quotedFile struct {
+	lines  []string
+	masked *mask.File // nil until a line is quoted
+}
+
+// Finish is Lines.Finish, for a caller that has all its findings at once.
+func Finish(fsys fs.FS, findings []diag.Finding) []diag.Finding {
+	return (&Lines{FS: fsys}).Finish(findings)
+}
+
 // Finish readies findings for a reader: it drops echoes and silenced warnings, sorts them by place,
 // and adds each one's line.
-func Finish(fsys fs.FS, findings []diag.Finding) []diag.Finding {
-	text := lineCache{fsys: fsys, files: map[string][]string{}, masked: map[string]*mask.File{}}
-	findings = slices.DeleteFunc(withoutConsequences(findings), text.silenced)
+func (c *Lines) Finish(findings []diag.Finding) []diag.Finding {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	findings = slices.DeleteFunc(withoutConsequences(findings), c.silenced)
 	slices.SortStableFunc(findings, func(a, b diag.Finding) int {
 		return cmp.Or(cmp.Compare(a.Position.File, b.Position.File), cmp.Compare(a.Position.Line, b.Position.Line),
 			cmp.Compare(a.Position.Column, b.Position.Column), cmp.Compare(a.Rule, b.Rule))
 	})
 	findings = foldRepeats(findings)
-	text.addExcerpts(findings)
+	c.addExcerpts(findings)
 	for i, f := range findings {
 		findings[i].Message, findings[i].Hint = mask.Message(f.Message), mask.Message(f.Hint)
 	}
@@ -70,29 +90,27 @@ func foldRepeats(sorted []diag.Finding) []diag.Finding {
 	return kept
 }
 
-type lineCache struct {
-	fsys   fs.FS
-	files  map[string][]string
-	masked map[string]*mask.File
-}
-
-func (c lineCache) line(file string, number int) string {
-	lines, read := c.files[file]
-	if !read && number > 0 {
-		data, _ := ReadFile(c.fsys, file) // a finding is still of use without its line
-		lines = strings.Split(Decode(data), "\n")
-		c.files[file] = lines
-	}
-	if number < 1 || number > len(lines) {
+func (c *Lines) line(file string, number int) string {
+	if number < 1 {
 		return ""
 	}
-	return lines[number-1]
+	if c.files == nil {
+		c.files = map[string]*quotedFile{}
+	}
+	if c.files[file] == nil {
+		data, _ := ReadFile(c.FS, file) // a finding is still of use without its line
+		c.files[file] = &quotedFile{lines: strings.Split(Decode(data), "\n")}
+	}
+	if lines := c.files[file].lines; number <= len(lines) {
+		return lines[number-1]
+	}
+	return ""
 }
 
 var ignoreComment = lazy.Regexp(`(?:^|\s)#\s*roster:ignore\s+([a-z-]+(?:\s*,\s*[a-z-]+)*)`)
 
 // silenced looks for "# roster:ignore RULE" on a warning's line, or alone on the line above.
-func (c lineCache) silenced(f diag.Finding) bool {
+func (c *Lines) silenced(f diag.Finding) bool {
 	names := func(line string) bool {
 		rules := ignoreComment().FindStringSubmatch(line)
 		return rules != nil && slices.Contains(strings.Fields(strings.ReplaceAll(rules[1], ",", " ")), f.Rule)
@@ -105,12 +123,12 @@ func (c lineCache) silenced(f diag.Finding) bool {
 }
 
 // quotable returns as much of a finding's line as holds nothing that may be secret.
-func (c lineCache) quotable(f diag.Finding) string {
-	file := f.Position.File
-	if c.masked[file] == nil {
-		c.masked[file] = mask.NewFile(strings.Join(c.files[file], "\n"))
+func (c *Lines) quotable(f diag.Finding) string {
+	file := c.files[f.Position.File]
+	if file.masked == nil {
+		file.masked = mask.NewFile(strings.Join(file.lines, "\n"))
 	}
-	line := c.masked[file].BeforeSecret(f.Position.Line)
+	line := file.masked.BeforeSecret(f.Position.Line)
 	isUnread := finding.Syntax.Is(f) || finding.Limit.Is(f)
 	isRenderError := finding.SourceRender.Is(f) || finding.ChartRender.Is(f)
 	switch {
@@ -128,7 +146,7 @@ func (c lineCache) quotable(f diag.Finding) string {
 var mayHoldCredential = lazy.Regexp(`(?i)(token|passw(or)?d|secret|key|data|config|auth)["']?\s*[:=]\s*[^\s{]|[\w+/]{32}`)
 
 // addExcerpts cuts each line before a credential, and after an unknown or repeated key, whose value could be one.
-func (c lineCache) addExcerpts(findings []diag.Finding) {
+func (c *Lines) addExcerpts(findings []diag.Finding) {
 	const maxLength = 240
 	type place struct {
 		file string

@@ -24,11 +24,17 @@ func IsGit(name string) bool { return strings.EqualFold(name, ".git") }
 // RealPath follows the symlinks in a path, and never looks beyond the root of the file system. It works on any
 // fs.FS, including a git commit, where the operating system cannot resolve symlinks.
 func RealPath(fsys fs.FS, name string) (string, error) {
-	if cache, isCache := fsys.(realPathCache); isCache && cache.IsRealPath(name) {
-		return name, nil
+	done, rest := ".", name
+	if cache, isCache := fsys.(realPathCache); isCache {
+		if cache.IsRealPath(name) {
+			return name, nil
+		}
+		if fs.ValidPath(name) && cache.IsRealPath(path.Dir(name)) {
+			done, rest = path.Dir(name), path.Base(name)
+		}
 	}
 	const maxLinks = 40
-	done, todo, links := ".", strings.Split(name, "/"), 0
+	todo, links := strings.Split(rest, "/"), 0
 	for len(todo) > 0 {
 		next := path.Join(done, todo[0])
 		todo = todo[1:]

@@ -194,7 +194,7 @@ func (e Event) decide(r ruling, compared edit) Event {
 
 // differ is exact, since both sides are rendered with one seed. Many clusters get the same render.
 func (r *run) differ(before, after *kube.Resource) bool {
-	return r.differences.Get([2]*kube.Resource{before, after}, func() bool {
+	return r.differences.Get([2]kube.ContentID{before.ContentID(), after.ContentID()}, func() bool {
 		return !object.Equal(before.WithoutNamespace(), after.WithoutNamespace())
 	})
 }

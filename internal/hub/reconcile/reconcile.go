@@ -40,7 +40,7 @@ type run struct {
 	generations   parallel.Memo[generationKey, *generation]
 	residents     parallel.Memo[hub.Address, []*Source]
 	adoptable     parallel.Memo[hub.Address, claims]
-	differences   parallel.Memo[[2]*kube.Resource, bool]
+	differences   parallel.Memo[[2]kube.ContentID, bool]
 	definitions   parallel.Memo[hub.Address, *kube.Definitions]
 	apiChanges    parallel.Memo[hub.Address, bool]
 	dependants    parallel.Memo[hub.Address, []dependant]

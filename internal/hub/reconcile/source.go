@@ -204,7 +204,10 @@ func (s *Source) event(placed kube.Placed) Event {
 
 // Again returns the same resource from a render with another seed, or nil if that has none.
 func (m Manifest) Again(ctx context.Context) (*kube.Resource, error) {
-	if m.Resource == nil || m.Source.job == nil || !slices.Contains(m.Source.Render().Resources, m.Resource) {
+	if m.Resource == nil || m.Source.job == nil {
+		return m.Resource, nil
+	}
+	if first := m.Source.Render(); !first.MayBeRandom || !slices.Contains(first.Resources, m.Resource) {
 		return m.Resource, nil
 	}
 	second, err := m.Source.job.RenderAgain(ctx)

@@ -22,7 +22,7 @@ func (p *sourcePreparation) gatherDirectory() {
 	if !argocd.DisableExtensionFilter.In(p.server.config.Version) {
 		settings.DisableExtensionFilter = false
 	}
-	found := p.from.directories.Get(keyOf(p.folder, settings), func() gathered[directory.Request] {
+	found := gatherOnce(p.from.repository, directoryOf(keyOf(p.folder, settings)), func() gathered[directory.Request] {
 		found := gather(p.from.repository, func(fsys fs.FS, _ *inputs) (directory.Request, error) {
 			return directory.Prepare(fsys, p.folder, settings, p.server.config.Version)
 		})

@@ -11,29 +11,31 @@ import (
 	kubejson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/argocd-roster/roster/generator/diag"
-	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // run renders one source. It returns the engine's output even after a failure.
-func (s *Server) run(ctx context.Context, step step, seed gotmpl.Seed) ([]Document, engine.Output, error) {
+func (s *Server) run(ctx context.Context, step step, seed gotmpl.Seed) ([]*kube.Resource, engine.Output, error) {
 	output, err := step.run(ctx, seed)
 	if err != nil {
 		return nil, output, err
 	}
-	documents, err := s.documentsOf(step, output)
-	return documents, output, err
+	resources, err := s.resourcesOf(step, output)
+	return resources, output, err
 }
 
-func (s *Server) documentsOf(step step, output engine.Output) ([]Document, error) {
+func (s *Server) resourcesOf(step step, output engine.Output) ([]*kube.Resource, error) {
 	if output.Failure != nil {
 		return nil, output.Failure
 	}
-	var documents []Document
+	var resources []*kube.Resource
 	for _, rendered := range output.Documents {
-		objects, err := s.objectsIn(rendered.JSON)
+		objects, err := s.config.Shared.documents.Get(sha256.Sum256(rendered.JSON), func() ([]*kube.Resource, error) {
+			return objectsIn(rendered.JSON)
+		})
 		if err != nil {
 			failure := &engine.Failure{Message: err.Error(), File: rendered.File, Line: rendered.Line}
 			if rendered.File != "" {
@@ -45,23 +47,17 @@ func (s *Server) documentsOf(step step, output engine.Output) ([]Document, error
 		if step.current {
 			from = position(rendered.File, rendered.Line)
 		}
-		documents = append(documents, lists.Map(objects, func(data []byte) Document { return Document{JSON: data, From: from, Source: step.source} })...)
-	}
-	return documents, nil
-}
-
-// largeBytes is the size from which a CRD is decoded once, and its bytes shared by all the results that hold it.
-const largeBytes = 4 << 10
-
-// objectsIn returns the objects in a rendered document: itself, the items of a list, or none.
-func (s *Server) objectsIn(document []byte) ([][]byte, error) {
-	var digest Key
-	if len(document) >= largeBytes {
-		digest = sha256.Sum256(document)
-		if known, found := s.crds.Load(digest); found {
-			return known.([][]byte), nil
+		for _, decoded := range objects {
+			own := *decoded
+			own.From, own.Source = from, step.source
+			resources = append(resources, &own)
 		}
 	}
+	return resources, nil
+}
+
+// objectsIn returns the objects in a rendered document: itself, the items of a list, or none.
+func objectsIn(document []byte) ([]*kube.Resource, error) {
 	var decoded object.Object
 	// This decoder keeps whole numbers as integers. A float would round the large ones.
 	if err := kubejson.Unmarshal(document, &decoded); err != nil {
@@ -73,16 +69,14 @@ func (s *Server) objectsIn(document []byte) ([][]byte, error) {
 	if object.Get[string](decoded, "kind") == "" {
 		return nil, errors.New("an object has no kind")
 	}
-	var objects [][]byte
+	var objects []*kube.Resource
 	for _, item := range flatten(decoded) {
 		if err := checkObject(item); err != nil {
 			return nil, err
 		}
-		objects = append(objects, object.Encode(item))
+		objects = append(objects, kube.NewResource(object.Encode(item), diag.Position{}))
 	}
-	if len(document) >= largeBytes && isCRD(decoded) {
-		s.crds.Store(digest, objects)
-	}
+
 	return objects, nil
 }
 
@@ -100,8 +94,6 @@ func flatten(document object.Object) []any {
 	return []any{document}
 }
 
-func isCRD(item object.Object) bool { return item["kind"] == "CustomResourceDefinition" }
-
 // checkObject refuses what Argo CD cannot identify, or cannot add its tracking annotation to.
 func checkObject(item any) error {
 	fields, isObject := item.(object.Object)
@@ -114,7 +106,7 @@ func checkObject(item any) error {
 		return errors.New("an item of a list has no kind")
 	case object.Get[string](fields, "apiVersion") == "":
 		return fmt.Errorf("an object of kind %s has no apiVersion", kind)
-	case isCRD(fields):
+	case kind == kube.CustomResourceDefinition.Kind:
 		return nil
 	}
 	metadata, isMap := fields["metadata"].(object.Object)

@@ -136,7 +136,7 @@ func describe(result *Result) string {
 		return "stopped " + at
 	}
 	var objects []string
-	for _, document := range result.Documents {
+	for _, document := range result.Resources {
 		var decoded struct {
 			Metadata struct{ Name string }
 			Data     json.RawMessage

@@ -90,7 +90,7 @@ func (p *sourcePreparation) loadChart(ctx context.Context, version helm.Version)
 	if p.folder == "" {
 		return nil
 	}
-	found := p.from.charts.Get(p.folder, func() gathered[*helm.Source] {
+	found := gatherOnce(p.from.repository, chartAt(p.folder), func() gathered[*helm.Source] {
 		found := gather(p.from.repository, func(fsys fs.FS, record *inputs) (*helm.Source, error) {
 			return helm.LoadSource(ctx, fsys, p.folder, remote{p.server, record})
 		})

@@ -21,6 +21,7 @@ type inputs struct {
 	files, folders []string // of the current revision
 	remotes        []string
 	contents       []content // of every file, wherever it is from
+	looked         []string  // every name that was opened, listed or looked up
 }
 
 type content struct {
@@ -64,6 +65,13 @@ type recorder struct {
 	record *inputs
 }
 
+// look skips a repeat, since a file is resolved, looked up and opened in turn.
+func (r recorder) look(name string) {
+	if looked := r.record.looked; len(looked) == 0 || looked[len(looked)-1] != name {
+		r.record.looked = append(looked, name)
+	}
+}
+
 func (r recorder) noteFile(name string, digest Key) {
 	r.record.contents = append(r.record.contents, content{name, digest})
 	if r.current {
@@ -94,6 +102,7 @@ func (r recorder) Open(name string) (fs.File, error) {
 }
 
 func (r recorder) Lstat(name string) (fs.FileInfo, error) {
+	r.look(name)
 	info, err := r.infos.get(r.fsys, name, fs.Lstat)
 	if err != nil {
 		r.noteFolder(path.Dir(name))
@@ -101,14 +110,18 @@ func (r recorder) Lstat(name string) (fs.FileInfo, error) {
 	return info, err
 }
 
-// IsRealPath reports a clean path that exists, and leads through no symlink. It is for source.RealPath. There is
-// nothing to record about such a path until it is read.
-func (r *repository) IsRealPath(name string) bool {
+// IsRealPath reports a clean path that exists, and leads through no symlink. It is for source.RealPath.
+func (r recorder) IsRealPath(name string) bool {
+	r.look(name)
+	return r.isRealPath(name)
+}
+
+func (r *repository) isRealPath(name string) bool {
 	return r.realPaths.Get(name, func() bool {
 		if !fs.ValidPath(name) || source.IsGit(path.Base(name)) {
 			return false
 		}
-		if name != "." && !r.IsRealPath(path.Dir(name)) {
+		if name != "." && !r.isRealPath(path.Dir(name)) {
 			return false
 		}
 		info, err := r.infos.get(r.fsys, name, fs.Lstat)
@@ -119,12 +132,14 @@ func (r *repository) IsRealPath(name string) bool {
 func (r recorder) Stat(name string) (fs.FileInfo, error) { return r.Lstat(name) }
 
 func (r recorder) ReadLink(name string) (string, error) {
+	r.look(name)
 	target, err := fs.ReadLink(r.fsys, name)
 	r.noteFile(name, keyOf("symlink", target))
 	return target, err
 }
 
 func (r recorder) ReadDir(name string) ([]fs.DirEntry, error) {
+	r.look(name)
 	r.noteFolder(name)
 	entries, err := r.listings.get(r.fsys, name, fs.ReadDir)
 	return slices.Clone(entries), err

@@ -26,7 +26,7 @@ type overlay struct {
 func (p *sourcePreparation) gatherKustomize(ctx context.Context) {
 	server, from := p.server, p.from.repository
 	input := kustomize.Input{
-		Path: p.folder, Edits: p.kustomizeEdits(), Decoder: server.config.Kustomizations,
+		Path: p.folder, Edits: p.kustomizeEdits(), Decoder: &server.config.Shared.kustomizations,
 		Helm:         helm.VersionIn(server.config.Version),
 		BuildOptions: p.kustomizeOptions(), OptionsUnknown: server.config.BuildOptionsAreUnknown && p.buildOptions == nil,
 	}
@@ -40,7 +40,7 @@ func (p *sourcePreparation) gatherKustomize(ctx context.Context) {
 		return prepared, gap
 	}
 	settings := keyOf(input.Path, input.Edits, input.BuildOptions, input.OptionsUnknown)
-	found := from.kustomizations.Get(settings, func() gathered[overlay] {
+	found := gatherOnce(from, kustomizationOf(settings), func() gathered[overlay] {
 		prepared, gap := prepare(ctx)
 		digest := keyOf(settings, prepared.digest)
 		if prepared.err == nil && gap == nil {

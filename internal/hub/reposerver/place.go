@@ -157,7 +157,7 @@ func checkoutName(url string) string {
 
 // glob returns a pattern's matches, in the order in which Argo CD passes them to Helm.
 func (p *sourcePreparation) glob(pattern place) ([]place, error) {
-	found := pattern.repository.globs.Get(pattern.name, func() gathered[[]string] {
+	found := gatherOnce(pattern.repository, patternAt(pattern.name), func() gathered[[]string] {
 		return gather(pattern.repository, func(fsys fs.FS, _ *inputs) ([]string, error) {
 			following := &followingFS{fsys: fsys}
 			matches, err := doublestar.Glob(following, pattern.name)

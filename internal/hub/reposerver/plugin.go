@@ -69,7 +69,7 @@ func (p *sourcePreparation) gatherPlugin() {
 	// A plugin gets all of these in its environment.
 	request := p.request
 	p.key.settings("plugin", plugin, p.folder, p.instanceName(), request.DestinationNamespace, request.KubeVersion, request.APIVersions)
-	found := p.from.pluginFolders.Get(p.folder, func() gathered[struct{}] {
+	found := gatherOnce(p.from.repository, pluginAt(p.folder), func() gathered[struct{}] {
 		return gather(p.from.repository, func(fsys fs.FS, _ *inputs) (struct{}, error) {
 			return struct{}{}, readAll(fsys, p.folder, map[string]bool{})
 		})

@@ -155,7 +155,7 @@ func TestRemoteSchemaOpensNoConnection(t *testing.T) {
 	for _, minor := range []int{4, 5} {
 		for _, source := range []string{`{path: chart}`, `{path: umbrella}`} {
 			result := render(t, newServer(t, repository, withVersion(minor)), application(t, source))
-			if len(result.Documents) != 1 {
+			if len(result.Resources) != 1 {
 				t.Errorf("Argo CD 3.%d with %s gave %s", minor, source, describe(result))
 			}
 		}

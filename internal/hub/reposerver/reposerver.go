@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"slices"
-	"sync"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
@@ -18,9 +17,9 @@ import (
 	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
 	"github.com/argocd-roster/roster/internal/engine/helm"
-	"github.com/argocd-roster/roster/internal/engine/kustomize"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 	"github.com/argocd-roster/roster/internal/hub/wrapper"
+	"github.com/argocd-roster/roster/internal/kube"
 	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/repo/download"
 )
@@ -30,8 +29,8 @@ type Config struct {
 	Repositories repo.Opener // for every git URL: this repository's own, and others
 	Downloads    *download.Client
 	Workers      *worker.Pool
-	// Kustomizations may be shared with the servers of other revisions, or be nil.
-	Kustomizations *kustomize.Decoder
+	// Shared may be that of other revisions' servers with the same Downloads, or be nil.
+	Shared *Shared
 	// Cache may be shared with the servers that have the same Repositories and Downloads, or be nil.
 	Cache *Cache
 	// Wrapper returns what a plugin amounts to. The name is "" for a plugin that is discovered. It may be nil.
@@ -51,7 +50,7 @@ type Server struct {
 
 	opened parallel.Memo[address, opened]
 	files  parallel.Results[string, file] // by URL
-	crds   sync.Map                       // the SHA-256 of a large CRD as rendered, to its Document's JSON
+
 }
 
 // Cache is all that has been read of the current revision. The zero Cache is ready.
@@ -61,7 +60,7 @@ type Cache struct {
 
 // New returns a server.
 func New(config Config) *Server {
-	config.Cache = cmp.Or(config.Cache, &Cache{})
+	config.Cache, config.Shared = cmp.Or(config.Cache, &Cache{}), cmp.Or(config.Shared, &Shared{})
 	return &Server{config: config}
 }
 
@@ -178,17 +177,10 @@ func (s *Server) Prepare(ctx context.Context, request Request) (*Job, error) {
 // Lists are flattened. Namespaces are as rendered, repeated objects are still there, and no tracking
 // annotation is added.
 type Result struct {
-	Documents []Document
+	Resources []*kube.Resource // with sorted keys, so that equal objects have equal JSON
 	Problem   *Problem
-	Gap       *Gap // what the documents lack, or nil
+	Gap       *Gap // what the resources lack, or nil
 	Reads     engine.Reads
-}
-
-// Document is one object, with an apiVersion and a kind.
-type Document struct {
-	JSON   []byte        // with sorted keys, so that equal objects have equal bytes
-	From   diag.Position // a file of the current revision, or zero
-	Source int           // an index into Request.Sources
 }
 
 // Render runs a job in the workers. Each call renders it again.
@@ -202,10 +194,10 @@ func (s *Server) Render(ctx context.Context, job *Job, seed gotmpl.Seed) (*Resul
 		if result.Problem.isCertain() {
 			break
 		}
-		documents, output, err := s.run(ctx, step, seed)
+		resources, output, err := s.run(ctx, step, seed)
 		result.Reads, forMissing[step.source] = result.Reads.And(output.Reads), output.ForMissing
 		if err == nil {
-			result.Documents = append(result.Documents, documents...)
+			result.Resources = append(result.Resources, resources...)
 			continue
 		}
 		problem := asProblem(step.source, err, step.current)
@@ -218,7 +210,7 @@ func (s *Server) Render(ctx context.Context, job *Job, seed gotmpl.Seed) (*Resul
 		result.Problem = worse(result.Problem, problem)
 	}
 	if result.Problem != nil {
-		result.Documents = nil
+		result.Resources = nil
 	} else {
 		result.Gap = job.gapWith(forMissing)
 	}

@@ -8,12 +8,12 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine"
-	"github.com/argocd-roster/roster/internal/engine/directory"
 	"github.com/argocd-roster/roster/internal/engine/helm"
 	"github.com/argocd-roster/roster/internal/repo"
 	"github.com/argocd-roster/roster/internal/repo/gitfs"
@@ -23,6 +23,8 @@ import (
 type repository struct {
 	fsys    fs.FS
 	current bool
+	shared  *Shared
+	version fleet.Version
 
 	infos     answers[fs.FileInfo]
 	listings  answers[[]fs.DirEntry]
@@ -32,17 +34,11 @@ type repository struct {
 	// checkSymlinks fails if any symlink leads out of the repository. Argo CD then refuses all its sources.
 	checkSymlinks func() error
 
-	folders        parallel.Memo[string, gathered[folder]]
-	files          parallel.Memo[string, gathered[file]]
-	globs          parallel.Memo[string, gathered[[]string]]
-	charts         parallel.Memo[string, gathered[*helm.Source]]
-	directories    parallel.Memo[Key, gathered[directory.Request]]
-	kustomizations parallel.Memo[Key, gathered[overlay]]
-	pluginFolders  parallel.Memo[string, gathered[struct{}]]
+	gathered parallel.Memo[any, any] // by the subject of gatherOnce
 }
 
-func newRepository(fsys fs.FS, current bool) *repository {
-	r := &repository{fsys: fsys, current: current}
+func (s *Server) newRepository(fsys fs.FS, current bool) *repository {
+	r := &repository{fsys: fsys, current: current, shared: s.config.Shared, version: s.config.Version}
 	r.checkSymlinks = sync.OnceValue(func() error { return checkSymlinks(fsys) })
 	return r
 }
@@ -93,9 +89,9 @@ func (s *Server) open(ctx context.Context, at address) opened {
 		switch {
 		case err != nil:
 		case found.Current:
-			result.repository = s.config.Cache.current.Get(s.config.Version, func() *repository { return newRepository(found.FS, true) })
+			result.repository = s.config.Cache.current.Get(s.config.Version, func() *repository { return s.newRepository(found.FS, true) })
 		default:
-			result.repository = newRepository(found.FS, false)
+			result.repository = s.newRepository(found.FS, false)
 		}
 		return result
 	})
@@ -130,7 +126,7 @@ type file struct {
 }
 
 func (r *repository) file(name string) gathered[file] {
-	return r.files.Get(name, func() gathered[file] {
+	return gatherOnce(r, fileAt(name), func() gathered[file] {
 		return gather(r, func(fsys fs.FS, _ *inputs) (file, error) {
 			resolved, err := source.RealPath(fsys, name)
 			if err != nil {

@@ -80,7 +80,7 @@ func (p *sourcePreparation) enterFolder(at address) (Tool, error) {
 	if at.chart != "" {
 		name = "."
 	}
-	found := p.from.folders.Get(name, func() gathered[folder] {
+	found := gatherOnce(p.from.repository, folderAt(name), func() gathered[folder] {
 		return gather(p.from.repository, func(fsys fs.FS, _ *inputs) (folder, error) { return readFolder(fsys, name) })
 	})
 	p.inputs.add(found.inputs)

@@ -18,6 +18,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reposerver"
 	"github.com/argocd-roster/roster/internal/kube"
@@ -57,6 +58,7 @@ func (r *Revision) Evaluate(ctx context.Context, options Options) error {
 
 func (r *Revision) evaluate(ctx context.Context, options Options, inTree argocd.Installation) error {
 	r.found, r.Hub = nil, emptyHub(r.Fleet, inTree)
+	r.Lines = &source.Lines{FS: r.Repository.FS}
 	defer r.finishFindings()
 	r.connect(ctx, options)
 	r.jobs, r.crds = parallel.Results[*hub.Application, *Job]{}, nil
@@ -83,7 +85,7 @@ func (r *Revision) connect(ctx context.Context, options Options) {
 		Repositories: r.resolver, Downloads: downloads, Workers: r.Session.Workers, Version: r.Fleet.ArgoCD,
 		Namespace: r.Fleet.Namespace, WithTagPrefix: r.resolver.WithTagPrefix,
 		BuildOptions: r.Settings.Get(argocd.KustomizeBuildOptionsKey), BuildOptionsAreUnknown: !r.Settings.KnowsConfig,
-		Kustomizations: &r.Session.kustomizations, Cache: r.cache(options), Wrapper: r.wrapperOf,
+		Shared: r.Session.sharedFor(options.Downloads), Cache: r.cache(options), Wrapper: r.wrapperOf,
 	})
 }
 

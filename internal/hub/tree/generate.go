@@ -7,7 +7,6 @@ import (
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
-	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/appset"
 )
@@ -73,7 +72,7 @@ func (w *walk) reportApplicationSets() {
 		set.SelectsNoCluster = w.options.secrets == nil && slices.ContainsFunc(result.Unselected, func(at diag.Position) bool {
 			var found finding.List
 			found.Add(finding.EmptySelector, at, "the selector matches no cluster")
-			return len(source.Finish(w.Repository.FS, found)) > 0
+			return len(w.Lines.Finish(found)) > 0
 		})
 		w.report(&set.Node, result.Findings)
 		lacksClusters := slices.ContainsFunc(result.Unknown, func(u hub.Unknown) bool { return u.Reason == hub.NoClusters })

@@ -38,6 +38,7 @@ type Revision struct {
 
 	// Evaluate sets these. With an invalid roster, they are empty.
 	Hub
+	Lines    *source.Lines
 	Releases []*chart.Rendered
 	Roots    *Render // the objects under roots, and those of listed files that are no Applications or ApplicationSets
 

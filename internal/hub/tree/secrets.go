@@ -20,13 +20,13 @@ import (
 // Secrets returns the values of the Secrets in all that some revisions have rendered so far.
 func Secrets(revisions ...*Revision) *mask.Secrets {
 	secrets := mask.NewSecrets()
-	seen := map[*kube.Resource]bool{} // both revisions share most renders
+	seen := map[kube.ContentID]bool{}
 	addResources := func(resources []*kube.Resource) {
 		for _, resource := range resources {
-			if seen[resource] {
+			if seen[resource.ContentID()] {
 				continue
 			}
-			seen[resource] = true
+			seen[resource.ContentID()] = true
 			secrets.AddName(resource.Name)
 			secrets.AddName(resource.Namespace)
 			if bytes.Contains(resource.JSON, []byte(`"Secret"`)) {

@@ -3,11 +3,9 @@ package tree
 import (
 	"context"
 
-	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
-	"github.com/argocd-roster/roster/internal/engine/kustomize"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 	"github.com/argocd-roster/roster/internal/hub/reposerver"
 	"github.com/argocd-roster/roster/internal/kube"
@@ -28,10 +26,10 @@ type Session struct {
 	// Kept, if it is set, shares renders with other sessions that have the same Seed.
 	Kept *KeptRenders
 
-	checkout       gitfs.Checkout // or ""
-	clone          *revisions.Clone
-	kustomizations kustomize.Decoder
-	renders        parallel.Results[renderKey, finishedRender]
+	checkout gitfs.Checkout // or ""
+	clone    *revisions.Clone
+	shared   parallel.Memo[*download.Client, *reposerver.Shared]
+	renders  parallel.Results[renderKey, finishedRender]
 }
 
 type renderKey struct {
@@ -78,14 +76,14 @@ func (s *Session) render(ctx context.Context, server *reposerver.Server, job *re
 		if err != nil {
 			return finishedRender{}, err
 		}
-		finished := finishedRender{lists.Map(result.Documents, resourceIn), result.Problem, result.Gap, result.Reads}
+		finished := finishedRender{result.Resources, result.Problem, result.Gap, result.Reads}
 		s.Kept.put(key, finished)
 		return finished, nil
 	})
 }
 
-func resourceIn(document reposerver.Document) *kube.Resource {
-	resource := kube.NewResource(document.JSON, document.From)
-	resource.Source = document.Source
-	return resource
+// sharedFor keeps the download policies apart. A restricted client evaluates the base to learn its hosts, and would
+// otherwise wait for the very work that asked it.
+func (s *Session) sharedFor(downloads *download.Client) *reposerver.Shared {
+	return s.shared.Get(downloads, func() *reposerver.Shared { return &reposerver.Shared{} })
 }

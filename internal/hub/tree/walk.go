@@ -16,7 +16,6 @@ import (
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/core/schema"
-	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/appset"
 	"github.com/argocd-roster/roster/internal/kube"
@@ -108,7 +107,7 @@ func (w *walk) newMember(obj object.Object, namespace string, origin hub.Origin)
 
 // isIgnoredKey reports an unknown key with a "# roster:ignore" comment. The API server drops such a key.
 func (w *walk) isIgnoredKey(f diag.Finding) bool {
-	return finding.UnknownKey.Is(f) && len(source.Finish(w.Repository.FS, finding.List{f}.AsWarnings())) == 0
+	return finding.UnknownKey.Is(f) && len(w.Lines.Finish(finding.List{f}.AsWarnings())) == 0
 }
 
 // assemble builds the hub from the objects that are known so far.

@@ -5,7 +5,6 @@ package admit
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"slices"
 
@@ -65,7 +64,7 @@ type Server struct {
 	Workers *worker.Pool
 
 	answers parallel.Results[Request, []kube.Problem]
-	copies  parallel.Memo[[sha256.Size]byte, *kube.Resource]
+	copies  parallel.Memo[kube.ContentID, *kube.Resource]
 	crds    parallel.Results[*kube.Resource, []kube.Problem]
 }
 
@@ -81,12 +80,9 @@ func (s *Server) Check(ctx context.Context, request Request) ([]kube.Problem, er
 	})
 }
 
-// firstCopy makes equal CRDs one resource, since they are large, and each cluster's render has its own. It takes nil.
+// firstCopy makes equal resources one, so that equal requests are answered once. It takes nil.
 func (s *Server) firstCopy(r *kube.Resource) *kube.Resource {
-	if r == nil || r.GroupKind != kube.CustomResourceDefinition {
-		return r
-	}
-	return s.copies.Get(sha256.Sum256(r.JSON), func() *kube.Resource { return r })
+	return s.copies.Get(r.ContentID(), func() *kube.Resource { return r })
 }
 
 // pluginMarks show a manifest with values that argocd-vault-plugin or SOPS fills in. A sidecar can take over a source

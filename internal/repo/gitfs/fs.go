@@ -171,3 +171,25 @@ type file struct {
 
 func (f file) Stat() (fs.FileInfo, error) { return f.entry, nil }
 func (f file) Close() error               { return nil }
+
+// HasSame reports whether another tree has the same at a name: nothing, a file with equal content, or a folder with
+// equal names and types in it. Such a file then counts as read here if it was read there.
+func (t *Tree) HasSame(other *Tree, name string) bool {
+	own, theirs := t.entries[name], other.entries[name]
+	switch {
+	case len(t.missing)+len(other.missing) > 0: // what is needed of a missing submodule shows only by looking
+		return false
+	case own == nil || theirs == nil:
+		return own == theirs
+	case own.mode != theirs.mode || own.isFiltered || theirs.isFiltered || theirs.unreadable.Load():
+		return false
+	case own.IsDir():
+		return slices.EqualFunc(own.children, theirs.children, func(a, b fs.DirEntry) bool { return a.Name() == b.Name() && a.Type() == b.Type() })
+	case own.object != theirs.object:
+		return false
+	}
+	if theirs.wasRead.Load() {
+		own.wasRead.Store(true)
+	}
+	return true
+}
