@@ -70,17 +70,17 @@ func NewRenderer(fsys fs.FS, f *fleet.Fleet, workers *worker.Pool) *Renderer {
 // Render returns one release's objects, or nil and a finding.
 func (r *Renderer) Render(ctx context.Context, release *fleet.Release, found *finding.List) ([]object.Object, error) {
 	rendered, err := r.render(ctx, release, firstRender, found)
-	return objectsOf(rendered), err
+	return lists.Map(rendered, func(o helm.Rendered) object.Object { return o.Object }), err
 }
 
 // Rendered is a release with its objects.
 type Rendered struct {
 	*fleet.Release
-	Objects []object.Object
+	Objects []helm.Rendered
 
 	renderer *Renderer
-	first    []helm.Rendered
-	second   []helm.Rendered // rendered when first asked for
+
+	second []helm.Rendered // rendered when first asked for
 }
 
 // RenderAll renders every release once. It leaves out those that fail.
@@ -102,7 +102,7 @@ func (r *Renderer) RenderAll(ctx context.Context, found *finding.List) ([]*Rende
 		if first == nil {
 			return nil, err
 		}
-		return &Rendered{Release: release, Objects: objectsOf(first), renderer: r, first: first}, nil
+		return &Rendered{Release: release, Objects: first, renderer: r}, nil
 	})
 	return slices.DeleteFunc(all, func(rendered *Rendered) bool { return rendered == nil }), err
 }
@@ -236,8 +236,4 @@ func withNamespace(objects []helm.Rendered, r *fleet.Release) []helm.Rendered {
 		"kind":       "Namespace",
 		"metadata":   object.Object{"name": r.Namespace, "annotations": object.Object{argocd.SyncOptionsAnnotation: argocd.DeleteFalse + "," + argocd.PruneFalse}},
 	})})
-}
-
-func objectsOf(rendered []helm.Rendered) []object.Object {
-	return lists.Map(rendered, func(o helm.Rendered) object.Object { return o.Object })
 }

@@ -170,7 +170,7 @@ func TestAReleaseCannotChangeTheClusterListOfAnother(t *testing.T) {
 		t.Fatal(err, found)
 	}
 	for _, release := range all {
-		if name := object.Get[string](release.Objects[0], "metadata", "name"); name != "c0-of-21" {
+		if name := object.Get[string](release.Objects[0].Object, "metadata", "name"); name != "c0-of-21" {
 			t.Errorf("the release for %s renders %s", release.Cluster.Name, name)
 		}
 	}

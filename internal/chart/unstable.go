@@ -2,19 +2,21 @@ package chart
 
 import (
 	"context"
+	"crypto/sha256"
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/engine/helm"
 )
 
 // Again returns the objects of a second render of the release, which shows what is random in it.
-func (r *Rendered) Again(ctx context.Context) (objects []object.Object, err error) {
+func (r *Rendered) Again(ctx context.Context) (_ []helm.Rendered, err error) {
 	if r.second == nil {
 		// Its findings would repeat those of the first render.
 		r.second, err = r.renderer.render(ctx, r.Release, secondRender, new(finding.List))
 	}
-	return objectsOf(r.second), err
+	return r.second, err
 }
 
 // CheckStable renders each release a second time, and warns of what differs.
@@ -35,7 +37,7 @@ func CheckStable(ctx context.Context, all []*Rendered, found *finding.List) erro
 	return err
 }
 
-func (r *Rendered) warnOfDifferences(second []object.Object, found *finding.List) {
+func (r *Rendered) warnOfDifferences(second []helm.Rendered, found *finding.List) {
 	warn := func(what string) {
 		found.Add(finding.UnstableChart, r.Chart.Source.Locate("path"), "%s differs between two renders, so Argo CD stays OutOfSync", what).
 			Hint("set it in the values or take it from an existing Secret; `lookup` finds nothing here")
@@ -45,15 +47,16 @@ func (r *Rendered) warnOfDifferences(second []object.Object, found *finding.List
 		return
 	}
 	for i, first := range r.Objects {
-		if object.Equal(first, second[i]) {
+		isSameCRD := first.CRDDigest == second[i].CRDDigest && first.CRDDigest != [sha256.Size]byte{}
+		if isSameCRD || object.Equal(first.Object, second[i].Object) {
 			continue
 		}
 		var paths []string
-		object.Walk(object.Renders{First: first, Second: second[i]}.Masked(), nil, func(path []string, text string) {
+		object.Walk(object.Renders{First: first.Object, Second: second[i].Object}.Masked(), nil, func(path []string, text string) {
 			if strings.Contains(text, object.Unstable) {
 				paths = append(paths, strings.Join(path, "."))
 			}
 		})
-		warn(strings.Join(paths, ", ") + " of " + object.Get[string](first, "kind") + " in " + r.first[i].From.File)
+		warn(strings.Join(paths, ", ") + " of " + object.Get[string](first.Object, "kind") + " in " + first.From.File)
 	}
 }

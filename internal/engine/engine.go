@@ -6,6 +6,7 @@ package engine
 
 import (
 	"context"
+	"crypto/sha256"
 	"slices"
 
 	"github.com/argocd-roster/roster/internal/repo"
@@ -54,9 +55,10 @@ func (r Reads) And(other Reads) Reads {
 
 // Document is one rendered object.
 type Document struct {
-	JSON []byte
-	File string // where it comes from, as a path in the source's repository, or "" if that is not known
-	Line int    // or 0
+	JSON   []byte
+	Digest [sha256.Size]byte // of JSON, or zero if the engine has not worked it out
+	File   string            // where it comes from, as a path in the source's repository, or "" if that is not known
+	Line   int               // or 0
 }
 
 // Failure is a problem in the input, for which Argo CD would fail to render it too.

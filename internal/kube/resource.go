@@ -53,14 +53,16 @@ type Resource struct {
 	ResourceKey        // with the namespace as rendered
 	Version     string // of its API, without the group
 	JSON        []byte
-	From        diag.Position // the file that it comes from, or zero
+	Digest      [sha256.Size]byte // of JSON
+	From        diag.Position     // the file that it comes from, or zero
 
 	Source int // the index of that source, in an Application with several
 
 	argocd.Hook
 	SyncOptions          []string
 	Wave                 int
-	HasGeneratedName     bool      // Name is only its generateName
+	HasGeneratedName     bool // Name is only its generateName
+	HasOwners            bool
 	HelmKeep             bool      // it has helm.sh/resource-policy: keep
 	LoadBalancer         bool      // it is a Service of that type, or an Ingress with an AWS load balancer of its own
 	Emitted              bool      // it is one of Roster's own objects
@@ -68,8 +70,8 @@ type Resource struct {
 	DefinesClusterScoped bool
 	Serves               []string // the versions that a CRD serves
 
-	build  func() object.Object // in place of JSON
-	digest [sha256.Size]byte    // of JSON
+	build func() object.Object // in place of JSON
+
 }
 
 // ContentID is equal for two resources with the same JSON, wherever they come from. Many clusters get the same object,
@@ -84,7 +86,7 @@ func (r *Resource) ContentID() ContentID {
 	if r == nil || r.JSON == nil {
 		return ContentID{only: r}
 	}
-	return ContentID{digest: r.digest}
+	return ContentID{digest: r.Digest}
 }
 
 // NewResource reads the metadata of an object. A field of the wrong type reads as absent.
@@ -94,6 +96,7 @@ func NewResource(data []byte, from diag.Position) *Resource {
 		Metadata         struct {
 			Name, GenerateName, Namespace string
 			Annotations                   map[string]string
+			OwnerReferences               []struct{}
 		}
 		Spec struct {
 			Type, Group, Scope, IngressClassName string
@@ -111,9 +114,10 @@ func NewResource(data []byte, from diag.Position) *Resource {
 		Version:          strings.TrimPrefix(header.APIVersion, kind.Group+"/"),
 		JSON:             data,
 		From:             from,
-		digest:           sha256.Sum256(data),
+		Digest:           sha256.Sum256(data),
 		Hook:             argocd.HookOf(metadata.Annotations),
 		SyncOptions:      argocd.SplitList(metadata.Annotations[argocd.SyncOptionsAnnotation]),
+		HasOwners:        len(metadata.OwnerReferences) > 0,
 		HasGeneratedName: metadata.Name == "",
 		HelmKeep:         slices.Contains(argocd.SplitList(metadata.Annotations[argocd.ResourcePolicyAnnotation]), "keep"),
 		LoadBalancer:     kind == GroupKind{"", "Service"} && header.Spec.Type == "LoadBalancer",
@@ -227,4 +231,12 @@ func (p Placed) Applied() object.Object {
 		namespace = p.Key.Namespace
 	}
 	return object.Patch(p.Object(), object.At(namespace, "metadata", "namespace"))
+}
+
+// Equal reports whether two resources have the same content.
+func (r *Resource) Equal(other *Resource) bool {
+	if r.build != nil || other.build != nil {
+		return object.Equal(r.Object(), other.Object())
+	}
+	return r.Digest == other.Digest
 }

@@ -29,8 +29,8 @@ type comparison struct {
 	events         map[hub.ID][]*reconcile.Event // about the resources of each Application
 	clusterChanges map[string]*Cluster           // by the cluster's name on either side
 	checkers       parallel.Memo[*tree.Revision, *preflight.Checker]
-	differences    parallel.Memo[[4]kube.ContentID, Difference]
-	sets           parallel.Memo[hub.ID, CauseKind]
+
+	sets parallel.Memo[hub.ID, CauseKind]
 
 	parallel.FirstError // of a worker
 }

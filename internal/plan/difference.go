@@ -1,13 +1,17 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
+	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // Difference is how two versions of an object differ, without secrets or random values.
@@ -26,6 +30,38 @@ type Field struct {
 	Path string `json:"path"`
 	From string `json:"from"`
 	To   string `json:"to"`
+}
+
+// renders are a resource as each of two seeds gives it, which shows what is random in it. Both are nil if it is absent.
+type renders struct{ first, second *kube.Resource }
+
+func (r renders) withSecond(all map[kube.ResourceKey]*kube.Resource) renders {
+	if r.first != nil {
+		r.second = cmp.Or(all[r.first.ResourceKey], r.first)
+	}
+	return r
+}
+
+// differ works out each difference once, since many clusters get the same objects.
+type differ struct {
+	secrets *mask.Secrets
+	decode  func(*kube.Resource) object.Object
+	known   parallel.Memo[[4]kube.ContentID, Difference]
+}
+
+func (d *differ) between(before, after renders) Difference {
+	key := [...]kube.ContentID{before.first.ContentID(), before.second.ContentID(), after.first.ContentID(), after.second.ContentID()}
+	return d.known.Get(key, func() Difference {
+		return differenceOf(d.secrets.Objects(object.WithoutUnstable(d.decodeBoth(before), d.decodeBoth(after))))
+	})
+}
+
+func (d *differ) decodeBoth(r renders) object.Renders {
+	first := d.decode(r.first)
+	if r.first.ContentID() == r.second.ContentID() {
+		return object.Renders{First: first, Second: first}
+	}
+	return object.Renders{First: first, Second: d.decode(r.second)}
 }
 
 // differenceOf takes two masked versions, either of which may be nil.

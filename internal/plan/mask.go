@@ -11,6 +11,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // addValues fills in the values that a plan shows, without secrets. It is the last step of a comparison: by then the
@@ -21,12 +22,14 @@ func (c *comparison) addValues(p *Plan) {
 	}
 	c.Fail(c.head.RenderSecrets(c.ctx, c.onChangedClusters(p)))
 	secrets := tree.Secrets(append(revisionsOf(c.Changes), c.base, c.head)...)
+	ofResources := &differ{secrets: secrets, decode: (*kube.Resource).WithoutNamespace}
+	ofManifests := &differ{secrets: secrets, decode: (*kube.Resource).Object}
 	var labels parallel.Memo[string, map[string]string]
 	parallel.Each(p.Resources, func(r *Resource) {
-		r.Difference = c.difference(r.event, secrets)
+		r.Difference = ofResources.between(c.rendersOf(r.event.Before), c.rendersOf(r.event.After))
 		r.ClusterLabels = labels.Get(r.Cluster, func() map[string]string { return c.maskedLabels(r.Cluster, secrets) })
 	})
-	parallel.Each(p.Objects, func(o *Object) { o.Difference = differenceOf(secrets.Objects(o.before(), o.after())) })
+	parallel.Each(p.Objects, func(o *Object) { o.Difference = ofManifests.between(o.before, o.after) })
 	parallel.Each(p.Applications, func(a *Application) {
 		before, after := secrets.Objects(a.before, a.after)
 		a.Fields = changedFields("", before, after)

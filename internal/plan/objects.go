@@ -7,9 +7,9 @@ import (
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/internal/chart"
 	"github.com/argocd-roster/roster/internal/core/lists"
-	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub/tree"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // Object is a change to one manifest.
@@ -20,8 +20,8 @@ type Object struct {
 	Change                Change
 	Difference
 
-	hub           string               // in a plan for several hubs
-	before, after func() object.Object // a large fleet's objects are not all in memory at once
+	hub           string // in a plan for several hubs
+	before, after renders
 }
 
 // Where names the object's cluster. It is "" for one that is for no single cluster.
@@ -40,31 +40,22 @@ func (o *Object) Application() string {
 	return o.Chart + "-" + o.Cluster
 }
 
-type objectKey struct{ kind, namespace, name string }
-
-func keyOfObject(obj object.Object) objectKey {
-	return objectKey{object.Get[string](obj, "kind"), object.Get[string](obj, "metadata", "namespace"), object.Get[string](obj, "metadata", "name")}
-}
-
-// compareObjects lists the manifests that differ. describe returns a manifest's identity, and what builds it.
-func compareObjects[T any](before, after []T, describe func(T) (*Object, func() object.Object)) (all []*Object) {
-	olds := make(map[objectKey]*Object, len(before))
-	for _, manifest := range before {
-		o, build := describe(manifest)
-		o.Change, o.before, o.after = Delete, build, object.Built(nil)
-		all, olds[objectKey{o.Kind, o.Namespace, o.Name}] = append(all, o), o
+// compareObjects lists the manifests that differ. It takes over both lists, which are from created.
+func compareObjects(before, after []*Object) []*Object {
+	identity := func(o *Object) [3]string { return [3]string{o.Kind, o.Namespace, o.Name} }
+	for _, old := range before {
+		old.Change, old.before, old.after = Delete, old.after, renders{}
 	}
-	for _, manifest := range after {
-		o, build := describe(manifest)
-		if old := olds[objectKey{o.Kind, o.Namespace, o.Name}]; old != nil && old.Change == Delete {
-			old.Change, old.after, old.Cluster = Update, build, cmp.Or(o.Cluster, old.Cluster)
+	all, olds := before, lists.KeyBy(before, identity)
+	for _, o := range after {
+		if old := olds[identity(o)]; old != nil && old.Change == Delete {
+			old.Change, old.after, old.Cluster = Update, o.after, cmp.Or(o.Cluster, old.Cluster)
 		} else {
-			o.Change, o.before, o.after = Create, object.Built(nil), build
 			all = append(all, o)
 		}
 	}
 	changes := slices.DeleteFunc(parallel.Map(all, func(o *Object) *Object {
-		if o.Change == Update && object.Equal(o.before(), o.after()) {
+		if o.Change == Update && o.before.first.Equal(o.after.first) {
 			return nil
 		}
 		return o
@@ -73,15 +64,19 @@ func compareObjects[T any](before, after []T, describe func(T) (*Object, func() 
 	return changes
 }
 
+func created(r *kube.Resource, cluster string) *Object {
+	return &Object{Kind: r.Kind, Namespace: r.Namespace, Name: r.Name, Cluster: cluster, Change: Create, after: renders{r, r}}
+}
+
 // compareManifests lists what differs among the objects that Roster emits.
 func compareManifests(base, head *tree.Revision) []*Object {
-	return compareObjects(base.Manifests, head.Manifests, func(m generator.Manifest) (*Object, func() object.Object) {
-		o := &Object{Kind: m.Kind, Namespace: m.Namespace, Name: m.Name}
-		if m.Cluster != nil {
-			o.Cluster = m.Cluster.Name
+	objectOf := func(m generator.Manifest) *Object {
+		if m.Cluster == nil {
+			return created(kube.EmittedResource(m, nil), "")
 		}
-		return o, m.Object
-	})
+		return created(kube.EmittedResource(m, nil), m.Cluster.Name)
+	}
+	return compareObjects(lists.Map(base.Manifests, objectOf), lists.Map(head.Manifests, objectOf))
 }
 
 // releases lists what differs in each cluster's release of each chart.
@@ -91,32 +86,29 @@ func (c *comparison) releases() []*Object {
 	return slices.Concat(parallel.Map(lists.KeysOfBoth(before, after), func(key string) []*Object { return c.compareRelease(before[key], after[key]) })...)
 }
 
-// compareRelease renders a release again only if it differs, to show which of its values are random.
+// compareRelease renders a release again only if it differs, to show which of its values are random. Either may be nil.
 func (c *comparison) compareRelease(before, after *chart.Rendered) []*Object {
-	none, release := &chart.Rendered{}, cmp.Or(before, after)
-	changes := compareObjects(cmp.Or(before, none).Objects, cmp.Or(after, none).Objects, func(obj object.Object) (*Object, func() object.Object) {
-		key := keyOfObject(obj)
-		return &Object{Kind: key.kind, Namespace: key.namespace, Name: key.name, Chart: release.Chart.Name, Cluster: release.Cluster.Name}, object.Built(obj)
-	})
+	release := cmp.Or(before, after)
+	objectsOf := func(side *chart.Rendered) []*Object {
+		resources := c.head.Session.ResourcesOf(cmp.Or(side, &chart.Rendered{}).Objects)
+		return lists.Map(resources, func(r *kube.Resource) *Object { return created(r, release.Cluster.Name) })
+	}
+	changes := compareObjects(objectsOf(before), objectsOf(after))
+	if len(changes) == 0 {
+		return nil
+	}
+	beforeAgain, afterAgain := c.secondRenderOf(before), c.secondRenderOf(after)
 	for _, o := range changes {
-		old, updated := object.WithoutUnstable(c.rendersOf(before, o.before()), c.rendersOf(after, o.after()))
-		o.before, o.after = object.Built(old), object.Built(updated)
+		o.Chart, o.before, o.after = release.Chart.Name, o.before.withSecond(beforeAgain), o.after.withSecond(afterAgain)
 	}
 	return changes
 }
 
-// rendersOf pairs one of a release's objects with the same object from a second render.
-func (c *comparison) rendersOf(release *chart.Rendered, obj object.Object) object.Renders {
-	renders := object.Renders{First: obj, Second: obj}
-	if obj == nil {
-		return renders
+func (c *comparison) secondRenderOf(release *chart.Rendered) map[kube.ResourceKey]*kube.Resource {
+	if release == nil {
+		return nil
 	}
 	again, err := release.Again(c.ctx)
 	c.Fail(err)
-	for _, other := range again {
-		if keyOfObject(other) == keyOfObject(obj) {
-			renders.Second = other
-		}
-	}
-	return renders
+	return lists.KeyBy(c.head.Session.ResourcesOf(again), func(r *kube.Resource) kube.ResourceKey { return r.ResourceKey })
 }

@@ -6,8 +6,6 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/lists"
-	"github.com/argocd-roster/roster/internal/core/mask"
-	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
 	"github.com/argocd-roster/roster/internal/kube"
@@ -108,28 +106,8 @@ func (c *comparison) protects(e *reconcile.Event) bool {
 	return m.IsProtected(c.head.Fleet.Protect) && !c.trace.IsReplacedStore(e)
 }
 
-// difference is worked out once for each pair of contents, since many clusters get the same objects.
-func (c *comparison) difference(e *reconcile.Event, secrets *mask.Secrets) Difference {
-	before, after := e.Before.Resource, e.After.Resource
-	beforeAgain, afterAgain := c.renderAgain(e.Before), c.renderAgain(e.After)
-	key := [...]kube.ContentID{before.ContentID(), beforeAgain.ContentID(), after.ContentID(), afterAgain.ContentID()}
-	return c.differences.Get(key, func() Difference {
-		return differenceOf(secrets.Objects(object.WithoutUnstable(rendersOf(before, beforeAgain), rendersOf(after, afterAgain))))
-	})
-}
-
-// renderAgain returns a resource as another seed gives it.
-func (c *comparison) renderAgain(m reconcile.Manifest) *kube.Resource {
+func (c *comparison) rendersOf(m reconcile.Manifest) renders {
 	second, err := m.Again(c.ctx)
 	c.Fail(err)
-	return cmp.Or(second, m.Resource)
-}
-
-func rendersOf(first, second *kube.Resource) object.Renders {
-	renders := object.Renders{First: first.WithoutNamespace()}
-	renders.Second = renders.First
-	if second.ContentID() != first.ContentID() {
-		renders.Second = second.WithoutNamespace()
-	}
-	return renders
+	return renders{m.Resource, cmp.Or(second, m.Resource)}
 }

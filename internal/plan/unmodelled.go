@@ -13,6 +13,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
+	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // unmodelled is an edit to something of Argo CD's that Roster's table does not vouch for.
@@ -41,8 +42,12 @@ func (c *comparison) unmodelledEdits() (all []hub.Unknown) {
 		old, _ := c.trace.ApplicationSet(set.ID)
 		add(unmodelled{applicationSet: set.Name}, "", uncheckedEdits(set.Kind, cmp.Or(old, &hub.ApplicationSet{}).Object, set.Object, release))
 	}
+	var ofResources parallel.Memo[[2]kube.ContentID, []string]
 	ofApplications := parallel.Map(c.trace.Applications, func(a *reconcile.Application) []string {
-		names := lists.FlatMap(c.events[a.ID], func(e *reconcile.Event) []string { return uncheckedEditsOf(e, release) })
+		names := lists.FlatMap(c.events[a.ID], func(e *reconcile.Event) []string {
+			contents := [2]kube.ContentID{e.Before.ContentID(), e.After.ContentID()}
+			return ofResources.Get(contents, func() []string { return uncheckedEditsOf(e, release) })
+		})
 		if a.InHead == nil || a.InHead.Opaque || a.Start != nil && !a.IsEdited {
 			return names
 		}
@@ -55,8 +60,9 @@ func (c *comparison) unmodelledEdits() (all []hub.Unknown) {
 			add(unmodelled{application: a.Name}, "", ofApplications[i])
 		}
 	}
+	oldProjects := lists.KeyBy(c.base.Projects, func(old *hub.Project) hub.ID { return old.ID })
 	for _, project := range c.head.Projects {
-		old := lists.Find(c.base.Projects, func(old *hub.Project) bool { return old.ID == project.ID })
+		old := oldProjects[project.ID]
 		add(unmodelled{}, project.Locate().File, uncheckedEdits(project.Kind, cmp.Or(old, &hub.Project{}).Object, project.Object, release))
 	}
 	return append(all, c.editsOfSettings()...)

@@ -42,7 +42,7 @@ func IsDocumentation(name string) bool {
 var (
 	toolFolder = regexp.MustCompile(`(^|/)\.(github|gitlab|gitea|forgejo|circleci|buildkite|woodpecker|tekton|devcontainer|vscode|idea)/`)
 	// Only names that no Application or values file would have. Any tool may be deployed, as in apps/renovate.yaml.
-	toolName = regexp.MustCompile(`(^|/)(` +
+	toolName = regexp.MustCompile(`^(` +
 		`(azure-pipelines|bitbucket-pipelines|cloudbuild|buildspec|Taskfile|docker-compose|skaffold|catalog-info|pnpm-lock)(\.[\w-]+)?\.ya?ml|` +
 		`(package|package-lock|tsconfig|devbox)(\.[\w-]+)?\.json|(pyproject|Cargo|mise)\.toml|tox\.ini|` +
 		`(roster|cluster)\.schema\.json)$`)
@@ -50,11 +50,13 @@ var (
 )
 
 // IsWorkflow reports a file in the folder of a CI system or an editor, such as .github.
-func IsWorkflow(name string) bool { return toolFolder.MatchString(name) }
+func IsWorkflow(name string) bool {
+	return strings.Contains("/"+name, "/.") && toolFolder.MatchString(name)
+}
 
 // IsToolSettings reports a workflow, or the settings of a well-known tool that deploys nothing through Argo CD.
 func IsToolSettings(name string) bool {
-	return IsWorkflow(name) || toolName.MatchString(name) || toolNameAtTop.MatchString(name)
+	return IsWorkflow(name) || toolName.MatchString(path.Base(name)) || toolNameAtTop.MatchString(name)
 }
 
 // IsDotfile reports a hidden file, or a file in a hidden folder, other than those that the repo server reads.

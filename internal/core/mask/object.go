@@ -17,7 +17,7 @@ import (
 func (s *Secrets) Objects(before, after object.Object) (maskedBefore, maskedAfter object.Object) {
 	old, updated := s.newVersion(), s.newVersion()
 	if before != nil && after != nil {
-		updated.base = old
+		updated.base, updated.searched = old, old.searched
 	}
 	maskedBefore, maskedAfter = old.root(before), updated.root(after)
 	if updated.base == nil {
@@ -37,13 +37,14 @@ func (s *Secrets) Value(key, value string) string {
 // version masks one version of an object. A place is a path, with names for list items, since those may move.
 type version struct {
 	search
-	base    *version            // to compare with, or nil
-	secrets map[string][]string // by place, in order
-	shown   map[[2]string]bool  // the place and the value, within the items of a list that have no names
+	base     *version            // to compare with, or nil
+	searched map[string][]span   // by string. Two versions have most of them in common.
+	secrets  map[string][]string // by place, in order
+	shown    map[[2]string]bool  // the place and the value, within the items of a list that have no names
 }
 
 func (s *Secrets) newVersion() *version {
-	return &version{search: search{known: s}, secrets: map[string][]string{}, shown: map[[2]string]bool{}}
+	return &version{search: search{known: s}, secrets: map[string][]string{}, shown: map[[2]string]bool{}, searched: map[string][]span{}}
 }
 
 // hide returns what to show for a secret.
@@ -118,7 +119,12 @@ func (v *version) value(place string, value any, level secrecy) any {
 	if level.hides(text) || v.wasSecret(place, text) {
 		return v.hide(place, text)
 	}
-	switch spans := v.spans(text); {
+	spans, isSearched := v.searched[text]
+	if !isSearched {
+		spans = v.spans(text)
+		v.searched[text] = spans
+	}
+	switch {
 	case len(spans) == 0:
 		if v.base == nil && strings.Contains(place, "[]") {
 			v.shown[[2]string{place, text}] = true

@@ -1,11 +1,13 @@
 package source
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -121,9 +123,15 @@ func ReadFile(fsys fs.FS, name string) ([]byte, error) {
 	return ReadAll(file)
 }
 
-// ReadAll reads a stream that lies within the size limit.
+// ReadAll reads a stream that lies within the size limit. Do not change the result.
 func ReadAll(r io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, limit.FileBytes+1))
+	var data []byte
+	var err error
+	if file, isInMemory := r.(InMemory); isInMemory {
+		data = slices.Clip(file.data)
+	} else {
+		data, err = io.ReadAll(io.LimitReader(r, limit.FileBytes+1))
+	}
 	if len(data) > limit.FileBytes {
 		return nil, ErrTooLarge
 	}
@@ -191,3 +199,21 @@ func (s *subtree) entry(at, name string, depth int) error {
 	}
 	return s.visit(name, data)
 }
+
+// InMemory is an open file that is read without a copy.
+type InMemory struct {
+	*bytes.Reader
+	data []byte
+	info fs.FileInfo
+}
+
+// OpenInMemory returns a file with some content.
+func OpenInMemory(data []byte, info fs.FileInfo) InMemory {
+	return InMemory{bytes.NewReader(data), data, info}
+}
+
+// Stat implements fs.File.
+func (f InMemory) Stat() (fs.FileInfo, error) { return f.info, nil }
+
+// Close implements fs.File.
+func (InMemory) Close() error { return nil }

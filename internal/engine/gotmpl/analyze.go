@@ -3,6 +3,8 @@ package gotmpl
 import (
 	"regexp"
 	"slices"
+	"strings"
+	"text/template"
 	"text/template/parse"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
@@ -50,7 +52,13 @@ func Analyze(t Template) (*Analysis, error) {
 	if len(t.Text) > limit.TemplateBytes { // the parser recurses, and only a worker has a memory limit
 		return nil, ErrTooLong
 	}
-	tree, err := t.parse()
+	mentioned := template.FuncMap{} // declaring all of sprig would take longer than the rest
+	for name, function := range functionSets()[t.Functions] {
+		if strings.Contains(t.Text, name) {
+			mentioned[name] = function
+		}
+	}
+	tree, err := t.parse(mentioned)
 	if err != nil {
 		return nil, err
 	}

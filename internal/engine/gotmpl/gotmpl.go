@@ -29,8 +29,8 @@ type Template struct {
 // MissingKeyError is the option that makes a missing key an error.
 const MissingKeyError = "missingkey=error"
 
-func (t Template) parse() (*template.Template, error) {
-	parsed := template.New(t.Name).Funcs(functionSets()[t.Functions])
+func (t Template) parse(functions template.FuncMap) (*template.Template, error) {
+	parsed := template.New(t.Name).Funcs(functions)
 	for _, option := range t.Options {
 		if !slices.Contains(argocd.GoTemplateOptions, option) {
 			return nil, fmt.Errorf("unknown option %q in goTemplateOptions", option)
@@ -132,7 +132,7 @@ func parseOnce(t Template) (*template.Template, error) {
 	if known := parsed[key]; known != nil {
 		return known, nil
 	}
-	fresh, err := t.parse()
+	fresh, err := t.parse(functionSets()[t.Functions])
 	if len(parsed) >= mostKept {
 		clear(parsed)
 	}

@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,6 +25,7 @@ import (
 type Document struct {
 	Template string // Helm's name for it
 	JSON     []byte
+	Digest   [sha256.Size]byte // of JSON
 }
 
 // documents returns the CRDs, then the objects in Helm's order, then the hooks.
@@ -90,7 +92,7 @@ func toJSON(template, text string) ([]Document, error) {
 			return nil, fmt.Errorf("%s: %w", template, err)
 		}
 		if len(document) > 0 {
-			documents = append(documents, Document{Template: template, JSON: document})
+			documents = append(documents, Document{Template: template, JSON: document, Digest: sha256.Sum256(document)})
 		}
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chart/loader"
@@ -40,7 +41,9 @@ type Chart struct {
 	digest [sha256.Size]byte // of all that a worker keeps of it
 	size   int
 	shared Shared
-	crds   sync.Map // decoded, by the SHA-256 of their JSON
+	// largeDocuments are those of its first render, by digest. Most are CRDs, which a worker need not send again.
+	largeDocuments atomic.Pointer[map[[sha256.Size]byte][]byte]
+	crds           sync.Map // decoded, by the SHA-256 of their JSON
 }
 
 // measure sets the digest and the size.

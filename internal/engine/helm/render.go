@@ -31,7 +31,7 @@ func (s *Source) Render(ctx context.Context, workers *worker.Pool, options Optio
 		return engine.Output{Failure: failure, Reads: response.Reads}, nil
 	}
 	placed := func(d Document) engine.Document {
-		return engine.Document{JSON: d.JSON, File: s.chart.position(d.Template).File}
+		return engine.Document{JSON: d.JSON, Digest: d.Digest, File: s.chart.position(d.Template).File}
 	}
 	if s.Gap == nil {
 		return engine.Output{Documents: lists.Map(response.Documents, placed), Reads: response.Reads}, err
@@ -54,6 +54,8 @@ func CheckValues(ctx context.Context, workers *worker.Pool, helm Version, values
 type Rendered struct {
 	Object object.Object
 	From   diag.Position // the template, or the archive that holds it
+	// CRDDigest identifies a CRD, which is large and usually the same in each release. It is zero for any other kind.
+	CRDDigest [sha256.Size]byte
 }
 
 // Objects renders the chart, and decodes the result: the CRDs, then the objects in Helm's order, then the hooks. A
@@ -63,28 +65,31 @@ func (c *Chart) Objects(ctx context.Context, workers *worker.Pool, options Optio
 	response, err := c.template(ctx, workers, Request{Options: options, Values: values})
 	var objects []Rendered
 	for _, document := range response.Documents {
-		obj, err := c.decode(document.JSON)
+		obj, err := c.decode(document)
 		if err != nil {
 			return nil, &Failure{Message: fmt.Sprintf("%s: %v", document.Template, err)}
 		}
+		rendered := Rendered{Object: obj, From: c.position(document.Template)}
+		if obj["kind"] == "CustomResourceDefinition" {
+			rendered.CRDDigest = document.Digest
+		}
 		if len(obj) > 0 {
-			objects = append(objects, Rendered{Object: obj, From: c.position(document.Template)})
+			objects = append(objects, rendered)
 		}
 	}
 	return objects, err
 }
 
 // decode returns the same object for a CRD that it has seen before.
-func (c *Chart) decode(document []byte) (object.Object, error) {
-	digest := sha256.Sum256(document)
-	if known, found := c.crds.Load(digest); found {
+func (c *Chart) decode(document Document) (object.Object, error) {
+	if known, found := c.crds.Load(document.Digest); found {
 		return known.(object.Object), nil
 	}
 	var obj object.Object
 	// This decoder keeps whole numbers as integers. A float would round the large ones.
-	err := kubejson.Unmarshal(document, &obj)
+	err := kubejson.Unmarshal(document.JSON, &obj)
 	if err == nil && obj["kind"] == "CustomResourceDefinition" {
-		c.crds.Store(digest, obj)
+		c.crds.Store(document.Digest, obj)
 	}
 	return obj, err
 }

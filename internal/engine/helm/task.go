@@ -10,6 +10,7 @@ import (
 	"helm.sh/helm/v3/pkg/chartutil"
 
 	"github.com/argocd-roster/roster/internal/core/limit"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/engine"
@@ -40,6 +41,9 @@ type Request struct {
 	Values    worker.Document // already decoded
 	Overrides Overrides       // merged over them
 
+	// Known are the digests of documents that the caller has. The response leaves out their JSON.
+	Known map[[sha256.Size]byte]bool
+
 	OnlyValues bool     // there is no chart
 	PassedOn   []string // the keys of the values that go to a missing dependency
 }
@@ -60,7 +64,11 @@ var Task = worker.Task[Request, Response]{Name: "helm", Do: (&chartCache{}).answ
 // template returns what `helm template` prints. A problem in the input is a *Failure, a *ValuesError or a
 // *worker.Stopped.
 func (c *Chart) template(ctx context.Context, workers *worker.Pool, request Request) (Response, error) {
-	request.Digest = c.digest
+	var known map[[sha256.Size]byte][]byte
+	if first := c.largeDocuments.Load(); first != nil {
+		known = *first
+	}
+	request.Digest, request.Known = c.digest, lists.MapValues(known, func([]byte) bool { return true })
 	if c.size < alwaysSendBytes {
 		request.Files, request.Shared = c.files, c.shared
 	}
@@ -77,7 +85,25 @@ func (c *Chart) template(ctx context.Context, workers *worker.Pool, request Requ
 	case response.Failure != nil:
 		return response, response.Failure
 	}
+	for i, document := range response.Documents {
+		if document.JSON == nil {
+			response.Documents[i].JSON = known[document.Digest]
+		}
+	}
+	if known == nil {
+		c.largeDocuments.Store(new(largeAmong(response.Documents)))
+	}
 	return response, nil
+}
+
+func largeAmong(documents []Document) map[[sha256.Size]byte][]byte {
+	large := map[[sha256.Size]byte][]byte{}
+	for _, document := range documents {
+		if len(document.JSON) >= largeBytes {
+			large[document.Digest] = document.JSON
+		}
+	}
+	return large
 }
 
 func (c *chartCache) answer(request Request) Response {
@@ -97,6 +123,11 @@ func (c *chartCache) answer(request Request) Response {
 	documents, err := chart.documents(request.Options, values)
 	if err != nil {
 		return Response{Failure: asFailure(err, append(chart.defaults, values)...), Reads: chart.lastReads}
+	}
+	for i, document := range documents {
+		if request.Known[document.Digest] {
+			documents[i].JSON = nil
+		}
 	}
 	return Response{Documents: documents, Reads: chart.lastReads, PassedOn: passedOn}
 }

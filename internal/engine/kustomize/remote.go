@@ -37,6 +37,9 @@ var (
 
 // parseRemoteBase reads a reference by Kustomize's rules for a git URL.
 func parseRemoteBase(reference string) (remoteBase, bool) {
+	if strings.HasPrefix(reference, ".") { // as most are
+		return remoteBase{}, false
+	}
 	address, query, _ := strings.Cut(reference, "?")
 	match := gitHost.FindStringSubmatch(address)
 	if match == nil {

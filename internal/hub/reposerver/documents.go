@@ -33,7 +33,10 @@ func (s *Server) resourcesOf(step step, output engine.Output) ([]*kube.Resource,
 	}
 	var resources []*kube.Resource
 	for _, rendered := range output.Documents {
-		objects, err := s.config.Shared.documents.Get(sha256.Sum256(rendered.JSON), func() ([]*kube.Resource, error) {
+		if rendered.Digest == (Key{}) {
+			rendered.Digest = sha256.Sum256(rendered.JSON)
+		}
+		objects, err := s.config.Shared.documents.Get(rendered.Digest, func() ([]*kube.Resource, error) {
 			return objectsIn(rendered.JSON)
 		})
 		if err != nil {

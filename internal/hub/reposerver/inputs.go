@@ -1,7 +1,6 @@
 package reposerver
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"io/fs"
@@ -98,7 +97,7 @@ func (r recorder) Open(name string) (fs.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return openFile{bytes.NewReader(file.data), info}, nil
+	return source.OpenInMemory(file.data, info), nil
 }
 
 func (r recorder) Lstat(name string) (fs.FileInfo, error) {
@@ -192,12 +191,3 @@ func readContent(fsys fs.FS, name string) (file, error) {
 	data, err := source.ReadAll(opened)
 	return file{data: data, digest: sha256.Sum256(data)}, err
 }
-
-// openFile is a cached file that is being read.
-type openFile struct {
-	*bytes.Reader
-	info fs.FileInfo
-}
-
-func (f openFile) Stat() (fs.FileInfo, error) { return f.info, nil }
-func (f openFile) Close() error               { return nil }

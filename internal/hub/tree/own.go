@@ -11,8 +11,10 @@ import (
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/engine/helm"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/kube"
 	"github.com/argocd-roster/roster/internal/repo/workspace"
@@ -81,10 +83,11 @@ func (r *Revision) prepareOwn(a *hub.Application, plugin *argocd.Plugin) *Job {
 	}
 	// A diff compares the roster's manifests by themselves, so the key need not cover them.
 	return &Job{Key: sha256.Sum256([]byte(argocd.PluginName)), run: func(context.Context, DefinitionsFunc, bool) (*Render, error) {
-		resources := resourcesOf(r.Objects().All())
-		for _, resource := range resources {
+		resources := parallel.Map(r.Manifests, func(m generator.Manifest) *kube.Resource {
+			resource := kube.ResourceOf(m.Object(), diag.Position{})
 			resource.Emitted = true
-		}
+			return resource
+		})
 		return &Render{Resources: resources}, nil
 	}}
 }
@@ -96,10 +99,10 @@ func (r *Revision) prepareRelease(a *hub.Application, key releaseKey) *Job {
 		render.Unknown.Reason = hub.ChartFailed
 		return &Job{run: always(render)}
 	}
-	first := &Render{Resources: resourcesOf(release.Objects), Releases: []string{release.Name}, MayBeRandom: true, IsRosterChart: true}
+	first := &Render{Resources: r.Session.ResourcesOf(release.Objects), Releases: []string{release.Name}, MayBeRandom: true, IsRosterChart: true}
 	digest := sha256.New()
 	for _, resource := range first.Resources {
-		digest.Write(resource.JSON)
+		digest.Write(resource.Digest[:])
 	}
 	sum := [sha256.Size]byte(digest.Sum(nil))
 	return &Job{Key: sum, UsedKey: sum, run: func(ctx context.Context, _ DefinitionsFunc, again bool) (*Render, error) {
@@ -107,10 +110,17 @@ func (r *Revision) prepareRelease(a *hub.Application, key releaseKey) *Job {
 			return first, nil
 		}
 		objects, err := release.Again(ctx)
-		return &Render{Resources: resourcesOf(objects)}, err
+		return &Render{Resources: r.Session.ResourcesOf(objects)}, err
 	}}
 }
 
-func resourcesOf(objects []object.Object) []*kube.Resource {
-	return parallel.Map(objects, func(obj object.Object) *kube.Resource { return kube.ResourceOf(obj, diag.Position{}) })
+// ResourcesOf encodes the objects of a release of one of the roster's charts.
+func (s *Session) ResourcesOf(objects []helm.Rendered) []*kube.Resource {
+	return lists.Map(objects, func(o helm.Rendered) *kube.Resource {
+		encode := func() *kube.Resource { return kube.ResourceOf(o.Object, diag.Position{}) }
+		if o.CRDDigest == [sha256.Size]byte{} {
+			return encode()
+		}
+		return s.crds.Get(o.CRDDigest, encode)
+	})
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
-	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -41,10 +40,7 @@ func Secrets(revisions ...*Revision) *mask.Secrets {
 			addResources(resources.([]*kube.Resource))
 		}
 		for _, release := range r.Releases {
-			for _, obj := range release.Objects {
-				secrets.AddName(object.Get[string](obj, "metadata", "name"))
-				secrets.AddObject(obj)
-			}
+			addResources(r.Session.ResourcesOf(release.Objects))
 		}
 		for _, a := range r.Applications {
 			secrets.AddName(a.Name)

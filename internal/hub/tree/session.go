@@ -2,6 +2,7 @@ package tree
 
 import (
 	"context"
+	"crypto/sha256"
 
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/engine"
@@ -29,6 +30,7 @@ type Session struct {
 	checkout gitfs.Checkout // or ""
 	clone    *revisions.Clone
 	shared   parallel.Memo[*download.Client, *reposerver.Shared]
+	crds     parallel.Memo[[sha256.Size]byte, *kube.Resource] // of the roster's charts
 	renders  parallel.Results[renderKey, finishedRender]
 }
 

@@ -3,7 +3,6 @@
 package loss
 
 import (
-	"bytes"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -66,7 +65,7 @@ func OfEdit(old, updated kube.Placed, cluster Cluster) []Loss {
 
 // OwnersOf returns the owner references of a resource.
 func OwnersOf(r *kube.Resource) []metav1.OwnerReference {
-	if !bytes.Contains(r.JSON, []byte(`"ownerReferences"`)) {
+	if !r.HasOwners {
 		return nil
 	}
 	return kube.As[metav1.PartialObjectMetadata](r).OwnerReferences

@@ -63,8 +63,10 @@ func mountsOf(r kube.Placed) (mounts []mount) {
 // movedMounts finds a path at which a workload wrote to a claim, and now starts empty. The old data is still there,
 // and someone may have copied it, so the loss is doubtful.
 func movedMounts(old, updated kube.Placed, cluster Cluster) (losses []Loss) {
-	hasClaims := bytes.Contains(old.JSON, []byte(`"claimName"`)) || bytes.Contains(old.JSON, []byte(`"volumeClaimTemplates"`))
-	if !hasClaims || old.IsHook() || old.GroupKind == kube.Job {
+	if old.IsHook() || old.GroupKind == kube.Job || old.GroupKind == kube.CustomResourceDefinition {
+		return nil
+	}
+	if !bytes.Contains(old.JSON, []byte(`"claimName"`)) && !bytes.Contains(old.JSON, []byte(`"volumeClaimTemplates"`)) {
 		return nil
 	}
 	mounts := mountsOf(updated)

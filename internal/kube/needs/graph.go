@@ -33,7 +33,7 @@ type Problem struct {
 
 // Graph reads each resource once, however many clusters have it. The zero value is ready, and safe for concurrent use.
 type Graph struct {
-	nodes parallel.Memo[*kube.Resource, *node]
+	nodes parallel.Memo[kube.ContentID, *node]
 }
 
 // node is what one resource offers and uses.
@@ -48,7 +48,7 @@ type node struct {
 }
 
 func (g *Graph) node(r *kube.Resource) *node {
-	return g.nodes.Get(r, func() *node {
+	return g.nodes.Get(r.ContentID(), func() *node {
 		pods := kube.PodsOf(r)
 		n := &node{offer: offerOf(r), uses: usesOf(r, pods)}
 		if pods != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -153,8 +152,14 @@ func (t *Tree) Unreadable() []string {
 // Filtered lists the files that are stored through a clean filter.
 func (t *Tree) Filtered() []string { return t.where(func(e *entry) bool { return e.isFiltered }) }
 
-func (t *Tree) where(holds func(*entry) bool) []string {
-	return lists.SortedSet(lists.Filter(slices.Collect(maps.Keys(t.entries)), func(name string) bool { return holds(t.entries[name]) }))
+func (t *Tree) where(holds func(*entry) bool) (names []string) {
+	for name, e := range t.entries {
+		if holds(e) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // WasRead reports whether a file was opened, or a folder was looked into.

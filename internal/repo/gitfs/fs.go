@@ -1,24 +1,25 @@
 package gitfs
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
+	"github.com/argocd-roster/roster/internal/core/source"
 )
 
 // Tree is a commit's files. It lists them at once, and reads each when it is opened.
 type Tree struct {
 	entries map[string]*entry
 	readers []*objectReader
+	files   func() []string
 	missing []*entry // the submodules whose commit is not in the clone
 }
 
@@ -30,7 +31,9 @@ func (c Checkout) Open(ctx context.Context, commit string) (*Tree, error) {
 }
 
 func newTree() *Tree {
-	return &Tree{entries: map[string]*entry{".": {path: ".", mode: fs.ModeDir}}}
+	t := &Tree{entries: map[string]*entry{".": {path: ".", mode: fs.ModeDir}}}
+	t.files = sync.OnceValue(func() []string { return t.where(func(e *entry) bool { return !e.IsDir() }) })
+	return t
 }
 
 // add lists a commit or a tree object into a folder, and returns the new entries.
@@ -44,15 +47,16 @@ func (t *Tree) add(ctx context.Context, from runner, commit, folder string) ([]*
 	var added []*entry
 	for _, line := range split(listing, "\x00") {
 		about, name, _ := strings.Cut(line, "\t")
-		fields := strings.Fields(about) // mode, type, object
-		e := &entry{path: name, pathInCommit: name, object: fields[2], isSubmodule: fields[1] == "commit"}
+		mode, about, _ := strings.Cut(about, " ")
+		kind, object, _ := strings.Cut(about, " ")
+		e := &entry{path: name, pathInCommit: name, object: object, isSubmodule: kind == "commit"}
 		if folder != "." {
 			e.path = folder + "/" + name
 		}
-		e.content, e.isExecutable = reader.read, fields[0] == "100755"
-		if fields[1] != "blob" {
+		e.content, e.isExecutable = reader.read, mode == "100755"
+		if kind != "blob" {
 			e.mode = fs.ModeDir
-		} else if fields[0] == "120000" {
+		} else if mode == "120000" {
 			e.mode = fs.ModeSymlink
 		}
 		if parent := t.entries[path.Dir(e.path)]; parent != nil {
@@ -83,7 +87,7 @@ func (t *Tree) Close() error {
 
 // Files lists the commit's files, sorted.
 func (t *Tree) Files() ([]string, error) {
-	return t.where(func(e *entry) bool { return !e.IsDir() }), nil
+	return slices.Clone(t.files()), nil
 }
 
 // Lstat implements fs.ReadLinkFS.
@@ -120,7 +124,7 @@ func (t *Tree) Open(name string) (fs.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return file{t.entries[name], bytes.NewReader(data)}, nil
+	return source.OpenInMemory(data, t.entries[name]), nil
 }
 
 // ReadLink implements fs.ReadLinkFS.
@@ -163,14 +167,6 @@ func (e *entry) Mode() fs.FileMode  { return e.mode | 0o444 }
 func (e *entry) ModTime() time.Time { return time.Time{} }
 func (e *entry) IsDir() bool        { return e.mode.IsDir() }
 func (e *entry) Sys() any           { return nil }
-
-type file struct {
-	*entry
-	io.Reader
-}
-
-func (f file) Stat() (fs.FileInfo, error) { return f.entry, nil }
-func (f file) Close() error               { return nil }
 
 // HasSame reports whether another tree has the same at a name: nothing, a file with equal content, or a folder with
 // equal names and types in it. Such a file then counts as read here if it was read there.

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/argocd-roster/roster/internal/repo/cleanup"
 )
 
@@ -56,21 +58,23 @@ func (s *Snapshot) Close() {
 }
 
 func (s *Snapshot) record(ctx context.Context, c Checkout) (err error) {
-	s.head, err = c.Commit(ctx, "HEAD")
-	if err != nil {
+	var steps errgroup.Group
+	steps.Go(func() (err error) {
+		s.head, err = c.Commit(ctx, "HEAD")
+		return err
+	})
+	steps.Go(func() (err error) {
+		s.Untracked, err = c.untracked(ctx)
+		return err
+	})
+	steps.Go(func() (err error) {
+		s.Tracked, err = s.recordTracked(ctx, c)
+		return err
+	})
+	if err := steps.Wait(); err != nil {
 		return err
 	}
-	if err := s.borrow(ctx, c.runner()); err != nil {
-		return err
-	}
-	if err := s.stageEdits(ctx); err != nil {
-		return err
-	}
-	s.Tracked, err = s.writeTree(ctx)
-	if err != nil {
-		return err
-	}
-	if err := s.stageUntracked(ctx); err != nil {
+	if err := s.stage(ctx, s.Untracked, "--add", "--remove", "--replace"); err != nil {
 		return err
 	}
 	if err := s.stageSubmodules(ctx, c); err != nil {
@@ -81,6 +85,16 @@ func (s *Snapshot) record(ctx context.Context, c Checkout) (err error) {
 		s.Everything, err = s.writeTree(ctx)
 	}
 	return err
+}
+
+func (s *Snapshot) recordTracked(ctx context.Context, c Checkout) (tree string, _ error) {
+	if err := s.borrow(ctx, c.runner()); err != nil {
+		return "", err
+	}
+	if err := s.stageEdits(ctx); err != nil {
+		return "", err
+	}
+	return s.writeTree(ctx)
 }
 
 // borrow sets up a copy of the index, and an object folder that falls back to the repository's.
@@ -141,14 +155,10 @@ func (s *Snapshot) stageEdits(ctx context.Context) error {
 	return s.stage(ctx, edited, "--add", "--remove")
 }
 
-func (s *Snapshot) stageUntracked(ctx context.Context) error {
-	listing, err := s.runner.git(ctx, "ls-files", "-z", "--others", "--exclude-standard")
-	if err != nil {
-		return err
-	}
+func (c Checkout) untracked(ctx context.Context) ([]string, error) {
+	listing, err := c.git(ctx, "ls-files", "-z", "--others", "--exclude-standard")
 	isOtherRepository := func(name string) bool { return strings.HasSuffix(name, "/") }
-	s.Untracked = slices.DeleteFunc(split(listing, "\x00"), isOtherRepository)
-	return s.stage(ctx, s.Untracked, "--add", "--remove", "--replace")
+	return slices.DeleteFunc(split(listing, "\x00"), isOtherRepository), err
 }
 
 func (s *Snapshot) stageSubmodules(ctx context.Context, c Checkout) error {
