@@ -5,11 +5,13 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/hub/reconcile"
 	"github.com/argocd-roster/roster/internal/kube"
 )
 
@@ -26,12 +28,17 @@ func restartsOnCluster(updates []*Resource) (all []Highlight) {
 	for _, r := range restarting {
 		all, isRestarted[r.ResourceKey] = append(all, r.about(Highlight{Kind: Restart})), true
 	}
+	var bySource parallel.Memo[*reconcile.Source, configReaders]
+	restartingReaders := sync.OnceValue(func() configReaders {
+		return readersAmong(lists.Map(restarting, func(r *Resource) kube.Placed {
+			return kube.Placed{Key: r.ResourceKey, Resource: r.event.After.Resource}
+		}))
+	})
 	for _, config := range lists.Filter(updates, (*Resource).changesConfig) {
 		source := config.event.After.Source
-		isReader := func(p kube.Placed) bool {
-			return p.Key.Namespace == config.Namespace && reads(p.Resource, config.ResourceKey)
-		}
-		readers := lists.Filter(kube.Place(source.Render().Resources, source.Namespace), isReader)
+		readers := bySource.Get(source, func() configReaders {
+			return readersAmong(kube.Place(source.Render().Resources, source.Namespace))
+		})[config.ResourceKey]
 		var stale []string
 		for _, reader := range readers {
 			switch {
@@ -44,9 +51,7 @@ func restartsOnCluster(updates []*Resource) (all []Highlight) {
 				stale = append(stale, reader.Key.Describe())
 			}
 		}
-		hasReader := len(readers) > 0 || slices.ContainsFunc(restarting, func(r *Resource) bool {
-			return isReader(kube.Placed{Key: r.ResourceKey, Resource: r.event.After.Resource})
-		})
+		hasReader := len(readers) > 0 || len(restartingReaders()[config.ResourceKey]) > 0
 		if len(stale) > 0 || !hasReader && config.GroupKind == kube.ConfigMap {
 			all = append(all, config.about(Highlight{Kind: ConfigWithoutRestart, Workloads: stale}))
 		}
@@ -83,18 +88,28 @@ func runsUntilReplaced(r *kube.Resource) bool {
 	return pods != nil && !pods.IsIdle && r.GroupKind != kube.Job && r.GroupKind != kube.CronJob
 }
 
-// reads reports whether a workload mounts a ConfigMap or a Secret, or has variables from it. It may be optional.
-func reads(workload *kube.Resource, config kube.ResourceKey) (isRead bool) {
-	if !bytes.Contains(workload.JSON, []byte(`"`+config.Name+`"`)) || kube.PodsOf(workload) == nil {
-		return false
-	}
-	object.Walk(workload.Object(), nil, func(path []string, text string) {
-		if len(path) > 2 && text == config.Name {
-			reference, field := strings.ToLower(path[len(path)-2]), path[len(path)-1]
-			isRead = isRead || strings.HasPrefix(reference, strings.ToLower(config.Kind)) && (field == "name" || field == "secretName")
+// configReaders has the workloads that mount each ConfigMap and Secret, or have variables from it. It may be optional.
+type configReaders map[kube.ResourceKey][]kube.Placed
+
+func readersAmong(resources []kube.Placed) configReaders {
+	readers := configReaders{}
+	for _, workload := range lists.Filter(resources, func(p kube.Placed) bool { return kube.PodsOf(p.Resource) != nil }) {
+		var configs []kube.ResourceKey
+		object.Walk(workload.Object(), nil, func(path []string, name string) {
+			if len(path) <= 2 || path[len(path)-1] != "name" && path[len(path)-1] != "secretName" {
+				return
+			}
+			for _, kind := range []kube.GroupKind{kube.ConfigMap, kube.Secret} {
+				if strings.HasPrefix(strings.ToLower(path[len(path)-2]), strings.ToLower(kind.Kind)) {
+					configs = append(configs, kube.ResourceKey{GroupKind: kind, Namespace: workload.Key.Namespace, Name: name})
+				}
+			}
+		})
+		for _, config := range lists.Unique(configs) {
+			readers[config] = append(readers[config], workload)
 		}
-	})
-	return isRead
+	}
+	return readers
 }
 
 // isReloaded reports whether Reloader restarts a workload when a ConfigMap or a Secret that it reads changes.

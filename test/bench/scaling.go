@@ -152,7 +152,7 @@ func editCRDs(in *inputs, size int) work {
 func renameReferences(in *inputs, size int) work {
 	base := rooted(applications(1, "shop"))
 	for i := range size / 2 {
-		text := strings.Join([]string{workload["deployment.yaml"], workload["account.yaml"], workload["settings.yaml"]}, "---\n")
+		text := strings.Join([]string{workload["deployment.yaml"], workload["service.yaml"], workload["account.yaml"], workload["settings.yaml"]}, "---\n")
 		text = strings.NewReplacer("serviceAccountName: NAME", "serviceAccountName: NAME-old",
 			"ServiceAccount\nmetadata: {name: NAME", "ServiceAccount\nmetadata: {name: NAME-old").Replace(text)
 		base[fmt.Sprintf("shop/%d.yaml", i)] = strings.NewReplacer("NAME", fmt.Sprint("app-", i), "REPLICAS", "1").Replace(text)

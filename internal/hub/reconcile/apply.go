@@ -1,7 +1,6 @@
 package reconcile
 
 import (
-	"bytes"
 	"slices"
 	"sync"
 
@@ -156,7 +155,7 @@ func (r *run) update(p pruning, from *Source, e edit) (_ []Event, isChange bool)
 	if e.before.Emitted && e.after.Emitted {
 		return nil, false
 	}
-	isEdited := !bytes.Equal(e.before.JSON, e.after.JSON) && r.differ(e.before.Resource, e.after.Resource)
+	isEdited := e.before.Digest != e.after.Digest && r.differ(e.before.Resource, e.after.Resource)
 	event := p.to.event(e.after)
 	event.Action, event.Before, event.After = Update, Manifest{e.before.Resource, from}, event.Before
 	event.Reason = p.whyNotApplied(e.after)

@@ -1,7 +1,6 @@
 package needs
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 
@@ -13,21 +12,23 @@ import (
 // change is one cluster before and after.
 type change struct {
 	*Graph
-	before, after []Object
-	had, has      providers
-	old           map[kube.ResourceKey]*kube.Resource
-	edited        []Object // or new
+	before, after         []Object
+	had, has              providers
+	podsBefore, podsAfter workloadsByLabel
+	old                   map[kube.ResourceKey]*kube.Resource
+	edited                []Object // or new
 }
 
 // Check returns the problems that a change brings to a cluster. With nothing before, it returns those that the
 // objects would have on a new cluster.
 func (g *Graph) Check(before, after []Object) []Problem {
 	c := &change{Graph: g, before: before, after: after, had: g.providersAmong(before), has: g.providersAmong(after)}
+	c.podsBefore, c.podsAfter = g.workloadsAmong(before), g.workloadsAmong(after)
 	c.old = make(map[kube.ResourceKey]*kube.Resource, len(before))
 	for _, o := range before {
 		c.old[o.Key] = o.Resource
 	}
-	c.edited = lists.Filter(after, func(o Object) bool { return c.old[o.Key] == nil || !bytes.Equal(c.old[o.Key].JSON, o.JSON) })
+	c.edited = lists.Filter(after, func(o Object) bool { return c.old[o.Key] == nil || c.old[o.Key].Digest != o.Digest })
 	for key, all := range c.had {
 		if stays := lists.Find(all, func(p provider) bool { return p.lingers }); stays.offer != nil && len(c.has[key]) == 0 {
 			stays.Sync = 0
@@ -47,7 +48,7 @@ func (g *Graph) Check(before, after []Object) []Problem {
 func (c *change) usesOf(o Object) []use {
 	n := c.node(o.Resource)
 	old := c.old[o.Key]
-	isOldJob := o.GroupKind == kube.Job && !o.IsHook() && !o.IsReplaced && old != nil && bytes.Equal(old.JSON, o.JSON)
+	isOldJob := o.GroupKind == kube.Job && !o.IsHook() && !o.IsReplaced && old != nil && old.Digest == o.Digest
 	hasFinished := isOldJob || o.Sync == 0 && o.IsHook()
 	if n.isIdle || hasFinished {
 		return nil

@@ -23,8 +23,8 @@ func (c *change) selectsNothing(service Object) []kube.Problem {
 		return nil
 	}
 	selector := c.node(service.Resource).selector
-	selected := c.firstSelected(c.before, service.Key.Namespace, c.node(old).selector)
-	if selected.Resource == nil || c.firstSelected(c.after, service.Key.Namespace, selector).Resource != nil {
+	selected := c.firstSelected(c.podsBefore, service.Key.Namespace, c.node(old).selector)
+	if selected.Resource == nil || c.firstSelected(c.podsAfter, service.Key.Namespace, selector).Resource != nil {
 		return nil
 	}
 	labels := c.node(selected.Resource).podLabels
@@ -44,17 +44,33 @@ func (c *change) selectsNothing(service Object) []kube.Problem {
 	}}
 }
 
-func (c *change) firstSelected(objects []Object, namespace string, selector map[string]string) Object {
-	written := map[string]string{}
-	for key, value := range selector {
-		if !slices.Contains(addedToPods, key) {
-			written[key] = value
+type podLabel struct{ namespace, key, value string }
+
+// workloadsByLabel has the workloads whose pods carry each label.
+type workloadsByLabel map[podLabel][]Object
+
+func (g *Graph) workloadsAmong(objects []Object) workloadsByLabel {
+	index := workloadsByLabel{}
+	for _, o := range lists.Filter(objects, func(o Object) bool { return !o.IsHook() }) {
+		for key, value := range g.node(o.Resource).podLabels {
+			label := podLabel{o.Key.Namespace, key, value}
+			index[label] = append(index[label], o)
 		}
 	}
-	return lists.Find(objects, func(o Object) bool {
-		if o.Key.Namespace != namespace || len(written) == 0 || o.IsHook() {
-			return false
+	return index
+}
+
+func (c *change) firstSelected(workloads workloadsByLabel, namespace string, selector map[string]string) Object {
+	written := map[string]string{}
+	var candidates []Object // those with the selector's rarest label
+	for key, value := range selector {
+		if slices.Contains(addedToPods, key) {
+			continue
 		}
-		return c.node(o.Resource).hasPods && hasAll(c.node(o.Resource).podLabels, written)
-	})
+		if labelled := workloads[podLabel{namespace, key, value}]; len(written) == 0 || len(labelled) < len(candidates) {
+			candidates = labelled
+		}
+		written[key] = value
+	}
+	return lists.Find(candidates, func(o Object) bool { return hasAll(c.node(o.Resource).podLabels, written) })
 }
