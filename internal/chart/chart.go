@@ -32,7 +32,8 @@ func Find(f *fleet.Fleet, name, cluster string) (*fleet.Release, error) {
 	releases := f.Charts[slices.Index(charts, name)].Releases
 	clusters := lists.Map(releases, func(r *fleet.Release) string { return r.Cluster.Name })
 	if !slices.Contains(clusters, cluster) {
-		return nil, fmt.Errorf("chart %s has no release for cluster %q here; %s", name, cluster, finding.Suggestion(cluster, "It has one for", clusters))
+		hint := finding.Suggestion(cluster, "It has one for", clusters)
+		return nil, fmt.Errorf("chart %s has no release for cluster %q here; %s", name, cluster, hint)
 	}
 	return releases[slices.Index(clusters, cluster)], nil
 }
@@ -207,11 +208,13 @@ func reportFailure(release *fleet.Release, loaded loadedChart, err error, found 
 func unreadable(at diag.Position, path string, err error, found *finding.List) {
 	switch {
 	case errors.Is(err, source.ErrOutside):
-		found.Add(finding.OutsideRepository, at, "%s: %v", path, err).Hint("Argo CD sees only the repository: move the file into it, and keep symlinks relative")
+		found.Add(finding.OutsideRepository, at, "%s: %v", path, err).
+			Hint("Argo CD sees only the repository: move the file into it, and keep symlinks relative")
 	case errors.Is(err, helm.ErrTooLarge), errors.Is(err, source.ErrTooLarge):
 		found.Add(finding.Limit, at, "%s: %v", path, err).Hint("leave large files out with .helmignore")
 	case errors.Is(err, source.ErrSprawling):
-		found.Add(finding.Limit, at, "%s: %v", path, err).Hint("look for symlinks that lead back into the chart, and leave folders out with .helmignore")
+		found.Add(finding.Limit, at, "%s: %v", path, err).
+			Hint("look for symlinks that lead back into the chart, and leave folders out with .helmignore")
 	case errors.Is(err, fs.ErrNotExist):
 		found.Add(finding.ChartRender, at, "%s does not exist", path).Hint("paths start at the roster's folder")
 	default:
@@ -231,9 +234,10 @@ func withNamespace(objects []helm.Rendered, r *fleet.Release) []helm.Rendered {
 			return objects
 		}
 	}
+	neverDeleted := object.Object{argocd.SyncOptionsAnnotation: argocd.DeleteFalse + "," + argocd.PruneFalse}
 	return slices.Insert(objects, 0, helm.Rendered{Object: object.Patch(labelled, object.Object{
 		"apiVersion": "v1",
 		"kind":       "Namespace",
-		"metadata":   object.Object{"name": r.Namespace, "annotations": object.Object{argocd.SyncOptionsAnnotation: argocd.DeleteFalse + "," + argocd.PruneFalse}},
+		"metadata":   object.Object{"name": r.Namespace, "annotations": neverDeleted},
 	})})
 }

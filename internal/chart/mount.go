@@ -64,7 +64,8 @@ func withMounts(obj object.Object, r *fleet.Release) object.Object {
 	}
 	for _, container := range containers {
 		// $( would be expanded by the kubelet.
-		add(container, "env", "name", clusterVariable, object.Object{"name": clusterVariable, "value": strings.ReplaceAll(r.Cluster.Name, "$(", "$$(")})
+		value := strings.ReplaceAll(r.Cluster.Name, "$(", "$$(")
+		add(container, "env", "name", clusterVariable, object.Object{"name": clusterVariable, "value": value})
 	}
 	if object.Get[any](pod, "metadata", "annotations", checksumAnnotation) == nil {
 		pod["metadata"] = object.Patch(object.Get[object.Object](pod, "metadata"), object.At(checksum(r.Mounts), "annotations", checksumAnnotation))
@@ -138,7 +139,8 @@ func checkObject(o helm.Rendered, r *fleet.Release, found *finding.List) {
 			volume := object.Get[string](mount, "name")
 			claimed := slices.ContainsFunc(claims, func(claim any) bool { return object.Get[string](claim, "metadata", "name") == volume })
 			if !claimed && !has(object.Get[[]any](spec, "volumes"), "name", volume) {
-				found.Add(finding.MountWithoutVolume, o.From, "container %s of %s %s mounts %q, and the pod has no such volume", object.Get[string](container, "name"), kind, name, volume).
+				found.Add(finding.MountWithoutVolume, o.From, "container %s of %s %s mounts %q, and the pod has no such volume",
+					object.Get[string](container, "name"), kind, name, volume).
 					Also(r.Chart.Source.Locate("path")).Hint("Kubernetes would refuse it: add the volume in the chart's values, or use mounts")
 			}
 		}

@@ -3,7 +3,6 @@ package hub
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,51 +12,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
-	"github.com/argocd-roster/roster/internal/core/parallel"
-	"github.com/argocd-roster/roster/internal/core/selector"
 )
-
-// ApplicationSet is an ApplicationSet on the hub.
-type ApplicationSet struct {
-	Node
-	Object object.Object
-	Policy argocd.ApplicationsSync // as written, or ""; argocd.Settings.Policy says whether the controller honours it
-
-	// Failed is set when an error stops the controller from creating, changing or deleting any of its Applications.
-	Failed     bool
-	Selections []Selection
-	// SelectsNoCluster is set if a cluster generator matches no cluster, and no comment says that this is intended.
-	SelectsNoCluster bool
-
-	specs parallel.Memo[[sha256.Size]byte, *argocd.ApplicationSpec] // its Applications often differ only in their destination
-}
-
-// NewApplicationSet reads an ApplicationSet. One without a namespace is in the given one.
-func NewApplicationSet(obj object.Object, namespace string, origin Origin) *ApplicationSet {
-	policy := argocd.ApplicationsSync(object.Get[string](obj, "spec", "syncPolicy", "applicationsSync"))
-	return &ApplicationSet{Node: NewNode(obj, namespace, origin), Object: obj, Policy: policy}
-}
-
-// HasGenerator reports whether the ApplicationSet has a generator of a kind, at any depth.
-func (s *ApplicationSet) HasGenerator(kind string) bool { return hasGenerator(s.Object["spec"], kind) }
-
-func hasGenerator(parent any, kind string) bool {
-	return slices.ContainsFunc(object.Get[[]any](parent, "generators"), func(g any) bool {
-		return object.Get[any](g, kind) != nil || hasGenerator(object.Get[any](g, "matrix"), kind) || hasGenerator(object.Get[any](g, "merge"), kind)
-	})
-}
-
-// IgnoresApplicationFields reports whether the controller leaves any field of its Applications as it is.
-func (s *ApplicationSet) IgnoresApplicationFields() bool {
-	return object.Get[any](s.Object, "spec", "ignoreApplicationDifferences") != nil || object.Get[any](s.Object, "spec", "preservedFields") != nil
-}
-
-// Selection is one cluster generator of an ApplicationSet.
-type Selection struct {
-	Selector selector.Selector
-	Written  object.Object // the selector's matchLabels and matchExpressions
-	Clusters []*Cluster    // those that it selects, or may select
-}
 
 // Application is an Application on the hub.
 type Application struct {
@@ -156,7 +111,7 @@ func (a *Application) decodedSpec() *argocd.ApplicationSpec {
 	encoded := object.Encode(written)
 	decode := func() *argocd.ApplicationSpec {
 		spec := &argocd.ApplicationSpec{}
-		_ = json.Unmarshal(encoded, spec) // the schema check reports a wrong type
+		object.ReadJSON(encoded, spec)
 		return spec
 	}
 	if a.ApplicationSet == nil {
@@ -190,6 +145,9 @@ func (a *Application) With(obj object.Object) *Application {
 func (a *Application) Annotation(key string) string {
 	return object.Get[string](a.Object, "metadata", "annotations", key)
 }
+
+// Labels returns the Application's own labels.
+func (a *Application) Labels() map[string]string { return object.Texts(a.Object, "metadata", "labels") }
 
 // IsPaused reports whether Argo CD leaves the Application alone.
 func (a *Application) IsPaused() bool {

@@ -30,7 +30,7 @@ type Unknown struct {
 	Allowed        bool // --allow-unknown acknowledges it
 	InBase         bool // only the base of a diff has it
 
-	// Placeholder stands in for an unknown value in a template, as (unknown-server-of-prod-east) does. It
+	// Placeholder takes the place of an unknown value in a template, as (unknown-server-of-prod-east) does. It
 	// passes through YAML and JSON unchanged.
 	Placeholder string
 	// MayBeAbsent is set for a label or an annotation of which even the key is unknown: the store may add it, or not.

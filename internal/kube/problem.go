@@ -18,8 +18,8 @@ type Problem struct {
 	LacksMainField bool
 	// AssumesRelease is set if a very old cluster would not have the problem, and the roster states no version.
 	AssumesRelease bool
-	// IsDoubtful is set if only the live object could tell. It then counts only where a refusal means a deletion.
-	IsDoubtful bool
+	// IsUncertain is set if only the live object could tell. It then counts only where a refusal means a deletion.
+	IsUncertain bool
 }
 
 // Field is a path within an object as the API server writes it, such as spec.ports[0].name. It is "" for the whole object.

@@ -58,6 +58,8 @@ type Resource struct {
 
 	Source int // the index of that source, in an Application with several
 
+	Labels, Annotations map[string]string
+
 	argocd.Hook
 	SyncOptions          []string
 	Wave                 int
@@ -95,7 +97,7 @@ func NewResource(data []byte, from diag.Position) *Resource {
 		APIVersion, Kind string
 		Metadata         struct {
 			Name, GenerateName, Namespace string
-			Annotations                   map[string]string
+			Labels, Annotations           map[string]string
 			OwnerReferences               []struct{}
 		}
 		Spec struct {
@@ -115,6 +117,8 @@ func NewResource(data []byte, from diag.Position) *Resource {
 		JSON:             data,
 		From:             from,
 		Digest:           sha256.Sum256(data),
+		Labels:           metadata.Labels,
+		Annotations:      metadata.Annotations,
 		Hook:             argocd.HookOf(metadata.Annotations),
 		SyncOptions:      argocd.SplitList(metadata.Annotations[argocd.SyncOptionsAnnotation]),
 		HasOwners:        len(metadata.OwnerReferences) > 0,
@@ -182,7 +186,7 @@ func (r *Resource) IsArgoCDObject() bool {
 		(r.Kind == argocd.KindApplication || r.Kind == argocd.KindApplicationSet || r.Kind == argocd.KindAppProject)
 }
 
-// MayRegisterCluster is a quick test, which ClusterFromObject settles.
+// MayRegisterCluster is a quick test, and ClusterFromObject gives the exact answer.
 func (r *Resource) MayRegisterCluster() bool {
 	isSecret := r.Kind == "Secret" || r.Kind == "ExternalSecret" || r.Kind == "SealedSecret"
 	return isSecret && bytes.Contains(r.JSON, []byte(fleet.TypeLabel))

@@ -57,7 +57,8 @@ func (p *Plan) problems() (all []problem) {
 	thresholdOf := map[reconcile.Fate]string{reconcile.Destroyed: FailOnDestroyed, reconcile.AtRisk: FailOnAtRisk}
 	for _, a := range p.Applications {
 		if a.Harms() || a.Change == Delete {
-			add(AllowDestroy, cmp.Or(thresholdOf[a.Fate], FailOnDelete), &a.Allowed, nil, onHub(a.Hub, a.Name)...).ofSet = onHub(a.Hub, a.ApplicationSet)
+			added := add(AllowDestroy, cmp.Or(thresholdOf[a.Fate], FailOnDelete), &a.Allowed, nil, onHub(a.Hub, a.Name)...)
+			added.ofSet = onHub(a.Hub, a.ApplicationSet)
 		}
 	}
 	for _, r := range p.Resources {
@@ -74,7 +75,9 @@ func (p *Plan) problems() (all []problem) {
 		}
 	}
 	for i, b := range p.Broken {
-		add(AllowBroken, FailOnAtRisk, &p.Broken[i].Allowed, []string{b.Finding.Position.File}, onHub(b.Hub, b.Application, b.ApplicationSet)...).ofSet = onHub(b.Hub, b.ApplicationSet)
+		names := onHub(b.Hub, b.Application, b.ApplicationSet)
+		added := add(AllowBroken, FailOnAtRisk, &p.Broken[i].Allowed, []string{b.Finding.Position.File}, names...)
+		added.ofSet = onHub(b.Hub, b.ApplicationSet)
 	}
 	for i, u := range p.Unknown {
 		if u.Touched {

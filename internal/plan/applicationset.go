@@ -28,22 +28,23 @@ func (s *survey) unknownOf(set *hub.ApplicationSet) *hub.Unknown {
 	return nil
 }
 
-// templateSpot covers what an ApplicationSet's git generators and templates could match.
-func (s *survey) templateSpot(unknown hub.Unknown, set object.Object, watches func(string) bool) *blindSpot {
-	spot := &blindSpot{Unknown: unknown, spec: set["spec"]}
-	for _, from := range gitGenerators(set) {
+// templateSpot covers what an ApplicationSet's git generators and templates could match. It takes the spec.
+func (s *survey) templateSpot(unknown hub.Unknown, written any, watches func(string) bool) *blindSpot {
+	spot, spec := &blindSpot{Unknown: unknown, spec: written}, argocd.ReadApplicationSetSpec(written)
+	for _, from := range gitGenerators(spec) {
 		spot.generated = append(spot.generated, s.patternsHere([]argocd.Source{from})...)
 		if unknown.Reason == hub.OtherRepository && s.possibleMirror([]argocd.Source{from}) != "" {
 			spot.Remedy = "if that is this repository, add it to repository.aliases; if it is not, run with --fetch"
 		}
 	}
-	patterns := slices.Concat(spot.generated, patternsInPatch(set))
-	for _, template := range templatesOf(set) {
+	patterns := slices.Concat(spot.generated, patternsInPatch(spec))
+	for _, template := range templatesOf(spec) {
 		sources := template.Spec().AllSources()
 		patterns = append(patterns, s.patternsHere(sources)...)
 		isBesideArgoCD := watches(template.Destination.Namespace.Text) && mayHideApplications(sources)
 		spot.readsAny = spot.readsAny || isBesideArgoCD || settingsMentionApplications(sources)
-		spot.isPlugin = spot.isPlugin || slices.ContainsFunc(sources, func(from argocd.Source) bool { return from.Plugin != nil && !s.IsWrapper(from.Plugin) })
+		runsPlugin := func(from argocd.Source) bool { return from.Plugin != nil && !s.IsWrapper(from.Plugin) }
+		spot.isPlugin = spot.isPlugin || slices.ContainsFunc(sources, runsPlugin)
 	}
 	found := s.files.follow(patterns, spot.isPlugin)
 	spot.patterns, spot.readsAny = found.patterns, spot.readsAny || found.mentionsApplications
@@ -51,33 +52,23 @@ func (s *survey) templateSpot(unknown hub.Unknown, set object.Object, watches fu
 	return spot
 }
 
-func patternsInPatch(set object.Object) []pattern {
-	folders, valuesFiles := namedInDeclaration(object.Get[string](set, "spec", "templatePatch"))
+func patternsInPatch(spec argocd.ApplicationSetSpec) []pattern {
+	folders, valuesFiles := namedInDeclaration(spec.TemplatePatch)
 	return append(folders, valuesFiles...)
 }
 
-// walkGenerators visits the settings of each generator, at any depth.
-func walkGenerators(holder any, visit func(kind string, settings object.Object)) {
-	for _, generator := range object.Get[[]any](holder, "generators") {
-		for kind, settings := range object.Get[object.Object](generator) {
-			visit(kind, object.Get[object.Object](settings))
-			walkGenerators(settings, visit)
-		}
-	}
-}
-
 // gitGenerators returns a source for each pattern of an ApplicationSet's git generators.
-func gitGenerators(set object.Object) (sources []argocd.Source) {
-	walkGenerators(set["spec"], func(kind string, settings object.Object) {
-		for _, entry := range slices.Concat(object.Get[[]any](settings, "directories"), object.Get[[]any](settings, "files")) {
-			if kind == "git" && !object.Get[bool](entry, "exclude") {
-				sources = append(sources, argocd.Source{
-					RepoURL: object.Get[string](settings, "repoURL"), TargetRevision: object.Get[string](settings, "revision"),
-					Path: object.Get[string](entry, "path"), Directory: &argocd.Directory{Recurse: true},
-				})
+func gitGenerators(spec argocd.ApplicationSetSpec) (sources []argocd.Source) {
+	for _, g := range lists.Filter(spec.Generators, func(g argocd.Generator) bool { return g.Kind == "git" }) {
+		var git argocd.GitGenerator
+		object.Read(g.Settings, &git)
+		for _, entry := range slices.Concat(git.Directories, git.Files) {
+			if !entry.Exclude {
+				everything := &argocd.Directory{Recurse: true}
+				sources = append(sources, argocd.Source{RepoURL: git.RepoURL, TargetRevision: git.Revision, Path: entry.Path, Directory: everything})
 			}
 		}
-	})
+	}
 	return sources
 }
 
@@ -85,18 +76,18 @@ var folderTag = lazy.Regexp(`\{\{\s*(path|\.path\.path)\s*\}\}`)
 
 // templatesOf returns the template of an ApplicationSet, and those of its generators. Where the folder that a git
 // generator finds is filled in, there is a copy for each of its patterns.
-func templatesOf(set object.Object) []*hub.Application {
-	written := []object.Object{object.Get[object.Object](set, "spec", "template")}
+func templatesOf(spec argocd.ApplicationSetSpec) []*hub.Application {
+	written := []object.Object{spec.Template}
 	onlyGitGivesPaths := true
-	walkGenerators(set["spec"], func(kind string, settings object.Object) {
-		if override := object.Get[object.Object](settings, "template"); override != nil {
-			written = append(written, object.Patch(written[0], override))
+	for _, g := range spec.Generators {
+		if override := object.Get[object.Object](g.Settings, "template"); override != nil {
+			written = append(written, object.Patch(spec.Template, override))
 		}
-		elements := object.Encode([]any{settings["elements"], settings["elementsYaml"]})
-		onlyGitGivesPaths = onlyGitGivesPaths && kind != "plugin" && !strings.Contains(string(elements), "path")
-	})
+		elements := object.Encode([]any{g.Settings["elements"], g.Settings["elementsYaml"]})
+		onlyGitGivesPaths = onlyGitGivesPaths && g.Kind != "plugin" && !strings.Contains(string(elements), "path")
+	}
 	var folders []string
-	for _, from := range gitGenerators(set) {
+	for _, from := range gitGenerators(spec) {
 		if path.Ext(from.Path) != "" { // it finds files
 			from.Path = path.Dir(from.Path)
 		}
@@ -135,9 +126,9 @@ type namedPaths struct {
 func (s *survey) findNamedPaths() (all []namedPaths) {
 	isTemplated := func(p pattern) bool { return p.hasWildcard() && !p.isVague() }
 	for _, set := range s.ApplicationSets {
-		generators := gitGenerators(set.Object)
+		generators := gitGenerators(set.Spec)
 		named := namedPaths{set: set, generated: patternsOf(generators, s.isHere)}
-		for _, template := range templatesOf(set.Object) {
+		for _, template := range templatesOf(set.Spec) {
 			sources := template.Spec().AllSources()
 			named.valuesFiles = append(named.valuesFiles, lists.Filter(valuesFilesOf(sources, s.mayBeHere), isTemplated)...)
 			if len(set.Selections) > 0 && len(generators) == 0 {

@@ -29,8 +29,10 @@ type origins struct {
 
 // newOrigins takes a plan whose files have their accounts.
 func newOrigins(p *Plan) *origins {
-	o := &origins{nodes: map[nodeName][]*hub.Node{}, readBy: map[nodeName][]string{}, isChanged: map[string]bool{}, isGeneratorInput: map[string]bool{}}
-	o.hubsOf = map[string][]string{}
+	o := &origins{
+		nodes: map[nodeName][]*hub.Node{}, readBy: map[nodeName][]string{},
+		isChanged: map[string]bool{}, isGeneratorInput: map[string]bool{}, hubsOf: map[string][]string{},
+	}
 	for _, file := range p.Files {
 		o.addFile(file)
 	}
@@ -70,7 +72,8 @@ func (o *origins) addRevision(hubName string, revision *tree.Revision) {
 		key.hub = ""
 		for _, file := range revision.GeneratorFiles(set) {
 			if o.isChanged[file] {
-				o.readBy[key], o.isGeneratorInput[file] = append(o.readBy[key], file), true
+				o.readBy[key] = append(o.readBy[key], file)
+				o.isGeneratorInput[file] = true
 			}
 		}
 	}
@@ -109,7 +112,10 @@ func (o *origins) otherwise() []string {
 
 // behindSource is behindNode, unless the change edits what the object reads. It takes an Application or an ApplicationSet.
 func (o *origins) behindSource(hubName, application, set string) []string {
-	nodes := slices.Concat(o.nodes[nodeName{hubName, argocd.KindApplication, application}], o.nodes[nodeName{hubName, argocd.KindApplicationSet, set}])
+	nodes := slices.Concat(
+		o.nodes[nodeName{hubName, argocd.KindApplication, application}],
+		o.nodes[nodeName{hubName, argocd.KindApplicationSet, set}],
+	)
 	if len(nodes) == 0 {
 		return o.otherwise()
 	}
@@ -126,8 +132,10 @@ func (o *origins) behindApplication(a *Application) (files []string) {
 	for _, cause := range a.Causes {
 		switch cause.Kind {
 		case ClusterChanged:
-			for _, cluster := range lists.Filter([]*hub.Cluster{cause.Cluster.before, cause.Cluster.after}, func(c *hub.Cluster) bool { return c != nil }) {
-				files = append(files, o.behindNode(&cluster.Node)...)
+			for _, cluster := range []*hub.Cluster{cause.Cluster.before, cause.Cluster.after} {
+				if cluster != nil {
+					files = append(files, o.behindNode(&cluster.Node)...)
+				}
 			}
 		case GeneratorInputChanged:
 			files = append(files, o.behindGenerators(a)...)

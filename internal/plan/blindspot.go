@@ -80,7 +80,7 @@ func (s *survey) findBlindSpots() ([]*blindSpot, error) {
 	spots := slices.Concat(found...)
 	for _, set := range s.ApplicationSets {
 		if unknown := s.unknownOf(set); unknown != nil {
-			spots = append(spots, s.templateSpot(*unknown, set.Object, watches))
+			spots = append(spots, s.templateSpot(*unknown, set.Object["spec"], watches))
 		}
 	}
 	return spots, err
@@ -141,7 +141,9 @@ func (s *survey) gapSpot(r reader, render *tree.Render, isBesideArgoCD bool) *bl
 	gap := render.Gap
 	isForeign := func(name string) bool { return !isPartOfArgo().MatchString(name) }
 	mentions := slices.ContainsFunc(gap.Files, s.files.mentionsApplications) || settingsMentionApplications(r.Spec().AllSources())
-	if slices.Contains(gap.Names, argocd.ApplicationsChart) || len(gap.Names) > 0 && mentions || isBesideArgoCD && slices.ContainsFunc(gap.Names, isForeign) {
+	isMeantAsParent := slices.Contains(gap.Names, argocd.ApplicationsChart) || len(gap.Names) > 0 && mentions
+	mayBeParent := isBesideArgoCD && slices.ContainsFunc(gap.Names, isForeign)
+	if isMeantAsParent || mayBeParent {
 		spot.Subject, spot.readsAny, spot.selectsClusters, spot.readsOnlyUnread = hub.Children, true, true, false
 	}
 	return spot
@@ -240,7 +242,7 @@ func (s *survey) sourceSpot(unknown hub.Unknown, r reader, isParent bool) *blind
 	sources := r.Spec().AllSources()
 	patterns := s.patternsHere(sources)
 	if r.UnknownPatch != nil {
-		patterns = append(patterns, patternsInPatch(r.ApplicationSet.Object)...)
+		patterns = append(patterns, patternsInPatch(r.ApplicationSet.Spec)...)
 	}
 	if unknown.Reason == hub.MayUsePlugin {
 		spot.isPlugin, spot.spec = true, r.Object["spec"]
@@ -277,9 +279,9 @@ func (s *survey) spokeSpots(r reader, render *tree.Render) (spots []*blindSpot) 
 		}
 		unknown := hub.Unknown{Subject: hub.ASource, Reason: hub.OtherArgoCD, Detail: cluster, Clusters: []string{cluster}}
 		obj := placed.Object()
-		asApplicationSet := obj
+		asApplicationSet := obj["spec"]
 		if placed.Kind == argocd.KindApplication {
-			unknown.Application, asApplicationSet = placed.Name, object.At(obj, "spec", "template")
+			unknown.Application, asApplicationSet = placed.Name, object.At(obj, "template")
 		} else {
 			unknown.ApplicationSet = placed.Name
 		}

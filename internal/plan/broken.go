@@ -75,18 +75,24 @@ func (c *comparison) newSyncProblems() []preflight.Problem {
 	parentFails := slices.ContainsFunc(c.trace.Applications, func(a *reconcile.Application) bool { return a.Failure != nil && a.To.OnHub })
 	parentIsLost := func() bool { return c.checker(c.head).MayHaveMore && !c.checker(c.base).MayHaveMore }
 	problems = slices.DeleteFunc(problems, func(p preflight.Problem) bool {
-		repeatsFailure := finding.RevisionConflict.Is(p.Finding) && c.applications[p.Application.ID] != nil && c.applications[p.Application.ID].Failure != nil
-		mayExistElsewhere := p.Doubtful && !c.checker(c.base).Has(p) && !c.destinationWasKnown(p)
-		return old()[p.Key] || repeatsFailure || mayExistElsewhere || p.Doubtful && (parentFails || parentIsLost())
+		repeatsFailure := finding.RevisionConflict.Is(p.Finding) && c.failsToRender(p.Application)
+		mayExistElsewhere := p.MayExistOutsideGit && !c.checker(c.base).Has(p) && !c.destinationWasKnown(p)
+		return old()[p.Key] || repeatsFailure || mayExistElsewhere || p.MayExistOutsideGit && (parentFails || parentIsLost())
 	})
 	return slices.Concat(problems, c.lockOuts())
+}
+
+func (c *comparison) failsToRender(a *hub.Application) bool {
+	traced := c.applications[a.ID]
+	return traced != nil && traced.Failure != nil
 }
 
 // destinationWasKnown reports an Application that the change sends from a registered cluster to an unknown one.
 // The hub's own cluster does not count: a repository that lists no other still has others.
 func (c *comparison) destinationWasKnown(p preflight.Problem) bool {
 	a := c.applications[p.Application.ID]
-	return finding.MissingDestination.Is(p.Finding) && a != nil && a.Start != nil && c.base.Registry.DeploysTo(a.Start) != nil && c.base.Registry.HasRemote()
+	wasRegistered := a != nil && a.Start != nil && c.base.Registry.DeploysTo(a.Start) != nil
+	return finding.MissingDestination.Is(p.Finding) && wasRegistered && c.base.Registry.HasRemote()
 }
 
 // mayBeRefused reports whether the change affects an Application's resources, or what restricts them.

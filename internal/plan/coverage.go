@@ -14,12 +14,12 @@ import (
 
 // coverage is the state of one call of cover.
 type coverage struct {
-	*Plan   // whose files have no accounts yet
-	ctx     context.Context
-	sides   []*repository // the base's files, and the head's
-	pairs   []pair        // one for each description of each hub
-	surveys []*survey
-	readers map[string][]string // of each changed file, by the names of the Applications
+	*Plan        // whose files have no accounts yet
+	ctx          context.Context
+	repositories []*repository // the base's files, and the head's
+	pairs        []pair        // one for each description of each hub
+	surveys      []*survey
+	readers      map[string][]string // of each changed file, by the names of the Applications
 	// mayBePicked has the changed files that a chart may pick by name, where the change has no effect. The chart may
 	// pick them on another hub.
 	mayBePicked map[string]bool
@@ -54,14 +54,14 @@ func newCoverage(ctx context.Context, p *Plan) (*coverage, error) {
 	c.declarations, c.listers = sync.OnceValue(c.findDeclarations), sync.OnceValue(c.findListers)
 	own := p.hubs[0].changes[0]
 	var err error
-	c.sides, err = parallel.Try([]repo.Repository{own.Base.Repository, own.Head.Repository}, open)
+	c.repositories, err = parallel.Try([]repo.Repository{own.Base.Repository, own.Head.Repository}, open)
 	if err != nil {
 		return nil, err
 	}
 	for _, h := range p.hubs {
 		for _, change := range h.changes {
-			base, baseErr := newSurvey(ctx, change.Base, c.sides[0])
-			head, headErr := newSurvey(ctx, change.Head, c.sides[1])
+			base, baseErr := newSurvey(ctx, change.Base, c.repositories[0])
+			head, headErr := newSurvey(ctx, change.Head, c.repositories[1])
 			if err := cmp.Or(baseErr, headErr); err != nil {
 				return nil, err
 			}
@@ -179,7 +179,8 @@ func (c *coverage) readerOf(file File) *explanation {
 
 // changedFolders returns the folders above a file that the change creates or deletes.
 func (c *coverage) changedFolders(file string) (folders []string) {
-	for folder := path.Dir(file); folder != "." && c.sides[0].hasFolder(folder) != c.sides[1].hasFolder(folder); folder = path.Dir(folder) {
+	base, head := c.repositories[0], c.repositories[1]
+	for folder := path.Dir(file); folder != "." && base.hasFolder(folder) != head.hasFolder(folder); folder = path.Dir(folder) {
 		folders = append(folders, folder)
 	}
 	return folders

@@ -86,14 +86,10 @@ func (e Edit) releasePath() []string {
 }
 
 // widenGenerators widens the selector of each cluster generator, at any depth.
-func (e Edit) widenGenerators(holder any, path []string) (all []setting) {
-	for i, generator := range object.Get[[]any](holder, "generators") {
-		below := func(steps ...string) []string {
-			return slices.Concat(path, []string{"generators", strconv.Itoa(i)}, steps)
-		}
-		all = append(all, e.widenSelector(object.Get[any](generator, "clusters", "selector"), below("clusters", "selector"), "matchLabels")...)
-		for _, kind := range []string{"matrix", "merge"} {
-			all = append(all, e.widenGenerators(object.Get[any](generator, kind), below(kind))...)
+func (e Edit) widenGenerators(spec any, path []string) (all []setting) {
+	for _, g := range argocd.GeneratorsIn(object.Get[object.Object](spec)) {
+		if g.Kind == "clusters" {
+			all = append(all, e.widenSelector(g.Settings["selector"], slices.Concat(path, g.Path, []string{"selector"}), "matchLabels")...)
 		}
 	}
 	return all
@@ -127,7 +123,8 @@ func (e Edit) inEntry(s setting) setting {
 	switch {
 	case slices.Equal(s.path, syncOptionsPath):
 		options := argocd.SplitList(object.Get[string](s.value))
-		return setting{[]string{"syncOptions"}, listOrNil(slices.DeleteFunc(options, func(option string) bool { return option == argocd.DeleteFalse }))}
+		isDefault := func(option string) bool { return option == argocd.DeleteFalse }
+		return setting{[]string{"syncOptions"}, listOrNil(slices.DeleteFunc(options, isDefault))}
 	case e.target.kind != argocd.KindApplicationSet:
 		return setting{append([]string{"externalSecret"}, s.path...), s.value}
 	case s.path[1] == "template":

@@ -94,8 +94,8 @@ func (c *comparison) staysCached(a *reconcile.Application) bool {
 // generatePaths returns what an Application's manifest-generate-paths names for one of its sources.
 func generatePaths(a *hub.Application, from argocd.Source) (patterns []pattern) {
 	for written := range strings.SplitSeq(a.Annotation(argocd.GeneratePathsAnnotation), ";") {
-		if written = strings.TrimSpace(written); written != "" {
-			patterns = append(patterns, patternsAt(from.Path, written)...)
+		if entry := strings.TrimSpace(written); entry != "" {
+			patterns = append(patterns, patternsAt(from.Path, entry)...)
 		}
 	}
 	return patterns

@@ -83,7 +83,8 @@ func compareManifests(base, head *tree.Revision) []*Object {
 func (c *comparison) releases() []*Object {
 	keyOf := func(r *chart.Rendered) string { return r.Chart.Name + " " + r.Cluster.Name }
 	before, after := lists.KeyBy(c.base.Releases, keyOf), lists.KeyBy(c.head.Releases, keyOf)
-	return slices.Concat(parallel.Map(lists.KeysOfBoth(before, after), func(key string) []*Object { return c.compareRelease(before[key], after[key]) })...)
+	compare := func(key string) []*Object { return c.compareRelease(before[key], after[key]) }
+	return slices.Concat(parallel.Map(lists.KeysOfBoth(before, after), compare)...)
 }
 
 // compareRelease renders a release again only if it differs, to show which of its values are random. Either may be nil.

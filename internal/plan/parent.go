@@ -70,7 +70,7 @@ func (r *repository) namedByChildrenIn(file string) (named []pattern, isWhole bo
 	case argocd.IsKustomization(file):
 		text := r.text(file)
 		return nil, !bringsInMore().MatchString(text) && !hidesPaths().MatchString(text) && !r.mentionsApplications(file)
-	case slices.Contains([]string{"Chart.yaml", "requirements.yaml"}, path.Base(file)):
+	case listsDependencies(file):
 		return nil, !strings.Contains(r.text(file), "repository:")
 	case !filetype.MayDeclare(file):
 		return nil, true

@@ -125,7 +125,7 @@ type NoteKind int
 // The kinds of note, each with its subject.
 const (
 	FirstImport          NoteKind = iota
-	EarlierBase                   // the commit that stands in for an invalid base
+	EarlierBase                   // the commit that is used in place of an invalid base
 	BaseHasErrors                 // the first of them
 	RosterMoved                   // none: From and To are its paths
 	WithoutUntracked              // the files that are left out

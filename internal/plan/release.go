@@ -43,7 +43,7 @@ func (m *moves) releaseName(old, updated *hub.Application, source int, name stri
 	if updated.ApplicationSet == nil {
 		return name
 	}
-	isGoTemplate := func(a *hub.Application) bool { return object.Get[bool](a.ApplicationSet.Object, "spec", "goTemplate") }
+	isGoTemplate := func(a *hub.Application) bool { return a.ApplicationSet.Spec.GoTemplate }
 	switch {
 	case old.ApplicationSet != nil && isGoTemplate(old) && isGoTemplate(updated):
 		return m.withExceptions(old, updated, source)
@@ -59,9 +59,9 @@ func (m *moves) releaseName(old, updated *hub.Application, source int, name stri
 
 // releaseTemplate returns the field of an ApplicationSet's template that names a release.
 func releaseTemplate(a *hub.Application, source int) string {
-	template := object.Get[object.Object](a.ApplicationSet.Object, "spec", "template")
-	written, _ := object.Lookup(template, append(a.Spec().SourcePath(source), "helm", "releaseName")).(string)
-	return cmp.Or(written, object.Get[string](template, "metadata", "name"))
+	spec := a.ApplicationSet.Spec
+	written, _ := object.Lookup(spec.Template, append(a.Spec().SourcePath(source), "helm", "releaseName")).(string)
+	return cmp.Or(written, spec.NameTemplate())
 }
 
 // withExceptions returns the base's template for a release's name. Where the change gives that other parameters, such
@@ -98,7 +98,8 @@ var (
 func (m *moves) renamedClusters(template string) (branches []string) {
 	for _, key := range lists.KeysOfBoth(m.clusterChanges, nil) {
 		if change := m.clusterChanges[key]; change.Was == key && clusterNameTag().MatchString(template) {
-			branches = append(branches, fmt.Sprintf("if eq .name %q }}%s", change.Name, clusterNameTag().ReplaceAllLiteralString(template, change.Was)))
+			oldName := clusterNameTag().ReplaceAllLiteralString(template, change.Was)
+			branches = append(branches, fmt.Sprintf("if eq .name %q }}%s", change.Name, oldName))
 		}
 	}
 	return branches

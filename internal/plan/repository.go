@@ -145,7 +145,7 @@ func (r *repository) pathsIn(file string, byPlugin bool) []string {
 		target, _ := fs.ReadLink(r.fsys, file) // without one, it names its own folder
 		return []string{target}
 	}
-	namesFiles := argocd.IsKustomization(file) || filetype.IsJsonnet(file) || slices.Contains([]string{"Chart.yaml", "requirements.yaml"}, path.Base(file))
+	namesFiles := argocd.IsKustomization(file) || filetype.IsJsonnet(file) || listsDependencies(file)
 	if namesFiles || byPlugin && !isDocsOrTooling(file) {
 		return pathsThatClimb(r.text(file))
 	}
@@ -155,4 +155,9 @@ func (r *repository) pathsIn(file string, byPlugin bool) []string {
 // isDocsOrTooling reports a file that is deployed only if something is seen to name it.
 func isDocsOrTooling(file string) bool {
 	return filetype.IsDocumentation(file) || filetype.IsToolSettings(file) || filetype.IsDotfile(file)
+}
+
+// listsDependencies reports one of the files in which a chart names its dependencies.
+func listsDependencies(file string) bool {
+	return slices.Contains([]string{"Chart.yaml", "requirements.yaml"}, path.Base(file))
 }

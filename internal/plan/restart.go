@@ -118,9 +118,9 @@ func isReloaded(workload, config *kube.Resource) bool {
 	if !bytes.Contains(workload.JSON, []byte(domain)) {
 		return false
 	}
-	obj, ofKind := workload.Object(), strings.ToLower(config.Kind)+"."+domain
-	asks, offers := object.Texts(obj, "spec", "template", "metadata", "annotations"), object.Texts(config.Object(), "metadata", "annotations")
-	maps.Copy(asks, object.Texts(obj, "metadata", "annotations"))
+	ofKind, asks, offers := strings.ToLower(config.Kind)+"."+domain, map[string]string{}, config.Annotations
+	maps.Copy(asks, kube.PodsOf(workload).Annotations)
+	maps.Copy(asks, workload.Annotations)
 	isAutomatic := asks[domain+"auto"] == "true" || asks[ofKind+"auto"] == "true"
 	isFound := asks[domain+"search"] == "true" && offers[domain+"match"] == "true"
 	isNamed := slices.Contains(argocd.SplitList(asks[ofKind+"reload"]), config.Name)

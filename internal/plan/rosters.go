@@ -27,7 +27,7 @@ func (c *coverage) findOtherRosters() (all []otherRoster) {
 			other, err := newSurvey(c.ctx, revision, s.files)
 			c.Fail(err)
 			if err == nil {
-				all = append(all, otherRoster{other, !c.sides[0].has(file)})
+				all = append(all, otherRoster{other, !c.repositories[0].has(file)})
 			}
 		}
 	}
@@ -61,7 +61,9 @@ func (c *coverage) isFollowedElsewhere(spot *blindSpot) bool {
 		isSame := func(node *hub.Node, name string, spec any) bool {
 			return node.Name == name && object.Equal(spec, spot.spec)
 		}
-		hasApplication := slices.ContainsFunc(s.Applications, func(a *hub.Application) bool { return isSame(&a.Node, spot.Application, a.Object["spec"]) })
+		hasApplication := slices.ContainsFunc(s.Applications, func(a *hub.Application) bool {
+			return isSame(&a.Node, spot.Application, a.Object["spec"])
+		})
 		return hasApplication || slices.ContainsFunc(s.ApplicationSets, func(set *hub.ApplicationSet) bool {
 			return isSame(&set.Node, spot.ApplicationSet, set.Object["spec"])
 		})

@@ -57,9 +57,9 @@ func (c *coverage) findBlindSpots() (all []*touchedSpot) {
 }
 
 func (c *coverage) eachBlindSpot(p pair, visit func(spot *blindSpot, inBase, isEdited bool)) {
-	sides, err := parallel.Try([]*survey{p.base, p.head}, func(s *survey) ([]*blindSpot, error) { return s.blindSpots() })
+	spots, err := parallel.Try([]*survey{p.base, p.head}, func(s *survey) ([]*blindSpot, error) { return s.blindSpots() })
 	c.Fail(err)
-	before, after := sides[0], sides[1]
+	before, after := spots[0], spots[1]
 	for _, spot := range slices.Concat(before, after) {
 		spot.Hub = p.hub
 	}
@@ -199,6 +199,7 @@ func withUnlisted(rows []hub.Unknown, spot *touchedSpot) []hub.Unknown {
 	return append(rows, hub.Unknown{
 		Subject: hub.AFile, Name: "what a plugin reads outside its folder", Reason: spot.Reason, Detail: spot.Detail,
 		Files: spot.unlisted, Touched: true,
-		Remedy: "list its inputs in the annotation " + argocd.GeneratePathsAnnotation + ", on " + spot.Application + " and any other Application that uses it",
+		Remedy: "list its inputs in the annotation " + argocd.GeneratePathsAnnotation +
+			", on " + spot.Application + " and any other Application that uses it",
 	})
 }

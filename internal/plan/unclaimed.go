@@ -60,7 +60,8 @@ func (c *coverage) unclaimedRows(files []File) []hub.Unknown {
 		}
 		remedy := row.remedy()
 		if c.surveys[0].HasOtherFleet() {
-			remedy = "check that the fleet's Applications name one of this clone's git remotes; if nothing deploys the files, pass --allow-unknown for them"
+			remedy = "check that the fleet's Applications name one of this clone's git remotes; " +
+				"if nothing deploys the files, pass --allow-unknown for them"
 		}
 		return hub.Unknown{Subject: hub.UnclaimedFiles, Reason: reason, Files: row.files, Remedy: remedy, Touched: true}
 	})
@@ -96,7 +97,7 @@ func (c *coverage) fromRoster(name string) string {
 // rootFor returns the entry of roots that would reach a file, or "" if the repository shows none.
 func (c *coverage) rootFor(file string) (root string) {
 	for range limit.TreeDepth {
-		chart := cmp.Or(c.sides[1].chartAround(file), c.sides[0].chartAround(file))
+		chart := cmp.Or(c.repositories[1].chartAround(file), c.repositories[0].chartAround(file))
 		if c.isRead(file) || chart != "" && c.isRead(path.Join(chart, "Chart.yaml")) {
 			break
 		}
@@ -105,10 +106,10 @@ func (c *coverage) rootFor(file string) (root string) {
 			file = path.Join(chart, "Chart.yaml")
 			fallthrough
 		case argocd.IsKustomization(file):
-			if c.sides[1].follow([]pattern{pattern(path.Dir(file))}, false).mentionsApplications {
+			if c.repositories[1].follow([]pattern{pattern(path.Dir(file))}, false).mentionsApplications {
 				root = "{path: " + path.Dir(file) + "}"
 			}
-		case filetype.IsYAML(file) && slices.ContainsFunc(c.sides, func(side *repository) bool { return filetype.DeclaresHubObject(side.text(file)) }):
+		case filetype.IsYAML(file) && slices.ContainsFunc(c.repositories, func(files *repository) bool { return filetype.DeclaresHubObject(files.text(file)) }):
 			root = c.fromRoster(file)
 		}
 		file = c.namerOf(file)

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"bytes"
 	"cmp"
 	"maps"
 	"slices"
@@ -15,7 +14,6 @@ import (
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
 	"github.com/argocd-roster/roster/internal/hub/tree"
-	"github.com/argocd-roster/roster/internal/kube"
 )
 
 // unknowns returns what the change touches and Roster could not check, and then the other unknowns of the
@@ -78,8 +76,8 @@ func (c *comparison) unappliedSafeguards() (all []hub.Unknown) {
 // shadowedEdits finds the edits to an object that an earlier root declares too. Only that copy is compared.
 func (c *comparison) shadowedEdits() (all []hub.Unknown) {
 	for _, r := range c.head.Shadowed {
-		isSame := func(other *kube.Resource) bool { return bytes.Equal(other.JSON, r.JSON) }
-		if !slices.ContainsFunc(c.base.Shadowed, isSame) && !slices.ContainsFunc(c.base.Roots.Resources, isSame) {
+
+		if !slices.ContainsFunc(c.base.Shadowed, r.Equal) && !slices.ContainsFunc(c.base.Roots.Resources, r.Equal) {
 			all = append(all, hub.Unknown{Subject: hub.AFile, Name: r.Describe(), Reason: hub.DeclaredTwice, Touched: true})
 		}
 	}
@@ -150,7 +148,7 @@ func (c *comparison) editedApplicationSets() map[string]bool {
 	}
 	editsAny := slices.ContainsFunc(slices.Collect(maps.Values(c.clusterChanges)), (*Cluster).generatorsSee)
 	for _, a := range slices.Concat(c.base.Applications, c.head.Applications) {
-		mayBeOnAny := a.Opaque && a.GeneratedFor == nil && a.ApplicationSet.HasGenerator("clusters")
+		mayBeOnAny := a.Opaque && a.GeneratedFor == nil && a.ApplicationSet.Spec.HasGenerator("clusters")
 		if a.ApplicationSet != nil && (c.changeOf(a.GeneratedFor).generatorsSee() || mayBeOnAny && editsAny) {
 			edited[a.ApplicationSet.Name] = true
 		}
@@ -204,7 +202,9 @@ func (c *comparison) filesWithOldErrors() []hub.Unknown {
 			continue
 		}
 		touched := len(c.clusterChanges) > 0 || len(c.ifChanged(file)) > 0
-		all = append(all, hub.Unknown{Subject: hub.AFile, Name: file, Files: []string{file}, Reason: hub.FileHasError, Detail: f.Sentence(), Touched: touched})
+		all = append(all, hub.Unknown{
+			Subject: hub.AFile, Name: file, Files: []string{file}, Reason: hub.FileHasError, Detail: f.Sentence(), Touched: touched,
+		})
 	}
 	return all
 }

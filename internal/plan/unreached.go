@@ -28,17 +28,17 @@ func (c *coverage) isUnreached(file string) bool {
 // findDeclarations also takes the values files of the Applications in a chart that is rendered, since other values
 // may give other Applications on another hub.
 func (c *coverage) findDeclarations() (all []declaration) {
-	for _, side := range c.sides {
-		for _, file := range side.names {
+	for _, files := range c.repositories {
+		for _, file := range files.names {
 			isRenderedTemplate := c.isRead(file) && strings.Contains("/"+file, "/templates/")
 			isInTree := c.isRead(file) || c.isPartOfRoster(file)
-			if isInTree && !isRenderedTemplate || !side.mentionsApplications(file) {
+			if isInTree && !isRenderedTemplate || !files.mentionsApplications(file) {
 				continue
 			}
 			if !isRenderedTemplate && !c.isUnreached(file) {
 				continue
 			}
-			text := side.text(file)
+			text := files.text(file)
 			folders, named := namedInDeclaration(text)
 			if !isRenderedTemplate {
 				named = append(folders, named...)
@@ -52,12 +52,12 @@ func (c *coverage) findDeclarations() (all []declaration) {
 // findListers maps each file and folder that an unreached kustomization names to that kustomization.
 func (c *coverage) findListers() map[string]string {
 	listers := map[string]string{}
-	for _, side := range c.sides {
-		for _, file := range side.names {
+	for _, files := range c.repositories {
+		for _, file := range files.names {
 			if !argocd.IsKustomization(file) || !c.isUnreached(file) {
 				continue
 			}
-			for _, word := range wordsIn(side.text(file)) {
+			for _, word := range wordsIn(files.text(file)) {
 				if named := path.Join(path.Dir(file), word); named != path.Dir(file) && listers[named] == "" {
 					listers[named] = file
 				}
@@ -101,7 +101,7 @@ func (c *coverage) unreachedSelectors() (all []hub.Unknown) {
 	if len(parameters) == 0 {
 		return nil
 	}
-	head, seen := c.sides[len(c.sides)-1], map[string]bool{}
+	head, seen := c.repositories[len(c.repositories)-1], map[string]bool{}
 	for _, d := range c.declarations() {
 		text := head.text(d.file)
 		isMentioned := func(parameter string) bool { return strings.Contains(text, parameter) }

@@ -22,15 +22,15 @@ func (c *coverage) isUsable(file string) bool {
 		return false
 	}
 	mayLinkToFolder := path.Ext(file) == "" || filetype.IsData(file)
-	isLink := mayLinkToFolder && slices.ContainsFunc(c.sides, func(side *repository) bool { return isSymlink(side.fsys, file) })
+	isLink := mayLinkToFolder && slices.ContainsFunc(c.repositories, func(files *repository) bool { return isSymlink(files.fsys, file) })
 	isOverride := strings.HasPrefix(path.Base(file), ".argocd-source")
 	return isLink || isOverride || filetype.IsJsonnet(file) || c.looksLikeValues(file)
 }
 
 // isChartFile goes by the file's name within the chart, which may itself be in a hidden folder.
 func (c *coverage) isChartFile(file string) bool {
-	return slices.ContainsFunc(c.sides, func(side *repository) bool {
-		chart := side.chartAround(file)
+	return slices.ContainsFunc(c.repositories, func(files *repository) bool {
+		chart := files.chartAround(file)
 		name := strings.TrimPrefix(file, chart+"/")
 		switch {
 		case chart == "":
@@ -45,11 +45,11 @@ func (c *coverage) isChartFile(file string) bool {
 
 // isManifest also takes whatever else declares Applications, such as Terraform or a chart's values.
 func (c *coverage) isManifest(file string) bool {
-	return c.mentionsApplications(file) || slices.ContainsFunc(c.sides, func(side *repository) bool { return side.isManifest(file) })
+	return c.mentionsApplications(file) || slices.ContainsFunc(c.repositories, func(files *repository) bool { return files.isManifest(file) })
 }
 
 func (c *coverage) mentionsApplications(file string) bool {
-	return slices.ContainsFunc(c.sides, func(side *repository) bool { return side.mentionsApplications(file) })
+	return slices.ContainsFunc(c.repositories, func(files *repository) bool { return files.mentionsApplications(file) })
 }
 
 func (c *coverage) looksLikeValues(file string) bool {

@@ -124,7 +124,7 @@ type Opener interface {
 // The exception is the cause VersionMissing, on which Argo CD fails too.
 type Unavailable struct {
 	Cause  Cause
-	What   string // a URL without its login, perhaps with a chart and a version; or a revision
+	What   string // a URL without its credentials, perhaps with a chart and a version; or a revision
 	Detail string // of a failed download, or a missing version
 }
 

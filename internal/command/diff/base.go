@@ -87,7 +87,8 @@ func (b *base) changedInCopy(head *tree.Revision) ([]plan.File, error) {
 		return nil, nil
 	}
 	before, after := path.Dir(b.Fleet.File), path.Dir(head.Fleet.File)
-	if !b.Repository.SharesFiles || !strings.HasPrefix(repo.Relative(before, after), "../") || !strings.HasPrefix(repo.Relative(after, before), "../") {
+	areSideBySide := strings.HasPrefix(repo.Relative(before, after), "../") && strings.HasPrefix(repo.Relative(after, before), "../")
+	if !b.Repository.SharesFiles || !areSideBySide {
 		return nil, nil
 	}
 	old, oldErr := fs.Sub(b.Repository.FS, before)

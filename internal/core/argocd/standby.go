@@ -59,8 +59,8 @@ func CheckStandby(f *fleet.Fleet, obj object.Object, where diag.Locator, found *
 		return
 	}
 	var finalizer []string
-	if !object.Get[bool](obj, "spec", "syncPolicy", "preserveResourcesOnDeletion") &&
-		len(object.Get[[]any](obj, "spec", "template", "metadata", "finalizers")) == 0 {
+	spec := ReadApplicationSetSpec(obj["spec"])
+	if !spec.SyncPolicy.PreserveResourcesOnDeletion && len(object.Strings(spec.Template, "metadata", "finalizers")) == 0 {
 		finalizer = []string{"spec", "syncPolicy", "preserveResourcesOnDeletion"}
 		if object.Get[any](obj, finalizer...) == nil {
 			finalizer = []string{"metadata", "name"}
@@ -81,8 +81,8 @@ func CheckStandby(f *fleet.Fleet, obj object.Object, where diag.Locator, found *
 	})
 	// The ApplicationSet controller ignores skip-reconcile and starts a deletion. The application controller obeys
 	// it, and finishes the deletion only at takeover.
-	policy := object.Get[string](obj, "spec", "syncPolicy", "applicationsSync")
-	canDelete := policy != string(CreateOnly) && policy != string(CreateUpdate)
+	policy := spec.SyncPolicy.ApplicationsSync
+	canDelete := policy != CreateOnly && policy != CreateUpdate
 	if finalizer != nil && canDelete {
 		found.Add(finding.StandbyFinalizer, where.Locate(finalizer...),
 			"this ApplicationSet's Applications get the resources finalizer, "+

@@ -8,7 +8,6 @@ import (
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/lists"
-	"github.com/argocd-roster/roster/internal/core/object"
 )
 
 // Sync options that keep Argo CD from deleting an object.
@@ -60,8 +59,8 @@ func withValues(names []string, values ...string) []string {
 // SplitList splits an annotation such as sync-options as Argo CD does. It trims each item, and keeps inner spaces.
 func SplitList(annotation string) (items []string) {
 	for item := range strings.SplitSeq(annotation, ",") {
-		if item = strings.TrimSpace(item); item != "" {
-			items = append(items, item)
+		if trimmed := strings.TrimSpace(item); trimmed != "" {
+			items = append(items, trimmed)
 		}
 	}
 	return items
@@ -88,17 +87,6 @@ func (p ApplicationsSync) Updates() bool { return p != CreateOnly && p != Create
 type RolloutStep struct {
 	MatchExpressions []fleet.Requirement `json:"matchExpressions"`
 	MaxUpdate        *intstr.IntOrString `json:"maxUpdate"`
-}
-
-// RolloutSteps returns the steps of an ApplicationSet. It has none unless its strategy is RollingSync.
-func RolloutSteps(applicationSet object.Object) []RolloutStep {
-	strategy := object.Get[object.Object](applicationSet, "spec", "strategy")
-	if strategy["type"] != "RollingSync" {
-		return nil
-	}
-	var steps []RolloutStep
-	_ = object.Into(object.Get[any](strategy, "rollingSync", "steps"), &steps) // the schema check reports a wrong type
-	return steps
 }
 
 // Selects reports whether the step takes an Application with these labels. Unlike a label selector, it knows

@@ -9,6 +9,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
@@ -41,20 +42,15 @@ func (t Test) ValueAt(where diag.Locator, index int) diag.Position {
 }
 
 // TestsOf returns what the generators in an ApplicationSet's spec require of clusters' labels, at any depth.
-func TestsOf(spec object.Object) []Test { return testsBelow(spec, []string{"spec"}) }
-
-func testsBelow(parent any, path []string) []Test {
-	var tests []Test
-	for i, generator := range object.Get[[]any](parent, "generators") {
-		at := func(more ...string) []string {
-			return slices.Concat(path, []string{"generators", strconv.Itoa(i)}, more)
+func TestsOf(spec object.Object) (tests []Test) {
+	for _, g := range argocd.GeneratorsIn(spec) {
+		path := append([]string{"spec"}, g.Path...)
+		switch g.Kind {
+		case "clusters":
+			tests = append(tests, testsIn(g.Settings["selector"], "", append(path, "selector"))...)
+		case argocd.PostSelector:
+			tests = append(tests, testsIn(g.Settings, postSelectorPrefix, path)...)
 		}
-		tests = slices.Concat(tests,
-			testsIn(object.Get[any](generator, "clusters", "selector"), "", at("clusters", "selector")),
-			testsIn(object.Get[any](generator, "selector"), postSelectorPrefix, at("selector")),
-			testsBelow(object.Get[any](generator, "matrix"), at("matrix")),
-			testsBelow(object.Get[any](generator, "merge"), at("merge")),
-		)
 	}
 	return tests
 }

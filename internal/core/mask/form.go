@@ -61,7 +61,7 @@ var forms = []form{
 	newForm("hc-ping.com|nosnch.in|pagerduty.com", `(?:hc-ping\.com|nosnch\.in|pagerduty\.com/integration)/([^\s"']+)`),
 	newForm("code=|sig=", `[?&](?:code|sig)=([^\s&"']{12,})`),
 
-	// Logins without a scheme
+	// Credentials without a scheme
 	newForm("@tcp(|@unix(", `[\w.-]+:(\S+)@(?:tcp|unix)\(`),
 	newForm("jdbc:oracle|sqlplus", `(?:jdbc:oracle:\w+:|sqlplus\s+(?:-\w+\s+)*)\w+/([^\s@]+)@`),
 	newForm(":5432:|:*:", `(?m)^\s*[\w.*-]+:(?:5432|\*):[\w*-]+:[\w.*-]+:(\S+)`), // pgpass

@@ -46,7 +46,7 @@ func (s search) spans(text string) []span { return merged(s.matches(text)) }
 
 // matches returns what each rule finds.
 func (s search) matches(text string) []span {
-	found := slices.Concat(s.known.spans(text), loginSpans(text), spansOf(forms, text), assignedSpans(text, s.syntax))
+	found := slices.Concat(s.known.spans(text), userinfoSpans(text), spansOf(forms, text), assignedSpans(text, s.syntax))
 	if s.depth < maxDepth {
 		found = append(found, s.encodedSpans(text)...)
 	}

@@ -87,7 +87,7 @@ func (v *version) object(place string, obj object.Object, level secrecy) object.
 
 // key hides a secret that is used as a key, as a token in a table of users is.
 func (v *version) key(place, key string) string {
-	spans := loginSpans(key)
+	spans := userinfoSpans(key)
 	if !isPlain(key) {
 		spans = append(spans, v.known.spans(key)...)
 	}

@@ -107,7 +107,7 @@ func (s *Secrets) AddFile(text string) {
 	for _, at := range (search{}).matches(text) {
 		secret := strings.Trim(text[at.start:at.end], `"'`)
 		s.addLines(secret)
-		if _, password, isLogin := strings.Cut(secret, ":"); isLogin && strings.HasPrefix(text[at.end:], "@") {
+		if _, password, hasUser := strings.Cut(secret, ":"); hasUser && strings.HasPrefix(text[at.end:], "@") {
 			s.add(password)
 		}
 	}

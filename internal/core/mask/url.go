@@ -12,7 +12,7 @@ var (
 	hostAndPort = lazy.Regexp(`^(?:\[[^\]]*\]|[^:]*)(?::\d+)?$`)
 	urlInText   = lazy.Regexp(`[a-zA-Z][\w+]*://[^\s"]*[^\s"':,.)]`, `[\w.%-]+:[^\s"/]+@[\w.-]+`)
 	// What follows the at sign must be a host. An image's digest and a package's version are none.
-	bareLogin = lazy.Regexp(`(?:^|[\s"'=,])([\w.%-]+:[^\s"'/@]+)@(?:[a-zA-Z][\w-]*\.[a-zA-Z]|\d+\.\d+\.\d+\.\d|[a-zA-Z][\w-]*:\d{2,5}\b)`)
+	bareUserinfo = lazy.Regexp(`(?:^|[\s"'=,])([\w.%-]+:[^\s"'/@]+)@(?:[a-zA-Z][\w-]*\.[a-zA-Z]|\d+\.\d+\.\d+\.\d|[a-zA-Z][\w-]*:\d{2,5}\b)`)
 
 	// These query parameters say which files a URL names. Any other may be a token.
 	publicParameters = wordSet(`ref version`)
@@ -20,7 +20,7 @@ var (
 	principals = wordSet(`mailto email serviceAccount group`)
 )
 
-// URL removes the credentials from one address: its login and its query. The user of an SSH URL and the revision of
+// URL removes the credentials from one address: its user, its password and its query. The user of an SSH URL and the revision of
 // a remote base stay. The address need not be valid, and is otherwise unchanged.
 func URL(address string) string {
 	start := 0
@@ -29,10 +29,10 @@ func URL(address string) string {
 		start = len(scheme + "://")
 	}
 	rest := address[start:]
-	if login, hasLogin := loginOf(rest); hasLogin {
+	if userinfo, hasUserinfo := userinfoOf(rest); hasUserinfo {
 		isSSH := !hasScheme || strings.HasSuffix(scheme, "ssh")
-		if !isSSH || strings.Contains(login, ":") {
-			rest = rest[len(login+"@"):]
+		if !isSSH || strings.Contains(userinfo, ":") {
+			rest = rest[len(userinfo+"@"):]
 		}
 	}
 	rest, query, _ := strings.Cut(rest, "?")
@@ -46,12 +46,12 @@ func URL(address string) string {
 // URLs applies URL to each address in a message.
 func URLs(message string) string { return urlInText().ReplaceAllStringFunc(message, URL) }
 
-// loginOf returns the user and password with which an address starts, after its scheme.
-func loginOf(address string) (login string, found bool) {
+// userinfoOf returns the user and password with which an address starts, after its scheme.
+func userinfoOf(address string) (userinfo string, found bool) {
 	authority := address[:firstOf(address, 0, "/?#")]
 	at := strings.LastIndexByte(authority, '@')
 	host := authority[at+1:]
-	// A password may hold a slash or an at sign that nobody escaped. The login then ends at the last at sign.
+	// A password may hold a slash or an at sign that nobody escaped. It then ends at the last at sign.
 	mayBeCut := at < 0 && !hostAndPort().MatchString(host) ||
 		at >= 0 && strings.Contains(authority[:at], ":") && !strings.ContainsAny(host, ".:")
 	if mayBeCut {
@@ -60,12 +60,12 @@ func loginOf(address string) (login string, found bool) {
 	return address[:max(at, 0)], at >= 0
 }
 
-// Logins returns the logins in the URLs of a string. A user's name alone is none, unless it may be a token.
-func Logins(text string) []string {
-	return lists.Map(urlLoginSpans(text), func(at span) string { return text[at.start:at.end] })
+// URLCredentials returns the credentials in the URLs of a string. A user's name alone is none, unless it may be a token.
+func URLCredentials(text string) []string {
+	return lists.Map(urlUserinfoSpans(text), func(at span) string { return text[at.start:at.end] })
 }
 
-func urlLoginSpans(text string) []span {
+func urlUserinfoSpans(text string) []span {
 	if !strings.Contains(text, "@") {
 		return nil
 	}
@@ -73,20 +73,20 @@ func urlLoginSpans(text string) []span {
 	parts := strings.SplitAfter(text, "://")
 	start := len(parts[0])
 	for i, part := range parts[1:] {
-		login, hasLogin := loginOf(part[:firstOf(part, 0, " \t\r\n\"")])
-		if hasLogin && isSecretLogin(strings.TrimSuffix(parts[i], "://"), login) {
-			spans = append(spans, span{start, start + len(login)})
+		userinfo, hasUserinfo := userinfoOf(part[:firstOf(part, 0, " \t\r\n\"")])
+		if hasUserinfo && isSecretUserinfo(strings.TrimSuffix(parts[i], "://"), userinfo) {
+			spans = append(spans, span{start, start + len(userinfo)})
 		}
 		start += len(part)
 	}
 	return spans
 }
 
-func isSecretLogin(scheme, login string) bool {
-	user, password, hasPassword := strings.Cut(login, ":")
+func isSecretUserinfo(scheme, userinfo string) bool {
+	user, password, hasPassword := strings.Cut(userinfo, ":")
 	takesTokens := strings.HasSuffix(scheme, "http") || strings.HasSuffix(scheme, "https") || strings.HasSuffix(scheme, "oci")
 	switch {
-	case isReference(login), strings.HasSuffix(scheme, "ssh") && !hasPassword:
+	case isReference(userinfo), strings.HasSuffix(scheme, "ssh") && !hasPassword:
 		return false
 	case hasPassword && password != "":
 		return !isReference(password) || looksGenerated(user)
@@ -94,13 +94,13 @@ func isSecretLogin(scheme, login string) bool {
 	return takesTokens || isUnusual(user)
 }
 
-// loginSpans finds the logins of URLs, and those of addresses without a scheme.
-func loginSpans(text string) []span {
-	spans := urlLoginSpans(text)
+// userinfoSpans finds the credentials in URLs, and those of addresses without a scheme.
+func userinfoSpans(text string) []span {
+	spans := urlUserinfoSpans(text)
 	if !strings.Contains(text, "@") || !strings.Contains(text, ":") {
 		return spans
 	}
-	for _, match := range bareLogin().FindAllStringSubmatchIndex(text, -1) {
+	for _, match := range bareUserinfo().FindAllStringSubmatchIndex(text, -1) {
 		user, password, _ := strings.Cut(text[match[2]:match[3]], ":")
 		isDigest := strings.HasPrefix(text[match[3]:], "@sha256:") || strings.HasPrefix(text[match[3]:], "@sha512:")
 		if !principals[user] && !isDigest && !isReference(password) {

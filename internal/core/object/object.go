@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 
+	casesensitive "sigs.k8s.io/json"
+
 	"k8s.io/apimachinery/pkg/runtime"
 	kubejson "k8s.io/apimachinery/pkg/util/json"
 
@@ -34,6 +36,15 @@ func Into(value, typed any) error {
 		return err
 	}
 	return json.Unmarshal(data, typed)
+}
+
+// Read is Into as the API server does it: the case of a key counts. A field of the wrong type reads as absent, and is
+// reported where the object is validated.
+func Read(value, typed any) { ReadJSON(Encode(value), typed) }
+
+// ReadJSON is Read for a value that is encoded already.
+func ReadJSON(data []byte, typed any) {
+	_ = casesensitive.UnmarshalCaseSensitivePreserveInts(data, typed)
 }
 
 // Encode returns the JSON of a value that was decoded from YAML or JSON, or built from such values. That cannot fail.

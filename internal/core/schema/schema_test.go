@@ -42,7 +42,7 @@ func TestPublishedSchemasFollowTheirSource(t *testing.T) {
 func TestEverySchemaCompilesAsDraft7(t *testing.T) {
 	for _, s := range All {
 		if draft := s.validatorOf(s.root()).DraftVersion; draft != 7 {
-			t.Errorf("%s is %s", s.Name, draft)
+			t.Errorf("%s is draft %d", s.Name, draft)
 		}
 	}
 }

@@ -108,7 +108,8 @@ func (p *parser) convert(y *yaml.Node, depth int) *Node {
 	var target *anchor
 	reach := depth
 	if y.Kind == yaml.AliasNode {
-		if target = p.anchors[y.Alias]; target == nil || target.node == nil {
+		target = p.anchors[y.Alias]
+		if target == nil || target.node == nil {
 			return p.stop(finding.Syntax, y, "point it at an anchor that ends before it", "alias *%s refers to itself",
 				y.Value)
 		}

@@ -154,14 +154,14 @@ func glob(fsys fs.FS, dir, pattern string) (files []string, outside string, err 
 	return lists.SortedSet(files), w.outside, w.err
 }
 
-// litterName matches what Emacs, Vim, LibreOffice and Microsoft Office leave beside an open file, the resource
+// temporaryFileName matches what Emacs, Vim, LibreOffice and Microsoft Office leave beside an open file, the resource
 // forks of macOS, and the configuration of SOPS.
-var litterName = lazy.Regexp(`^(\.#.*|\..*\.sw[a-p]|\.~lock\..*#|~\$.*|\._.*|\.DS_Store|\.sops\.ya?ml)$`)
+var temporaryFileName = lazy.Regexp(`^(\.#.*|\..*\.sw[a-p]|\.~lock\..*#|~\$.*|\._.*|\.DS_Store|\.sops\.ya?ml)$`)
 
 // isLitter reports a file that a pattern matches by accident. One that holds a cluster or a manifest counts,
 // whatever its name, since leaving it out would prune what it registers.
 func isLitter(fsys fs.FS, name string) bool {
-	if !litterName().MatchString(path.Base(name)) {
+	if !temporaryFileName().MatchString(path.Base(name)) {
 		return false
 	}
 	data, _ := ReadFile(fsys, name) // a lock file of Emacs is a symlink to nothing

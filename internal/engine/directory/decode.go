@@ -53,7 +53,8 @@ func (r Request) evaluate(program File) (documents []engine.Document, _ *engine.
 	objects, failure := r.Jsonnet.Evaluate(program.Name)
 	for _, document := range objects {
 		if err := checkKind(document); err != nil {
-			return nil, &engine.Failure{Message: fmt.Sprintf("%s must give an object or an array of objects: %v", program.Name, err), File: program.Name}
+			message := fmt.Sprintf("%s must give an object or an array of objects: %v", program.Name, err)
+			return nil, &engine.Failure{Message: message, File: program.Name}
 		}
 		documents = append(documents, engine.Document{JSON: document, File: program.Name})
 	}

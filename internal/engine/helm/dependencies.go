@@ -114,7 +114,7 @@ func (c *Chart) metadata() (*chart.Metadata, error) {
 }
 
 // vendored maps the name of each chart in charts/ to its archive or its Chart.yaml.
-// It passes over a broken one, which the render reports.
+// It skips a broken one, which the render reports.
 func (c *Chart) vendored() map[string]string {
 	found := map[string]string{}
 	for _, file := range c.files {

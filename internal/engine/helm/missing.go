@@ -29,11 +29,11 @@ type missingDependency struct {
 	cause error
 }
 
-// markerKind is the kind of the one object that a stand-in gives.
+// markerKind is the kind of the one object that a placeholder chart gives.
 const markerKind = "RosterMissingDependency"
 
-// standInForMissing returns the cause of a missing dependency if the chart's own templates need it.
-func (s *Source) standInForMissing() error {
+// addPlaceholderCharts returns the cause of a missing dependency if the chart's own templates need it.
+func (s *Source) addPlaceholderCharts() error {
 	c := s.chart
 	metadata, err := c.metadata()
 	if err != nil {
@@ -124,7 +124,7 @@ func digestBelow(keys []string, layers ...object.Object) []byte {
 	return digest[:]
 }
 
-// withoutMarkers also returns the names of the stand-ins that the values turn on.
+// withoutMarkers also returns the names of the placeholder charts that the values turn on.
 func withoutMarkers(all []Document) (documents []Document, enabled []string) {
 	for _, document := range all {
 		if bytes.Contains(document.JSON, []byte(`"kind":"`+markerKind+`"`)) {

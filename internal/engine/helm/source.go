@@ -54,7 +54,7 @@ func LoadSource(ctx context.Context, fsys fs.FS, folder string, remote engine.Re
 	loaded := &Source{UsedDigest: chart.digestOf(used), Uses: uses, chart: chart}
 	loaded.mentions, loaded.Versions = sync.OnceValue(loaded.findMentions), sync.OnceValue(chart.versions)
 	if err == nil && len(chart.missing) > 0 {
-		err = loaded.standInForMissing()
+		err = loaded.addPlaceholderCharts()
 	}
 	// Only its own templates can read a chart's other files, such as the values of each environment.
 	if !slices.ContainsFunc(chart.files, isTemplate) {

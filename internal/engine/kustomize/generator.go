@@ -111,7 +111,8 @@ func (g *gatherer) asKSOPS(k *kustomization, configs []*kyaml.RNode) (output dec
 				return output, false
 			}
 			objects = append(objects, object.Object{
-				"apiVersion": "v1", "kind": "Secret", "metadata": object.From(&from.Metadata), "type": from.Type, "stringData": object.FromTexts(values),
+				"apiVersion": "v1", "kind": "Secret", "metadata": object.From(&from.Metadata), "type": from.Type,
+				"stringData": object.FromTexts(values),
 			})
 		}
 		for _, obj := range objects {
@@ -162,7 +163,10 @@ const (
 func (d *decrypted) add(obj object.Object) bool {
 	top, metadata := object.Texts(obj), object.Texts(obj, "metadata")
 	annotations := object.Texts(obj, "metadata", "annotations")
-	identity := []string{top["apiVersion"], top["kind"], metadata["name"], metadata["namespace"], annotations[needsHashAnnotation], annotations[behaviorAnnotation]}
+	identity := []string{
+		top["apiVersion"], top["kind"], metadata["name"], metadata["namespace"],
+		annotations[needsHashAnnotation], annotations[behaviorAnnotation],
+	}
 	if slices.ContainsFunc(identity, sops.IsEncrypted) || metadata["name"] == "" {
 		return false
 	}

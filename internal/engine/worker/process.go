@@ -86,7 +86,8 @@ func (p *process) causeOfDeath(failure error, limits Limits) error {
 // The Go runtime has one exit code for every fatal error, so only its message tells them apart.
 var (
 	fatalLine   = regexp.MustCompile(`(?m)^(fatal error: |panic: |runtime: |runtime/cgo: |SIGSEGV|` + brokenPrefix + `).*`)
-	outOfMemory = regexp.MustCompile(`out of memory|cannot allocate memory|stack overflow|stack exceeds|pthread_create failed|failed to create new OS thread`)
+	outOfMemory = regexp.MustCompile(`out of memory|cannot allocate memory|stack overflow|stack exceeds|` +
+		`pthread_create failed|failed to create new OS thread`)
 )
 
 // crashLog keeps the first fatal message on a worker's stderr. The libraries' warnings there are dropped.

@@ -134,7 +134,7 @@ func setSoftLimit(resource int, value uint64) error {
 // programVariable makes a worker's child run the Program of a task.
 const programVariable = "ROSTER_WORKER_PROGRAM"
 
-// Program stands in for another program that a library in a worker insists on starting by itself. It returns what
+// Program takes the place of another program that a library in a worker insists on starting by itself. It returns what
 // that program would print. It runs under the worker's limits, and ends when the worker dies.
 type Program func(settings json.RawMessage, args []string) (string, error)
 

@@ -44,7 +44,7 @@ func (c *Checker) checkDestination(a *hub.Application, p *problems) {
 	p.add(a, finding.MissingDestination, [2]string{destination}, a.Locate("spec", "destination"),
 		"Application %s deploys to %q, which is not a registered cluster", a.Name, destination).
 		Hint("correct the destination; if another tool registers that cluster, add it to the roster with managed: false")
-	p.doubt(!c.Registry.HasRemote() || c.MayHaveMore || c.OnlyPreviews)
+	p.mayExistOutsideGit(!c.Registry.HasRemote() || c.MayHaveMore || c.OnlyPreviews)
 }
 
 func (c *Checker) checkNameLength(a *hub.Application, p *problems) {

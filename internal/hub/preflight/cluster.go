@@ -69,7 +69,8 @@ func (c *Checker) checkAddress(cluster *hub.Cluster, p *problems) {
 			"the server of cluster %s is not a URL", cluster.Key).Hint("write it like https://host:port")
 	}
 	other, _ := c.Registry.Find(hub.Destination{Name: cluster.Name})
-	if other != nil && other != cluster && cluster.Name.Text != "" && other.Name.Text == cluster.Name.Text && !placeholder.MatchString(cluster.Name.Text) {
+	sharesName := other != nil && other != cluster && other.Name.Text == cluster.Name.Text
+	if sharesName && cluster.Name.Text != "" && !placeholder.MatchString(cluster.Name.Text) {
 		p.add(nil, finding.DuplicateName, [2]string{cluster.Name.Text}, cluster.Locate("metadata", "name"),
 			"two clusters are named %q", cluster.Name.Text).Hint("a destination with that name is ambiguous: rename one")
 	}

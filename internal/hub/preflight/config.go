@@ -34,7 +34,8 @@ func decodeConfig(cluster *hub.Cluster) (config argocd.ClusterConfig, isKnown bo
 			return config, false, nil
 		}
 		config = argocd.ClusterConfig{}
-		if err = json.Unmarshal([]byte(text), &config); err == nil {
+		err = json.Unmarshal([]byte(text), &config)
+		if err == nil {
 			return config, len(texts) == 1, nil
 		}
 	}

@@ -44,7 +44,7 @@ func (c *Checker) LockOuts(before, after *kube.Resource) []Problem {
 }
 
 func isPartOfArgoCD(r *kube.Resource) bool {
-	return object.Get[string](r.Object(), "metadata", "labels", partOfLabel) == "argocd"
+	return r.Labels[partOfLabel] == "argocd"
 }
 
 func disablesInCluster(r *kube.Resource) bool {
@@ -102,7 +102,7 @@ func (c *Checker) checkClaimedRoots(p *problems) {
 	}
 	copies, _ := lists.GroupBy(c.Resources, func(r kube.Placed) kube.ResourceKey { return r.Key })
 	for _, r := range kube.Place(c.Roots, c.Fleet.Namespace) {
-		owner := object.Get[string](r.Object(), "metadata", "labels", label)
+		owner := r.Labels[label]
 		a := lists.Find(c.Applications, func(a *hub.Application) bool {
 			return argocd.InstanceName(a.Name, a.Namespace, c.Fleet.Namespace) == owner && c.deploysInCluster(a)
 		})

@@ -42,9 +42,9 @@ type Problem struct {
 	Key         Key
 	Application *hub.Application // nil for a problem of an ApplicationSet or a cluster
 	Finding     diag.Finding
-	// Doubtful is set if what is missing may well exist outside the repository. It then counts only in a diff whose
+	// MayExistOutsideGit is set if what is missing may well exist outside the repository. It then counts only in a diff whose
 	// base has that project or cluster.
-	Doubtful bool
+	MayExistOutsideGit bool
 }
 
 // Key identifies a problem.
@@ -63,7 +63,7 @@ func (p *problems) add(a *hub.Application, rule *finding.Rule, key [2]string, at
 }
 
 // doubt marks the last problem.
-func (p *problems) doubt(isDoubtful bool) { p.all[len(p.all)-1].Doubtful = isDoubtful }
+func (p *problems) mayExistOutsideGit(may bool) { p.all[len(p.all)-1].MayExistOutsideGit = may }
 
 func (p *problems) list() []Problem {
 	for i := range p.all {

@@ -153,7 +153,7 @@ func (c *Checker) checkProjectExists(a *hub.Application, name string, p *problem
 		"Application %s names the project %q, which the tree does not declare", a.Name, name).
 		Suggest(name, "Declared", slices.Sorted(maps.Keys(c.projects)))
 	declaresOthers := len(c.projects) > 1 || len(c.projects) == 1 && c.projects[argocd.DefaultProject] == nil
-	p.doubt(!declaresOthers || c.MayHaveMore)
+	p.mayExistOutsideGit(!declaresOthers || c.MayHaveMore)
 }
 
 func describeDestination(cluster *hub.Cluster, namespace string) string {
@@ -179,7 +179,7 @@ func (p *project) refuses(a *hub.Application, what string, at diag.Position, fie
 	found.add(a, finding.ProjectRefuses, [2]string{a.Name, field}, at,
 		"the project %s does not permit %s for Application %s", p.Name, what, a.Name).
 		Also(p.Locate("spec", field)).Hint("Argo CD would sync nothing of it: change the project's %s, or the Application", field)
-	found.doubt(p.keepsDefault(field))
+	found.mayExistOutsideGit(p.keepsDefault(field))
 }
 
 // keepsDefault reports a list that the manifest of the project default leaves out. Argo CD creates that project with

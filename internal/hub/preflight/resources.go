@@ -103,7 +103,8 @@ func checkCopies(r Rendered, p *problems) {
 		case !object.Equal(other.WithoutNamespace(), resource.WithoutNamespace()):
 			// A new cluster gets the ApplicationSet's old problem, and not a new one.
 			owner := cmp.Or(a.ApplicationSetName(), a.Name)
-			p.add(a, finding.RepeatedResource, [2]string{owner, resource.Kind + "/" + resource.Name}, locateResource(a, kube.Placed{Resource: resource}),
+			p.add(a, finding.RepeatedResource, [2]string{owner, resource.Kind + "/" + resource.Name},
+				locateResource(a, kube.Placed{Resource: resource}),
 				"Application %s has two different copies of %s", a.Name, key.Describe()).
 				Also(locateResource(a, kube.Placed{Resource: other})).Hint("Argo CD applies only the last: rename or remove one")
 		}

@@ -12,7 +12,6 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
-	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 )
 
@@ -39,8 +38,8 @@ func (c *Checker) Rollouts() []*Rollout {
 	var all []*Rollout
 	bySet := map[*hub.ApplicationSet]*Rollout{}
 	for _, set := range c.ApplicationSets {
-		steps := lists.Map(argocd.RolloutSteps(set.Object), func(step argocd.RolloutStep) Step { return Step{RolloutStep: step} })
-		if len(steps) > 0 {
+		steps := lists.Map(set.Spec.Strategy.RollingSync.Steps, func(step argocd.RolloutStep) Step { return Step{RolloutStep: step} })
+		if set.Spec.IsRolling() && len(steps) > 0 {
 			bySet[set] = &Rollout{ApplicationSet: set, Steps: steps, isPartial: set.Failed}
 			all = append(all, bySet[set])
 		}
@@ -54,7 +53,7 @@ func (c *Checker) Rollouts() []*Rollout {
 }
 
 func (r *Rollout) place(a *hub.Application) {
-	own := object.Texts(a.Object, "metadata", "labels")
+	own := a.Labels()
 	if a.Opaque || a.UnknownPatch != nil || !a.Placeholders.Value(fmt.Sprint(own)).IsKnown() {
 		r.isPartial = true
 		return
@@ -73,11 +72,11 @@ func (c *Checker) checkRollouts(p *problems) {
 		for _, a := range rollout.inNoStep {
 			p.add(a, finding.NoRolloutStep, [2]string{a.Name}, set.Locate(stepsPath...),
 				"Application %s is in no step of the rollout, so it is never synced", a.Name).
-				Hint("the steps match the Application's own labels, which are %s", cmp.Or(labels.Set(object.Texts(a.Object, "metadata", "labels")).String(), "none"))
+				Hint("the steps match the Application's own labels, which are %s", cmp.Or(labels.Set(a.Labels()).String(), "none"))
 		}
 		placed := lists.FlatMap(rollout.Steps, func(step Step) []*hub.Application { return step.Applications })
 		for i, step := range rollout.Steps {
-			selects := func(a *hub.Application) bool { return step.Selects(object.Texts(a.Object, "metadata", "labels")) }
+			selects := func(a *hub.Application) bool { return step.Selects(a.Labels()) }
 			if rollout.isPartial || len(placed)+len(rollout.inNoStep) == 0 || slices.ContainsFunc(placed, selects) {
 				continue
 			}

@@ -59,7 +59,9 @@ func (r *run) hasNamespace(cluster hub.Address, name string) bool {
 // prune rules on what leaves the source. Where a resource is kept, it also does so for a hub that is not as assumed.
 func (r *run) prune(p pruning, from *Source, wanted, leaving []kube.Placed) (events []Event) {
 	others := sync.OnceValue(func() []pruning {
-		return lists.Map(r.otherPolicies(p.to.application, p.settings), func(other policy) pruning { return r.newPruning(other, p.to, wanted, leaving) })
+		return lists.Map(r.otherPolicies(p.to.application, p.settings), func(other policy) pruning {
+			return r.newPruning(other, p.to, wanted, leaving)
+		})
 	})
 	for _, placed := range leaving {
 		gone := from.event(placed)

@@ -41,7 +41,8 @@ func (p *pass) sharedWithOthers(e *Event) []*Event {
 	if isPassedOn || !p.matters(e) || e.onHub && e.Before.IsArgoCDObject() {
 		return nil
 	}
-	events := p.deleteAll(e, destroy(DeletedByOtherApplication).naming(e.Application.Name), func(r kube.Placed) bool { return r.Key == e.ResourceKey })
+	isSame := func(r kube.Placed) bool { return r.Key == e.ResourceKey }
+	events := p.deleteAll(e, destroy(DeletedByOtherApplication).naming(e.Application.Name), isSame)
 	return slices.DeleteFunc(events, func(other *Event) bool {
 		return other.Application == e.Application || other.Application == e.Before.Source.ID
 	})

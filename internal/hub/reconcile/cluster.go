@@ -48,7 +48,8 @@ func (r *run) changesAPIs(cluster hub.Address) bool {
 				return nil
 			}
 			render, err := s.job.WithoutCRDs().Render(r.ctx)
-			if r.Fail(err); err != nil {
+			if err != nil {
+				r.Fail(err)
 				return nil
 			}
 			return kube.NewDefinitions(render.Resources).APIs()

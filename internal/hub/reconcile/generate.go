@@ -60,7 +60,7 @@ func (p *pass) generateAll() (events []*Event) {
 func (p *pass) isAsAtStart(h *history, v version, clusters *hub.Registry, settings *argocd.Settings) bool {
 	hasSameInput := v == h.first && clusters == p.startClusters && settings.Equal(p.start.Settings)
 	isAlsoLast := p.isEnd() || v == p.end.last(h) && clusters == p.lastClusters()
-	return hasSameInput && !isAlsoLast && !v.set.HasGenerator("git")
+	return hasSameInput && !isAlsoLast && !v.set.Spec.HasGenerator("git")
 }
 
 // ownedApplications returns the Applications that each ApplicationSet has at the start, or creates or adopts on the way.
@@ -104,7 +104,7 @@ func (r *run) generate(key generationKey) *generation {
 }
 
 func (p *pass) writeGenerated(g *generation, allowed argocd.ApplicationsSync) {
-	ignoresAny := g.set.IgnoresApplicationFields()
+
 	for _, a := range g.applications {
 		h := p.historyOf(a.ID)
 		old := h.start.application
@@ -112,7 +112,7 @@ func (p *pass) writeGenerated(g *generation, allowed argocd.ApplicationsSync) {
 		case a.Invalid:
 		case old != nil && !allowed.Updates():
 			p.write(h.first)
-		case old != nil && ignoresAny:
+		case old != nil:
 			p.write(version{application: p.keepIgnored(ignoredByApplicationSet(a), old, a)})
 		default:
 			p.write(version{application: a})

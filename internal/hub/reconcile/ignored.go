@@ -34,7 +34,8 @@ func (r *run) notUpdated(a *hub.Application, settings *argocd.Settings) []argocd
 
 // ignoredBy returns the fields of a resource in which an Application ignores differences.
 func ignoredBy(a *hub.Application, settings *argocd.Settings, key kube.ResourceKey) []argocd.IgnoredFields {
-	own := lists.Filter(a.Spec().IgnoreDifferences, func(f argocd.IgnoredFields) bool { return f.IsFor(key.Group, key.Kind, key.Namespace, key.Name) })
+	isForResource := func(f argocd.IgnoredFields) bool { return f.IsFor(key.Group, key.Kind, key.Namespace, key.Name) }
+	own := lists.Filter(a.Spec().IgnoreDifferences, isForResource)
 	return append(own, settings.IgnoredDifferences(key.Group, key.Kind)...)
 }
 
@@ -46,16 +47,14 @@ func ignoresAlike(a, b *hub.Application) bool {
 }
 
 // ignoredByApplicationSet returns the fields of an Application that its ApplicationSet does not update.
-func ignoredByApplicationSet(a *hub.Application) (ignored []argocd.IgnoredFields) {
-	if !a.ApplicationSet.IgnoresApplicationFields() {
-		return nil
+func ignoredByApplicationSet(a *hub.Application) []argocd.IgnoredFields {
+	spec := &a.ApplicationSet.Spec
+	ignored := lists.Filter(spec.IgnoreApplicationDifferences, func(f argocd.IgnoredFields) bool { return f.Name == "" || f.Name == a.Name })
+	for _, key := range spec.PreservedFields.Annotations {
+		pointer := "/metadata/annotations/" + strings.ReplaceAll(key, "/", "~1")
+		ignored = append(ignored, argocd.IgnoredFields{JSONPointers: []string{pointer}})
 	}
-	spec := a.ApplicationSet.Object["spec"]
-	_ = object.Into(object.Get[any](spec, "ignoreApplicationDifferences"), &ignored) // the schema check reports a wrong type
-	for _, key := range object.Strings(spec, "preservedFields", "annotations") {
-		ignored = append(ignored, argocd.IgnoredFields{JSONPointers: []string{"/metadata/annotations/" + strings.ReplaceAll(key, "/", "~1")}})
-	}
-	return lists.Filter(ignored, func(f argocd.IgnoredFields) bool { return f.Name == "" || f.Name == a.Name })
+	return ignored
 }
 
 // keepIgnored returns an Application as an update leaves it, where that does not touch some fields.

@@ -42,7 +42,7 @@ func withLosses(write Event, losses []loss.Loss) []Event {
 	events := []Event{write}
 	for _, each := range losses {
 		decided := ruling{action: Delete, reason: Reason(each.Cause), subject: each.Subject}
-		if each.IsDoubtful {
+		if each.IsUncertain {
 			decided.doubt = decided.reason
 		}
 		harm := write

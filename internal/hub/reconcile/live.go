@@ -20,7 +20,8 @@ import (
 // the annotations of the resources. An object that only the revision has counts too, since the hub may be about to get it.
 func LiveState(revision *tree.Revision, actual *live.State, now time.Time) *State {
 	s := &State{Settings: revision.Settings, Time: now, revision: revision, live: liveObjects(actual)}
-	s.Clusters = hub.NewRegistry(lists.Map(revision.Registry.Clusters, func(c *hub.Cluster) *hub.Cluster { return liveCluster(c, actual.SecretOf(c)) }))
+	asOnHub := func(c *hub.Cluster) *hub.Cluster { return liveCluster(c, actual.SecretOf(c)) }
+	s.Clusters = hub.NewRegistry(lists.Map(revision.Registry.Clusters, asOnHub))
 
 	sets := map[string]*hub.ApplicationSet{}
 	addSet := func(set *hub.ApplicationSet) {
@@ -63,7 +64,8 @@ func LiveState(revision *tree.Revision, actual *live.State, now time.Time) *Stat
 
 func liveObjects(actual *live.State) map[hub.ID]*live.Object {
 	objects := map[hub.ID]*live.Object{}
-	for kind, list := range map[string][]*live.Object{argocd.KindApplication: actual.Applications, argocd.KindApplicationSet: actual.ApplicationSets} {
+	byKind := map[string][]*live.Object{argocd.KindApplication: actual.Applications, argocd.KindApplicationSet: actual.ApplicationSets}
+	for kind, list := range byKind {
 		for _, o := range list {
 			objects[hub.ID{Kind: kind, Namespace: o.Namespace, Name: o.Name}] = o
 		}

@@ -31,7 +31,7 @@ func clustersBehind(a *hub.Application, clusters *hub.Registry) []*hub.Cluster {
 	switch {
 	case a.GeneratedFor != nil && a.GeneratedFor != hub.Local:
 		return []*hub.Cluster{a.GeneratedFor}
-	case a.GeneratedFor == nil && a.ApplicationSet.HasGenerator("clusters"):
+	case a.GeneratedFor == nil && a.ApplicationSet.Spec.HasGenerator("clusters"):
 		return clusters.Clusters
 	}
 	return nil
@@ -39,12 +39,11 @@ func clustersBehind(a *hub.Application, clusters *hub.Registry) []*hub.Cluster {
 
 // nameTemplateOf returns the parts of an ApplicationSet's template that decide the names of its Applications.
 func nameTemplateOf(set *hub.ApplicationSet) []any {
-	spec := object.Get[object.Object](set.Object, "spec")
-	patch := object.Get[string](spec, "templatePatch")
+	patch := set.Spec.TemplatePatch
 	if !strings.Contains(patch, "metadata") {
 		patch = ""
 	}
-	return []any{object.Get[string](spec, "template", "metadata", "name"), object.Get[bool](spec, "goTemplate"), patch}
+	return []any{set.Spec.NameTemplate(), set.Spec.GoTemplate, patch}
 }
 
 func generatorsOf(set *hub.ApplicationSet) []any {

@@ -26,11 +26,11 @@ type pass struct {
 	deletions       map[*history]*Event // the surest, of each object
 	unregistrations map[string]*Event   // the same, of each cluster's Secret
 
-	owned       map[hub.ID][]*hub.Application // by their ApplicationSet
-	targetsAt   map[hub.Address][]*Source
-	wanted      parallel.Memo[hub.Address, claims]
-	overLimit   []*history
-	isUnsettled bool
+	owned         map[hub.ID][]*hub.Application // by their ApplicationSet
+	targetsAt     map[hub.Address][]*Source
+	wanted        parallel.Memo[hub.Address, claims]
+	overLimit     []*history
+	keepsChanging bool
 }
 
 type lossKey struct {

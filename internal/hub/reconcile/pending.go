@@ -111,7 +111,9 @@ func differenceOfApplicationSet(h *history, actual *live.Object) DifferenceReaso
 
 // isUndecided reports an Application of which it is unknown whether its ApplicationSet generates it.
 func (p *pass) isUndecided(a *hub.Application) bool {
-	return slices.ContainsFunc(p.head.Unknown, func(u hub.Unknown) bool { return u.ApplicationSet == a.ApplicationSetName() && u.DecidesMembership() })
+	return slices.ContainsFunc(p.head.Unknown, func(u hub.Unknown) bool {
+		return u.ApplicationSet == a.ApplicationSetName() && u.DecidesMembership()
+	})
 }
 
 // hasGuardToSync reports an Application with an annotation such as Prune=false on a resource that may not have it yet.

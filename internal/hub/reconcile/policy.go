@@ -26,7 +26,7 @@ type policy struct {
 }
 
 func isRolling(a *hub.Application) bool {
-	return a.ApplicationSet != nil && object.Get[string](a.ApplicationSet.Object, "spec", "strategy", "type") == "RollingSync"
+	return a.ApplicationSet != nil && a.ApplicationSet.Spec.IsRolling()
 }
 
 // policyOf is the one answer to whether an Application prunes.

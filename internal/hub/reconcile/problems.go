@@ -77,7 +77,7 @@ func (e *Event) isApplied() bool { return e.After.Resource != nil && (e.Loses() 
 func (r *run) problemsOfWrite(e *Event) []Problem {
 	updated := cmp.Or(e.applied, e.After.Resource)
 	isRecreated := e.Action == Delete || e.After.IsHook()
-	refusals := lists.Filter(r.newRefusals(e.Before, e.After.Source, updated, !isRecreated), func(p kube.Problem) bool { return !p.IsDoubtful })
+	refusals := lists.Filter(r.newRefusals(e.Before, e.After.Source, updated, !isRecreated), func(p kube.Problem) bool { return !p.IsUncertain })
 	if e.Before.Resource == nil && len(refusals) > 0 {
 		refusals = r.withoutOldProblems(refusals, e.After)
 	}

@@ -60,9 +60,9 @@ type run struct {
 func Run(ctx context.Context, start *State, head *tree.Revision) (*Trace, error) {
 	r := newRun(ctx, start, head)
 	// Start from the guess that the hub ends up as the head has it, and correct that until it holds.
-	end := r.settle(r.worldOfHead(), nil, (*pass).worldAtTheEnd)
+	end := r.repeatUntilStable(r.worldOfHead(), nil, (*pass).worldAtTheEnd)
 	// Start from the first and the last version of each object, and add those that they lead to.
-	way := r.settle(r.worldOfBoth(end.world), end, (*pass).widerWorld)
+	way := r.repeatUntilStable(r.worldOfBoth(end.world), end, (*pass).widerWorld)
 	trace := r.trace(end, way)
 	return trace, r.Err()
 }
@@ -78,14 +78,14 @@ func newRun(ctx context.Context, start *State, head *tree.Revision) *run {
 	return r
 }
 
-// settle repeats a pass, each time in the world that the last one leads to, until that no longer changes.
-func (r *run) settle(w *world, end *pass, nextWorld func(*pass) *world) *pass {
+// repeatUntilStable repeats a pass, each time in the world that the last one leads to, until that no longer changes.
+func (r *run) repeatUntilStable(w *world, end *pass, nextWorld func(*pass) *world) *pass {
 	const rounds = 2 * limit.TreeDepth // each can reach one level deeper into the tree
 	for round := 1; ; round++ {
 		p := r.play(w, end)
 		next := nextWorld(p)
-		p.isUnsettled = !next.equal(w)
-		if !p.isUnsettled || round == rounds {
+		p.keepsChanging = !next.equal(w)
+		if !p.keepsChanging || round == rounds {
 			return p
 		}
 		w = next

@@ -7,7 +7,6 @@ import (
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
-	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/kube"
 	"github.com/argocd-roster/roster/internal/kube/admit"
 )
@@ -78,7 +77,7 @@ func (p pruning) tracks(r kube.Placed) bool {
 		return true
 	}
 	if label := p.settings.TrackingLabel(); label != "" {
-		return p.to.isNamed(object.Get[string](r.Object(), "metadata", "labels", label))
+		return p.to.isNamed(r.Labels[label])
 	}
 	return r.Namespace != "" && argocd.AnnotationTracking.In(p.settings.Release)
 }
@@ -143,7 +142,7 @@ func (p pruning) stays(e edit) ruling {
 // forced rules on an update that is refused under Force=true. Some operators only ignore an edit.
 func forced(refusal kube.Problem) ruling {
 	switch {
-	case refusal.IsDoubtful || refusal.Rule == finding.OperatorRefuses:
+	case refusal.IsUncertain || refusal.Rule == finding.OperatorRefuses:
 		return risk(ForceRefused).naming(refusal.Detail)
 	case refusal.Rule == finding.ImmutableField:
 		return destroy(ForceRecreated).naming(string(refusal.Field))

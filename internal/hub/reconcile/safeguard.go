@@ -27,7 +27,9 @@ func (t *Trace) leftovers() (all []hub.Unknown) {
 	for _, before := range p.start.ApplicationSets {
 		deletes := func(v version) bool { return p.head.Settings.Policy(v.set.Policy).Deletes() }
 		if !p.start.Settings.Policy(before.Policy).Deletes() && slices.ContainsFunc(t.end.of(p.objects[before.ID]), deletes) {
-			all = append(all, hub.Unknown{Subject: hub.Leftovers, Reason: hub.DeletionsStart, ApplicationSet: before.Name, Namespace: before.Namespace})
+			all = append(all, hub.Unknown{
+				Subject: hub.Leftovers, Reason: hub.DeletionsStart, ApplicationSet: before.Name, Namespace: before.Namespace,
+			})
 		}
 	}
 	for _, before := range p.start.Clusters.Clusters {

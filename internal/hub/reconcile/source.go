@@ -256,7 +256,8 @@ func (c claims) hasOther(resource kube.ResourceKey, own hub.ID) bool {
 // mayBeAdopted reports a resource that another Application can sync. Its own then stops waiting for its confirmation.
 func (r *run) mayBeAdopted(own *Source, resource kube.Placed) bool {
 	return r.adoptable.Get(own.Address, func() claims {
-		targets := parallel.Map(slices.Concat(r.start.Applications, r.head.Applications), func(a *hub.Application) *Source { return r.target(a, r.head.Registry) })
+		applications := slices.Concat(r.start.Applications, r.head.Applications)
+		targets := parallel.Map(applications, func(a *hub.Application) *Source { return r.target(a, r.head.Registry) })
 		return claimsOf(lists.Filter(targets, func(s *Source) bool { return s != nil && s.Address == own.Address }))
 	}).hasOther(resource.Key, own.ID)
 }

@@ -117,7 +117,10 @@ func (p *pass) syncsOf(h *history) (results []*syncResult) {
 // isUntouched reports an Application whose only sync on the way is the one at the end, which changes nothing.
 func (p *pass) isUntouched(h *history) bool {
 	hasOneForm := len(p.of(h)) == 1 && p.of(h)[0] == h.first && len(p.settings) == 1 && len(p.passing) == 0
-	return !p.isEnd() && hasOneForm && p.end.last(h) == h.first && slices.ContainsFunc(p.end.syncs[h.ID], func(s *syncResult) bool { return s.isUnchanged })
+	if p.isEnd() || !hasOneForm || p.end.last(h) != h.first {
+		return false
+	}
+	return slices.ContainsFunc(p.end.syncs[h.ID], func(s *syncResult) bool { return s.isUnchanged })
 }
 
 // take records what a sync writes, and returns its events.

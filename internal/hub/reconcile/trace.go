@@ -169,7 +169,8 @@ func (t *Trace) whyItStays(a *hub.Application) Outcome {
 	p := t.end
 	because := func(reason Reason, subject string) Outcome { return Outcome{Kept, reason, subject} }
 	if a.ApplicationSet == nil {
-		if a.Parent != nil && slices.ContainsFunc(p.syncs[a.Parent.ID], func(s *syncResult) bool { return !s.to.Render().HasResources() || s.to.mayHideWhatLeaves(s.from) }) {
+		isUnrendered := func(s *syncResult) bool { return !s.to.Render().HasResources() || s.to.mayHideWhatLeaves(s.from) }
+		if a.Parent != nil && slices.ContainsFunc(p.syncs[a.Parent.ID], isUnrendered) {
 			return because(ParentNotRendered, a.Parent.Name)
 		}
 		return because(ApplicationNotPruned, "")

@@ -90,11 +90,14 @@ func unknownBefore(s *Source, isOnlyInBase bool) *hub.Unknown {
 }
 
 func failed(s *Source) *hub.Unknown {
-	return &hub.Unknown{Subject: hub.ASource, Reason: hub.RenderFailed, Detail: s.Render().Cause, Application: s.ID.Name, Clusters: []string{s.Cluster}}
+	return &hub.Unknown{
+		Subject: hub.ASource, Reason: hub.RenderFailed, Detail: s.Render().Cause,
+		Application: s.ID.Name, Clusters: []string{s.Cluster},
+	}
 }
 
 func (t *Trace) overLimit() (all []hub.Unknown) {
-	if t.end.isUnsettled || t.way.isUnsettled {
+	if t.end.keepsChanging || t.way.keepsChanging {
 		return []hub.Unknown{{Subject: hub.EveryChange, Reason: hub.TooManyVersions}}
 	}
 	for _, h := range slices.Compact(t.way.overLimit) {

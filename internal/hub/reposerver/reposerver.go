@@ -92,7 +92,7 @@ type Job struct {
 	Releases    []*Release
 	HasChart    bool     // as a source, or in a kustomization
 	Problem     *Problem // what keeps it from being rendered, or nil
-	RunsPlugin  bool     // a source has a plugin that Roster cannot stand in for
+	RunsPlugin  bool     // a source has a plugin that Roster cannot reproduce
 	RunsProgram bool     // a part of a kustomization comes from a program
 
 	steps            []step

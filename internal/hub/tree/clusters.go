@@ -77,7 +77,8 @@ func (w *walk) reportRegistrations() {
 		own := w.rosterClusters[i]
 		w.SecondRegistrations = append(w.SecondRegistrations, SecondRegistration{Cluster: own, InTree: cluster})
 		if !own.LooksLike(cluster) {
-			w.found.Add(finding.RegistrationsDiffer, own.Entry.Source.Locate("name"), "the tree registers %s too, with other labels, annotations or server", own.Key).
+			w.found.Add(finding.RegistrationsDiffer, own.Entry.Source.Locate("name"),
+				"the tree registers %s too, with other labels, annotations or server", own.Key).
 				Also(cluster.Locate("metadata", "name")).Hint("make the two agree; until then, an Application that either of them drops is at risk")
 		}
 	}

@@ -92,7 +92,8 @@ func sameUnmanaged(before, after []*fleet.Cluster) bool {
 		old, updated := hub.UnmanagedCluster(a, ""), hub.UnmanagedCluster(b, "")
 		sameScope := old.Namespaces == updated.Namespaces && old.ClusterResources == updated.ClusterResources
 		sameValues := maps.Equal(old.Labels.Texts(), updated.Labels.Texts()) && maps.Equal(old.Annotations.Texts(), updated.Annotations.Texts())
-		return a.Name == b.Name && a.SecretName == b.SecretName && a.Project == b.Project && old.Address() == updated.Address() && sameScope && sameValues
+		sameIdentity := a.Name == b.Name && a.SecretName == b.SecretName && old.Address() == updated.Address()
+		return sameIdentity && a.Project == b.Project && sameScope && sameValues
 	})
 }
 
@@ -152,8 +153,8 @@ func (c Change) describedBy(other, r *Revision) *Revision {
 	if !c.emitsObjects() {
 		f.Namespace = other.Fleet.Namespace
 	}
-	dropped := onlyDescribed(r.Fleet, other.Fleet)
-	kept := slices.DeleteFunc(slices.Clone(f.Clusters), func(cluster *fleet.Cluster) bool { return cluster.Unmanaged && slices.Contains(dropped, cluster) })
+	isDropped := lists.SetOf(onlyDescribed(r.Fleet, other.Fleet))
+	kept := lists.Filter(f.Clusters, func(cluster *fleet.Cluster) bool { return !isDropped[cluster] })
 	f.Clusters = slices.Concat(kept, onlyDescribed(other.Fleet, r.Fleet))
 
 	described := r.Blank()

@@ -78,7 +78,8 @@ func (w *walk) reportApplicationSets() {
 		lacksClusters := slices.ContainsFunc(result.Unknown, func(u hub.Unknown) bool { return u.Reason == hub.NoClusters })
 		if lacksClusters && !saidNoClusters { // once, since every ApplicationSet has the same cause
 			saidNoClusters = true
-			w.found.Add(finding.Unknown, w.Fleet.Source.LocateKey("roots"), "ApplicationSets need the hub's clusters, and neither the roster nor the tree lists any").
+			w.found.Add(finding.Unknown, w.Fleet.Source.LocateKey("roots"),
+				"ApplicationSets need the hub's clusters, and neither the roster nor the tree lists any").
 				Hint("add them under clusters, with managed: false; `roster import` reads them from `argocd cluster list -o json`")
 		}
 		for _, u := range result.Unknown {

@@ -73,10 +73,14 @@ func (r *Revision) CheckMatches() {
 }
 
 func (m *Member) mayHoldHelmValues() bool {
-	spec := object.Get[object.Object](m.object(), "spec")
-	if m.ApplicationSet != nil {
-		spec = object.Get[object.Object](spec, "template", "spec")
+	var manifest object.Object
+	switch {
+	case m.Application != nil:
+		manifest = m.Application.Object
+	case m.ApplicationSet != nil:
+		manifest = m.ApplicationSet.Spec.Template
 	}
+	spec := object.Get[object.Object](manifest, "spec")
 	return object.Get[any](spec, "source", "helm") != nil || spec["sources"] != nil
 }
 

@@ -73,7 +73,8 @@ func (r *Revision) EmitsSame(oneHub, otherHub string) bool {
 	one, oneErr := generator.Generate(r.Repository.FS, r.Fleet.File, generator.Options{Hub: oneHub})
 	other, otherErr := generator.Generate(r.Repository.FS, r.Fleet.File, generator.Options{Hub: otherHub})
 	areValid := oneErr == nil && otherErr == nil && !diag.HasErrors(one.Findings) && !diag.HasErrors(other.Findings)
-	return areValid && slices.EqualFunc(one.Manifests, other.Manifests, func(a, b generator.Manifest) bool { return object.Equal(a.Object(), b.Object()) })
+	areEqual := func(a, b generator.Manifest) bool { return object.Equal(a.Object(), b.Object()) }
+	return areValid && slices.EqualFunc(one.Manifests, other.Manifests, areEqual)
 }
 
 // prepareOwn gives what the sidecar would, without running it.

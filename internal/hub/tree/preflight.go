@@ -71,7 +71,7 @@ func (r *Revision) CheckSyncs(ctx context.Context, all []Rendered) {
 	problems = slices.Concat(problems, slices.Concat(ofResources...), checker.Shared(known))
 	for _, p := range problems {
 		repeatsFailure := failing[p.Application] && finding.RevisionConflict.Is(p.Finding)
-		if !repeatsFailure && !p.Doubtful {
+		if !repeatsFailure && !p.MayExistOutsideGit {
 			r.found = append(r.found, p.Finding)
 		}
 	}

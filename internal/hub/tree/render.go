@@ -35,10 +35,10 @@ type Job struct {
 	run            func(ctx context.Context, definitions DefinitionsFunc, again bool) (*Render, error)
 }
 
-// RunsPlugin reports a source with a plugin that Roster cannot stand in for.
+// RunsPlugin reports a source with a plugin that Roster cannot reproduce.
 func (j *Job) RunsPlugin() bool { return j.prepared != nil && j.prepared.RunsPlugin }
 
-// RunsProgram reports a kustomization with a generator that Roster cannot stand in for.
+// RunsProgram reports a kustomization with a generator that Roster cannot reproduce.
 func (j *Job) RunsProgram() bool { return j.prepared != nil && j.prepared.RunsProgram }
 
 // MayHaveGap reports a job that a render may give only a part of.

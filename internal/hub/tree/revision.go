@@ -117,7 +117,10 @@ func (r *Revision) IsInferred() bool {
 
 // Empty is a revision without a roster.
 func Empty(session *Session) *Revision {
-	return &Revision{Result: &generator.Result{}, Session: session, files: &files{}, Hub: emptyHub(&fleet.Fleet{}, argocd.Installation{}), Roots: &Render{}}
+	return &Revision{
+		Result: &generator.Result{}, Session: session, files: &files{},
+		Hub: emptyHub(&fleet.Fleet{}, argocd.Installation{}), Roots: &Render{},
+	}
 }
 
 func emptyHub(f *fleet.Fleet, inTree argocd.Installation) Hub {
@@ -190,7 +193,7 @@ var rosterKey = regexp.MustCompile(`(?m)(?:^|")(?:clusters|include|roots|existin
 // HasRosterKey reports a text with one of the keys that give a roster its clusters or roots.
 func HasRosterKey(text string) bool { return rosterKey.MatchString(text) }
 
-// LooksLikeRoster is a quick test, which Generate settles.
+// LooksLikeRoster is a quick test, and Generate gives the exact answer.
 func LooksLikeRoster(files fs.FS, name string) bool {
 	if !filetype.IsYAML(name) && path.Ext(name) != ".json" {
 		return false

@@ -3,7 +3,6 @@ package tree
 import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/argocd"
-	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/mismatch"
 	"github.com/argocd-roster/roster/internal/kube"
@@ -19,8 +18,7 @@ func (r *Revision) checkSyncOptions(all []Rendered) {
 		})
 	}
 	for _, set := range r.ApplicationSets {
-		template := object.Get[object.Object](set.Object, "spec", "template")
-		options.CheckPolicy(template, hub.Within(set.Origin.Locator, "spec", "template"), func(string) bool { return true })
+		options.CheckPolicy(set.Spec.Template, hub.Within(set.Origin.Locator, "spec", "template"), func(string) bool { return true })
 		checkAnnotation(&set.Node)
 	}
 	for _, a := range r.Applications {

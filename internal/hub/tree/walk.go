@@ -279,7 +279,7 @@ func (w *walk) finish() {
 	}
 	for _, m := range w.members {
 		w.reportSchemaProblems(m)
-		w.checkLogins(m)
+		w.checkURLCredentials(m)
 	}
 	w.reportApplicationSets()
 	w.reportDestinations()

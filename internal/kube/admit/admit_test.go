@@ -84,7 +84,7 @@ func TestRecordedAnswers(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		isBroken := len(problems) > 1 || len(problems) == 1 && !problems[0].IsDoubtful
+		isBroken := len(problems) > 1 || len(problems) == 1 && !problems[0].IsUncertain
 		switch {
 		case !m.Refused && isBroken:
 			t.Errorf("a false alarm for %s %s%+v", objects[m.Object].Kind, line, problems[0].Detail)

@@ -158,7 +158,7 @@ func (c *checker) metadata(meta metav1.Object) {
 	c.take(apivalidation.ValidateFinalizers(meta.GetFinalizers(), metadataField.Child("finalizers")))
 }
 
-// checkApplication stands in for Argo CD's CRD, which is seldom in the tree.
+// checkApplication does the job of Argo CD's CRD, which is seldom in the tree.
 func checkApplication(r *kube.Resource) []kube.Problem {
 	return lists.Map(schema.MistypedInApplication(r.Object()), func(wrong schema.Mistyped) kube.Problem {
 		return invalid(wrong.Path, "must be of type "+wrong.Type)

@@ -83,10 +83,10 @@ func checkUpdate(request Request) []kube.Problem {
 	refuse := func(rule *finding.Rule, at kube.Field, detail, hint string) []kube.Problem {
 		return []kube.Problem{{Rule: rule, Field: at, Detail: detail, Hint: hint}}
 	}
-	if at, isDoubtful := changedImmutableField(kind, before, after); at != "" {
-		if isDoubtful {
+	if at, isUncertain := changedImmutableField(kind, before, after); at != "" {
+		if isUncertain {
 			detail := "the cluster may not let " + string(at) + " change"
-			return []kube.Problem{{Rule: finding.ImmutableField, Field: at, Detail: detail, IsDoubtful: true}}
+			return []kube.Problem{{Rule: finding.ImmutableField, Field: at, Detail: detail, IsUncertain: true}}
 		}
 		return refuse(finding.ImmutableField, at, string(at)+" cannot be changed", immutableHint)
 	}
@@ -120,9 +120,9 @@ func asStored(r *kube.Resource) object.Object {
 const immutableHint = "keep the old value, or give the resource a new name; " +
 	"with client-side apply, Force=true on it would delete it and create it again"
 
-// changedImmutableField returns a field for which the API server refuses an update, or "". That is doubtful where the
+// changedImmutableField returns a field for which the API server refuses an update, or "". That is uncertain where the
 // cluster has filled in the old value, which may equal the new one.
-func changedImmutableField(kind kube.GroupKind, before, after object.Object) (_ kube.Field, isDoubtful bool) {
+func changedImmutableField(kind kube.GroupKind, before, after object.Object) (_ kube.Field, isUncertain bool) {
 	fields := immutableFields[kind]
 	if (kind == kube.ConfigMap || kind == kube.Secret) && before["immutable"] == true {
 		fields = append(slices.Clone(fields), immutableField{path: "immutable"},
@@ -157,8 +157,8 @@ func otherChangedField(kind kube.GroupKind, before, after object.Object) kube.Fi
 	for _, key := range lists.KeysOfBoth(object.Get[object.Object](before, "spec"), object.Get[object.Object](after, "spec")) {
 		field := immutableField{path: "spec." + key}
 		isListed := slices.ContainsFunc(immutableFields[kind], func(f immutableField) bool { return f.path == field.path })
-		isSettled := isListed || slices.Contains(mutableFields[kind], key)
-		if mutableFields[kind] != nil && !isSettled && !object.Equal(field.valueIn(before), field.valueIn(after)) {
+		isDecided := isListed || slices.Contains(mutableFields[kind], key)
+		if mutableFields[kind] != nil && !isDecided && !object.Equal(field.valueIn(before), field.valueIn(after)) {
 			return kube.Field(field.path)
 		}
 	}

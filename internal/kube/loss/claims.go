@@ -84,7 +84,7 @@ func autoscaledDown(old, updated kube.Placed, cluster Cluster) []Loss {
 	}
 	s.end = s.first + int(before.MaxReplicas)
 	return lists.Map(s.claims(s.first+int(after.MaxReplicas), s.end), func(claim kube.Placed) Loss {
-		return Loss{Cause: ScaledDown, Subject: s.Name, Field: "spec.maxReplicas", Deletes: &claim, IsDoubtful: true}
+		return Loss{Cause: ScaledDown, Subject: s.Name, Field: "spec.maxReplicas", Deletes: &claim, IsUncertain: true}
 	})
 }
 
@@ -144,7 +144,7 @@ func erasedWhenReleased(old, updated kube.Placed, cluster Cluster) []Loss {
 			return nil
 		}
 	}
-	return []Loss{{Cause: VolumeReleased, Field: "spec.persistentVolumeReclaimPolicy", Deletes: &old, IsDoubtful: true}}
+	return []Loss{{Cause: VolumeReleased, Field: "spec.persistentVolumeReclaimPolicy", Deletes: &old, IsUncertain: true}}
 }
 
 // isNewAndEmpty reports a claim that the change creates, and that starts without data. One that git does not have

@@ -38,8 +38,8 @@ type Loss struct {
 	Subject string     // what the cause's sentence names
 	Field   kube.Field // of the edited resource
 	// Deletes is the object that is deleted. It is nil if the edited resource stays, and loses something.
-	Deletes    *kube.Placed
-	IsDoubtful bool // something that git does not show decides
+	Deletes     *kube.Placed
+	IsUncertain bool // something that git does not show decides
 }
 
 // Cluster has a cluster's objects before and after a change. Either call may render a whole cluster.
@@ -71,7 +71,7 @@ func OwnersOf(r *kube.Resource) []metav1.OwnerReference {
 	return kube.As[metav1.PartialObjectMetadata](r).OwnerReferences
 }
 
-// gainsOwner is always doubtful: the garbage collector goes by the owner's UID, which git cannot vouch for.
+// gainsOwner is never certain: the garbage collector goes by the owner's UID, which git cannot vouch for.
 func gainsOwner(old, updated kube.Placed) []Loss {
 	owners := OwnersOf(updated.Resource)
 	if len(owners) == 0 {
@@ -84,7 +84,7 @@ func gainsOwner(old, updated kube.Placed) []Loss {
 	}
 	return []Loss{{
 		Cause: OwnerMayBeMissing, Subject: owners[0].Kind + " " + owners[0].Name, Field: "metadata.ownerReferences",
-		Deletes: &old, IsDoubtful: true,
+		Deletes: &old, IsUncertain: true,
 	}}
 }
 

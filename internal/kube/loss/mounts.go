@@ -61,7 +61,7 @@ func mountsOf(r kube.Placed) (mounts []mount) {
 }
 
 // movedMounts finds a path at which a workload wrote to a claim, and now starts empty. The old data is still there,
-// and someone may have copied it, so the loss is doubtful.
+// and someone may have copied it, so the loss is uncertain.
 func movedMounts(old, updated kube.Placed, cluster Cluster) (losses []Loss) {
 	if old.IsHook() || old.GroupKind == kube.Job || old.GroupKind == kube.CustomResourceDefinition {
 		return nil
@@ -80,7 +80,7 @@ func movedMounts(old, updated kube.Placed, cluster Cluster) (losses []Loss) {
 		claim := kube.ResourceKey{GroupKind: kube.PVC, Namespace: updated.Key.Namespace, Name: now.claim}
 		add := func(at *field.Path, format string, args ...any) {
 			subject := fmt.Sprintf("%s moves from the PVC %s to ", was.path, was.claim) + fmt.Sprintf(format, args...)
-			losses = append(losses, Loss{Cause: MountMoves, Subject: subject, Field: kube.Field(cmp.Or(at, now.at).String()), IsDoubtful: true})
+			losses = append(losses, Loss{Cause: MountMoves, Subject: subject, Field: kube.Field(cmp.Or(at, now.at).String()), IsUncertain: true})
 		}
 		switch {
 		case now.store == was.store:

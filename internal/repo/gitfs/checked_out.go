@@ -57,7 +57,7 @@ func (t *Tree) checkOutSubmodule(ctx context.Context, parent Checkout, e *entry)
 		}
 	}
 	t.missing, e.isMissing = append(t.missing, e), true
-	// The version that is checked out stands in, so that the submodule's content does not look added or deleted.
+	// The version that is checked out is used instead, so that the submodule's content does not look added or deleted.
 	if own := parent.below(e.pathInCommit); own.has(".git") {
 		if head, _ := own.Commit(ctx, "HEAD"); head != "" {
 			return t.checkOut(ctx, own.runner(), head, e.path, nil)
