@@ -55,6 +55,7 @@ var subjects = map[Subject]string{
 	UnclaimedFiles:     "whatever deploys these files",
 	AStandby:           "whether the standby %s pauses the other clusters",
 	AnEdit:             "the edit to %s",
+	AnUnreachedRelease: "the Applications in %s",
 	EveryChange:        "every change",
 }
 
@@ -126,6 +127,7 @@ var whyBySubject = map[about]string{
 	{StoredValue, AMerge}:             "a merge key is held in the secret store",
 	{NoClusters, UnclaimedFiles}:      "an ApplicationSet would read these files for a cluster that git does not list",
 	{NoClusters, ADestination}:        "git does not list it, and another tool may register it",
+	{NotReached, AnUnreachedRelease}:  "an Application that no root reaches renders the same chart with values of its own",
 	{NotReached, UnclaimedFiles}:      "Argo CD could deploy these files, and nothing in the tree reads them",
 }
 

@@ -65,7 +65,8 @@ const (
 	UnclaimedFiles                    // what deploys them
 	AnEdit                            // what it does; Name is its path
 	EveryChange
-	AStandby // a hub that is not active
+	AStandby           // a hub that is not active
+	AnUnreachedRelease // of a chart that the tree renders too; Name is the file of its Application
 )
 
 // Reason says why something is unknown. Its values are promised to scripts.

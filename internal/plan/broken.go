@@ -36,12 +36,12 @@ func (c *comparison) broken() []Breakage {
 	isOld := lists.SetOf(lists.Map(c.base.TreeFindings, identity))
 	isOldOrHarmless := func(f diag.Finding) bool { return f.Severity != diag.Error || isOld[identity(f)] }
 	newErrors := slices.DeleteFunc(slices.Clone(c.head.TreeFindings), isOldOrHarmless)
-	for _, f := range c.head.Lines.Finish(newErrors.AsWarnings()) {
+	for _, f := range c.head.Lines.FinishChange(c.base.Lines, newErrors.AsWarnings()) {
 		add(nil, f)
 	}
 	// One at a time, since the report groups like findings by itself.
 	addUnlessSilenced := func(a *hub.Application, f diag.Finding) {
-		for _, finished := range c.head.Lines.Finish([]diag.Finding{f}) {
+		for _, finished := range c.head.Lines.FinishChange(c.base.Lines, []diag.Finding{f}) {
 			add(a, finished)
 		}
 	}

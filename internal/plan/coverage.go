@@ -43,7 +43,7 @@ func cover(ctx context.Context, p *Plan) error {
 		return err
 	}
 	files := lists.Map(p.Files, c.account)
-	unknown := slices.Concat(c.withTouchedSpots(p.Unknown, files), c.unclaimedRows(files), c.unreachedSelectors())
+	unknown := slices.Concat(c.withTouchedSpots(p.Unknown, files), c.unclaimedRows(files), c.unreachedReleases(files), c.unreachedSelectors())
 	p.Files, p.Unknown, p.Notes = files, unknown, append(p.Notes, notesOn(files)...)
 	return c.Err()
 }
@@ -115,6 +115,9 @@ func (c *coverage) account(file File) File {
 		ofApplications := lists.Filter(spots, func(spot *touchedSpot) bool { return spot.Application != "" })
 		file.Applications = lists.SortedSet(file.Applications, lists.Map(ofApplications, func(spot *touchedSpot) string { return spot.Application }))
 		return as(MayBeRead, InBlindSpot, spots[0].Why())
+	}
+	if declaration := c.otherReleaseOf(file.Path); declaration != "" {
+		return as(MayBeRead, InBlindSpot, unreachedRelease(declaration).Why())
 	}
 	mayBePickedElsewhere := c.mayBePicked[file.Path]
 	if why := c.readerOf(file); why != nil && !mayBePickedElsewhere {

@@ -249,6 +249,8 @@ func TestWhatAClusterDeletesNext(t *testing.T) {
 		"a released volume is erased":       {edits{disk("Retain")}, edits{disk("Delete")}, "destructive; cart/disk at-risk volume-released"},
 		"a bound one is not":                {edits{disk("Retain"), bound}, edits{disk("Delete")}, "safe"},
 		"a mount becomes an emptyDir":       {mounted, edits{replace(webFile, "persistentVolumeClaim: {claimName: data}", "emptyDir: {}")}, mountMoves},
+		"or is dropped":                     {mounted, edits{replace(webFile, "volumeMounts: [{name: v, mountPath: /data}]", "volumeMounts: []")}, mountMoves},
+		"or only gets another path":         {mounted, edits{replace(webFile, "mountPath: /data", "mountPath: /srv")}, "safe"},
 		"or gains a subPath":                {mounted, edits{replace(webFile, "mountPath: /data", "mountPath: /data/, subPath: a")}, mountMoves},
 		"or moves to a new claim":           {mounted, edits{moved, put(otherFile, manifest("v1", "PersistentVolumeClaim", "new"))}, mountMoves},
 		"which is restored from a snapshot": {mounted, edits{moved, put(otherFile, manifest("v1", "PersistentVolumeClaim", "new")), replace(otherFile, "accessModes", "dataSource: {kind: VolumeSnapshot, name: a}, accessModes")}, "safe"},

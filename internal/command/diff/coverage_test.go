@@ -387,3 +387,43 @@ func TestAChangeIsJudgedUnderNewCapabilitiesToo(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestAnUpgradeOfArgoCDIsRehearsed(t *testing.T) {
+	const controllerFile, pruned = "bootstrap/controller.yaml", "destructive; shop/data destroyed pruned"
+	controller := manifest("apps/v1", `StatefulSet, spec: {template: {spec: {containers: [{name: a, image: "argocd:v3.4.3"}]}}}`, "application-controller")
+	chart := fleet.with(
+		replace(shopFile, "apps/shop", "charts/shop"), put("charts/shop/Chart.yaml", emptyChart), put(chartTemplate, manifest("v1", "ConfigMap", "a")),
+		put("charts/shop/templates/data.yaml", `{{ if semverCompare "<4" .Capabilities.HelmVersion.Version }}`+claim+"{{ end }}"),
+	)
+	workers := testutil.Workers(t)
+	for name, c := range map[string]struct {
+		base, change edit
+		want         string
+	}{
+		"argocdVersion rises":     {setting("argocdVersion: '3.4'"), replace(rosterFile, "3.4", "3.5"), pruned},
+		"and the chart is alike":  {setting("argocdVersion: '3.3'"), replace(rosterFile, "3.3", "3.4"), "unchanged"},
+		"the image in git is new": {put(controllerFile, controller), replace(controllerFile, "3.4.3", "3.5.0"), pruned},
+	} {
+		base := chart.with(c.base)
+		if got := summary(planBetween(t, workers, base, base.with(c.change))); got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestAChartThatAnUnreachedApplicationRendersToo(t *testing.T) {
+	const other = "manual/prod.yaml"
+	release := func(settings string) []edit {
+		return []edit{
+			replace(shopFile, "apps/shop", "charts/shop"), put("charts/shop/Chart.yaml", emptyChart),
+			put(chartTemplate, "{{ if .Values.db }}"+claim+"{{ end }}"), put("charts/shop/templates/kept.yaml", manifest("v1", "ConfigMap", "a")),
+			put(other, withSource("prod", "repoURL: https://git.test/fleet, path: charts/shop"+settings, "east", "prod")),
+		}
+	}
+	withValues, change := release(", helm: {valuesObject: {db: true}}"), []edit{remove(chartTemplate)}
+	checkCoverage(t, map[string]coverageCase{
+		"with its own values": {withValues, change, "incomplete; " + chartTemplate + " may-be-read; ?not-reached", "to roots"},
+		"without any":         {release(""), change, "unchanged; " + chartTemplate + " read", ""},
+		"and is not deployed": {append(slices.Clone(withValues), setting("notDeployed: [manual]")), change, "unchanged; " + chartTemplate + " read", ""},
+	})
+}

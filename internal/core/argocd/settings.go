@@ -92,8 +92,8 @@ func (s *Settings) Equal(other *Settings) bool {
 
 // RendersLike reports whether sources and generators give the same results under both.
 func (s *Settings) RendersLike(other *Settings) bool {
-	return s.KnowsConfig == other.KnowsConfig && s.Get(KustomizeBuildOptionsKey) == other.Get(KustomizeBuildOptionsKey) &&
-		s.IsTrue(NewFileGlobbingKey) == other.IsTrue(NewFileGlobbingKey)
+	hasSameBuildOptions := s.KnowsConfig == other.KnowsConfig && s.Get(KustomizeBuildOptionsKey) == other.Get(KustomizeBuildOptionsKey)
+	return s.Release == other.Release && hasSameBuildOptions && s.IsTrue(NewFileGlobbingKey) == other.IsTrue(NewFileGlobbingKey)
 }
 
 // Policy returns the policy under which the controller runs an ApplicationSet with the given applicationsSync,

@@ -12,20 +12,23 @@ import (
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lazy"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
+	"github.com/argocd-roster/roster/internal/core/parallel"
 )
 
 // Lines are those of the files that findings point at. It reads each file once, and is safe for concurrent use.
 type Lines struct {
-	FS fs.FS
-
-	mutex sync.Mutex
-	files map[string]*quotedFile
+	FS    fs.FS
+	files parallel.Memo[string, *quotedFile]
 }
 
 type quotedFile struct {
-	lines  []string
-	masked *mask.File // nil until a line is quoted
+	lines   []string
+	ignores func() map[string]int // how many comments silence each rule
+
+	masking sync.Mutex
+	masked  *mask.File // nil until a line is quoted
 }
 
 // Finish is Lines.Finish, for a caller that has all its findings at once.
@@ -35,10 +38,16 @@ func Finish(fsys fs.FS, findings []diag.Finding) []diag.Finding {
 
 // Finish readies findings for a reader: it drops echoes and silenced warnings, sorts them by place,
 // and adds each one's line.
-func (c *Lines) Finish(findings []diag.Finding) []diag.Finding {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	findings = slices.DeleteFunc(withoutConsequences(findings), c.silenced)
+func (c *Lines) Finish(findings []diag.Finding) []diag.Finding { return c.finish(findings, c.silenced) }
+
+// FinishChange is Finish for the findings that fail a diff. A change must not silence those itself, so the comments
+// for a rule count only in a file that has no more of them than it has in the base.
+func (c *Lines) FinishChange(base *Lines, findings []diag.Finding) []diag.Finding {
+	return c.finish(findings, func(f diag.Finding) bool { return c.silenced(f) && c.countIgnores(f) <= base.countIgnores(f) })
+}
+
+func (c *Lines) finish(findings []diag.Finding, isSilenced func(diag.Finding) bool) []diag.Finding {
+	findings = slices.DeleteFunc(withoutConsequences(findings), isSilenced)
 	slices.SortStableFunc(findings, func(a, b diag.Finding) int {
 		return cmp.Or(cmp.Compare(a.Position.File, b.Position.File), cmp.Compare(a.Position.Line, b.Position.Line),
 			cmp.Compare(a.Position.Column, b.Position.Column), cmp.Compare(a.Rule, b.Rule))
@@ -90,31 +99,42 @@ func foldRepeats(sorted []diag.Finding) []diag.Finding {
 	return kept
 }
 
+func (c *Lines) file(name string) *quotedFile {
+	return c.files.Get(name, func() *quotedFile {
+		data, _ := ReadFile(c.FS, name) // a finding is still of use without its line
+		file := &quotedFile{lines: strings.Split(Decode(data), "\n")}
+		file.ignores = sync.OnceValue(func() map[string]int {
+			counts := map[string]int{}
+			for _, rule := range lists.FlatMap(file.lines, ignoredRules) {
+				counts[rule]++
+			}
+			return counts
+		})
+		return file
+	})
+}
+
 func (c *Lines) line(file string, number int) string {
-	if number < 1 {
+	if number < 1 || number > len(c.file(file).lines) {
 		return ""
 	}
-	if c.files == nil {
-		c.files = map[string]*quotedFile{}
-	}
-	if c.files[file] == nil {
-		data, _ := ReadFile(c.FS, file) // a finding is still of use without its line
-		c.files[file] = &quotedFile{lines: strings.Split(Decode(data), "\n")}
-	}
-	if lines := c.files[file].lines; number <= len(lines) {
-		return lines[number-1]
-	}
-	return ""
+	return c.file(file).lines[number-1]
 }
 
 var ignoreComment = lazy.Regexp(`(?:^|\s)#\s*roster:ignore\s+([a-z-]+(?:\s*,\s*[a-z-]+)*)`)
 
+func ignoredRules(line string) []string {
+	if rules := ignoreComment().FindStringSubmatch(line); rules != nil {
+		return strings.Fields(strings.ReplaceAll(rules[1], ",", " "))
+	}
+	return nil
+}
+
+func (c *Lines) countIgnores(f diag.Finding) int { return c.file(f.Position.File).ignores()[f.Rule] }
+
 // silenced looks for "# roster:ignore RULE" on a warning's line, or alone on the line above.
 func (c *Lines) silenced(f diag.Finding) bool {
-	names := func(line string) bool {
-		rules := ignoreComment().FindStringSubmatch(line)
-		return rules != nil && slices.Contains(strings.Fields(strings.ReplaceAll(rules[1], ",", " ")), f.Rule)
-	}
+	names := func(line string) bool { return slices.Contains(ignoredRules(line), f.Rule) }
 	if f.Severity != diag.Warning {
 		return false
 	}
@@ -124,7 +144,9 @@ func (c *Lines) silenced(f diag.Finding) bool {
 
 // quotable returns as much of a finding's line as holds nothing that may be secret.
 func (c *Lines) quotable(f diag.Finding) string {
-	file := c.files[f.Position.File]
+	file := c.file(f.Position.File)
+	file.masking.Lock()
+	defer file.masking.Unlock()
 	if file.masked == nil {
 		file.masked = mask.NewFile(strings.Join(file.lines, "\n"))
 	}

@@ -146,7 +146,7 @@ func (t *Trace) application(h *history, workloads *Event) *Application {
 	}
 	// Where an Application stays behind, its source usually goes with it, and Argo CD then leaves everything as it is.
 	if a.Syncs && !a.Stays && a.To.Render().Failure != nil && (a.From == nil || a.From.Render().Failure == nil) {
-		notSilenced := p.head.Lines.Finish([]diag.Finding{*a.To.Render().Failure})
+		notSilenced := p.head.Lines.FinishChange(p.start.revision.Lines, []diag.Finding{*a.To.Render().Failure})
 		if len(notSilenced) > 0 {
 			a.Failure = &notSilenced[0]
 		}

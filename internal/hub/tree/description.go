@@ -110,8 +110,9 @@ func entriesByName(f *fleet.Fleet) map[string]*fleet.Cluster {
 }
 
 // UnderEachDescription returns an evaluated change under the head's description of the hub, and last under the base's
-// if that differs. Where the clusters themselves may change, it starts with a change that shows the effect of that: new
-// capabilities stand for an upgrade, and with isRegisteredToo the change also edits what registers unmanaged clusters.
+// if that differs. Where the hub or the clusters themselves may change, it starts with a change that shows the effect of
+// that. Another release of Argo CD or new capabilities rehearse an upgrade. With isRegisteredToo, the change also edits
+// what registers unmanaged clusters.
 func (c Change) UnderEachDescription(ctx context.Context, isRegisteredToo bool) ([]Change, error) {
 	if len(c.DescriptionEdits()) == 0 || !c.Base.Valid() {
 		return []Change{c}, nil
@@ -122,9 +123,13 @@ func (c Change) UnderEachDescription(ctx context.Context, isRegisteredToo bool) 
 
 	base, head := c.Base.Fleet, c.Head.Fleet
 	isRelabelled := !sameUnmanaged(onlyDescribed(base, head), onlyDescribed(head, base)) && isRegisteredToo
-	if isRelabelled || !sameCapabilities(base, head) {
+	isUpgraded := c.changesRelease()
+	if isRelabelled || isUpgraded || !sameCapabilities(base, head) {
 		ofClusters.Base = c.describedBy(c.Head, c.Base)
 		ofClusters.Base.capabilities = entriesByName(base)
+		if isUpgraded {
+			ofClusters.Base.Fleet.ArgoCD = base.ArgoCD
+		}
 		if isRelabelled {
 			ofClusters.Base.Fleet.Clusters = base.Clusters
 		}
@@ -136,6 +141,16 @@ func (c Change) UnderEachDescription(ctx context.Context, isRegisteredToo bool) 
 		}
 	}
 	return changes, underBases.Head.Evaluate(ctx, c.Head.walk.options)
+}
+
+// changesRelease takes a higher argocdVersion to be an upgrade. A lower one only corrects the description, unless Argo CD's
+// image in the tree changes too.
+func (c Change) changesRelease() bool {
+	base, head := c.Base.Fleet, c.Head.Fleet
+	if !base.ArgoCDIsStated || !head.ArgoCDIsStated || base.ArgoCD == head.ArgoCD {
+		return false
+	}
+	return head.ArgoCD.AtLeast(base.ArgoCD.Major, base.ArgoCD.Minor) || c.Base.Settings.InTree.Release != c.Head.Settings.InTree.Release
 }
 
 func (c Change) description(of, described *Revision) *description {

@@ -82,7 +82,7 @@ func (r *Revision) connect(ctx context.Context, options Options) {
 	downloads := cmp.Or(options.Downloads, r.Session.Downloads.Trusted())
 	r.resolver = r.newResolver(ctx, options, downloads)
 	r.server = reposerver.New(reposerver.Config{
-		Repositories: r.resolver, Downloads: downloads, Workers: r.Session.Workers, Version: r.Fleet.ArgoCD,
+		Repositories: r.resolver, Downloads: downloads, Workers: r.Session.Workers, Version: r.Settings.Release,
 		Namespace: r.Fleet.Namespace, WithTagPrefix: r.resolver.WithTagPrefix,
 		BuildOptions: r.Settings.Get(argocd.KustomizeBuildOptionsKey), BuildOptionsAreUnknown: !r.Settings.KnowsConfig,
 		Shared: r.Session.sharedFor(options.Downloads), Cache: r.cache(options), Wrapper: r.wrapperOf,

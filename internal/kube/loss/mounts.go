@@ -24,9 +24,9 @@ type store struct {
 
 type mount struct {
 	store
-	path, subPath      string
-	isReadOnly, isInit bool
-	at, volumeAt       *field.Path
+	container, path, subPath string
+	isReadOnly, isInit       bool
+	at, volumeAt             *field.Path
 }
 
 func mountsOf(r kube.Placed) (mounts []mount) {
@@ -51,6 +51,7 @@ func mountsOf(r kube.Placed) (mounts []mount) {
 	pods.EachContainer(func(container *corev1.Container, at *field.Path) {
 		for i, written := range container.VolumeMounts {
 			m := volumes[written.Name]
+			m.container = container.Name
 			m.path, m.subPath = path.Clean(written.MountPath), path.Clean(cmp.Or(written.SubPath, written.SubPathExpr))
 			m.isReadOnly, m.at = m.isReadOnly || written.ReadOnly, at.Child("volumeMounts").Index(i)
 			m.isInit = strings.Contains(at.String(), "initContainers")
@@ -73,7 +74,11 @@ func movedMounts(old, updated kube.Placed, cluster Cluster) (losses []Loss) {
 	for _, was := range mountsOf(old) {
 		atPath := lists.Filter(mounts, func(m mount) bool { return m.path == was.path && !m.isInit })
 		isKept := slices.ContainsFunc(atPath, func(m mount) bool { return m.store == was.store && m.subPath == was.subPath })
-		if was.claim == "" || was.isReadOnly || was.isInit || len(atPath) == 0 || isKept {
+		if was.claim == "" || was.isReadOnly || was.isInit || isKept {
+			continue
+		}
+		if len(atPath) == 0 {
+			losses = append(losses, droppedMount(was, updated, mounts)...)
 			continue
 		}
 		now := atPath[0]
@@ -91,5 +96,21 @@ func movedMounts(old, updated kube.Placed, cluster Cluster) (losses []Loss) {
 			add(now.volumeAt, "the new PVC %s", now.claim)
 		}
 	}
+	return losses
+}
+
+// droppedMount takes a mount whose path is no longer mounted. It is no loss if the PVC only gets another path, or if the
+// container that wrote to it goes too.
+func droppedMount(was mount, updated kube.Placed, mounts []mount) (losses []Loss) {
+	pods := kube.PodsOf(updated.Resource)
+	if pods == nil || slices.ContainsFunc(mounts, func(m mount) bool { return m.store == was.store && !m.isInit }) {
+		return nil
+	}
+	pods.EachContainer(func(container *corev1.Container, at *field.Path) {
+		if container.Name == was.container {
+			subject := fmt.Sprintf("%s moves from the PVC %s to the container's own files", was.path, was.claim)
+			losses = append(losses, Loss{Cause: MountMoves, Subject: subject, Field: kube.Field(at.String()), IsUncertain: true})
+		}
+	})
 	return losses
 }
