@@ -68,6 +68,6 @@ golden: ## rewrite the expected outputs, the generated docs and the roster's sch
 	UPDATE_GOLDEN=1 $(GOTEST) ./internal/core/schema
 	UPDATE_GOLDEN=1 $(GOTEST) ./...
 
-# These install the real programs that they need; see docs/testing.md.
+# These install the real programs that they need; see docs/architecture.md.
 lint conformance renderers hub e2e schemas schemas-check releaser:
 	$(MAKE) -C test $@

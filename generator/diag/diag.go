@@ -39,7 +39,7 @@ type Locator interface {
 
 // Finding is one violation of a rule.
 type Finding struct {
-	Rule     string // stable; listed in docs/rules.md
+	Rule     string // stable; listed in docs/reference.md
 	Severity Severity
 	Position Position
 	Other    Position // the second position of a conflict, or zero

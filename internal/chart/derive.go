@@ -94,7 +94,7 @@ func (r *Renderer) derive(ctx context.Context, a *fleet.Access, name string, fou
 		if _, own, calledFail := strings.Cut(message, "error calling fail: "); calledFail {
 			message = own
 		}
-		found.Add(finding.ChartRender, at, cannot, a.Name, message).Hint("docs/charts.md says what the template needs")
+		found.Add(finding.ChartRender, at, cannot, a.Name, message).Hint("docs/format.md says what the template needs")
 		return nil, nil
 	}
 	return object.Patch(nil, values), nil

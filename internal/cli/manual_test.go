@@ -180,7 +180,7 @@ func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
 			t.Errorf("the README does not list %s", page)
 		}
 	}
-	for _, page := range append(pages, "../../README.md") {
+	for _, page := range append(pages, "../../README.md", "../../CHANGELOG.md", "../../SECURITY.md") {
 		for _, parts := range link.FindAllStringSubmatch(readText(t, page), -1) {
 			target := page
 			if parts[1] != "" {

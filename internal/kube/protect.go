@@ -24,7 +24,7 @@ var protectedBuiltIn = map[string][]string{
 	CustomResourceDefinition.Group: {CustomResourceDefinition.Kind},
 }
 
-// configurationOnly lists, by group, the custom kinds that are not protected. docs/diff.md has the same list.
+// configurationOnly lists, by group, the custom kinds that are not protected.
 var configurationOnly = map[string][]string{
 	"monitoring.coreos.com":     {"AlertmanagerConfig", "PodMonitor", "Probe", "PrometheusRule", "ScrapeConfig", "ServiceMonitor"},
 	"gateway.networking.k8s.io": {"BackendTLSPolicy", "GRPCRoute", "HTTPRoute", "ReferenceGrant", "TCPRoute", "TLSRoute", "UDPRoute"},

@@ -1,5 +1,5 @@
 // Package kube is Roster's model of the objects on one Kubernetes cluster. The packages below it say what a cluster
-// does with a change to them, without a network or a cluster. docs/cluster.md describes each check.
+// does with a change to them, without a network or a cluster. docs/checks.md describes each check.
 package kube
 
 import (

@@ -98,7 +98,7 @@ func (c *coverage) findReaders() {
 	}
 }
 
-// account gives a file the first account that applies. docs/coverage.md has the same table.
+// account gives a file the first account that applies. docs/repositories.md has the same table.
 func (c *coverage) account(file File) File {
 	as := func(account Account, why Why, subject string) File {
 		file.Account, file.Why, file.Subject = account, why, subject

@@ -11,7 +11,7 @@ import (
 	"github.com/argocd-roster/roster/internal/hub/tree"
 )
 
-// This file guesses the edits that make a move safe. Only a trial shows whether they do. docs/report.md has the same table.
+// This file guesses the edits that make a move safe. Only a trial shows whether they do. docs/diff.md has the same table.
 
 // proposal is some edits that may keep the workloads of one Application.
 type proposal struct {

@@ -152,7 +152,7 @@ func actualValue(u explain.Unmet) string {
 	return mask.Value("", u.ActualValue) // a label is no secret by its key
 }
 
-// The JSON form of an explanation. Scripts rely on its keys, which docs/checks.md lists.
+// The JSON form of an explanation. Scripts rely on its keys.
 type (
 	explanationJSON struct {
 		Cluster      string            `json:"cluster"`

@@ -11,7 +11,7 @@ import (
 	"github.com/argocd-roster/roster/internal/plan"
 )
 
-// The JSON form of a plan. Scripts rely on its keys, which docs/report.md lists. `make golden` writes its schema from these types.
+// The JSON form of a plan. Scripts rely on its keys, which docs/diff.md lists. `make golden` writes its schema from these types.
 type (
 	planJSON struct {
 		Verdict      plan.Verdict      `json:"verdict"`

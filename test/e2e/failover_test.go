@@ -11,7 +11,7 @@ import (
 	"github.com/argocd-roster/roster/test/e2e/testbed"
 )
 
-// TestFailover is the runbook in docs/failover.md. Each step starts where the one before it ended.
+// TestFailover is the runbook in docs/tasks.md. Each step starts where the one before it ended.
 func TestFailover(t *testing.T) {
 	p := startHubPair(t)
 	shop := testbed.Survive(t, p.workload("shop"))

@@ -52,7 +52,7 @@ type sourceCase struct {
 	Empty bool     `json:"empty"`
 	Fails string   `json:"fails"` // a part of the error
 
-	Differs bool `json:"differs"` // a difference that docs/sources.md lists
+	Differs bool `json:"differs"` // a difference that docs/limits.md lists
 }
 
 const sourceNamespace = "retail"
@@ -260,7 +260,7 @@ func (s sourceSuite) compare(t *testing.T, c sourceCase, application string, res
 	got := comparableObjects(t, items)
 	switch equal := slices.Equal(got, want); {
 	case equal && c.Differs:
-		t.Error("the difference is gone: remove it from the case and from docs/sources.md")
+		t.Error("the difference is gone: remove it from the case and from docs/limits.md")
 	case !equal && !c.Differs:
 		t.Errorf("only Roster:  %s\nonly Argo CD: %s", without(got, want), without(want, got))
 	}

@@ -364,7 +364,7 @@ spec:
 	}
 	requireText(t, w.status(t, 1).Stdout, "(paused)", "doomed: the Application is Terminating", finalizer)
 
-	// The remedy in docs/failover.md.
+	// The remedy in docs/tasks.md.
 	doomed := w.hub.ArgoCD.Application("doomed")
 	doomed.Patch(t, `{"metadata":{"finalizers":null}}`)
 	testbed.Eventually(t, doomed.Gone)

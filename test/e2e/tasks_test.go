@@ -116,7 +116,7 @@ func TestAddingAStandby(t *testing.T) {
 	sync(east, "root", "roster", "shop-prod-east")
 	survive := testbed.Survive(t, remote.Ref(testbed.Deployments, "shop", "web"), prodOn(east), east.Ref(testbed.Secrets, "cluster-hub"))
 
-	for _, edit := range testbed.Blocks(t, "tasks.md", "Add a standby, and fail over", "diff") {
+	for _, edit := range testbed.Blocks(t, "tasks.md", "Add a standby", "diff") {
 		repo.Edit(t, edit)
 		repo.Commit(t, nil)
 		sync(east, "root", "roster")

@@ -1,5 +1,5 @@
 // Package check implements the rules that a resolved fleet must meet. Each subject has its own file.
-// Every rule runs on every fleet, and is listed in docs/rules.md.
+// Every rule runs on every fleet, and is listed in docs/reference.md.
 package check
 
 import (

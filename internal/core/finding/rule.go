@@ -13,7 +13,7 @@ type Rule struct {
 // Is reports whether a finding is of this rule.
 func (r *Rule) Is(f diag.Finding) bool { return f.Rule == r.Name }
 
-// Group is the rules on one subject, and a section of docs/rules.md.
+// Group is the rules on one subject, and a section of docs/reference.md.
 type Group struct {
 	Title, Intro string
 	Rules        []*Rule

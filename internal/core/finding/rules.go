@@ -1,6 +1,6 @@
 package finding
 
-// This file is the table of all rules. It feeds docs/rules.md and SARIF. Users write a rule's name in
+// This file is the table of all rules. It feeds docs/reference.md and SARIF. Users write a rule's name in
 // "# roster:ignore" comments and in scripts, so a name never changes.
 
 // Files.
@@ -128,18 +128,18 @@ var (
 	LoginInURL = applications.warning("login-in-url",
 		"A URL in an Application or an ApplicationSet holds a password or a token.")
 	RegistrationsDiffer = applications.warning("registrations-differ",
-		"The roster and the [tree](tree.md) both register a cluster, with different labels, annotations or servers.")
+		"The roster and the [tree](repositories.md) both register a cluster, with different labels, annotations or servers.")
 	NewerField = applications.warning("newer-field",
 		"`argocdVersion` is newer than Roster knows, and an ApplicationSet has a key that Roster does not know.")
 	Unknown = applications.warning("unknown",
-		"Roster cannot [determine offline](tree.md#unknowns) which Applications an ApplicationSet generates.")
+		"Roster cannot [determine offline](repositories.md#applicationsets) which Applications an ApplicationSet generates.")
 )
 
 // Label rules.
 var (
 	labelRules = &Group{
 		Title: "Label rules",
-		Intro: "These apply only to a roster that has [`labelRules`](checks.md#label-rules).",
+		Intro: "These apply only to a roster that has [`labelRules`](format.md#label-rules).",
 	}
 
 	UndeclaredLabel  = labelRules.error("undeclared-label", "A cluster or a selector has a label key that `labelRules` does not declare.")
@@ -154,7 +154,7 @@ var (
 	syncing = &Group{
 		Title: "It will not sync",
 		Intro: "`validate` warns of these. In `diff`, one that the change introduces makes the verdict `broken`. " +
-			"[Sync checks](checks.md#sync-checks) has the details.",
+			"[Checks](checks.md#what-breaks) has the details.",
 	}
 
 	SourceRender = syncing.warning("source-render",
@@ -194,7 +194,7 @@ var (
 	onCluster = &Group{
 		Title: "The cluster will not take it",
 		Intro: "`validate` warns of these. In `diff`, one that the change introduces makes the verdict `broken`. " +
-			"[The cluster](cluster.md) has the details.",
+			"[Checks](checks.md#what-breaks) has the details.",
 	}
 
 	InvalidResource = onCluster.warning("invalid-resource", "The API server refuses a resource, by its built-in type or by its CRD.")
@@ -214,7 +214,7 @@ var (
 var (
 	matching = &Group{
 		Title: "It will not match",
-		Intro: "`validate` and `diff` report these, and the sidecar does not. [Labels](checks.md#labels) has the details.",
+		Intro: "`validate` and `diff` report these, and the sidecar does not. [The roster file](format.md#label-rules) has the details.",
 	}
 
 	LabelNearMiss = matching.warning("label-near-miss",
@@ -235,7 +235,7 @@ var (
 
 // Hubs.
 var (
-	hubs = &Group{Title: "Hubs", Intro: "[Failover](failover.md) explains these."}
+	hubs = &Group{Title: "Hubs", Intro: "[Add a standby](tasks.md#add-a-standby) explains these."}
 
 	InvalidHub = hubs.error("invalid-hub",
 		"`hub` is not a cluster of a single-active purpose, or another cluster has the in-cluster address.")
@@ -285,5 +285,5 @@ var (
 		"Two renders of a release differ, which keeps Argo CD OutOfSync.")
 )
 
-// Groups lists every rule, in the order of docs/rules.md.
+// Groups lists every rule, in the order of docs/reference.md.
 var Groups = []*Group{files, wholeFleet, cluster, selectors, labelRules, applications, syncing, onCluster, matching, hubs, importing, charts}

@@ -1,5 +1,5 @@
 // Package appset works out, offline, the Applications that Argo CD's ApplicationSet controller will generate.
-// A parity suite compares it with the real controller, and docs/tree.md lists what stays unknown.
+// A parity suite compares it with the real controller, and docs/repositories.md lists what stays unknown.
 package appset
 
 import (

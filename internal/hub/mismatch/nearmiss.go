@@ -1,5 +1,5 @@
 // Package mismatch finds what is valid, and yet will not do what its author meant: a label that nothing selects,
-// a value that YAML changes, a key or a file that nothing reads. docs/checks.md describes each check.
+// a value that YAML changes, a key or a file that nothing reads. docs/reference.md lists each check.
 package mismatch
 
 import (

@@ -1,5 +1,5 @@
 // Package preflight finds what will keep Argo CD from syncing an Application, from the facts in one revision.
-// docs/checks.md describes each check.
+// docs/reference.md lists each check.
 package preflight
 
 import (

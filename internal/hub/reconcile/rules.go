@@ -12,7 +12,7 @@ import (
 	"github.com/argocd-roster/roster/internal/kube/admit"
 )
 
-// This file has the rules for one resource. docs/reconciler.md has the same tables.
+// This file has the rules for one resource. docs/checks.md has the same tables.
 
 // pruning is one sync of an Application, with all that decides what it deletes.
 type pruning struct {

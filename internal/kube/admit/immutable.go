@@ -28,7 +28,7 @@ var assigned any = assignedByCluster{}
 
 const storage = "storage.k8s.io"
 
-// immutableFields is held to a real API server by TestImmutableFields, and docs/cluster.md has the same list.
+// immutableFields is held to a real API server by TestImmutableFields.
 // It lacks a binding's roleRef, since Argo CD creates such a binding again by itself.
 var immutableFields = map[kube.GroupKind][]immutableField{
 	{Group: "apps", Kind: "Deployment"}: {{path: "spec.selector"}},

@@ -1,5 +1,5 @@
 // Package download is the cache of remote charts, git repositories and files, and the only code that
-// downloads them. docs/sources.md describes its rules.
+// downloads them. docs/repositories.md describes its rules.
 package download
 
 import (

@@ -127,7 +127,7 @@ func TestTypos(t *testing.T) {
 	}
 }
 
-// The setting that docs/format.md gives for included files, which then need no modeline.
+// The setting that docs/install.md gives for included files, which then need no modeline.
 func TestIncludedFilesBySetting(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, "cluster.schema.json", narrowed(t, "included"))

@@ -34,7 +34,7 @@ const withoutSchemaStore = `vim.lsp.config("yamlls", { settings = { yaml = { sch
 func TestNeovim(t *testing.T) {
 	session, err := filepath.Abs("testdata/session.lua")
 	must(t, err)
-	settings := withoutSchemaStore + testbed.Blocks(t, "editor.md", "Neovim", "lua")[0]
+	settings := withoutSchemaStore + testbed.Blocks(t, "install.md", "Neovim", "lua")[0]
 	cmd, repo := inEditor(t, "nvim/init.lua", settings, testbed.Tool(t, "editors", "nvim"), "--headless", "-n", "-S", session, "-c", "cquit")
 	saved := repo.Read(t, "fleet/roster.yaml")
 	result := testbed.Try(t, cmd)
@@ -57,7 +57,7 @@ hover: Matches 5 of 6 clusters: prod-east prod-north prod-south prod-west stage-
 
 // Helix needs a terminal, which script gives it. The test applies a quick fix by its keys, and saves.
 func TestHelix(t *testing.T) {
-	settings := testbed.Blocks(t, "editor.md", "Helix", "toml")[0] +
+	settings := testbed.Blocks(t, "install.md", "Helix", "toml")[0] +
 		"[language-server.yaml-language-server.config]\nyaml = {schemaStore = {enable = false}}\n"
 	screen := filepath.Join(t.TempDir(), "screen")
 	helix := "stty rows 60 columns 200; exec " + testbed.Tool(t, "editors", "hx") + " fleet/roster.yaml:38:34"
