@@ -10,6 +10,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/infer"
 )
 
 // declaration is a file with Applications that the tree does not have.
@@ -45,9 +46,10 @@ func (c *coverage) findDeclarations() (all []declaration) {
 			if !isRenderedTemplate {
 				named = append(folders, named...)
 			}
+			isRealManifest := !strings.Contains("/"+file, "/templates/") && !infer.IsInExample(file)
 			all = append(all, declaration{
 				file: file, patterns: slices.DeleteFunc(named, pattern.isVague),
-				listsFolders: hasDirectoriesGenerator().MatchString(text), passesValues: !isRenderedTemplate && hasValuesKey().MatchString(text),
+				listsFolders: hasDirectoriesGenerator().MatchString(text), passesValues: isRealManifest && hasValuesKey().MatchString(text),
 			})
 		}
 	}
@@ -94,10 +96,13 @@ func (c *coverage) namerOf(file string) string {
 	return ""
 }
 
+// isReadByEveryRelease matches a file of a chart, unless it may be the values of one environment.
+var isReadByEveryRelease = lazy.Regexp(`(^|/)(templates|crds|files)/`, `(^|/)(Chart|values)\.yaml$`)
+
 // otherReleaseOf takes a file that the tree reads. It returns the file of an unreached Application that renders the same
 // chart with values of its own, or "". The tree's releases say nothing about that one.
 func (c *coverage) otherReleaseOf(file string) string {
-	if !c.isRead(file) || !c.isChartFile(file) {
+	if !c.isRead(file) || !c.isChartFile(file) || !isReadByEveryRelease().MatchString(file) {
 		return ""
 	}
 	charts := lists.Map(c.repositories, func(files *repository) pattern { return pattern(files.chartAround(file)) })

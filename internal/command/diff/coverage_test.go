@@ -424,6 +424,7 @@ func TestAChartThatAnUnreachedApplicationRendersToo(t *testing.T) {
 	checkCoverage(t, map[string]coverageCase{
 		"with its own values": {withValues, change, "incomplete; " + chartTemplate + " may-be-read; ?not-reached", "to roots"},
 		"without any":         {release(""), change, "unchanged; " + chartTemplate + " read", ""},
+		"or is an example":    {append(slices.Clone(withValues), move(other, "examples/prod.yaml")), change, "unchanged; " + chartTemplate + " read", ""},
 		"and is not deployed": {append(slices.Clone(withValues), setting("notDeployed: [manual]")), change, "unchanged; " + chartTemplate + " read", ""},
 	})
 }
