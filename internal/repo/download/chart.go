@@ -62,7 +62,8 @@ func (c *Client) Chart(ctx context.Context, repoURL, name, version string) (*Cha
 func (c *Cache) loadChart(repository address, name string, r record) (*Chart, error) {
 	archive, err := c.store.readBlob(r.Digest)
 	if err == nil && r.StaleDigest != "" {
-		c.warn(fmt.Sprintf("the archive of %q has the digest %s, but the index says %.80q; it is used, as Helm would use it",
+		c.warn(fmt.Sprintf(
+			"the archive of %q has the digest %s, but the index says %.80q; it is used, as Helm would use it",
 			describe(repository.display(), name, r.Version), r.Digest, r.StaleDigest))
 	}
 	return &Chart{Archive: archive, Version: r.Version, Digest: r.Digest}, err
@@ -72,7 +73,7 @@ func chartKey(repository address, name, version string) string {
 	return fmt.Sprintf("helm chart %q %q %q", repository.key(), name, version)
 }
 
-// checkArchive refuses what is no chart archive, such as a sign-in page, and one that unpacks past the limit.
+// checkArchive refuses a file that is not a chart archive, such as a sign-in page, and one that unpacks past the limit.
 func (c *Cache) checkArchive(digest string) error {
 	file, err := c.store.openBlob(digest)
 	if err != nil {
@@ -131,7 +132,7 @@ func (a access) archive(ctx context.Context, repository, file address, version s
 	if file.Scheme != "oci" {
 		// Some servers label a .tgz as gzip-encoded, and Go would then unpack it.
 		header := http.Header{"Accept-Encoding": {"identity"}}
-		digest, err := a.store(ctx, repository, file, header, a.client.cache.bounds.chart)
+		digest, err := a.store(ctx, fileRequest{repository, file, header}, a.client.cache.bounds.chart)
 		return record{Digest: digest, Public: true}, "", err
 	}
 	if err := a.follow(file); err != nil {

@@ -137,7 +137,7 @@ type Client struct {
 // Trusted returns a client that may download from any host, with the user's credentials.
 func (c *Cache) Trusted() *Client { return c.trusted }
 
-// Restricted returns the client for both sides of a diff. It contacts only the hosts of the URLs that the base
+// Restricted returns the client for both revisions of a diff. It contacts only the hosts of the URLs that the base
 // uses and those of AllowHosts, and sends credentials only for those URLs and for AllowHosts. It calls baseURLs
 // at most once, and only if it has to download something or is asked for a repository on this machine.
 // baseURLs may use the cache's other clients. A new version of a URL that it has asked the Trusted client for may lead

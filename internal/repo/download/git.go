@@ -151,7 +151,9 @@ func (s *gitServer) listRefs(ctx context.Context) (map[string]string, error) {
 }
 
 // fetchAnonymouslyFirst finds out whether an object needs credentials. git does not say whether it used any.
-func (s *gitServer) fetchAnonymouslyFirst(ctx context.Context, from address, object string) (id string, isPublic bool, err error) {
+func (s *gitServer) fetchAnonymouslyFirst(
+	ctx context.Context, from address, object string,
+) (id string, isPublic bool, err error) {
 	mayBePublic := strings.HasPrefix(from.Scheme, "http") && from.User == nil
 	if s.access.trusted && mayBePublic && !s.isRewritten(ctx, from) {
 		anonymous := &gitServer{access: s.access, address: from, dir: s.dir, triesOnce: true}

@@ -135,7 +135,7 @@ func (s *gitServer) run(ctx context.Context, command []string, refs ...string) (
 			return "", err
 		}
 	}
-	return "", fmt.Errorf("it redirects more than %d times", limit.Redirects)
+	return "", errTooManyRedirects
 }
 
 // followRedirect moves to where the server points, as GitLab does for a URL without .git and GitHub does for a
@@ -153,8 +153,9 @@ func (s *gitServer) followRedirect(location string) error {
 		target.User = s.address.User
 	}
 	to, err := parseAddress(target.String())
-	staysPlain := to.URL != nil && to.Scheme == "http" && s.address.Scheme == "http"
-	if err != nil || to.Scheme != "https" && !staysPlain {
+	isHTTPS := err == nil && to.Scheme == "https"
+	staysPlain := err == nil && to.Scheme == "http" && s.address.Scheme == "http"
+	if !isHTTPS && !staysPlain {
 		return errors.New("it redirects to a URL that is not HTTPS")
 	}
 	s.address, s.withCredentials = to, s.withCredentials && sameOrigin
@@ -198,19 +199,26 @@ func (s *gitServer) attempt(ctx context.Context, args, refs []string) (string, e
 	messages := &watchedOutput{dog: dog, what: "git's output", maxBytes: limit.FileBytes}
 	command := gitCommand(ctx, s.dir, env, slices.Concat(args, []string{"--", target}, refs)...)
 	command.Stdout, command.Stderr = output, messages
-	done := make(chan error, 1)
-	var response gitResponse
-	go func() {
-		var err error
-		response, err = runTraced(command)
-		done <- err
-	}()
+	response, err := s.runWatched(command, dog)
+	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		stderr := strings.ReplaceAll(messages.buffer.String(), "\r\n", "\n")
+		return "", cmp.Or(context.Cause(ctx), response.failure(cache.clock.now()), gitFailure(err, stderr))
+	}
+	return output.buffer.String(), context.Cause(ctx)
+}
 
+// runWatched runs git, and tells the watchdog how much it has written to the repository.
+func (s *gitServer) runWatched(command *exec.Cmd, dog *watchdog) (response gitResponse, err error) {
+	cache := s.access.client.cache
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		response, err = runTraced(command)
+	}()
 	var received int64
-	var err error
 	for running := true; running; {
 		select {
-		case err = <-done:
+		case <-done:
 			running = false
 		case <-time.After(100 * time.Millisecond):
 		}
@@ -223,11 +231,7 @@ func (s *gitServer) attempt(ctx context.Context, args, refs []string) (string, e
 			dog.cancel(tooLarge("the fetch", cache.bounds.repository))
 		}
 	}
-	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		stderr := strings.ReplaceAll(messages.buffer.String(), "\r\n", "\n")
-		return "", cmp.Or(context.Cause(ctx), response.failure(cache.clock.now()), gitFailure(err, stderr))
-	}
-	return output.buffer.String(), context.Cause(ctx)
+	return response, err
 }
 
 // environment is the user's own, or else only the user's settings for reaching and verifying a server.

@@ -5,7 +5,9 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"net/http"
@@ -260,3 +262,5 @@ func redirectTo(url string) http.HandlerFunc {
 }
 
 func stall(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
+
+func digestOf(data []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(data)) }

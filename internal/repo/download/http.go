@@ -24,7 +24,7 @@ func (c *Client) File(ctx context.Context, url string) ([]byte, error) {
 		from: []address{from},
 		what: from.display(),
 		download: func(granted access) (record, error) {
-			digest, err := granted.store(ctx, from, from, nil, limit.FileBytes)
+			digest, err := granted.store(ctx, fileRequest{repository: from, file: from}, limit.FileBytes)
 			return record{Digest: digest, Public: granted.isAnonymous(from)}, err
 		},
 		probe: func(ctx context.Context, base access) { base.visit(ctx, from, from) },
@@ -32,11 +32,18 @@ func (c *Client) File(ctx context.Context, url string) ([]byte, error) {
 	})
 }
 
+// fileRequest asks for a file on behalf of a repository, whose credentials and TLS settings apply.
+type fileRequest struct {
+	repository, file address
+	header           http.Header
+}
+
 // store downloads a file into the cache, and returns its digest.
-func (a access) store(ctx context.Context, repository, file address, header http.Header, maxBytes int64) (string, error) {
+func (a access) store(ctx context.Context, wanted fileRequest, maxBytes int64) (string, error) {
 	var digest string
-	err := a.get(ctx, repository, file, header, func(response *http.Response) (err error) {
-		digest, err = a.client.cache.store.writeBlob(func(w io.Writer) error { return copyBody(w, response, file, maxBytes) })
+	err := a.get(ctx, wanted, func(response *http.Response) (err error) {
+		write := func(w io.Writer) error { return copyBody(w, response, wanted.file, maxBytes) }
+		digest, err = a.client.cache.store.writeBlob(write)
 		return err
 	})
 	return digest, err
@@ -49,13 +56,14 @@ func copyBody(w io.Writer, response *http.Response, file address, maxBytes int64
 	return copyAtMost(w, response.Body, file.display(), maxBytes)
 }
 
-// get asks for a file on behalf of a repository. It calls read for each attempt that the server answers with the file.
-func (a access) get(ctx context.Context, repository, file address, header http.Header, read func(*http.Response) error) error {
+// get calls read for each attempt that the server answers with the file.
+func (a access) get(ctx context.Context, wanted fileRequest, read func(*http.Response) error) error {
+	file := wanted.file
 	if err := a.follow(file); err != nil {
 		return err
 	}
 	cache := a.client.cache
-	transport, err := cache.helmTransport(repository, a.trusted)
+	transport, err := cache.helmTransport(wanted.repository, a.trusted)
 	if err != nil {
 		return err
 	}
@@ -64,7 +72,7 @@ func (a access) get(ctx context.Context, repository, file address, header http.H
 	if err != nil {
 		return err
 	}
-	maps.Copy(request.Header, header)
+	maps.Copy(request.Header, wanted.header)
 
 	_, err = retry(ctx, cache, file.display(), func() (none struct{}, _ error) {
 		response, err := client.Do(request)
@@ -89,6 +97,8 @@ func statusError(response *http.Response) error {
 	return err
 }
 
+var errTooManyRedirects = fmt.Errorf("it redirects more than %d times", limit.Redirects)
+
 // httpClient returns a client that keeps to rate limits, gives up on a stall, and asks before it follows a redirect.
 func (c *Cache) httpClient(what string, transport http.RoundTripper, follow func(address) error) *http.Client {
 	return &http.Client{
@@ -96,7 +106,7 @@ func (c *Cache) httpClient(what string, transport http.RoundTripper, follow func
 		CheckRedirect: func(request *http.Request, via []*http.Request) error {
 			to, from := address{request.URL, request.URL.String()}, address{URL: via[0].URL}
 			if len(via) > limit.Redirects {
-				return fmt.Errorf("it redirects more than %d times", limit.Redirects)
+				return errTooManyRedirects
 			}
 			if via[len(via)-1].URL.Scheme == "https" && to.Scheme != "https" {
 				return fmt.Errorf("it redirects from HTTPS to %s", to.display())

@@ -81,7 +81,7 @@ func (a access) index(ctx context.Context, repository address, cacheControl stri
 		}
 		defer cleanup.Remove(onDisk.Name())
 		defer onDisk.Close()
-		err = a.get(ctx, repository, file, header, func(response *http.Response) error {
+		err = a.get(ctx, fileRequest{repository, file, header}, func(response *http.Response) error {
 			if err := empty(onDisk); err != nil {
 				return err
 			}

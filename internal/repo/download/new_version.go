@@ -49,7 +49,7 @@ func (c *Client) inheritedOrigins(ctx context.Context, newVersion address) []str
 
 // visit follows the redirects of a file, and reads none of it. An answer such as 404 at their end does not matter.
 func (a access) visit(ctx context.Context, repository, file address) {
-	_ = a.get(ctx, repository, file, nil, func(*http.Response) error { return nil })
+	_ = a.get(ctx, fileRequest{repository: repository, file: file}, func(*http.Response) error { return nil })
 }
 
 // visitChart does the same for an index, and for a chart's archive in it.

@@ -48,9 +48,10 @@ func (a access) resolveTag(ctx context.Context, r *ociRepository, pick func(tags
 }
 
 // pull stores the one content layer of a tag or a digest, which becomes the record's version.
-func (r *ociRepository) pull(ctx context.Context, reference string, isContent func(ocispec.Descriptor) bool, maxBytes int64,
+func (r *ociRepository) pull(
+	ctx context.Context, reference string, isContent func(ocispec.Descriptor) bool, maxBytes int64,
 ) (_ record, manifestDigest string, _ error) {
-	found, err := ask(ctx, r, func(ctx context.Context) (manifest, error) { return r.fetchManifest(ctx, reference) })
+	found, err := r.manifest(ctx, reference)
 	if err != nil {
 		return record{}, "", err
 	}
@@ -64,7 +65,8 @@ func (r *ociRepository) pull(ctx context.Context, reference string, isContent fu
 	}
 	// Any manifest can name the digest of a private layer, so an anonymous pull reuses only what is public.
 	store, digest := r.cache.store, layer.Digest.String()
-	if isCached := store.hasPublicBlob(digest) || r.usedCredentials && store.hasBlob(digest); !isCached {
+	isCached := store.hasPublicBlob(digest) || r.usedCredentials && store.hasBlob(digest)
+	if !isCached {
 		digest, err = ask(ctx, r, func(ctx context.Context) (string, error) { return r.fetchLayer(ctx, layer) })
 	}
 	pulled := record{Version: reference, Digest: digest, MediaType: layer.MediaType, Public: !r.usedCredentials}
@@ -152,6 +154,10 @@ func (r *ociRepository) listTags(ctx context.Context) (tags []string, _ error) {
 type manifest struct {
 	ocispec.Manifest
 	digest string
+}
+
+func (r *ociRepository) manifest(ctx context.Context, reference string) (manifest, error) {
+	return ask(ctx, r, func(ctx context.Context) (manifest, error) { return r.fetchManifest(ctx, reference) })
 }
 
 func (r *ociRepository) fetchManifest(ctx context.Context, reference string) (m manifest, _ error) {

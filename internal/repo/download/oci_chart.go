@@ -21,7 +21,8 @@ func parseChartReference(full address) chartReference {
 	name, tag, _ := strings.Cut(tagged, ":")
 	repository := *full.URL
 	repository.Path = name
-	return chartReference{repository: address{&repository, repository.String()}, tag: strings.ReplaceAll(tag, "_", "+"), digest: digest}
+	tag = strings.ReplaceAll(tag, "_", "+")
+	return chartReference{repository: address{&repository, repository.String()}, tag: tag, digest: digest}
 }
 
 // pullChart stores a chart by its digest, if there is one, or else by its version.
@@ -58,7 +59,7 @@ func (r *ociRepository) checkDigest(ctx context.Context, version, digest string)
 	if !isChartTag(version) {
 		return nil
 	}
-	tagged, err := ask(ctx, r, func(ctx context.Context) (manifest, error) { return r.fetchManifest(ctx, version) })
+	tagged, err := r.manifest(ctx, version)
 	switch {
 	case errors.Is(err, errNotInRegistry):
 		return nil

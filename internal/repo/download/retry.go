@@ -14,13 +14,15 @@ import (
 	"github.com/argocd-roster/roster/internal/core/limit"
 )
 
-// temporary marks a failure that another attempt may not meet.
+// temporary marks a failure that is worth another attempt.
 type temporary struct{ error }
 
 func (t temporary) Unwrap() error { return t.error }
 
 // retry runs a download until it succeeds, fails for good, or has used its attempts. The wait for a rate limit
-// is no attempt: the host's throttle does it, within one.
+// does not count as an attempt: the host's throttle waits within one.
+//
+// A retrying http.RoundTripper, such as that of oras, would cover neither git nor a body that breaks off.
 func retry[T any](ctx context.Context, c *Cache, what string, attempt func() (T, error)) (none T, _ error) {
 	defer c.options.Progress.Erase()
 	for attempts := 1; ; attempts++ {

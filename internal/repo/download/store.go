@@ -24,6 +24,8 @@ import (
 //
 // What was downloaded without credentials is also linked into the folder public, which a CI system may share with
 // every pull request. That folder is a complete cache by itself.
+//
+// go-internal's cache cannot replace it: that writes files in place and readable by all, and expires them after 5 days.
 type store struct {
 	dir      string // "" without a home folder
 	writable func() error
@@ -79,8 +81,6 @@ func (s *store) replace(part, name string, data []byte) error {
 	return renameio.WriteFile(filepath.Join(s.dir, part, name), data, 0o600, tempDir)
 }
 
-func digestOf(data []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(data)) }
-
 func recordName(key string) string { return fmt.Sprintf("records/%x.json", sha256.Sum256([]byte(key))) }
 
 func blobName(digest string) (string, error) {
@@ -128,22 +128,23 @@ func (s *store) writeRecord(key string, r record) error {
 		return err
 	}
 	data, _ := json.Marshal(r) // it has only strings and a boolean
-	if err := s.replace(everything, recordName(key), data); err != nil || !r.Public {
+	if err := s.replace(everything, recordName(key), data); err != nil {
 		return err
 	}
-	if !linkIntoPublic(s.dir, r.Digest) {
-		return nil // without hard links, a run that has only the public folder downloads it again
+	// Without hard links, a run that has only the public folder downloads it again.
+	if !r.Public || !s.linkIntoPublic(r.Digest) {
+		return nil
 	}
 	return s.replace(public, recordName(key), data)
 }
 
 // linkIntoPublic reports whether the public folder has the blob afterwards.
-func linkIntoPublic(dir, digest string) bool {
+func (s *store) linkIntoPublic(digest string) bool {
 	name, err := blobName(digest)
 	if err != nil {
 		return false
 	}
-	from, to := filepath.Join(dir, everything, name), filepath.Join(dir, public, name)
+	from, to := filepath.Join(s.dir, everything, name), filepath.Join(s.dir, public, name)
 	if _, err := os.Stat(from); err == nil {
 		_ = os.Remove(to) // it may be a damaged copy
 		_ = os.Link(from, to)
