@@ -3,11 +3,15 @@ package status
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/internal/core/credential"
@@ -25,26 +29,18 @@ type ExternalSecret struct {
 	} `json:"status"`
 }
 
-// Event is a warning about an ExternalSecret.
-type Event struct {
-	About struct {
-		UID string `json:"uid"`
-	} `json:"involvedObject"`
-	Message string    `json:"message"`
-	Last    time.Time `json:"lastTimestamp"`
-}
-
 type externalSecrets struct {
 	byName map[string]*ExternalSecret
-	causes map[string]Event // the latest, by UID
+	causes map[types.UID]corev1.Event // the latest of each
 }
 
 func newExternalSecrets(s *Snapshot) externalSecrets {
 	nameOf := func(live *ExternalSecret) string { return live.Namespace + "/" + live.Name }
-	e := externalSecrets{byName: lists.KeyBy(s.ExternalSecrets, nameOf), causes: map[string]Event{}}
+	e := externalSecrets{byName: lists.KeyBy(s.ExternalSecrets, nameOf), causes: map[types.UID]corev1.Event{}}
 	for _, event := range s.Events {
-		if !event.Last.Before(e.causes[event.About.UID].Last) {
-			e.causes[event.About.UID] = event
+		about := event.InvolvedObject.UID
+		if !event.LastTimestamp.Time.Before(e.causes[about].LastTimestamp.Time) {
+			e.causes[about] = event
 		}
 	}
 	return e
@@ -64,7 +60,7 @@ func (e externalSecrets) check(wanted generator.Manifest, h *Health) string {
 	for _, condition := range live.Status.Conditions {
 		if condition.Type == "Ready" && condition.Status != "True" {
 			h.problem("ExternalSecret %s fails: %s", wanted.Name,
-				cause(cmp.Or(e.causes[string(live.UID)].Message, condition.Message)))
+				cause(cmp.Or(e.causes[live.UID].Message, condition.Message)))
 			return "failing"
 		}
 		if condition.Type == "Ready" && strings.HasPrefix(live.Status.Synced, fmt.Sprint(live.Generation, "-")) {
@@ -97,19 +93,19 @@ func firstDifference(path string, wanted, live any) string {
 	switch w := wanted.(type) {
 	case object.Object:
 		fields := object.Get[object.Object](live)
-		closed := strings.Contains(path, ".template.metadata.") || strings.HasSuffix(path, ".template.data")
-		if closed && len(fields) != len(w) ||
-			strings.HasSuffix(path, ".template.metadata") && w["annotations"] == nil &&
-				len(object.Texts(live, "annotations")) > 0 {
+		allowsNoExtraKey := strings.Contains(path, ".template.metadata.") || strings.HasSuffix(path, ".template.data")
+		wantsNoAnnotation := strings.HasSuffix(path, ".template.metadata") && w["annotations"] == nil
+		hasOtherKeys := allowsNoExtraKey && len(fields) != len(w)
+		hasExtraAnnotations := wantsNoAnnotation && len(object.Texts(live, "annotations")) > 0
+		if hasOtherKeys || hasExtraAnnotations {
 			return path
 		}
-		first := ""
-		for key, value := range w {
-			if at := firstDifference(path+"."+key, value, fields[key]); at != "" && (first == "" || at < first) {
-				first = at
+		for _, key := range slices.Sorted(maps.Keys(w)) {
+			if at := firstDifference(path+"."+key, w[key], fields[key]); at != "" {
+				return at
 			}
 		}
-		return first
+		return ""
 	case []any:
 		items := object.Get[[]any](live)
 		if len(items) != len(w) {

@@ -5,7 +5,10 @@ import (
 	"errors"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/argocd-roster/roster/generator"
+	"github.com/argocd-roster/roster/internal/core/eso"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub/live"
 	"github.com/argocd-roster/roster/internal/hub/reconcile"
@@ -16,7 +19,7 @@ import (
 type Snapshot struct {
 	*live.State
 	ExternalSecrets []*ExternalSecret
-	Events          []Event
+	Events          []corev1.Event // the warnings about ExternalSecrets
 }
 
 // read makes four list calls, and two more for each further namespace, however large the fleet is.
@@ -25,8 +28,13 @@ func read(ctx context.Context, client *live.Client, r *tree.Revision, withApplic
 	s := &Snapshot{State: b.State(r.Fleet.Namespace, withApplicationSets)}
 	namespaces := lists.Map(accessManifests(r), func(m generator.Manifest) string { return m.Namespace })
 	for _, namespace := range lists.SortedSet(namespaces, []string{r.Fleet.Namespace}) {
-		live.List(b, &s.ExternalSecrets, "/apis/external-secrets.io/"+r.Fleet.ExternalSecretsVersion, namespace, "externalsecrets")
-		live.List(b, &s.Events, "/api/v1", namespace, "events", "fieldSelector", "type=Warning,involvedObject.kind=ExternalSecret")
+		live.List(b, &s.ExternalSecrets, live.Query{
+			APIVersion: eso.Group + "/" + r.Fleet.ExternalSecretsVersion, Resource: "externalsecrets", Namespace: namespace,
+		})
+		live.List(b, &s.Events, live.Query{
+			APIVersion: "v1", Resource: "events", Namespace: namespace,
+			FieldSelector: "type=Warning,involvedObject.kind=ExternalSecret",
+		})
 	}
 	return s, b.Wait()
 }
@@ -79,10 +87,12 @@ func Wait(ctx context.Context, client *live.Client, r *tree.Revision, progress f
 	var lastErr error
 	for {
 		status, err := barrier(ctx, client, r)
-		if err == nil && status.OK || errors.Is(err, live.ErrDenied) {
+		isDone := err == nil && status.OK
+		if isDone || errors.Is(err, live.ErrDenied) {
 			return status, err
 		}
-		if ctx.Err() == nil || last == nil && lastErr == nil {
+		isFirst := last == nil && lastErr == nil
+		if ctx.Err() == nil || isFirst {
 			last, lastErr = status, err
 			progress(status, err)
 		}

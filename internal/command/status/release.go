@@ -45,21 +45,24 @@ func accessStates(r *tree.Revision, externals externalSecrets) []*Access {
 
 func releaseStates(r *tree.Revision, applications []*live.Object) []*Release {
 	all, byName := []*Release{}, lists.KeyBy(applications, (*live.Object).GetName)
+	if r.Fleet.Repository.URL == "" { // nothing deploys the charts
+		return all
+	}
 	for _, c := range r.Fleet.Charts {
 		for _, wanted := range c.Releases {
-			state := &Release{Chart: c.Name, Cluster: wanted.Cluster.Name, Application: c.Name + "-" + argocd.NormalizeName(wanted.Cluster.Name), Health: newHealth()}
-			actual := byName[state.Application]
+			name := c.Name + "-" + argocd.NormalizeName(wanted.Cluster.Name)
+			state := &Release{Chart: c.Name, Cluster: wanted.Cluster.Name, Application: name, Health: newHealth()}
+			actual := byName[name]
 			if actual != nil {
 				state.Sync, state.State = actual.Status.Sync.Status, actual.Status.Health.Status
 			}
+			isHealthy := state.State == "Healthy" || state.State == "Suspended"
 			switch {
-			case r.Fleet.Repository.URL == "": // nothing deploys it
-				continue
 			case actual == nil:
 				state.problem("Application %s is not on the hub", state.Application)
 			case wanted.Cluster.SkipReconcile && !c.OnHub:
-			case state.Sync != "Synced" || state.State != "Healthy" && state.State != "Suspended":
-				state.problem("Application %s is %s and %s", state.Application, cmp.Or(state.Sync, "not yet compared"), cmp.Or(state.State, "not yet reconciled"))
+			case state.Sync != "Synced" || !isHealthy:
+				state.problem("Application %s is %s and %s", name, cmp.Or(state.Sync, "not yet compared"), cmp.Or(state.State, "not yet reconciled"))
 			}
 			all = append(all, state)
 		}

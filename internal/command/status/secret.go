@@ -24,12 +24,16 @@ func (c *Cluster) checkSecret(wanted *hub.Cluster, actual *live.Secret, now time
 		return wanted.Server.Text, wanted.Name.Text
 	}
 	c.Secret = "ok"
-	outdated := func(format string, args ...any) { c.Secret = "outdated"; c.problem(format, args...) }
+	outdated := func(format string, args ...any) {
+		c.Secret = "outdated"
+		c.problem(format, args...)
+	}
 	server, name = string(actual.Data.Server), string(actual.Data.Name)
 	for _, key := range slices.Sorted(maps.Keys(wanted.Labels)) {
 		have, present := actual.Labels[key]
 		want := wanted.Labels[key]
-		if want.IsKnown() && !strings.HasPrefix(key, eso.KeyPrefix) && (!present || have != want.Text) {
+		isCompared := want.IsKnown() && !strings.HasPrefix(key, eso.KeyPrefix)
+		if isCompared && (!present || have != want.Text) {
 			outdated("label %s is %q, and the roster says %q", key, have, want.Text)
 		}
 	}
@@ -41,8 +45,9 @@ func (c *Cluster) checkSecret(wanted *hub.Cluster, actual *live.Secret, now time
 	if paused := actual.Annotations[argocd.SkipReconcileAnnotation] == "true"; paused != wanted.IsPaused() {
 		outdated("skip-reconcile is %t, and the roster says %t; is --hub right?", paused, !paused)
 	}
-	// Not quoted: a stored value could be anything.
-	if wanted.Server.IsKnown() && server != wanted.Server.Text || wanted.Name.IsKnown() && name != wanted.Name.Text {
+	differs := func(want hub.Value, have string) bool { return want.IsKnown() && have != want.Text }
+	if differs(wanted.Server, server) || differs(wanted.Name, name) {
+		// The message quotes neither, since a stored value could be anything.
 		outdated("the Secret's name or server differs from the roster")
 	}
 
@@ -62,7 +67,8 @@ func (c *Cluster) checkExpiry(what string, at, now time.Time) {
 	if at.IsZero() {
 		return
 	}
-	if at = at.UTC(); c.Expires == nil || at.Before(*c.Expires) {
+	at = at.UTC()
+	if c.Expires == nil || at.Before(*c.Expires) {
 		c.Expires = &at
 	}
 	if at.Before(now) {
@@ -74,13 +80,20 @@ func (c *Cluster) checkExpiry(what string, at, now time.Time) {
 
 // tokenExpiry is zero for a token that is not a JWT, or never expires.
 func tokenExpiry(token string) time.Time {
-	var claims struct{ Exp float64 }
-	if parts := strings.Split(token, "."); len(parts) == 3 {
-		if payload, err := base64.RawURLEncoding.DecodeString(parts[1]); err == nil && json.Unmarshal(payload, &claims) == nil && claims.Exp > 0 && claims.Exp < 1e11 {
-			return time.Unix(int64(claims.Exp), 0)
-		}
+	parts := strings.Split(token, ".")
+	if len(parts) != 3 {
+		return time.Time{}
 	}
-	return time.Time{}
+	var claims struct{ Exp float64 }
+	payload, err := base64.RawURLEncoding.DecodeString(parts[1])
+	if err != nil || json.Unmarshal(payload, &claims) != nil {
+		return time.Time{}
+	}
+	const implausible = 1e11 // seconds, which is after the year 5000
+	if claims.Exp <= 0 || claims.Exp >= implausible {
+		return time.Time{}
+	}
+	return time.Unix(int64(claims.Exp), 0)
 }
 
 // certificateExpiry returns when the first certificate expires. For a CA bundle it returns the latest expiry,

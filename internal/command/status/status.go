@@ -111,16 +111,19 @@ func (s *Status) countApplications(all []*live.Object, byServer, byName map[stri
 			c = byServer[strings.TrimRight(destination["server"], "/")]
 		}
 		// On a paused cluster, no deletion ever finishes.
-		if since := a.DeletionTimestamp; since != nil && (now.Sub(since.Time) > stuckAfter || c != nil && c.Paused) {
+		isPaused := c != nil && c.Paused
+		if since := a.DeletionTimestamp; since != nil && (isPaused || now.Sub(since.Time) > stuckAfter) {
 			s.Terminating = append(s.Terminating, Terminating{Name: a.Name, Since: since.UTC(), Finalizers: a.Finalizers})
 		}
 		if c == nil {
 			continue
 		}
-		if c.Applications++; a.Status.Health.Status == "Healthy" {
+		c.Applications++
+		switch health := a.Status.Health.Status; {
+		case health == "Healthy":
 			c.Healthy++
-		} else if a.Status.Health.Status != "Suspended" && !c.Paused {
-			unhealthy[c] = append(unhealthy[c], a.Name+" is "+cmp.Or(a.Status.Health.Status, "not yet reconciled"))
+		case health != "Suspended" && !isPaused:
+			unhealthy[c] = append(unhealthy[c], a.Name+" is "+cmp.Or(health, "not yet reconciled"))
 		}
 	}
 	for c, states := range unhealthy {

@@ -9,6 +9,8 @@ import (
 	"testing/fstest"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/argocd-roster/roster/generator"
@@ -58,8 +60,8 @@ func TestCompare(t *testing.T) {
 		}, false, "differs from the roster at spec.target.template.metadata.labels"},
 		{func(s *Snapshot) {
 			s.ExternalSecrets[0].Status.Conditions[0].Status = "False"
-			s.Events = []Event{{Message: "at key a_token: template: error calling fail: config repeats a key"}}
-			s.Events[0].About.UID = "u"
+			s.Events = []corev1.Event{{Message: "at key a_token: template: error calling fail: config repeats a key"}}
+			s.Events[0].InvolvedObject.UID = "u"
 		}, false, "fails: config repeats a key, for a_token"},
 		{func(s *Snapshot) { s.Secrets = nil }, false, `"secret":"missing"`},
 		{func(s *Snapshot) { s.Secrets[0].Labels["purpose"] = "dev" }, false, "label purpose is"},

@@ -6,12 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path"
 	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/dynamic"
 	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // the one auth-provider that kubectl still has
 	"k8s.io/client-go/rest"
@@ -30,8 +30,10 @@ func Connect(kubeconfig, context string) (*Client, error) {
 	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules,
 		&clientcmd.ConfigOverrides{CurrentContext: context}).ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
-		return nil, errors.New("there is no kubeconfig for the hub, or it has no current context; pass --kubeconfig or --context, or set KUBECONFIG")
-	} else if err != nil {
+		return nil, errors.New("there is no kubeconfig for the hub, or it has no current context; " +
+			"pass --kubeconfig or --context, or set KUBECONFIG")
+	}
+	if err != nil {
 		return nil, withoutCredentials(err)
 	}
 	config = dynamic.ConfigFor(config)
@@ -77,35 +79,55 @@ func (b *Batch) Wait() error {
 	}
 }
 
-// List starts one list call. A selector is a query parameter and its value.
-func List[T any](b *Batch, into *[]T, api, namespace, resource string, selector ...string) {
+// Query is one list call.
+type Query struct {
+	APIVersion, Resource, Namespace string
+	LabelSelector, FieldSelector    string
+}
+
+// List starts one list call.
+func List[T any](b *Batch, into *[]T, q Query) {
 	b.calls.Go(func() error {
-		request := b.client.rest.Get().AbsPath(path.Join(api, "namespaces", namespace, resource)).SetHeader("Accept",
-			"application/json")
-		if len(selector) > 0 {
-			request.Param(selector[0], selector[1])
-		}
-		var page struct {
-			Kind  string
-			Items []T
-		}
-		body, err := request.Do(b.ctx).Raw()
-		switch {
-		case apierrors.IsNotFound(err) && strings.HasPrefix(api, "/apis/"): // the CRD is not installed, so there are none
-			err = nil
-		case apierrors.IsForbidden(err):
-			err = fmt.Errorf("%w; deploy/status-role.yaml has the Role that Roster needs", ErrDenied)
-		case apierrors.IsUnauthorized(err):
-			err = fmt.Errorf("%w; they are wrong or have expired", ErrDenied)
-		case err == nil && (json.Unmarshal(body, &page) != nil || !strings.HasSuffix(page.Kind, "List")): // its error could quote a Secret
-			err = errors.New("the response is not a Kubernetes list")
-		}
+		items, err := list[T](b.ctx, b.client, q)
 		if err != nil {
-			return fmt.Errorf("cannot list %s in namespace %s: %w", resource, namespace, err)
+			return fmt.Errorf("cannot list %s in namespace %s: %w", q.Resource, q.Namespace, err)
 		}
 		b.mutex.Lock()
 		defer b.mutex.Unlock()
-		*into = append(*into, page.Items...)
+		*into = append(*into, items...)
 		return nil
 	})
+}
+
+// list decodes the response itself. The dynamic client would build a map of every field, and its error for a
+// response without a kind quotes the whole body, which may hold Secrets.
+func list[T any](ctx context.Context, c *Client, q Query) ([]T, error) {
+	prefix, isCustom := "/api", strings.Contains(q.APIVersion, "/")
+	if isCustom {
+		prefix = "/apis"
+	}
+	options := &metav1.ListOptions{LabelSelector: q.LabelSelector, FieldSelector: q.FieldSelector}
+	body, err := c.rest.Get().
+		AbsPath(prefix, q.APIVersion, "namespaces", q.Namespace, q.Resource).
+		SpecificallyVersionedParams(options, metav1.ParameterCodec, metav1.SchemeGroupVersion).
+		SetHeader("Accept", "application/json").
+		Do(ctx).Raw()
+	switch {
+	case apierrors.IsNotFound(err) && isCustom: // the CRD is not installed, so there are none
+		return nil, nil
+	case apierrors.IsForbidden(err):
+		return nil, fmt.Errorf("%w; deploy/status-role.yaml has the Role that Roster needs", ErrDenied)
+	case apierrors.IsUnauthorized(err):
+		return nil, fmt.Errorf("%w; they are wrong or have expired", ErrDenied)
+	case err != nil:
+		return nil, err
+	}
+	var response struct {
+		Kind  string
+		Items []T
+	}
+	if json.Unmarshal(body, &response) != nil || !strings.HasSuffix(response.Kind, "List") {
+		return nil, errors.New("the response is not a Kubernetes list") // the decoder's error could quote a Secret
+	}
+	return response.Items, nil
 }

@@ -77,10 +77,11 @@ func (c *Client) Read(ctx context.Context, namespace string) (*State, error) {
 // State starts the calls for a state, which is complete when Wait has returned nil.
 func (b *Batch) State(namespace string, withApplicationSets bool) *State {
 	s := &State{HasApplicationSets: withApplicationSets}
-	List(b, &s.Secrets, "/api/v1", namespace, "secrets", "labelSelector", fleet.TypeLabel+"=cluster")
-	List(b, &s.Applications, "/apis/"+argocd.APIVersion, namespace, "applications")
+	isCluster := fleet.TypeLabel + "=cluster"
+	List(b, &s.Secrets, Query{APIVersion: "v1", Resource: "secrets", Namespace: namespace, LabelSelector: isCluster})
+	List(b, &s.Applications, Query{APIVersion: argocd.APIVersion, Resource: "applications", Namespace: namespace})
 	if withApplicationSets {
-		List(b, &s.ApplicationSets, "/apis/"+argocd.APIVersion, namespace, "applicationsets")
+		List(b, &s.ApplicationSets, Query{APIVersion: argocd.APIVersion, Resource: "applicationsets", Namespace: namespace})
 	}
 	return s
 }
@@ -163,7 +164,8 @@ func (o *Object) HasFinalizer() bool { return argocd.HasResourcesFinalizer(o.Fin
 
 // Owner returns the name of the ApplicationSet that owns an Application, or "".
 func (o *Object) Owner() string {
-	return lists.Find(o.OwnerReferences, func(r metav1.OwnerReference) bool { return r.Kind == argocd.KindApplicationSet }).Name
+	isApplicationSet := func(r metav1.OwnerReference) bool { return r.Kind == argocd.KindApplicationSet }
+	return lists.Find(o.OwnerReferences, isApplicationSet).Name
 }
 
 // SameSpec compares a spec, or a part of one, with its live form. Argo CD's controllers write objects back
