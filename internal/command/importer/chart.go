@@ -16,7 +16,6 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
-	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/engine/helm"
@@ -55,7 +54,8 @@ func (in *input) readChart(path string, named bool) error {
 		return nil
 	}
 	release := helm.OptionsFor(fleet.Version{}, helm.Capabilities{}, helm.Capabilities{})
-	release.Name = cmp.Or(in.Release, fmt.Sprintf("%.53s", argocd.NormalizeName(strings.TrimSuffix(filepath.Base(absolute), ".tgz"))))
+	chartName := argocd.NormalizeName(strings.TrimSuffix(filepath.Base(absolute), ".tgz"))
+	release.Name = cmp.Or(in.Release, fmt.Sprintf("%.53s", chartName))
 	release.Namespace = cmp.Or(in.Namespace, "argocd")
 	objects, err := chart.Objects(in.ctx, in.Workers, release, values)
 	if err == nil && in.Release == "" {
@@ -74,7 +74,8 @@ func (in *input) readChart(path string, named bool) error {
 
 // mentionsRegistration spares the render of a chart that is only a workload.
 func mentionsRegistration(chart string) (mentions bool) {
-	_ = filepath.WalkDir(chart, func(file string, entry fs.DirEntry, err error) error { // loading the chart reports an error
+	// Loading the chart reports an error.
+	_ = filepath.WalkDir(chart, func(file string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() && !mentions {
 			data, _ := readFile(file)
 			mentions = filepath.Ext(file) == ".tgz" || strings.Contains(string(data), "secret-type")
@@ -123,9 +124,13 @@ func (in *input) chartValues() (object.Object, error) {
 // checkName warns if the registrations differ under another release name. A template that fails under it counts as
 // a difference.
 func (in *input) checkName(path string, chart *helm.Chart, release helm.Options, values object.Object, objects []helm.Rendered) error {
-	registrations := func(objects []helm.Rendered) []object.Object {
-		all := lists.Map(objects, func(o helm.Rendered) *registration { return normalise(o.Object, o.From) })
-		return lists.Map(lists.Filter(all, (*registration).isCluster), func(r *registration) object.Object { return r.object })
+	registrations := func(objects []helm.Rendered) (all []object.Object) {
+		for _, o := range objects {
+			if r := normalise(o.Object, o.From); r.isCluster() {
+				all = append(all, r.object)
+			}
+		}
+		return all
 	}
 	renamed := release
 	renamed.Name = "another"

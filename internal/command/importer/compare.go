@@ -36,21 +36,24 @@ func (e *entry) compare(templates *engine, was *registration, observed bool) {
 	case was.kind != now.kind:
 		kinds := map[string]string{"Secret": "a plain Secret", "ExternalSecret": "an ExternalSecret"}
 		differs("follow the handover in docs/migration.md", "the %s becomes %s", was.kind, kinds[now.kind])
-	case was.text("apiVersion") != now.text("apiVersion"):
-		differs("a roster has one version; check that the hub serves it", "%s becomes %s", was.text("apiVersion"),
-			now.text("apiVersion"))
+	case was.apiVersion() != now.apiVersion():
+		differs("a roster has one version; check that the hub serves it", "%s becomes %s", was.apiVersion(),
+			now.apiVersion())
 	}
 	if neverRefreshes(was) {
 		differs("with 0, no change to the roster would reach the Secret", "the refresh interval 0 becomes 1h")
 	}
 	changes := func(what string, before, after map[string]string) {
 		for _, key := range lists.KeysOfBoth(before, after) {
-			if _, had := before[key]; !had {
+			old, had := before[key]
+			current, has := after[key]
+			switch {
+			case !had:
 				differs(check, "%s %s is added", what, key)
-			} else if _, has := after[key]; !has {
+			case !has:
 				differs(check, "%s %s is removed", what, key)
-			} else if before[key] != after[key] {
-				differs(check, "%s %s changes from %q to %q", what, key, before[key], after[key])
+			case old != current:
+				differs(check, "%s %s changes from %q to %q", what, key, old, current)
 			}
 		}
 	}
@@ -58,7 +61,7 @@ func (e *entry) compare(templates *engine, was *registration, observed bool) {
 	changes("annotation", was.annotations(), now.annotations())
 
 	oldData, newData := was.data(), now.data()
-	rewritten := oldData["server"] != newData["server"] || oldData["config"] != newData["config"]
+
 	for _, data := range []map[string]string{oldData, newData} {
 		maps.DeleteFunc(data, func(key, value string) bool {
 			comparedBelow := key == "config" || (key == "server" && observed)
@@ -77,7 +80,7 @@ func (e *entry) compare(templates *engine, was *registration, observed bool) {
 			differs("compare the Secret before and after the takeover", "its new template could not be compared with the old")
 		}
 	}
-	if rewritten && object.Get[any](e.fields, "auth", "kubeconfig") != nil {
+	if !was.sameConnection(now) && object.Get[any](e.fields, "auth", "kubeconfig") != nil {
 		differs("if the kubeconfig has several, name one with auth.kubeconfig.context",
 			"the kubeconfig is read by its current-context, with all the credentials of that user")
 	}
@@ -87,22 +90,22 @@ func (e *entry) compare(templates *engine, was *registration, observed bool) {
 	}
 }
 
-// standIns is a secret store with made-up values. It lets the imported template and the generated one run on the
+// fakeStore is a secret store with made-up values. It lets the imported template and the generated one run on the
 // same data, without relying on anything that recognised the first.
-type standIns struct {
+type fakeStore struct {
 	values        map[fleet.Reference]string
 	deposited     []string // the values that stand for a credential that the input held
 	hasKubeconfig bool
-	context       string // that a stand-in kubeconfig has
+	context       string // of the made-up kubeconfig
 }
 
-// newStandIns gives each reference a value that passes the checks in the generated template. With encoded, a
+// newFakeStore gives each reference a value that passes the checks in the generated template. With encoded, a
 // certificate or a key is base64, as some templates expect.
-func newStandIns(generated *registration, deposits []Deposit, encoded bool) standIns {
-	s := standIns{values: map[fleet.Reference]string{}, context: cmp.Or(contextIn(generated.data()["config"]), "current")}
+func newFakeStore(generated *registration, deposits []Deposit, encoded bool) fakeStore {
+	s := fakeStore{values: map[fleet.Reference]string{}, context: cmp.Or(contextIn(generated.data()["config"]), "current")}
 	keys, _ := generated.fetchedKeys(generated.connection())
 	_, s.hasKubeconfig = keys["kubeconfig"]
-	p := probes{values: map[string]string{}, origins: map[string]origin{}}
+	p := newProbes()
 	for _, role := range slices.Sorted(maps.Keys(keys)) {
 		p.add(role, role, keys[role], s.context)
 		value := p.values[role]
@@ -114,7 +117,7 @@ func newStandIns(generated *registration, deposits []Deposit, encoded bool) stan
 	// The user will store what was cut out of the input.
 	for ref := range s.values {
 		isFor := func(d Deposit) bool { return d.Key == ref.Key && d.Property == ref.Property }
-		if i := slices.IndexFunc(deposits, isFor); i >= 0 && deposits[i].wasLiteral {
+		if lists.Find(deposits, isFor).wasLiteral {
 			s.deposited = append(s.deposited, s.values[ref])
 		}
 	}
@@ -123,8 +126,13 @@ func newStandIns(generated *registration, deposits []Deposit, encoded bool) stan
 
 func (r *registration) connection() string { return r.data()["server"] + r.data()["config"] }
 
+func (r *registration) sameConnection(other *registration) bool {
+	own, theirs := r.data(), other.data()
+	return own["server"] == theirs["server"] && own["config"] == theirs["config"]
+}
+
 // secretOf runs a registration's templates, and returns the server and each field of the config.
-func (s standIns) secretOf(r, owner *registration, templates *engine) (fields map[string]string, config string, ok bool) {
+func (s fakeStore) secretOf(r, owner *registration, templates *engine) (fields map[string]string, config string, ok bool) {
 	keys, _ := r.fetchedKeys(r.connection())
 	values := map[string]string{}
 	for key, f := range keys {
@@ -133,19 +141,19 @@ func (s standIns) secretOf(r, owner *registration, templates *engine) (fields ma
 			values[key] = string(decoded)
 		}
 	}
-	server, serverErr := templates.execute(owner, r.data()["server"], values)
-	config, configErr := templates.execute(owner, r.data()["config"], values)
-	if serverErr != nil || configErr != nil {
+	server, config, err := templates.connection(r, owner, values)
+	if err != nil {
 		return nil, "", false
 	}
 	fields = map[string]string{"server": strings.TrimRight(strings.TrimSpace(server), "/")}
 	var decoded object.Object
 	_ = json.Unmarshal([]byte(config), &decoded) // configProblem reports it
 	flatten(decoded, "", func(path, text string) {
-		if pem, err := base64.StdEncoding.DecodeString(strings.TrimSpace(text)); err == nil && strings.HasSuffix(path, "Data") {
+		pem, err := base64.StdEncoding.DecodeString(strings.TrimSpace(text))
+		if err == nil && strings.HasSuffix(path, "Data") {
 			text = string(pem)
 		}
-		if certificate, isCertificate := credential.Certificate(text); isCertificate && !containsMarker(text, 3) {
+		if certificate, isCertificate := credential.Certificate(text); isCertificate && !containsMarker(text) {
 			text = certificate
 		}
 		fields[strings.ReplaceAll(path, "/", ".")] = strings.TrimSpace(text)
@@ -153,11 +161,11 @@ func (s standIns) secretOf(r, owner *registration, templates *engine) (fields ma
 	return fields, config, true
 }
 
-// differingFields returns the fields of the Secret that differ between the two, under both forms of stand-ins.
+// differingFields returns the fields of the Secret that differ between the two, with plain and with encoded values.
 // It is not ok if either template failed under both.
 func differingFields(original, generated, owner *registration, templates *engine) (differing []string, ok bool) {
 	for _, encoded := range []bool{false, true} {
-		store := newStandIns(generated, owner.deposits, encoded)
+		store := newFakeStore(generated, owner.deposits, encoded)
 		before, _, ranBefore := store.secretOf(original, owner, templates)
 		after, _, ranAfter := store.secretOf(generated, owner, templates)
 		if !ranBefore || !ranAfter {
@@ -179,29 +187,29 @@ func differingFields(original, generated, owner *registration, templates *engine
 }
 
 // replacesCredential reports a literal of the input that the generated template reads from the store instead.
-func (s standIns) replacesCredential(before, after string) bool {
+func (s fakeStore) replacesCredential(before, after string) bool {
 	isDeposit := func(value string) bool { return strings.TrimSpace(value) == after || value == encode(after+"\n") }
-	return before != "" && !containsMarker(before, 3) && slices.ContainsFunc(s.deposited, isDeposit)
+	return before != "" && !containsMarker(before) && slices.ContainsFunc(s.deposited, isDeposit)
 }
 
 // configProblem says why Argo CD cannot use the config that a registration gives, or returns "".
 func (r *registration) configProblem(templates *engine) string {
 	keys, _ := r.fetchedKeys(r.connection())
-	store := standIns{values: map[fleet.Reference]string{}}
+	store := fakeStore{values: map[fleet.Reference]string{}}
 	for _, f := range keys {
 		store.values[f.ref] = encode(encode(mark))
 	}
 	_, config, ran := store.secretOf(r, r, templates)
 	// A stored value may supply any part of the JSON, so only text that the template itself prints can be judged.
-	isJudged := ran && strings.TrimSpace(config) != "" && !containsMarker(quotedText().ReplaceAllString(config, `""`), 3) &&
-		!strings.Contains(config, "<no value>")
-	if !isJudged {
+	hasStoredJSON := containsMarker(quotedText().ReplaceAllString(config, `""`))
+	lacksValue := strings.TrimSpace(config) == "" || strings.Contains(config, "<no value>")
+	if !ran || hasStoredJSON || lacksValue {
 		return ""
 	}
 	if !json.Valid([]byte(config)) {
 		return "its config is not JSON"
 	}
-	if err := json.Unmarshal([]byte(config), new(argocd.ClusterConfig)); err != nil && !containsMarker(config, 3) {
+	if err := json.Unmarshal([]byte(config), new(argocd.ClusterConfig)); err != nil && !containsMarker(config) {
 		return "Argo CD cannot decode its config: " + preflight.DecodingProblem(err)
 	}
 	return ""

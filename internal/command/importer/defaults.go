@@ -32,8 +32,8 @@ func extractDefaults(flat []object.Object) (defaults object.Object, clusters []o
 		}
 		// Of equally common forms, the one with the fewest placeholders.
 		for _, key := range slices.Sorted(maps.Keys(counts)) {
-			if counts[key] > counts[best] ||
-				counts[key] == counts[best] && strings.Count(key, "${") < strings.Count(best, "${") {
+			isSimpler := counts[key] == counts[best] && strings.Count(key, "${") < strings.Count(best, "${")
+			if counts[key] > counts[best] || isSimpler {
 				best = key
 			}
 		}
@@ -79,7 +79,7 @@ func inheritablePaths(clusters []object.Object) [][]string {
 
 // inherits reports whether a default for the unit would make any difference to the cluster.
 func inherits(c object.Object, unit []string) bool {
-	item, fetches := c["onePasswordItem"] != nil, c["onePasswordItem"] != nil || c["store"] != nil
+	item := c["onePasswordItem"] != nil
 	switch unit[0] {
 	case "server":
 		return c["inCluster"] == nil
@@ -92,7 +92,7 @@ func inherits(c object.Object, unit []string) bool {
 	case "store":
 		return c["store"] != nil && !item
 	case "refreshInterval", "externalSecretName", "externalSecret":
-		return fetches
+		return item || c["store"] != nil
 	}
 	return true
 }

@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -26,6 +27,21 @@ type engine struct {
 	stopped map[string]*worker.Stopped        // by template, which is not run again with other values
 	owners  map[*registration]*worker.Stopped // the registrations that have such a template
 	err     error                             // a worker could not be run
+}
+
+func newEngine(ctx context.Context, workers *worker.Pool) *engine {
+	return &engine{
+		ctx: ctx, workers: workers,
+		stopped: map[string]*worker.Stopped{}, owners: map[*registration]*worker.Stopped{},
+	}
+}
+
+// connection runs the templates of a registration's server and config. If one is stopped, that is blamed on the owner.
+func (e *engine) connection(r, owner *registration, values map[string]string) (server, config string, _ error) {
+	data := r.data()
+	server, serverErr := e.execute(owner, data["server"], values)
+	config, configErr := e.execute(owner, data["config"], values)
+	return server, config, errors.Join(serverErr, configErr)
 }
 
 func (e *engine) execute(owner *registration, text string, values map[string]string) (string, error) {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
@@ -68,9 +70,7 @@ func (e *entry) try(s *settings, fields object.Object, recognised bool) bool {
 	emitted, findings := s.generateOne(fields)
 	if emitted != nil {
 		now := normalise(emitted, r.at)
-		before, after := r.data(), now.data()
-		rewritten := before["server"] != after["server"] || before["config"] != after["config"]
-		if recognised && rewritten && !onlyMovesValues(before["server"]+before["config"]) {
+		if recognised && !r.sameConnection(now) && !onlyMovesValues(r.connection()) {
 			return false
 		}
 		if patch := r.patchFrom(now, recognised); len(patch) > 0 {
@@ -116,7 +116,8 @@ func (e *entry) warnAboutPatch(r *registration) {
 	}
 	hint := "it works as before; to get the checks and exact previews, set these fields and remove the patch"
 	if r.nameIsStored() && r.statedName == "" {
-		hint = "state the name with --name " + r.secretName() + "=NAME, or import the live Secret too; until then, the roster calls it by its Secret"
+		hint = "state the name with --name " + r.secretName() + "=NAME, or import the live Secret too; " +
+			"until then, the roster calls it by its Secret"
 	}
 	e.found.Add(finding.ImportDifference, r.at, "cluster %s: %s", e.name, message).Hint("%s", hint)
 }
@@ -145,8 +146,8 @@ func (r *registration) placeholderServer(was behaviour, store fleet.Store) objec
 	}
 	ref := was.origins["server"].ref
 	keys, _ := r.fetchedKeys(cmp.Or(template, "{{ .server }}"))
-	for _, match := range word().FindAllStringSubmatch(cmp.Or(template, ".server"), -1) {
-		ref = cmp.Or(ref, keys[match[1]+match[2]].ref)
+	for _, key := range keysReadBy(cmp.Or(template, ".server")) {
+		ref = cmp.Or(ref, keys[key].ref)
 	}
 	ref = cmp.Or(ref, fleet.Reference{
 		Store: cmp.Or(store, fleet.Store{Name: "unused", Kind: "ClusterSecretStore"}),
@@ -157,35 +158,49 @@ func (r *registration) placeholderServer(was behaviour, store fleet.Store) objec
 
 // commonFields returns the fields that do not depend on the auth method.
 func (s *settings) commonFields(r *registration, store fleet.Store, found *finding.List) object.Object {
-	name, data := r.name(), literals(r.data())
-	fields := object.Object{"name": name}
-	set := func(key string, value any, unless bool) {
-		if !unless {
-			fields[key] = value
-		}
-	}
-	labels, annotations := literals(r.labels()), literals(r.annotations())
+	labels, annotations, data := literals(r.labels()), literals(r.annotations()), literals(r.data())
+	isPaused := annotations[argocd.SkipReconcileAnnotation] == "true"
 	delete(labels, fleet.TypeLabel)
-	maps.Copy(fields, s.purposeFields(r, labels, found))
-	set("skipReconcile", true, annotations[argocd.SkipReconcileAnnotation] != "true")
-	for _, key := range []string{argocd.SkipReconcileAnnotation, argocd.SyncOptionsAnnotation, argocd.ManagedByAnnotation} {
-		delete(annotations, key)
-	}
-	set("labels", labels, len(labels) == 0)
-	set("annotations", annotations, len(annotations) == 0)
-	set("secretName", r.secretName(), r.secretName() == "cluster-"+name)
-	set("externalSecretName", r.text("metadata", "name"), r.text("metadata", "name") == r.secretName())
-	set("store", storeField(store), store.Name == "")
-	set("refreshInterval", r.text("spec", "refreshInterval"), r.text("spec", "refreshInterval") == "" || neverRefreshes(r))
-	set("clusterResources", true, data["clusterResources"] != "true")
-	for _, key := range []string{"project", "shard"} {
-		set(key, data[key], object.Get[string](data, key) == "")
-	}
-	namespaces := splitAt(object.Get[string](data, "namespaces"), ", \n")
-	set("namespaces", toAnySlice(namespaces), len(namespaces) == 0)
-	options := splitAt(r.text("metadata", "annotations", argocd.SyncOptionsAnnotation), ", ")
+	delete(annotations, argocd.SkipReconcileAnnotation)
+	delete(annotations, argocd.SyncOptionsAnnotation)
+	delete(annotations, argocd.ManagedByAnnotation)
+	options := splitAt(r.stringAt("metadata", "annotations", argocd.SyncOptionsAnnotation), ", ")
 	options = lists.Filter(options, func(option string) bool { return option != argocd.DeleteFalse })
-	set("syncOptions", toAnySlice(options), len(options) == 0)
+
+	fields := object.Object{
+		"labels":           labels,
+		"annotations":      annotations,
+		"project":          data["project"],
+		"shard":            data["shard"],
+		"namespaces":       toAnySlice(splitAt(object.Get[string](data, "namespaces"), ", \n")),
+		"clusterResources": data["clusterResources"] == "true",
+		"skipReconcile":    isPaused,
+		"syncOptions":      toAnySlice(options),
+	}
+	if !neverRefreshes(r) {
+		fields["refreshInterval"] = r.stringAt("spec", "refreshInterval")
+	}
+	if s.PurposeFrom != "" {
+		s.checkPurpose(r, labels, found)
+		fields["active"] = labels[fleet.ActiveLabel] == "true"
+		fields["labels"] = object.Patch(labels, object.Object{fleet.PurposeLabel: nil, fleet.ActiveLabel: nil})
+	}
+	maps.DeleteFunc(fields, func(_ string, value any) bool { return object.IsEmpty(value) || value == false })
+
+	// These are written even if they are empty, so that the rules report that.
+	fields["name"] = r.name()
+	if s.PurposeFrom != "" {
+		fields["purpose"] = object.Get[string](labels, s.PurposeFrom)
+	}
+	if r.secretName() != "cluster-"+r.name() {
+		fields["secretName"] = r.secretName()
+	}
+	if r.objectName() != r.secretName() {
+		fields["externalSecretName"] = r.objectName()
+	}
+	if store.Name != "" {
+		fields["store"] = storeField(store)
+	}
 	return fields
 }
 
@@ -256,22 +271,8 @@ func (r *registration) patchFrom(emitted *registration, recognised bool) object.
 	return plain
 }
 
+// mergeDiff returns the JSON merge patch that turns one object into the other.
 func mergeDiff(from, to object.Object) object.Object {
-	patch := object.Object{}
-	for key := range from {
-		if to[key] == nil {
-			patch[key] = nil
-		}
-	}
-	for key, value := range to {
-		inner, isMap := value.(object.Object)
-		if old, wasMap := from[key].(object.Object); isMap && wasMap {
-			if changes := mergeDiff(old, inner); len(changes) > 0 {
-				patch[key] = changes
-			}
-		} else if !object.Equal(from[key], value) {
-			patch[key] = value
-		}
-	}
-	return patch
+	patch, _ := jsonpatch.CreateMergePatch(object.Encode(from), object.Encode(to)) // both are JSON objects
+	return object.Decode(patch)
 }

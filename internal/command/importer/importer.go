@@ -85,8 +85,8 @@ type Deposit struct {
 }
 
 // ErrNothing is returned when the input has nothing for a roster.
-var ErrNothing = errors.New("found no cluster registration, Application or ApplicationSet; import reads those, and Helm charts " +
-	"and kustomizations that render them, argo-cd chart values, and kubeconfigs")
+var ErrNothing = errors.New("found no cluster registration, Application or ApplicationSet; import reads those, " +
+	"and Helm charts and kustomizations that render them, argo-cd chart values, and kubeconfigs")
 
 // Import reads the inputs and writes their roster.
 func Import(ctx context.Context, options Options) (*Result, error) {
@@ -111,7 +111,7 @@ func Import(ctx context.Context, options Options) (*Result, error) {
 	}
 	result.Namespace = settings.namespace
 	settings.addTree(roots, registrations)
-	settings.templates = &engine{ctx: ctx, workers: options.Workers, stopped: map[string]*worker.Stopped{}, owners: map[*registration]*worker.Stopped{}}
+	settings.templates = newEngine(ctx, options.Workers)
 	entries := parallel.Map(registrations, settings.toClusterByShape)
 	if settings.templates.err != nil {
 		return nil, settings.templates.err
@@ -131,7 +131,8 @@ func Import(ctx context.Context, options Options) (*Result, error) {
 
 func checkNames(names map[string]string, registrations []*registration) error {
 	for secret := range names {
-		if !slices.ContainsFunc(registrations, func(r *registration) bool { return r.secretName() == secret && r.statedName != "" }) {
+		isNamed := func(r *registration) bool { return r.secretName() == secret && r.statedName != "" }
+		if !slices.ContainsFunc(registrations, isNamed) {
 			return fmt.Errorf("--name %s=… names no Secret whose cluster's name is in the secret store", secret)
 		}
 	}

@@ -107,7 +107,8 @@ func (in *input) parse(name string, data []byte, named bool) {
 	documents, _ := source.Parse(name, data, &syntaxErrors)
 	text := source.Decode(data)
 	isTemplate := strings.Contains(text, "${") || strings.Contains(text, "{{") && !strings.Contains(text, "ExternalSecret")
-	if named || strings.Contains(text, "secret-type") && !isTemplate && !in.PreviewOnly {
+	mayBeTakenOver := strings.Contains(text, "secret-type") && !isTemplate && !in.PreviewOnly
+	if named || mayBeTakenOver {
 		// A repeated key has its last value, as it does for Argo CD, and in a chart.
 		*in.found = append(*in.found, slices.DeleteFunc(syntaxErrors, finding.DuplicateKey.Is)...)
 	}
@@ -123,7 +124,8 @@ func (in *input) document(n *source.Node) {
 	if kind, isList := strings.CutSuffix(n.Get("kind").Text(), "List"); isList {
 		for _, item := range n.Get("items").Elements() {
 			if !item.Has("kind") { // as the API server sends a list
-				item = item.With(source.Field{Key: "kind", Value: n.Get("kind").Rewrite(func(*source.Node) string { return kind })})
+				itemKind := n.Get("kind").Rewrite(func(*source.Node) string { return kind })
+				item = item.With(source.Field{Key: "kind", Value: itemKind})
 			}
 			in.document(item)
 		}

@@ -40,7 +40,8 @@ func (in *input) kubeconfig(obj object.Object, n *source.Node) {
 	servers := map[string]string{}
 	for _, i := range order {
 		context, at := file.Contexts[i], n.Locate("contexts", strconv.Itoa(i), "name")
-		c := slices.IndexFunc(file.Clusters, func(c clientcmd.NamedCluster) bool { return c.Name == context.Context.Cluster })
+		isCluster := func(c clientcmd.NamedCluster) bool { return c.Name == context.Context.Cluster }
+		c := slices.IndexFunc(file.Clusters, isCluster)
 		if c < 0 {
 			in.found.Add(finding.ImportDifference, at,
 				"context %s was skipped: its cluster is not in the file",
@@ -93,7 +94,9 @@ func (in *input) configOf(cluster clientcmd.Cluster, user clientcmd.AuthInfo, at
 		return data
 	}
 	config := argocd.ClusterConfig{
-		BearerToken: cmp.Or(user.Token, inFile(user.TokenFile)), ProxyURL: cluster.ProxyURL, DisableCompression: cluster.DisableCompression,
+		BearerToken:        cmp.Or(user.Token, inFile(user.TokenFile)),
+		ProxyURL:           cluster.ProxyURL,
+		DisableCompression: cluster.DisableCompression,
 		TLS: argocd.TLSConfig{
 			Insecure:   cluster.InsecureSkipTLSVerify,
 			ServerName: cluster.TLSServerName,

@@ -53,18 +53,18 @@ func (in *input) listedCluster(item *source.Node) {
 			Hint("pass the command's output as it is")
 		return
 	}
-	hasNoSecret := c.Server == fleet.InClusterServer && c.Name == argocd.InClusterName && len(c.Labels)+len(c.Annotations) == 0
-	if hasNoSecret {
+	isInCluster := c.Server == fleet.InClusterServer && c.Name == argocd.InClusterName
+	if isInCluster && len(c.Labels)+len(c.Annotations) == 0 { // it has no Secret
 		return
 	}
 	name := cmp.Or(c.Name, c.Server)
-	data := map[string]string{"name": name, "server": c.Server, "project": c.Project, "namespaces": strings.Join(c.Namespaces, ",")}
-	data["clusterResources"] = strconv.FormatBool(c.ClusterResources)
+	data := object.Object{
+		"name": name, "server": c.Server, "project": c.Project,
+		"namespaces": strings.Join(c.Namespaces, ","), "clusterResources": strconv.FormatBool(c.ClusterResources),
+	}
 	labels := object.Patch(object.FromTexts(c.Labels), object.Object{fleet.TypeLabel: "cluster"})
-	r := normalise(object.Object{
-		"kind": "Secret", "stringData": object.FromTexts(data),
-		"metadata": object.Object{"name": secretNameFor(name), "labels": labels, "annotations": object.FromTexts(c.Annotations)},
-	}, item.Locate("name"))
+	meta := object.Object{"name": secretNameFor(name), "labels": labels, "annotations": object.FromTexts(c.Annotations)}
+	r := normalise(object.Object{"kind": "Secret", "metadata": meta, "stringData": data}, item.Locate("name"))
 	r.kind, r.isListed = "", true
 	if release := minorRelease().FindStringSubmatch(c.Info.ServerVersion); release != nil {
 		r.kubeVersion = release[1]

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/base64"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/lazy"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -36,25 +36,24 @@ func contextIn(template string) (name string) {
 // own checks, then a kubeconfig in each key. It returns false if none of them explains the output.
 func (r *registration) observe(templates *engine) (b behaviour, ok bool) {
 	data := r.data()
-	keys, ok := r.fetchedKeys(data["server"] + data["config"])
+	keys, ok := r.fetchedKeys(r.connection())
 	if !ok {
 		return b, false
 	}
 	b.context = contextIn(data["config"])
 	forms := []func(key string) string{func(string) string { return "" }, func(key string) string { return key }}
-	for _, holder := range slices.Sorted(maps.Keys(keys)) {
-		if strings.Contains(data["server"]+data["config"], "fromYaml") {
+	if strings.Contains(r.connection(), "fromYaml") {
+		for _, holder := range slices.Sorted(maps.Keys(keys)) {
 			forms = append(forms, func(key string) string { return map[string]string{holder: "kubeconfig"}[key] })
 		}
 	}
 	for _, form := range forms {
-		p := probes{values: map[string]string{}, origins: map[string]origin{}}
+		p := newProbes()
 		for key, f := range keys {
 			p.add(key, form(key), f, cmp.Or(b.context, "current"))
 		}
-		server, err1 := templates.execute(r, data["server"], p.values)
-		config, err2 := templates.execute(r, data["config"], p.values)
-		if errors.Join(err1, err2) != nil {
+		server, config, err := templates.connection(r, r, p.values)
+		if err != nil {
 			b.origins = nil
 			continue
 		}
@@ -79,7 +78,9 @@ func (p *probes) explain(server, config string) (origins map[string]origin, ok b
 	}
 	flatten(decoded, "", func(path, text string) {
 		o, explained := p.origin(text)
-		origins[path], ok = o, ok && explained && path != "server" && path != "config"
+		isReserved := path == "server" || path == "config"
+		origins[path] = o
+		ok = ok && explained && !isReserved
 	})
 	return origins, ok
 }
@@ -94,7 +95,7 @@ var (
 )
 
 func onlyMovesValues(text string) bool {
-	code := quotedText().ReplaceAllString(strings.Join(action().FindAllString(text, -1), " "), " ")
+	code := quotedText().ReplaceAllString(actionsIn(text), " ")
 	computes := func(w []string) bool { return !slices.Contains(copyingFunctions, w[1]) }
 	return !slices.ContainsFunc(templateWord().FindAllStringSubmatch(code, -1), computes)
 }
@@ -118,6 +119,8 @@ type probes struct {
 	values  map[string]string
 	origins map[string]origin
 }
+
+func newProbes() *probes { return &probes{values: map[string]string{}, origins: map[string]origin{}} }
 
 func encode(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
 
@@ -160,18 +163,22 @@ func (p *probes) origin(text string) (origin, bool) {
 	if o, known := p.origins[strings.TrimSpace(text)]; known {
 		return o, true
 	}
-	return origin{text: text}, !containsMarker(text, 3)
+	return origin{text: text}, !containsMarker(text)
 }
 
 var base64Run = lazy.Regexp(`[A-Za-z0-9+/]{12,}`)
 
-func containsMarker(text string, layers int) bool {
+// containsMarker also looks through three layers of base64.
+func containsMarker(text string) bool { return containsMarkerWithin(text, 3) }
+
+func containsMarkerWithin(text string, layers int) bool {
 	if strings.Contains(text, mark) {
 		return true
 	}
 	return layers > 0 && slices.ContainsFunc(base64Run().FindAllString(text, -1), func(run string) bool {
 		for shift := range 4 {
-			if decoded, _ := base64.RawStdEncoding.DecodeString(run[shift:]); containsMarker(string(decoded), layers-1) {
+			decoded, _ := base64.RawStdEncoding.DecodeString(run[shift:])
+			if containsMarkerWithin(string(decoded), layers-1) {
 				return true
 			}
 		}
@@ -185,44 +192,69 @@ type fetched struct {
 	decoded bool // by a decodingStrategy
 }
 
-var word = lazy.Regexp(`\.([A-Za-z_]\w*)|(?:index|get) [.$] "([^"]+)"`)
+var keyLookup = lazy.Regexp(`\.([A-Za-z_]\w*)|(?:index|get) [.$] "([^"]+)"`)
+
+// keysReadBy returns whatever may be a fetched key in a template, in order.
+func keysReadBy(template string) []string {
+	matches := keyLookup().FindAllStringSubmatch(template, -1)
+	return lists.Map(matches, func(match []string) string { return match[1] + match[2] })
+}
+
+// actionsIn returns a template without the text between its actions.
+func actionsIn(template string) string {
+	return strings.Join(action().FindAllString(template, -1), " ")
+}
+
+// storeRequest is an entry of an ExternalSecret's data or dataFrom.
+type storeRequest struct {
+	SecretKey string            `json:"secretKey"`
+	RemoteRef map[string]string `json:"remoteRef"` // in data
+	Extract   map[string]string `json:"extract"`   // in dataFrom
+	Rewrite   any               `json:"rewrite"`
+	SourceRef struct {
+		StoreRef     fleet.Store `json:"storeRef"`
+		GeneratorRef any         `json:"generatorRef"`
+	} `json:"sourceRef"`
+}
+
+// storeRequests returns the entries of "data" or of "dataFrom".
+func (r *registration) storeRequests(field string) (all []storeRequest) {
+	_ = object.Into(object.Get[any](r.object, "spec", field), &all) // a field of another type stays empty
+	return all
+}
+
+// fetched converts the request's remoteRef or extract. It returns false if a roster's reference cannot express that.
+func (request storeRequest) fetched(remote map[string]string, defaultStore fleet.Store) (fetched, bool) {
+	store := cmp.Or(request.SourceRef.StoreRef, defaultStore)
+	store.Kind = cmp.Or(store.Kind, "SecretStore")
+	ref := fleet.Reference{Store: store, Key: remote["key"], Property: remote["property"], Version: remote["version"]}
+	hasOtherOptions := slices.ContainsFunc(slices.Collect(maps.Keys(remote)), func(option string) bool {
+		return !slices.Contains([]string{"key", "property", "version", "decodingStrategy"}, option)
+	})
+	isPlain := !hasOtherOptions && request.Rewrite == nil && request.SourceRef.GeneratorRef == nil
+	return fetched{ref: ref, decoded: remote["decodingStrategy"] != ""}, ref.Key != "" && isPlain
+}
 
 // fetchedKeys lists the keys that the templates can read. It returns false if the ExternalSecret fetches them in a
 // way that a roster's references cannot express.
 func (r *registration) fetchedKeys(templates string) (keys map[string]fetched, ok bool) {
 	keys = map[string]fetched{}
-	reference := func(entry any, field string) (fetched, bool) {
-		remote, store := object.Texts(entry, field), object.Texts(r.object, "spec", "secretStoreRef")
-		if own := object.Texts(entry, "sourceRef", "storeRef"); len(own) > 0 {
-			store = own
-		}
-		f := fetched{decoded: remote["decodingStrategy"] != "", ref: fleet.Reference{
-			Store: fleet.Store{Name: store["name"], Kind: cmp.Or(store["kind"], "SecretStore")},
-			Key:   remote["key"], Property: remote["property"], Version: remote["version"],
-		}}
-		for _, known := range []string{"key", "property", "version", "decodingStrategy"} {
-			delete(remote, known)
-		}
-		hasOtherOptions := len(remote) > 0 || object.Get[any](entry, "rewrite") != nil
-		usesGenerator := object.Get[any](entry, "sourceRef", "generatorRef") != nil
-		return f, f.ref.Key != "" && !hasOtherOptions && !usesGenerator
-	}
-	if extracts := object.Get[[]any](r.object, "spec", "dataFrom"); len(extracts) > 0 {
-		f, plain := reference(extracts[0], "extract")
-		if !plain || len(extracts) > 1 || f.ref.Property != "" {
+	if extracts := r.storeRequests("dataFrom"); len(extracts) > 0 {
+		f, isPlain := extracts[0].fetched(extracts[0].Extract, r.secretStore())
+		if !isPlain || len(extracts) > 1 || f.ref.Property != "" {
 			return nil, false
 		}
-		for _, match := range word().FindAllStringSubmatch(strings.Join(action().FindAllString(templates, -1), " "), -1) {
-			f.ref.Property = match[1] + match[2]
-			keys[f.ref.Property] = f
+		for _, key := range keysReadBy(actionsIn(templates)) {
+			f.ref.Property = key
+			keys[key] = f
 		}
 	}
-	for _, entry := range object.Get[[]any](r.object, "spec", "data") {
-		f, plain := reference(entry, "remoteRef")
-		if !plain {
+	for _, request := range r.storeRequests("data") {
+		f, isPlain := request.fetched(request.RemoteRef, r.secretStore())
+		if !isPlain {
 			return nil, false
 		}
-		keys[object.Get[string](entry, "secretKey")] = f
+		keys[request.SecretKey] = f
 	}
 	return keys, true
 }
@@ -244,8 +276,8 @@ func flatten(value any, path string, leaf func(path, text string)) {
 		}
 	case nil:
 	default:
-		if encoded, _ := json.Marshal(v); v != false {
-			leaf(path, string(encoded))
+		if v != false {
+			leaf(path, string(object.Encode(v)))
 		}
 	}
 }

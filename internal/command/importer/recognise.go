@@ -103,12 +103,14 @@ func storeField(store fleet.Store) object.Object {
 
 // shorten uses the format's short forms.
 func shorten(fields object.Object, store fleet.Store) object.Object {
-	if server, _ := fields["server"].(string); strings.TrimRight(server, "/") == fleet.InClusterServer && len(fields) == 1 {
+	server, _ := fields["server"].(string)
+	if strings.TrimRight(server, "/") == fleet.InClusterServer && len(fields) == 1 {
 		return object.Object{"inCluster": true}
 	}
 	config := object.Get[object.Object](fields, "auth", "config")
-	if item, ok := strings.CutSuffix(object.Get[string](config, "key"), "/config"); ok && len(config) == 1 &&
-		store == (fleet.Store{Name: "onepassword", Kind: "ClusterSecretStore"}) {
+	item, isConfigOfItem := strings.CutSuffix(object.Get[string](config, "key"), "/config")
+	isOnePassword := store == fleet.Store{Name: "onepassword", Kind: "ClusterSecretStore"}
+	if isConfigOfItem && isOnePassword && len(config) == 1 {
 		return object.Patch(fields, object.Object{"auth": nil, "onePasswordItem": item})
 	}
 	exec := object.Get[object.Object](fields, "auth", "exec")
@@ -117,7 +119,8 @@ func shorten(fields object.Object, store fleet.Store) object.Object {
 	}
 	delete(exec, "apiVersion")
 	args, env := object.Get[[]any](exec, "args"), object.Get[object.Object](exec, "env")
-	if exec["command"] != argocd.AuthCommand || len(args) != 1 || exec["installHint"] != nil || exec["provideClusterInfo"] != nil {
+	hasOtherSettings := exec["installHint"] != nil || exec["provideClusterInfo"] != nil
+	if exec["command"] != argocd.AuthCommand || len(args) != 1 || hasOtherSettings {
 		return fields
 	}
 	settings := object.Object{}

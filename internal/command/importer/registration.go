@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
@@ -50,10 +52,13 @@ type registration struct {
 	shape    *registration // that was converted in its place
 }
 
-func (r *registration) text(path ...string) string { return object.Get[string](r.object, path...) }
-func (r *registration) secretName() string         { return r.text("spec", "target", "name") }
-func (r *registration) labels() map[string]string  { return object.Texts(r.object, labelsPath...) }
-func (r *registration) data() map[string]string    { return object.Texts(r.object, dataPath...) }
+func (r *registration) stringAt(path ...string) string { return object.Get[string](r.object, path...) }
+func (r *registration) apiVersion() string             { return r.stringAt("apiVersion") }
+func (r *registration) objectName() string             { return r.stringAt("metadata", "name") }
+func (r *registration) namespace() string              { return r.stringAt("metadata", "namespace") }
+func (r *registration) secretName() string             { return r.stringAt("spec", "target", "name") }
+func (r *registration) labels() map[string]string      { return object.Texts(r.object, labelsPath...) }
+func (r *registration) data() map[string]string        { return object.Texts(r.object, dataPath...) }
 
 func (r *registration) annotations() map[string]string {
 	return object.Texts(r.object, annotationsPath...)
@@ -62,7 +67,8 @@ func (r *registration) template() object.Object {
 	return object.Get[object.Object](r.object, templatePath...)
 }
 func (r *registration) secretStore() fleet.Store {
-	return fleet.Store{Name: r.text("spec", "secretStoreRef", "name"), Kind: r.text("spec", "secretStoreRef", "kind")}
+	ref := object.Texts(r.object, "spec", "secretStoreRef")
+	return fleet.Store{Name: ref["name"], Kind: ref["kind"]}
 }
 
 func (r *registration) isCluster() bool { return r.labels()[fleet.TypeLabel] == "cluster" }
@@ -75,14 +81,14 @@ func (r *registration) fetches() bool {
 	return len(object.Get[[]any](r.object, "spec", "data"))+len(object.Get[[]any](r.object, "spec", "dataFrom")) > 0
 }
 
-// name returns the cluster's name. If nothing states it, the Secret's name stands in for it.
+// name returns the cluster's name. It defaults to the Secret's name.
 func (r *registration) name() string {
-	name, _ := eso.Literal(r.text(namePath...))
+	name, _ := eso.Literal(r.stringAt(namePath...))
 	return cmp.Or(strings.TrimSpace(name), r.statedName, r.secretName())
 }
 
 func (r *registration) nameIsStored() bool {
-	name, isLiteral := eso.Literal(r.text(namePath...))
+	name, isLiteral := eso.Literal(r.stringAt(namePath...))
 	return r.fetches() && (!isLiteral || name == "")
 }
 
@@ -90,7 +96,7 @@ func (r *registration) nameIsStored() bool {
 // and must stay without.
 func (r *registration) stateName(name string) {
 	r.statedName = name
-	if r.text(namePath...) != "" {
+	if r.stringAt(namePath...) != "" {
 		r.set(eso.Escape(name), namePath...)
 	}
 }
@@ -109,7 +115,8 @@ func (r *registration) inlineTemplateFrom(target string, path []string) {
 		return
 	}
 	r.set(nil, templateFromPath...)
-	if rest := lists.Filter(object.Get[[]any](template, "templateFrom"), func(from any) bool { return !eso.HasTarget(from, target) }); len(rest) > 0 {
+	hasOtherTarget := func(from any) bool { return !eso.HasTarget(from, target) }
+	if rest := lists.Filter(object.Get[[]any](template, "templateFrom"), hasOtherTarget); len(rest) > 0 {
 		r.set(rest, templateFromPath...)
 	}
 }
@@ -137,12 +144,13 @@ func (in *input) object(obj object.Object, at diag.Position) {
 	case !hasAllLabels && r.data()["server"] != "":
 		in.found.Add(finding.ImportDifference, at,
 			"ExternalSecret %s was skipped: templateFrom sets its labels, and Roster cannot see whether it registers a cluster",
-			r.text("metadata", "name")).
-			Hint("if it does, add the label %s: cluster under target.template.metadata, or a takeover would prune it", fleet.TypeLabel)
+			r.objectName()).
+			Hint("if it does, add the label %s: cluster under target.template.metadata, or a takeover would prune it",
+				fleet.TypeLabel)
 	case object.Get[string](obj, "metadata", "labels", fleet.TypeLabel) == "cluster":
 		in.found.Add(finding.ImportDifference, at,
 			"ExternalSecret %s was skipped: the cluster label is not in its template, so its Secret lacks it",
-			r.text("metadata", "name")).
+			r.objectName()).
 			Hint("if it is meant to register a cluster, move the label under target.template.metadata")
 	}
 }
@@ -156,56 +164,77 @@ func (in *input) unreadable(obj object.Object, kind string, at diag.Position) {
 	}
 }
 
-func normalise(obj object.Object, at diag.Position) *registration {
-	r := &registration{at: at, kind: object.Get[string](obj, "kind")}
-	name := object.Get[string](obj, "metadata", "name")
-	labels, annotations := withoutSystemKeys(obj, "metadata", "labels"), withoutSystemKeys(obj, "metadata", "annotations")
-	r.set(object.Object{"name": name, "namespace": object.Get[string](obj, "metadata", "namespace")}, "metadata")
+// metadata is what import reads of an object's metadata, apart from the labels and annotations that it copies.
+type metadata struct {
+	Name            string                     `json:"name"`
+	Namespace       string                     `json:"namespace"`
+	OwnerReferences []metav1.OwnerReference    `json:"ownerReferences"`
+	ManagedFields   []struct{ Manager string } `json:"managedFields"`
+}
 
+// normalise takes a Secret or an ExternalSecret.
+func normalise(obj object.Object, at diag.Position) *registration {
+	var meta metadata
+	_ = object.Into(obj["metadata"], &meta) // a field of another type stays empty
+	r := &registration{at: at, kind: object.Get[string](obj, "kind")}
+	r.set(object.Object{"name": meta.Name, "namespace": meta.Namespace}, "metadata")
 	if r.kind == "Secret" {
-		for _, owner := range object.Get[[]any](obj, "metadata", "ownerReferences") {
-			if object.Get[string](owner, "kind") == "ExternalSecret" {
-				r.owner = object.Get[string](owner, "name")
-				r.set(r.owner, "metadata", "name")
-			}
-		}
-		r.otherOwner = otherOwner(obj)
-		if options := annotations[argocd.SyncOptionsAnnotation]; options != nil {
-			r.set(options, "metadata", "annotations", argocd.SyncOptionsAnnotation)
-			delete(annotations, argocd.SyncOptionsAnnotation)
-		}
-		r.set(escaped(secretData(obj)), dataPath...)
-		r.set(labels, labelsPath...)
-		r.set(escaped(annotations), annotationsPath...)
+		r.readSecret(obj, meta)
 	} else {
-		r.set(obj["apiVersion"], "apiVersion")
-		r.set(object.Object{"labels": labels, "annotations": annotations}, "metadata")
-		r.set(obj["spec"], "spec")
-		r.inlineTemplateFrom(eso.TargetLabels, labelsPath)
-		r.inlineTemplateFrom(eso.TargetAnnotations, annotationsPath)
-		// Without a template, ESO copies the ExternalSecret's own labels and annotations.
-		if object.Get[object.Object](obj, templatePath...) == nil {
-			r.set(labels, labelsPath...)
-			r.set(escaped(annotations), annotationsPath...)
-			r.set(nil, below(annotationsPath, argocd.SyncOptionsAnnotation)...)
-		}
-		if ref := object.Get[object.Object](obj, "spec", "secretStoreRef"); len(ref) > 0 && ref["kind"] == nil {
-			r.set("SecretStore", "spec", "secretStoreRef", "kind")
-		}
+		r.readExternalSecret(obj)
 	}
-	r.set(cmp.Or(r.secretName(), name), "spec", "target", "name")
+	r.set(cmp.Or(r.secretName(), meta.Name), "spec", "target", "name")
 	r.object, _ = withoutDefaults(r.object, "").(object.Object)
 	return r
+}
+
+func (r *registration) readSecret(secret object.Object, meta metadata) {
+	for _, owner := range meta.OwnerReferences {
+		if owner.Kind == "ExternalSecret" {
+			r.owner = owner.Name
+			r.set(r.owner, "metadata", "name")
+		}
+	}
+	r.otherOwner = otherOwner(secret, meta)
+	annotations := withoutSystemKeys(secret, "annotations")
+	if options := annotations[argocd.SyncOptionsAnnotation]; options != nil {
+		r.set(options, "metadata", "annotations", argocd.SyncOptionsAnnotation)
+		delete(annotations, argocd.SyncOptionsAnnotation)
+	}
+	r.set(escaped(secretData(secret)), dataPath...)
+	r.set(withoutSystemKeys(secret, "labels"), labelsPath...)
+	r.set(escaped(annotations), annotationsPath...)
+}
+
+func (r *registration) readExternalSecret(obj object.Object) {
+	labels, annotations := withoutSystemKeys(obj, "labels"), withoutSystemKeys(obj, "annotations")
+	r.set(obj["apiVersion"], "apiVersion")
+	r.set(object.Object{"labels": labels, "annotations": annotations}, "metadata")
+	r.set(obj["spec"], "spec")
+	r.inlineTemplateFrom(eso.TargetLabels, labelsPath)
+	r.inlineTemplateFrom(eso.TargetAnnotations, annotationsPath)
+	// Without a template, ESO copies the ExternalSecret's own labels and annotations.
+	if object.Get[object.Object](obj, templatePath...) == nil {
+		r.set(labels, labelsPath...)
+		r.set(escaped(annotations), annotationsPath...)
+		r.set(nil, below(annotationsPath, argocd.SyncOptionsAnnotation)...)
+	}
+	if ref := object.Get[object.Object](obj, "spec", "secretStoreRef"); len(ref) > 0 && ref["kind"] == nil {
+		r.set("SecretStore", "spec", "secretStoreRef", "kind")
+	}
 }
 
 // Deployment tools keep a copy of the whole object, its credential too, in such an annotation.
 var snapshot = lazy.Regexp(`/last-applied|^kapp\.k14s\.io/original|^objectset\.rio\.cattle\.io/applied$`)
 
-func withoutSystemKeys(obj object.Object, path ...string) object.Object {
-	own := maps.Clone(object.Get[object.Object](obj, path...))
+var argoCDKeys = []string{argocd.TrackingIDAnnotation, argocd.InstallationIDAnnotation, argocd.RefreshAnnotation}
+
+// withoutSystemKeys returns the "labels" or the "annotations" of an object that its author wrote.
+func withoutSystemKeys(obj object.Object, field string) object.Object {
+	own := maps.Clone(object.Get[object.Object](obj, "metadata", field))
 	maps.DeleteFunc(own, func(key string, value any) bool {
 		addedByESO := strings.HasPrefix(key, eso.KeyPrefix) || key == "force-sync"
-		addedByArgoCD := key == argocd.TrackingIDAnnotation || key == argocd.InstallationIDAnnotation || key == argocd.RefreshAnnotation
+		addedByArgoCD := slices.Contains(argoCDKeys, key)
 		managedBy := key == argocd.ManagedByAnnotation && value == argocd.ManagedByValue
 		autoLabel := key == argocd.KubernetesVersionLabel && own[argocd.AutoLabelClusterInfo] == "true"
 		return addedByESO || addedByArgoCD || managedBy || autoLabel || snapshot().MatchString(key)

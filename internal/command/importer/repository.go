@@ -74,7 +74,8 @@ func (in *input) readRepository(result *Result) (described, error) {
 	if _, isInside := w.Within(filepath.Dir(in.OutputFile)); !isInside && in.OutputFile != "" {
 		return described{}, fmt.Errorf("%s is outside the repository, so its roots could not be reached from there", in.OutputFile)
 	}
-	result.NotDeployed, result.OtherHubs = c.NotDeployed, lists.Map(c.Hubs[1:], func(h *infer.Hub) string { return h.Name })
+	result.NotDeployed = c.NotDeployed
+	result.OtherHubs = lists.Map(c.Hubs[1:], func(h *infer.Hub) string { return h.Name })
 	return in.describe(c, options.Folder)
 }
 
@@ -100,7 +101,7 @@ func (in *input) surveyOptions(c *checkout) (infer.Options, error) {
 		file, _ := c.Within(r.at.File)
 		return !lists.InSorted(files, file)
 	})
-	namespace := lists.MostCommon(fromHub, func(r *registration) string { return r.text("metadata", "namespace") })
+	namespace := lists.MostCommon(fromHub, (*registration).namespace)
 	return infer.Options{
 		Scope: c.scope, Chosen: inside(c.Workspace, in.Roots), ValueFiles: inside(c.Workspace, in.ValueFiles), Release: in.Release,
 		Namespace: cmp.Or(in.Namespace, namespace), Folder: cmp.Or(folder, "."), TakesOver: !in.PreviewOnly,
@@ -162,7 +163,8 @@ func (in *input) takeRegistrationsFrom(c *checkout) {
 	}
 	isInTree := func(r *registration) bool {
 		return in.PreviewOnly && slices.ContainsFunc(rendered, func(inGit infer.Registration) bool {
-			return inGit.Cluster.SecretName == r.secretName() || inGit.Cluster.Key == r.name() || r.isListed && inGit.Cluster.Server.Text == r.data()["server"]
+			hasSameServer := r.isListed && inGit.Cluster.Server.Text == r.data()["server"]
+			return inGit.Cluster.SecretName == r.secretName() || inGit.Cluster.Key == r.name() || hasSameServer
 		})
 	}
 	in.knowsHub = slices.ContainsFunc(in.registrations, func(r *registration) bool { return !c.wasOnlyFound(r.at.File) })
@@ -188,7 +190,8 @@ func (in *input) describe(c *checkout, folder string) (described, error) {
 	if err := revision.ReadRoster(c.Roster(), file, generator.Options{}); err != nil || revision.Fleet == nil {
 		return described{}, err
 	}
-	byName, names := lists.GroupBy(lists.Map(withoutListedTwins(in.registrations), asEntry), func(entry *fleet.Cluster) string { return entry.Name })
+	entries := lists.Map(withoutListedTwins(in.registrations), asEntry)
+	byName, names := lists.GroupBy(entries, func(entry *fleet.Cluster) string { return entry.Name })
 	for _, name := range names {
 		byName[name][0].Source = revision.Fleet.Source
 		revision.Fleet.Clusters = append(revision.Fleet.Clusters, byName[name][0])
@@ -213,9 +216,11 @@ func (in *input) count(result *Result, registrations []*registration, roots desc
 	result.InTree = max(0, len(own.Registry.Clusters)-len(registrations))
 	result.UnlistedClusters = !in.knowsHub && (len(own.Registry.Clusters) == 0 || needsMoreClusters(own))
 	inTree := lists.SetOf(lists.Map(own.Applications, func(a *hub.Application) string { return a.Name }))
-	result.Listed, result.Missing = len(in.applications), lists.Filter(lists.SortedSet(in.applications), func(name string) bool { return !inTree[name] })
+	result.Listed = len(in.applications)
+	result.Missing = lists.Filter(lists.SortedSet(in.applications), func(name string) bool { return !inTree[name] })
 	for _, each := range roots.hubs {
-		result.Roots, result.ApplicationSets = result.Roots+len(each.Fleet.Roots), result.ApplicationSets+len(each.ApplicationSets)
+		result.Roots += len(each.Fleet.Roots)
+		result.ApplicationSets += len(each.ApplicationSets)
 		result.Applications += len(slices.DeleteFunc(slices.Clone(each.Applications), (*hub.Application).IsPlaceholder))
 		result.Rosters = lists.SortedSet(result.Rosters, lists.FlatMap(each.Applications, rostersSyncedBy))
 	}

@@ -116,7 +116,8 @@ func escapePlaceholders(fields object.Object) object.Object {
 // Keys in the order in which a person would write them. Others follow, sorted.
 var keyOrder = strings.Fields(`apiVersion namespace argocdVersion externalSecretsVersion purposes singleActive
 	repository url aliases hubName roots notDeployed argocdSettings otherHubs labelRules defaults clusters
-	path name secretKey cert username key property managed purpose active inCluster server labels annotations store refreshInterval onePasswordItem auth tls command args env`)
+	path name secretKey cert username key property managed purpose active inCluster server labels annotations
+	store refreshInterval onePasswordItem auth tls command args env`)
 
 func write(header, defaults object.Object, clusters []object.Object) []byte {
 	roster := maps.Clone(header)
@@ -145,9 +146,8 @@ func node(value any, depth int) *yaml.Node {
 	case object.Object:
 		n.Kind = yaml.MappingNode
 		rank := func(key string) uint { return uint(slices.Index(keyOrder, key)) } // -1 wraps to last
-		for _, key := range slices.SortedFunc(maps.Keys(v), func(a, b string) int {
-			return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b))
-		}) {
+		byRank := func(a, b string) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b)) }
+		for _, key := range slices.SortedFunc(maps.Keys(v), byRank) {
 			n.Content = append(n.Content, textNode(key), node(v[key], depth+1))
 		}
 		if depth > 1 {

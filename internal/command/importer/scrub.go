@@ -101,13 +101,12 @@ func (s *scrubber) config(template string) string {
 func (s *scrubber) printsCredential(template string) bool {
 	for _, probe := range []string{mark + "-000000", ""} {
 		values := map[string]string{}
-		for _, match := range word().FindAllStringSubmatch(template, -1) {
-			values[match[1]+match[2]] = probe
+		for _, key := range keysReadBy(template) {
+			values[key] = probe
 		}
 		printed, _ := s.templates.execute(s.registration, template, values) // what it printed before a failure counts too
-		if slices.ContainsFunc(s.credentialsIn(printed), func(c cut) bool {
-			return !containsMarker(c.text, 3) && !slices.Contains(s.removed, c.text)
-		}) {
+		isNew := func(c cut) bool { return !containsMarker(c.text) && !slices.Contains(s.removed, c.text) }
+		if slices.ContainsFunc(s.credentialsIn(printed), isNew) {
 			return true
 		}
 	}
@@ -161,7 +160,8 @@ func (s *scrubber) credentialsIn(config string) (cuts []cut) {
 		proxyWithPassword := strings.Contains(strings.ToLower(key), "proxy") && strings.Contains(text, "@")
 		isCredential := credential.Name(key) || credential.Argument(previous, text) || credential.In(text) != ""
 		isOfPlugin := slices.ContainsFunc(ofPlugin, func(values []int) bool { return values[0] < span[0] && span[0] < values[1] })
-		if text != "" && (isCredential || proxyWithPassword || isOfPlugin && !bareFlag().MatchString(text)) {
+		isPluginValue := isOfPlugin && !bareFlag().MatchString(text)
+		if text != "" && (isCredential || proxyWithPassword || isPluginValue) {
 			cuts = append(cuts, cut{span[0], span[1], key, text, position})
 		}
 		previous = text
@@ -176,8 +176,9 @@ var shortProperties = map[string]string{"bearertoken": "token", "keydata": "key"
 func (s *scrubber) reference(role, what string) string {
 	fetches := object.Get[[]any](s.object, "spec", "data")
 	role = "_" + notInKey().ReplaceAllString(role, "_")
+	isTaken := lists.SetOf(lists.Map(s.storeRequests("data"), func(r storeRequest) string { return r.SecretKey }))
 	property := role
-	for n := 2; slices.ContainsFunc(fetches, func(f any) bool { return object.Get[string](f, "secretKey") == property }); n++ {
+	for n := 2; isTaken[property]; n++ {
 		property = role + strconv.Itoa(n)
 	}
 	deposit := Deposit{Store: s.store.Name, Key: "clusters/" + s.name(), Property: property[1:], What: what, From: s.at, wasLiteral: true}

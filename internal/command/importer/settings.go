@@ -8,12 +8,12 @@ import (
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/eso"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/labelrule"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
-	"github.com/argocd-roster/roster/internal/hub"
 )
 
 // settings apply to the whole roster.
@@ -32,14 +32,14 @@ type settings struct {
 // chooseSettings chooses the settings, and the registrations that they cover.
 func (in *input) chooseSettings(hubNamespace string) (*settings, []*registration) {
 	s := &settings{Options: in.Options}
-	namespaceOf := func(r *registration) string { return r.text("metadata", "namespace") }
-	s.namespace = cmp.Or(in.Namespace, lists.MostCommon(in.registrations, namespaceOf), hubNamespace, "argocd")
+	commonest := lists.MostCommon(in.registrations, (*registration).namespace)
+	s.namespace = cmp.Or(in.Namespace, commonest, hubNamespace, "argocd")
 
 	// A hub lists both an ExternalSecret and the Secret that it created.
 	made, live := map[string]bool{}, map[string]*registration{}
 	for _, r := range in.registrations {
 		switch {
-		case cmp.Or(namespaceOf(r), s.namespace) != s.namespace:
+		case cmp.Or(r.namespace(), s.namespace) != s.namespace:
 		case r.kind == "ExternalSecret":
 			made[r.secretName()] = true
 		default:
@@ -48,15 +48,15 @@ func (in *input) chooseSettings(hubNamespace string) (*settings, []*registration
 	}
 	var kept []*registration
 	for _, r := range in.registrations {
-		switch other := cmp.Or(namespaceOf(r), s.namespace) != s.namespace; {
+		switch other := cmp.Or(r.namespace(), s.namespace) != s.namespace; {
 		case other && in.Namespace == "":
 			in.found.Add(finding.ConflictingFields, r.at,
-				"cluster %s is in namespace %s, and others are in %s", r.name(), namespaceOf(r), s.namespace).
+				"cluster %s is in namespace %s, and others are in %s", r.name(), r.namespace(), s.namespace).
 				Hint("a roster serves one Argo CD: choose its namespace with --namespace")
 		case other:
 			in.found.Add(finding.ImportDifference, r.at,
 				"cluster %s was skipped: it is in namespace %s",
-				r.name(), namespaceOf(r)).Hint("import it into a roster of its own")
+				r.name(), r.namespace()).Hint("import it into a roster of its own")
 		case in.PreviewOnly && r.kind == "ExternalSecret" && live[r.secretName()] != nil: // the Secret has the real values
 		case r.kind == "ExternalSecret" || !made[r.secretName()] || in.PreviewOnly:
 			kept = append(kept, r)
@@ -76,10 +76,10 @@ func (in *input) chooseSettings(hubNamespace string) (*settings, []*registration
 			s.argocdVersion = argocd.NewestKnown
 		}
 	}
-	s.version = strings.TrimPrefix(lists.MostCommon(kept, func(r *registration) string { return r.text("apiVersion") }),
-		"external-secrets.io/")
+	s.version = strings.TrimPrefix(lists.MostCommon(kept, (*registration).apiVersion), eso.Group+"/")
 	s.store = lists.MostCommon(kept, (*registration).secretStore)
-	if in.Store != "" && in.Store != s.store.Name || s.store.Name == "" {
+	namesOtherStore := in.Store != "" && in.Store != s.store.Name
+	if namesOtherStore || s.store.Name == "" {
 		s.store = fleet.Store{Name: cmp.Or(in.Store, "vault"), Kind: "ClusterSecretStore"}
 	}
 	purposes := lists.Map(kept, func(r *registration) string { return r.labels()[s.PurposeFrom] })
@@ -87,11 +87,8 @@ func (in *input) chooseSettings(hubNamespace string) (*settings, []*registration
 	return s, kept
 }
 
-// purposeFields converts the purpose and argocd-active labels to the fields purpose and active.
-func (s *settings) purposeFields(r *registration, labels object.Object, found *finding.List) object.Object {
-	if s.PurposeFrom == "" {
-		return nil
-	}
+// checkPurpose reports a cluster whose purpose cannot be taken from the label that --purpose-from names.
+func (s *settings) checkPurpose(r *registration, labels object.Object, found *finding.List) {
 	purpose := object.Get[string](labels, s.PurposeFrom)
 	if own := labels[fleet.PurposeLabel]; purpose == "" {
 		found.Add(finding.MissingPurpose, r.at, "cluster %s has no label %s", r.name(), s.PurposeFrom).
@@ -102,13 +99,6 @@ func (s *settings) purposeFields(r *registration, labels object.Object, found *f
 			"cluster %s has a label purpose that differs from its %s", r.name(), s.PurposeFrom).
 			Hint("changing it could delete Applications: use --purpose-from purpose, or leave the flag out")
 	}
-	fields := object.Object{"purpose": purpose}
-	if labels[fleet.ActiveLabel] == "true" {
-		fields["active"] = true
-	}
-	delete(labels, fleet.PurposeLabel)
-	delete(labels, fleet.ActiveLabel)
-	return fields
 }
 
 // header is the top of the roster.
@@ -137,7 +127,9 @@ func (s *settings) addTree(roots described, registrations []*registration) {
 		for _, set := range roots.hubs[0].ApplicationSets {
 			tests = append(tests, labelrule.TestsOf(object.Get[object.Object](set.Object, "spec"))...)
 		}
-		labels = append(labels, lists.Map(roots.hubs[0].Registry.Clusters, func(c *hub.Cluster) map[string]string { return c.Labels.Texts() })...)
+		for _, c := range roots.hubs[0].Registry.Clusters {
+			labels = append(labels, c.Labels.Texts())
+		}
 	}
 	s.treeFields = object.Patch(roots.fields, object.Object{"namespace": nil}) // the header has it
 	if s.PurposeFrom != "" {

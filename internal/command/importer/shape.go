@@ -93,8 +93,10 @@ func (b *blanks) blankOut(r *registration, purposeFrom string) object.Object {
 		blankData["server"] = "https://" + b.of(strings.TrimPrefix(server, "https://"))
 	}
 	// A token that an annotation repeats must stay, for scrub to find the copy.
-	if token := literalToken().FindStringSubmatch(data["config"]); token != nil && !strings.Contains(fmt.Sprint(r.annotations()), token[1]) {
-		blankData["config"] = strings.Replace(data["config"], token[0], strings.TrimSuffix(token[0], token[1]+`"`)+`token"`, 1)
+	token := literalToken().FindStringSubmatch(data["config"])
+	if token != nil && !strings.Contains(fmt.Sprint(r.annotations()), token[1]) {
+		withoutToken := strings.TrimSuffix(token[0], token[1]+`"`) + `token"`
+		blankData["config"] = strings.Replace(data["config"], token[0], withoutToken, 1)
 	}
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
 		if !slices.Contains([]string{fleet.TypeLabel, fleet.PurposeLabel, fleet.ActiveLabel, purposeFrom}, key) {
@@ -110,7 +112,8 @@ func (b *blanks) blankOut(r *registration, purposeFrom string) object.Object {
 			spec[list] = b.ofFetches(fetches)
 		}
 	}
-	return object.Patch(r.object, object.Object{"metadata": object.Object{"name": b.ofName(r.text("metadata", "name"))}, "spec": spec})
+	meta := object.Object{"name": b.ofName(r.objectName())}
+	return object.Patch(r.object, object.Object{"metadata": meta, "spec": spec})
 }
 
 func (b *blanks) ofFetches(fetches []any) []any {

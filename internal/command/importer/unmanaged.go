@@ -17,26 +17,28 @@ import (
 // otherTools are the programs that register clusters, by what they leave in a Secret's metadata.
 var otherTools = []struct {
 	name string
-	mark *regexp.Regexp
+	mark func() *regexp.Regexp
 }{
-	{"Terraform", regexp.MustCompile(`(?i)terraform|hashicorp|opentofu`)},
-	{"Pulumi", regexp.MustCompile(`(?i)pulumi`)},
-	{"Crossplane", regexp.MustCompile(`(?i)crossplane`)},
-	{"Cluster API", regexp.MustCompile(`(?i)cluster\.x-k8s\.io/|capi-to-argocd|capi2argo`)},
-	{"Open Cluster Management", regexp.MustCompile(`open-cluster-management\.io/`)},
-	{"Kyverno", regexp.MustCompile(`generate\.kyverno\.io/|^kyverno$`)},
+	{"Terraform", lazy.Regexp(`(?i)terraform|hashicorp|opentofu`)},
+	{"Pulumi", lazy.Regexp(`(?i)pulumi`)},
+	{"Crossplane", lazy.Regexp(`(?i)crossplane`)},
+	{"Cluster API", lazy.Regexp(`(?i)cluster\.x-k8s\.io/|capi-to-argocd|capi2argo`)},
+	{"Open Cluster Management", lazy.Regexp(`open-cluster-management\.io/`)},
+	{"Kyverno", lazy.Regexp(`generate\.kyverno\.io/|^kyverno$`)},
 }
 
 // otherOwner returns the tool that owns a Secret and would undo a takeover, or "".
-func otherOwner(secret object.Object) string {
-	for _, owner := range object.Get[[]any](secret, "metadata", "ownerReferences") {
-		if kind := object.Get[string](owner, "kind"); kind != "ExternalSecret" {
-			return "the " + kind + " " + object.Get[string](owner, "name")
+func otherOwner(secret object.Object, meta metadata) string {
+	for _, owner := range meta.OwnerReferences {
+		if owner.Kind != "ExternalSecret" {
+			return "the " + owner.Kind + " " + owner.Name
 		}
 	}
 	labels := object.Texts(secret, "metadata", "labels")
-	marks := lists.Map(object.Get[[]any](secret, "metadata", "managedFields"), func(entry any) string { return object.Get[string](entry, "manager") })
-	marks = append(marks, labels["app.kubernetes.io/managed-by"], labels["managed-by"])
+	marks := []string{labels["app.kubernetes.io/managed-by"], labels["managed-by"]}
+	for _, entry := range meta.ManagedFields {
+		marks = append(marks, entry.Manager)
+	}
 	// A key without a prefix, such as enable_crossplane, is the user's own.
 	for _, keys := range []map[string]string{labels, object.Texts(secret, "metadata", "annotations")} {
 		for key := range keys {
@@ -44,7 +46,7 @@ func otherOwner(secret object.Object) string {
 		}
 	}
 	for _, tool := range otherTools {
-		if slices.ContainsFunc(marks, tool.mark.MatchString) {
+		if slices.ContainsFunc(marks, tool.mark().MatchString) {
 			return tool.name
 		}
 	}
@@ -101,6 +103,7 @@ var namesAccess = lazy.Regexp(`(?i)(^|[-_./])(pat|webhook([-_]?url)?)$`)
 
 func isSecretAnnotation(key, value string) bool {
 	_, isLiteral := eso.Literal(value)
-	isSecret := mask.Value(key, value) != value || namesAccess().MatchString(key) && mask.Value("token", value) != value
+	grantsAccess := namesAccess().MatchString(key) && mask.Value("token", value) != value
+	isSecret := grantsAccess || mask.Value(key, value) != value
 	return isLiteral && isSecret || credential.In(value) != ""
 }
