@@ -9,7 +9,6 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
-	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/selector"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -58,7 +57,7 @@ func (c Controller) Generate(ctx context.Context, set *hub.ApplicationSet) (*Res
 // Selections returns the clusters that each cluster generator of an ApplicationSet selects. It runs no template.
 func (c Controller) Selections(ctx context.Context, set *hub.ApplicationSet) []hub.Selection {
 	r := c.newRun(ctx, set)
-	r.findSelections(object.Get[[]any](r.spec, "generators"), []string{"spec"})
+	r.findSelections(r.spec.generators, []string{"spec"})
 	return lists.Map(r.selections, func(s selection) hub.Selection { return s.Selection })
 }
 
@@ -71,7 +70,9 @@ type Rejection struct {
 }
 
 // Rejections returns the requirements that keep an ApplicationSet's generators from giving rows for a cluster.
-func (c Controller) Rejections(ctx context.Context, set *hub.ApplicationSet, cluster *hub.Cluster) ([]Rejection, error) {
+func (c Controller) Rejections(
+	ctx context.Context, set *hub.ApplicationSet, cluster *hub.Cluster,
+) ([]Rejection, error) {
 	r := c.newRun(ctx, set)
 	r.watched = cluster
 	r.generate()

@@ -22,7 +22,7 @@ var escapedTag = regexp.MustCompile("\\{\\{[^}]*[\"`][^\"`]*\\{\\{")
 // check runs the rules over one ApplicationSet and its Applications.
 func (r *run) check() {
 	r.checkSelectors()
-	object.EachString([]any{r.spec["template"], r.spec["templatePatch"]}, func(text string) {
+	object.EachString([]any{r.spec.template, r.spec.templatePatch}, func(text string) {
 		r.escapesTags = r.escapesTags || r.dialect.goTemplate && escapedTag.MatchString(text)
 		r.writesMapItself = r.writesMapItself || strings.Contains(text, printedMap)
 	})
@@ -96,7 +96,9 @@ func (r *run) checkDestination(a *hub.Application, found *finding.List) {
 	case r.OnlyPreviews:
 		r.noteUnknown(unknownKey{subject: hub.ADestination, name: value.Text, reason: hub.NoClusters, at: at}, nil)
 	case !certain:
-		r.noteUnknown(unknownKey{subject: hub.ADestination, name: value.Text, reason: hub.StoredValue, detail: key, at: at}, nil)
+		r.noteUnknown(unknownKey{
+			subject: hub.ADestination, name: value.Text, reason: hub.StoredValue, detail: key, at: at,
+		}, nil)
 	default:
 		a.Invalid = true
 		found.Add(finding.UnknownDestination, at, "Application %s deploys to %q, which is not a registered cluster", a.Name, value.Text).
@@ -145,7 +147,7 @@ func (r *run) checkReleaseNames(a *hub.Application, found *finding.List) {
 		if len(release) <= longest || !a.Placeholders.Value(release).IsKnown() {
 			return
 		}
-		if object.Get[any](source, "helm") == nil && object.Get[any](source, "chart") == nil && !r.holdsChart(source) {
+		if !r.usesHelm(source) {
 			return
 		}
 		at := a.Locate("metadata", "name")
@@ -192,14 +194,15 @@ func forClusters(a, b *hub.Application) string {
 
 // gitMatch is whether a git generator has matched anything. In a matrix it runs once for each row.
 type gitMatch struct {
-	call
+	gitSettings
+	path    []string
 	matched bool
 }
 
-func (r *run) noteGitMatch(c call, matched bool) {
-	key := strings.Join(c.path, ".")
-	if _, hasRun := r.gitMatches[key]; !hasRun || matched {
-		r.gitMatches[key] = gitMatch{c, matched}
+func (r *run) noteGitMatch(m gitMatch) {
+	key := strings.Join(m.path, ".")
+	if _, hasRun := r.gitMatches[key]; !hasRun || m.matched {
+		r.gitMatches[key] = m
 	}
 }
 
@@ -208,12 +211,12 @@ func (r *run) checkGitMatches() {
 		if m.matched || overridesRows(m.path) {
 			continue
 		}
-		list, what := "directories", "folder"
-		if len(object.Get[[]any](m.settings, list)) == 0 {
-			list, what = "files", "file"
+		entries, list, what := m.directories, "directories", "folder"
+		if len(entries) == 0 {
+			entries, list, what = m.files, "files", "file"
 		}
-		included := lists.Filter(object.Get[[]any](m.settings, list), func(entry any) bool { return !object.Get[bool](entry, "exclude") })
-		patterns := lists.Map(included, func(entry any) string { return object.Get[string](entry, "path") })
+		included := lists.Filter(entries, func(entry pathEntry) bool { return !entry.exclude })
+		patterns := lists.Map(included, func(entry pathEntry) string { return entry.pattern })
 		r.found.Add(finding.EmptyGitGenerator, r.set.Locate(below(m.path, list, "0", "path")...),
 			"the git generator of %s matches no %s with %s", r.set.Name, what, strings.Join(patterns, ", ")).
 			Hint("a pattern starts at the root of the repository; without a match, the generator gives no Applications")
@@ -228,12 +231,14 @@ type emptyField struct {
 
 // noteEmptied takes any field of the template that came out empty.
 func (r *run) noteEmptied(path []string, cluster *hub.Cluster) {
-	field, within := path[len(path)-1], path[:len(path)-1]
-	isInSource := len(path) == 5 && path[3] == "source" || len(path) == 6 && path[3] == "sources"
-	if !isInSource || field != "path" && field != "targetRevision" {
+	field := path[len(path)-1]
+	isInSource := len(path) == 5 && path[3] == "source"
+	isInSources := len(path) == 6 && path[3] == "sources"
+	isNeeded := field == "path" || field == "targetRevision"
+	if !isNeeded || !isInSource && !isInSources {
 		return
 	}
-	written := r.sourceAt(within)
+	written, _ := object.Lookup(r.spec.template, path[len(templatePath):len(path)-1]).(object.Object)
 	if field == "path" && (written["chart"] != nil || written["ref"] != nil) { // one template serves charts and folders
 		return
 	}
@@ -247,15 +252,6 @@ func (r *run) noteEmptied(path []string, cluster *hub.Cluster) {
 	if earlier, isNoted := r.emptied[key]; !isNoted || noted.cluster < earlier.cluster {
 		r.emptied[key] = noted
 	}
-}
-
-func (r *run) sourceAt(path []string) object.Object {
-	spec := object.Get[object.Object](r.spec, "template", "spec")
-	sources := object.Get[[]any](spec, "sources")
-	if index, err := strconv.Atoi(path[len(path)-1]); err == nil && index < len(sources) {
-		return object.Get[object.Object](sources[index])
-	}
-	return object.Get[object.Object](spec, "source")
 }
 
 func (r *run) checkEmptiedFields() {

@@ -34,15 +34,18 @@ func (r *run) findSelections(generators []any, path []string) {
 		if settings == nil || err != nil { // the error was reported when the generator ran
 			continue
 		}
-		s := selection{Selection: hub.Selection{Selector: written.Selector, Written: object.Get[object.Object](settings, "selector")}, written: written, path: at}
-		s.overrides = overridesRows(at)
-		s.Clusters = lists.Filter(r.Registry.Clusters, func(c *hub.Cluster) bool { return c.Labels.Match(s.Selector) != hub.NoMatch })
-		r.selections = append(r.selections, s)
+		mayMatch := func(c *hub.Cluster) bool { return c.Labels.Match(written.Selector) != hub.NoMatch }
+		selected := hub.Selection{
+			Selector: written.Selector,
+			Written:  object.Get[object.Object](settings, "selector"),
+			Clusters: lists.Filter(r.Registry.Clusters, mayMatch),
+		}
+		r.selections = append(r.selections, selection{selected, written, at, overridesRows(at)})
 	}
 }
 
 func (r *run) checkSelectors() {
-	r.findSelections(object.Get[[]any](r.spec, "generators"), []string{"spec"})
+	r.findSelections(r.spec.generators, []string{"spec"})
 	for _, s := range r.selections {
 		before := len(r.found)
 		for i, requirement := range s.Selector {
@@ -51,8 +54,9 @@ func (r *run) checkSelectors() {
 			}
 		}
 		// The roster's own selectors were checked with the roster, unless the tree may register more clusters.
-		alreadyChecked := r.set.Origin.Kind == hub.FromRoster && !r.Fleet.HasTree() || len(r.found) > before
-		alreadyChecked = alreadyChecked || r.clustersAreUnlisted() // the generator is then unknown
+		checkedWithRoster := r.set.Origin.Kind == hub.FromRoster && !r.Fleet.HasTree()
+		hasOtherFinding := len(r.found) > before
+		alreadyChecked := checkedWithRoster || hasOtherFinding || r.clustersAreUnlisted() // that is reported as unknown
 		if len(s.Clusters) == 0 && !alreadyChecked && !s.overrides && !hasTags(s.Selector.String()) {
 			r.found.Add(finding.EmptySelector, r.set.Locate(s.path...), "the selector matches no cluster").
 				Hint("compare it with the clusters' labels; `roster clusters` lists them")
@@ -74,7 +78,8 @@ func (r *run) selectsNothing(s selection) bool {
 
 func (r *run) checkPurposes(s selection, index int) {
 	requirement := s.Selector[index]
-	takesStandbys := requirement.Operator == "In" && !s.Selector.Uses(fleet.ActiveLabel) && !s.overrides && !r.deploysChart()
+	ignoresActive := requirement.Operator == "In" && !s.Selector.Uses(fleet.ActiveLabel)
+	takesStandbys := ignoresActive && !s.overrides && !r.deploysChart()
 	for i, purpose := range requirement.Values {
 		path := s.written.paths[index]
 		if path[len(path)-2] == "matchExpressions" {
@@ -87,7 +92,8 @@ func (r *run) checkPurposes(s selection, index int) {
 			r.found.Add(finding.UnknownPurpose, at, "unknown purpose %q", purpose).Suggest(purpose, "Declared", r.Fleet.Purposes)
 		case takesStandbys && slices.Contains(r.Fleet.SingleActive, purpose):
 			r.found.Add(finding.MatchesStandby, at, "the selector matches every %s cluster, including a standby", purpose).
-				Hint("select only the active one, by active: true or the label %s; or mark the line with # roster:ignore matches-standby",
+				Hint("select only the active one, by active: true or the label %s; "+
+					"or mark the line with # roster:ignore matches-standby",
 					fleet.ActiveLabel)
 		}
 	}
@@ -95,7 +101,7 @@ func (r *run) checkPurposes(s selection, index int) {
 
 // deploysChart reports an ApplicationSet that Roster emits for a chart, which runs on every hub by design.
 func (r *run) deploysChart() bool {
-	plugin := object.Get[string](r.spec, "template", "spec", "source", "plugin", "name")
+	plugin := object.Get[string](r.spec.template, "spec", "source", "plugin", "name")
 	return r.set.Origin.Kind == hub.FromRoster && plugin == argocd.PluginName
 }
 
@@ -136,7 +142,8 @@ func (r *run) checkFutureCollision() {
 func (r *run) onlyCluster() *hub.Cluster {
 	var only *hub.Cluster
 	for _, a := range r.applications {
-		if a.GeneratedFor == nil || a.Opaque || a.IsSample || only != nil && a.GeneratedFor != only {
+		isForAnother := only != nil && a.GeneratedFor != only
+		if a.GeneratedFor == nil || a.Opaque || a.IsSample || isForAnother {
 			return nil
 		}
 		only = a.GeneratedFor
@@ -152,7 +159,7 @@ func (r *run) twinOf(cluster *hub.Cluster) *hub.Cluster {
 		return value
 	}
 	var repositories []string
-	object.Walk(r.spec["generators"], nil, func(path []string, text string) {
+	object.Walk(r.spec.generators, nil, func(path []string, text string) {
 		if len(path) > 1 && path[len(path)-2] == "git" && hasTags(text) {
 			repositories = append(repositories, text)
 		}
@@ -162,7 +169,8 @@ func (r *run) twinOf(cluster *hub.Cluster) *hub.Cluster {
 	twin.Name, twin.Server = other(cluster.Name), other(cluster.Server)
 	twin.Labels, twin.Annotations = maps.Clone(cluster.Labels), maps.Clone(cluster.Annotations)
 	for key, value := range twin.Labels {
-		if !r.selectsBy(key) && !namesRepository(key) && !slices.Contains([]string{fleet.TypeLabel, fleet.PurposeLabel, fleet.ActiveLabel}, key) {
+		isRostersOwn := key == fleet.TypeLabel || key == fleet.PurposeLabel || key == fleet.ActiveLabel
+		if !r.selectsBy(key) && !namesRepository(key) && !isRostersOwn {
 			twin.Labels[key] = other(value)
 		}
 	}

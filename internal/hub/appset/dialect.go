@@ -28,11 +28,8 @@ type dialect struct {
 	strict     func() *dialect // the same dialect, failing on a missing key
 }
 
-func newDialect(set *hub.ApplicationSet, version fleet.Version) *dialect {
-	d := &dialect{
-		goTemplate: object.Get[bool](set.Object, "spec", "goTemplate"),
-		options:    object.Strings(set.Object, "spec", "goTemplateOptions"),
-	}
+func newDialect(s spec, version fleet.Version) *dialect {
+	d := &dialect{goTemplate: s.goTemplate, options: s.goTemplateOptions}
 	switch {
 	case !argocd.YAMLTemplateFunctions.In(version):
 		d.functions = gotmpl.ApplicationSetBefore210

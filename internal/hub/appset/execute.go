@@ -58,7 +58,7 @@ func blameLimit(err error, path []string) error {
 	return err
 }
 
-// renderBatch returns the outcomes row by row. An opaque row has empty ones.
+// renderBatch returns the outcomes row by row. An unknown row has empty ones.
 func (r *run) renderBatch(ctx context.Context, rows []row, texts []text) ([]outcome, error) {
 	outcomes := make([]outcome, len(rows)*len(texts))
 	var batch gotmpl.Batch

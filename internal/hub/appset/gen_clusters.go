@@ -21,7 +21,7 @@ func (r *run) clusters(c call) ([]row, error) {
 	if err := s.checkValues(); err != nil {
 		return nil, err
 	}
-	if r.clustersAreUnlisted() && (len(s.Selector) > 0 || anyString(r.spec, readsMetadata)) {
+	if r.clustersAreUnlisted() && (len(s.Selector) > 0 || anyString(r.spec.written, readsMetadata)) {
 		return r.unknownRows(c, hub.NoClusters, ""), nil
 	}
 	var rows, undecided []row
@@ -108,13 +108,17 @@ func (r *run) clusterRow(registered *hub.Cluster, c call) row {
 		params["project"] = cluster.Project.Text
 	}
 	metadata, annotations := map[string]any{}, cluster.Annotations
-	if cluster.Kind == "Secret" && cluster.Origin.Kind == hub.FromRender && argocd.AnnotationTracking.In(r.Fleet.ArgoCD) {
+	isSyncedSecret := cluster.Kind == "Secret" && cluster.Origin.Kind == hub.FromRender
+	if isSyncedSecret && r.has(argocd.AnnotationTracking) {
+		trackingID := cluster.Parent.Name + ":/Secret:" + cluster.Namespace + "/" + cluster.SecretName
 		annotations = maps.Collect(maps.All(annotations))
-		annotations[argocd.TrackingIDAnnotation] = hub.Known(cluster.Parent.Name + ":/Secret:" + cluster.Namespace + "/" + cluster.SecretName)
+		annotations[argocd.TrackingIDAnnotation] = hub.Known(trackingID)
 	}
 	if r.has(argocd.HidesStateAnnotations) {
 		annotations = maps.Clone(annotations)
-		maps.DeleteFunc(annotations, func(key string, _ hub.Value) bool { return slices.Contains(argocd.StateAnnotations, key) })
+		for _, key := range argocd.StateAnnotations {
+			delete(annotations, key)
+		}
 	}
 	for kind, values := range map[string]hub.Values{"labels": cluster.Labels, "annotations": annotations} {
 		if !r.dialect.goTemplate {

@@ -26,7 +26,7 @@ func (r *run) git(c call) ([]row, error) {
 	if r.NewFileGlobbing {
 		matchFiles = doubleStar
 	}
-	return r.fromRepository(c, object.Get[string](c.settings, "repoURL"), matchFiles)
+	return r.fromRepository(c, gitSettingsOf(c.settings), matchFiles)
 }
 
 // doubleStar is a pattern in which only ** crosses folders.
@@ -44,16 +44,16 @@ func singleStar(pattern string) func(string) bool {
 
 // oci is the git generator for an OCI artifact.
 func (r *run) oci(c call) ([]row, error) {
-	url := "oci://" + strings.TrimPrefix(object.Get[string](c.settings, "repoURL"), "oci://")
-	return r.fromRepository(c, url, doubleStar)
+	settings := gitSettingsOf(c.settings)
+	settings.repoURL = "oci://" + strings.TrimPrefix(settings.repoURL, "oci://")
+	return r.fromRepository(c, settings, doubleStar)
 }
 
 // matcher turns a pattern into a test for paths.
 type matcher func(pattern string) func(path string) bool
 
-func (r *run) fromRepository(c call, url string, matchFiles matcher) ([]row, error) {
-	revision := object.Get[string](c.settings, "revision")
-	repository, err := r.Repositories.Open(r.ctx, url, revision)
+func (r *run) fromRepository(c call, settings gitSettings, matchFiles matcher) ([]row, error) {
+	repository, err := r.Repositories.Open(r.ctx, settings.repoURL, settings.revision)
 	if unavailable, isUnknown := errors.AsType[*repo.Unavailable](err); isUnknown {
 		reason, detail := hub.Unavailable(unavailable)
 		if reason == hub.NotDownloaded {
@@ -69,31 +69,39 @@ func (r *run) fromRepository(c call, url string, matchFiles matcher) ([]row, err
 		return nil, failAt(c.path, "cannot list the repository: %v", err)
 	}
 	var rows []row
-	if directories := object.Get[[]any](c.settings, "directories"); len(directories) > 0 {
-		folders := r.folders.Get([2]string{url, revision}, func() []string { return foldersOf(files) })
-		rowOf := func(dir string) row { return row{params: r.withPath(map[string]any{}, dir, "", c)} }
-		rows = append(rows, lists.Map(chosen(folders, directories, singleStar), rowOf)...)
-	} else if rows, err = r.gitFiles(repository, files, matchFiles, c); err != nil {
+	switch {
+	case len(settings.directories) > 0:
+		rows = r.directoryRows(settings, files)
+	case len(settings.files) > 0:
+		rows, err = r.fileRows(c, settings, repository, chosen(files, settings.files, matchFiles))
+	default:
+		err = failAt(c.path, "a git generator needs directories or files")
+	}
+	if err != nil {
 		return nil, err
 	}
-	r.noteGitMatch(c, len(rows) > 0)
+	r.noteGitMatch(gitMatch{settings, c.path, len(rows) > 0})
 	for i := range rows {
 		rows[i].placeholders = c.placeholders
 	}
 	return rows, r.addValues(rows, c)
 }
 
-func (r *run) gitFiles(repository repo.Repository, files []string, matchFiles matcher, c call) (rows []row, err error) {
-	patterns := object.Get[[]any](c.settings, "files")
-	if len(patterns) == 0 {
-		return nil, failAt(c.path, "a git generator needs directories or files")
-	}
-	for i, pattern := range patterns {
-		if object.Get[any](pattern, "exclude") != nil && !r.has(argocd.GitFileExclude) {
+func (r *run) directoryRows(settings gitSettings, files []string) []row {
+	folders := r.folders.Get([2]string{settings.repoURL, settings.revision}, func() []string { return foldersOf(files) })
+	return lists.Map(chosen(folders, settings.directories, singleStar), func(dir string) row {
+		return row{params: r.withPath(map[string]any{}, settings.pathParamPrefix, dir, "")}
+	})
+}
+
+func (r *run) fileRows(c call, settings gitSettings, repository repo.Repository, files []string) ([]row, error) {
+	for i, entry := range settings.files {
+		if entry.statesExclude && !r.has(argocd.GitFileExclude) {
 			return nil, needsRelease(below(c.path, "files", strconv.Itoa(i), "exclude"), argocd.GitFileExclude)
 		}
 	}
-	for _, file := range chosen(files, patterns, matchFiles) {
+	var rows []row
+	for _, file := range files {
 		if repository.Current {
 			r.files = append(r.files, file)
 		}
@@ -101,11 +109,9 @@ func (r *run) gitFiles(repository repo.Repository, files []string, matchFiles ma
 		if err != nil {
 			return nil, failAt(below(c.path, "files"), "cannot read %s: %v", file, err)
 		}
-		objects := []map[string]any{{}}
-		if yaml.Unmarshal(data, &objects[0]) != nil {
-			if objects = nil; yaml.Unmarshal(data, &objects) != nil {
-				return nil, failAt(below(c.path, "files"), "%s is not a YAML or JSON map, nor a list of maps", file)
-			}
+		objects, err := mapsIn(data)
+		if err != nil {
+			return nil, failAt(below(c.path, "files"), "%s is not a YAML or JSON map, nor a list of maps", file)
 		}
 		for _, obj := range objects {
 			params := map[string]any{}
@@ -114,20 +120,32 @@ func (r *run) gitFiles(repository repo.Repository, files []string, matchFiles ma
 			} else {
 				flatten("", obj, false, func(key, value string) { params[key] = value })
 			}
-			rows = append(rows, row{params: r.withPath(params, path.Dir(file), path.Base(file), c)})
+			params = r.withPath(params, settings.pathParamPrefix, path.Dir(file), path.Base(file))
+			rows = append(rows, row{params: params})
 		}
 	}
 	return rows, nil
 }
 
-func (r *run) withPath(params map[string]any, dir, file string, c call) map[string]any {
+// mapsIn reads one map, or a list of maps.
+func mapsIn(data []byte) (list []map[string]any, err error) {
+	var single map[string]any
+	if yaml.Unmarshal(data, &single) == nil {
+		return []map[string]any{single}, nil
+	}
+	err = yaml.Unmarshal(data, &list)
+	return list, err
+}
+
+func (r *run) withPath(params map[string]any, prefix, dir, file string) map[string]any {
 	parts := map[string]any{"basename": path.Base(dir), "basenameNormalized": argocd.NormalizeName(path.Base(dir))}
 	if file != "" {
 		parts["filename"], parts["filenameNormalized"] = file, argocd.NormalizeName(file)
 	}
-	prefix, segments := object.Get[string](c.settings, "pathParamPrefix"), strings.Split(dir, "/")
+	segments := strings.Split(dir, "/")
 	if r.dialect.goTemplate {
-		if parts["path"], parts["segments"] = dir, segments; prefix == "" {
+		parts["path"], parts["segments"] = dir, segments
+		if prefix == "" {
 			params["path"] = parts
 		} else {
 			params[prefix] = map[string]any{"path": parts}
@@ -146,17 +164,16 @@ func (r *run) withPath(params map[string]any, dir, file string, c call) map[stri
 }
 
 // chosen returns those of the sorted paths that some entry includes and none excludes.
-func chosen(paths []string, entries []any, compile matcher) []string {
+func chosen(paths []string, entries []pathEntry, compile matcher) []string {
 	var included []string
 	var excludes []func(string) bool
 	for _, entry := range entries {
-		pattern := object.Get[string](entry, "path")
-		matches := compile(pattern)
-		if object.Get[bool](entry, "exclude") {
+		matches := compile(entry.pattern)
+		if entry.exclude {
 			excludes = append(excludes, matches)
 			continue
 		}
-		included = append(included, lists.Filter(repo.WithPrefix(paths, fixedStart(pattern)), matches)...)
+		included = append(included, lists.Filter(repo.WithPrefix(paths, fixedStart(entry.pattern)), matches)...)
 	}
 	return slices.DeleteFunc(lists.SortedSet(included), func(name string) bool {
 		return slices.ContainsFunc(excludes, func(matches func(string) bool) bool { return matches(name) })
@@ -205,12 +222,16 @@ func pathspec(pattern string) func(string) bool {
 	}
 }
 
-// holdsChart reports whether a source is a chart's folder, which Argo CD renders with Helm.
-func (r *run) holdsChart(from any) bool {
-	repository, err := r.Repositories.Open(r.ctx, object.Get[string](from, "repoURL"), object.Get[string](from, "targetRevision"))
+// usesHelm reports whether Argo CD renders a source with Helm, as it does for any chart's folder.
+func (r *run) usesHelm(from any) bool {
+	if object.Get[any](from, "helm") != nil || object.Get[any](from, "chart") != nil {
+		return true
+	}
+	fields := object.Texts(from)
+	repository, err := r.Repositories.Open(r.ctx, fields["repoURL"], fields["targetRevision"])
 	if err != nil {
 		return false
 	}
-	_, err = source.RealPath(repository.FS, path.Join(object.Get[string](from, "path"), "Chart.yaml"))
+	_, err = source.RealPath(repository.FS, path.Join(fields["path"], "Chart.yaml"))
 	return err == nil
 }

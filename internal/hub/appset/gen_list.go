@@ -19,7 +19,8 @@ func (r *run) list(c call) ([]row, error) {
 		}
 		if !r.dialect.goTemplate {
 			var err error
-			if params, err = stringsOnly(params, path); err != nil {
+			params, err = stringsOnly(params, path)
+			if err != nil {
 				return nil, err
 			}
 		}

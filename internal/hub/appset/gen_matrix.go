@@ -32,7 +32,8 @@ func (r *run) matrix(c call) ([]row, error) {
 	var rows, seconds []row
 	for i, first := range firsts {
 		if varies || i == 0 {
-			if seconds, err = r.child(c, 1, &first); err != nil {
+			seconds, err = r.child(c, 1, &first)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -57,7 +58,11 @@ func (r *run) matrix(c call) ([]row, error) {
 
 // combine lets the first row win in the Go dialect, and refuses a difference in the old one.
 func (r *run) combine(first, second row) (row, error) {
-	out := row{cluster: cmp.Or(first.cluster, second.cluster), opaque: first.opaque || second.opaque, sampleOf: cmp.Or(first.sampleOf, second.sampleOf)}
+	out := row{
+		cluster:  cmp.Or(first.cluster, second.cluster),
+		opaque:   first.opaque || second.opaque,
+		sampleOf: cmp.Or(first.sampleOf, second.sampleOf),
+	}
 	if out.opaque {
 		return out, nil
 	}
@@ -89,7 +94,8 @@ func (r *run) combine(first, second row) (row, error) {
 func overridden(under, over map[string]any) (merged map[string]any, err error) {
 	defer func() {
 		if recover() != nil { // the library puts a value of any type into a map of strings
-			err = errors.New("a map from a list or a file cannot override a generator's own values, labels or annotations: the controller would crash; use a key of another name")
+			err = errors.New("a map from a list or a file cannot override a generator's own values, labels or annotations: " +
+				"the controller would crash; use a key of another name")
 		}
 	}()
 	merged, _ = clone(under).(map[string]any)
@@ -100,21 +106,22 @@ func overridden(under, over map[string]any) (merged map[string]any, err error) {
 // interpolation renders a matrix's second child, keys and values alike, with a row of the first.
 type interpolation struct {
 	*run
-	child *call
+	child call
 	outer row
 	known bool
 	err   error
 }
 
-// interpolate renders the child's settings in place. They are not known if the generator would have to act
+// interpolate returns the child with its settings rendered. They are not known if the generator would have to act
 // on an unknown value.
-func (r *run) interpolate(child *call, outer row) (known bool, err error) {
-	if !hasTags(child.settings) || len(outer.params) == 0 && !outer.opaque {
-		return true, nil
+func (r *run) interpolate(child call, outer row) (_ call, known bool, err error) {
+	hasNoParameters := len(outer.params) == 0 && !outer.opaque
+	if hasNoParameters || !hasTags(child.settings) {
+		return child, true, nil
 	}
 	in := interpolation{run: r, child: child, outer: outer, known: true}
-	child.settings, _ = in.value(child.settings, child.path).(object.Object)
-	return in.known, in.err
+	in.child.settings, _ = in.value(child.settings, child.path).(object.Object)
+	return in.child, in.known, in.err
 }
 
 func (in *interpolation) value(value any, path []string) any {

@@ -20,7 +20,9 @@ type call struct {
 	depth        int // of matrix and merge generators around it
 }
 
-var generatorKinds = []string{"clusterDecisionResource", "clusters", "git", "list", "matrix", "merge", "oci", "plugin", "pullRequest", "scmProvider"}
+var generatorKinds = []string{
+	"clusterDecisionResource", "clusters", "git", "list", "matrix", "merge", "oci", "plugin", "pullRequest", "scmProvider",
+}
 
 // generatorOf returns a generator that can be run offline, or nil. Each has its own gen_*.go.
 func generatorOf(kind string) func(*run, call) ([]row, error) {
@@ -45,13 +47,14 @@ func (r *run) rows(g object.Object, kind string, path []string, outer *row, dept
 		return r.sampleRow(c), nil
 	}
 	if outer != nil {
-		known, err := r.interpolate(&c, *outer)
+		interpolated, known, err := r.interpolate(c, *outer)
 		if err != nil {
 			return nil, err
 		}
 		if !known {
 			return r.unknownRows(c, hub.UnknownSettings, ""), nil
 		}
+		c = interpolated
 	}
 	rows, err := generate(r, c)
 	if err != nil {
@@ -60,7 +63,7 @@ func (r *run) rows(g object.Object, kind string, path []string, outer *row, dept
 	for i := range rows {
 		rows[i] = rows[i].withPlaceholders(c.placeholders...)
 	}
-	selectorIsDropped := depth > 1 && !r.has(argocd.NestedSelectors) && r.spec["applyNestedSelectors"] != true
+	selectorIsDropped := depth > 1 && !r.has(argocd.NestedSelectors) && !r.spec.applyNestedSelectors
 	if g["selector"] == nil || selectorIsDropped {
 		return rows, nil
 	}
@@ -98,7 +101,7 @@ func (r *run) addValues(rows []row, c call) error {
 		values := make(map[string]string, len(keys))
 		for k, out := range outcomes {
 			if out.err != nil && errs[i] == nil {
-				errs[i] = &failure{path: below(c.path, "values", keys[k]), inTemplate: true, cluster: rows[i].cluster, params: rows[i].params, err: out.err}
+				errs[i] = templateFailure(rows[i], below(c.path, "values", keys[k]), out.err)
 			}
 			if !out.IsKnown() {
 				rows[i] = rows[i].withPlaceholders(out.Unknown)
@@ -154,13 +157,14 @@ func (r *run) noteNewerFields() {
 // hideRowsOfUnknownName is for a name that calls a function which Roster does not know. The Applications may or
 // may not keep their names, so each row stands for unknown ones.
 func (r *run) hideRowsOfUnknownName(rows []row) {
-	name, isConstant := r.dialect.text(object.Get[string](r.spec, "template", "metadata", "name")).(constant)
+	name, isConstant := r.dialect.text(object.Get[string](r.spec.template, "metadata", "name")).(constant)
 	if !isConstant || name.IsKnown() || name.Unknown.Reason != hub.NewerRelease {
 		return
 	}
 	at := r.set.Locate("spec", "template", "metadata", "name")
+	key := unknownKey{subject: hub.AField, name: "metadata.name", reason: hub.NewerRelease, at: at}
 	for i := range rows {
-		r.noteUnknown(unknownKey{subject: hub.AField, name: "metadata.name", reason: hub.NewerRelease, at: at}, rows[i].cluster)
+		r.noteUnknown(key, rows[i].cluster)
 		rows[i].opaque = true
 	}
 }

@@ -47,7 +47,8 @@ func parsePatch(text string) (patch object.Object, _ error) {
 func conform(patch object.Object) error {
 	var found finding.List
 	var unknownKeys schema.KeyPaths
-	schema.ApplicationSet.Check(object.At(withoutEmptyStrings(object.Patch(nil, patch)), "spec", "template"), &unknownKeys, &found)
+	asTemplate := object.At(withoutEmptyStrings(object.Patch(nil, patch)), "spec", "template")
+	schema.ApplicationSet.Check(asTemplate, &unknownKeys, &found)
 	if i := slices.IndexFunc(found, finding.Schema.Is); i >= 0 {
 		return errors.New("in templatePatch, " + found[i].Message)
 	}

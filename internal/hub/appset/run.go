@@ -24,7 +24,7 @@ type run struct {
 	Controller
 	ctx     context.Context
 	set     *hub.ApplicationSet
-	spec    object.Object
+	spec    spec
 	dialect *dialect
 	budget  budget
 	patches parallel.Results[string, object.Object] // most rows render their patch alike
@@ -62,7 +62,7 @@ type unknownKey struct {
 	at      diag.Position
 }
 
-// row is one set of parameters, which makes one Application.
+// row is the parameters from which the template generates one Application.
 type row struct {
 	params       map[string]any
 	placeholders hub.Placeholders // those that params may hold
@@ -94,20 +94,26 @@ type failure struct {
 func (f *failure) Error() string { return f.err.Error() }
 func (f *failure) Unwrap() error { return f.err }
 
+// templateFailure is for a template that fails for a row.
+func templateFailure(from row, path []string, err error) error {
+	return &failure{path: path, inTemplate: true, cluster: from.cluster, params: from.params, err: err}
+}
+
 func failAt(path []string, format string, args ...any) error {
 	return &failure{path: path, err: fmt.Errorf(format, args...)}
 }
 
 // needsRelease is for a field that the hub's CRD lacks, so that the API server refuses it or drops it.
 func needsRelease(path []string, feature argocd.Feature) error {
-	return &failure{path: path, needs: &feature, err: fmt.Errorf("%s needs Argo CD %s here", path[len(path)-1], feature.Since())}
+	err := fmt.Errorf("%s needs Argo CD %s here", path[len(path)-1], feature.Since())
+	return &failure{path: path, needs: &feature, err: err}
 }
 
 func below(path []string, more ...string) []string { return slices.Concat(path, more) }
 
 func (c Controller) newRun(ctx context.Context, set *hub.ApplicationSet) *run {
-	spec := object.Get[object.Object](set.Object, "spec")
-	d := newDialect(set, c.Fleet.ArgoCD)
+	spec := specOf(set.Object)
+	d := newDialect(spec, c.Fleet.ArgoCD)
 	return &run{
 		Controller:  c,
 		ctx:         ctx,
@@ -115,7 +121,7 @@ func (c Controller) newRun(ctx context.Context, set *hub.ApplicationSet) *run {
 		spec:        spec,
 		dialect:     d,
 		newerFields: schema.NewerFields(set.Object, c.Fleet.ArgoCD),
-		namedKeys:   sync.OnceValues(func() ([]string, []string) { return d.metadataKeys(spec) }),
+		namedKeys:   sync.OnceValues(func() ([]string, []string) { return d.metadataKeys(spec.written) }),
 		unknown:     map[unknownKey]map[string]bool{},
 		failsFor:    map[*hub.Cluster]bool{},
 		gitMatches:  map[string]gitMatch{},
@@ -125,25 +131,39 @@ func (c Controller) newRun(ctx context.Context, set *hub.ApplicationSet) *run {
 
 func (r *run) has(feature argocd.Feature) bool { return feature.In(r.Fleet.ArgoCD) }
 
+// topGenerator is a generator of the spec's own list. An entry there may hold several.
+type topGenerator struct {
+	entry object.Object
+	kind  string
+	path  []string // of the entry
+}
+
+func (r *run) topGenerators() (all []topGenerator) {
+	for i, value := range r.spec.generators {
+		entry, _ := value.(object.Object)
+		path := []string{"spec", "generators", strconv.Itoa(i)}
+		for _, kind := range r.kindsOf(entry, path) {
+			all = append(all, topGenerator{entry, kind, path})
+		}
+	}
+	return all
+}
+
 func (r *run) generate() {
 	r.noteNewerFields()
-	for i, entry := range object.Get[[]any](r.spec, "generators") {
-		g, _ := entry.(object.Object)
-		path := []string{"spec", "generators", strconv.Itoa(i)}
-		for _, kind := range r.kindsOf(g, path) {
-			if r.overLimit || r.err != nil {
-				return
-			}
-			rows, err := r.rows(g, kind, path, nil, 0)
-			if err == nil {
-				err = withinLimit(len(r.applications)+len(rows), path)
-			}
-			if err != nil {
-				r.fail(err)
-				continue
-			}
-			r.addApplications(rows, object.Get[object.Object](g, kind, "template"))
+	for _, g := range r.topGenerators() {
+		if r.overLimit || r.err != nil {
+			return
 		}
+		rows, err := r.rows(g.entry, g.kind, g.path, nil, 0)
+		if err == nil {
+			err = withinLimit(len(r.applications)+len(rows), g.path)
+		}
+		if err != nil {
+			r.fail(err)
+			continue
+		}
+		r.addApplications(rows, object.Get[object.Object](g.entry, g.kind, "template"))
 	}
 }
 
@@ -193,7 +213,8 @@ func (r *run) noteUnknown(key unknownKey, cluster *hub.Cluster) {
 // unknownRows returns the one row that stands for a generator that cannot be run offline.
 func (r *run) unknownRows(c call, reason hub.Reason, detail string) []row {
 	kind := c.path[len(c.path)-1]
-	r.noteUnknown(unknownKey{subject: hub.AGenerator, name: kind, reason: reason, detail: detail, at: r.set.Locate(c.path...)}, nil)
+	at := r.set.Locate(c.path...)
+	r.noteUnknown(unknownKey{subject: hub.AGenerator, name: kind, reason: reason, detail: detail, at: at}, nil)
 	return []row{{opaque: true}}
 }
 

@@ -3,7 +3,6 @@ package appset
 import (
 	"context"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/finding"
@@ -19,20 +18,16 @@ import (
 func (c Controller) Parameters(ctx context.Context, set *hub.ApplicationSet) [][]string {
 	r := c.newRun(ctx, set)
 	paths := map[string][]string{}
-	for i, entry := range object.Get[[]any](r.spec, "generators") {
-		g, _ := entry.(object.Object)
-		at := []string{"spec", "generators", strconv.Itoa(i)}
-		for _, kind := range r.kindsOf(g, at) {
-			rows, _ := r.rows(g, kind, at, nil, 0)
-			for _, each := range rows {
-				eachParameter(each.params, nil, func(path []string) { paths[strings.Join(path, ".")] = path })
-			}
+	for _, g := range r.topGenerators() {
+		rows, _ := r.rows(g.entry, g.kind, g.path, nil, 0)
+		for _, each := range rows {
+			eachParameter(each.params, nil, func(path []string) { paths[strings.Join(path, ".")] = path })
 		}
 	}
 	return lists.SortedValues(paths)
 }
 
-// eachParameter visits the values that are no maps.
+// eachParameter visits the values that are not maps.
 func eachParameter(value any, path []string, visit func(path []string)) {
 	switch value.(type) {
 	case map[string]any, map[string]string:

@@ -19,7 +19,7 @@ var (
 	patchPath    = []string{"spec", "templatePatch"}
 )
 
-// applicationTemplate makes an Application from a row.
+// applicationTemplate generates an Application from a row.
 type applicationTemplate struct {
 	*run
 	origin     hub.Origin
@@ -39,7 +39,7 @@ func (r *run) addApplications(rows []row, override object.Object) {
 	r.hideRowsOfUnknownName(rows)
 	for i, each := range rows {
 		if each.sampleOf != "" {
-			rows[i] = r.withUnknownParameters(each, []any{t.raw, r.spec["templatePatch"]})
+			rows[i] = r.withUnknownParameters(each, []any{t.raw, r.spec.templatePatch})
 		}
 	}
 	applications, errs := make([]*hub.Application, len(rows)), make([]error, len(rows))
@@ -60,7 +60,7 @@ func (r *run) addApplications(rows []row, override object.Object) {
 }
 
 func (r *run) compile(override object.Object) *applicationTemplate {
-	raw := typed(filled(override, object.Get[object.Object](r.spec, "template")), r.Fleet.ArgoCD)
+	raw := typed(filled(override, r.spec.template), r.Fleet.ArgoCD)
 	raw = object.Patch(raw, object.Object{
 		"apiVersion": argocd.APIVersion,
 		"kind":       argocd.KindApplication,
@@ -68,14 +68,13 @@ func (r *run) compile(override object.Object) *applicationTemplate {
 	})
 	origin := hub.Origin{Kind: hub.FromTemplate, Locator: hub.Within(r.set.Origin.Locator, templatePath...)}
 	t := &applicationTemplate{run: r, raw: raw, origin: origin}
-	preserves := object.Get[bool](r.spec, "syncPolicy", "preserveResourcesOnDeletion")
-	if object.Get[any](raw, "metadata", "finalizers") == nil && !preserves {
+	if object.Get[any](raw, "metadata", "finalizers") == nil && !r.spec.preservesResources {
 		t.finalizers = []any{argocd.ResourcesFinalizer}
 		raw = object.Patch(raw, object.At(t.finalizers, "metadata", "finalizers"))
 	}
 	t.body = t.piece(raw, templatePath)
-	if patch, ok := r.spec["templatePatch"].(string); ok && r.has(argocd.TemplatePatch) {
-		t.patch = t.textPiece(patch, patchPath)
+	if _, hasPatch := r.spec.written["templatePatch"].(string); hasPatch && r.has(argocd.TemplatePatch) {
+		t.patch = t.textPiece(r.spec.templatePatch, patchPath)
 	}
 	return t
 }
@@ -126,7 +125,8 @@ func (t *applicationTemplate) textPiece(source string, path []string) piece[stri
 	index := len(t.texts)
 	t.texts = append(t.texts, t.dialect.text(source))
 	parameters := sync.OnceValue(func() [][]string { return t.parametersRead(source) })
-	onlyDescribes := slices.ContainsFunc(path[:min(len(path), 4)], func(step string) bool { return step == "labels" || step == "info" })
+	top := path[:min(len(path), 4)]
+	onlyDescribes := slices.Contains(top, "labels") || slices.Contains(top, "info")
 	return func(a *assembly) string {
 		if a.outcomes[index].isComputed && !onlyDescribes {
 			params := object.Decode(object.Encode(a.from.params)) // a row may hold maps of several types
@@ -165,7 +165,7 @@ type assembly struct {
 // text returns a rendered string, and notes what it means for the Application.
 func (a *assembly) text(out outcome, path []string) string {
 	if out.err != nil && a.err == nil {
-		a.err = &failure{path: path, inTemplate: true, cluster: a.from.cluster, params: a.from.params, err: out.err}
+		a.err = templateFailure(a.from, path, out.err)
 	}
 	if out.Text == "" && out.err == nil {
 		a.emptied = true
@@ -190,7 +190,7 @@ func (a *assembly) text(out outcome, path []string) string {
 
 func (t *applicationTemplate) application(from row, outcomes []outcome) (*hub.Application, error) {
 	if from.opaque {
-		return t.opaque(from), nil
+		return t.placeholder(from), nil
 	}
 	a := assembly{run: t.run, from: from, outcomes: outcomes}
 	// Without parameters the controller takes the template as it is, and adds no finalizer.
@@ -202,7 +202,7 @@ func (t *applicationTemplate) application(from row, outcomes []outcome) (*hub.Ap
 		obj = t.applyPatch(&a, obj)
 	}
 	if a.err != nil && from.sampleOf != "" { // a placeholder may be what makes the template fail
-		return t.opaque(from), nil
+		return t.placeholder(from), nil
 	}
 	if a.err != nil {
 		return nil, a.err
@@ -237,7 +237,7 @@ func (t *applicationTemplate) applyPatch(a *assembly, obj object.Object) object.
 }
 
 func (t *applicationTemplate) patchMayAddFinalizer() bool {
-	return strings.Contains(object.Get[string](t.spec, "templatePatch"), argocd.ResourcesFinalizer)
+	return strings.Contains(t.spec.templatePatch, argocd.ResourcesFinalizer)
 }
 
 func (t *applicationTemplate) child(obj object.Object, from row) *hub.Application {
@@ -246,7 +246,8 @@ func (t *applicationTemplate) child(obj object.Object, from row) *hub.Applicatio
 	return application
 }
 
-func (t *applicationTemplate) opaque(from row) *hub.Application {
+// placeholder returns the Application that stands for all those of an unknown row.
+func (t *applicationTemplate) placeholder(from row) *hub.Application {
 	finalizers := slices.Concat(object.Get[[]any](t.raw, "metadata", "finalizers"), t.finalizers)
 	if t.patchMayAddFinalizer() {
 		finalizers = []any{argocd.ResourcesFinalizer}

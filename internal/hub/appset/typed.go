@@ -15,9 +15,13 @@ var (
 	freeForm = map[string]bool{
 		"valuesObject": true, "labels": true, "annotations": true, "commonLabels": true, "commonAnnotations": true, "map": true,
 	}
-	// Pointers, which keep a zero value. The last three became pointers in 3.4.
-	keepsFalse = map[string]bool{"enabled": true, "warn": true, "prune": true, "selfHeal": true, "allowEmpty": true}
-	keepsZero  = map[string]bool{"revisionHistoryLimit": true, "factor": true, "count": true, "string": true, "array": true}
+	// Fields that keep a zero value: pointers, and those without omitempty.
+	keepsZero = map[string]bool{
+		"enabled": true, "revisionHistoryLimit": true, "factor": true, "count": true, "string": true, "array": true,
+		"repoURL": true, "project": true,
+	}
+	// Booleans that keep false only in the releases in which they are pointers.
+	keepsFalse = map[string]bool{"warn": true, "prune": true, "selfHeal": true, "allowEmpty": true}
 )
 
 // isZero is false for any map, which is a pointer in the controller's types.
@@ -39,14 +43,15 @@ func typedValue(value any, parent string, version fleet.Version) any {
 	case object.Object:
 		fields := make(object.Object, len(v))
 		for key, inner := range v {
-			own, _ := inner.(object.Object)
+			own, isMap := inner.(object.Object)
+			keepsEmptyMap := isMap && own != nil && (key == "valuesObject" || key == "map")
 			switch {
-			case freeForm[key] && (len(own) > 0 || own != nil && (key == "valuesObject" || key == "map")):
+			case freeForm[key] && (len(own) > 0 || keepsEmptyMap):
 				fields[key] = inner
 			case freeForm[key], inner == nil:
 			case !isZero(inner):
 				fields[key] = typedValue(inner, key, version)
-			case keepsZero[key], keepsFalse[key] && (argocd.KeepsFalseInSyncPolicy.In(version) || key == "enabled"), alwaysWritten(parent, key):
+			case keepsZeroValue(parent, key, version):
 				fields[key] = inner
 			}
 		}
@@ -61,8 +66,14 @@ func typedValue(value any, parent string, version fleet.Version) any {
 	return value
 }
 
-func alwaysWritten(parent, key string) bool {
-	return key == "repoURL" || key == "project" || (key == "name" || key == "value") && slices.Contains([]string{"env", "info", "extVars", "tlas"}, parent)
+func keepsZeroValue(parent, key string, version fleet.Version) bool {
+	switch {
+	case keepsFalse[key]:
+		return argocd.KeepsFalseInSyncPolicy.In(version)
+	case key == "name" || key == "value":
+		return slices.Contains([]string{"env", "info", "extVars", "tlas"}, parent)
+	}
+	return keepsZero[key]
 }
 
 // normalised applies the defaults that the controller gives a spec before it writes it.
@@ -79,7 +90,8 @@ func normalised(application object.Object) object.Object {
 	}
 	for _, tool := range []string{"helm", "kustomize", "directory"} {
 		settings := object.Get[object.Object](spec, "source", tool)
-		onlyJsonnet := tool == "directory" && len(settings) == 1 && settings["jsonnet"] != nil && len(object.Get[object.Object](settings, "jsonnet")) == 0
+		hasEmptyJsonnet := settings["jsonnet"] != nil && len(object.Get[object.Object](settings, "jsonnet")) == 0
+		onlyJsonnet := tool == "directory" && len(settings) == 1 && hasEmptyJsonnet
 		if settings != nil && spec["sources"] == nil && (len(settings) == 0 || onlyJsonnet) {
 			set(nil, "source", tool)
 		}
