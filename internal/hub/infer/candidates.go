@@ -31,7 +31,8 @@ type candidate struct {
 
 func (c *candidate) depth() int { return strings.Count(c.marker, "/") }
 
-var exampleFolder = lazy.Regexp(`(?i)(^|/)(examples?|samples?|docs?|tests?|testdata|archived?|deprecated|disabled|excluded?|hack|templates?)/`)
+var exampleFolder = lazy.Regexp(`(?i)(^|/)(examples?|samples?|docs?|tests?|testdata|` +
+	`archived?|deprecated|disabled|excluded?|hack|templates?)/`)
 
 // candidates returns them with the shallowest first, since those are the likeliest to produce the others.
 func (s *survey) candidates() []*candidate {
@@ -42,15 +43,17 @@ func (s *survey) candidates() []*candidate {
 		}
 	}
 	charts := map[string]bool{}
-	for _, file := range slices.Sorted(maps.Keys(s.texts)) {
-		hasApplications, isNamed := s.declaresApplication(file), slices.Contains(s.scope, file)
+	for _, file := range s.ofArgoCD {
+		isNamed := slices.Contains(s.scope, file)
+		readsRegistration := s.TakesOver || isNamed // import reads it itself
+		mayBeRoot := s.declaresApplication(file) || s.declaresRegistration(file) && !readsRegistration
 		chart := s.chartMakingHubObjects(file)
 		switch {
 		case chart != "" && !charts[chart]:
 			charts[chart] = true
 			all = append(all, s.chartCandidates(chart)...)
 		case chart != "", argocd.IsKustomization(file), filetype.IsJsonnet(file), s.inOverlay[file] && !isNamed:
-		case !hasApplications && (!s.declaresRegistration(file) || s.TakesOver || isNamed): // import reads a registration itself
+		case !mayBeRoot:
 		case s.isUnlisted(file) && !isNamed && !s.isChosen(fileCandidate(file)):
 			s.skip(file, NotListed, "")
 		case s.isManifest(file) || s.wasRoot(file):
@@ -101,7 +104,8 @@ func (s *survey) isLeftOut(c *candidate) bool {
 		return slices.ContainsFunc(referencesIn(document), func(each reference) bool { return each.folder == c.path })
 	}
 	isOverlay := argocd.IsKustomization(c.marker) && !c.isPart
-	return isOverlay && isNested && !s.isNamed(c) && !slices.Contains(s.scope, c.path) && !slices.ContainsFunc(s.manifests, isSource)
+	isAskedFor := s.isNamed(c) || slices.Contains(s.scope, c.path)
+	return isOverlay && isNested && !isAskedFor && !slices.ContainsFunc(s.manifests, isSource)
 }
 
 // partsOf returns the candidates within an overlay that cannot be rendered at all.
@@ -145,8 +149,9 @@ func (s *survey) chartMakingHubObjects(file string) string {
 		return chart
 	}
 	folder := path.Dir(file)
-	isValues := strings.HasPrefix(path.Base(file), "values") && s.has(path.Join(folder, "Chart.yaml"))
-	if isValues && s.hasApplicationsInValues(file) && strings.Contains(s.read(path.Join(folder, "Chart.yaml")), "dependencies:") {
+	chartFile := path.Join(folder, "Chart.yaml")
+	isValues := strings.HasPrefix(path.Base(file), "values") && s.has(chartFile)
+	if isValues && s.hasApplicationsInValues(file) && strings.Contains(s.read(chartFile), "dependencies:") {
 		return folder
 	}
 	return ""
@@ -178,8 +183,11 @@ func hasVariables(document object.Object) bool {
 	isFilledIn := strings.ContainsAny(metadata["name"]+metadata["namespace"], "${")
 	object.Walk(document, nil, func(path []string, text string) {
 		isLocation := slices.Contains([]string{"repoURL", "path", "targetRevision"}, path[len(path)-1])
-		isOfSource := slices.Contains(path[max(0, len(path)-3):], "sources") || slices.Contains(path[max(0, len(path)-2):], "source")
-		isFilledIn = isFilledIn || isLocation && isOfSource && strings.Contains(text, "${")
+		last := func(steps int) []string { return path[max(0, len(path)-steps):] }
+		isOfSource := slices.Contains(last(3), "sources") || slices.Contains(last(2), "source")
+		if isLocation && isOfSource && strings.Contains(text, "${") {
+			isFilledIn = true
+		}
 	})
 	return isFilledIn
 }
@@ -223,7 +231,8 @@ func (s *survey) chartCandidates(chart string) []*candidate {
 
 func (s *survey) chartCandidate(chart string) *candidate {
 	withValues := func(name, marker string, files ...string) *candidate {
-		helm := argocd.Helm{ReleaseName: s.Release, ValueFiles: lists.Map(files, func(file string) string { return repo.Relative(chart, file) })}
+		fromChart := func(file string) string { return repo.Relative(chart, file) }
+		helm := argocd.Helm{ReleaseName: s.Release, ValueFiles: lists.Map(files, fromChart)}
 		settings := object.Object{"path": chart}
 		if written := object.From(&helm); len(written) > 0 {
 			settings["helm"] = written

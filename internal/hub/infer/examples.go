@@ -46,7 +46,10 @@ func (s *survey) notDeployed() []string {
 func (s *survey) isUsable(file string) bool {
 	mayBeManifest := filetype.IsYAML(file) || path.Ext(file) == ".json"
 	isValues := filetype.IsYAML(file) && strings.Contains(file, "values")
-	return argocd.IsKustomization(file) || filetype.IsJsonnet(file) || isValues || mayBeManifest && holdsObject().MatchString(s.read(file))
+	if argocd.IsKustomization(file) || filetype.IsJsonnet(file) || isValues {
+		return true
+	}
+	return mayBeManifest && holdsObject().MatchString(s.read(file))
 }
 
 // namedOutsideExamples returns the folders that Applications name, and the files that their kustomizations read,
@@ -57,10 +60,10 @@ func (s *survey) namedOutsideExamples() (named []string) {
 		if !s.declaresApplication(file) || folder != "" && !s.mayBeDeployed(folder) {
 			continue
 		}
-		for _, match := range sourcePath().FindAllStringSubmatch(text, -1) {
-			named = append(named, path.Clean(match[1])+"/")
+		for _, source := range sourceFoldersIn(text) {
+			named = append(named, source+"/")
 			for _, name := range argocd.KustomizationNames {
-				named = append(named, s.overlays[path.Join(match[1], name)]...)
+				named = append(named, s.overlays[path.Join(source, name)]...)
 			}
 		}
 	}
@@ -69,15 +72,21 @@ func (s *survey) namedOutsideExamples() (named []string) {
 
 var sourcePath = lazy.Regexp(`\bpath["']?:\s*["']?([\w./-]+)`)
 
+func sourceFoldersIn(text string) []string {
+	matches := sourcePath().FindAllStringSubmatch(text, -1)
+	return lists.Map(matches, func(match []string) string { return path.Clean(match[1]) })
+}
+
 // mayBeDeployed reports a folder such as docs or test that is one of several alike, or has an Application for a
 // folder of this repository.
 func (s *survey) mayBeDeployed(folder string) bool {
-	namesOwnFolder := func(file string) bool {
-		return s.declaresApplication(file) && slices.ContainsFunc(sourcePath().FindAllStringSubmatch(s.read(file), -1), func(match []string) bool {
-			return len(repo.WithPrefix(s.files, path.Clean(match[1])+"/")) > 0
-		})
+	if !mayBeRealName().MatchString(folder) {
+		return false
 	}
-	return s.isOneOfSeveral(folder) || mayBeRealName().MatchString(folder) && slices.ContainsFunc(repo.WithPrefix(s.files, folder), namesOwnFolder)
+	namesOwnFolder := func(file string) bool {
+		return s.declaresApplication(file) && slices.ContainsFunc(sourceFoldersIn(s.read(file)), s.hasFolder)
+	}
+	return s.isOneOfSeveral(folder) || slices.ContainsFunc(repo.WithPrefix(s.files, folder), namesOwnFolder)
 }
 
 // isOneOfSeveral reports a folder such as overlays/test beside overlays/prod, or apps/docs beside apps/shop. It has a

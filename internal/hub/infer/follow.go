@@ -41,21 +41,21 @@ type followed struct {
 
 // trialFleet is the hub that each candidate is tried on.
 func (s *survey) trialFleet(result *Result) fleet.Fleet {
-	defaults, _ := generator.Generate(fstest.MapFS{tree.InferredRoster: {Data: []byte("purposes: []")}}, tree.InferredRoster, generator.Options{})
-	f := *defaults.Fleet // the one file is in memory
+	empty := fstest.MapFS{tree.InferredRoster: {Data: []byte("purposes: []")}}
+	defaults, _ := generator.Generate(empty, tree.InferredRoster, generator.Options{}) // the one file is in memory
+	f := *defaults.Fleet
 	f.Repository.URL, f.Repository.Aliases = result.URL, result.Aliases
 	inFiles := lists.MostCommon(s.manifests, func(document object.Object) string {
 		return validNamespace(object.Get[string](document, "metadata", "namespace"))
 	})
 	f.Namespace = cmp.Or(s.Namespace, inFiles, f.Namespace)
-	ofArgoCD := slices.Sorted(maps.Keys(s.texts))
-	f.ArgoCD = cmp.Or(s.releaseIn(ofArgoCD), f.ArgoCD)
+	f.ArgoCD = cmp.Or(s.releaseIn(s.ofArgoCD), f.ArgoCD)
 	if options := s.buildOptions(); options != "" {
 		f.ArgoCDSettings = map[string]string{argocd.KustomizeBuildOptionsKey: options}
 	}
 
 	// With the clusters, an ApplicationSet shows what it produces, whichever root registers them.
-	clusters := slices.Concat(s.Clusters, lists.Map(lists.FlatMap(ofArgoCD, s.clustersIn), asEntry))
+	clusters := slices.Concat(s.Clusters, lists.Map(lists.FlatMap(s.ofArgoCD, s.clustersIn), asEntry))
 	byName, names := lists.GroupBy(clusters, func(c *fleet.Cluster) string { return c.Name })
 	for _, name := range names {
 		entry := *byName[name][0]
@@ -137,7 +137,8 @@ func (s *survey) followAhead(queue []*candidate) {
 func (s *survey) isProduced(c *candidate) bool {
 	return slices.ContainsFunc(s.trees, func(t *followed) bool {
 		isOwnChart := c.chart != "" && t.chart == c.chart
-		return t.marker != c.marker && !isOwnChart && (t.files[c.marker] || c.chart != "" && t.elsewhere[c.marker])
+		isChartOnSpoke := c.chart != "" && t.elsewhere[c.marker]
+		return t.marker != c.marker && !isOwnChart && (t.files[c.marker] || isChartOnSpoke)
 	})
 }
 
@@ -150,7 +151,7 @@ func (s *survey) followVariants(c *candidate, isProduced bool) (parts []*candida
 	}
 	hasVariants := slices.ContainsFunc(variants, (*followed).hasObjects)
 	if hasVariants || isProduced {
-		s.trees = append(s.trees, lists.Filter(variants, func(t *followed) bool { return t.hasObjects() || t.failure != "" })...)
+		s.trees = append(s.trees, lists.Filter(variants, (*followed).hasObjectsOrFails)...)
 	}
 	if isProduced {
 		return nil, nil
@@ -161,23 +162,28 @@ func (s *survey) followVariants(c *candidate, isProduced bool) (parts []*candida
 		return nil, err
 	}
 	// Beside other values, the defaults are one more hub's only if all of them work.
-	if hasVariants && !s.isNamed(c) && !s.wasRoot(c.path) && (!t.hasObjects() || t.lacksValues) {
+	defaultsWork := t.hasObjects() && !t.lacksValues
+	if hasVariants && !defaultsWork && !s.isNamed(c) && !s.wasRoot(c.path) {
 		return nil, nil
 	}
 	if roots := t.revision.Roots; roots.Unknown != nil && len(roots.Resources) == 0 && argocd.IsKustomization(c.marker) {
 		t.files, parts = nil, s.partsOf(c)
 	}
 	// A part that cannot be rendered either is covered by the overlay around it.
-	if len(t.names)+len(t.revision.Projects) > 0 || !c.isPart && (t.hasObjects() || t.failure != "") {
+	if t.hasKnownObjects() || !c.isPart && t.hasObjectsOrFails() {
 		s.trees = append(s.trees, t)
 	}
 	return parts, nil
 }
 
+func (t *followed) hasKnownObjects() bool { return len(t.names)+len(t.revision.Projects) > 0 }
+
 // hasObjects also takes a root that Roster cannot see into.
 func (t *followed) hasObjects() bool {
-	return t.failure == "" && (len(t.names)+len(t.revision.Projects) > 0 || t.revision.Roots.Unknown != nil)
+	return t.failure == "" && (t.hasKnownObjects() || t.revision.Roots.Unknown != nil)
 }
+
+func (t *followed) hasObjectsOrFails() bool { return t.hasObjects() || t.failure != "" }
 
 func (s *survey) follow(c *candidate) (*followed, error) {
 	return s.followed.Get(c, func() (*followed, error) { return s.evaluate(c) })
@@ -205,7 +211,10 @@ func (s *survey) evaluate(c *candidate) (*followed, error) {
 	for _, set := range revision.ApplicationSets {
 		t.names = append(t.names, set.Kind+" "+set.Name)
 	}
-	for _, placed := range lists.Filter(revision.HubResources(), func(placed kube.Placed) bool { return placed.MayRegisterCluster() }) {
+	for _, placed := range revision.HubResources() {
+		if !placed.MayRegisterCluster() {
+			continue
+		}
 		if cluster := hub.ClusterFromObject(placed.Object(), "", hub.Origin{}); cluster != nil {
 			t.names = append(t.names, "cluster "+placed.Name)
 			t.registrations = append(t.registrations, Registration{placed, cluster, cmp.Or(placed.From.File, c.marker)})
@@ -218,8 +227,9 @@ func (s *survey) evaluate(c *candidate) (*followed, error) {
 
 // failureOf says why a candidate gives no objects, or why those of a chart's default values cannot be the real ones.
 func (s *survey) failureOf(t *followed) (string, error) {
-	if len(t.names)+len(t.revision.Projects) == 0 {
-		return lists.Find(t.revision.Findings, func(f diag.Finding) bool { return f.Severity == diag.Error }).Message, nil
+	if !t.hasKnownObjects() {
+		isError := func(f diag.Finding) bool { return f.Severity == diag.Error }
+		return lists.Find(t.revision.Findings, isError).Message, nil
 	}
 	if !t.hasChartDefaults() || s.isNamed(t.candidate) {
 		return "", nil
@@ -235,7 +245,8 @@ func (s *survey) failureOf(t *followed) (string, error) {
 	return "with the chart's default values, " + all[0].Cause + "; pass the real ones with -f", err
 }
 
-var placeholderText = lazy.Regexp(`(?i)example\.(com|org|net)|change[-_ ]?me|replace[-_ ]?me|placeholder|^<.*>$|//[<.]|\bxxx|\byour[-_]|\bmy-?cluster\b|^cluster-?name$|^todo$`)
+var placeholderText = lazy.Regexp(`(?i)example\.(com|org|net)|change[-_ ]?me|replace[-_ ]?me|placeholder|` +
+	`^<.*>$|//[<.]|\bxxx|\byour[-_]|\bmy-?cluster\b|^cluster-?name$|^todo$`)
 
 // IsPlaceholder reports a registration that a chart's default values give only to show where the real ones go.
 func IsPlaceholder(secretName string, data map[string]string) bool {
@@ -246,7 +257,7 @@ func IsPlaceholder(secretName string, data map[string]string) bool {
 	return strings.HasSuffix(secretName, "-") || secretName == "" || isUnset("name") || isUnset("server")
 }
 
-// isOnlyPlaceholder reports a chart that makes nothing but the registration that its default values sketch.
+// isOnlyPlaceholder reports a chart that generates nothing but the registration that its default values sketch.
 func (t *followed) isOnlyPlaceholder() bool {
 	isReal := func(r Registration) bool {
 		obj := r.Object()
@@ -267,7 +278,12 @@ func (t *followed) onlyRegisters() bool {
 }
 
 func namespaceOf(t *followed) string {
-	resources := t.revision.Roots.Resources
-	own := lists.MostCommon(lists.Filter(resources, (*kube.Resource).IsArgoCDObject), func(r *kube.Resource) string { return validNamespace(r.Namespace) })
-	return cmp.Or(own, lists.MostCommon(t.registrations, func(r Registration) string { return validNamespace(r.Namespace) }))
+	ofRegistrations := lists.MostCommon(t.registrations, func(r Registration) string { return validNamespace(r.Namespace) })
+	return cmp.Or(argoCDNamespaceOf(t.revision.Roots.Resources), ofRegistrations)
+}
+
+// argoCDNamespaceOf returns where most of Argo CD's own objects are, or "".
+func argoCDNamespaceOf(resources []*kube.Resource) string {
+	own := lists.Filter(resources, (*kube.Resource).IsArgoCDObject)
+	return lists.MostCommon(own, func(r *kube.Resource) string { return validNamespace(r.Namespace) })
 }

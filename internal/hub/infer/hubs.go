@@ -19,9 +19,8 @@ func (s *survey) chooseHubs() {
 		return slices.ContainsFunc(roots, func(other *followed) bool { return other != t && conflict(t, other, rivals) })
 	}
 	// Those with a rival go first, so that each of the others can join the hub that is closest to it.
-	isDecisive := lists.SetOf(lists.Filter(roots, func(t *followed) bool { return hasRival(t) && !t.isSupport() }))
-	decisive, others := lists.Filter(roots, func(t *followed) bool { return isDecisive[t] }), lists.Filter(roots, func(t *followed) bool { return !isDecisive[t] })
-	for _, t := range slices.Concat(decisive, others) {
+	goesFirst, _ := lists.GroupBy(roots, func(t *followed) bool { return hasRival(t) && !t.isSupport() })
+	for _, t := range slices.Concat(goesFirst[true], goesFirst[false]) {
 		s.place(t, rivals)
 	}
 }
@@ -48,9 +47,11 @@ func (s *survey) isExcluded(c *candidate) bool {
 		return t.marker != c.marker && t.folders[path.Dir(c.marker)] && !t.elsewhere[c.marker]
 	}
 	isParent := func(t *followed) bool {
-		return t.marker == c.marker && slices.ContainsFunc(s.trees, func(other *followed) bool { return other != t && t.files[other.marker] })
+		isChild := func(other *followed) bool { return other != t && t.files[other.marker] }
+		return t.marker == c.marker && slices.ContainsFunc(s.trees, isChild)
 	}
-	return c.root.Source == nil && path.Dir(c.marker) != "." && !slices.ContainsFunc(s.trees, isParent) && slices.ContainsFunc(s.trees, readsFolder)
+	isFileInFolder := c.root.Source == nil && path.Dir(c.marker) != "."
+	return isFileInFolder && !slices.ContainsFunc(s.trees, isParent) && slices.ContainsFunc(s.trees, readsFolder)
 }
 
 // isSupport reports a tree of only registrations and projects, which by itself is no sign of a hub.
@@ -63,7 +64,8 @@ func (s *survey) firstHubFirst(a, b *followed) int {
 	isFalse := func(condition bool) int { return map[bool]int{false: 1}[condition] }
 	isOutside := func(t *followed) bool { return s.Namespace != "" && t.namespace != "" && t.namespace != s.Namespace }
 	onLiveHub := func(t *followed) int {
-		return len(lists.Filter(t.revision.Applications, func(a *hub.Application) bool { return slices.Contains(s.Applications, a.Name) }))
+		isLive := func(a *hub.Application) bool { return slices.Contains(s.Applications, a.Name) }
+		return len(lists.Filter(t.revision.Applications, isLive))
 	}
 	return cmp.Or(
 		cmp.Compare(isFalse(s.isChosen(a.candidate)), isFalse(s.isChosen(b.candidate))),
@@ -111,7 +113,8 @@ func conflict(a, b *followed, rivals map[[2]string]bool) bool {
 	isSource := func(t *followed) bool { return t.root.Source != nil || t.isPart }
 	inOtherNamespaces := a.namespace != "" && b.namespace != "" && a.namespace != b.namespace
 	isSyncedToSpoke := a.elsewhere[b.marker] || b.elsewhere[a.marker]
-	return a.sharesNameWith(b) || rivals[[2]string{one, other}] || isSyncedToSpoke || inOtherNamespaces && isSource(a) && isSource(b)
+	areForOtherArgoCDs := inOtherNamespaces && isSource(a) && isSource(b)
+	return a.sharesNameWith(b) || rivals[[2]string{one, other}] || isSyncedToSpoke || areForOtherArgoCDs
 }
 
 // place puts a root on the hub that it fits on, and whose roots are closest to it.
@@ -149,15 +152,14 @@ func (r *Result) LeavesOut(file string) bool {
 	if !s.has(file) || slices.Contains(s.scope, file) || s.isChosen(c) {
 		return false
 	}
+	if slices.ContainsFunc(r.Skipped, func(skipped Skipped) bool { return skipped.Path == file }) {
+		return true
+	}
 	skip := func(reason SkipReason, detail string) bool {
-		if !slices.ContainsFunc(r.Skipped, func(skipped Skipped) bool { return skipped.Path == file }) {
-			r.Skipped = append(r.Skipped, Skipped{file, reason, detail})
-		}
+		r.Skipped = append(r.Skipped, Skipped{file, reason, detail})
 		return true
 	}
 	switch hasRoots, rival := len(s.hubs) > 0, s.rivalInFirstHub(file); {
-	case slices.ContainsFunc(r.Skipped, func(skipped Skipped) bool { return skipped.Path == file }):
-		return true
 	case hasRoots && s.isExample(c):
 		return skip(Example, "")
 	case s.isExcluded(c):

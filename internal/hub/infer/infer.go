@@ -21,7 +21,6 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
-	"github.com/argocd-roster/roster/internal/core/source"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/tree"
 	"github.com/argocd-roster/roster/internal/kube"
@@ -159,10 +158,11 @@ func (r *Result) Assumptions() string {
 	roots := lists.SortedSet(lists.FlatMap(r.Hubs, func(h *Hub) []string { return h.Paths }))
 	parts := []string{"one hub"}
 	if len(r.Hubs) > 1 {
-		parts[0] = fmt.Sprintf("%d hubs (%s)", len(r.Hubs), lists.FirstFew(lists.Map(r.Hubs, func(h *Hub) string { return h.Name })))
+		parts[0] = fmt.Sprintf("%d hubs (%s)", len(r.Hubs), lists.FirstFew(namesOf(r.Hubs)))
 	}
 	add := func(what string, items []string) {
-		if items = slices.DeleteFunc(lists.SortedSet(items), func(item string) bool { return item == "" }); len(items) > 0 {
+		items = slices.DeleteFunc(lists.SortedSet(items), func(item string) bool { return item == "" })
+		if len(items) > 0 {
 			parts = append(parts, what+lists.FirstFew(items))
 		}
 	}
@@ -181,12 +181,12 @@ func (r *Result) MayDifferAfter(file string, comesOrGoes bool, head fs.FS) bool 
 	if !filetype.MayDeclare(file) && !argocd.IsKustomization(file) {
 		return false
 	}
-	data, _ := source.ReadFile(head, file) // a render reports it
-	text, s := source.Decode(data), r.survey
+	text, s := readText(head, file), r.survey
 	isRoot := slices.ContainsFunc(s.trees, func(t *followed) bool { return t.marker == file || t.leadsTo[file] })
 	changesNeeds := argocd.IsKustomization(file) && !slices.Equal(buildOptionsFor(text), buildOptionsFor(s.read(file)))
-	isChartOrValues := comesOrGoes && (s.chartAbove(file) != "" || path.Base(file) == "Chart.yaml")
-	return s.texts[file] != "" || concernsArgoCD(text) || isRoot || changesNeeds || isChartOrValues || comesOrGoes && argocd.IsKustomization(file)
+	mayBeCandidate := s.chartAbove(file) != "" || path.Base(file) == "Chart.yaml" || argocd.IsKustomization(file)
+	isOfArgoCD := s.texts[file] != "" || concernsArgoCD(text)
+	return isOfArgoCD || isRoot || changesNeeds || comesOrGoes && mayBeCandidate
 }
 
 // Reads reports whether a tree that was followed reads a file, so that what it renders counts in the file's place.
@@ -197,7 +197,7 @@ func (r *Result) Reads(file string) bool {
 // Has reports whether git has a file.
 func (r *Result) Has(file string) bool { return r.survey.has(file) }
 
-// Skipped is a part of the repository that is no root.
+// Skipped is a part of the repository that is not a root.
 type Skipped struct {
 	Path   string
 	Reason SkipReason

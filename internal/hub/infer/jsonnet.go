@@ -2,7 +2,6 @@ package infer
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -16,22 +15,24 @@ import (
 	"github.com/argocd-roster/roster/internal/engine/jsonnet"
 )
 
-// jsonnetCandidates returns the programs that may make Applications, each with the libraries and the external variables
+// jsonnetCandidates returns the programs that may generate Applications, each with the libraries and the external variables
 // that it needs. Nothing in git says how such a root is evaluated.
 func (s *survey) jsonnetCandidates() (all []*candidate) {
 	makesApplications := func(file string) bool { return filetype.IsJsonnet(file) && s.declaresApplication(file) }
-	if !slices.ContainsFunc(slices.Collect(maps.Keys(s.texts)), makesApplications) {
+	if !slices.ContainsFunc(s.ofArgoCD, makesApplications) {
 		return nil
 	}
 	byName, _ := lists.GroupBy(s.files, path.Base)
-	for _, program := range lists.Filter(s.files, func(file string) bool { return path.Ext(file) == ".jsonnet" && s.isInScope(file) }) {
+	isProgram := func(file string) bool { return path.Ext(file) == ".jsonnet" && s.isInScope(file) }
+	for _, program := range lists.Filter(s.files, isProgram) {
 		imported, libraries := s.importsOf(program, byName)
 		if !slices.ContainsFunc(imported, makesApplications) {
 			continue
 		}
 		settings := argocd.Directory{Include: path.Base(program), Jsonnet: argocd.Jsonnet{Libs: libraries}}
 		for _, name := range lists.SortedSet(lists.FlatMap(imported, s.revisionVariablesIn)) {
-			settings.Jsonnet.ExtVars = append(settings.Jsonnet.ExtVars, argocd.JsonnetVariable{Name: name, Value: "$ARGOCD_APP_SOURCE_TARGET_REVISION"})
+			variable := argocd.JsonnetVariable{Name: name, Value: "$ARGOCD_APP_SOURCE_TARGET_REVISION"}
+			settings.Jsonnet.ExtVars = append(settings.Jsonnet.ExtVars, variable)
 		}
 		root := fleet.Root{Source: object.Object{"path": path.Dir(program), "directory": object.From(&settings)}}
 		all = append(all, &candidate{path: program, marker: program, root: root})
@@ -43,7 +44,8 @@ func (s *survey) jsonnetCandidates() (all []*candidate) {
 func (s *survey) importsOf(program string, byName map[string][]string) (files, libraries []string) {
 	files, seen := []string{program}, map[string]bool{program: true}
 	for i := 0; i < len(files); i++ {
-		for _, imported := range s.imports.Get(files[i], func() []string { return jsonnet.ImportsIn([]byte(s.read(files[i]))) }) {
+		imports := s.imports.Get(files[i], func() []string { return jsonnet.ImportsIn([]byte(s.read(files[i]))) })
+		for _, imported := range imports {
 			folders := append([]string{path.Dir(files[i]), path.Dir(program)}, libraries...)
 			file := lists.Find(lists.Map(folders, func(folder string) string { return path.Join(folder, imported) }), s.has)
 			elsewhere := lists.Filter(byName[path.Base(imported)], func(other string) bool { return strings.HasSuffix("/"+other, "/"+imported) })
@@ -52,7 +54,8 @@ func (s *survey) importsOf(program string, byName map[string][]string) (files, l
 				libraries = append(libraries, path.Clean(strings.TrimSuffix(file, imported)))
 			}
 			if file != "" && !seen[file] {
-				seen[file], files = true, append(files, file)
+				seen[file] = true
+				files = append(files, file)
 			}
 		}
 	}

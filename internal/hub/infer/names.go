@@ -27,9 +27,9 @@ func (s *survey) nameHubs() []*Hub {
 	if len(hubs) == 1 {
 		hubs[0].Name = cmp.Or(hubs[0].Name, fleet.DefaultHubName)
 	}
-	isTaken := lists.SetOf(lists.Map(hubs, func(h *Hub) string { return h.Name }))
+	isTaken := lists.SetOf(namesOf(hubs))
 	if s.Earlier != nil {
-		maps.Copy(isTaken, lists.SetOf(lists.Map(s.Earlier.Hubs, func(h *Hub) string { return h.Name })))
+		maps.Copy(isTaken, lists.SetOf(namesOf(s.Earlier.Hubs)))
 	}
 	for _, h := range lists.Filter(hubs, func(h *Hub) bool { return h.Name == "" }) {
 		name := distinctiveName(h, s.hubs)
@@ -45,12 +45,18 @@ func (s *survey) nameHubs() []*Hub {
 	return hubs
 }
 
+func namesOf(hubs []*Hub) []string { return lists.Map(hubs, func(h *Hub) string { return h.Name }) }
+
+func (h *Hub) objectNames() []string {
+	return lists.FlatMap(h.trees, func(t *followed) []string { return t.names })
+}
+
 // keepNames gives each of the base's names to the hub that is most like the one that had it. The first is the base's
 // first, with no roots if it has gone.
 func keepNames(hubs, earlier []*Hub) []*Hub {
 	likeness := func(h, old *Hub) int {
-		names := lists.SetOf(lists.FlatMap(old.trees, func(t *followed) []string { return t.names }))
-		shared := lists.Filter(lists.FlatMap(h.trees, func(t *followed) []string { return t.names }), func(name string) bool { return names[name] })
+		names := lists.SetOf(old.objectNames())
+		shared := lists.Filter(h.objectNames(), func(name string) bool { return names[name] })
 		sameRoots := lists.Filter(h.Paths, func(root string) bool { return slices.Contains(old.Paths, root) })
 		return len(sameRoots)*limit.TreeSize + len(shared)
 	}
@@ -98,7 +104,8 @@ func distinctiveName(h *Hub, hubs []*Hub) string {
 		theirs := elementsOf(other)
 		differing := lists.Filter(own, func(element string) bool { return !slices.Contains(theirs, element) })
 		if len(theirs) == len(own) && len(differing) > 0 && len(differing) < len(own) {
-			start, end = min(start, slices.Index(own, differing[0])), max(end, slices.Index(own, differing[len(differing)-1])+1)
+			start = min(start, slices.Index(own, differing[0]))
+			end = max(end, slices.Index(own, differing[len(differing)-1])+1)
 		}
 	}
 	if end <= start {

@@ -1,7 +1,7 @@
 package infer
 
 import (
-	"cmp"
+	"io/fs"
 	"maps"
 	"path"
 	"regexp"
@@ -22,9 +22,10 @@ import (
 // repository is the files that are searched.
 type repository struct {
 	repo.Repository
-	files []string // all of them, sorted
-	scope []string
-	texts map[string]string // of the files in scope that concern Argo CD
+	files    []string // all of them, sorted
+	scope    []string
+	ofArgoCD []string          // the files in scope that concern Argo CD, sorted
+	texts    map[string]string // of those files
 
 	overlays  map[string][]string // the files that each outermost kustomization reads
 	inOverlay map[string]bool
@@ -43,18 +44,20 @@ func openRepository(from repo.Repository, scope []string) (*repository, error) {
 	files, err := from.Names()
 	r := &repository{Repository: from, files: files, scope: scope, texts: map[string]string{}}
 	searched := lists.Filter(files, func(file string) bool {
-		mayHoldObjects := filetype.IsYAML(file) || filetype.IsJsonnet(file) || slices.Contains([]string{".json", ".tpl"}, path.Ext(file))
+		extension := path.Ext(file)
+		mayHoldObjects := filetype.IsYAML(file) || filetype.IsJsonnet(file) || extension == ".json" || extension == ".tpl"
 		return mayHoldObjects && r.isInScope(file)
 	})
 	for i, text := range parallel.Map(searched, r.readIfOfArgoCD) {
 		if text != "" {
 			r.texts[searched[i]] = text
+			r.ofArgoCD = append(r.ofArgoCD, searched[i])
 		}
 	}
 	r.overlays = r.findOverlays()
 	r.inOverlay = lists.SetOf(slices.Concat(lists.SortedValues(r.overlays)...))
-	declaring := lists.Filter(slices.Sorted(maps.Keys(r.texts)), r.declaresApplication)
-	r.manifests = lists.Filter(slices.Concat(parallel.Map(declaring, func(file string) []object.Object { return r.parse(file).documents })...), isWhole)
+	declaring := lists.Filter(r.ofArgoCD, r.declaresApplication)
+	r.manifests = lists.Filter(slices.Concat(parallel.Map(declaring, r.documentsIn)...), isWhole)
 	return r, err
 }
 
@@ -63,9 +66,14 @@ func concernsArgoCD(text string) bool {
 	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
 }
 
+// readText returns "" for a file that cannot be read, which a render reports.
+func readText(files fs.FS, file string) string {
+	data, _ := source.ReadFile(files, file)
+	return source.Decode(data)
+}
+
 func (r *repository) readIfOfArgoCD(file string) string {
-	data, _ := source.ReadFile(r.FS, file) // a render reports a file that cannot be read
-	if text := source.Decode(data); concernsArgoCD(text) {
+	if text := readText(r.FS, file); concernsArgoCD(text) {
 		return text
 	}
 	return ""
@@ -84,14 +92,15 @@ func (r *repository) isInScope(file string) bool {
 
 func (r *repository) has(file string) bool { return lists.InSorted(r.files, file) }
 
+func (r *repository) hasFolder(folder string) bool {
+	return len(repo.WithPrefix(r.files, folder+"/")) > 0
+}
+
 func (r *repository) read(file string) string {
 	if text := r.texts[file]; text != "" {
 		return text
 	}
-	return r.contents.Get(file, func() string {
-		data, _ := source.ReadFile(r.FS, file) // a render reports a file that cannot be read
-		return source.Decode(data)
-	})
+	return r.contents.Get(file, func() string { return readText(r.FS, file) })
 }
 
 // textOf is read for a file that matters only if it concerns Argo CD.
@@ -101,6 +110,8 @@ func (r *repository) textOf(file string) string {
 	}
 	return r.read(file)
 }
+
+func (r *repository) documentsIn(file string) []object.Object { return r.parse(file).documents }
 
 func (r *repository) parse(file string) parsedFile {
 	return r.parsed.Get(file, func() (parsed parsedFile) {
@@ -148,7 +159,8 @@ func (r *repository) findOverlays() map[string][]string {
 		seen := map[string]bool{}
 		for queue := []string{kustomization}; len(queue) > 0; queue = queue[1:] {
 			if !seen[queue[0]] {
-				seen[queue[0]], queue = true, append(queue, reads[queue[0]]...)
+				seen[queue[0]] = true
+				queue = append(queue, reads[queue[0]]...)
 			}
 		}
 		overlays[kustomization] = slices.Sorted(maps.Keys(seen))
@@ -201,7 +213,8 @@ func isWhole(document object.Object) bool {
 	spec := object.Get[object.Object](document, "spec")
 	switch document["kind"] {
 	case argocd.KindApplication:
-		return spec["destination"] != nil && cmp.Or(spec["source"] != nil, spec["sources"] != nil, spec["sourceHydrator"] != nil)
+		hasSource := spec["source"] != nil || spec["sources"] != nil || spec["sourceHydrator"] != nil
+		return hasSource && spec["destination"] != nil
 	case argocd.KindApplicationSet:
 		return spec["generators"] != nil && spec["template"] != nil
 	}

@@ -24,7 +24,7 @@ func (s *survey) describe(h *Hub) {
 	h.Paths, h.Roots = lists.Map(roots, func(t *followed) string { return t.path }), s.rootsField(roots)
 
 	resources := lists.FlatMap(roots, func(t *followed) []*kube.Resource { return t.revision.Roots.Resources })
-	h.Namespace = lists.MostCommon(lists.Filter(resources, (*kube.Resource).IsArgoCDObject), func(r *kube.Resource) string { return validNamespace(r.Namespace) })
+	h.Namespace = argoCDNamespaceOf(resources)
 	if isFirst {
 		h.Namespace = cmp.Or(s.Namespace, h.Namespace)
 	}

@@ -58,7 +58,7 @@ func (s *survey) buildOptions() string {
 	}
 	// Stating any option would turn off the plugins, which Roster otherwise takes to be on.
 	hasPlugins := func(file string) bool { return argocd.IsKustomization(file) && usesPlugins().MatchString(s.read(file)) }
-	stated := s.settingsIn(slices.Sorted(maps.Keys(s.texts)))[argocd.KustomizeBuildOptionsKey]
+	stated := s.settingsIn(s.ofArgoCD)[argocd.KustomizeBuildOptionsKey]
 	if stated == "" && slices.ContainsFunc(s.files, hasPlugins) {
 		needed = append(needed, "--enable-alpha-plugins", "--enable-exec")
 	}
@@ -70,7 +70,10 @@ func (s *survey) buildOptions() string {
 var inferredKeys = append([]string{argocd.NewFileGlobbingKey, argocd.InstanceLabelKey}, argocd.SettingsKeys...)
 
 // operatorFields are the fields of the operator's ArgoCD resource that stand for such a key.
-var operatorFields = map[string]string{"kustomizeBuildOptions": argocd.KustomizeBuildOptionsKey, "resourceTrackingMethod": argocd.TrackingMethodKey}
+var operatorFields = map[string]string{
+	"kustomizeBuildOptions":  argocd.KustomizeBuildOptionsKey,
+	"resourceTrackingMethod": argocd.TrackingMethodKey,
+}
 
 // settingsIn finds the keys wherever some files have them: in a ConfigMap, a patch, a generator or a chart's values.
 func (s *survey) settingsIn(files []string) map[string]string {
@@ -118,7 +121,8 @@ func (s *survey) settingsOf(h *Hub) map[string]string {
 		inTree := t.revision.Settings.InTree
 		maps.DeleteFunc(settings, func(key, _ string) bool { return inTree.Config[key] != "" || inTree.Params[key] != "" })
 		knowsParams = knowsParams || inTree.Params != nil
-		usesPolicy = usesPolicy || slices.ContainsFunc(t.revision.ApplicationSets, func(set *hub.ApplicationSet) bool { return set.Policy != "" })
+		hasPolicy := func(set *hub.ApplicationSet) bool { return set.Policy != "" }
+		usesPolicy = usesPolicy || slices.ContainsFunc(t.revision.ApplicationSets, hasPolicy)
 	}
 	if policy := argocd.ApplicationsSync(settings[argocd.ControllerPolicyKey]); !slices.Contains(argocd.Policies, policy) {
 		delete(settings, argocd.ControllerPolicyKey)
@@ -137,11 +141,12 @@ var statedRelease = lazy.Regexp(`(?m)^[^#\n]*argoproj/argo-?cd\b[^\s"']*?(?:[:/]
 
 // releaseIn returns the newest release whose image or manifests some files name, or zero.
 func (s *survey) releaseIn(files []string) (newest fleet.Version) {
-	for _, file := range lists.Filter(files, func(file string) bool { return strings.Contains(s.texts[file], "argoproj/argo") }) {
+	mayName := func(file string) bool { return strings.Contains(s.texts[file], "argoproj/argo") }
+	for _, file := range lists.Filter(files, mayName) {
 		for _, match := range statedRelease().FindAllStringSubmatch(s.texts[file], -1) {
 			var v fleet.Version
 			_, _ = fmt.Sscan(strings.Join(match[1:], " "), &v.Major, &v.Minor, &v.Patch) // all are digits
-			if cmp.Or(cmp.Compare(v.Major, newest.Major), cmp.Compare(v.Minor, newest.Minor), cmp.Compare(v.Patch, newest.Patch)) > 0 {
+			if slices.Compare([]int{v.Major, v.Minor, v.Patch}, []int{newest.Major, newest.Minor, newest.Patch}) > 0 {
 				newest = v
 			}
 		}
@@ -153,7 +158,8 @@ func (s *survey) releaseIn(files []string) (newest fleet.Version) {
 func (s *survey) versionOf(h *Hub) string {
 	release := s.releaseIn(h.filesRead())
 	for _, t := range h.trees {
-		if slices.ContainsFunc(t.revision.Findings, finding.NeedsNewerArgoCD.Is) || slices.ContainsFunc(t.revision.ApplicationSets, callsTpl) {
+		needsNewer := slices.ContainsFunc(t.revision.Findings, finding.NeedsNewerArgoCD.Is)
+		if needsNewer || slices.ContainsFunc(t.revision.ApplicationSets, callsTpl) {
 			return argocd.NewestKnown
 		}
 		release = cmp.Or(t.revision.Settings.InTree.Release, release)

@@ -2,7 +2,6 @@ package infer
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -38,7 +37,7 @@ func referencesIn(value any) (all []reference) {
 }
 
 func (r *repository) references() []reference {
-	files := lists.Filter(slices.Sorted(maps.Keys(r.texts)), func(file string) bool {
+	files := lists.Filter(r.ofArgoCD, func(file string) bool {
 		return strings.Contains(r.texts[file], "repoURL") && !filetype.IsJsonnet(file) && r.chartAround(file) == ""
 	})
 	return slices.Concat(parallel.Map(files, func(file string) []reference {
@@ -54,7 +53,7 @@ func (r *repository) urls() (own string, aliases []string) {
 	named := lists.Filter(r.references(), func(each reference) bool { return each.folder != "." && !strings.ContainsAny(each.url, "{<$") })
 	byURL, urls := lists.GroupBy(named, func(each reference) string { return repo.NormalizeURL(each.url) })
 	found := lists.MapValues(byURL, func(all []reference) int {
-		return len(lists.Filter(all, func(each reference) bool { return len(repo.WithPrefix(r.files, each.folder+"/")) > 0 }))
+		return len(lists.Filter(all, func(each reference) bool { return r.hasFolder(each.folder) }))
 	})
 	slices.SortStableFunc(urls, func(a, b string) int { return cmp.Compare(found[b], found[a]) })
 
