@@ -62,15 +62,16 @@ const waitForHub = "Wait until the hub has applied it: `roster status --wait`."
 
 func (v adviser) safeSteps(r plan.Remedy) []adviceStep {
 	if len(r.First) == 0 {
-		return []adviceStep{{"Kubernetes cannot rename an object, so a release must keep its name. Edit this change:", v.editSentences(r.Then)}}
+		const text = "Kubernetes cannot rename an object, so a release must keep its name. Edit this change:"
+		return []adviceStep{{text, v.editSentences(r.Then)}}
 	}
 	first := adviceStep{"Merge a pull request with only this:", v.editSentences(r.First)}
 	if r.Patch != "" {
 		first.Text = "Merge a pull request with only this, which `--safeguard-patch FILE` writes as a patch:"
 	}
 	then := adviceStep{Text: "Rebase this change, and merge it."}
-	if dropped := distinct(lists.Map(r.First, func(e plan.Edit) string { return temporaryValues[e.Kind] })); len(dropped) > 0 {
-		then.Text += " It should remove " + strings.Join(dropped, " and ") + " again."
+	if dropped := phrasesFor(r.First, temporaryValues); dropped != "" {
+		then.Text += " It should remove " + dropped + " again."
 	}
 	switch {
 	case len(r.Then) == 0:
@@ -81,10 +82,15 @@ func (v adviser) safeSteps(r plan.Remedy) []adviceStep {
 		then.Text, then.Edits = then.Text+" It must have this too:", v.editSentences(r.Then)
 	}
 	steps := []adviceStep{first, {Text: waitForHub + " Until `syncDelay` has passed, only `diff --live` sees that."}, then}
-	if undone := distinct(lists.Map(r.First, func(e plan.Edit) string { return undoSentences[e.Kind] })); len(undone) > 0 {
-		steps = append(steps, adviceStep{Text: "When that has synced, you may " + strings.Join(undone, " and ") + "."})
+	if undone := phrasesFor(r.First, undoSentences); undone != "" {
+		steps = append(steps, adviceStep{Text: "When that has synced, you may " + undone + "."})
 	}
 	return steps
+}
+
+// phrasesFor joins what a table says of some edits. It is "" if the table has none of them.
+func phrasesFor(edits []plan.Edit, table map[plan.EditKind]string) string {
+	return joinDistinct(" and ", lists.Map(edits, func(e plan.Edit) string { return table[e.Kind] })...)
 }
 
 func (v adviser) retirementSteps(r plan.Remedy) (steps []adviceStep) {
@@ -95,15 +101,17 @@ func (v adviser) retirementSteps(r plan.Remedy) (steps []adviceStep) {
 	switch {
 	case len(r.Clusters) > 0:
 		clusters := lists.Few(r.Clusters, 3, v.write)
+		keep := "Argo CD deletes nothing on a cluster that is no longer registered. So keep " + clusters + " for now, " +
+			"and in a pull request of its own remove those Applications, or the labels that select the cluster."
 		steps = append(steps,
-			adviceStep{Text: "Argo CD deletes nothing on a cluster that is no longer registered. So keep " + clusters +
-				" for now, and in a pull request of its own remove those Applications, or the labels that select the cluster." + acknowledge},
+			adviceStep{Text: keep + acknowledge},
 			adviceStep{Text: "Run `roster status --wait`, and then merge this change."})
 	case len(r.ByHand) > 0:
 		commands := lists.Map(r.ByHand, func(o hub.ID) string {
-			return code(fmt.Sprintf("kubectl -n %s delete %s %s", shellWord(o.Namespace), strings.ToLower(o.Kind), shellWord(o.Name)))
+			return code("kubectl -n " + shellWord(o.Namespace) + " delete " + strings.ToLower(o.Kind) + " " + shellWord(o.Name))
 		})
-		steps = append(steps, adviceStep{"Merge this change. Argo CD does not prune what it removes, so then run this on the hub:", v.shortened(commands)})
+		const text = "Merge this change. Argo CD does not prune what it removes, so then run this on the hub:"
+		steps = append(steps, adviceStep{text, v.shortened(commands)})
 	default:
 		steps = append(steps, adviceStep{Text: "Rebase this change, and merge it." + acknowledge})
 	}
@@ -172,5 +180,5 @@ func (v adviser) editSentence(e plan.Edit) string {
 	case e.Application != "":
 		subject += ", from the source of " + v.write(e.Application)
 	}
-	return subject + ": " + strings.Replace(sentence, "%s", code(value), 1)
+	return subject + ": " + fill(sentence, code(value))
 }

@@ -41,11 +41,18 @@ func harmed(p *plan.Plan) (all []entry) {
 }
 
 func resourceEntry(r *plan.Resource, i impact) entry {
-	return entry{effectKey{r.Application, r.Where()}, topic{Impact: i, Why: resourceReason(r)}, r.Describe(), r.Files, true}
+	key, about := effectKey{r.Application, r.Where()}, topic{Impact: i, Why: resourceReason(r)}
+	return entry{effectKey: key, topic: about, item: r.Describe(), files: r.Files, isOfApplication: true}
 }
 
 func applicationEntry(a *plan.Application, i impact) entry {
-	return entry{effectKey{a.Name, a.Where()}, topic{Impact: i, Why: applicationReason(a), Cause: causeBesideFiles(a)}, "", a.Files, true}
+	about := topic{Impact: i, Why: applicationReason(a), Cause: causeBesideFiles(a)}
+	return entry{effectKey: effectKey{a.Name, a.Where()}, topic: about, files: a.Files, isOfApplication: true}
+}
+
+// titledEntry is an entry that is not a problem.
+func titledEntry(application, cluster, title string) entry {
+	return entry{effectKey: effectKey{application, cluster}, topic: topic{Title: title}}
 }
 
 // causeBesideFiles is "" where the edited files say it all.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -35,7 +34,7 @@ func accountSentence(f plan.File) string {
 		return "the source of " + lists.FirstFew(f.Applications) + " reads it"
 	}
 	sentence := cmp.Or(accountSentences[f.Why], "Argo CD has no use for such a file, and nothing names it")
-	return strings.Replace(sentence, "%s", f.Subject, 1)
+	return fill(sentence, f.Subject)
 }
 
 // BlindSpots writes the parts of the tree that Roster could not follow, with one line for each cause.

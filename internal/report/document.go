@@ -53,7 +53,7 @@ func newDocument(v View, write func(string) string) *document {
 	d.summary, d.notes = summaryRows(v.Summary), lists.Map(v.Notes, noteSentence)
 	d.changes = sections(v.Plan)
 	d.clusters = acrossClusters(lists.Map(v.Clusters, func(c *plan.Cluster) entry {
-		return entry{effectKey: effectKey{cluster: c.Where()}, topic: topic{Title: clusterSummary(c)}}
+		return titledEntry("", c.Where(), clusterSummary(c))
 	}))
 	for _, u := range lists.Filter(v.Unknown, func(u hub.Unknown) bool { return !u.Touched }) {
 		d.unknown = append(d.unknown, unknownFact(u))
@@ -97,7 +97,8 @@ func sections(p *plan.Plan) (all []section) {
 	addApplications("Created", "+", impactCreated, func(a *plan.Application) bool { return a.Change == plan.Create })
 	addApplications("Changed", "~", impactChanged, func(a *plan.Application) bool { return len(a.Fields) > 0 })
 	unprotected := lists.Filter(p.Resources, func(r *plan.Resource) bool { return r.Harms() && !r.Protected })
-	add("Resources deleted, not protected", "-", len(unprotected), lists.Map(unprotected, func(r *plan.Resource) entry { return resourceEntry(r, impactRemoved) }))
+	entries := lists.Map(unprotected, func(r *plan.Resource) entry { return resourceEntry(r, impactRemoved) })
+	add("Resources deleted, not protected", "-", len(entries), entries)
 	return all
 }
 
@@ -143,10 +144,10 @@ func (d *document) addDiffs() {
 			change = "removed from the source"
 		}
 		title := r.Application + ": " + r.Describe() + " (" + change + ")"
-		resources = add(resources, entry{effectKey: effectKey{r.Application, r.Where()}, topic: topic{Title: title}}, r.Difference)
+		resources = add(resources, titledEntry(r.Application, r.Where(), title), r.Difference)
 	}
 	for _, o := range d.Objects {
-		manifests = add(manifests, entry{effectKey: effectKey{o.Application(), o.Where()}, topic: topic{Title: objectTitle(o)}}, o.Difference)
+		manifests = add(manifests, titledEntry(o.Application(), o.Where(), objectTitle(o)), o.Difference)
 	}
 	d.resources, d.manifests = acrossClusters(resources), acrossClusters(manifests)
 	if !d.Full {
@@ -205,7 +206,9 @@ func (d *document) subject(owners, clusters []string, maxNames int) string {
 
 // diffTitle names the cluster unless the title does.
 func (d *document) diffTitle(r row, maxNames int) string {
-	if clusters := r.clusters(); len(clusters) > 1 || len(clusters) == 1 && withBlank(r.Title, clusters[0]) == r.Title {
+	clusters := r.clusters()
+	titleNamesIt := len(clusters) == 1 && withBlank(r.Title, clusters[0]) != r.Title
+	if len(clusters) > 0 && !titleNamesIt {
 		return d.write(r.Title) + " on " + d.where.name(clusters, maxNames)
 	}
 	return d.write(r.Title)

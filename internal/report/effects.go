@@ -56,10 +56,10 @@ func impactOf(fate reconcile.Fate) impact {
 
 // effect is all that a change does to one Application on one cluster.
 type effect struct {
-	application, cluster string
-	impact               impact
-	own                  *plan.Application // the change to the Application itself, or nil
-	resources            []*plan.Resource
+	effectKey
+	impact    impact
+	own       *plan.Application // the change to the Application itself, or nil
+	resources []*plan.Resource
 }
 
 type effectKey struct{ application, cluster string }
@@ -68,26 +68,27 @@ type effectKey struct{ application, cluster string }
 func effects(p *plan.Plan) []*effect {
 	var all []*effect
 	byKey := map[effectKey]*effect{}
-	note := func(application, cluster string, i impact) *effect {
-		e := byKey[effectKey{application, cluster}]
+	note := func(key effectKey, i impact) *effect {
+		e := byKey[key]
 		if e == nil {
-			e = &effect{application: application, cluster: cluster, impact: i}
-			byKey[effectKey{application, cluster}], all = e, append(all, e)
+			e = &effect{effectKey: key, impact: i}
+			byKey[key] = e
+			all = append(all, e)
 		}
 		e.impact = min(e.impact, i)
 		return e
 	}
 	byChange := map[plan.Change]impact{plan.Create: impactCreated, plan.Update: impactChanged, plan.Delete: impactRemoved}
 	for _, a := range p.Applications {
-		note(a.Name, a.Where(), byChange[a.Change]).own = a
+		note(effectKey{a.Name, a.Where()}, byChange[a.Change]).own = a
 	}
 	for _, r := range p.Resources {
-		e := note(r.Application, r.Where(), impactChanged)
+		e := note(effectKey{r.Application, r.Where()}, impactChanged)
 		e.resources = append(e.resources, r)
 	}
 	for _, c := range concerns(p) {
 		if c.isOfApplication {
-			note(c.application, c.cluster, c.Impact)
+			note(c.effectKey, c.Impact)
 		}
 	}
 

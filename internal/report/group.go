@@ -67,6 +67,11 @@ func distinct(all []string) []string {
 	return slices.DeleteFunc(lists.Unique(all), func(text string) bool { return text == "" })
 }
 
+// joinDistinct joins the parts that are not empty, each once.
+func joinDistinct(separator string, parts ...string) string {
+	return strings.Join(distinct(parts), separator)
+}
+
 // digestOf makes a list of strings a key.
 func digestOf(texts []string) [sha256.Size]byte {
 	digest := sha256.New()
@@ -143,7 +148,8 @@ func partsOf(rows []row) []*part { return lists.FlatMap(rows, func(r row) []*par
 
 // byCause returns one row for all that has one cause. The sentences may differ in the name of the Application.
 func byCause(entries []entry) []row {
-	alike, topics := lists.GroupBy(joinRows(acrossClusters(entries), func(row) bool { return true }), func(r row) topic {
+	byTopic := joinRows(acrossClusters(entries), func(row) bool { return true })
+	alike, topics := lists.GroupBy(byTopic, func(r row) topic {
 		return r.rewritten(func(text string) string { return argocd.ReplaceName(text, r.parts[0].owner, "<application>", "<") })
 	})
 	return lists.Map(topics, func(common topic) row {

@@ -15,7 +15,8 @@ import (
 func Import(w io.Writer, result *importer.Result, file string) error {
 	fmt.Fprintln(w, clustersSentence(result))
 	if result.Managed > 0 {
-		fmt.Fprintln(w, "Apart from any warning above, each object gets the sync option Delete=false, and each recognised template gets Roster's checks.")
+		fmt.Fprintln(w, "Apart from any warning above, each object gets the sync option Delete=false, "+
+			"and each recognised template gets Roster's checks.")
 	}
 	if result.Roots > 0 {
 		fmt.Fprintf(w, "Found %s, with %s and %s.\n",
@@ -109,7 +110,7 @@ var skipReasons = map[infer.SkipReason]string{
 
 func skipReason(skipped infer.Skipped) string {
 	cause, _, _ := strings.Cut(skipped.Detail, "\n")
-	return cmp.Or(strings.Replace(skipReasons[skipped.Reason], "%s", skipped.Detail, 1), cause)
+	return cmp.Or(fill(skipReasons[skipped.Reason], skipped.Detail), cause)
 }
 
 func nextStep(result *importer.Result, file string) string {

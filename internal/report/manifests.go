@@ -2,43 +2,40 @@
 package report
 
 import (
-	"cmp"
 	"encoding/json"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/argocd-roster/roster/internal/core/object"
-	"github.com/argocd-roster/roster/internal/core/parallel"
 )
 
 // YAML writes objects as a stream of documents.
 func YAML(w io.Writer, objects object.Stream) error {
 	// Batches keep the cores busy without holding the whole output in memory.
 	const perWrite, perRound = 32, 8
-	type batch struct {
-		objects object.Stream
-		text    []byte
-	}
-	batches := make([]*batch, perRound)
+	buffers := make([][]byte, perRound) // each round reuses them
 	for round := range slices.Chunk(objects, perWrite*perRound) {
-		used := batches[:0]
-		for some := range slices.Chunk(round, perWrite) {
-			b := cmp.Or(batches[len(used)], &batch{}) // reuses the buffer from the last round
-			b.objects, b.text = some, b.text[:0]
-			used = append(used, b)
+		batches := slices.Collect(slices.Chunk(round, perWrite))
+		var group sync.WaitGroup
+		for i, batch := range batches {
+			group.Go(func() { buffers[i] = appendDocuments(buffers[i][:0], batch) })
 		}
-		for _, text := range parallel.Map(used, func(b *batch) []byte {
-			for _, build := range b.objects {
-				b.text = object.AppendYAML(append(b.text, "---\n"...), build())
-			}
-			return b.text
-		}) {
+		group.Wait()
+		for _, text := range buffers[:len(batches)] {
 			if _, err := w.Write(text); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+func appendDocuments(text []byte, objects object.Stream) []byte {
+	for _, build := range objects {
+		text = object.AppendYAML(append(text, "---\n"...), build())
+	}
+	return text
 }
 
 // List is a Kubernetes List.

@@ -34,11 +34,12 @@ func (b *pageBuilder) addCells() {
 		if counts := e.resourceCounts(); counts != "" {
 			summary += "; resources: " + counts
 		}
-		add(effectKey{e.application, e.cluster}, e.impact, summary)
+		add(e.effectKey, e.impact, summary)
 	}
 	var unchanged []effectKey
 	for _, node := range b.nodes {
-		if key := (effectKey{node.Name, node.Where()}); node.Kind == argocd.KindApplication && b.byKey[key] == nil && b.Shows.Has(node) {
+		key := effectKey{node.Name, node.Where()}
+		if node.Kind == argocd.KindApplication && b.byKey[key] == nil && b.Shows.Has(node) {
 			unchanged = append(unchanged, key)
 		}
 	}
@@ -85,14 +86,16 @@ func newGrid(cells []*cell) grid {
 	}
 	g.Columns = lists.SortedSet(columns)
 	for title, inRow := range byRow {
-		row, next := gridRow{Title: title, worst: slices.Min(lists.Map(inRow, func(c *cell) impact { return c.Impact }))}, 0
+		row := gridRow{Title: title, worst: slices.Min(lists.Map(inRow, func(c *cell) impact { return c.Impact }))}
+		next := 0
 		byColumn, names := lists.GroupBy(inRow, columnOf)
 		for _, name := range lists.SortedSet(names) {
 			column, _ := slices.BinarySearch(g.Columns, name)
 			if column > next {
 				row.Slots = append(row.Slots, gridSlot{Gap: column - next})
 			}
-			row.Slots, next = append(row.Slots, gridSlot{Cells: byColumn[name], Column: column}), column+1
+			row.Slots = append(row.Slots, gridSlot{Cells: byColumn[name], Column: column})
+			next = column + 1
 		}
 		g.Rows = append(g.Rows, row)
 	}

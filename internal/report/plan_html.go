@@ -116,7 +116,7 @@ func (b *pageBuilder) row(r row) pageRow {
 			ids = append(ids, strconv.Itoa(c.ID))
 		}
 	}
-	shown.Applications = strings.Join(distinct(ids), " ")
+	shown.Applications = joinDistinct(" ", ids...)
 	if len(ids) == 0 {
 		shown.Clusters = string(object.Encode(lists.Map(r.clusters(), printable)))
 	}
@@ -124,12 +124,14 @@ func (b *pageBuilder) row(r row) pageRow {
 }
 
 func (b *pageBuilder) sections() []pageSection {
+	problems := lists.FlatMap(b.concerns, func(r row) []pageRow { return b.explained(r.Impact.Word(), r) })
 	all := []pageSection{
-		{Title: "Problems", Rows: lists.FlatMap(b.concerns, func(r row) []pageRow { return b.explained(r.Impact.Word(), r) }), IsOnlyForSelection: true},
+		{Title: "Problems", Rows: problems, IsOnlyForSelection: true},
 		{Title: "Resources", Rows: lists.Map(b.resources, b.diff)},
 	}
 	for _, s := range b.changes {
-		all = append(all, pageSection{Title: s.title, Rows: lists.FlatMap(s.rows, func(r row) []pageRow { return b.explained("", r) })})
+		rows := lists.FlatMap(s.rows, func(r row) []pageRow { return b.explained("", r) })
+		all = append(all, pageSection{Title: s.title, Rows: rows})
 	}
 	all = append(all,
 		pageSection{Title: "Clusters", Rows: lists.Map(b.clusters, b.row)},
@@ -150,7 +152,7 @@ func (b *pageBuilder) explained(outcome string, whole row) []pageRow {
 	return lists.Map(whole.parts, func(p *part) pageRow {
 		r := row{whole.topic, []*part{p}}
 		shown := b.row(r)
-		shown.Title = cmp.Or(strings.Join(distinct([]string{outcome, printable(p.owner)}), ": "), r.Impact.Word())
+		shown.Title = cmp.Or(joinDistinct(": ", outcome, printable(p.owner)), r.Impact.Word())
 		shown.Lines = lists.Map(shown.Items, func(item string) pageLine { return pageLine{"context", item} })
 		for _, e := range explanations(r, everyName) {
 			shown.Lines = append(shown.Lines, pageLine{"reason", e.Label + ": " + printable(e.Text)})

@@ -27,7 +27,8 @@ func PlanMarkdown(w io.Writer, v View) error {
 	concerns, moreConcerns := m.concernTable()
 	advice, moreAdvice := m.adviceText()
 	summary, moreSummary := m.summaryTable()
-	out := strings.TrimSpace(fmt.Sprintf("%s **%s** %s", mark(v.Plan), m.headline, m.counts)) + "\n" + concerns + advice + summary + m.notesText()
+	verdict := strings.TrimSpace(fmt.Sprintf("%s **%s** %s", mark(v.Plan), m.headline, m.counts))
+	out := verdict + "\n" + concerns + advice + summary + m.notesText()
 
 	urgent := slices.Concat(moreAdvice, moreConcerns)
 	folded := slices.Concat(urgent, moreSummary, m.changeFolds())
@@ -73,7 +74,8 @@ func (m markdownPlan) adviceText() (string, []fold) {
 	if len(blocks) == 0 {
 		return text, nil
 	}
-	return text + "\nThe steps and the flags go on in a section below.\n", []fold{{"What to do next", func(int) []string { return blocks }}}
+	rest := fold{"What to do next", func(int) []string { return blocks }}
+	return text + "\nThe steps and the flags go on in a section below.\n", []fold{rest}
 }
 
 func adviceBlock(a advice) string {
@@ -111,7 +113,7 @@ func (m markdownPlan) changeFolds() []fold {
 	return slices.Concat(folds,
 		foldOf("Rollout order", len(m.Rollouts), m.Rollouts, rolloutBlock),
 		foldOf("Clusters", len(m.Clusters), m.clusters, m.clusterBlock),
-		foldOf("Unknown offline", len(m.unknown), m.unknown, func(sentence string, _ int) string { return "- " + code(sentence) + "\n" }),
+		foldOf("Unknown offline", len(m.unknown), m.unknown, unknownBlock),
 		foldOf("Resources", len(m.Resources), m.resources, m.diffBlock),
 		foldOf("Manifests", len(m.Objects), m.manifests, m.diffBlock),
 	)
@@ -138,13 +140,16 @@ func (m markdownPlan) rowFold(title string, rows []row) fold {
 			explained := lists.Map(explanations(r, maxNames), func(e explanation) string { return e.Label + ": " + prose(e.Text) })
 			heading := fmt.Sprintf("- **%s**%s. %s\n", r.Impact.Word(), ifAcknowledged(r.IsAcknowledged), strings.Join(explained, ". "))
 			for _, p := range r.parts {
-				line := strings.Join(distinct([]string{m.subject([]string{p.owner}, p.clusters, maxNames), lists.Few(p.items, maxNames, code)}), ": ")
+				subject := m.subject([]string{p.owner}, p.clusters, maxNames)
+				line := joinDistinct(": ", subject, lists.Few(p.items, maxNames, code))
 				blocks, heading = append(blocks, heading+"  - "+line+"\n"), ""
 			}
 		}
 		return blocks
 	}}
 }
+
+func unknownBlock(sentence string, _ int) string { return "- " + code(sentence) + "\n" }
 
 func rolloutBlock(rollout plan.Rollout, maxNames int) string {
 	block := "- " + code(rollout.ApplicationSet+ifOnHub(rollout.Hub)) + "\n"

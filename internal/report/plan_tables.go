@@ -108,7 +108,9 @@ func (m markdownPlan) applicationTable() []fold {
 		return nil
 	}
 	rows := acrossClusters(lists.Map(all, func(e *effect) entry {
-		return entry{effectKey: effectKey{e.application, e.cluster}, topic: topic{Title: e.ownChange()}, item: e.resourceCounts()}
+		shown := titledEntry(e.application, e.cluster, e.ownChange())
+		shown.item = e.resourceCounts()
+		return shown
 	}))
 	head := tableHead("Application", "Where", "The Application itself", "Its resources")
 	return []fold{tableFold(fmt.Sprintf("By Application (%d)", len(all)), head, rows, func(r row, maxNames int) string {

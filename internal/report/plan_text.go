@@ -100,7 +100,7 @@ func (t *textPlan) partLine(p *part, isOnOneCluster bool) string {
 	if !isOnOneCluster {
 		line = t.subject([]string{p.owner}, p.clusters, t.most(textNames))
 	}
-	return strings.Join(distinct([]string{line, lists.Few(p.items, t.most(textNames), printable)}), ": ")
+	return joinDistinct(": ", line, lists.Few(p.items, t.most(textNames), printable))
 }
 
 func (t *textPlan) writeAdvice() {
@@ -134,7 +134,7 @@ func (t *textPlan) writeSummary() {
 	width := slices.Max(lists.Map(rows, func(r row) int { return len(r.Title) }))
 	for _, r := range rows {
 		most := t.most(textNames)
-		owned := strings.Join(distinct([]string{lists.Few(r.items(), most, printable), lists.Few(r.owners(), most, printable)}), " of ")
+		owned := joinDistinct(" of ", lists.Few(r.items(), most, printable), lists.Few(r.owners(), most, printable))
 		what := t.subject([]string{owned}, r.clusters(), most)
 		gap := " "
 		if width+len(r.Why)+len(what) > textColumns {

@@ -91,16 +91,18 @@ var reasonSentences = map[reconcile.Reason]string{
 	reconcile.SyncSkips:         "it has the hook Skip, so a sync leaves it out",
 }
 
-func reasonSentence(o reconcile.Outcome) string {
-	return strings.Replace(reasonSentences[o.Reason], "%s", o.Subject, 1)
-}
+// fill puts a subject into a sentence that may have a %s.
+func fill(sentence, subject string) string { return strings.Replace(sentence, "%s", subject, 1) }
+
+func reasonSentence(o reconcile.Outcome) string { return fill(reasonSentences[o.Reason], o.Subject) }
 
 // resourceReason also says where the edit is, if one field does the harm.
 func resourceReason(r *plan.Resource) string {
 	if r.Position.File == "" {
 		return reasonSentence(r.Outcome)
 	}
-	return reasonSentence(r.Outcome) + " (" + strings.TrimPrefix(string(r.Field)+" at ", " ") + r.Position.String() + ")"
+	where := strings.TrimSpace(string(r.Field) + " at " + r.Position.String())
+	return reasonSentence(r.Outcome) + " (" + where + ")"
 }
 
 // causeSentences has a sentence for each cause but a cluster's change. A %s in it is the cause's name.
@@ -120,7 +122,7 @@ func causeSentence(a *plan.Application) string {
 		if cause.Kind == plan.ClusterChanged {
 			return clusterCause(cause.Cluster, a.Change)
 		}
-		return strings.Replace(causeSentences[cause.Kind], "%s", cause.Name, 1)
+		return fill(causeSentences[cause.Kind], cause.Name)
 	}), "; ")
 }
 

@@ -29,7 +29,8 @@ var summaryTitles = map[plan.HighlightKind]string{
 // summaryRows joins rows only where that does not blur which resource is on which cluster.
 func summaryRows(summary []plan.Highlight) []row {
 	rows := acrossClusters(lists.Map(summary, func(h plan.Highlight) entry {
-		e := entry{effectKey: effectKey{h.Application, h.Where()}, topic: topic{Title: summaryTitles[h.Kind], Why: highlightSentence(h)}}
+		e := titledEntry(h.Application, h.Where(), summaryTitles[h.Kind])
+		e.Why = highlightSentence(h)
 		if h.Resource.Kind != "" {
 			e.item = h.Resource.Describe()
 		}

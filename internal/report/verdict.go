@@ -29,7 +29,7 @@ func headline(p *plan.Plan, write func(string) string) string {
 	default:
 		sentences = []string{"No changes" + hasUnknown + "."}
 	}
-	return strings.Join(distinct(append(sentences, sideEffects(p))), " ")
+	return joinDistinct(" ", append(sentences, sideEffects(p))...)
 }
 
 func uncheckedSentence(p *plan.Plan) string {
@@ -117,8 +117,11 @@ func counts(shown *plan.Plan, write func(string) string) string {
 	p := shown.Whole()
 	var sentences []string
 	if affected := len(effects(p)); affected > 0 {
-		details := strings.Join(tally(p.Applications, applicationChange), ", ")
-		sentences = append(sentences, strings.TrimSuffix(fmt.Sprintf("Applications: %d affected (%s)", affected, details), " ()")+".")
+		sentence := fmt.Sprintf("Applications: %d affected", affected)
+		if details := tally(p.Applications, applicationChange); len(details) > 0 {
+			sentence += " (" + strings.Join(details, ", ") + ")"
+		}
+		sentences = append(sentences, sentence+".")
 	}
 	if len(p.Clusters) > 0 {
 		sentences = append(sentences, fmt.Sprintf("Clusters: %d changed.", len(p.Clusters)))
@@ -144,5 +147,5 @@ func filterPhrase(f plan.Filter, write func(string) string) string {
 	if f.Hub != "" {
 		parts = append(parts, "the hub "+write(f.Hub))
 	}
-	return strings.Join(distinct(parts), " on ")
+	return joinDistinct(" on ", parts...)
 }
