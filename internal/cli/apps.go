@@ -46,7 +46,8 @@ Anything that needs the network or the secret store is reported as unknown.`,
 			return err
 		}
 		// Those of a generator are among the view's unknowns.
-		blindSpots = slices.DeleteFunc(tree.UnknownsOf(blindSpots, *cluster, *set), func(u hub.Unknown) bool { return u.Position.File != "" })
+		isOfGenerator := func(u hub.Unknown) bool { return u.Position.File != "" }
+		blindSpots = slices.DeleteFunc(tree.UnknownsOf(blindSpots, *cluster, *set), isOfGenerator)
 		report.Unknowns(a.Err, view.Unknown, a.style(a.Err))
 		report.BlindSpots(a.Err, blindSpots)
 		if r.strict && failsStrict(view.Unknown) {

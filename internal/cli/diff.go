@@ -41,7 +41,8 @@ the change touches something that could not be checked.`,
 	threshold.addTo(cmd, "fail-on", "", "exit with code 1 for this outcome or a worse one")
 	allowed := addAllowFlags(cmd)
 	trailers := cmd.Flags().Bool("trailers", false,
-		"also take patterns from the Roster-Allow-Destroy, Roster-Allow-Broken and Roster-Allow-Unknown lines of the commit messages since the base")
+		"also take patterns from the Roster-Allow-Destroy, Roster-Allow-Broken and Roster-Allow-Unknown lines "+
+			"of the commit messages since the base")
 	fleet := cmd.Flags().String("fleet", "", "check a repository that holds only sources against the Applications of the checkout or the roster at this `path`")
 	hubReader := addLiveFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -76,7 +77,8 @@ the change touches something that could not be checked.`,
 			return err
 		}
 		p, head := result.Plan, result.Head
-		verdict := r.report(load.Roster{Workspace: w, Chosen: head.Hubs()}.Shown(without(result.Findings, finding.Unknown)))
+		l := load.Roster{Workspace: w, Chosen: head.Hubs()}
+		verdict := r.report(l.Shown(without(result.Findings, finding.Unknown)))
 		picked, err := load.NamedHub(head, r.options.Hub)
 		if p == nil || err != nil {
 			return cmp.Or(err, verdict)

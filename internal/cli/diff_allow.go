@@ -25,18 +25,21 @@ type allowFlags []*allowFlag
 func addAllowFlags(cmd *cobra.Command) allowFlags {
 	flags := allowFlags{
 		{
-			kind:    plan.AllowDestroy,
-			usage:   "acknowledge the harm to what matches this `pattern`: an Application, the exact name of its ApplicationSet, or either with /Kind/name",
+			kind: plan.AllowDestroy,
+			usage: "acknowledge the harm to what matches this `pattern`: " +
+				"an Application, the exact name of its ApplicationSet, or either with /Kind/name",
 			noMatch: "no Application or resource that is deleted or at risk",
 		},
 		{
-			kind:    plan.AllowBroken,
-			usage:   "acknowledge that what matches this `pattern` breaks: an Application, its ApplicationSet, or the finding's file or folder",
+			kind: plan.AllowBroken,
+			usage: "acknowledge that what matches this `pattern` breaks: " +
+				"an Application, its ApplicationSet, or the finding's file or folder",
 			noMatch: "nothing that the change breaks",
 		},
 		{
-			kind:    plan.AllowUnknown,
-			usage:   "acknowledge that what matches this `pattern` is not checked: an Application, an ApplicationSet, a file or a folder",
+			kind: plan.AllowUnknown,
+			usage: "acknowledge that what matches this `pattern` is not checked: " +
+				"an Application, an ApplicationSet, a file or a folder",
 			noMatch: "nothing that the change touches and Roster could not check",
 		},
 	}

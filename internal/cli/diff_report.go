@@ -82,7 +82,8 @@ func (f *reportFlags) writeFiles(view report.View) error {
 	switch patch := view.SafeguardPatch(); {
 	case f.patchFile == "":
 	case patch == "":
-		fmt.Fprintf(f.app.Err, "%s was not written: the report has no first pull request that a patch can make; follow its steps by hand, if it has any\n", f.patchFile)
+		fmt.Fprintf(f.app.Err, "%s was not written: the report has no first pull request that a patch can make; "+
+			"follow its steps by hand, if it has any\n", f.patchFile)
 	default:
 		files = append(files, safefile.File{Path: f.patchFile, Content: []byte(patch)})
 	}

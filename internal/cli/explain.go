@@ -34,8 +34,9 @@ the cluster, show the requirement that it fails. With --app, also list the value
 		if err != nil {
 			return err
 		}
-		// An error in an ApplicationSet is often the answer, so only an invalid roster ends the run here. Warnings would bury it.
-		verdict := r.report(l.Shown(lists.Filter(l.Findings, func(f diag.Finding) bool { return f.Severity == diag.Error || r.strict })))
+		// Warnings would bury the answer. An error in an ApplicationSet often is the answer, so it does not end the run.
+		fails := func(f diag.Finding) bool { return f.Severity == diag.Error || r.strict }
+		verdict := r.report(l.Shown(lists.Filter(l.Findings, fails)))
 		if !l.Valid() || l.Fleet == nil {
 			return verdict
 		}

@@ -53,7 +53,8 @@ If there is any error, nothing is printed, because Argo CD would prune what a pa
 		l.RequireManifests()
 		objects := l.Objects()
 		if *chart != "" && l.Valid() {
-			if objects, err = l.Release(cmd.Context(), *chart, *cluster); err != nil {
+			objects, err = l.Release(cmd.Context(), *chart, *cluster)
+			if err != nil {
 				return err
 			}
 			l.Findings = without(l.Findings, finding.NoRepository)
@@ -61,21 +62,19 @@ If there is any error, nothing is printed, because Argo CD would prune what a pa
 		if err := r.report(l.Shown(l.Findings)); err != nil {
 			return err
 		}
-		if *dir != "" {
-			folder := generatedFolder{app: a, dir: *dir, format: format.value, objects: objects.All()}
-			if r.options.Partition.N > 1 {
-				folder.wholeFleet = func() (load.Roster, error) {
-					whole := *r
-					whole.options.Partition = generator.Partition{}
-					return whole.load(cmd.Context(), args)
-				}
-			}
-			if *check {
-				return outdir.Inspect(*dir, folder.check)
-			}
-			return outdir.Update(*dir, folder.write)
+		if *dir == "" {
+			return report.Manifests(a.out, objects, format.value)
 		}
-		return report.Manifests(a.out, objects, format.value)
+		folder := generatedFolder{app: a, dir: *dir, format: format.value, objects: objects.All()}
+		if r.options.Partition.N > 1 {
+			whole := *r
+			whole.options.Partition = generator.Partition{}
+			folder.wholeFleet = func() (load.Roster, error) { return whole.load(cmd.Context(), args) }
+		}
+		if *check {
+			return outdir.Inspect(*dir, folder.check)
+		}
+		return outdir.Update(*dir, folder.write)
 	}
 	return cmd
 }

@@ -47,9 +47,7 @@ func (r *rosterFlags) load(ctx context.Context, args []string) (load.Roster, err
 	if err != nil {
 		return load.Roster{}, err
 	}
-	session := r.app.session(w.Root)
-	session.Seed = r.seed
-	revision, err := tree.Generate(repo.OnDisk(ctx, w), w.File, r.options, session)
+	revision, err := tree.Generate(repo.OnDisk(ctx, w), w.File, r.options, r.session(w))
 	return load.Roster{Workspace: w, Revision: revision, Chosen: []*tree.Revision{revision}}, err
 }
 
@@ -62,9 +60,14 @@ func (r *rosterFlags) loadHubs(ctx context.Context, name string) (load.Roster, e
 	if err != nil {
 		return load.Roster{}, err
 	}
+	request := load.Request{Workspace: w, Repository: repo.OnDisk(ctx, w), Options: r.options, Session: r.session(w)}
+	return request.Read(ctx)
+}
+
+func (r *rosterFlags) session(w workspace.Workspace) *tree.Session {
 	session := r.app.session(w.Root)
 	session.Seed = r.seed
-	return load.Request{Workspace: w, Repository: repo.OnDisk(ctx, w), Options: r.options, Session: session}.Read(ctx)
+	return session
 }
 
 // evaluateHubs loads a roster, and works out the Applications of the hub that --hub names, or else of all.
@@ -90,7 +93,8 @@ func (r *rosterFlags) loadAndEvaluate(ctx context.Context, args []string, takesA
 		return l, err
 	}
 	if !takesAll && len(l.Chosen) > 1 {
-		report.OnlyFirstHub(r.app.Err, lists.Map(l.Chosen, func(each *tree.Revision) string { return each.Fleet.HubName }))
+		names := lists.Map(l.Chosen, func(each *tree.Revision) string { return each.Fleet.HubName })
+		report.OnlyFirstHub(r.app.Err, names)
 		l.Chosen = l.Chosen[:1]
 	}
 	return l, l.EvaluateChosen(ctx, tree.Options{NoRender: r.noRender})

@@ -34,11 +34,13 @@ This is the command in plugin.yaml. Run it by hand to see what a sync would see.
 			revision.RequireManifests()
 			objects := revision.Objects()
 			if request.Chart != "" && revision.Valid() {
-				if objects, err = revision.Release(cmd.Context(), request.Chart, request.Cluster); err != nil {
+				objects, err = revision.Release(cmd.Context(), request.Chart, request.Cluster)
+				if err != nil {
 					return err
 				}
 			}
-			if err = request.Condition(revision.Findings); err == nil && request.Chart == "" {
+			err = request.Condition(revision.Findings)
+			if err == nil && request.Chart == "" {
 				err = request.CheckServed(revision.Result)
 			}
 			if err != nil {

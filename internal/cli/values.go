@@ -37,11 +37,12 @@ The built-in templates are ` + strings.Join(chart.BuiltInTemplates(), " and ") +
 		if err != nil {
 			return err
 		}
-		if *template = cmp.Or(*template, access.ValuesTemplate); *template == "" {
+		chosen := cmp.Or(*template, access.ValuesTemplate)
+		if chosen == "" {
 			return fmt.Errorf("access %s has no values.template; pass --template with %s or a file", access.Name, strings.Join(chart.BuiltInTemplates(), ", "))
 		}
 		var found finding.List
-		values, err := chart.NewRenderer(l.FS, l.Fleet, a.workers()).Derive(ctx, access, *template, &found)
+		values, err := chart.NewRenderer(l.FS, l.Fleet, a.workers()).Derive(ctx, access, chosen, &found)
 		if err != nil {
 			return err
 		}

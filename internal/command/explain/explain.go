@@ -64,7 +64,8 @@ func Cluster(ctx context.Context, r *tree.Revision, name, pattern string) (*Expl
 	}
 	generated, _ := lists.GroupBy(r.Applications, func(a *hub.Application) *hub.ApplicationSet { return a.ApplicationSet })
 	for _, set := range r.ApplicationSets {
-		if reaches[set] || !wanted.name(set.Name) && !slices.ContainsFunc(generated[set], wanted.application) {
+		isWanted := wanted.name(set.Name) || slices.ContainsFunc(generated[set], wanted.application)
+		if reaches[set] || !isWanted {
 			continue
 		}
 		skipped, err := whySkipped(ctx, r, set, generated[set], e.Cluster, wanted)
@@ -75,7 +76,8 @@ func Cluster(ctx context.Context, r *tree.Revision, name, pattern string) (*Expl
 	}
 	for _, a := range generated[nil] {
 		if pattern != "" && wanted.application(a) && r.Registry.DeploysTo(a) != e.Cluster {
-			e.Skipped = append(e.Skipped, Skipped{Node: &a.Node, Reason: DeploysElsewhere, Names: []string{r.Registry.ClusterKey(a)}})
+			clusters := []string{r.Registry.ClusterKey(a)}
+			e.Skipped = append(e.Skipped, Skipped{Node: &a.Node, Reason: DeploysElsewhere, Names: clusters})
 		}
 	}
 	return e, nil

@@ -83,7 +83,8 @@ func choose(f *fleet.Fleet, to string) (target, from *fleet.Cluster, err error) 
 	}
 	target = f.Cluster(to)
 	// The roster is valid, so there is exactly one.
-	return target, lists.Find(f.Clusters, func(c *fleet.Cluster) bool { return c.Purpose == target.Purpose && c.Active }), nil
+	from = lists.Find(f.Clusters, func(c *fleet.Cluster) bool { return c.Purpose == target.Purpose && c.Active })
+	return target, from, nil
 }
 
 func byHand(c *fleet.Cluster) error {
@@ -109,10 +110,14 @@ func setActive(files fs.FS, c *fleet.Cluster, active bool) (file string, data []
 
 func warnings(before *tree.Revision, p *plan.Plan) (all []string) {
 	for _, change := range p.Applications {
-		i := slices.IndexFunc(before.Applications, func(a *hub.Application) bool { return a.Name == change.Name })
-		if change.Change == plan.Delete && !change.Stays && deploysRoster(before, before.Applications[i]) {
+		if change.Change != plan.Delete || change.Stays {
+			continue
+		}
+		deleted := lists.Find(before.Applications, func(a *hub.Application) bool { return a.Name == change.Name })
+		if deploysRoster(before, deleted) {
 			all = append(all, fmt.Sprintf("ApplicationSet %s would remove %s, which deploys Roster itself, from %s. "+
-				"That hub would stop following git, and could never become a standby or take over again: select every hub in that ApplicationSet.", change.ApplicationSet, change.Name, change.Cluster))
+				"That hub would stop following git, and could never become a standby or take over again: "+
+				"select every hub in that ApplicationSet.", change.ApplicationSet, change.Name, change.Cluster))
 		}
 	}
 	oneArgoCD := before.Fleet.Hub == "" && argocd.HasInClusterEntry(before.Fleet)

@@ -67,8 +67,11 @@ func GeneratorOptions(files fs.FS, file string, options generator.Options) gener
 		return options
 	}
 	plain, err := generator.Generate(files, file, generator.Options{})
-	if err != nil || plain.Fleet != nil && plain.Fleet.Cluster(options.Hub) == nil && len(plain.Fleet.OtherHubs) > 0 {
-		return generator.Options{} // with an error, there is no roster to generate from
+	if err != nil { // there is no roster to generate from
+		return generator.Options{}
+	}
+	if f := plain.Fleet; f != nil && f.Cluster(options.Hub) == nil && len(f.OtherHubs) > 0 {
+		return generator.Options{}
 	}
 	return options
 }

@@ -137,7 +137,8 @@ func (c *check) readRoster(ctx context.Context, options Options, session *tree.S
 	}
 	w.File = c.file
 	repository = repository.Observed(func(name string) { c.seen.LoadOrStore(name, true) })
-	c.roster, err = load.Request{Workspace: w, Repository: repository, Options: options.Generator, Session: session}.Read(ctx)
+	request := load.Request{Workspace: w, Repository: repository, Options: options.Generator, Session: session}
+	c.roster, err = request.Read(ctx)
 	if err != nil {
 		return err
 	}
@@ -161,7 +162,10 @@ func (s *server) showRoster(p *project, c *check, findings []located) {
 	for i := range findings {
 		findings[i].isOfRoster = true
 	}
-	earlier := lists.Filter(p.findings, func(f located) bool { return !f.isOfRoster || c.roster.Fleet == nil && !f.isSyntaxError() })
+	earlier := lists.Filter(p.findings, func(f located) bool {
+		wasNotRechecked := c.roster.Fleet == nil && !f.isSyntaxError()
+		return !f.isOfRoster || wasNotRechecked
+	})
 	p.findings = joined(findings, earlier)
 	s.publish(nil)
 }
@@ -169,7 +173,8 @@ func (s *server) showRoster(p *project, c *check, findings []located) {
 // showAll publishes the findings of a finished check. While a file is half-typed, the earlier ones stay too.
 func (s *server) showAll(p *project, c *check, findings []located, hasResult bool) {
 	isHalfTyped := slices.ContainsFunc(c.documents, func(d *document) bool {
-		return d.isHalfTyped() && slices.ContainsFunc(findings, func(f located) bool { return f.path == d.path && f.isSyntaxError() })
+		isItsError := func(f located) bool { return f.path == d.path && f.isSyntaxError() }
+		return d.isHalfTyped() && slices.ContainsFunc(findings, isItsError)
 	})
 	ofRoster := lists.SetOf(lists.Map(lists.Filter(p.findings, func(f located) bool { return f.isOfRoster }), located.key))
 	for i, f := range findings {
@@ -186,7 +191,8 @@ func (s *server) showAll(p *project, c *check, findings []located, hasResult boo
 	if hasRendered {
 		p.kept.DropUnused()
 	}
-	if c.isGood || isEvaluated && (p.lastGood == nil || !p.lastGood.isGood) {
+	hasGoodCheck := p.lastGood != nil && p.lastGood.isGood
+	if c.isGood || isEvaluated && !hasGoodCheck {
 		if p.lastGood != nil {
 			p.lastGood.cancel()
 		}

@@ -85,7 +85,8 @@ func (v view) names(t trail) []candidate {
 		t.steps = slices.Concat([]string{"clusters", "*"}, t.steps)
 		t.nodes = slices.Concat(t.nodes[:1], t.nodes[:1], t.nodes)
 	}
-	if !v.isRoster && !v.isIncluded && (v.role != argoCDFile || !t.matches(inClusterGenerator)) {
+	isInGenerator := v.role == argoCDFile && t.matches(inClusterGenerator)
+	if !v.isRoster && !v.isIncluded && !isInGenerator {
 		return nil
 	}
 	switch isLabel := t.matches(atLabel) || t.matches(atMatchLabel); {
@@ -126,8 +127,11 @@ func (v view) labels() map[string][]string {
 	}
 	selectors := lists.Map(v.fleet.AllSelectors(), selector.FromRoster)
 	for _, set := range v.hub.ApplicationSets {
-		if set.Origin.Kind != hub.FromRoster {
-			selectors = append(selectors, lists.Map(set.Selections, func(s hub.Selection) selector.Selector { return s.Selector })...)
+		if set.Origin.Kind == hub.FromRoster {
+			continue
+		}
+		for _, s := range set.Selections {
+			selectors = append(selectors, s.Selector)
 		}
 	}
 	for _, requirement := range slices.Concat(selectors...) {

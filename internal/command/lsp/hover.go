@@ -58,7 +58,8 @@ func (v view) describe(ctx context.Context, t trail) string {
 		return v.describeCluster(v.clusters.Get(document.Get("name").Text()))
 	}
 	isRegistration := func(c *hub.Cluster) bool {
-		return c.Entry == nil && c.ID.Name == document.Get("metadata", "name").Text() && c.Locate("metadata", "name").File == v.name
+		hasName := c.ID.Name == document.Get("metadata", "name").Text()
+		return c.Entry == nil && hasName && c.Locate("metadata", "name").File == v.name
 	}
 	return v.describeCluster(lists.Find(v.clusters.Clusters, isRegistration))
 }

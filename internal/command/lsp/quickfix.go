@@ -69,7 +69,8 @@ func replacement(lines []string, f located) (edit protocol.TextEdit, isFound boo
 		return edit, false
 	}
 	above := strings.Split(before+value[:at], "\n")
-	return protocol.TextEdit{Range: rangeOf(first+len(above)-1, above[len(above)-1], f.Fix.Typed), NewText: f.Fix.Meant}, true
+	span := rangeOf(first+len(above)-1, above[len(above)-1], f.Fix.Typed)
+	return protocol.TextEdit{Range: span, NewText: f.Fix.Meant}, true
 }
 
 // indexOfWord prefers a word in a template's tag or in a placeholder, since the text around those may have it too.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/internal/core/eso"
 	"github.com/argocd-roster/roster/internal/engine/worker"
 	"github.com/argocd-roster/roster/internal/hub/plugin"
 	"github.com/argocd-roster/roster/internal/repo/workspace"
@@ -62,8 +63,9 @@ func Read(env func(string) (string, bool), limits worker.Limits) (Request, error
 // repositoryRoot finds the root by removing the source path from the end of the working directory. There may be no
 // .git to look for. With manifest-generate-paths Argo CD sends only a subtree, so it stops where the names differ.
 func repositoryRoot(here, sourcePath string) string {
-	for rest := path.Clean("/" + sourcePath); rest != "/" && path.Base(rest) == filepath.Base(here); rest = path.Dir(rest) {
-		here = filepath.Dir(here)
+	rest := path.Clean("/" + sourcePath)
+	for rest != "/" && path.Base(rest) == filepath.Base(here) {
+		rest, here = path.Dir(rest), filepath.Dir(here)
 	}
 	return here
 }
@@ -71,7 +73,7 @@ func repositoryRoot(here, sourcePath string) string {
 // CheckServed fails when the hub lacks the ExternalSecret version in the manifests. Switching to the
 // other would work, but then the diff in the pull request would not be what is applied.
 func (r Request) CheckServed(result *generator.Result) error {
-	const group = "external-secrets.io/"
+	const group = eso.Group + "/"
 	serves := func(version string) bool { return slices.Contains(r.served, version+"/ExternalSecret") }
 	version := group + result.Fleet.ExternalSecretsVersion
 	needsESO := slices.ContainsFunc(result.Manifests, func(m generator.Manifest) bool { return m.Kind == "ExternalSecret" })
@@ -84,8 +86,8 @@ func (r Request) CheckServed(result *generator.Result) error {
 				version, other, r.Roster)
 		}
 	}
-	return fmt.Errorf("the hub does not serve ExternalSecret in %s, which externalSecretsVersion in %s chooses, nor in any other version; "+
-		"install External Secrets Operator there", version, r.Roster)
+	return fmt.Errorf("the hub does not serve ExternalSecret in %s, which externalSecretsVersion in %s chooses, "+
+		"nor in any other version; install External Secrets Operator there", version, r.Roster)
 }
 
 // Condition formats the findings that stop a run for the Application's condition. Argo CD shows a condition as one

@@ -41,7 +41,8 @@ func CheckLabels(f *fleet.Fleet, clusters []*hub.Cluster, sets []*hub.Applicatio
 	byKeyAndValue := func(a, b label) int { return strings.Compare(a.key+"="+a.value, b.key+"="+b.value) }
 	selectedKeys, nearKeys, missed := slices.Sorted(maps.Keys(use.tests)), map[string]string{}, map[string]bool{}
 	for key := range use.keys {
-		if i := slices.IndexFunc(selectedKeys, func(selected string) bool { return IsNearMiss(key, selected) }); i >= 0 {
+		isNear := func(selected string) bool { return IsNearMiss(key, selected) }
+		if i := slices.IndexFunc(selectedKeys, isNear); i >= 0 {
 			nearKeys[key] = selectedKeys[i]
 		}
 	}

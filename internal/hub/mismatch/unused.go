@@ -58,7 +58,8 @@ func CheckUnusedParameters(set *fleet.ApplicationSet, found *finding.List) {
 		return
 	}
 	tags := templateTag.FindAllString(string(object.Encode([]any{set.Template, set.Spec})), -1)
-	if slices.ContainsFunc(tags, func(tag string) bool { return passesEverything.MatchString(tag) && !looksUpKey.MatchString(tag) }) {
+	usesAll := func(tag string) bool { return passesEverything.MatchString(tag) && !looksUpKey.MatchString(tag) }
+	if slices.ContainsFunc(tags, usesAll) {
 		return
 	}
 	allTags, reported := strings.Join(tags, " "), map[string]bool{}

@@ -53,7 +53,8 @@ func (c command) statements() (all []string) {
 func (d definition) wrapper() Wrapper {
 	isSetUp := onlyDownloads().MatchString
 	steps := slices.DeleteFunc(d.Generate.statements(), isSetUp)
-	if len(slices.DeleteFunc(d.Init.statements(), isSetUp)) > 0 || len(steps) != 1 || strings.ContainsAny(steps[0], "`()<>&*") {
+	initDoesMore := len(slices.DeleteFunc(d.Init.statements(), isSetUp)) > 0
+	if initDoesMore || len(steps) != 1 || strings.ContainsAny(steps[0], "`()<>&*") {
 		return Wrapper{}
 	}
 	stages := lists.Map(strings.Split(steps[0], "|"), strings.TrimSpace)
@@ -61,8 +62,10 @@ func (d definition) wrapper() Wrapper {
 		return Wrapper{}
 	}
 
-	if match := buildsOverlay().FindStringSubmatch(stages[0]); match != nil && onlyBuildOptions().MatchString(withoutOwnFolder(match[1])) {
-		return Wrapper{Tool: Kustomize, Arguments: withoutOwnFolder(match[1])}
+	if match := buildsOverlay().FindStringSubmatch(stages[0]); match != nil {
+		if options := withoutOwnFolder(match[1]); onlyBuildOptions().MatchString(options) {
+			return Wrapper{Tool: Kustomize, Arguments: options}
+		}
 	}
 	if match := rendersChart().FindStringSubmatch(stages[0]); match != nil {
 		return Wrapper{Tool: Helm, Arguments: withoutOwnFolder(match[1])}
@@ -74,5 +77,6 @@ func (d definition) wrapper() Wrapper {
 }
 
 func withoutOwnFolder(arguments string) string {
-	return strings.Join(slices.DeleteFunc(strings.Fields(arguments), func(word string) bool { return word == "." || word == "./" }), " ")
+	isOwnFolder := func(word string) bool { return word == "." || word == "./" }
+	return strings.Join(slices.DeleteFunc(strings.Fields(arguments), isOwnFolder), " ")
 }

@@ -33,7 +33,8 @@ func Find(fsys fs.FS, files []string) *Set {
 	s := &Set{byName: map[string]Wrapper{}, definitions: map[string][]string{}}
 	for _, file := range lists.Filter(files, filetype.IsYAML) {
 		data, _ := source.ReadFile(fsys, file) // a render reports it
-		if bytes.Contains(data, []byte("generate")) && (bytes.Contains(data, []byte("ManagementPlugin")) || bytes.Contains(data, []byte("cmp:"))) {
+		mentions := func(word string) bool { return bytes.Contains(data, []byte(word)) }
+		if mentions("generate") && (mentions("ManagementPlugin") || mentions("cmp:")) {
 			s.search(file, string(data), nil)
 		}
 	}

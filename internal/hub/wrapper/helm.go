@@ -46,7 +46,8 @@ func (w Wrapper) HelmSettings(environment func(name string) (string, bool)) (set
 			settings.ValueFiles = append(settings.ValueFiles, strings.Split(value, ",")...)
 		case (flag == "--set" || flag == "--set-string") && !strings.Contains(value, ","):
 			name, text, _ := strings.Cut(value, "=")
-			settings.Parameters = append(settings.Parameters, argocd.HelmParameter{Name: name, Value: text, ForceString: flag == "--set-string"})
+			parameter := argocd.HelmParameter{Name: name, Value: text, ForceString: flag == "--set-string"}
+			settings.Parameters = append(settings.Parameters, parameter)
 		case flag == "-n" || flag == "--namespace":
 			settings.Namespace = value
 		case flag == "--name-template":

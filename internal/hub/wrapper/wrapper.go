@@ -40,7 +40,8 @@ type Set struct {
 }
 
 // The variables that argocd-vault-plugin's manual passes to Helm, which most such plugins have copied.
-const usualHelmArguments = "$ARGOCD_APP_NAME --include-crds $ARGOCD_ENV_HELM_ARGS $ARGOCD_ENV_helm_args -f " + inlineValues + "ARGOCD_ENV_HELM_VALUES"
+const usualHelmArguments = "$ARGOCD_APP_NAME --include-crds $ARGOCD_ENV_HELM_ARGS $ARGOCD_ENV_helm_args -f " +
+	inlineValues + "ARGOCD_ENV_HELM_VALUES"
 
 // Declared returns the wrapper for an entry of the roster's plugins.
 func Declared(plugin fleet.Plugin) Wrapper {
