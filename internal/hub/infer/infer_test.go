@@ -120,3 +120,33 @@ func TestSurvey(t *testing.T) {
 		}
 	}
 }
+
+func TestSurveyDoesNotDependOnMapOrder(t *testing.T) {
+	all := files{
+		"web/kustomization.yaml": "helmCharts: [{name: a}]",
+		"values.yaml": `
+a: {kustomize.buildOptions: --enable-helm --one, source: {repoURL: "https://git.test/one", path: web}}
+b: {kustomize.buildOptions: --enable-helm --two, source: {repoURL: "https://git.test/two", path: web}}`,
+		"web.yaml": strings.Replace(application("web", "web"), url, "https://git.test/one", 1),
+		"x.yaml":   "source: {repoURL: 'https://git.test/two', path: web}",
+	}
+	fsys := fstest.MapFS{}
+	for file, text := range all {
+		fsys[file] = &fstest.MapFile{Data: []byte(text)}
+	}
+	session := tree.NewSession("", testutil.Workers(t), download.New(download.Options{Dir: t.TempDir()}))
+	for range 50 {
+		revision := tree.Empty(session)
+		revision.Repository = repo.FromFS(fsys)
+		result, err := infer.Survey(t.Context(), revision, infer.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if result.URL != "https://git.test/one" {
+			t.Fatalf("the URL is %q", result.URL)
+		}
+		if options := result.Hubs[0].Settings["kustomize.buildOptions"]; options != "--enable-helm --two" {
+			t.Fatalf("the build options are %q", options)
+		}
+	}
+}

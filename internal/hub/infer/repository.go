@@ -208,6 +208,18 @@ func (r *repository) chartAround(file string) (chart string) {
 	return chart
 }
 
+// eachChildInOrder visits the entries of a map by their keys, so that the same files always give the same result.
+func eachChildInOrder(value any, visit func(key string, child any)) {
+	fields, isMap := value.(object.Object)
+	if !isMap {
+		object.EachChild(value, visit)
+		return
+	}
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		visit(key, fields[key])
+	}
+}
+
 // isWhole is false for a patch.
 func isWhole(document object.Object) bool {
 	spec := object.Get[object.Object](document, "spec")

@@ -93,7 +93,7 @@ func (s *survey) settingsIn(files []string) map[string]string {
 		case bool:
 			visit(key, strconv.FormatBool(value))
 		default:
-			object.EachChild(value, visit)
+			eachChildInOrder(value, visit)
 		}
 	}
 	marks := slices.AppendSeq(slices.Clone(inferredKeys), maps.Keys(operatorFields))

@@ -32,7 +32,7 @@ func referencesIn(value any) (all []reference) {
 			all = append(all, reference{url, path.Clean(folder)})
 		}
 	}
-	object.EachChild(value, func(_ string, child any) { all = append(all, referencesIn(child)...) })
+	eachChildInOrder(value, func(_ string, child any) { all = append(all, referencesIn(child)...) })
 	return all
 }
 
