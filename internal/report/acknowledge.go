@@ -3,9 +3,9 @@ package report
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/plan"
 )
@@ -51,18 +51,18 @@ func Flags(w io.Writer, suggestions []plan.Suggestion) {
 func flagOf(s plan.Suggestion) string { return "--" + s.Flag() + " " + shellWord(s.Pattern) }
 
 func trailerOf(s plan.Suggestion) string {
-	return s.Trailer() + ": " + quoteOrControl.ReplaceAllString(s.Pattern, "?")
+	return s.Trailer() + ": " + quoteOrControl().ReplaceAllString(s.Pattern, "?")
 }
 
 // shellWord quotes a pattern for a shell. A quote or a control character becomes ?, which matches it too.
 func shellWord(pattern string) string {
-	if plainWord.MatchString(pattern) {
+	if plainWord().MatchString(pattern) {
 		return pattern
 	}
-	return "'" + quoteOrControl.ReplaceAllString(pattern, "?") + "'"
+	return "'" + quoteOrControl().ReplaceAllString(pattern, "?") + "'"
 }
 
 var (
-	plainWord      = regexp.MustCompile(`^[\w./:@+=,-]+$`)
-	quoteOrControl = regexp.MustCompile(`[\pC'"]`)
+	plainWord      = lazy.Regexp(`^[\w./:@+=,-]+$`)
+	quoteOrControl = lazy.Regexp(`[\pC'"]`)
 )

@@ -5,12 +5,12 @@ import (
 	"io"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
@@ -81,7 +81,7 @@ func FindingsGitHub(w io.Writer, findings []diag.Finding) error {
 const sarifSchema = "https://json.schemastore.org/sarif-2.1.0.json"
 
 // docsLink matches a Markdown link to a page of the docs, which would lead nowhere from a code scanning tool.
-var docsLink = regexp.MustCompile(`\[([^\]]+)\]\([^)]+\)`)
+var docsLink = lazy.Regexp(`\[([^\]]+)\]\([^)]+\)`)
 
 // markdownEscaper keeps quoted text from becoming a link, an image, a tag or a mention: code scanning tools show a
 // result's message as Markdown.
@@ -159,7 +159,7 @@ func toSARIFResult(f diag.Finding) sarifResult {
 
 func describeRule(name string) sarifRule {
 	rule := finding.Named(name)
-	description := docsLink.ReplaceAllString(rule.Description, "$1")
+	description := docsLink().ReplaceAllString(rule.Description, "$1")
 	help := description + "\n\n" + ruleAdvice(rule)
 	plain := strings.NewReplacer("`", "")
 	described := sarifRule{

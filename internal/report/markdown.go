@@ -2,9 +2,9 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 )
 
@@ -43,12 +43,12 @@ func (f fold) markdown(room int) string {
 }
 
 var (
-	backticks = regexp.MustCompile("`+")
-	markup    = regexp.MustCompile(`[^\w ,.:'=-]|_|www\.`)
+	backticks = lazy.Regexp("`+")
+	markup    = lazy.Regexp(`[^\w ,.:'=-]|_|www\.`)
 )
 
 func backticksBeyond(text string, least int) string {
-	for _, run := range backticks.FindAllString(text, -1) {
+	for _, run := range backticks().FindAllString(text, -1) {
 		least = max(least, len(run)+1)
 	}
 	return strings.Repeat("`", least)
@@ -71,7 +71,7 @@ func codeUpTo(text string, longest int) string {
 
 // prose is for Roster's own sentences, which may quote a name.
 func prose(text string) string {
-	if markup.MatchString(text) {
+	if markup().MatchString(text) {
 		return code(text)
 	}
 	return text

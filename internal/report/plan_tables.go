@@ -25,7 +25,7 @@ func cellCode(text string) string {
 }
 
 func cellProse(text string) string {
-	if markup.MatchString(text) || len(text) > cellBytes {
+	if markup().MatchString(text) || len(text) > cellBytes {
 		return cellCode(text)
 	}
 	return text

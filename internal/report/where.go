@@ -68,7 +68,7 @@ func (n clusterNamer) name(clusters []string, maxNames int) string {
 }
 
 func (n clusterNamer) purpose(name string) string {
-	if markup.MatchString(name) {
+	if markup().MatchString(name) {
 		return n.write(name)
 	}
 	return name

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator"
 	"github.com/argocd-roster/roster/internal/core/credential"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
@@ -71,7 +71,7 @@ func (e externalSecrets) check(wanted generator.Manifest, h *Health) string {
 	return "pending"
 }
 
-var failingKey = regexp.MustCompile(`at key ([\w.-]+_(?:token|cacert)):`)
+var failingKey = lazy.Regexp(`at key ([\w.-]+_(?:token|cacert)):`)
 
 // cause extracts the message of Roster's own template check from an ESO event.
 func cause(message string) string {
@@ -79,7 +79,7 @@ func cause(message string) string {
 		return "its event may hold a credential, and is not shown"
 	}
 	if _, own, found := strings.Cut(message, "error calling fail: "); found {
-		if key := failingKey.FindStringSubmatch(message); key != nil {
+		if key := failingKey().FindStringSubmatch(message); key != nil {
 			own += ", for " + key[1] // one Secret may serve many clusters
 		}
 		return own

@@ -2,7 +2,6 @@ package appset
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
@@ -17,13 +17,13 @@ import (
 )
 
 // A template that prints braces from a string means them for someone else, such as Helm's tpl.
-var escapedTag = regexp.MustCompile("\\{\\{[^}]*[\"`][^\"`]*\\{\\{")
+var escapedTag = lazy.Regexp("\\{\\{[^}]*[\"`][^\"`]*\\{\\{")
 
 // check runs the rules over one ApplicationSet and its Applications.
 func (r *run) check() {
 	r.checkSelectors()
 	object.EachString([]any{r.spec.template, r.spec.templatePatch}, func(text string) {
-		r.escapesTags = r.escapesTags || r.dialect.goTemplate && escapedTag.MatchString(text)
+		r.escapesTags = r.escapesTags || r.dialect.goTemplate && escapedTag().MatchString(text)
 		r.writesMapItself = r.writesMapItself || strings.Contains(text, printedMap)
 	})
 	r.checkGitMatches()
@@ -136,7 +136,7 @@ func (r *run) unrenderedTag(text string) string {
 		return ""
 	}
 	end := start + strings.Index(text[start:], "}}") + len("}}")
-	return tagOnOneLine.FindString(text[start:min(len(text), end)])
+	return tagOnOneLine().FindString(text[start:min(len(text), end)])
 }
 
 func (r *run) checkReleaseNames(a *hub.Application, found *finding.List) {

@@ -3,7 +3,6 @@ package appset
 import (
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -11,6 +10,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/limit"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
@@ -76,10 +76,10 @@ func (c constant) render(row) (outcome, bool) { return outcome(c), true }
 
 type tags struct{ *fasttemplate.Template }
 
-var tagOnOneLine = regexp.MustCompile(`\{\{.*\}\}`)
+var tagOnOneLine = lazy.Regexp(`\{\{.*\}\}`)
 
 func parseTags(source string) text {
-	if !tagOnOneLine.MatchString(source) {
+	if !tagOnOneLine().MatchString(source) {
 		return constant{Value: hub.Known(source)}
 	}
 	t, err := fasttemplate.NewTemplate(source, "{{", "}}")

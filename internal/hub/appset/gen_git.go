@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
@@ -201,12 +202,12 @@ func foldersOf(files []string) []string {
 	return slices.DeleteFunc(all, func(dir string) bool { return strings.Contains("/"+dir, "/.") })
 }
 
-var pathspecPart = regexp.MustCompile(`\\.|\[[!^]?\]?[^\]]*\]|\*+|.`)
+var pathspecPart = lazy.Regexp(`\\.|\[[!^]?\]?[^\]]*\]|\*+|.`)
 
 // pathspec matches as `git ls-files` does, which Argo CD calls: * crosses folders, and a folder stands for all within it.
 func pathspec(pattern string) func(string) bool {
 	pattern = path.Clean(pattern)
-	wildcard, err := regexp.Compile("(?s)^" + pathspecPart.ReplaceAllStringFunc(pattern, func(part string) string {
+	wildcard, err := regexp.Compile("(?s)^" + pathspecPart().ReplaceAllStringFunc(pattern, func(part string) string {
 		switch {
 		case part[0] == '*':
 			return ".*"

@@ -3,10 +3,10 @@ package appset
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/limit"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/engine/gotmpl"
@@ -22,7 +22,7 @@ type goText struct {
 func (d *dialect) parseGo(source string) text {
 	template := gotmpl.Template{Text: source, Functions: d.functions, Options: d.options}
 	analysis, err := gotmpl.Analyze(template)
-	switch undefined := notDefined.FindStringSubmatch(fmt.Sprint(err)); {
+	switch undefined := notDefined().FindStringSubmatch(fmt.Sprint(err)); {
 	case undefined != nil && d.hubIsNewer:
 		return constant{Value: hub.NewPlaceholder(hub.NewerRelease, "result", undefined[1]).Value()}
 	case err != nil:
@@ -124,14 +124,14 @@ func stringsAt(value any, path []string, deep bool, visit func(string)) {
 }
 
 // notDefined finds the function that a template does not parse without.
-var notDefined = regexp.MustCompile(`function "(\w+)" not defined$`)
+var notDefined = lazy.Regexp(`function "(\w+)" not defined$`)
 
-var enginePosition = regexp.MustCompile(`^template: :\d+(:\d+)?: (executing "" at )?`)
+var enginePosition = lazy.Regexp(`^template: :\d+(:\d+)?: (executing "" at )?`)
 
 // withoutPosition drops the engine's position from an error, since it counts within one string of the file.
 func withoutPosition(err error) error {
 	if err == nil || isLimit(err) {
 		return err
 	}
-	return errors.New(enginePosition.ReplaceAllString(err.Error(), ""))
+	return errors.New(enginePosition().ReplaceAllString(err.Error(), ""))
 }

@@ -2,10 +2,10 @@ package appset
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -38,12 +38,12 @@ func eachParameter(value any, path []string, visit func(path []string)) {
 }
 
 // missingKeyError is how Go's template engine says that a parameter is missing.
-var missingKeyError = regexp.MustCompile(`map has no entry for key "(\w+)"$`)
+var missingKeyError = lazy.Regexp(`map has no entry for key "(\w+)"$`)
 
 // addHint sets the hint of a failed template. It starts with the parameter that was probably meant, if there is one.
 func (f *failure) addHint(draft finding.Draft, hint string) {
 	draft.Hint("%s", hint)
-	parts := missingKeyError.FindStringSubmatch(f.Error())
+	parts := missingKeyError().FindStringSubmatch(f.Error())
 	if parts == nil {
 		return
 	}

@@ -3,18 +3,18 @@
 package mismatch
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/source"
 )
 
 var (
-	separators = regexp.MustCompile(`[-_./]+`)
-	digits     = regexp.MustCompile(`[0-9]+`)
+	separators = lazy.Regexp(`[-_./]+`)
+	digits     = lazy.Regexp(`[0-9]+`)
 )
 
 // IsNearMiss reports whether one key or value is probably a misspelling of another. They may differ in letter case
@@ -23,8 +23,8 @@ func IsNearMiss(typed, meant string) bool {
 	if typed == meant {
 		return false
 	}
-	typedWords, meantWords := separators.Split(strings.ToLower(typed), -1), separators.Split(strings.ToLower(meant), -1)
-	if !slices.Equal(digits.FindAllString(typed, -1), digits.FindAllString(meant, -1)) {
+	typedWords, meantWords := separators().Split(strings.ToLower(typed), -1), separators().Split(strings.ToLower(meant), -1)
+	if !slices.Equal(digits().FindAllString(typed, -1), digits().FindAllString(meant, -1)) {
 		return false
 	}
 	if strings.Join(typedWords, "") == strings.Join(meantWords, "") {
@@ -44,7 +44,7 @@ func IsNearMiss(typed, meant string) bool {
 // isSlip reports one wrong, missing or extra letter, or two that are swapped. The first letter is seldom the one.
 func isSlip(a, b string) bool {
 	const shortest = 4
-	if max(len(a), len(b)) < shortest || a == "" || b == "" || digits.MatchString(a) && len(a) == len(b) {
+	if max(len(a), len(b)) < shortest || a == "" || b == "" || digits().MatchString(a) && len(a) == len(b) {
 		return false
 	}
 	if a[0] == b[0] && levenshtein.ComputeDistance(a, b) == 1 {

@@ -12,16 +12,17 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/source"
 )
 
 // A file with other comments has usually been turned off on purpose.
-var holdsNothing = regexp.MustCompile(`^(\s|---|# yaml-language-server:.*)*$`)
+var holdsNothing = lazy.Regexp(`^(\s|---|# yaml-language-server:.*)*$`)
 
 // CheckEmpty warns of a file that a pattern matches, and that has nothing in it. A file such as .gitkeep is meant to be.
 func CheckEmpty(file, text string, found *finding.List) {
-	if holdsNothing.MatchString(text) && !strings.HasPrefix(path.Base(file), ".") {
+	if holdsNothing().MatchString(text) && !strings.HasPrefix(path.Base(file), ".") {
 		found.Add(finding.IgnoredFile, diag.Position{File: file}, "the file is empty, so it adds nothing").
 			Hint("restore its content, or delete it")
 	}
@@ -46,10 +47,10 @@ func CheckKind(document *source.Node, found *finding.List) {
 }
 
 var (
-	templateTag = regexp.MustCompile(`(?s)\{\{.*?\}\}`)
+	templateTag = lazy.Regexp(`(?s)\{\{.*?\}\}`)
 	// A lone dot or dollar sign hands all parameters to a function, unless that function looks up a named key.
-	passesEverything = regexp.MustCompile(`[\s({][.$][\s)}|]`)
-	looksUpKey       = regexp.MustCompile(`\b(index|hasKey|get|dig)\b`)
+	passesEverything = lazy.Regexp(`[\s({][.$][\s)}|]`)
+	looksUpKey       = lazy.Regexp(`\b(index|hasKey|get|dig)\b`)
 )
 
 // CheckUnusedParameters warns of each key under apps that no tag of the ApplicationSet mentions.
@@ -57,8 +58,8 @@ func CheckUnusedParameters(set *fleet.ApplicationSet, found *finding.List) {
 	if len(set.Apps) == 0 {
 		return
 	}
-	tags := templateTag.FindAllString(string(object.Encode([]any{set.Template, set.Spec})), -1)
-	usesAll := func(tag string) bool { return passesEverything.MatchString(tag) && !looksUpKey.MatchString(tag) }
+	tags := templateTag().FindAllString(string(object.Encode([]any{set.Template, set.Spec})), -1)
+	usesAll := func(tag string) bool { return passesEverything().MatchString(tag) && !looksUpKey().MatchString(tag) }
 	if slices.ContainsFunc(tags, usesAll) {
 		return
 	}

@@ -3,12 +3,12 @@ package mismatch
 import (
 	"fmt"
 	"io/fs"
-	"regexp"
 	"strings"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/mask"
 	"github.com/argocd-roster/roster/internal/core/object"
@@ -106,15 +106,15 @@ func checkValues(key string, n *source.Node, found *finding.List) {
 
 // Whether a change matters depends on what the key is for. Nobody minds that cpu: 1.0 is 1, or that mode: 0644 is 420.
 var (
-	namesVersion    = regexp.MustCompile(`(?i)(version|tag|release|revision|branch|ref|sha|commit)s?$`)
-	namesIdentifier = regexp.MustCompile(`(?i:account|[_-]id|^id)$|[a-z](Id|ID)$`)
-	namesFileMode   = regexp.MustCompile(`(?i)mode|perm|mask`)
-	namesSwitch     = regexp.MustCompile(`(?i)able|create|install|debug|allow|skip|^use|^is|required|insecure|verify|force|rbac`)
-	camelCase       = regexp.MustCompile(`[a-z][A-Z]`) // most such keys with yes or no are Kubernetes' own switches
-	namesText       = regexp.MustCompile(`(Code|Country|Language|Locale|Mode|Name|Policy|Value)$`)
-	namesAmount     = regexp.MustCompile(`(?i)cpu|memory|factor|ratio|rate|weight|threshold|multiplier|percent|second`)
-	leadingZero     = regexp.MustCompile(`^0[0-9]+$`)
-	likeAVersion    = regexp.MustCompile(`^[1-9][0-9]?\.[1-9]0$`)
+	namesVersion    = lazy.Regexp(`(?i)(version|tag|release|revision|branch|ref|sha|commit)s?$`)
+	namesIdentifier = lazy.Regexp(`(?i:account|[_-]id|^id)$|[a-z](Id|ID)$`)
+	namesFileMode   = lazy.Regexp(`(?i)mode|perm|mask`)
+	namesSwitch     = lazy.Regexp(`(?i)able|create|install|debug|allow|skip|^use|^is|required|insecure|verify|force|rbac`)
+	camelCase       = lazy.Regexp(`[a-z][A-Z]`) // most such keys with yes or no are Kubernetes' own switches
+	namesText       = lazy.Regexp(`(Code|Country|Language|Locale|Mode|Name|Policy|Value)$`)
+	namesAmount     = lazy.Regexp(`(?i)cpu|memory|factor|ratio|rate|weight|threshold|multiplier|percent|second`)
+	leadingZero     = lazy.Regexp(`^0[0-9]+$`)
+	likeAVersion    = lazy.Regexp(`^[1-9][0-9]?\.[1-9]0$`)
 )
 
 // changedValue returns what a template prints for a scalar, and whether that differs in a way that matters.
@@ -123,7 +123,7 @@ func changedValue(key string, n *source.Node) (read string, isChanged bool) {
 	switch value := source.AsKubernetes(n).(type) {
 	case bool:
 		read = fmt.Sprint(value)
-		isSwitch := namesSwitch.MatchString(key) || camelCase.MatchString(key) && !namesText.MatchString(key)
+		isSwitch := namesSwitch().MatchString(key) || camelCase().MatchString(key) && !namesText().MatchString(key)
 		return read, !strings.EqualFold(typed, read) && !isSwitch
 	case int64:
 		read = fmt.Sprint(float64(value)) // Helm and Argo CD hold every number as a float
@@ -135,14 +135,14 @@ func changedValue(key string, n *source.Node) (read string, isChanged bool) {
 	switch {
 	case read == typed:
 		return read, false
-	case leadingZero.MatchString(typed):
-		return read, !namesFileMode.MatchString(key)
+	case leadingZero().MatchString(typed):
+		return read, !namesFileMode().MatchString(key)
 	}
 	// A shorter number under such a key is a user or group ID, which charts pass on as a number.
 	const shortestAccountID = 10
-	isIdentifier := namesIdentifier.MatchString(key) && len(typed) >= shortestAccountID
-	mayBeVersion := likeAVersion.MatchString(typed) && !namesAmount.MatchString(key)
-	return read, mayBeVersion || namesVersion.MatchString(key) || isIdentifier
+	isIdentifier := namesIdentifier().MatchString(key) && len(typed) >= shortestAccountID
+	mayBeVersion := likeAVersion().MatchString(typed) && !namesAmount().MatchString(key)
+	return read, mayBeVersion || namesVersion().MatchString(key) || isIdentifier
 }
 
 // CheckDetermined warns of the settings under values.with for which Determined's master stops at start.

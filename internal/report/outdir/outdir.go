@@ -11,12 +11,12 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/yaml"
 
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/repo/safefile"
@@ -28,7 +28,7 @@ const Index = ".roster-files"
 
 const indexHeader = "# Files written by `roster %s --output-dir`. Commit this list with them.\n"
 
-var indexCommand = regexp.MustCompile("^# Files written by `roster (\\w+) ")
+var indexCommand = lazy.Regexp("^# Files written by `roster (\\w+) ")
 
 // Changes lists the files to write and to remove to bring a folder up to date.
 type Changes struct {
@@ -103,14 +103,14 @@ func readIndex(dir, command string) (map[string]bool, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	if header := indexCommand.FindSubmatch(listed); header != nil && string(header[1]) != command {
+	if header := indexCommand().FindSubmatch(listed); header != nil && string(header[1]) != command {
 		return nil, fmt.Errorf("%s holds the output of `roster %s`, which would be deleted; choose another folder",
 			dir, header[1])
 	}
 	names := map[string]bool{}
 	for name := range strings.Lines(string(listed)) {
 		name = strings.TrimSpace(name)
-		if ownName.MatchString(name) {
+		if ownName().MatchString(name) {
 			names[name] = true
 		}
 	}
@@ -143,8 +143,8 @@ func (c *Changes) write(name string, content []byte, ours bool) error {
 func (c Changes) Apply() error { return safefile.Replace(c.Write, c.Remove) }
 
 var (
-	ownName = regexp.MustCompile(`^[a-z0-9]+_[\w.-]+\.(yaml|json)$`)
-	unsafe  = regexp.MustCompile(`[^a-z0-9_.-]`)
+	ownName = lazy.Regexp(`^[a-z0-9]+_[\w.-]+\.(yaml|json)$`)
+	unsafe  = lazy.Regexp(`[^a-z0-9_.-]`)
 )
 
 // FileName returns the name of an object's file, in the format "yaml" or "json".
@@ -159,7 +159,7 @@ func Stem(obj object.Object) string {
 			name += "_" + part
 		}
 	}
-	if safe := unsafe.ReplaceAllString(name, "-"); safe != name || len(name) > longest {
+	if safe := unsafe().ReplaceAllString(name, "-"); safe != name || len(name) > longest {
 		sum := sha256.Sum256([]byte(name))
 		name = fmt.Sprintf("%s_%x", safe[:min(len(safe), longest)], sum[:6])
 	}
@@ -175,7 +175,7 @@ func unlisted(dir string, known map[string]bool) (paths []string, err error) {
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		if known[name] || !ownName.MatchString(name) || !entry.Type().IsRegular() {
+		if known[name] || !ownName().MatchString(name) || !entry.Type().IsRegular() {
 			continue
 		}
 		path := filepath.Join(dir, name)
