@@ -29,7 +29,7 @@ Anything that needs the network or the secret store is reported as unknown.`,
 	addRenderFlags(a, cmd)
 	format := formatFlag(cmd, "the output format; json is a List with the extra keys unknown, blindSpots and tree", "table", "json", "yaml", "mermaid")
 	cluster := cmd.Flags().String("cluster", "", "list only Applications that deploy to the cluster with this `name`")
-	set := cmd.Flags().String("set", "", "list only Applications of the ApplicationSet with this `name`")
+	appSet := cmd.Flags().String("set", "", "list only Applications of the ApplicationSet with this `name`")
 	cmd.RunE = onRoster(r.evaluate, func(ctx context.Context, l load.Roster) error {
 		if err := l.CheckStable(ctx); err != nil {
 			return err
@@ -37,7 +37,7 @@ Anything that needs the network or the secret store is reported as unknown.`,
 		if err := r.report(l.Shown(without(l.Findings, finding.Unknown))); err != nil {
 			return err
 		}
-		view, err := l.View(*cluster, *set)
+		view, err := l.View(*cluster, *appSet)
 		if err != nil {
 			return err
 		}
@@ -47,7 +47,7 @@ Anything that needs the network or the secret store is reported as unknown.`,
 		}
 		// Those of a generator are among the view's unknowns.
 		isOfGenerator := func(u hub.Unknown) bool { return u.Position.File != "" }
-		blindSpots = slices.DeleteFunc(tree.UnknownsOf(blindSpots, *cluster, *set), isOfGenerator)
+		blindSpots = slices.DeleteFunc(tree.UnknownsOf(blindSpots, *cluster, *appSet), isOfGenerator)
 		report.Unknowns(a.Err, view.Unknown, a.style(a.Err))
 		report.BlindSpots(a.Err, blindSpots)
 		if r.strict && failsStrict(view.Unknown) {

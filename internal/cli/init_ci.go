@@ -98,7 +98,7 @@ func (a *app) checksFor(ctx context.Context, paths []string) (checks []ci.Check,
 	return checks, nil
 }
 
-// releaseTag leaves out what git describe and Go make of a later commit.
+// releaseTag does not match the versions that git describe and Go generate for a later commit.
 var releaseTag = lazy.Regexp(`^v\d+\.\d+\.\d+(-(alpha|beta|rc)\.?\d*)?$`)
 
 // source says where this build of Roster comes from.

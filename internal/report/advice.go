@@ -12,7 +12,7 @@ import (
 	"github.com/argocd-roster/roster/internal/plan"
 )
 
-// advice is a remedy in words. Users' text in it is safe in the document's format.
+// advice is a remedy as sentences. The names in it are escaped for the document's format.
 type advice struct {
 	Title string
 	Steps []adviceStep
@@ -25,7 +25,7 @@ type adviceStep struct {
 	Edits []string
 }
 
-// adviser puts the remedies of a view in words.
+// adviser formats the remedies of a view.
 type adviser struct {
 	View
 	write func(string) string

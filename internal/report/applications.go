@@ -24,7 +24,7 @@ func known(applications []*hub.Application) []*hub.Application {
 
 // ApplicationsJSON writes a List, with what is unknown and the tree beside its items.
 func ApplicationsJSON(w io.Writer, view tree.View, blindSpots []hub.Unknown) error {
-	sets := lists.Map(view.ApplicationSets, func(set *hub.ApplicationSet) nodeJSON { return toNodeJSON(&set.Node) })
+	appSets := lists.Map(view.ApplicationSets, func(appSet *hub.ApplicationSet) nodeJSON { return toNodeJSON(&appSet.Node) })
 	applications := lists.Map(known(view.Applications), func(a *hub.Application) nodeJSON { return toNodeJSON(&a.Node) })
 	unknown, spots := lists.Map(view.Unknown, toUnknownJSON), lists.Map(blindSpots, toUnknownJSON)
 	return JSON(w, struct {
@@ -32,7 +32,7 @@ func ApplicationsJSON(w io.Writer, view tree.View, blindSpots []hub.Unknown) err
 		Unknown    []unknownJSON `json:"unknown"`
 		BlindSpots []unknownJSON `json:"blindSpots"`
 		Tree       []nodeJSON    `json:"tree"`
-	}{NewList(Objects(view.Applications)), unknown, spots, append(sets, applications...)})
+	}{NewList(Objects(view.Applications)), unknown, spots, append(appSets, applications...)})
 }
 
 // nodeJSON is an Application or ApplicationSet, with where it comes from.
@@ -103,13 +103,13 @@ func Mermaid(w io.Writer, view tree.View) error {
 		node(c, "[", c.Key, "]")
 	}
 	generated, _ := lists.GroupBy(view.Applications, func(a *hub.Application) *hub.ApplicationSet { return a.ApplicationSet })
-	for _, set := range view.ApplicationSets {
-		count, open := len(known(generated[set])), ""
-		if count < len(generated[set]) {
+	for _, appSet := range view.ApplicationSets {
+		count, open := len(known(generated[appSet])), ""
+		if count < len(generated[appSet]) {
 			open = ", more unknown"
 		}
-		to, _ := node(set.ID, "[[", set.Name+": "+Count(count, "Application")+open, "]]")
-		for _, s := range set.Selections {
+		to, _ := node(appSet.ID, "[[", appSet.Name+": "+Count(count, "Application")+open, "]]")
+		for _, s := range appSet.Selections {
 			through, isNew := node(s.Selector.String(), "{{", cmp.Or(s.Selector.String(), "every cluster"), "}}")
 			for _, c := range lists.Filter(s.Clusters, func(c *hub.Cluster) bool { return isNew && ids[c] != "" }) {
 				fmt.Fprintf(&out, "  %s --> %s\n", ids[c], through)
@@ -135,8 +135,8 @@ func Mermaid(w io.Writer, view tree.View) error {
 		}
 		return drawn
 	}
-	for _, set := range view.ApplicationSets {
-		drawParent(ids[set.ID], set.Parent)
+	for _, appSet := range view.ApplicationSets {
+		drawParent(ids[appSet.ID], appSet.Parent)
 	}
 	for _, a := range generated[nil] {
 		drawApplication(a.ID)

@@ -22,7 +22,7 @@ type View struct {
 // document is all that the text, the Markdown and the page say about a plan, in their order.
 type document struct {
 	View
-	write func(string) string // makes users' text safe in the format
+	write func(string) string // escapes a user's string for the format
 	where clusterNamer
 
 	headline, counts string

@@ -133,15 +133,15 @@ func skipSentences(s explain.Skipped, cluster string) []string {
 	return []string{s.Name + " " + sentence}
 }
 
-func unmetSentence(set string, u explain.Unmet, cluster string) string {
+func unmetSentence(appSet string, u explain.Unmet, cluster string) string {
 	if u.PostSelector && u.Key == "name" && u.Operator == "NotIn" {
-		return fmt.Sprintf("%s excludes %s by name", set, cluster)
+		return fmt.Sprintf("%s excludes %s by name", appSet, cluster)
 	}
 	actual := "no " + u.Key
 	if u.ActualKey != "" {
 		actual = u.ActualKey + "=" + actualValue(u)
 	}
-	return fmt.Sprintf("%s needs %s; %s has %s", set, u.Requirement, cluster, actual)
+	return fmt.Sprintf("%s needs %s; %s has %s", appSet, u.Requirement, cluster, actual)
 }
 
 // actualValue hides a secret, which a post selector can test.
@@ -149,7 +149,7 @@ func actualValue(u explain.Unmet) string {
 	if u.PostSelector {
 		return mask.Value(u.ActualKey, u.ActualValue)
 	}
-	return mask.Value("", u.ActualValue) // a label is no secret by its key
+	return mask.Value("", u.ActualValue) // a label's key does not make it a secret
 }
 
 // The JSON form of an explanation. Scripts rely on its keys, which docs/checks.md lists.

@@ -90,13 +90,13 @@ func Selectors(r *tree.Revision) []Selector {
 		out.Matches = clusterKeys(r.Registry.Select(s))
 		all = append(all, out)
 	}
-	for _, set := range r.ApplicationSets {
-		hasOwnGenerators := func(own *fleet.ApplicationSet) bool { return own.Name == set.Name && own.Select == nil }
-		if set.Origin.Kind == hub.FromRoster && !slices.ContainsFunc(r.Fleet.ApplicationSets, hasOwnGenerators) {
+	for _, appSet := range r.ApplicationSets {
+		hasOwnGenerators := func(own *fleet.ApplicationSet) bool { return own.Name == appSet.Name && own.Select == nil }
+		if appSet.Origin.Kind == hub.FromRoster && !slices.ContainsFunc(r.Fleet.ApplicationSets, hasOwnGenerators) {
 			continue
 		}
-		for _, selection := range set.Selections {
-			out := Selector{Name: "ApplicationSet/" + set.Name, File: set.Locate("metadata", "name").File}
+		for _, selection := range appSet.Selections {
+			out := Selector{Name: "ApplicationSet/" + appSet.Name, File: appSet.Locate("metadata", "name").File}
 			out.Selector.MatchLabels = map[string]string{}
 			_ = object.Into(selection.Written, &out.Selector) // validate reports a wrong type
 			out.Matches = clusterKeys(selection.Clusters)

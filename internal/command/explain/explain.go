@@ -63,12 +63,12 @@ func Cluster(ctx context.Context, r *tree.Revision, name, pattern string) (*Expl
 		e.Running = append(e.Running, running)
 	}
 	generated, _ := lists.GroupBy(r.Applications, func(a *hub.Application) *hub.ApplicationSet { return a.ApplicationSet })
-	for _, set := range r.ApplicationSets {
-		isWanted := wanted.name(set.Name) || slices.ContainsFunc(generated[set], wanted.application)
-		if reaches[set] || !isWanted {
+	for _, appSet := range r.ApplicationSets {
+		isWanted := wanted.name(appSet.Name) || slices.ContainsFunc(generated[appSet], wanted.application)
+		if reaches[appSet] || !isWanted {
 			continue
 		}
-		skipped, err := whySkipped(ctx, r, set, generated[set], e.Cluster, wanted)
+		skipped, err := whySkipped(ctx, r, appSet, generated[appSet], e.Cluster, wanted)
 		if err != nil {
 			return nil, err
 		}
@@ -91,7 +91,7 @@ func newWanted(r *tree.Revision, pattern string) (wanted, error) {
 		return "", fmt.Errorf("%q: %w", pattern, err)
 	}
 	sorted := lists.SortedSet(
-		lists.Map(r.ApplicationSets, func(set *hub.ApplicationSet) string { return set.Name }),
+		lists.Map(r.ApplicationSets, func(appSet *hub.ApplicationSet) string { return appSet.Name }),
 		lists.Map(r.Applications, func(a *hub.Application) string { return a.Name }),
 	)
 	if pattern != "" && !slices.ContainsFunc(sorted, wanted(pattern).name) {

@@ -48,11 +48,11 @@ type Unmet struct {
 }
 
 func whySkipped(
-	ctx context.Context, r *tree.Revision, set *hub.ApplicationSet, generated []*hub.Application, cluster *hub.Cluster, asked wanted,
+	ctx context.Context, r *tree.Revision, appSet *hub.ApplicationSet, generated []*hub.Application, cluster *hub.Cluster, asked wanted,
 ) (Skipped, error) {
-	rejections, err := r.Controller(r.Registry).Rejections(ctx, set, cluster)
-	skipped, unmet := Skipped{Node: &set.Node}, unmetRequirements(rejections)
-	unknown := lists.Filter(tree.UnknownsOf(r.Unknown, cluster.Key, set.Name), func(u hub.Unknown) bool { return u.DecidesMembership() })
+	rejections, err := r.Controller(r.Registry).Rejections(ctx, appSet, cluster)
+	skipped, unmet := Skipped{Node: &appSet.Node}, unmetRequirements(rejections)
+	unknown := lists.Filter(tree.UnknownsOf(r.Unknown, cluster.Key, appSet.Name), func(u hub.Unknown) bool { return u.DecidesMembership() })
 	var here, refused, elsewhere, forItElsewhere []string
 	for _, a := range generated {
 		switch isHere := r.Registry.DeploysTo(a) == cluster; {
@@ -81,11 +81,11 @@ func whySkipped(
 		skipped.Reason, skipped.Unknown = NotKnown, &unknown[0]
 	case len(unmet) > 0:
 		skipped.Reason, skipped.Unmet = NotSelected, unmet
-	case set.Failed:
+	case appSet.Failed:
 		skipped.Reason = Fails
-	case cluster == hub.Local && len(set.Selections) > 0:
+	case cluster == hub.Local && len(appSet.Selections) > 0:
 		skipped.Reason = NotRegistered
-	case len(elsewhere) > 0 && len(set.Selections) == 0:
+	case len(elsewhere) > 0 && len(appSet.Selections) == 0:
 		skipped.Reason, skipped.Names = DeploysElsewhere, elsewhere
 	default:
 		skipped.Reason = NoRows

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 
 	"github.com/argocd-roster/roster/generator/diag"
@@ -130,7 +131,7 @@ func Import(ctx context.Context, options Options) (*Result, error) {
 }
 
 func checkNames(names map[string]string, registrations []*registration) error {
-	for secret := range names {
+	for _, secret := range slices.Sorted(maps.Keys(names)) {
 		isNamed := func(r *registration) bool { return r.secretName() == secret && r.statedName != "" }
 		if !slices.ContainsFunc(registrations, isNamed) {
 			return fmt.Errorf("--name %s=… names no Secret whose cluster's name is in the secret store", secret)

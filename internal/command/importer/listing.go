@@ -72,7 +72,7 @@ func (in *input) listedCluster(item *source.Node) {
 	in.registrations = append(in.registrations, r)
 }
 
-// secretNameFor makes one up, since the list does not show it. A digest stands for the letters that it cannot have.
+// secretNameFor invents a name, since the list does not show it. A digest stands for the letters that it cannot have.
 func secretNameFor(cluster string) string {
 	name := "cluster-" + strings.Trim(notInName().ReplaceAllString(strings.ToLower(cluster), "-"), "-.")
 	if strings.ContainsFunc(cluster, func(r rune) bool { return r > unicode.MaxASCII }) {

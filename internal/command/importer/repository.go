@@ -232,7 +232,7 @@ func (in *input) count(result *Result, registrations []*registration, roots desc
 // needsMoreClusters reports a destination or a selector that none of the hub's known clusters answers to.
 func needsMoreClusters(r *tree.Revision) bool {
 	isElsewhere := func(a *hub.Application) bool { return !a.IsPlaceholder() && r.Registry.DeploysTo(a) == nil }
-	selectsNone := func(set *hub.ApplicationSet) bool { return set.SelectsNoCluster }
+	selectsNone := func(appSet *hub.ApplicationSet) bool { return appSet.SelectsNoCluster }
 	return slices.ContainsFunc(r.Applications, isElsewhere) || slices.ContainsFunc(r.ApplicationSets, selectsNone)
 }
 

@@ -124,8 +124,8 @@ func (s *settings) addTree(roots described, registrations []*registration) {
 	var tests []labelrule.Test
 	labels := lists.Map(registrations, (*registration).labels)
 	if len(roots.hubs) > 0 {
-		for _, set := range roots.hubs[0].ApplicationSets {
-			tests = append(tests, labelrule.TestsOf(object.Get[object.Object](set.Object, "spec"))...)
+		for _, appSet := range roots.hubs[0].ApplicationSets {
+			tests = append(tests, labelrule.TestsOf(object.Get[object.Object](appSet.Object, "spec"))...)
 		}
 		for _, c := range roots.hubs[0].Registry.Clusters {
 			labels = append(labels, c.Labels.Texts())

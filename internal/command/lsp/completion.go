@@ -126,11 +126,11 @@ func (v view) labels() map[string][]string {
 		}
 	}
 	selectors := lists.Map(v.fleet.AllSelectors(), selector.FromRoster)
-	for _, set := range v.hub.ApplicationSets {
-		if set.Origin.Kind == hub.FromRoster {
+	for _, appSet := range v.hub.ApplicationSets {
+		if appSet.Origin.Kind == hub.FromRoster {
 			continue
 		}
-		for _, s := range set.Selections {
+		for _, s := range appSet.Selections {
 			selectors = append(selectors, s.Selector)
 		}
 	}

@@ -70,7 +70,7 @@ func (c *check) locate(findings []diag.Finding) []located {
 	})
 }
 
-// linesOf returns nil for a name that is no file of the repository.
+// linesOf returns nil for a name that is not a file of the repository.
 func (c *check) linesOf(name string) []string {
 	if name == "" {
 		return nil

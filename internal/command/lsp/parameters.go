@@ -19,8 +19,8 @@ var identifier = lazy.Regexp(`^[A-Za-z_]\w*$`)
 func (v view) templateParameters(ctx context.Context, t trail, startsTag bool) []candidate {
 	var spec object.Object
 	switch {
-	case v.isRoster && t.matches(inRosterSet):
-		spec = v.specOf(cmp.Or(v.entryOf(t.upTo(inRosterSet)), &fleet.ApplicationSet{}))
+	case v.isRoster && t.matches(inRosterApplicationSet):
+		spec = v.specOf(cmp.Or(v.entryOf(t.upTo(inRosterApplicationSet)), &fleet.ApplicationSet{}))
 	case len(t.nodes) > 0 && isApplicationSet(t.nodes[0]):
 		spec = object.Get[object.Object](tree.ObjectIn(t.nodes[0]), "spec")
 	default:
@@ -35,16 +35,16 @@ func (v view) templateParameters(ctx context.Context, t trail, startsTag bool) [
 }
 
 // specOf gives the parameters of an entry of applicationSets, even while the roster is invalid and emits none.
-func (v view) specOf(set *fleet.ApplicationSet) object.Object {
-	generators := slices.Clone(object.Get[[]any](set.Spec, "generators"))
+func (v view) specOf(appSet *fleet.ApplicationSet) object.Object {
+	generators := slices.Clone(object.Get[[]any](appSet.Spec, "generators"))
 	if len(generators) == 0 {
 		clusters := object.Object{}
-		if set.Select != nil && len(v.clusters.Select(set.Select)) > 0 {
-			clusters["selector"] = object.From(&labelSelector{set.Select.MatchLabels, set.Select.MatchExpressions})
+		if appSet.Select != nil && len(v.clusters.Select(appSet.Select)) > 0 {
+			clusters["selector"] = object.From(&labelSelector{appSet.Select.MatchLabels, appSet.Select.MatchExpressions})
 		}
-		generators = []any{object.Object{"clusters": clusters}, object.At(set.Apps, "list", "elements")}
+		generators = []any{object.Object{"clusters": clusters}, object.At(appSet.Apps, "list", "elements")}
 	}
-	return object.Object{"goTemplate": set.Spec["goTemplate"] != false, "generators": generators}
+	return object.Object{"goTemplate": appSet.Spec["goTemplate"] != false, "generators": generators}
 }
 
 type labelSelector struct {

@@ -12,13 +12,13 @@ const (
 )
 
 var (
-	inRosterSelector   = lazy.Regexp(rosterSelector)
-	inSelect           = lazy.Regexp(`^` + selectField)
-	inClusterGenerator = lazy.Regexp(clusterGenerator)
-	inClusterEntry     = lazy.Regexp(`^clusters \* `)
-	inRosterSet        = lazy.Regexp(`^applicationSets \* `)
-	inExpression       = lazy.Regexp(`(` + rosterSelector + `|` + clusterGenerator + `selector )matchExpressions \* `)
-	takesPlaceholders  = lazy.Regexp(`^(clusters|defaults|access|charts) `)
+	inRosterSelector       = lazy.Regexp(rosterSelector)
+	inSelect               = lazy.Regexp(`^` + selectField)
+	inClusterGenerator     = lazy.Regexp(clusterGenerator)
+	inClusterEntry         = lazy.Regexp(`^clusters \* `)
+	inRosterApplicationSet = lazy.Regexp(`^applicationSets \* `)
+	inExpression           = lazy.Regexp(`(` + rosterSelector + `|` + clusterGenerator + `selector )matchExpressions \* `)
+	takesPlaceholders      = lazy.Regexp(`^(clusters|defaults|access|charts) `)
 
 	atSelect     = lazy.Regexp(`^` + selectField + `$`)
 	atPurpose    = lazy.Regexp(`(` + clusterOrSelector + `purpose|^singleActive) (\* )?$`)

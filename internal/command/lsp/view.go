@@ -63,7 +63,7 @@ func (p *project) view(d *document) view {
 	name, _ := p.nameOf(d.path)
 	hasDocument := func(each *tree.Revision) bool {
 		isHere := func(node *hub.Node) bool { return node.Locate("metadata", "name").File == name }
-		return slices.ContainsFunc(each.ApplicationSets, func(set *hub.ApplicationSet) bool { return isHere(&set.Node) })
+		return slices.ContainsFunc(each.ApplicationSets, func(appSet *hub.ApplicationSet) bool { return isHere(&appSet.Node) })
 	}
 	good := p.lastGood.roster
 	v := view{document: d, name: name, hub: cmp.Or(lists.Find(good.Chosen, hasDocument), good.Revision), isRoster: name == p.file}
@@ -109,5 +109,5 @@ func (v view) applicationSet(spec object.Object) *hub.ApplicationSet {
 
 // entryOf returns the roster's ApplicationSet for its node, or nil.
 func (v view) entryOf(node *source.Node) *fleet.ApplicationSet {
-	return lists.Find(v.fleet.ApplicationSets, func(set *fleet.ApplicationSet) bool { return set.Name == node.Get("name").Text() })
+	return lists.Find(v.fleet.ApplicationSets, func(appSet *fleet.ApplicationSet) bool { return appSet.Name == node.Get("name").Text() })
 }

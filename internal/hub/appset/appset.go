@@ -40,23 +40,23 @@ type Result struct {
 }
 
 // Evaluate generates an ApplicationSet's Applications, and runs the rules over them.
-func (c Controller) Evaluate(ctx context.Context, set *hub.ApplicationSet) (*Result, error) {
-	r := c.newRun(ctx, set)
+func (c Controller) Evaluate(ctx context.Context, appSet *hub.ApplicationSet) (*Result, error) {
+	r := c.newRun(ctx, appSet)
 	r.generate()
 	r.check()
 	return r.result()
 }
 
 // Generate is Evaluate without the rules.
-func (c Controller) Generate(ctx context.Context, set *hub.ApplicationSet) (*Result, error) {
-	r := c.newRun(ctx, set)
+func (c Controller) Generate(ctx context.Context, appSet *hub.ApplicationSet) (*Result, error) {
+	r := c.newRun(ctx, appSet)
 	r.generate()
 	return r.result()
 }
 
 // Selections returns the clusters that each cluster generator of an ApplicationSet selects. It runs no template.
-func (c Controller) Selections(ctx context.Context, set *hub.ApplicationSet) []hub.Selection {
-	r := c.newRun(ctx, set)
+func (c Controller) Selections(ctx context.Context, appSet *hub.ApplicationSet) []hub.Selection {
+	r := c.newRun(ctx, appSet)
 	r.findSelections(r.spec.generators, []string{"spec"})
 	return lists.Map(r.selections, func(s selection) hub.Selection { return s.Selection })
 }
@@ -71,9 +71,9 @@ type Rejection struct {
 
 // Rejections returns the requirements that keep an ApplicationSet's generators from giving rows for a cluster.
 func (c Controller) Rejections(
-	ctx context.Context, set *hub.ApplicationSet, cluster *hub.Cluster,
+	ctx context.Context, appSet *hub.ApplicationSet, cluster *hub.Cluster,
 ) ([]Rejection, error) {
-	r := c.newRun(ctx, set)
+	r := c.newRun(ctx, appSet)
 	r.watched = cluster
 	r.generate()
 	return r.rejections, r.err

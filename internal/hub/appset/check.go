@@ -217,8 +217,8 @@ func (r *run) checkGitMatches() {
 		}
 		included := lists.Filter(entries, func(entry pathEntry) bool { return !entry.exclude })
 		patterns := lists.Map(included, func(entry pathEntry) string { return entry.pattern })
-		r.found.Add(finding.EmptyGitGenerator, r.set.Locate(below(m.path, list, "0", "path")...),
-			"the git generator of %s matches no %s with %s", r.set.Name, what, strings.Join(patterns, ", ")).
+		r.found.Add(finding.EmptyGitGenerator, r.appSet.Locate(below(m.path, list, "0", "path")...),
+			"the git generator of %s matches no %s with %s", r.appSet.Name, what, strings.Join(patterns, ", ")).
 			Hint("a pattern starts at the root of the repository; without a match, the generator gives no Applications")
 	}
 }
@@ -264,7 +264,7 @@ func (r *run) checkEmptiedFields() {
 		if name == "path" {
 			hint = "a source needs a path: supply the parameter, or give it a default"
 		}
-		r.found.Add(finding.EmptyField, r.set.Locate(field.path...), "the template leaves %s empty%s", name, forCluster).Hint("%s", hint)
+		r.found.Add(finding.EmptyField, r.appSet.Locate(field.path...), "the template leaves %s empty%s", name, forCluster).Hint("%s", hint)
 	}
 }
 

@@ -54,11 +54,11 @@ func (r *run) checkSelectors() {
 			}
 		}
 		// The roster's own selectors were checked with the roster, unless the tree may register more clusters.
-		checkedWithRoster := r.set.Origin.Kind == hub.FromRoster && !r.Fleet.HasTree()
+		checkedWithRoster := r.appSet.Origin.Kind == hub.FromRoster && !r.Fleet.HasTree()
 		hasOtherFinding := len(r.found) > before
 		alreadyChecked := checkedWithRoster || hasOtherFinding || r.clustersAreUnlisted() // that is reported as unknown
 		if len(s.Clusters) == 0 && !alreadyChecked && !s.overrides && !hasTags(s.Selector.String()) {
-			r.found.Add(finding.EmptySelector, r.set.Locate(s.path...), "the selector matches no cluster").
+			r.found.Add(finding.EmptySelector, r.appSet.Locate(s.path...), "the selector matches no cluster").
 				Hint("compare it with the clusters' labels; `roster clusters` lists them")
 		}
 	}
@@ -85,7 +85,7 @@ func (r *run) checkPurposes(s selection, index int) {
 		if path[len(path)-2] == "matchExpressions" {
 			path = below(path, "values", strconv.Itoa(i))
 		}
-		at := r.set.Locate(path...)
+		at := r.appSet.Locate(path...)
 		switch {
 		case hasTags(purpose):
 		case !slices.Contains(r.Fleet.Purposes, purpose):
@@ -102,7 +102,7 @@ func (r *run) checkPurposes(s selection, index int) {
 // deploysChart reports an ApplicationSet that Roster emits for a chart, which runs on every hub by design.
 func (r *run) deploysChart() bool {
 	plugin := object.Get[string](r.spec.template, "spec", "source", "plugin", "name")
-	return r.set.Origin.Kind == hub.FromRoster && plugin == argocd.PluginName
+	return r.appSet.Origin.Kind == hub.FromRoster && plugin == argocd.PluginName
 }
 
 func (r *run) selectsBy(label string) bool {
@@ -122,7 +122,7 @@ func (r *run) checkFutureCollision() {
 	}
 	twin, controller := r.twinOf(only), r.Controller
 	controller.Registry = hub.NewRegistry([]*hub.Cluster{twin})
-	result, err := controller.Generate(r.ctx, r.set)
+	result, err := controller.Generate(r.ctx, r.appSet)
 	if err != nil {
 		r.err = err
 		return

@@ -65,7 +65,7 @@ func (r *run) renderBatch(ctx context.Context, rows []row, texts []text) ([]outc
 	var pending []int // for each call of the batch, the index of its outcome
 	for i := range outcomes {
 		from, t := rows[i/len(texts)], texts[i%len(texts)]
-		if from.opaque {
+		if from.isUnknown {
 			continue
 		}
 		out, done := t.render(from)

@@ -30,8 +30,8 @@ func (r *run) clusters(c call) ([]row, error) {
 		case hub.Matches:
 			rows = append(rows, r.clusterRow(cluster, c))
 		case hub.MayMatch:
-			r.noteUnknown(unknownKey{subject: hub.ASelectorMatch, reason: hub.StoredValue, at: r.set.Locate(path...)}, cluster)
-			undecided = append(undecided, row{opaque: true, cluster: cluster})
+			r.noteUnknown(unknownKey{subject: hub.ASelectorMatch, reason: hub.StoredValue, at: r.appSet.Locate(path...)}, cluster)
+			undecided = append(undecided, row{isUnknown: true, cluster: cluster})
 		case hub.NoMatch:
 			r.noteRejections(cluster, s, cluster.Labels, false)
 		}
@@ -50,7 +50,7 @@ func (r *run) clusters(c call) ([]row, error) {
 	case c.settings["flatList"] != true:
 		return append(rows, undecided...), nil
 	case len(undecided) > 0:
-		return []row{{opaque: true}}, nil
+		return []row{{isUnknown: true}}, nil
 	}
 	return []row{flatList(rows)}, nil
 }

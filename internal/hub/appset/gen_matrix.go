@@ -59,11 +59,11 @@ func (r *run) matrix(c call) ([]row, error) {
 // combine lets the first row win in the Go dialect, and refuses a difference in the old one.
 func (r *run) combine(first, second row) (row, error) {
 	out := row{
-		cluster:  cmp.Or(first.cluster, second.cluster),
-		opaque:   first.opaque || second.opaque,
-		sampleOf: cmp.Or(first.sampleOf, second.sampleOf),
+		cluster:   cmp.Or(first.cluster, second.cluster),
+		isUnknown: first.isUnknown || second.isUnknown,
+		sampleOf:  cmp.Or(first.sampleOf, second.sampleOf),
 	}
-	if out.opaque {
+	if out.isUnknown {
 		return out, nil
 	}
 	out.placeholders = first.withPlaceholders(second.placeholders...).placeholders
@@ -115,7 +115,7 @@ type interpolation struct {
 // interpolate returns the child with its settings rendered. They are not known if the generator would have to act
 // on an unknown value.
 func (r *run) interpolate(child call, outer row) (_ call, known bool, err error) {
-	hasNoParameters := len(outer.params) == 0 && !outer.opaque
+	hasNoParameters := len(outer.params) == 0 && !outer.isUnknown
 	if hasNoParameters || !hasTags(child.settings) {
 		return child, true, nil
 	}
@@ -159,8 +159,8 @@ func (in *interpolation) text(template string, path []string) string {
 	switch {
 	case mayUseOwnParameters && !in.has(argocd.MatrixValuesTryFirst):
 		return template
-	case in.outer.opaque:
-		in.known = in.known && passesOn // the rows will be opaque, so only their number matters
+	case in.outer.isUnknown:
+		in.known = in.known && passesOn // the rows will be unknown, so only their number matters
 		return ""
 	case mayUseOwnParameters:
 		dialect = dialect.strict()

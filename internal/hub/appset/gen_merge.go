@@ -35,7 +35,7 @@ func (r *run) merge(c call) ([]row, error) {
 // keyedRows are the rows of one child.
 type keyedRows struct {
 	rows  []row
-	byKey map[mergeKey]*row // without the opaque ones
+	byKey map[mergeKey]*row // without the unknown ones
 }
 
 // mergeKey is the values of a row's mergeKeys, as a JSON list.
@@ -48,12 +48,12 @@ type mergeKey struct {
 func (r *run) override(first, later keyedRows, c call) error {
 	mayBeOverridden := r.undecidedByMerge(first, later, c)
 	for key, base := range first.byKey {
-		if base.opaque {
+		if base.isUnknown {
 			continue
 		}
 		other := later.byKey[key]
 		if other == nil {
-			base.opaque = mayBeOverridden(key)
+			base.isUnknown = mayBeOverridden(key)
 			continue
 		}
 		*base = base.withPlaceholders(other.placeholders...)
@@ -72,9 +72,9 @@ func (r *run) override(first, later keyedRows, c call) error {
 }
 
 // undecidedByMerge tells, for a row that no override matches, whether one may apply to it after all: an
-// opaque one, or an unused one whose key could equal a stored value.
+// unknown one, or an unused one whose key could equal a stored value.
 func (r *run) undecidedByMerge(first, later keyedRows, c call) func(mergeKey) bool {
-	opaque := slices.ContainsFunc(later.rows, func(o row) bool { return o.opaque })
+	hasUnknownRow := slices.ContainsFunc(later.rows, func(o row) bool { return o.isUnknown })
 	var unusedKnown, unusedUnknown bool
 	for key := range later.byKey {
 		if first.byKey[key] == nil {
@@ -88,9 +88,9 @@ func (r *run) undecidedByMerge(first, later keyedRows, c call) func(mergeKey) bo
 			mayMatch = unusedUnknown && !r.isClusterKey(key)
 		}
 		if mayMatch {
-			r.noteUnknown(unknownKey{subject: hub.AMerge, reason: hub.StoredValue, at: r.set.Locate(below(c.path, "mergeKeys")...)}, nil)
+			r.noteUnknown(unknownKey{subject: hub.AMerge, reason: hub.StoredValue, at: r.appSet.Locate(below(c.path, "mergeKeys")...)}, nil)
 		}
-		return opaque || mayMatch
+		return hasUnknownRow || mayMatch
 	}
 }
 
@@ -112,7 +112,7 @@ func (r *run) keyedChild(c call, index int, keys []any) (keyedRows, error) {
 	rows = withoutSamples(rows)
 	byKey := make(map[mergeKey]*row, len(rows))
 	for i, each := range rows {
-		if each.opaque {
+		if each.isUnknown {
 			continue
 		}
 		values := lists.Map(keys, func(key any) any { return each.params[printed(key)] })

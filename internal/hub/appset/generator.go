@@ -149,7 +149,7 @@ func (r *run) noteNewerFields() {
 		}
 		r.noteUnknown(unknownKey{
 			subject: hub.AField, name: strings.Join(path, "."), reason: hub.NewerRelease,
-			detail: path[len(path)-1], at: r.set.Origin.Locator.LocateKey(path...),
+			detail: path[len(path)-1], at: r.appSet.Origin.Locator.LocateKey(path...),
 		}, nil)
 	}
 }
@@ -161,10 +161,10 @@ func (r *run) hideRowsOfUnknownName(rows []row) {
 	if !isConstant || name.IsKnown() || name.Unknown.Reason != hub.NewerRelease {
 		return
 	}
-	at := r.set.Locate("spec", "template", "metadata", "name")
+	at := r.appSet.Locate("spec", "template", "metadata", "name")
 	key := unknownKey{subject: hub.AField, name: "metadata.name", reason: hub.NewerRelease, at: at}
 	for i := range rows {
 		r.noteUnknown(key, rows[i].cluster)
-		rows[i].opaque = true
+		rows[i].isUnknown = true
 	}
 }

@@ -28,7 +28,7 @@ func (r *run) patched(application object.Object, text string) (object.Object, er
 		return nil, fmt.Errorf("templatePatch does not apply: %w", err)
 	}
 	return object.Patch(merged, object.Object{
-		"metadata": object.Object{"namespace": r.set.Namespace},
+		"metadata": object.Object{"namespace": r.appSet.Namespace},
 		"spec":     object.Object{"project": object.Get[string](application, "spec", "project")},
 	}), nil
 }
@@ -95,7 +95,8 @@ func (p patchRules) LookupPatchMetadataForStruct(key string) (strategicpatch.Loo
 	return patchRules{inValues: key == "valuesObject"}, strategicpatch.PatchMeta{}, p.knows(key)
 }
 
-// knows is asked about each map or list that both sides have. The controller finds no Go type for those in Helm values.
+// knows is asked about each map or list that both the template and the patch have. The controller finds no Go type
+// for those in Helm values.
 func (p patchRules) knows(key string) error {
 	if p.inValues {
 		return fmt.Errorf("both it and the template set valuesObject.%s, which Argo CD cannot merge; set it in one of them", key)

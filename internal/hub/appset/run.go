@@ -23,7 +23,7 @@ import (
 type run struct {
 	Controller
 	ctx     context.Context
-	set     *hub.ApplicationSet
+	appSet  *hub.ApplicationSet
 	spec    spec
 	dialect *dialect
 	budget  budget
@@ -67,7 +67,7 @@ type row struct {
 	params       map[string]any
 	placeholders hub.Placeholders // those that params may hold
 	cluster      *hub.Cluster
-	opaque       bool   // it stands for any number of rows from a generator that cannot be run offline
+	isUnknown    bool   // it stands for any number of rows from a generator that cannot be run offline
 	sampleOf     string // the kind of such a generator, if the row has parameters all the same
 }
 
@@ -111,16 +111,16 @@ func needsRelease(path []string, feature argocd.Feature) error {
 
 func below(path []string, more ...string) []string { return slices.Concat(path, more) }
 
-func (c Controller) newRun(ctx context.Context, set *hub.ApplicationSet) *run {
-	spec := specOf(set.Object)
+func (c Controller) newRun(ctx context.Context, appSet *hub.ApplicationSet) *run {
+	spec := specOf(appSet.Object)
 	d := newDialect(spec, c.Fleet.ArgoCD)
 	return &run{
 		Controller:  c,
 		ctx:         ctx,
-		set:         set,
+		appSet:      appSet,
 		spec:        spec,
 		dialect:     d,
-		newerFields: schema.NewerFields(set.Object, c.Fleet.ArgoCD),
+		newerFields: schema.NewerFields(appSet.Object, c.Fleet.ArgoCD),
 		namedKeys:   sync.OnceValues(func() ([]string, []string) { return d.metadataKeys(spec.written) }),
 		unknown:     map[unknownKey]map[string]bool{},
 		failsFor:    map[*hub.Cluster]bool{},
@@ -175,11 +175,11 @@ func (r *run) fail(err error) {
 		return
 	}
 	const hint = "Argo CD would stop the whole ApplicationSet until this is fixed"
-	at := r.set.Locate(f.path...)
+	at := r.appSet.Locate(f.path...)
 	switch stopped := worker.AsStopped(f); {
 	case isLimit(f) && r.overLimit: // only the first is reported, since every later row would reach it too
 	case stopped != nil:
-		r.found.Add(finding.Limit, at, "a template of %s %v", r.set.Name, stopped).Hint("%s", stopped.Hint())
+		r.found.Add(finding.Limit, at, "a template of %s %v", r.appSet.Name, stopped).Hint("%s", stopped.Hint())
 	case isLimit(f):
 		r.found.Add(finding.Limit, at, "%v", f).Hint("split the ApplicationSet, or look for a loop that never ends")
 	case f.needs != nil:
@@ -213,9 +213,9 @@ func (r *run) noteUnknown(key unknownKey, cluster *hub.Cluster) {
 // unknownRows returns the one row that stands for a generator that cannot be run offline.
 func (r *run) unknownRows(c call, reason hub.Reason, detail string) []row {
 	kind := c.path[len(c.path)-1]
-	at := r.set.Locate(c.path...)
+	at := r.appSet.Locate(c.path...)
 	r.noteUnknown(unknownKey{subject: hub.AGenerator, name: kind, reason: reason, detail: detail, at: at}, nil)
-	return []row{{opaque: true}}
+	return []row{{isUnknown: true}}
 }
 
 func (r *run) result() (*Result, error) {
@@ -226,14 +226,14 @@ func (r *run) result() (*Result, error) {
 	for _, s := range r.selections {
 		result.Selections = append(result.Selections, s.Selection)
 		if r.selectsNothing(s) {
-			result.Unselected = append(result.Unselected, r.set.Locate(s.path...))
+			result.Unselected = append(result.Unselected, r.appSet.Locate(s.path...))
 		}
 	}
 	isSampled := !slices.ContainsFunc(r.applications, func(a *hub.Application) bool { return a.Opaque })
 	for key, clusters := range r.unknown {
 		result.Unknown = append(result.Unknown, hub.Unknown{
 			Subject: key.subject, Name: key.name, Reason: key.reason, Detail: key.detail,
-			ApplicationSet: r.set.Name, Clusters: sortedKeys(clusters), Position: key.at,
+			ApplicationSet: r.appSet.Name, Clusters: sortedKeys(clusters), Position: key.at,
 			IsSampled: isSampled && key.reason == hub.NeedsNetwork,
 		})
 	}

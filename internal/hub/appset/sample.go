@@ -31,7 +31,7 @@ func (r *run) sampleRow(c call) []row {
 func withoutSamples(rows []row) []row {
 	return lists.Map(rows, func(each row) row {
 		if each.sampleOf != "" {
-			return row{opaque: true, cluster: each.cluster}
+			return row{isUnknown: true, cluster: each.cluster}
 		}
 		return each
 	})
@@ -42,7 +42,7 @@ var ownCommitParameters = []string{"head_sha", "head_short_sha", "head_short_sha
 
 // withUnknownParameters gives a sample row a placeholder for each parameter that some templates read, and it lacks.
 func (r *run) withUnknownParameters(sample row, templates any) row {
-	if sample.sampleOf == "" || sample.opaque {
+	if sample.sampleOf == "" || sample.isUnknown {
 		return sample
 	}
 	var paths [][]string
@@ -54,7 +54,7 @@ func (r *run) withUnknownParameters(sample row, templates any) row {
 	// The longest come first, so that a map which is also read as a whole holds a placeholder.
 	slices.SortFunc(paths, func(a, b []string) int { return cmp.Or(cmp.Compare(len(b), len(a)), slices.Compare(a, b)) })
 
-	owner := r.set.Name
+	owner := r.appSet.Name
 	if sample.cluster != nil {
 		owner += "-on-" + sample.cluster.Key
 	}

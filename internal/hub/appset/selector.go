@@ -65,7 +65,7 @@ func (r *run) postSelect(rows []row, value any, path []string) ([]row, error) {
 	var kept []row
 	flat := hub.Values{}
 	for _, each := range rows {
-		if each.opaque {
+		if each.isUnknown {
 			kept = append(kept, each)
 			continue
 		}
@@ -77,8 +77,8 @@ func (r *run) postSelect(rows []row, value any, path []string) ([]row, error) {
 		case hub.Matches:
 			kept = append(kept, each)
 		case hub.MayMatch:
-			r.noteUnknown(unknownKey{subject: hub.APostSelectorMatch, reason: hub.StoredValue, at: r.set.Locate(path...)}, each.cluster)
-			kept = append(kept, row{opaque: true, cluster: each.cluster})
+			r.noteUnknown(unknownKey{subject: hub.APostSelectorMatch, reason: hub.StoredValue, at: r.appSet.Locate(path...)}, each.cluster)
+			kept = append(kept, row{isUnknown: true, cluster: each.cluster})
 		case hub.NoMatch:
 			r.noteRejections(each.cluster, s, flat, true)
 		}
@@ -99,7 +99,7 @@ func (r *run) checkHiddenParameters(s writtenSelector, rows []row) {
 	for i, requirement := range s.Selector {
 		isInHiddenMap := func(name string) bool { return visible[name] && strings.HasPrefix(requirement.Key, name+".") }
 		if slices.ContainsFunc([]string{"metadata.labels", "metadata.annotations", "values"}, isInHiddenMap) {
-			r.found.Add(finding.HiddenParameter, r.set.Locate(s.paths[i]...),
+			r.found.Add(finding.HiddenParameter, r.appSet.Locate(s.paths[i]...),
 				"before Argo CD %s, a post selector cannot see %s", argocd.PostSelectorSeesLabels.Since(), requirement.Key).
 				Hint("to it the key is always absent: test a label in the selector under clusters instead")
 		}
@@ -116,7 +116,7 @@ func (r *run) noteRejections(cluster *hub.Cluster, s writtenSelector, parameters
 			continue
 		}
 		r.rejections = append(r.rejections, Rejection{
-			Requirement: requirement, Parameters: maps.Clone(parameters), PostSelector: isPostSelector, Position: r.set.Locate(s.paths[i]...),
+			Requirement: requirement, Parameters: maps.Clone(parameters), PostSelector: isPostSelector, Position: r.appSet.Locate(s.paths[i]...),
 		})
 	}
 }

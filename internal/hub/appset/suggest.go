@@ -15,8 +15,8 @@ import (
 
 // Parameters returns the path of each parameter that the generators of an ApplicationSet give, sorted. Without
 // goTemplate, every path is one key, such as metadata.labels.region. A generator that fails gives none.
-func (c Controller) Parameters(ctx context.Context, set *hub.ApplicationSet) [][]string {
-	r := c.newRun(ctx, set)
+func (c Controller) Parameters(ctx context.Context, appSet *hub.ApplicationSet) [][]string {
+	r := c.newRun(ctx, appSet)
 	paths := map[string][]string{}
 	for _, g := range r.topGenerators() {
 		rows, _ := r.rows(g.entry, g.kind, g.path, nil, 0)

@@ -64,9 +64,9 @@ func (r *run) compile(override object.Object) *applicationTemplate {
 	raw = object.Patch(raw, object.Object{
 		"apiVersion": argocd.APIVersion,
 		"kind":       argocd.KindApplication,
-		"metadata":   object.Object{"namespace": r.set.Namespace},
+		"metadata":   object.Object{"namespace": r.appSet.Namespace},
 	})
-	origin := hub.Origin{Kind: hub.FromTemplate, Locator: hub.Within(r.set.Origin.Locator, templatePath...)}
+	origin := hub.Origin{Kind: hub.FromTemplate, Locator: hub.Within(r.appSet.Origin.Locator, templatePath...)}
 	t := &applicationTemplate{run: r, raw: raw, origin: origin}
 	if object.Get[any](raw, "metadata", "finalizers") == nil && !r.spec.preservesResources {
 		t.finalizers = []any{argocd.ResourcesFinalizer}
@@ -183,13 +183,13 @@ func (a *assembly) text(out outcome, path []string) string {
 			reason = u.Reason
 		}
 		field := cmp.Or(strings.Join(path[2:], "."), path[1])
-		a.noteUnknown(unknownKey{subject: hub.AField, name: field, reason: reason, at: a.set.Locate(path...)}, a.from.cluster)
+		a.noteUnknown(unknownKey{subject: hub.AField, name: field, reason: reason, at: a.appSet.Locate(path...)}, a.from.cluster)
 	}
 	return out.Text
 }
 
 func (t *applicationTemplate) application(from row, outcomes []outcome) (*hub.Application, error) {
-	if from.opaque {
+	if from.isUnknown {
 		return t.placeholder(from), nil
 	}
 	a := assembly{run: t.run, from: from, outcomes: outcomes}
@@ -241,8 +241,8 @@ func (t *applicationTemplate) patchMayAddFinalizer() bool {
 }
 
 func (t *applicationTemplate) child(obj object.Object, from row) *hub.Application {
-	application := hub.NewApplication(obj, t.set.Namespace, t.origin, from.placeholders)
-	application.Parent, application.ApplicationSet, application.GeneratedFor = &t.set.Node, t.set, from.cluster
+	application := hub.NewApplication(obj, t.appSet.Namespace, t.origin, from.placeholders)
+	application.Parent, application.ApplicationSet, application.GeneratedFor = &t.appSet.Node, t.appSet, from.cluster
 	return application
 }
 
@@ -252,7 +252,7 @@ func (t *applicationTemplate) placeholder(from row) *hub.Application {
 	if t.patchMayAddFinalizer() {
 		finalizers = []any{argocd.ResourcesFinalizer}
 	}
-	owner := t.set.Name
+	owner := t.appSet.Name
 	if from.cluster != nil {
 		owner += "-on-" + from.cluster.Name.Text
 	}

@@ -47,7 +47,7 @@ func (s *survey) candidates() []*candidate {
 		isNamed := slices.Contains(s.scope, file)
 		readsRegistration := s.TakesOver || isNamed // import reads it itself
 		mayBeRoot := s.declaresApplication(file) || s.declaresRegistration(file) && !readsRegistration
-		chart := s.chartMakingHubObjects(file)
+		chart := s.chartWithHubObjects(file)
 		switch {
 		case chart != "" && !charts[chart]:
 			charts[chart] = true
@@ -143,8 +143,8 @@ func (s *survey) hasApplicationsInValues(file string) bool {
 	})
 }
 
-// chartMakingHubObjects returns the chart that has a file for a template, or for the values of a dependency, or "".
-func (s *survey) chartMakingHubObjects(file string) string {
+// chartWithHubObjects returns the chart that has a file for a template, or for the values of a dependency, or "".
+func (s *survey) chartWithHubObjects(file string) string {
 	if chart := s.chartAround(file); chart != "" && (s.declaresApplication(file) || s.declaresRegistration(file)) {
 		return chart
 	}
@@ -217,9 +217,9 @@ var environmentValues = lazy.Regexp(`^values[-._/][^/]+\.ya?ml$`)
 // one cluster's.
 func (s *survey) chartCandidates(chart string) []*candidate {
 	c := s.chartCandidate(chart)
-	makesApplications := func(file string) bool { return s.declaresApplication(file) || s.hasApplicationsInValues(file) }
+	generatesApplications := func(file string) bool { return s.declaresApplication(file) || s.hasApplicationsInValues(file) }
 	switch {
-	case slices.ContainsFunc(repo.WithPrefix(s.files, strings.TrimPrefix(chart+"/", "./")), makesApplications):
+	case slices.ContainsFunc(repo.WithPrefix(s.files, strings.TrimPrefix(chart+"/", "./")), generatesApplications):
 		return []*candidate{c}
 	case len(c.variants) > 0:
 		return c.variants

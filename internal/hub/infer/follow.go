@@ -208,8 +208,8 @@ func (s *survey) evaluate(c *candidate) (*followed, error) {
 	for _, a := range revision.Applications {
 		t.names = append(t.names, a.Kind+" "+a.Name)
 	}
-	for _, set := range revision.ApplicationSets {
-		t.names = append(t.names, set.Kind+" "+set.Name)
+	for _, appSet := range revision.ApplicationSets {
+		t.names = append(t.names, appSet.Kind+" "+appSet.Name)
 	}
 	for _, placed := range revision.HubResources() {
 		if !placed.MayRegisterCluster() {

@@ -18,15 +18,15 @@ import (
 // jsonnetCandidates returns the programs that may generate Applications, each with the libraries and the external variables
 // that it needs. Nothing in git says how such a root is evaluated.
 func (s *survey) jsonnetCandidates() (all []*candidate) {
-	makesApplications := func(file string) bool { return filetype.IsJsonnet(file) && s.declaresApplication(file) }
-	if !slices.ContainsFunc(s.ofArgoCD, makesApplications) {
+	generatesApplications := func(file string) bool { return filetype.IsJsonnet(file) && s.declaresApplication(file) }
+	if !slices.ContainsFunc(s.ofArgoCD, generatesApplications) {
 		return nil
 	}
 	byName, _ := lists.GroupBy(s.files, path.Base)
 	isProgram := func(file string) bool { return path.Ext(file) == ".jsonnet" && s.isInScope(file) }
 	for _, program := range lists.Filter(s.files, isProgram) {
 		imported, libraries := s.importsOf(program, byName)
-		if !slices.ContainsFunc(imported, makesApplications) {
+		if !slices.ContainsFunc(imported, generatesApplications) {
 			continue
 		}
 		settings := argocd.Directory{Include: path.Base(program), Jsonnet: argocd.Jsonnet{Libs: libraries}}

@@ -121,7 +121,7 @@ func (s *survey) settingsOf(h *Hub) map[string]string {
 		inTree := t.revision.Settings.InTree
 		maps.DeleteFunc(settings, func(key, _ string) bool { return inTree.Config[key] != "" || inTree.Params[key] != "" })
 		knowsParams = knowsParams || inTree.Params != nil
-		hasPolicy := func(set *hub.ApplicationSet) bool { return set.Policy != "" }
+		hasPolicy := func(appSet *hub.ApplicationSet) bool { return appSet.Policy != "" }
 		usesPolicy = usesPolicy || slices.ContainsFunc(t.revision.ApplicationSets, hasPolicy)
 	}
 	if policy := argocd.ApplicationsSync(settings[argocd.ControllerPolicyKey]); !slices.Contains(argocd.Policies, policy) {
@@ -172,7 +172,7 @@ func (s *survey) versionOf(h *Hub) string {
 
 var tplCall = lazy.Regexp(`\{\{[^}"` + "`" + `]*[\s({|]tpl\s|\{\{tpl\s`)
 
-func callsTpl(set *hub.ApplicationSet) (calls bool) {
-	object.EachString(set.Object["spec"], func(text string) { calls = calls || tplCall().MatchString(text) })
-	return calls && set.Failed
+func callsTpl(appSet *hub.ApplicationSet) (calls bool) {
+	object.EachString(appSet.Object["spec"], func(text string) { calls = calls || tplCall().MatchString(text) })
+	return calls && appSet.Failed
 }

@@ -33,11 +33,11 @@ type labelUse struct {
 }
 
 // CheckLabels warns of labels and selectors that just miss each other. With labelRules those are errors already.
-func CheckLabels(f *fleet.Fleet, clusters []*hub.Cluster, sets []*hub.ApplicationSet, found *finding.List) {
+func CheckLabels(f *fleet.Fleet, clusters []*hub.Cluster, appSets []*hub.ApplicationSet, found *finding.List) {
 	if f.LabelRules != nil || len(clusters) == 0 {
 		return
 	}
-	use := newLabelUse(f, clusters, sets)
+	use := newLabelUse(f, clusters, appSets)
 	byKeyAndValue := func(a, b label) int { return strings.Compare(a.key+"="+a.value, b.key+"="+b.value) }
 	selectedKeys, nearKeys, missed := slices.Sorted(maps.Keys(use.tests)), map[string]string{}, map[string]bool{}
 	for key := range use.keys {
@@ -69,7 +69,7 @@ func CheckLabels(f *fleet.Fleet, clusters []*hub.Cluster, sets []*hub.Applicatio
 	}
 }
 
-func newLabelUse(f *fleet.Fleet, clusters []*hub.Cluster, sets []*hub.ApplicationSet) *labelUse {
+func newLabelUse(f *fleet.Fleet, clusters []*hub.Cluster, appSets []*hub.ApplicationSet) *labelUse {
 	use := &labelUse{tests: map[string][]writtenTest{}, clusters: map[label][]*hub.Cluster{}, keys: map[string]bool{}}
 	add := func(tests []labelrule.Test, where diag.Locator) {
 		for _, test := range tests {
@@ -79,15 +79,15 @@ func newLabelUse(f *fleet.Fleet, clusters []*hub.Cluster, sets []*hub.Applicatio
 	for _, s := range f.AllSelectors() {
 		add(labelrule.TestsOfRoster(s), s.Source)
 	}
-	for _, set := range f.ApplicationSets {
-		add(labelrule.TestsOf(set.Spec), set.Source)
+	for _, appSet := range f.ApplicationSets {
+		add(labelrule.TestsOf(appSet.Spec), appSet.Source)
 	}
 	var specs []any
-	for _, set := range sets {
-		spec, _ := set.Object["spec"].(map[string]any)
+	for _, appSet := range appSets {
+		spec, _ := appSet.Object["spec"].(map[string]any)
 		specs = append(specs, spec)
-		if set.Origin.Kind != hub.FromRoster {
-			add(labelrule.TestsOf(spec), set.Origin.Locator)
+		if appSet.Origin.Kind != hub.FromRoster {
+			add(labelrule.TestsOf(spec), appSet.Origin.Locator)
 		}
 	}
 	use.specs = string(object.Encode(specs))

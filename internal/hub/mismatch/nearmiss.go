@@ -18,7 +18,7 @@ var (
 )
 
 // IsNearMiss reports whether one key or value is probably a misspelling of another. They may differ in letter case
-// and separators, or by one slip in a word of four letters or more. So eks is no near miss of aks, nor zone1 of zone2.
+// and separators, or by one slip in a word of four letters or more. So eks is not a near miss of aks, nor zone1 of zone2.
 func IsNearMiss(typed, meant string) bool {
 	if typed == meant {
 		return false

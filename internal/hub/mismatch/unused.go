@@ -54,17 +54,17 @@ var (
 )
 
 // CheckUnusedParameters warns of each key under apps that no tag of the ApplicationSet mentions.
-func CheckUnusedParameters(set *fleet.ApplicationSet, found *finding.List) {
-	if len(set.Apps) == 0 {
+func CheckUnusedParameters(appSet *fleet.ApplicationSet, found *finding.List) {
+	if len(appSet.Apps) == 0 {
 		return
 	}
-	tags := templateTag().FindAllString(string(object.Encode([]any{set.Template, set.Spec})), -1)
+	tags := templateTag().FindAllString(string(object.Encode([]any{appSet.Template, appSet.Spec})), -1)
 	usesAll := func(tag string) bool { return passesEverything().MatchString(tag) && !looksUpKey().MatchString(tag) }
 	if slices.ContainsFunc(tags, usesAll) {
 		return
 	}
 	allTags, reported := strings.Join(tags, " "), map[string]bool{}
-	for i, app := range set.Apps {
+	for i, app := range appSet.Apps {
 		for _, key := range slices.Sorted(maps.Keys(object.Get[object.Object](app))) {
 			if reported[key] || mentionsWord(allTags, key) {
 				continue
@@ -74,8 +74,8 @@ func CheckUnusedParameters(set *fleet.ApplicationSet, found *finding.List) {
 			if key == "select" {
 				hint = "select applies to the whole ApplicationSet: give this app an ApplicationSet of its own"
 			}
-			found.Add(finding.UnusedParameter, set.Source.LocateKey("apps", strconv.Itoa(i), key),
-				"the template of %s never uses %q", set.Name, key).Hint("%s", hint)
+			found.Add(finding.UnusedParameter, appSet.Source.LocateKey("apps", strconv.Itoa(i), key),
+				"the template of %s never uses %q", appSet.Name, key).Hint("%s", hint)
 		}
 	}
 }

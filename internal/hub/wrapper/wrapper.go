@@ -27,7 +27,7 @@ type Wrapper struct {
 	Arguments string
 	// IsDeclared is set if only the roster says so. The plugin may then do anything with what an Application passes it.
 	IsDeclared bool
-	// Definition is what the repository says of it. When that changes, a plugin that is no wrapper may give anything.
+	// Definition is what the repository says of it. When that changes, a plugin that is not a wrapper may give anything.
 	Definition string
 }
 

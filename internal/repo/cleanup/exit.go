@@ -54,7 +54,7 @@ func Exit(code int) {
 
 // dieOf ends the process by the signal itself, which tells a shell to stop its script too.
 func dieOf(interrupt syscall.Signal) {
-	// The run goes on for a moment, without its files. What it makes of that must not be printed.
+	// The run goes on for a moment, without its files. The errors that follow must not be printed.
 	_, _ = os.Stdout.Close(), os.Stderr.Close()
 	removeEverything()
 	signal.Reset(interrupt)
