@@ -27,7 +27,8 @@ Anything that needs the network or the secret store is reported as unknown.`,
 	}
 	r := addRosterFlags(a, cmd)
 	addRenderFlags(a, cmd)
-	format := formatFlag(cmd, "the output format; json is a List with the extra keys unknown, blindSpots and tree", "table", "json", "yaml", "mermaid")
+	format := formatFlag(cmd, "the output format; json is a List with the extra keys unknown, blindSpots and tree",
+		"table", "json", "yaml", "mermaid")
 	cluster := cmd.Flags().String("cluster", "", "list only Applications that deploy to the cluster with this `name`")
 	appSet := cmd.Flags().String("set", "", "list only Applications of the ApplicationSet with this `name`")
 	cmd.RunE = onRoster(r.evaluate, func(ctx context.Context, l load.Roster) error {

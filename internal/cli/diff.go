@@ -43,7 +43,8 @@ the change touches something that could not be checked.`,
 	trailers := cmd.Flags().Bool("trailers", false,
 		"also take patterns from the Roster-Allow-Destroy, Roster-Allow-Broken and Roster-Allow-Unknown lines "+
 			"of the commit messages since the base")
-	fleet := cmd.Flags().String("fleet", "", "check a repository that holds only sources against the Applications of the checkout or the roster at this `path`")
+	fleet := cmd.Flags().String("fleet", "",
+		"check a repository that holds only sources against the Applications of the checkout or the roster at this `path`")
 	hubReader := addLiveFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *base == "" && cmd.Flags().Changed("base") { // such as a CI variable that is not set
@@ -63,7 +64,9 @@ the change touches something that could not be checked.`,
 		if err != nil {
 			return err
 		}
-		request := diff.Request{Head: w, Base: *base, Hub: r.options.Hub, Session: a.session(w.Root), Now: time.Now(), ReadHub: readHub}
+		request := diff.Request{
+			Head: w, Base: *base, Hub: r.options.Hub, Session: a.session(w.Root), Now: time.Now(), ReadHub: readHub,
+		}
 		if cmd.Flags().Changed("fleet") {
 			request.Fleet, request.Options, err = r.openFleet(cmd.Context(), *fleet)
 		} else {

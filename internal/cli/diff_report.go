@@ -27,10 +27,14 @@ func addReportFlags(a *app, cmd *cobra.Command) *reportFlags {
 	f := &reportFlags{app: a, format: formatFlag(cmd, "the output format", "text", "markdown", "json", "html")}
 	flags := cmd.Flags()
 	flags.StringVar(&f.htmlFile, "html-file", "", "also write the report as a page to this `file`")
-	flags.StringVar(&f.patchFile, "safeguard-patch", "", "write the first step of the safe path to this `file`, as a patch against the base")
-	flags.BoolVar(&f.full, "full", false, "show version labels, checksums and the descriptions of CRDs, and shorten no list")
-	flags.StringSliceVar(&f.filter.Applications, "app", nil, "show only the Applications or ApplicationSets that match this `pattern`; may be repeated")
-	flags.StringSliceVar(&f.filter.Clusters, "cluster", nil, "show only the clusters that match this `pattern`; may be repeated")
+	flags.StringVar(&f.patchFile, "safeguard-patch", "",
+		"write the first step of the safe path to this `file`, as a patch against the base")
+	flags.BoolVar(&f.full, "full", false,
+		"show version labels, checksums and the descriptions of CRDs, and shorten no list")
+	flags.StringSliceVar(&f.filter.Applications, "app", nil,
+		"show only the Applications or ApplicationSets that match this `pattern`; may be repeated")
+	flags.StringSliceVar(&f.filter.Clusters, "cluster", nil,
+		"show only the clusters that match this `pattern`; may be repeated")
 	return f
 }
 

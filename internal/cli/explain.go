@@ -25,7 +25,8 @@ the cluster, show the requirement that it fails. With --app, also list the value
 	addRenderFlags(a, cmd)
 	format := formatFlag(cmd, "the output format", "text", "json")
 	cluster := cmd.Flags().String("cluster", "", "the `name` of the cluster to explain")
-	pattern := cmd.Flags().String("app", "", "explain only the Applications or ApplicationSets whose names match this `pattern`")
+	pattern := cmd.Flags().String("app", "",
+		"explain only the Applications or ApplicationSets whose names match this `pattern`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *cluster == "" {
 			return errors.New("explain needs --cluster NAME; `roster clusters` lists the names")

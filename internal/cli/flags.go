@@ -56,16 +56,19 @@ func pathArgument(args []string) string {
 func addRenderFlags(a *app, cmd *cobra.Command) {
 	addLimitFlags(a, cmd)
 	addDownloadFlags(a, cmd)
-	cmd.Flags().StringSliceVar(&a.downloads.AllowHosts, "allow-host", nil, "let diff --fetch download from this `host` although the base does not use it; may be repeated")
+	cmd.Flags().StringSliceVar(&a.downloads.AllowHosts, "allow-host", nil,
+		"let diff --fetch download from this `host` although the base does not use it; may be repeated")
 }
 
 func addDownloadFlags(a *app, cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&a.downloads.Fetch, "fetch", false, "download remote charts and repositories; without it, only the cache is read")
+	cmd.Flags().BoolVar(&a.downloads.Fetch, "fetch", false,
+		"download remote charts and repositories; without it, only the cache is read")
 	addCacheFlag(a, cmd)
 }
 
 func addCacheFlag(a *app, cmd *cobra.Command) {
-	cmd.Flags().StringVar(&a.downloads.Dir, "cache-dir", "", "the `folder` for downloads (default roster in the user's cache folder)")
+	cmd.Flags().StringVar(&a.downloads.Dir, "cache-dir", "",
+		"the `folder` for downloads (default roster in the user's cache folder)")
 }
 
 // addLimitFlags is for the commands that run templates.

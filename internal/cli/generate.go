@@ -32,9 +32,11 @@ If there is any error, nothing is printed, because Argo CD would prune what a pa
 	r := addRosterFlags(a, cmd)
 	addLimitFlags(a, cmd)
 	format := formatFlag(cmd, "the output format; json is one List", "yaml", "json")
-	dir := cmd.Flags().String("output-dir", "", "write a file for each object into this `folder`, and remove those that Roster wrote there earlier")
+	dir := cmd.Flags().String("output-dir", "",
+		"write a file for each object into this `folder`, and remove those that Roster wrote there earlier")
 	check := cmd.Flags().Bool("check", false, "with --output-dir, change nothing, and fail if the folder is out of date")
-	chart := cmd.Flags().String("chart", "", "render the chart with this `name` for --cluster, instead of the registrations")
+	chart := cmd.Flags().String("chart", "",
+		"render the chart with this `name` for --cluster, instead of the registrations")
 	cluster := cmd.Flags().String("cluster", "", "the `name` of the cluster to render --chart for")
 	cmd.MarkFlagsRequiredTogether("chart", "cluster")
 	cmd.Flags().Func("partition", "print only part `K/N` of the fleet, such as 1/3", func(text string) (err error) {

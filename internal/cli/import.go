@@ -28,18 +28,25 @@ No credential is copied: stderr lists what to put in the secret store, and every
 	r := rosterFlags{app: a}
 	options := importer.Options{Stdin: a.In, Session: a.session}
 	flags := cmd.Flags()
-	flags.StringVar(&options.OutputFile, "output-file", "", "write the roster to this new `file`, with paths that are right from its folder, and the editor's schema beside it")
+	flags.StringVar(&options.OutputFile, "output-file", "",
+		"write the roster to this new `file`, with paths that are right from its folder, and the editor's schema beside it")
 	flags.BoolVar(&options.PreviewOnly, "preview-only", false, "take nothing over, and write a roster for diff alone")
 	flags.StringArrayVar(&options.Roots, "root", nil, "take this `path` as a root of the roster's own hub; may be repeated")
-	flags.BoolVar(&options.LabelRules, "label-rules", false, "write labelRules from the labels and selectors that are found")
-	flags.StringToStringVar(&options.Names, "name", nil, "state a cluster's name that is in the secret store, as `SECRET=NAME`; may be repeated")
+	flags.BoolVar(&options.LabelRules, "label-rules", false,
+		"write labelRules from the labels and selectors that are found")
+	flags.StringToStringVar(&options.Names, "name", nil,
+		"state a cluster's name that is in the secret store, as `SECRET=NAME`; may be repeated")
 	flags.BoolVar(&options.KeepPluginValues, "keep-plugin-values", false,
 		"copy the arguments and environment of a credential plugin that Roster does not know")
-	flags.StringVar(&options.PurposeFrom, "purpose-from", "", "take each cluster's purpose from this `label`, and add the labels purpose and argocd-active")
-	flags.StringVar(&options.Store, "store", "", "the secret `store` for credentials found in the input (default: the store that the input uses most, or vault)")
-	flags.StringVarP(&options.Namespace, "namespace", "n", "", "Argo CD's `namespace` (default: the input's namespace, or argocd)")
+	flags.StringVar(&options.PurposeFrom, "purpose-from", "",
+		"take each cluster's purpose from this `label`, and add the labels purpose and argocd-active")
+	flags.StringVar(&options.Store, "store", "",
+		"the secret `store` for credentials found in the input (default: the store that the input uses most, or vault)")
+	flags.StringVarP(&options.Namespace, "namespace", "n", "",
+		"Argo CD's `namespace` (default: the input's namespace, or argocd)")
 	flags.StringArrayVarP(&options.ValueFiles, "values", "f", nil, "a values `file` for charts; may be repeated")
-	flags.StringVar(&options.Release, "release", "", "the release `name` for charts (default: the name of the chart's folder)")
+	flags.StringVar(&options.Release, "release", "",
+		"the release `name` for charts (default: the name of the chart's folder)")
 	flags.BoolVar(&r.strict, "strict", false, "fail if the roster would generate anything different from the input")
 	addLimitFlags(a, cmd)
 	addDownloadFlags(a, cmd)

@@ -42,7 +42,8 @@ in the repository, or the repository as it stands if it has none. The job uses t
 
 func (a *app) writeStarter(path string) error {
 	if existing, err := workspace.FileAt(path); err == nil {
-		return fmt.Errorf("%s exists already; to renew its schema, run `roster schema > %s` beside it", existing, schemaFile)
+		return fmt.Errorf("%s exists already; to renew its schema, run `roster schema > %s` beside it",
+			existing, schemaFile)
 	}
 	file := path
 	if !slices.Contains([]string{".yaml", ".yml"}, filepath.Ext(file)) {
@@ -51,7 +52,8 @@ func (a *app) writeStarter(path string) error {
 	if err := saveWithSchema(file, starter); err != nil {
 		return err
 	}
-	fmt.Fprintf(a.Err, "Wrote %s and %s. List your clusters, then run `roster validate %s`.\n", file, schemaBeside(file), path)
+	fmt.Fprintf(a.Err, "Wrote %s and %s. List your clusters, then run `roster validate %s`.\n",
+		file, schemaBeside(file), path)
 	return nil
 }
 

@@ -39,7 +39,8 @@ func addRosterFlags(a *app, cmd *cobra.Command) *rosterFlags {
 }
 
 func hubFlag(cmd *cobra.Command, r *rosterFlags) {
-	cmd.Flags().StringVar(&r.options.Hub, "hub", "", "the `name` of the hub to generate for, or to show, where there are several")
+	cmd.Flags().StringVar(&r.options.Hub, "hub", "",
+		"the `name` of the hub to generate for, or to show, where there are several")
 }
 
 func (r *rosterFlags) load(ctx context.Context, args []string) (load.Roster, error) {
@@ -126,7 +127,9 @@ func (r *rosterFlags) verdict(findings []diag.Finding) error {
 
 // without leaves out the findings that a command covers in its own result.
 func without(findings []diag.Finding, rules ...*finding.Rule) []diag.Finding {
-	return slices.DeleteFunc(slices.Clone(findings), func(f diag.Finding) bool { return slices.Contains(rules, finding.Named(f.Rule)) })
+	return slices.DeleteFunc(slices.Clone(findings), func(f diag.Finding) bool {
+		return slices.Contains(rules, finding.Named(f.Rule))
+	})
 }
 
 // failsStrict reports whether --strict fails on any of the unknowns. It does not on those that come out of a render.

@@ -33,7 +33,8 @@ If an Application fails to render, nothing is printed. One that Roster cannot re
 	format := formatFlag(cmd, "the output format; json is one List", "yaml", "json")
 	pattern := cmd.Flags().String("app", "*", "render only Applications whose names match this `pattern`")
 	cluster := cmd.Flags().String("cluster", "", "render only Applications that deploy to the cluster with this `name`")
-	dir := cmd.Flags().String("output-dir", "", "write a file for each Application into this `folder`, and remove those that Roster wrote there earlier")
+	dir := cmd.Flags().String("output-dir", "",
+		"write a file for each Application into this `folder`, and remove those that Roster wrote there earlier")
 	cmd.RunE = onRoster(r.evaluate, func(ctx context.Context, l load.Roster) error {
 		if err := r.report(l.Shown(without(l.Findings, finding.Unknown))); err != nil {
 			return err

@@ -27,7 +27,8 @@ func schemaCommand(a *app) *cobra.Command {
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: names,
 	}
-	narrowTo := cmd.Flags().String("for", "", "narrow the schema to the purposes, label rules, selectors and clusters of the roster at this `path`")
+	narrowTo := cmd.Flags().String("for", "",
+		"narrow the schema to the purposes, label rules, selectors and clusters of the roster at this `path`")
 	r := rosterFlags{app: a}
 	hubFlag(cmd, &r)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

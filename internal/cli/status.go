@@ -26,7 +26,8 @@ It only reads, and prints no credential. The exit code is 1 when something is wr
 	r := addRosterFlags(a, cmd)
 	format := formatFlag(cmd, "the output format", "table", "json")
 	connect := addHubFlags(cmd)
-	wait := cmd.Flags().Bool("wait", false, "check repeatedly until the hub has applied this revision and nothing is wrong, or the timeout passes")
+	wait := cmd.Flags().Bool("wait", false,
+		"check repeatedly until the hub has applied this revision and nothing is wrong, or the timeout passes")
 	timeout := cmd.Flags().Duration("timeout", 0, "when to give up (default 30s, or 10m with --wait)")
 	cmd.RunE = onRoster(r.loadValid, func(ctx context.Context, l load.Roster) error {
 		client, err := connect()

@@ -31,7 +31,8 @@ The built-in templates are ` + strings.Join(chart.BuiltInTemplates(), " and ") +
 	addLimitFlags(a, cmd)
 	format := formatFlag(cmd, "the output format", "yaml", "json")
 	name := cmd.Flags().String("access", "", "the access entry's `name`")
-	template := cmd.Flags().String("template", "", "a built-in template's `name`, or a file relative to the roster's folder (default: the entry's values.template)")
+	template := cmd.Flags().String("template", "",
+		"a built-in template's `name`, or a file relative to the roster's folder (default: the entry's values.template)")
 	cmd.RunE = onRoster(r.loadValid, func(ctx context.Context, l load.Roster) error {
 		access, err := accessNamed(l.Fleet, *name)
 		if err != nil {
@@ -39,7 +40,8 @@ The built-in templates are ` + strings.Join(chart.BuiltInTemplates(), " and ") +
 		}
 		chosen := cmp.Or(*template, access.ValuesTemplate)
 		if chosen == "" {
-			return fmt.Errorf("access %s has no values.template; pass --template with %s or a file", access.Name, strings.Join(chart.BuiltInTemplates(), ", "))
+			return fmt.Errorf("access %s has no values.template; pass --template with %s or a file", access.Name,
+				strings.Join(chart.BuiltInTemplates(), ", "))
 		}
 		var found finding.List
 		values, err := chart.NewRenderer(l.FS, l.Fleet, a.workers()).Derive(ctx, access, chosen, &found)

@@ -50,8 +50,8 @@ func (v adviser) advise() (all []advice) {
 			if !v.Whole().HasUnacknowledgedHarm() {
 				continue
 			}
-			a.Title = "There is no safe path for " + names + ": an earlier pull request can make a rename or a move safe, " +
-				"and Roster found none that avoids all this harm. Back up any data before you merge."
+			a.Title = "There is no safe path for " + names + ": an earlier pull request can make a rename " +
+				"or a move safe, and Roster found none that avoids all this harm. Back up any data before you merge."
 		}
 		all = append(all, a)
 	}
@@ -108,7 +108,8 @@ func (v adviser) retirementSteps(r plan.Remedy) (steps []adviceStep) {
 			adviceStep{Text: "Run `roster status --wait`, and then merge this change."})
 	case len(r.ByHand) > 0:
 		commands := lists.Map(r.ByHand, func(o hub.ID) string {
-			return code("kubectl -n " + shellWord(o.Namespace) + " delete " + strings.ToLower(o.Kind) + " " + shellWord(o.Name))
+			namespace, name := shellWord(o.Namespace), shellWord(o.Name)
+			return code(fmt.Sprintf("kubectl -n %s delete %s %s", namespace, strings.ToLower(o.Kind), name))
 		})
 		const text = "Merge this change. Argo CD does not prune what it removes, so then run this on the hub:"
 		steps = append(steps, adviceStep{text, v.shortened(commands)})
@@ -116,7 +117,8 @@ func (v adviser) retirementSteps(r plan.Remedy) (steps []adviceStep) {
 		steps = append(steps, adviceStep{Text: "Rebase this change, and merge it." + acknowledge})
 	}
 	if slices.ContainsFunc(r.First, func(e plan.Edit) bool { return e.Kind == plan.StopPreserving }) {
-		steps = append(steps, adviceStep{Text: "If the ApplicationSet stays, undo step 1, since it applies to all its Applications."})
+		steps = append(steps,
+			adviceStep{Text: "If the ApplicationSet stays, undo step 1, since it applies to all its Applications."})
 	}
 	return steps
 }

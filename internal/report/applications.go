@@ -24,7 +24,9 @@ func known(applications []*hub.Application) []*hub.Application {
 
 // ApplicationsJSON writes a List, with what is unknown and the tree beside its items.
 func ApplicationsJSON(w io.Writer, view tree.View, blindSpots []hub.Unknown) error {
-	appSets := lists.Map(view.ApplicationSets, func(appSet *hub.ApplicationSet) nodeJSON { return toNodeJSON(&appSet.Node) })
+	appSets := lists.Map(view.ApplicationSets, func(appSet *hub.ApplicationSet) nodeJSON {
+		return toNodeJSON(&appSet.Node)
+	})
 	applications := lists.Map(known(view.Applications), func(a *hub.Application) nodeJSON { return toNodeJSON(&a.Node) })
 	unknown, spots := lists.Map(view.Unknown, toUnknownJSON), lists.Map(blindSpots, toUnknownJSON)
 	return JSON(w, struct {
@@ -72,7 +74,9 @@ func ApplicationsTable(w io.Writer, view tree.View) error {
 		if a.HasFinalizer {
 			fate = "destroys workloads"
 		}
-		rows = append(rows, []string{a.Name, a.ApplicationSetName(), view.Registry.ClusterKey(a), a.Destination.Namespace.Text, fate, parentOf(a)})
+		rows = append(rows, []string{
+			a.Name, a.ApplicationSetName(), view.Registry.ClusterKey(a), a.Destination.Namespace.Text, fate, parentOf(a),
+		})
 	}
 	return table(w, rows)
 }
@@ -102,7 +106,9 @@ func Mermaid(w io.Writer, view tree.View) error {
 	for _, c := range view.Clusters {
 		node(c, "[", c.Key, "]")
 	}
-	generated, _ := lists.GroupBy(view.Applications, func(a *hub.Application) *hub.ApplicationSet { return a.ApplicationSet })
+	generated, _ := lists.GroupBy(view.Applications, func(a *hub.Application) *hub.ApplicationSet {
+		return a.ApplicationSet
+	})
 	for _, appSet := range view.ApplicationSets {
 		count, open := len(known(generated[appSet])), ""
 		if count < len(generated[appSet]) {

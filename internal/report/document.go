@@ -93,7 +93,9 @@ func sections(p *plan.Plan) (all []section) {
 		chosen := lists.Filter(p.Applications, belongs)
 		add(title, sign, len(chosen), lists.FlatMap(chosen, func(a *plan.Application) []entry { return withFields(a, i) }))
 	}
-	addApplications("Removed, workloads kept", "-", impactRemoved, func(a *plan.Application) bool { return a.Fate == reconcile.Kept })
+	addApplications("Removed, workloads kept", "-", impactRemoved, func(a *plan.Application) bool {
+		return a.Fate == reconcile.Kept
+	})
 	addApplications("Created", "+", impactCreated, func(a *plan.Application) bool { return a.Change == plan.Create })
 	addApplications("Changed", "~", impactChanged, func(a *plan.Application) bool { return len(a.Fields) > 0 })
 	unprotected := lists.Filter(p.Resources, func(r *plan.Resource) bool { return r.Harms() && !r.Protected })
@@ -177,7 +179,8 @@ func objectTitle(o *plan.Object) string {
 
 // foldedSentence is "" if no changed value is folded.
 func foldedSentence(noise plan.Noise, onlyNoise int) string {
-	parts := slices.Concat(ifAny(noise.VersionLabels, "version label"), ifAny(noise.Checksums, "checksum"), ifAny(noise.Descriptions, "CRD description"))
+	parts := slices.Concat(ifAny(noise.VersionLabels, "version label"), ifAny(noise.Checksums, "checksum"),
+		ifAny(noise.Descriptions, "CRD description"))
 	if len(parts) == 0 {
 		return ""
 	}
@@ -218,6 +221,8 @@ func (d *document) diffTitle(r row, maxNames int) string {
 type explanation struct{ Label, Text string }
 
 func explanations(r row, maxFiles int) []explanation {
-	all := []explanation{{"Why", r.Why}, {"Cause", r.Cause}, {"Edited", lists.Few(r.files(), maxFiles, printable)}, {"Fix", r.Hint}}
+	all := []explanation{
+		{"Why", r.Why}, {"Cause", r.Cause}, {"Edited", lists.Few(r.files(), maxFiles, printable)}, {"Fix", r.Hint},
+	}
 	return lists.Filter(all, func(e explanation) bool { return e.Text != "" })
 }

@@ -21,7 +21,8 @@ import (
 func ExplanationText(w io.Writer, e *explain.Explanation, s Style) error {
 	var out strings.Builder
 	line := func(indent int, text string) { fmt.Fprintf(&out, "%*s%s\n", indent, "", printable(text)) }
-	line(0, fmt.Sprintf("Cluster %s has the labels: %s", e.Cluster.Key, cmp.Or(labels.Set(ownLabels(e.Cluster)).String(), "none")))
+	own := labels.Set(ownLabels(e.Cluster)).String()
+	line(0, fmt.Sprintf("Cluster %s has the labels: %s", e.Cluster.Key, cmp.Or(own, "none")))
 
 	if len(e.Running) > 0 {
 		fmt.Fprintf(&out, "\n%s\n", s.paint(green, "Runs on "+printable(e.Cluster.Key)))
@@ -244,7 +245,8 @@ func toInputsJSON(inputs *explain.Inputs) *inputsJSON {
 
 func toUnmetJSON(u explain.Unmet) unmetJSON {
 	out := unmetJSON{
-		Key: u.Key, Operator: u.Operator, Values: u.Values, PostSelector: u.PostSelector, File: u.Position.File, Line: u.Position.Line,
+		Key: u.Key, Operator: u.Operator, Values: u.Values, PostSelector: u.PostSelector,
+		File: u.Position.File, Line: u.Position.Line,
 	}
 	if u.ActualKey != "" {
 		out.Actual = &labelJSON{u.ActualKey, actualValue(u)}

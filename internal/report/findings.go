@@ -22,7 +22,8 @@ func FindingsText(w io.Writer, findings []diag.Finding, s Style) error {
 		if f.Severity == diag.Warning {
 			colour = yellow
 		}
-		fmt.Fprintf(&out, "%s %s %s %s\n", s.paint(bold, printable(f.Position.String())+":"), s.paint(colour, string(f.Severity)+":"),
+		fmt.Fprintf(&out, "%s %s %s %s\n",
+			s.paint(bold, printable(f.Position.String())+":"), s.paint(colour, string(f.Severity)+":"),
 			printable(f.Sentence()), s.paint(dim, "["+f.Rule+"]"))
 		if f.Excerpt != "" {
 			number := fmt.Sprintf("%5d", f.Position.Line)

@@ -43,7 +43,8 @@ func Clusters(r *hub.Registry) []Cluster {
 		all[i] = Cluster{
 			Name: entry.Name, Purpose: entry.Purpose, Active: entry.Active, Server: mask.URL(c.Server.Text),
 			Auth: entry.Auth.Shapes, Kind: c.Kind, SecretName: c.SecretName, Labels: entry.LabelsOnHub(),
-			Annotations: withoutSecrets(entry.Annotations), own: entry.UserLabels(), Unmanaged: entry.Unmanaged || c.Entry == nil,
+			Annotations: withoutSecrets(entry.Annotations), own: entry.UserLabels(),
+			Unmanaged: entry.Unmanaged || c.Entry == nil,
 		}
 	}
 	slices.SortFunc(all, func(a, b Cluster) int { return cmp.Compare(a.Name, b.Name) })
@@ -63,7 +64,9 @@ func ClustersTable(w io.Writer, clusters []Cluster) error {
 	rows := [][]string{{"NAME", "PURPOSE", "ACTIVE", "SERVER", "AUTH", "LABELS"}}
 	for _, c := range clusters {
 		labels := lists.Map(slices.Sorted(maps.Keys(c.own)), func(key string) string { return key + "=" + c.own[key] })
-		rows = append(rows, []string{c.Name, c.Purpose, strconv.FormatBool(c.Active), c.Server, strings.Join(c.Auth, "+"), strings.Join(labels, ",")})
+		rows = append(rows, []string{
+			c.Name, c.Purpose, strconv.FormatBool(c.Active), c.Server, strings.Join(c.Auth, "+"), strings.Join(labels, ","),
+		})
 	}
 	return table(w, rows)
 }

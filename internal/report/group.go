@@ -150,7 +150,9 @@ func partsOf(rows []row) []*part { return lists.FlatMap(rows, func(r row) []*par
 func byCause(entries []entry) []row {
 	byTopic := joinRows(acrossClusters(entries), func(row) bool { return true })
 	alike, topics := lists.GroupBy(byTopic, func(r row) topic {
-		return r.rewritten(func(text string) string { return argocd.ReplaceName(text, r.parts[0].owner, "<application>", "<") })
+		return r.rewritten(func(text string) string {
+			return argocd.ReplaceName(text, r.parts[0].owner, "<application>", "<")
+		})
 	})
 	return lists.Map(topics, func(common topic) row {
 		if len(alike[common]) == 1 {

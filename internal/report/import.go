@@ -20,10 +20,12 @@ func Import(w io.Writer, result *importer.Result, file string) error {
 	}
 	if result.Roots > 0 {
 		fmt.Fprintf(w, "Found %s, with %s and %s.\n",
-			Count(result.Roots, "root"), Count(result.Applications, "Application"), Count(result.ApplicationSets, "ApplicationSet"))
+			Count(result.Roots, "root"), Count(result.Applications, "Application"),
+			Count(result.ApplicationSets, "ApplicationSet"))
 	}
 	if len(result.OtherHubs) > 0 {
-		fmt.Fprintf(w, "Some roots cannot be on one hub, so otherHubs has %s. Remove any that you do not run.\n", printable(lists.FirstFew(result.OtherHubs)))
+		fmt.Fprintf(w, "Some roots cannot be on one hub, so otherHubs has %s. Remove any that you do not run.\n",
+			printable(lists.FirstFew(result.OtherHubs)))
 	}
 	missingApplications(w, result)
 	BlindSpots(w, result.BlindSpots)
@@ -32,7 +34,8 @@ func Import(w io.Writer, result *importer.Result, file string) error {
 			printable(lists.FirstFew(result.NotDeployed)))
 	}
 	for _, folder := range result.Rosters {
-		fmt.Fprintf(w, "An Application syncs a roster in %s already. The new roster does not see into it: run `roster diff %[1]s`.\n", printable(folder))
+		fmt.Fprintf(w, "An Application syncs a roster in %s already. "+
+			"The new roster does not see into it: run `roster diff %[1]s`.\n", printable(folder))
 	}
 	SkippedInput(w, result.Skipped)
 	if len(result.Deposits) > 0 {
@@ -119,8 +122,8 @@ func nextStep(result *importer.Result, file string) string {
 		if file != "" {
 			step, again = "delete "+printable(file)+" and import again", again+" --output-file "+printable(file)
 		}
-		return "Next: to add the clusters that git does not register, " + step + " with the hub's list, which has no credentials:\n" +
-			"  argocd cluster list -o json | " + again
+		return "Next: to add the clusters that git does not register, " + step +
+			" with the hub's list, which has no credentials:\n  argocd cluster list -o json | " + again
 	}
 	if file != "" {
 		return "Next: roster validate " + printable(file)

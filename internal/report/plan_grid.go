@@ -25,7 +25,10 @@ const mostUnchanged = 5000
 
 func (b *pageBuilder) addCells() {
 	add := func(key effectKey, i impact, summary string) {
-		c := &cell{ID: len(b.cells), Name: printable(key.application), Cluster: printable(key.cluster), Impact: i, Summary: summary}
+		c := &cell{
+			ID: len(b.cells), Name: printable(key.application), Cluster: printable(key.cluster), Impact: i,
+			Summary: summary,
+		}
 		c.family = withBlank(c.Name, c.Cluster)
 		b.byKey[key], b.cells = c, append(b.cells, c)
 	}
@@ -99,7 +102,9 @@ func newGrid(cells []*cell) grid {
 		}
 		g.Rows = append(g.Rows, row)
 	}
-	slices.SortFunc(g.Rows, func(a, b gridRow) int { return cmp.Or(cmp.Compare(a.worst, b.worst), cmp.Compare(a.Title, b.Title)) })
+	slices.SortFunc(g.Rows, func(a, b gridRow) int {
+		return cmp.Or(cmp.Compare(a.worst, b.worst), cmp.Compare(a.Title, b.Title))
+	})
 	return g
 }
 
@@ -133,7 +138,9 @@ func (b *pageBuilder) tree() []*treeNode {
 				all = append(all, n)
 			}
 		}
-		slices.SortStableFunc(all, func(a, b *treeNode) int { return cmp.Or(cmp.Compare(a.Worst, b.Worst), cmp.Compare(a.Name, b.Name)) })
+		slices.SortStableFunc(all, func(a, b *treeNode) int {
+			return cmp.Or(cmp.Compare(a.Worst, b.Worst), cmp.Compare(a.Name, b.Name))
+		})
 		return all
 	}
 	tops := lists.Filter(b.nodes, func(n plan.Node) bool { return !known[n.Parent] || n.Parent == n.NodeID })

@@ -92,10 +92,12 @@ func (b *pageBuilder) page() page {
 	digest := sha256.Sum256([]byte(pageScript))
 	result := page{
 		Verdict: b.Verdict(), Headline: b.headline, Counts: b.counts,
-		Concerns: lists.Map(b.concerns, b.row), Advice: b.advice, Acknowledgements: b.acknowledgements(), Summary: lists.Map(b.summary, b.row),
+		Concerns: lists.Map(b.concerns, b.row), Summary: lists.Map(b.summary, b.row),
+		Advice: b.advice, Acknowledgements: b.acknowledgements(),
 		Notes: lists.Map(b.notes, printable), Unknown: lists.Map(b.unknown, printable), Folded: b.folded,
 		Grid: newGrid(b.cells), Tree: b.tree(), Sections: b.sections(), UnchangedLeftOut: b.leftOut,
-		Style: template.CSS(pageStyle), Script: template.JS(pageScript), ScriptDigest: base64.StdEncoding.EncodeToString(digest[:]),
+		Style: template.CSS(pageStyle), Script: template.JS(pageScript),
+		ScriptDigest: base64.StdEncoding.EncodeToString(digest[:]),
 	}
 	result.Filters, _ = lists.GroupBy(b.cells, func(c *cell) impact { return c.Impact })
 	result.Clusters = distinct(lists.SortedSet(
@@ -108,7 +110,8 @@ func (b *pageBuilder) page() page {
 func (b *pageBuilder) row(r row) pageRow {
 	shown := pageRow{
 		topic: r.rewritten(printable), Where: b.where.name(r.clusters(), everyName),
-		Owners: lists.Map(r.owners(), printable), Items: lists.Map(r.items(), printable), Files: lists.Map(r.files(), printable),
+		Owners: lists.Map(r.owners(), printable), Items: lists.Map(r.items(), printable),
+		Files: lists.Map(r.files(), printable),
 	}
 	var ids []string
 	for _, e := range r.entries() {
@@ -169,7 +172,9 @@ func (b *pageBuilder) diff(r row) pageRow {
 
 func (b *pageBuilder) rollout(r plan.Rollout) pageRow {
 	shown := b.row(row{topic: topic{Title: r.ApplicationSet + ifOnHub(r.Hub)}})
-	shown.Lines = lists.Map(r.Steps, func(step plan.RolloutStep) pageLine { return pageLine{"context", stepLine(step, everyName, printable)} })
+	shown.Lines = lists.Map(r.Steps, func(step plan.RolloutStep) pageLine {
+		return pageLine{"context", stepLine(step, everyName, printable)}
+	})
 	return shown
 }
 

@@ -143,14 +143,17 @@ func PlanJSON(w io.Writer, v View) error {
 		}),
 		Notes: lists.Map(p.Notes, noteSentence),
 		Manifests: lists.Map(p.Objects, func(o *plan.Object) manifestJSON {
-			return manifestJSON{o.Kind, o.Namespace, o.Name, o.Cluster, o.Chart, o.Change, append([]plan.Field{}, o.Fields...), o.Diff}
+			return manifestJSON{
+				o.Kind, o.Namespace, o.Name, o.Cluster, o.Chart, o.Change, append([]plan.Field{}, o.Fields...), o.Diff,
+			}
 		}),
 	})
 }
 
 func toApplicationJSON(a *plan.Application) applicationJSON {
 	return applicationJSON{
-		Hub: a.Hub, Name: a.Name, Change: a.Change, Workloads: a.Fate, ApplicationSet: a.ApplicationSet, Parent: a.Parent, Cluster: a.Cluster,
+		Hub: a.Hub, Name: a.Name, Change: a.Change, Workloads: a.Fate, ApplicationSet: a.ApplicationSet,
+		Parent: a.Parent, Cluster: a.Cluster,
 		Cause: causeSentence(a), Causes: lists.Map(a.Causes, toCauseJSON),
 		Reason: reasonSentence(a.Outcome), ReasonCode: a.Reason, Stays: a.Stays, Allowed: a.Allowed, Fields: a.Fields,
 		Files: a.Files,
@@ -159,7 +162,8 @@ func toApplicationJSON(a *plan.Application) applicationJSON {
 
 func toResourceJSON(r *plan.Resource) resourceJSON {
 	return resourceJSON{
-		Hub: r.Hub, Application: r.Application, Cluster: r.Cluster, Group: r.Group, Kind: r.Kind, Namespace: r.Namespace, Name: r.Name,
+		Hub: r.Hub, Application: r.Application, Cluster: r.Cluster, Group: r.Group, Kind: r.Kind,
+		Namespace: r.Namespace, Name: r.Name,
 		Change: r.Change, Fate: r.Fate, Protected: r.Protected, Reason: reasonSentence(r.Outcome), ReasonCode: r.Reason,
 		Field: r.Field, File: r.Position.File, Line: r.Position.Line, Allowed: r.Allowed,
 		Files: r.Files, ClusterLabels: r.ClusterLabels, Fields: append([]plan.Field{}, r.Fields...), Diff: r.Diff,
@@ -187,7 +191,8 @@ func toClusterJSON(c *plan.Cluster) clusterJSON {
 
 func toUnknownJSON(u hub.Unknown) unknownJSON {
 	return unknownJSON{
-		Hub: u.Hub, ApplicationSet: u.ApplicationSet, Application: u.Application, What: u.What(), Why: u.Why(), ReasonCode: u.Reason,
-		Clusters: u.Clusters, Hint: u.Hint(), Touched: u.Touched, File: cmp.Or(u.Files...), Files: u.Files, Allowed: u.Allowed,
+		Hub: u.Hub, ApplicationSet: u.ApplicationSet, Application: u.Application, Clusters: u.Clusters,
+		What: u.What(), Why: u.Why(), ReasonCode: u.Reason, Hint: u.Hint(),
+		Touched: u.Touched, File: cmp.Or(u.Files...), Files: u.Files, Allowed: u.Allowed,
 	}
 }

@@ -82,9 +82,10 @@ func toSummaryJSON(p *plan.Plan) summaryJSON {
 
 func toHighlightJSON(h plan.Highlight) highlightJSON {
 	return highlightJSON{
-		Hub: h.Hub, Application: h.Application, Cluster: h.Cluster, Kind: h.Resource.Kind, Namespace: h.Resource.Namespace, Name: h.Resource.Name,
-		Subject: h.Subject, From: h.From, To: h.To, Property: h.Property, Workloads: h.Workloads, WasRead: h.Kind == plan.NoLongerRead,
-		File: h.Position.File, Line: h.Position.Line, ReasonCode: h.Outcome.Reason,
+		Hub: h.Hub, Application: h.Application, Cluster: h.Cluster,
+		Kind: h.Resource.Kind, Namespace: h.Resource.Namespace, Name: h.Resource.Name,
+		Subject: h.Subject, From: h.From, To: h.To, Property: h.Property, Workloads: h.Workloads,
+		WasRead: h.Kind == plan.NoLongerRead, File: h.Position.File, Line: h.Position.Line, ReasonCode: h.Outcome.Reason,
 	}
 }
 
@@ -92,7 +93,8 @@ func toRemediesJSON(v View) []remedyJSON {
 	all := lists.Map(adviser{v, printable}.advise(), func(a advice) remedyJSON {
 		r := a.remedy
 		return remedyJSON{
-			Kind: r.Kind, Applications: r.Applications, Title: a.Title, First: lists.Map(r.First, toEditJSON), Then: lists.Map(r.Then, toEditJSON),
+			Kind: r.Kind, Applications: r.Applications, Title: a.Title,
+			First: lists.Map(r.First, toEditJSON), Then: lists.Map(r.Then, toEditJSON),
 			Steps: lists.Map(a.Steps, func(step adviceStep) string {
 				return strings.TrimSpace(step.Text + " " + strings.Join(step.Edits, "; "))
 			}),
@@ -108,7 +110,7 @@ func toRemediesJSON(v View) []remedyJSON {
 
 func toEditJSON(e plan.Edit) editJSON {
 	return editJSON{
-		Edit: e.Kind, Hub: e.Hub, Kind: e.ObjectKind, Name: e.Name, Application: e.Application, File: e.Position.File, Line: e.Position.Line,
-		Label: e.Label, Values: distinct([]string{e.Value, e.NewValue}),
+		Edit: e.Kind, Hub: e.Hub, Kind: e.ObjectKind, Name: e.Name, Application: e.Application,
+		File: e.Position.File, Line: e.Position.Line, Label: e.Label, Values: distinct([]string{e.Value, e.NewValue}),
 	}
 }

@@ -137,8 +137,11 @@ func (m markdownPlan) clusterBlock(r row, maxNames int) string {
 func (m markdownPlan) rowFold(title string, rows []row) fold {
 	return fold{title, func(maxNames int) (blocks []string) {
 		for _, r := range rows {
-			explained := lists.Map(explanations(r, maxNames), func(e explanation) string { return e.Label + ": " + prose(e.Text) })
-			heading := fmt.Sprintf("- **%s**%s. %s\n", r.Impact.Word(), ifAcknowledged(r.IsAcknowledged), strings.Join(explained, ". "))
+			explained := lists.Map(explanations(r, maxNames), func(e explanation) string {
+				return e.Label + ": " + prose(e.Text)
+			})
+			heading := fmt.Sprintf("- **%s**%s. %s\n", r.Impact.Word(), ifAcknowledged(r.IsAcknowledged),
+				strings.Join(explained, ". "))
 			for _, p := range r.parts {
 				subject := m.subject([]string{p.owner}, p.clusters, maxNames)
 				line := joinDistinct(": ", subject, lists.Few(p.items, maxNames, code))

@@ -32,7 +32,9 @@ func cellProse(text string) string {
 }
 
 // fillTable writes as many rows as fit, so that many of one key do not hide the others. It returns the rest too.
-func fillTable[K comparable](head string, rows []row, keyOf func(row) K, write func(row) string) (table string, rest []row) {
+func fillTable[K comparable](
+	head string, rows []row, keyOf func(row) K, write func(row) string,
+) (table string, rest []row) {
 	for most := tableRows; ; most-- {
 		first, others := firstOfEach(rows, most, keyOf)
 		if len(first) > tableRows {
@@ -69,7 +71,8 @@ func (m markdownPlan) concernRow(r row) string {
 	if r.IsAcknowledged {
 		outcome = "☑️ " + r.Impact.Word() + ifAcknowledged(true)
 	}
-	return tableRow(outcome, cellList(r.owners()), m.where.name(r.clusters(), cellNames), cellList(r.items()), why, cellList(r.files()))
+	return tableRow(outcome, cellList(r.owners()), m.where.name(r.clusters(), cellNames), cellList(r.items()), why,
+		cellList(r.files()))
 }
 
 func cellList(names []string) string { return lists.Few(names, cellNames, cellCode) }
@@ -114,7 +117,8 @@ func (m markdownPlan) applicationTable() []fold {
 	}))
 	head := tableHead("Application", "Where", "The Application itself", "Its resources")
 	return []fold{tableFold(fmt.Sprintf("By Application (%d)", len(all)), head, rows, func(r row, maxNames int) string {
-		return tableRow(cellList(r.owners()), m.where.name(r.clusters(), maxNames), prose(r.Title), prose(strings.Join(r.items(), "")))
+		return tableRow(cellList(r.owners()), m.where.name(r.clusters(), maxNames), prose(r.Title),
+			prose(strings.Join(r.items(), "")))
 	})}
 }
 

@@ -221,7 +221,8 @@ var noteSentences = map[plan.NoteKind]string{
 }
 
 func noteSentence(n plan.Note) string {
-	return strings.NewReplacer("%s", n.Subject, "{from}", n.From, "{to}", n.To, "{cluster}", n.Cluster).Replace(noteSentences[n.Kind])
+	fields := strings.NewReplacer("%s", n.Subject, "{from}", n.From, "{to}", n.To, "{cluster}", n.Cluster)
+	return fields.Replace(noteSentences[n.Kind])
 }
 
 func ifAcknowledged(allowed bool) string {

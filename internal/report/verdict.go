@@ -62,7 +62,9 @@ func sideEffects(p *plan.Plan) string {
 
 // brokenSentence names the Applications, and the files of the other problems. It is "" if nothing breaks.
 func brokenSentence(p *plan.Plan, write func(string) string) string {
-	names := distinct(lists.Map(p.Broken, func(b plan.Breakage) string { return cmp.Or(b.Application, b.Finding.Position.File, "the hub") }))
+	names := distinct(lists.Map(p.Broken, func(b plan.Breakage) string {
+		return cmp.Or(b.Application, b.Finding.Position.File, "the hub")
+	}))
 	if len(names) == 0 {
 		return ""
 	}
@@ -134,7 +136,8 @@ func counts(shown *plan.Plan, write func(string) string) string {
 		sentences = append(sentences, "Manifests: "+strings.Join(tally(p.Objects, objectChange), ", ")+".")
 	}
 	if f := shown.Shows; !f.IsZero() {
-		sentences = append(sentences, "Only "+filterPhrase(f, write)+" is shown below. The verdict is for the whole change.")
+		sentences = append(sentences,
+			"Only "+filterPhrase(f, write)+" is shown below. The verdict is for the whole change.")
 	}
 	return strings.Join(sentences, " ")
 }

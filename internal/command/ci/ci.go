@@ -120,7 +120,8 @@ func GitLab(repository fs.FS, from Source, checks []Check) (File, error) {
 	}
 	after := appended(before, jobs)
 	if result, err := readPipeline(after); err != nil || len(result.Jobs) != len(existing.Jobs)+len(checks) {
-		return File{}, fmt.Errorf("cannot add a job to the end of %s; move it away, run this again, and join the two by hand", name)
+		return File{}, fmt.Errorf("cannot add a job to the end of %s; "+
+			"move it away, run this again, and join the two by hand", name)
 	}
 	return File{name, after}, nil
 }

@@ -95,7 +95,8 @@ func newWanted(r *tree.Revision, pattern string) (wanted, error) {
 		lists.Map(r.Applications, func(a *hub.Application) string { return a.Name }),
 	)
 	if pattern != "" && !slices.ContainsFunc(sorted, wanted(pattern).name) {
-		return "", fmt.Errorf("no Application or ApplicationSet matches %q; %s", pattern, finding.Suggestion(pattern, "Names", sorted))
+		return "", fmt.Errorf("no Application or ApplicationSet matches %q; %s", pattern,
+			finding.Suggestion(pattern, "Names", sorted))
 	}
 	return wanted(pattern), nil
 }
@@ -149,10 +150,14 @@ func inputsOf(ctx context.Context, r *tree.Revision, a *hub.Application) (*Input
 	if err != nil {
 		return nil, err
 	}
-	inputs := &Inputs{Sources: a.Spec().AllSources(), Values: render.Values, Failure: render.Failure, Unknown: render.Unknown}
+	inputs := &Inputs{
+		Sources: a.Spec().AllSources(), Values: render.Values, Failure: render.Failure, Unknown: render.Unknown,
+	}
 	var own, bases []string
 	for _, file := range render.Files {
-		isOwn := slices.ContainsFunc(inputs.Sources, func(from argocd.Source) bool { return path.Clean(from.Path) == path.Dir(file) })
+		isOwn := slices.ContainsFunc(inputs.Sources, func(from argocd.Source) bool {
+			return path.Clean(from.Path) == path.Dir(file)
+		})
 		isOverride, _ := path.Match(".argocd-source*.yaml", path.Base(file))
 		switch {
 		case isOverride:

@@ -48,11 +48,14 @@ type Unmet struct {
 }
 
 func whySkipped(
-	ctx context.Context, r *tree.Revision, appSet *hub.ApplicationSet, generated []*hub.Application, cluster *hub.Cluster, asked wanted,
+	ctx context.Context, r *tree.Revision, appSet *hub.ApplicationSet,
+	generated []*hub.Application, cluster *hub.Cluster, asked wanted,
 ) (Skipped, error) {
 	rejections, err := r.Controller(r.Registry).Rejections(ctx, appSet, cluster)
 	skipped, unmet := Skipped{Node: &appSet.Node}, unmetRequirements(rejections)
-	unknown := lists.Filter(tree.UnknownsOf(r.Unknown, cluster.Key, appSet.Name), func(u hub.Unknown) bool { return u.DecidesMembership() })
+	unknown := lists.Filter(tree.UnknownsOf(r.Unknown, cluster.Key, appSet.Name), func(u hub.Unknown) bool {
+		return u.DecidesMembership()
+	})
 	var here, refused, elsewhere, forItElsewhere []string
 	for _, a := range generated {
 		switch isHere := r.Registry.DeploysTo(a) == cluster; {
@@ -111,5 +114,7 @@ func actualKey(key string, parameters hub.Values) string {
 	if parameters.Has(key) {
 		return key
 	}
-	return lists.Find(slices.Sorted(maps.Keys(parameters)), func(other string) bool { return mismatch.IsNearMiss(other, key) })
+	return lists.Find(slices.Sorted(maps.Keys(parameters)), func(other string) bool {
+		return mismatch.IsNearMiss(other, key)
+	})
 }

@@ -35,7 +35,9 @@ type Failover struct {
 }
 
 // Prepare works out the failover of a valid, evaluated roster. It returns nil if that cluster is active already.
-func Prepare(ctx context.Context, w workspace.Workspace, before *tree.Revision, to string, options generator.Options) (*Failover, error) {
+func Prepare(
+	ctx context.Context, w workspace.Workspace, before *tree.Revision, to string, options generator.Options,
+) (*Failover, error) {
 	target, from, err := choose(before.Fleet, to)
 	if err != nil || target == from {
 		return nil, err
@@ -79,7 +81,8 @@ func choose(f *fleet.Fleet, to string) (target, from *fleet.Cluster, err error) 
 	hubs := lists.Filter(f.Clusters, func(c *fleet.Cluster) bool { return argocd.CanBeHub(f, c) })
 	candidates := lists.Map(hubs, func(c *fleet.Cluster) string { return c.Name })
 	if !slices.Contains(candidates, to) {
-		return nil, nil, fmt.Errorf("%q is not a cluster of a single-active purpose; %s", to, finding.Suggestion(to, "Valid names", candidates))
+		return nil, nil, fmt.Errorf("%q is not a cluster of a single-active purpose; %s", to,
+			finding.Suggestion(to, "Valid names", candidates))
 	}
 	target = f.Cluster(to)
 	// The roster is valid, so there is exactly one.
@@ -88,7 +91,8 @@ func choose(f *fleet.Fleet, to string) (target, from *fleet.Cluster, err error) 
 }
 
 func byHand(c *fleet.Cluster) error {
-	return fmt.Errorf("cannot change active for %s at %s and nothing else, so no file was changed; edit it by hand", c.Name, c.Source.Locate("active"))
+	return fmt.Errorf("cannot change active for %s at %s and nothing else, so no file was changed; edit it by hand",
+		c.Name, c.Source.Locate("active"))
 }
 
 // setActive returns the file that has a cluster's entry, and its content with the entry edited.

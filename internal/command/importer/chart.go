@@ -123,7 +123,9 @@ func (in *input) chartValues() (object.Object, error) {
 
 // checkName warns if the registrations differ under another release name. A template that fails under it counts as
 // a difference.
-func (in *input) checkName(path string, chart *helm.Chart, release helm.Options, values object.Object, objects []helm.Rendered) error {
+func (in *input) checkName(
+	path string, chart *helm.Chart, release helm.Options, values object.Object, objects []helm.Rendered,
+) error {
 	registrations := func(objects []helm.Rendered) (all []object.Object) {
 		for _, o := range objects {
 			if r := normalise(o.Object, o.From); r.isCluster() {
@@ -139,7 +141,8 @@ func (in *input) checkName(path string, chart *helm.Chart, release helm.Options,
 		return err
 	}
 	if err != nil || !reflect.DeepEqual(registrations(objects), registrations(others)) {
-		in.found.Add(finding.ImportDifference, diag.Position{File: path}, "the chart's registrations depend on the release's name, taken to be %s", release.Name).
+		in.found.Add(finding.ImportDifference, diag.Position{File: path},
+			"the chart's registrations depend on the release's name, taken to be %s", release.Name).
 			Hint("give the real one with --release: under another name, the takeover would prune the old objects")
 	}
 	return nil

@@ -70,14 +70,17 @@ func (e *entry) compare(templates *engine, was *registration, observed bool) {
 		})
 	}
 	changes("key", oldData, newData)
-	replacesWholeConfig := slices.ContainsFunc(was.deposits, func(d Deposit) bool { return d.wasLiteral && d.Property == "config" })
+	replacesWholeConfig := slices.ContainsFunc(was.deposits, func(d Deposit) bool {
+		return d.wasLiteral && d.Property == "config"
+	})
 	if !replacesWholeConfig && was.input.connection() != now.connection() {
 		differing, compared := differingFields(was.input, now, was, templates)
+		const hint = "compare the Secret before and after the takeover"
 		for _, field := range differing {
-			differs("compare the Secret before and after the takeover", "with the same stored values, %s comes out differently", field)
+			differs(hint, "with the same stored values, %s comes out differently", field)
 		}
 		if !compared && was.input.fetches() {
-			differs("compare the Secret before and after the takeover", "its new template could not be compared with the old")
+			differs(hint, "its new template could not be compared with the old")
 		}
 	}
 	if !was.sameConnection(now) && object.Get[any](e.fields, "auth", "kubeconfig") != nil {

@@ -109,7 +109,9 @@ func patterns(c object.Object, unit []string) map[string]any {
 		if word == "" || !strings.Contains(text, word) {
 			return from
 		}
-		form := object.MapStrings(from, func(text string) string { return argocd.ReplaceName(text, word, placeholder, "${}") })
+		form := object.MapStrings(from, func(text string) string {
+			return argocd.ReplaceName(text, word, placeholder, "${}")
+		})
 		byJSON[scalarText(form)] = form
 		return form
 	}

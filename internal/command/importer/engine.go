@@ -86,7 +86,8 @@ func (e *engine) withoutStopped(entries []*entry, found *finding.List) []*entry 
 			kept = append(kept, each)
 		case !reported[stopped]:
 			reported[stopped] = true
-			found.Add(finding.Limit, each.from.at, "a template of cluster %s %v", each.name, stopped).Hint("%s", stopped.Hint())
+			found.Add(finding.Limit, each.from.at, "a template of cluster %s %v", each.name, stopped).
+				Hint("%s", stopped.Hint())
 		}
 	}
 	return kept

@@ -149,7 +149,8 @@ func (p *probes) add(key, form string, f fetched, context string) {
 		p.values[key] = fmt.Sprintf(`{"current-context": %[1]q, "contexts": [{"name": %[1]q, "context": {"cluster": "c", "user": "u"}}],
 "clusters": [{"name": "c", "cluster": {"server": %q, "certificate-authority-data": %q}}],
 "users": [{"name": "u", "user": {"token": %q, "client-certificate-data": %q, "client-key-data": %q}}]}`,
-			context, know("https://"+id, "server"), encode(know(pemProbe("CERTIFICATE", id+"ca"), "tlsClientConfig/caData")),
+			context, know("https://"+id, "server"),
+			encode(know(pemProbe("CERTIFICATE", id+"ca"), "tlsClientConfig/caData")),
 			know(id, "bearerToken"), encode(know(pemProbe("CERTIFICATE", id), "tlsClientConfig/certData")),
 			encode(know(pemProbe("PRIVATE KEY", id), "tlsClientConfig/keyData")))
 	default: // valid base64, so that a template may also decode it

@@ -143,7 +143,8 @@ func (in *input) object(obj object.Object, at diag.Position) {
 		in.registrations = append(in.registrations, r)
 	case !hasAllLabels && r.data()["server"] != "":
 		in.found.Add(finding.ImportDifference, at,
-			"ExternalSecret %s was skipped: templateFrom sets its labels, and Roster cannot see whether it registers a cluster",
+			"ExternalSecret %s was skipped: templateFrom sets its labels, "+
+				"and Roster cannot see whether it registers a cluster",
 			r.objectName()).
 			Hint("if it does, add the label %s: cluster under target.template.metadata, or a takeover would prune it",
 				fleet.TypeLabel)

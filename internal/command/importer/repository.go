@@ -72,7 +72,8 @@ func (in *input) readRepository(result *Result) (described, error) {
 		return described{}, nil
 	}
 	if _, isInside := w.Within(filepath.Dir(in.OutputFile)); !isInside && in.OutputFile != "" {
-		return described{}, fmt.Errorf("%s is outside the repository, so its roots could not be reached from there", in.OutputFile)
+		return described{}, fmt.Errorf("%s is outside the repository, so its roots could not be reached from there",
+			in.OutputFile)
 	}
 	result.NotDeployed = c.NotDeployed
 	result.OtherHubs = lists.Map(c.Hubs[1:], func(h *infer.Hub) string { return h.Name })
@@ -103,8 +104,9 @@ func (in *input) surveyOptions(c *checkout) (infer.Options, error) {
 	})
 	namespace := lists.MostCommon(fromHub, (*registration).namespace)
 	return infer.Options{
-		Scope: c.scope, Chosen: inside(c.Workspace, in.Roots), ValueFiles: inside(c.Workspace, in.ValueFiles), Release: in.Release,
-		Namespace: cmp.Or(in.Namespace, namespace), Folder: cmp.Or(folder, "."), TakesOver: !in.PreviewOnly,
+		Scope: c.scope, Chosen: inside(c.Workspace, in.Roots), Folder: cmp.Or(folder, "."),
+		ValueFiles: inside(c.Workspace, in.ValueFiles), Release: in.Release,
+		Namespace: cmp.Or(in.Namespace, namespace), TakesOver: !in.PreviewOnly,
 		Clusters: lists.Map(in.registrations, asEntry), Applications: in.applications,
 	}, err
 }
@@ -168,7 +170,9 @@ func (in *input) takeRegistrationsFrom(c *checkout) {
 		})
 	}
 	in.knowsHub = slices.ContainsFunc(in.registrations, func(r *registration) bool { return !c.wasOnlyFound(r.at.File) })
-	in.registrations = slices.DeleteFunc(in.registrations, func(r *registration) bool { return isAccountedFor(r) || isInTree(r) })
+	in.registrations = slices.DeleteFunc(in.registrations, func(r *registration) bool {
+		return isAccountedFor(r) || isInTree(r)
+	})
 	in.skipped = slices.DeleteFunc(in.skipped, func(skipped infer.Skipped) bool { return c.reads(skipped.Path) })
 	*in.found = slices.DeleteFunc(*in.found, func(f diag.Finding) bool {
 		return staysInGit(f.Position.File) || f.Severity != diag.Error && c.reads(f.Position.File)

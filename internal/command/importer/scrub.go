@@ -42,7 +42,9 @@ type scrubber struct {
 
 // scrub leaves no credential in the registration, so nothing later can copy one.
 func (r *registration) scrub(settings *settings) {
-	s := scrubber{registration: r, templates: settings.templates, store: settings.store, keepsPluginValues: settings.KeepPluginValues}
+	s := scrubber{
+		registration: r, templates: settings.templates, store: settings.store, keepsPluginValues: settings.KeepPluginValues,
+	}
 	if own := r.secretStore(); own.Name != "" {
 		s.store = own
 	}
@@ -159,7 +161,9 @@ func (s *scrubber) credentialsIn(config string) (cuts []cut) {
 		}
 		proxyWithPassword := strings.Contains(strings.ToLower(key), "proxy") && strings.Contains(text, "@")
 		isCredential := credential.Name(key) || credential.Argument(previous, text) || credential.In(text) != ""
-		isOfPlugin := slices.ContainsFunc(ofPlugin, func(values []int) bool { return values[0] < span[0] && span[0] < values[1] })
+		isOfPlugin := slices.ContainsFunc(ofPlugin, func(values []int) bool {
+			return values[0] < span[0] && span[0] < values[1]
+		})
 		isPluginValue := isOfPlugin && !bareFlag().MatchString(text)
 		if text != "" && (isCredential || proxyWithPassword || isPluginValue) {
 			cuts = append(cuts, cut{span[0], span[1], key, text, position})
@@ -181,7 +185,9 @@ func (s *scrubber) reference(role, what string) string {
 	for n := 2; isTaken[property]; n++ {
 		property = role + strconv.Itoa(n)
 	}
-	deposit := Deposit{Store: s.store.Name, Key: "clusters/" + s.name(), Property: property[1:], What: what, From: s.at, wasLiteral: true}
+	deposit := Deposit{
+		Store: s.store.Name, Key: "clusters/" + s.name(), Property: property[1:], What: what, From: s.at, wasLiteral: true,
+	}
 	s.deposits = append(s.deposits, deposit)
 	remoteRef := object.Object{"key": deposit.Key, "property": deposit.Property}
 	s.set(object.Object{

@@ -83,7 +83,9 @@ func (in *input) chooseSettings(hubNamespace string) (*settings, []*registration
 		s.store = fleet.Store{Name: cmp.Or(in.Store, "vault"), Kind: "ClusterSecretStore"}
 	}
 	purposes := lists.Map(kept, func(r *registration) string { return r.labels()[s.PurposeFrom] })
-	s.purposes = lists.Filter(lists.SortedSet(purposes), func(purpose string) bool { return purpose != "" && !labelrule.IsTemplated(purpose) })
+	s.purposes = lists.Filter(lists.SortedSet(purposes), func(purpose string) bool {
+		return purpose != "" && !labelrule.IsTemplated(purpose)
+	})
 	return s, kept
 }
 
@@ -165,7 +167,9 @@ func labelRules(clusters []map[string]string, tests []labelrule.Test, hasPurpose
 	}
 	rules := object.Object{}
 	for key, allowed := range values {
-		isOpen := slices.ContainsFunc(allowed, func(value string) bool { return labelrule.IsTemplated(value) || strings.HasPrefix(value, "(unknown-") })
+		isOpen := slices.ContainsFunc(allowed, func(value string) bool {
+			return labelrule.IsTemplated(value) || strings.HasPrefix(value, "(unknown-")
+		})
 		if slices.Contains(allowed, "true") || slices.Contains(allowed, "false") {
 			allowed = append(allowed, "true", "false")
 		}

@@ -78,7 +78,8 @@ func (s *settings) toUnmanaged(r *registration) *entry {
 func (r *registration) hideSecretAnnotations(found *finding.List) {
 	for _, key := range r.secretAnnotations(annotationsPath) {
 		r.set(mask.Hidden, below(annotationsPath, key)...)
-		found.Add(finding.ImportDifference, r.at, "cluster %s: the annotation %s is written as %q, because it may hold a credential", r.name(), key, mask.Hidden).
+		found.Add(finding.ImportDifference, r.at,
+			"cluster %s: the annotation %s is written as %q, because it may hold a credential", r.name(), key, mask.Hidden).
 			Hint("previews treat it as unknown; if it is not a credential, write its value in the roster")
 	}
 }
@@ -87,7 +88,8 @@ func (r *registration) hideSecretAnnotations(found *finding.List) {
 func (r *registration) dropSecretAnnotations(found *finding.List) {
 	for _, key := range r.secretAnnotations([]string{"metadata", "annotations"}) {
 		r.set(nil, "metadata", "annotations", key)
-		found.Add(finding.ImportDifference, r.at, "cluster %s: the annotation %s was left out, because it holds a credential", r.name(), key).
+		found.Add(finding.ImportDifference, r.at,
+			"cluster %s: the annotation %s was left out, because it holds a credential", r.name(), key).
 			Hint("if something reads it, give it that credential in another way")
 	}
 }
@@ -95,7 +97,9 @@ func (r *registration) dropSecretAnnotations(found *finding.List) {
 // secretAnnotations returns the sorted keys of the annotations at a path that may hold a credential.
 func (r *registration) secretAnnotations(path []string) []string {
 	annotations := object.Texts(r.object, path...)
-	return lists.Filter(slices.Sorted(maps.Keys(annotations)), func(key string) bool { return isSecretAnnotation(key, annotations[key]) })
+	return lists.Filter(slices.Sorted(maps.Keys(annotations)), func(key string) bool {
+		return isSecretAnnotation(key, annotations[key])
+	})
 }
 
 // namesAccess matches a personal access token, and a webhook, whose URL is all that it takes to call it.

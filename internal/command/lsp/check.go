@@ -154,7 +154,8 @@ func (c *check) validate(ctx context.Context) error {
 	return err
 }
 
-// showRoster publishes the roster's own findings. The others stay until the check has finished, so that they do not flicker.
+// showRoster publishes the roster's own findings. The others stay until the check has finished, so that they
+// do not flicker.
 func (s *server) showRoster(p *project, c *check, findings []located) {
 	if c.roster.Fleet != nil {
 		p.parsed = c.roster.Fleet

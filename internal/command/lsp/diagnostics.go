@@ -119,7 +119,9 @@ func (s *server) publish(always []string) {
 		if slices.Equal(s.published[file], current[file]) && !slices.Contains(always, file) {
 			continue
 		}
-		params := &protocol.PublishDiagnosticsParams{URI: s.uriOf(file), Diagnostics: lists.Map(current[file], s.diagnostic)}
+		params := &protocol.PublishDiagnosticsParams{
+			URI: s.uriOf(file), Diagnostics: lists.Map(current[file], s.diagnostic),
+		}
 		if d := s.documents[file]; d != nil {
 			params.Version = protocol.NewOptional(d.version)
 		}

@@ -110,7 +110,8 @@ func splitAt(line string, character uint32) (before, after string) {
 // rangeOf is the place of a word that follows some text on a line.
 func rangeOf(line int, before, word string) protocol.Range {
 	start := protocol.Position{Line: uint32(line), Character: unitsIn(before)}
-	return protocol.Range{Start: start, End: protocol.Position{Line: start.Line, Character: start.Character + unitsIn(word)}}
+	end := protocol.Position{Line: start.Line, Character: start.Character + unitsIn(word)}
+	return protocol.Range{Start: start, End: end}
 }
 
 // lineMap returns a function that finds a line of one text in another. For a line that was edited, it gives the

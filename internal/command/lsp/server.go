@@ -167,7 +167,9 @@ func (s *server) initialize(_ context.Context, params *protocol.InitializeParams
 			},
 			HoverProvider:      protocol.Boolean(true),
 			CompletionProvider: &protocol.CompletionOptions{TriggerCharacters: []string{".", "{"}},
-			CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}},
+			CodeActionProvider: &protocol.CodeActionOptions{
+				CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix},
+			},
 		},
 	}
 }

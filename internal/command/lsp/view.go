@@ -63,10 +63,14 @@ func (p *project) view(d *document) view {
 	name, _ := p.nameOf(d.path)
 	hasDocument := func(each *tree.Revision) bool {
 		isHere := func(node *hub.Node) bool { return node.Locate("metadata", "name").File == name }
-		return slices.ContainsFunc(each.ApplicationSets, func(appSet *hub.ApplicationSet) bool { return isHere(&appSet.Node) })
+		return slices.ContainsFunc(each.ApplicationSets, func(appSet *hub.ApplicationSet) bool {
+			return isHere(&appSet.Node)
+		})
 	}
 	good := p.lastGood.roster
-	v := view{document: d, name: name, hub: cmp.Or(lists.Find(good.Chosen, hasDocument), good.Revision), isRoster: name == p.file}
+	v := view{
+		document: d, name: name, hub: cmp.Or(lists.Find(good.Chosen, hasDocument), good.Revision), isRoster: name == p.file,
+	}
 	if v.isRoster {
 		v.hub = good.Revision
 	}
@@ -89,7 +93,9 @@ func includes(f *fleet.Fleet, name string) bool {
 
 // withEntries replaces the roster's clusters with those of a newer roster, which need not be valid.
 func withEntries(registry *hub.Registry, f *fleet.Fleet) *hub.Registry {
-	entries := lists.Map(f.Clusters, func(entry *fleet.Cluster) *hub.Cluster { return hub.UnmanagedCluster(entry, f.Namespace) })
+	entries := lists.Map(f.Clusters, func(entry *fleet.Cluster) *hub.Cluster {
+		return hub.UnmanagedCluster(entry, f.Namespace)
+	})
 	ofTree := lists.Filter(registry.Clusters, func(c *hub.Cluster) bool { return c.Entry == nil })
 	return hub.NewRegistry(slices.Concat(entries, ofTree))
 }
@@ -109,5 +115,7 @@ func (v view) applicationSet(spec object.Object) *hub.ApplicationSet {
 
 // entryOf returns the roster's ApplicationSet for its node, or nil.
 func (v view) entryOf(node *source.Node) *fleet.ApplicationSet {
-	return lists.Find(v.fleet.ApplicationSets, func(appSet *fleet.ApplicationSet) bool { return appSet.Name == node.Get("name").Text() })
+	return lists.Find(v.fleet.ApplicationSets, func(appSet *fleet.ApplicationSet) bool {
+		return appSet.Name == node.Get("name").Text()
+	})
 }

@@ -45,7 +45,8 @@ func Read(env func(string) (string, bool), limits worker.Limits) (Request, error
 	}
 	found, err := workspace.FileAt(filepath.Join(root, file))
 	if err != nil {
-		return Request{}, fmt.Errorf("no roster at %q in the repository; correct the Application's path, or its plugin parameter file", file)
+		return Request{}, fmt.Errorf("no roster at %q in the repository; "+
+			"correct the Application's path, or its plugin parameter file", file)
 	}
 	file, err = filepath.Rel(root, found)
 	if err != nil {

@@ -32,7 +32,9 @@ type Release struct {
 
 // accessManifests returns the ExternalSecrets of the access entries.
 func accessManifests(r *tree.Revision) []generator.Manifest {
-	return lists.Filter(r.Manifests, func(m generator.Manifest) bool { return m.Access != nil && m.Kind == "ExternalSecret" })
+	return lists.Filter(r.Manifests, func(m generator.Manifest) bool {
+		return m.Access != nil && m.Kind == "ExternalSecret"
+	})
 }
 
 func accessStates(r *tree.Revision, externals externalSecrets) []*Access {
@@ -62,7 +64,8 @@ func releaseStates(r *tree.Revision, applications []*live.Object) []*Release {
 				state.problem("Application %s is not on the hub", state.Application)
 			case wanted.Cluster.SkipReconcile && !c.OnHub:
 			case state.Sync != "Synced" || !isHealthy:
-				state.problem("Application %s is %s and %s", name, cmp.Or(state.Sync, "not yet compared"), cmp.Or(state.State, "not yet reconciled"))
+				state.problem("Application %s is %s and %s", name, cmp.Or(state.Sync, "not yet compared"),
+					cmp.Or(state.State, "not yet reconciled"))
 			}
 			all = append(all, state)
 		}

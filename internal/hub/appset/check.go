@@ -69,7 +69,8 @@ func checkLabels(a *hub.Application, found *finding.List) {
 		}
 		if len(content.IsLabelKey(key))+len(content.IsLabelValue(text)) > 0 {
 			a.Invalid = true
-			found.Add(finding.InvalidLabel, a.Locate("metadata", "labels", key), "Application %s cannot have the label %s: %q", a.Name, key, text).
+			found.Add(finding.InvalidLabel, a.Locate("metadata", "labels", key),
+				"Application %s cannot have the label %s: %q", a.Name, key, text).
 				Hint("a value is up to 63 letters, digits, -, _ and .; other text fits in an annotation")
 		}
 	}
@@ -79,7 +80,8 @@ func (r *run) checkDestination(a *hub.Application, found *finding.List) {
 	to := a.Destination
 	if (to.Server.Text == "") == (to.Name.Text == "") {
 		a.Invalid = true
-		found.Add(finding.UnknownDestination, a.Locate("spec", "destination"), "Application %s needs exactly one of server and name", a.Name).
+		found.Add(finding.UnknownDestination, a.Locate("spec", "destination"),
+			"Application %s needs exactly one of server and name", a.Name).
 			Hint(`write server: "{{ .server }}"`)
 		return
 	}
@@ -101,7 +103,8 @@ func (r *run) checkDestination(a *hub.Application, found *finding.List) {
 		}, nil)
 	default:
 		a.Invalid = true
-		found.Add(finding.UnknownDestination, at, "Application %s deploys to %q, which is not a registered cluster", a.Name, value.Text).
+		found.Add(finding.UnknownDestination, at,
+			"Application %s deploys to %q, which is not a registered cluster", a.Name, value.Text).
 			Hint("Argo CD would neither create nor update it: register the cluster, or correct the destination")
 	}
 }
@@ -116,11 +119,13 @@ func (r *run) checkPrintedText(a *hub.Application, found *finding.List) {
 	}
 	object.Walk(a.Object, nil, func(path []string, text string) {
 		if tag := r.unrenderedTag(text); tag != "" {
-			found.Add(finding.UnrenderedTag, a.Locate(path...), "%s is left in %s of Application %s", tag, strings.Join(path, "."), a.Name).
+			found.Add(finding.UnrenderedTag, a.Locate(path...),
+				"%s is left in %s of Application %s", tag, strings.Join(path, "."), a.Name).
 				Hint("the parameter is missing there: supply it, or narrow the selector")
 		}
 		if printsMap(text) {
-			found.Add(finding.PrintedMap, a.Locate(path...), "the template prints map[…] into %s of Application %s", strings.Join(path, "."), a.Name).
+			found.Add(finding.PrintedMap, a.Locate(path...),
+				"the template prints map[…] into %s of Application %s", strings.Join(path, "."), a.Name).
 				Hint("name one of the map's keys, as in .path.path, or convert it with toJson")
 		}
 	})
@@ -175,10 +180,12 @@ func CheckDuplicates(sorted []*hub.Application, report func(*hub.Node, finding.L
 		var found finding.List
 		at := second.Locate("metadata", "name")
 		if second.Parent == first.Parent {
-			found.Add(finding.DuplicateApplication, at, "%s generates two Applications named %q%s", first.Parent.Name, first.Name, forClusters(first, second)).
+			found.Add(finding.DuplicateApplication, at,
+				"%s generates two Applications named %q%s", first.Parent.Name, first.Name, forClusters(first, second)).
 				Hint("Argo CD would apply at most one: put what tells them apart in the name")
 		} else {
-			found.Add(finding.DuplicateApplication, at, "%s and %s both generate an Application named %q", first.Parent.Name, second.Parent.Name, first.Name).
+			found.Add(finding.DuplicateApplication, at,
+				"%s and %s both generate an Application named %q", first.Parent.Name, second.Parent.Name, first.Name).
 				Also(first.Locate("metadata", "name")).Hint("only one ApplicationSet can own it: change one of the names")
 		}
 		report(second.Parent, found)
@@ -264,7 +271,8 @@ func (r *run) checkEmptiedFields() {
 		if name == "path" {
 			hint = "a source needs a path: supply the parameter, or give it a default"
 		}
-		r.found.Add(finding.EmptyField, r.appSet.Locate(field.path...), "the template leaves %s empty%s", name, forCluster).Hint("%s", hint)
+		r.found.Add(finding.EmptyField, r.appSet.Locate(field.path...),
+			"the template leaves %s empty%s", name, forCluster).Hint("%s", hint)
 	}
 }
 

@@ -89,7 +89,8 @@ func (r *run) checkPurposes(s selection, index int) {
 		switch {
 		case hasTags(purpose):
 		case !slices.Contains(r.Fleet.Purposes, purpose):
-			r.found.Add(finding.UnknownPurpose, at, "unknown purpose %q", purpose).Suggest(purpose, "Declared", r.Fleet.Purposes)
+			r.found.Add(finding.UnknownPurpose, at, "unknown purpose %q", purpose).
+				Suggest(purpose, "Declared", r.Fleet.Purposes)
 		case takesStandbys && slices.Contains(r.Fleet.SingleActive, purpose):
 			r.found.Add(finding.MatchesStandby, at, "the selector matches every %s cluster, including a standby", purpose).
 				Hint("select only the active one, by active: true or the label %s; "+

@@ -38,7 +38,10 @@ func newDialect(s spec, version fleet.Version) *dialect {
 	}
 	d.hubIsNewer = argocd.IsNewerThanKnown(version)
 	d.strict = sync.OnceValue(func() *dialect {
-		return &dialect{goTemplate: d.goTemplate, functions: d.functions, hubIsNewer: d.hubIsNewer, options: []string{gotmpl.MissingKeyError}}
+		return &dialect{
+			goTemplate: d.goTemplate, functions: d.functions, hubIsNewer: d.hubIsNewer,
+			options: []string{gotmpl.MissingKeyError},
+		}
 	})
 	return d
 }

@@ -83,7 +83,9 @@ func (r *run) renderBatch(ctx context.Context, rows []row, texts []text) ([]outc
 		}
 		for call, i := range pending {
 			from := rows[i/len(texts)]
-			outcomes[i] = outcome{Value: from.placeholders.Value(results[call].Text), err: withoutPosition(results[call].Err())}
+			outcomes[i] = outcome{
+				Value: from.placeholders.Value(results[call].Text), err: withoutPosition(results[call].Err()),
+			}
 		}
 	}
 	if i := slices.IndexFunc(outcomes, func(o outcome) bool { return o.err != nil && isLimit(o.err) }); i >= 0 {
@@ -117,7 +119,8 @@ var (
 )
 
 func isLimit(err error) bool {
-	return errors.Is(err, errTooMany) || errors.Is(err, errTooMuch) || errors.Is(err, gotmpl.ErrTooLong) || worker.AsStopped(err) != nil
+	return errors.Is(err, errTooMany) || errors.Is(err, errTooMuch) || errors.Is(err, gotmpl.ErrTooLong) ||
+		worker.AsStopped(err) != nil
 }
 
 func withinLimit(applications int, path []string) error {

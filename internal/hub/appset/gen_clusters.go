@@ -30,7 +30,7 @@ func (r *run) clusters(c call) ([]row, error) {
 		case hub.Matches:
 			rows = append(rows, r.clusterRow(cluster, c))
 		case hub.MayMatch:
-			r.noteUnknown(unknownKey{subject: hub.ASelectorMatch, reason: hub.StoredValue, at: r.appSet.Locate(path...)}, cluster)
+			r.noteUndecided(hub.ASelectorMatch, path, cluster)
 			undecided = append(undecided, row{isUnknown: true, cluster: cluster})
 		case hub.NoMatch:
 			r.noteRejections(cluster, s, cluster.Labels, false)
@@ -130,5 +130,6 @@ func (r *run) clusterRow(registered *hub.Cluster, c call) row {
 			params["metadata"] = metadata
 		}
 	}
-	return row{params: params, placeholders: cluster.Placeholders(), cluster: registered}.withPlaceholders(c.placeholders...)
+	own := row{params: params, placeholders: cluster.Placeholders(), cluster: registered}
+	return own.withPlaceholders(c.placeholders...)
 }

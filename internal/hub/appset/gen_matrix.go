@@ -19,7 +19,8 @@ import (
 func (r *run) matrix(c call) ([]row, error) {
 	children := object.Get[[]any](c.settings, "generators")
 	if len(children) != 2 {
-		return nil, failAt(below(c.path, "generators"), "a matrix takes exactly two generators, and this has %d", len(children))
+		return nil, failAt(below(c.path, "generators"),
+			"a matrix takes exactly two generators, and this has %d", len(children))
 	}
 	firsts, err := r.child(c, 0, nil)
 	if err != nil {
@@ -83,7 +84,8 @@ func (r *run) combine(first, second row) (row, error) {
 		value := printed(second.params[key])
 		earlier, shared := out.params[key].(string)
 		if shared && earlier != value && out.placeholders.Value(earlier+value).IsKnown() {
-			return out, fmt.Errorf("without goTemplate, both generators of a matrix must agree on %s, and they give %q and %q", key, earlier, value)
+			return out, fmt.Errorf("without goTemplate, both generators of a matrix must agree on %s, and they give %q and %q",
+				key, earlier, value)
 		}
 		out.params[key] = value
 	}
@@ -94,8 +96,8 @@ func (r *run) combine(first, second row) (row, error) {
 func overridden(under, over map[string]any) (merged map[string]any, err error) {
 	defer func() {
 		if recover() != nil { // the library puts a value of any type into a map of strings
-			err = errors.New("a map from a list or a file cannot override a generator's own values, labels or annotations: " +
-				"the controller would crash; use a key of another name")
+			err = errors.New("a map from a list or a file cannot override a generator's own values, " +
+				"labels or annotations: the controller would crash; use a key of another name")
 		}
 	}()
 	merged, _ = clone(under).(map[string]any)
@@ -182,5 +184,6 @@ func (in *interpolation) text(template string, path []string) string {
 
 // lacksParameter tells the two errors apart from all others by their text, as the controller does.
 func lacksParameter(err error) bool {
-	return strings.Contains(err.Error(), "map has no entry for key") || strings.Contains(err.Error(), "can't evaluate field")
+	return strings.Contains(err.Error(), "map has no entry for key") ||
+		strings.Contains(err.Error(), "can't evaluate field")
 }

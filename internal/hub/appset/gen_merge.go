@@ -88,7 +88,7 @@ func (r *run) undecidedByMerge(first, later keyedRows, c call) func(mergeKey) bo
 			mayMatch = unusedUnknown && !r.isClusterKey(key)
 		}
 		if mayMatch {
-			r.noteUnknown(unknownKey{subject: hub.AMerge, reason: hub.StoredValue, at: r.appSet.Locate(below(c.path, "mergeKeys")...)}, nil)
+			r.noteUndecided(hub.AMerge, below(c.path, "mergeKeys"), nil)
 		}
 		return hasUnknownRow || mayMatch
 	}

@@ -28,7 +28,8 @@ func (d *dialect) parseGo(source string) text {
 	case err != nil:
 		return constant{err: withoutPosition(err)}
 	case analysis.Unstable != "":
-		return constant{Value: hub.NewPlaceholder(hub.UnstableFunction, "result", analysis.Unstable).Value(), isComputed: true}
+		result := hub.NewPlaceholder(hub.UnstableFunction, "result", analysis.Unstable)
+		return constant{Value: result.Value(), isComputed: true}
 	}
 	return &goText{template, analysis}
 }

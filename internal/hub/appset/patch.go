@@ -91,7 +91,9 @@ type patchRules struct{ inValues bool }
 
 func (patchRules) Name() string { return "Application" }
 
-func (p patchRules) LookupPatchMetadataForStruct(key string) (strategicpatch.LookupPatchMeta, strategicpatch.PatchMeta, error) {
+func (p patchRules) LookupPatchMetadataForStruct(
+	key string,
+) (strategicpatch.LookupPatchMeta, strategicpatch.PatchMeta, error) {
 	return patchRules{inValues: key == "valuesObject"}, strategicpatch.PatchMeta{}, p.knows(key)
 }
 
@@ -99,12 +101,15 @@ func (p patchRules) LookupPatchMetadataForStruct(key string) (strategicpatch.Loo
 // for those in Helm values.
 func (p patchRules) knows(key string) error {
 	if p.inValues {
-		return fmt.Errorf("both it and the template set valuesObject.%s, which Argo CD cannot merge; set it in one of them", key)
+		return fmt.Errorf("both it and the template set valuesObject.%s, which Argo CD cannot merge; "+
+			"set it in one of them", key)
 	}
 	return nil
 }
 
-func (p patchRules) LookupPatchMetadataForSlice(key string) (strategicpatch.LookupPatchMeta, strategicpatch.PatchMeta, error) {
+func (p patchRules) LookupPatchMetadataForSlice(
+	key string,
+) (strategicpatch.LookupPatchMeta, strategicpatch.PatchMeta, error) {
 	var meta strategicpatch.PatchMeta
 	if key == "finalizers" {
 		meta.SetPatchStrategies([]string{"merge"})

@@ -210,6 +210,11 @@ func (r *run) noteUnknown(key unknownKey, cluster *hub.Cluster) {
 	}
 }
 
+// noteUndecided records a selector or a merge whose result depends on a value in the secret store.
+func (r *run) noteUndecided(subject hub.Subject, path []string, cluster *hub.Cluster) {
+	r.noteUnknown(unknownKey{subject: subject, reason: hub.StoredValue, at: r.appSet.Locate(path...)}, cluster)
+}
+
 // unknownRows returns the one row that stands for a generator that cannot be run offline.
 func (r *run) unknownRows(c call, reason hub.Reason, detail string) []row {
 	kind := c.path[len(c.path)-1]
@@ -222,7 +227,9 @@ func (r *run) result() (*Result, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
-	result := &Result{Applications: r.applications, Failed: r.failed, FailsFor: r.failsFor, Files: r.files, Findings: r.found}
+	result := &Result{
+		Applications: r.applications, Failed: r.failed, FailsFor: r.failsFor, Files: r.files, Findings: r.found,
+	}
 	for _, s := range r.selections {
 		result.Selections = append(result.Selections, s.Selection)
 		if r.selectsNothing(s) {

@@ -26,7 +26,9 @@ type writtenSelector struct {
 func parseSelector(value any, path []string) (writtenSelector, error) {
 	matchLabels := lists.MapValues(object.Get[object.Object](value, "matchLabels"), printed)
 	s := writtenSelector{Selector: selector.FromLabels(matchLabels)}
-	s.paths = lists.Map(s.Selector, func(each selector.Requirement) []string { return below(path, "matchLabels", each.Key) })
+	s.paths = lists.Map(s.Selector, func(each selector.Requirement) []string {
+		return below(path, "matchLabels", each.Key)
+	})
 	for i, expression := range object.Get[[]any](value, "matchExpressions") {
 		at := below(path, "matchExpressions", strconv.Itoa(i))
 		var written fleet.Requirement
@@ -77,7 +79,7 @@ func (r *run) postSelect(rows []row, value any, path []string) ([]row, error) {
 		case hub.Matches:
 			kept = append(kept, each)
 		case hub.MayMatch:
-			r.noteUnknown(unknownKey{subject: hub.APostSelectorMatch, reason: hub.StoredValue, at: r.appSet.Locate(path...)}, each.cluster)
+			r.noteUndecided(hub.APostSelectorMatch, path, each.cluster)
 			kept = append(kept, row{isUnknown: true, cluster: each.cluster})
 		case hub.NoMatch:
 			r.noteRejections(each.cluster, s, flat, true)
@@ -116,7 +118,8 @@ func (r *run) noteRejections(cluster *hub.Cluster, s writtenSelector, parameters
 			continue
 		}
 		r.rejections = append(r.rejections, Rejection{
-			Requirement: requirement, Parameters: maps.Clone(parameters), PostSelector: isPostSelector, Position: r.appSet.Locate(s.paths[i]...),
+			Requirement: requirement, Parameters: maps.Clone(parameters), PostSelector: isPostSelector,
+			Position: r.appSet.Locate(s.paths[i]...),
 		})
 	}
 }

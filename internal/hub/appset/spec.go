@@ -49,8 +49,8 @@ type pathEntry struct {
 
 func gitSettingsOf(settings object.Object) gitSettings {
 	entryOf := func(value any) pathEntry {
-		exclude := object.Get[any](value, "exclude")
-		return pathEntry{pattern: object.Get[string](value, "path"), exclude: exclude == true, statesExclude: exclude != nil}
+		pattern, exclude := object.Get[string](value, "path"), object.Get[any](value, "exclude")
+		return pathEntry{pattern: pattern, exclude: exclude == true, statesExclude: exclude != nil}
 	}
 	return gitSettings{
 		repoURL:         object.Get[string](settings, "repoURL"),

@@ -183,7 +183,8 @@ func (a *assembly) text(out outcome, path []string) string {
 			reason = u.Reason
 		}
 		field := cmp.Or(strings.Join(path[2:], "."), path[1])
-		a.noteUnknown(unknownKey{subject: hub.AField, name: field, reason: reason, at: a.appSet.Locate(path...)}, a.from.cluster)
+		key := unknownKey{subject: hub.AField, name: field, reason: reason, at: a.appSet.Locate(path...)}
+		a.noteUnknown(key, a.from.cluster)
 	}
 	return out.Text
 }

@@ -13,7 +13,8 @@ import (
 var (
 	// Fields whose content is the user's own.
 	freeForm = map[string]bool{
-		"valuesObject": true, "labels": true, "annotations": true, "commonLabels": true, "commonAnnotations": true, "map": true,
+		"valuesObject": true, "labels": true, "annotations": true, "commonLabels": true, "commonAnnotations": true,
+		"map": true,
 	}
 	// Fields that keep a zero value: pointers, and those without omitempty.
 	keepsZero = map[string]bool{

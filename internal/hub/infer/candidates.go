@@ -76,7 +76,8 @@ func overlayCandidate(kustomization string) *candidate {
 
 // wasRoot reports the path of a root of the base, so that an error in it is not taken for its removal.
 func (s *survey) wasRoot(name string) bool {
-	return s.Earlier != nil && slices.ContainsFunc(s.Earlier.Hubs, func(h *Hub) bool { return slices.Contains(h.Paths, name) })
+	hasRoot := func(h *Hub) bool { return slices.Contains(h.Paths, name) }
+	return s.Earlier != nil && slices.ContainsFunc(s.Earlier.Hubs, hasRoot)
 }
 
 // isUnlisted reports a file that the closest kustomization would list if it were in use: that is in the same folder, or
@@ -131,7 +132,8 @@ func (s *survey) buildsHubObjects(kustomization string) bool {
 		return !argocd.IsKustomization(file) && (s.declaresApplication(file) || s.declaresRegistration(file))
 	}
 	isComponent := strings.Contains(s.read(kustomization), "kind: Component")
-	hasValuesForApplications := slices.ContainsFunc(reads, s.hasApplicationsInValues) && slices.ContainsFunc(reads, hasCharts)
+	hasValuesForApplications := slices.ContainsFunc(reads, s.hasApplicationsInValues) &&
+		slices.ContainsFunc(reads, hasCharts)
 	return !isComponent && (hasValuesForApplications || slices.ContainsFunc(reads, isDeclaration))
 }
 
@@ -162,7 +164,9 @@ var templateTag = lazy.Regexp(`[{$%]\{|\{%|<%`)
 // isManifest reports a file that could be applied as it is. It records one that only looks like that.
 func (s *survey) isManifest(file string) bool {
 	parsed := s.parse(file)
-	ofArgoCD := lists.Filter(parsed.documents, func(document object.Object) bool { return document["apiVersion"] == argocd.APIVersion })
+	ofArgoCD := lists.Filter(parsed.documents, func(document object.Object) bool {
+		return document["apiVersion"] == argocd.APIVersion
+	})
 	if parsed.parses && len(ofArgoCD) == 0 {
 		return !s.TakesOver && len(s.clustersIn(file)) > 0
 	}
@@ -217,7 +221,9 @@ var environmentValues = lazy.Regexp(`^values[-._/][^/]+\.ya?ml$`)
 // one cluster's.
 func (s *survey) chartCandidates(chart string) []*candidate {
 	c := s.chartCandidate(chart)
-	generatesApplications := func(file string) bool { return s.declaresApplication(file) || s.hasApplicationsInValues(file) }
+	generatesApplications := func(file string) bool {
+		return s.declaresApplication(file) || s.hasApplicationsInValues(file)
+	}
 	switch {
 	case slices.ContainsFunc(repo.WithPrefix(s.files, strings.TrimPrefix(chart+"/", "./")), generatesApplications):
 		return []*candidate{c}

@@ -62,8 +62,8 @@ func (s *survey) namedOutsideExamples() (named []string) {
 		}
 		for _, source := range sourceFoldersIn(text) {
 			named = append(named, source+"/")
-			for _, name := range argocd.KustomizationNames {
-				named = append(named, s.overlays[path.Join(source, name)]...)
+			for _, kustomization := range kustomizationPaths(source) {
+				named = append(named, s.overlays[kustomization]...)
 			}
 		}
 	}

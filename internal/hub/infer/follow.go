@@ -77,12 +77,17 @@ func (s *survey) clustersIn(file string) []*hub.Cluster {
 	if !s.declaresRegistration(file) || s.chartAround(file) != "" {
 		return nil
 	}
-	all := lists.Map(s.parse(file).documents, func(document object.Object) *hub.Cluster { return hub.ClusterFromObject(document, "", hub.Origin{}) })
+	all := lists.Map(s.parse(file).documents, func(document object.Object) *hub.Cluster {
+		return hub.ClusterFromObject(document, "", hub.Origin{})
+	})
 	return lists.Filter(all, func(c *hub.Cluster) bool { return c != nil })
 }
 
 func asEntry(c *hub.Cluster) *fleet.Cluster {
-	entry := &fleet.Cluster{Name: c.Key, SecretName: c.SecretName, Labels: c.Labels.UsersOwn().Texts(), Annotations: c.Annotations.UsersOwn().Texts()}
+	entry := &fleet.Cluster{
+		Name: c.Key, SecretName: c.SecretName, Labels: c.Labels.UsersOwn().Texts(),
+		Annotations: c.Annotations.UsersOwn().Texts(),
+	}
 	entry.Server.Text = c.Server.Text
 	if !c.Server.IsKnown() {
 		entry.Server = fleet.Value{Ref: &fleet.Reference{Key: c.SecretName}}

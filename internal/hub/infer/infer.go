@@ -168,11 +168,13 @@ func (r *Result) Assumptions() string {
 	}
 	add("roots in ", roots)
 	add("Argo CD ", lists.Map(r.Hubs, func(h *Hub) string { return h.ArgoCDVersion }))
-	add("the Kustomize options ", lists.Map(r.Hubs, func(h *Hub) string { return h.Settings[argocd.KustomizeBuildOptionsKey] }))
+	buildOptions := func(h *Hub) string { return h.Settings[argocd.KustomizeBuildOptionsKey] }
+	add("the Kustomize options ", lists.Map(r.Hubs, buildOptions))
 	add("that this repository is also ", r.Aliases)
 	add("that nothing deploys ", slices.Concat(r.NotDeployed, cmp.Or(r.survey.Earlier, r).NotDeployed))
 	failing := lists.Filter(r.Skipped, func(skipped Skipped) bool { return skipped.Reason == DoesNotRender })
-	add("that nothing applies what does not parse or render: ", lists.Map(failing, func(skipped Skipped) string { return skipped.Path }))
+	paths := lists.Map(failing, func(skipped Skipped) string { return skipped.Path })
+	add("that nothing applies what does not parse or render: ", paths)
 	return strings.Join(parts, "; ")
 }
 

@@ -48,7 +48,9 @@ func (s *survey) importsOf(program string, byName map[string][]string) (files, l
 		for _, imported := range imports {
 			folders := append([]string{path.Dir(files[i]), path.Dir(program)}, libraries...)
 			file := lists.Find(lists.Map(folders, func(folder string) string { return path.Join(folder, imported) }), s.has)
-			elsewhere := lists.Filter(byName[path.Base(imported)], func(other string) bool { return strings.HasSuffix("/"+other, "/"+imported) })
+			elsewhere := lists.Filter(byName[path.Base(imported)], func(other string) bool {
+				return strings.HasSuffix("/"+other, "/"+imported)
+			})
 			if file == "" && len(elsewhere) > 0 {
 				file = slices.MinFunc(elsewhere, func(a, b string) int { return cmp.Compare(len(a), len(b)) })
 				libraries = append(libraries, path.Clean(strings.TrimSuffix(file, imported)))
@@ -65,5 +67,7 @@ func (s *survey) importsOf(program string, byName map[string][]string) (files, l
 var revisionVariable = lazy.Regexp(`std\.extVar\(["'](\w*(?i:branch|revision)\w*)["']\)`)
 
 func (s *survey) revisionVariablesIn(file string) []string {
-	return lists.Map(revisionVariable().FindAllStringSubmatch(s.read(file), -1), func(match []string) string { return match[1] })
+	return lists.Map(revisionVariable().FindAllStringSubmatch(s.read(file), -1), func(match []string) string {
+		return match[1]
+	})
 }

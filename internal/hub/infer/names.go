@@ -89,14 +89,18 @@ func distinctiveName(h *Hub, hubs []*Hub) string {
 	elementsOf := func(h *Hub) []string {
 		root := h.trees[0].path
 		isBeside := func(t *followed) bool { return path.Dir(t.path) == path.Dir(root) }
-		sharesFolder := slices.ContainsFunc(hubs, func(other *Hub) bool { return other != h && slices.ContainsFunc(other.trees, isBeside) })
+		sharesFolder := slices.ContainsFunc(hubs, func(other *Hub) bool {
+			return other != h && slices.ContainsFunc(other.trees, isBeside)
+		})
 		switch isFile := h.trees[0].marker == root; {
 		case isFile && (sharesFolder || path.Dir(root) == "." || h.trees[0].chart != ""):
 			root = strings.TrimSuffix(root, path.Ext(root))
 		case isFile:
 			root = path.Dir(root)
 		}
-		return lists.Map(strings.Split(root, "/"), func(element string) string { return valuesPrefix().ReplaceAllString(element, "") })
+		return lists.Map(strings.Split(root, "/"), func(element string) string {
+			return valuesPrefix().ReplaceAllString(element, "")
+		})
 	}
 	own := elementsOf(h)
 	start, end := len(own)-1, 1

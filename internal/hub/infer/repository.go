@@ -174,16 +174,20 @@ func (r *repository) listedIn(kustomization string) (listed []string) {
 	for _, document := range r.parse(kustomization).documents {
 		object.EachString(document, func(text string) {
 			name := path.Join(path.Dir(kustomization), text)
-			inFolder := lists.Map(argocd.KustomizationNames, func(base string) string { return path.Join(name, base) })
-			listed = append(listed, lists.Filter(append(inFolder, name), r.has)...)
+			listed = append(listed, lists.Filter(append(kustomizationPaths(name), name), r.has)...)
 		})
 	}
 	return lists.SortedSet(listed)
 }
 
+// kustomizationPaths returns the files that could be a folder's kustomization.
+func kustomizationPaths(folder string) []string {
+	return lists.Map(argocd.KustomizationNames, func(name string) string { return path.Join(folder, name) })
+}
+
 // kustomizationIn returns "" for a folder that has none.
 func (r *repository) kustomizationIn(folder string) string {
-	return lists.Find(lists.Map(argocd.KustomizationNames, func(name string) string { return path.Join(folder, name) }), r.has)
+	return lists.Find(kustomizationPaths(folder), r.has)
 }
 
 // chartAbove returns the closest chart whose folder holds a file, or "".

@@ -51,7 +51,9 @@ func (s *survey) rootsField(roots []*followed) (field []any) {
 			sources = append(sources, t.root.Source)
 		}
 	}
-	patterns := lists.Map(slices.Collect(maps.Keys(files)), func(file string) string { return s.widestPattern(file, files) })
+	patterns := lists.Map(slices.Collect(maps.Keys(files)), func(file string) string {
+		return s.widestPattern(file, files)
+	})
 	return append(lists.Map(lists.SortedSet(patterns), func(pattern string) any { return pattern }), sources...)
 }
 
@@ -65,7 +67,8 @@ func (s *survey) widestPattern(file string, roots map[string]bool) string {
 	}
 	onlyRoots := func(folder string, files []string) bool {
 		holdsRoster := isBelow(s.Folder, folder)
-		return folder != "." && !holdsRoster && !slices.ContainsFunc(files, func(other string) bool { return !roots[other] })
+		isOther := func(file string) bool { return !roots[file] }
+		return folder != "." && !holdsRoster && !slices.ContainsFunc(files, isOther)
 	}
 	fromRoster := func(name string) string { return source.EscapeGlob(repo.Relative(s.Folder, name)) }
 	pattern, covered := fromRoster(file), 0

@@ -62,7 +62,9 @@ func (s *survey) buildOptions() string {
 	if stated == "" && slices.ContainsFunc(s.files, hasPlugins) {
 		needed = append(needed, "--enable-alpha-plugins", "--enable-exec")
 	}
-	missing := lists.Filter(needed, func(option string) bool { return !strings.Contains(stated, strings.Fields(option)[0]) })
+	missing := lists.Filter(needed, func(option string) bool {
+		return !strings.Contains(stated, strings.Fields(option)[0])
+	})
 	return strings.TrimSpace(stated + " " + strings.Join(missing, " "))
 }
 
@@ -99,7 +101,8 @@ func (s *survey) settingsIn(files []string) map[string]string {
 	marks := slices.AppendSeq(slices.Clone(inferredKeys), maps.Keys(operatorFields))
 	for _, file := range lists.Filter(files, filetype.IsYAML) {
 		mayHaveKeys := s.texts[file] != "" || strings.Contains(file, "argo")
-		if mayHaveKeys && slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(s.read(file), mark) }) {
+		hasMark := func(mark string) bool { return strings.Contains(s.read(file), mark) }
+		if mayHaveKeys && slices.ContainsFunc(marks, hasMark) {
 			for _, document := range s.parse(file).documents {
 				visit("", document)
 			}

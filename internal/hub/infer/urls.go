@@ -41,7 +41,9 @@ func (r *repository) references() []reference {
 		return strings.Contains(r.texts[file], "repoURL") && !filetype.IsJsonnet(file) && r.chartAround(file) == ""
 	})
 	return slices.Concat(parallel.Map(files, func(file string) []reference {
-		return lists.FlatMap(r.parse(file).documents, func(document object.Object) []reference { return referencesIn(document) })
+		return lists.FlatMap(r.parse(file).documents, func(document object.Object) []reference {
+			return referencesIn(document)
+		})
 	})...)
 }
 
@@ -50,7 +52,9 @@ func (r *repository) references() []reference {
 func (r *repository) urls() (own string, aliases []string) {
 	remotes, _ := r.Identify()
 	remotes = lists.Filter(remotes, func(remote string) bool { return strings.Contains(remote, ":") })
-	named := lists.Filter(r.references(), func(each reference) bool { return each.folder != "." && !strings.ContainsAny(each.url, "{<$") })
+	named := lists.Filter(r.references(), func(each reference) bool {
+		return each.folder != "." && !strings.ContainsAny(each.url, "{<$")
+	})
 	byURL, urls := lists.GroupBy(named, func(each reference) string { return repo.NormalizeURL(each.url) })
 	found := lists.MapValues(byURL, func(all []reference) int {
 		return len(lists.Filter(all, func(each reference) bool { return r.hasFolder(each.folder) }))

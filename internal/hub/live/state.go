@@ -91,7 +91,9 @@ func (s *State) SecretOf(c *hub.Cluster) *Secret {
 	s.index.Do(func() {
 		s.bySecret = lists.KeyBy(s.Secrets, (*Secret).GetName)
 		s.byName = lists.KeyBy(s.Secrets, func(secret *Secret) string { return string(secret.Data.Name) })
-		s.byServer = lists.KeyBy(s.Secrets, func(secret *Secret) string { return strings.TrimRight(string(secret.Data.Server), "/") })
+		s.byServer = lists.KeyBy(s.Secrets, func(secret *Secret) string {
+			return strings.TrimRight(string(secret.Data.Server), "/")
+		})
 	})
 	if c.Entry != nil && c.Entry.Unmanaged {
 		return cmp.Or(s.byName[c.Name.Text], s.byServer[c.Address().Server], s.bySecret[c.SecretName])
@@ -135,7 +137,9 @@ func (s *Secret) Cluster() *hub.Cluster {
 }
 
 // DecisiveAnnotations are those of an Application or an ApplicationSet that decide what is deleted.
-var DecisiveAnnotations = []string{argocd.SyncOptionsAnnotation, argocd.SkipReconcileAnnotation, argocd.DeletionApprovedAnnotation}
+var DecisiveAnnotations = []string{
+	argocd.SyncOptionsAnnotation, argocd.SkipReconcileAnnotation, argocd.DeletionApprovedAnnotation,
+}
 
 // Manifest returns the object as it would be written in git, with the annotations that decide its fate.
 func (o *Object) Manifest(kind string) object.Object {

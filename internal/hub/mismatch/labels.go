@@ -127,7 +127,9 @@ func (u *labelUse) reportSelectorKey(selected, onClusters string, found *finding
 
 // checkValue is for a key that selectors test.
 func (u *labelUse) checkValue(l label, found *finding.List) {
-	isSelected := slices.ContainsFunc(u.tests[l.key], func(test writtenTest) bool { return slices.Contains(test.Values, l.value) })
+	isSelected := slices.ContainsFunc(u.tests[l.key], func(test writtenTest) bool {
+		return slices.Contains(test.Values, l.value)
+	})
 	for _, test := range u.tests[l.key] {
 		for i, wanted := range test.Values {
 			anyClusterHasIt := u.clusters[label{l.key, wanted}] != nil
@@ -135,13 +137,16 @@ func (u *labelUse) checkValue(l label, found *finding.List) {
 				continue
 			}
 			if isSelected {
-				found.Add(finding.LabelNearMiss, test.ValueAt(test.where, i), "no cluster has the label %s=%s", l.key, wanted).
+				found.Add(finding.LabelNearMiss, test.ValueAt(test.where, i),
+					"no cluster has the label %s=%s", l.key, wanted).
 					Hint("did you mean %q?", l.value).Fix(wanted, l.value)
 				continue
 			}
 			_, at := u.clusters[l][0].LocateLabel(l.key)
-			found.Add(finding.LabelNearMiss, at, "%s the label %s=%s, which nothing selects", have(u.clusters[l]), l.key, l.value).
-				Also(test.ValueAt(test.where, i)).Hint("a selector tests for %q: correct the label or the selector", wanted).
+			found.Add(finding.LabelNearMiss, at,
+				"%s the label %s=%s, which nothing selects", have(u.clusters[l]), l.key, l.value).
+				Also(test.ValueAt(test.where, i)).
+				Hint("a selector tests for %q: correct the label or the selector", wanted).
 				Fix(l.value, wanted)
 			return
 		}
@@ -157,7 +162,8 @@ func (u *labelUse) checkExclusions(key string, found *finding.List) {
 	}
 	for _, test := range u.tests[key] {
 		if test.Operator == "NotIn" && !strings.Contains(key, "/") && !slices.ContainsFunc(test.Values, isBool) {
-			found.Add(finding.IneffectiveExclusion, test.KeyAt(test.where), "no cluster has the label %s, so NotIn excludes nothing", key).
+			found.Add(finding.IneffectiveExclusion, test.KeyAt(test.where),
+				"no cluster has the label %s, so NotIn excludes nothing", key).
 				Suggest(key, "Labels", slices.Sorted(maps.Keys(u.keys)))
 		}
 	}

@@ -97,7 +97,8 @@ func checkValues(key string, n *source.Node, found *finding.List) {
 	read, isChanged := changedValue(key, n)
 	switch {
 	case isChanged && mask.IsSecretKey(key):
-		found.Add(finding.ChangedValue, n.Pos, "YAML does not read the value of %s as it is typed", key).Hint("put it in quotes")
+		found.Add(finding.ChangedValue, n.Pos, "YAML does not read the value of %s as it is typed", key).
+			Hint("put it in quotes")
 	case isChanged:
 		found.Add(finding.ChangedValue, n.Pos, "YAML reads %s as %s", n.Text(), read).
 			Hint("write %q for the string, or %s if that is what you mean", n.Text(), read)
@@ -156,7 +157,8 @@ func CheckDetermined(access *fleet.Access, found *finding.List) {
 		manager := object.Get[object.Object](grant.With, "resource_manager")
 		hasHost := manager["determined_master_host"] != nil || manager["determined_master_ip"] != nil
 		if !hasHost || manager["determined_master_port"] == nil {
-			found.Add(finding.DeterminedValues, at, "the resource manager of %s needs determined_master_host and determined_master_port", grant.Cluster.Name).
+			found.Add(finding.DeterminedValues, at,
+				"the resource manager of %s needs determined_master_host and determined_master_port", grant.Cluster.Name).
 				Hint("set both under values.with.resource_manager; without them, the master stops at start")
 		}
 		for _, pool := range object.Get[[]any](grant.With, "resource_pools") {

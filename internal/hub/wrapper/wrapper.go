@@ -74,7 +74,9 @@ func (s *Set) Named(name string) Wrapper {
 // Discovered returns the plugin for a source that names none, and whose files suggest a tool. Roster cannot run the
 // rules that pick one, so its tool is "" unless all that could fit agree.
 func (s *Set) Discovered(suggested Tool) Wrapper {
-	fitting := slices.Compact(lists.Filter(s.discovered, func(w Wrapper) bool { return w.Tool == suggested || w.Tool == "" }))
+	fitting := slices.Compact(lists.Filter(s.discovered, func(w Wrapper) bool {
+		return w.Tool == suggested || w.Tool == ""
+	}))
 	var w Wrapper
 	if len(fitting) == 1 {
 		w = fitting[0]

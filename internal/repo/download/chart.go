@@ -128,7 +128,9 @@ func staleDigest(listed string, actual ...string) string {
 }
 
 // archive stores the file that an index entry names, which may be oci://registry/charts/web:1.2.3@sha256:...
-func (a access) archive(ctx context.Context, repository, file address, version string) (_ record, manifest string, _ error) {
+func (a access) archive(
+	ctx context.Context, repository, file address, version string,
+) (_ record, manifest string, _ error) {
 	if file.Scheme != "oci" {
 		// Some servers label a .tgz as gzip-encoded, and Go would then unpack it.
 		header := http.Header{"Accept-Encoding": {"identity"}}

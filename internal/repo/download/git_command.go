@@ -246,7 +246,8 @@ func (s *gitServer) environment(ctx context.Context) []string {
 	for line := range strings.Lines(string(settings)) {
 		key, value, _ := strings.Cut(strings.TrimSpace(line), " ")
 		if slices.Contains([]string{"http.proxy", "http.sslcainfo", "http.sslcapath", "http.sslbackend"}, key) {
-			env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, value))
+			env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, key),
+				fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, value))
 			count++
 		}
 	}

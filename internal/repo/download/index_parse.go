@@ -18,7 +18,8 @@ import (
 var errNotAnIndex = errors.New("is not the index of a chart repository")
 
 func pieceTooLarge(maxBytes int64) error {
-	return fmt.Errorf("cannot be read entry by entry, and is larger than the limit of %s for that case", limit.Size(int(maxBytes)))
+	return fmt.Errorf("cannot be read entry by entry, and is larger than the limit of %s for that case",
+		limit.Size(int(maxBytes)))
 }
 
 // parseIndex reads JSON or YAML, as Helm does. The YAML parser takes about 15 times the size of its input in memory,

@@ -57,7 +57,8 @@ func (r *ociRepository) pull(
 	}
 	layers := lists.Filter(found.Layers, isContent)
 	if len(layers) != 1 {
-		return record{}, "", fmt.Errorf("the manifest has %d layers of a supported media type, and needs exactly one", len(layers))
+		return record{}, "", fmt.Errorf("the manifest has %d layers of a supported media type, and needs exactly one",
+			len(layers))
 	}
 	layer := layers[0]
 	if layer.Size > maxBytes {

@@ -46,7 +46,8 @@ func (c *Client) baseUses(a address) bool {
 		return true
 	}
 	usesRepository := slices.ContainsFunc(base, func(used address) bool { return used.repository() == a.repository() })
-	return usesRepository && slices.ContainsFunc(c.cache.baseRoutes(), func(r route) bool { return r.from.key() == a.key() })
+	isDownloaded := func(r route) bool { return r.from.key() == a.key() }
+	return usesRepository && slices.ContainsFunc(c.cache.baseRoutes(), isDownloaded)
 }
 
 func (c *Client) checkHost(a address) error {
