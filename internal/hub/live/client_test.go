@@ -111,3 +111,28 @@ func TestTheTimeoutCoversTheCredentialPlugin(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestListSendsItsSelectors(t *testing.T) {
+	var asked atomic.Value
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		asked.Store(r.URL.RequestURI())
+		fmt.Fprint(w, `{"kind":"List","items":[]}`)
+	}))
+	defer server.Close()
+	hub, err := connect(t, server.URL, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for want, q := range map[string]Query{
+		"/api/v1/namespaces/n/secrets?labelSelector=a%3Db": {APIVersion: "v1", Resource: "secrets", LabelSelector: "a=b"},
+		"/api/v1/namespaces/n/events?fieldSelector=a%3Db":  {APIVersion: "v1", Resource: "events", FieldSelector: "a=b"},
+		"/apis/g.test/v1/namespaces/n/things":              {APIVersion: "g.test/v1", Resource: "things"},
+	} {
+		q.Namespace = "n"
+		b := hub.NewBatch(t.Context())
+		List(b, new([]Object), q)
+		if err := b.Wait(); err != nil || asked.Load() != want {
+			t.Errorf("want %s, got %v and the error %v", want, asked.Load(), err)
+		}
+	}
+}
