@@ -41,8 +41,10 @@ the change touches something that could not be checked.`,
 	threshold.addTo(cmd, "fail-on", "", "exit with code 1 for this outcome or a worse one")
 	allowed := addAllowFlags(cmd)
 	trailers := cmd.Flags().Bool("trailers", false,
-		"also take patterns from the Roster-Allow-Destroy, Roster-Allow-Broken and Roster-Allow-Unknown lines of the commit messages since the base")
-	fleet := cmd.Flags().String("fleet", "", "check a repository that holds only sources against the Applications of the checkout or the roster at this `path`")
+		"also take patterns from the Roster-Allow-Destroy, Roster-Allow-Broken and Roster-Allow-Unknown lines "+
+			"of the commit messages since the base")
+	fleet := cmd.Flags().String("fleet", "",
+		"check a repository that holds only sources against the Applications of the checkout or the roster at this `path`")
 	hubReader := addLiveFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *base == "" && cmd.Flags().Changed("base") { // such as a CI variable that is not set
@@ -62,7 +64,9 @@ the change touches something that could not be checked.`,
 		if err != nil {
 			return err
 		}
-		request := diff.Request{Head: w, Base: *base, Hub: r.options.Hub, Session: a.session(w.Root), Now: time.Now(), ReadHub: readHub}
+		request := diff.Request{
+			Head: w, Base: *base, Hub: r.options.Hub, Session: a.session(w.Root), Now: time.Now(), ReadHub: readHub,
+		}
 		if cmd.Flags().Changed("fleet") {
 			request.Fleet, request.Options, err = r.openFleet(cmd.Context(), *fleet)
 		} else {
@@ -76,7 +80,8 @@ the change touches something that could not be checked.`,
 			return err
 		}
 		p, head := result.Plan, result.Head
-		verdict := r.report(load.Roster{Workspace: w, Chosen: head.Hubs()}.Shown(without(result.Findings, finding.Unknown)))
+		l := load.Roster{Workspace: w, Chosen: head.Hubs()}
+		verdict := r.report(l.Shown(without(result.Findings, finding.Unknown)))
 		picked, err := load.NamedHub(head, r.options.Hub)
 		if p == nil || err != nil {
 			return cmp.Or(err, verdict)

@@ -32,9 +32,11 @@ If there is any error, nothing is printed, because Argo CD would prune what a pa
 	r := addRosterFlags(a, cmd)
 	addLimitFlags(a, cmd)
 	format := formatFlag(cmd, "the output format; json is one List", "yaml", "json")
-	dir := cmd.Flags().String("output-dir", "", "write a file for each object into this `folder`, and remove those that Roster wrote there earlier")
+	dir := cmd.Flags().String("output-dir", "",
+		"write a file for each object into this `folder`, and remove those that Roster wrote there earlier")
 	check := cmd.Flags().Bool("check", false, "with --output-dir, change nothing, and fail if the folder is out of date")
-	chart := cmd.Flags().String("chart", "", "render the chart with this `name` for --cluster, instead of the registrations")
+	chart := cmd.Flags().String("chart", "",
+		"render the chart with this `name` for --cluster, instead of the registrations")
 	cluster := cmd.Flags().String("cluster", "", "the `name` of the cluster to render --chart for")
 	cmd.MarkFlagsRequiredTogether("chart", "cluster")
 	cmd.Flags().Func("partition", "print only part `K/N` of the fleet, such as 1/3", func(text string) (err error) {
@@ -53,7 +55,8 @@ If there is any error, nothing is printed, because Argo CD would prune what a pa
 		l.RequireManifests()
 		objects := l.Objects()
 		if *chart != "" && l.Valid() {
-			if objects, err = l.Release(cmd.Context(), *chart, *cluster); err != nil {
+			objects, err = l.Release(cmd.Context(), *chart, *cluster)
+			if err != nil {
 				return err
 			}
 			l.Findings = without(l.Findings, finding.NoRepository)
@@ -61,21 +64,19 @@ If there is any error, nothing is printed, because Argo CD would prune what a pa
 		if err := r.report(l.Shown(l.Findings)); err != nil {
 			return err
 		}
-		if *dir != "" {
-			folder := generatedFolder{app: a, dir: *dir, format: format.value, objects: objects.All()}
-			if r.options.Partition.N > 1 {
-				folder.wholeFleet = func() (load.Roster, error) {
-					whole := *r
-					whole.options.Partition = generator.Partition{}
-					return whole.load(cmd.Context(), args)
-				}
-			}
-			if *check {
-				return outdir.Inspect(*dir, folder.check)
-			}
-			return outdir.Update(*dir, folder.write)
+		if *dir == "" {
+			return report.Manifests(a.out, objects, format.value)
 		}
-		return report.Manifests(a.out, objects, format.value)
+		folder := generatedFolder{app: a, dir: *dir, format: format.value, objects: objects.All()}
+		if r.options.Partition.N > 1 {
+			whole := *r
+			whole.options.Partition = generator.Partition{}
+			folder.wholeFleet = func() (load.Roster, error) { return whole.load(cmd.Context(), args) }
+		}
+		if *check {
+			return outdir.Inspect(*dir, folder.check)
+		}
+		return outdir.Update(*dir, folder.write)
 	}
 	return cmd
 }

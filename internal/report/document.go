@@ -22,7 +22,7 @@ type View struct {
 // document is all that the text, the Markdown and the page say about a plan, in their order.
 type document struct {
 	View
-	write func(string) string // makes users' text safe in the format
+	write func(string) string // escapes a user's string for the format
 	where clusterNamer
 
 	headline, counts string
@@ -53,7 +53,7 @@ func newDocument(v View, write func(string) string) *document {
 	d.summary, d.notes = summaryRows(v.Summary), lists.Map(v.Notes, noteSentence)
 	d.changes = sections(v.Plan)
 	d.clusters = acrossClusters(lists.Map(v.Clusters, func(c *plan.Cluster) entry {
-		return entry{effectKey: effectKey{cluster: c.Where()}, topic: topic{Title: clusterSummary(c)}}
+		return titledEntry("", c.Where(), clusterSummary(c))
 	}))
 	for _, u := range lists.Filter(v.Unknown, func(u hub.Unknown) bool { return !u.Touched }) {
 		d.unknown = append(d.unknown, unknownFact(u))
@@ -93,11 +93,14 @@ func sections(p *plan.Plan) (all []section) {
 		chosen := lists.Filter(p.Applications, belongs)
 		add(title, sign, len(chosen), lists.FlatMap(chosen, func(a *plan.Application) []entry { return withFields(a, i) }))
 	}
-	addApplications("Removed, workloads kept", "-", impactRemoved, func(a *plan.Application) bool { return a.Fate == reconcile.Kept })
+	addApplications("Removed, workloads kept", "-", impactRemoved, func(a *plan.Application) bool {
+		return a.Fate == reconcile.Kept
+	})
 	addApplications("Created", "+", impactCreated, func(a *plan.Application) bool { return a.Change == plan.Create })
 	addApplications("Changed", "~", impactChanged, func(a *plan.Application) bool { return len(a.Fields) > 0 })
 	unprotected := lists.Filter(p.Resources, func(r *plan.Resource) bool { return r.Harms() && !r.Protected })
-	add("Resources deleted, not protected", "-", len(unprotected), lists.Map(unprotected, func(r *plan.Resource) entry { return resourceEntry(r, impactRemoved) }))
+	entries := lists.Map(unprotected, func(r *plan.Resource) entry { return resourceEntry(r, impactRemoved) })
+	add("Resources deleted, not protected", "-", len(entries), entries)
 	return all
 }
 
@@ -143,10 +146,10 @@ func (d *document) addDiffs() {
 			change = "removed from the source"
 		}
 		title := r.Application + ": " + r.Describe() + " (" + change + ")"
-		resources = add(resources, entry{effectKey: effectKey{r.Application, r.Where()}, topic: topic{Title: title}}, r.Difference)
+		resources = add(resources, titledEntry(r.Application, r.Where(), title), r.Difference)
 	}
 	for _, o := range d.Objects {
-		manifests = add(manifests, entry{effectKey: effectKey{o.Application(), o.Where()}, topic: topic{Title: objectTitle(o)}}, o.Difference)
+		manifests = add(manifests, titledEntry(o.Application(), o.Where(), objectTitle(o)), o.Difference)
 	}
 	d.resources, d.manifests = acrossClusters(resources), acrossClusters(manifests)
 	if !d.Full {
@@ -176,7 +179,8 @@ func objectTitle(o *plan.Object) string {
 
 // foldedSentence is "" if no changed value is folded.
 func foldedSentence(noise plan.Noise, onlyNoise int) string {
-	parts := slices.Concat(ifAny(noise.VersionLabels, "version label"), ifAny(noise.Checksums, "checksum"), ifAny(noise.Descriptions, "CRD description"))
+	parts := slices.Concat(ifAny(noise.VersionLabels, "version label"), ifAny(noise.Checksums, "checksum"),
+		ifAny(noise.Descriptions, "CRD description"))
 	if len(parts) == 0 {
 		return ""
 	}
@@ -205,7 +209,9 @@ func (d *document) subject(owners, clusters []string, maxNames int) string {
 
 // diffTitle names the cluster unless the title does.
 func (d *document) diffTitle(r row, maxNames int) string {
-	if clusters := r.clusters(); len(clusters) > 1 || len(clusters) == 1 && withBlank(r.Title, clusters[0]) == r.Title {
+	clusters := r.clusters()
+	titleNamesIt := len(clusters) == 1 && withBlank(r.Title, clusters[0]) != r.Title
+	if len(clusters) > 0 && !titleNamesIt {
 		return d.write(r.Title) + " on " + d.where.name(clusters, maxNames)
 	}
 	return d.write(r.Title)
@@ -215,6 +221,8 @@ func (d *document) diffTitle(r row, maxNames int) string {
 type explanation struct{ Label, Text string }
 
 func explanations(r row, maxFiles int) []explanation {
-	all := []explanation{{"Why", r.Why}, {"Cause", r.Cause}, {"Edited", lists.Few(r.files(), maxFiles, printable)}, {"Fix", r.Hint}}
+	all := []explanation{
+		{"Why", r.Why}, {"Cause", r.Cause}, {"Edited", lists.Few(r.files(), maxFiles, printable)}, {"Fix", r.Hint},
+	}
 	return lists.Filter(all, func(e explanation) bool { return e.Text != "" })
 }

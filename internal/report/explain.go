@@ -21,7 +21,8 @@ import (
 func ExplanationText(w io.Writer, e *explain.Explanation, s Style) error {
 	var out strings.Builder
 	line := func(indent int, text string) { fmt.Fprintf(&out, "%*s%s\n", indent, "", printable(text)) }
-	line(0, fmt.Sprintf("Cluster %s has the labels: %s", e.Cluster.Key, cmp.Or(labels.Set(ownLabels(e.Cluster)).String(), "none")))
+	own := labels.Set(ownLabels(e.Cluster)).String()
+	line(0, fmt.Sprintf("Cluster %s has the labels: %s", e.Cluster.Key, cmp.Or(own, "none")))
 
 	if len(e.Running) > 0 {
 		fmt.Fprintf(&out, "\n%s\n", s.paint(green, "Runs on "+printable(e.Cluster.Key)))
@@ -133,15 +134,15 @@ func skipSentences(s explain.Skipped, cluster string) []string {
 	return []string{s.Name + " " + sentence}
 }
 
-func unmetSentence(set string, u explain.Unmet, cluster string) string {
+func unmetSentence(appSet string, u explain.Unmet, cluster string) string {
 	if u.PostSelector && u.Key == "name" && u.Operator == "NotIn" {
-		return fmt.Sprintf("%s excludes %s by name", set, cluster)
+		return fmt.Sprintf("%s excludes %s by name", appSet, cluster)
 	}
 	actual := "no " + u.Key
 	if u.ActualKey != "" {
 		actual = u.ActualKey + "=" + actualValue(u)
 	}
-	return fmt.Sprintf("%s needs %s; %s has %s", set, u.Requirement, cluster, actual)
+	return fmt.Sprintf("%s needs %s; %s has %s", appSet, u.Requirement, cluster, actual)
 }
 
 // actualValue hides a secret, which a post selector can test.
@@ -149,7 +150,7 @@ func actualValue(u explain.Unmet) string {
 	if u.PostSelector {
 		return mask.Value(u.ActualKey, u.ActualValue)
 	}
-	return mask.Value("", u.ActualValue) // a label is no secret by its key
+	return mask.Value("", u.ActualValue) // a label's key does not make it a secret
 }
 
 // The JSON form of an explanation. Scripts rely on its keys.
@@ -244,7 +245,8 @@ func toInputsJSON(inputs *explain.Inputs) *inputsJSON {
 
 func toUnmetJSON(u explain.Unmet) unmetJSON {
 	out := unmetJSON{
-		Key: u.Key, Operator: u.Operator, Values: u.Values, PostSelector: u.PostSelector, File: u.Position.File, Line: u.Position.Line,
+		Key: u.Key, Operator: u.Operator, Values: u.Values, PostSelector: u.PostSelector,
+		File: u.Position.File, Line: u.Position.Line,
 	}
 	if u.ActualKey != "" {
 		out.Actual = &labelJSON{u.ActualKey, actualValue(u)}

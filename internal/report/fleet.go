@@ -43,7 +43,8 @@ func Clusters(r *hub.Registry) []Cluster {
 		all[i] = Cluster{
 			Name: entry.Name, Purpose: entry.Purpose, Active: entry.Active, Server: mask.URL(c.Server.Text),
 			Auth: entry.Auth.Shapes, Kind: c.Kind, SecretName: c.SecretName, Labels: entry.LabelsOnHub(),
-			Annotations: withoutSecrets(entry.Annotations), own: entry.UserLabels(), Unmanaged: entry.Unmanaged || c.Entry == nil,
+			Annotations: withoutSecrets(entry.Annotations), own: entry.UserLabels(),
+			Unmanaged: entry.Unmanaged || c.Entry == nil,
 		}
 	}
 	slices.SortFunc(all, func(a, b Cluster) int { return cmp.Compare(a.Name, b.Name) })
@@ -63,7 +64,9 @@ func ClustersTable(w io.Writer, clusters []Cluster) error {
 	rows := [][]string{{"NAME", "PURPOSE", "ACTIVE", "SERVER", "AUTH", "LABELS"}}
 	for _, c := range clusters {
 		labels := lists.Map(slices.Sorted(maps.Keys(c.own)), func(key string) string { return key + "=" + c.own[key] })
-		rows = append(rows, []string{c.Name, c.Purpose, strconv.FormatBool(c.Active), c.Server, strings.Join(c.Auth, "+"), strings.Join(labels, ",")})
+		rows = append(rows, []string{
+			c.Name, c.Purpose, strconv.FormatBool(c.Active), c.Server, strings.Join(c.Auth, "+"), strings.Join(labels, ","),
+		})
 	}
 	return table(w, rows)
 }
@@ -90,13 +93,13 @@ func Selectors(r *tree.Revision) []Selector {
 		out.Matches = clusterKeys(r.Registry.Select(s))
 		all = append(all, out)
 	}
-	for _, set := range r.ApplicationSets {
-		hasOwnGenerators := func(own *fleet.ApplicationSet) bool { return own.Name == set.Name && own.Select == nil }
-		if set.Origin.Kind == hub.FromRoster && !slices.ContainsFunc(r.Fleet.ApplicationSets, hasOwnGenerators) {
+	for _, appSet := range r.ApplicationSets {
+		hasOwnGenerators := func(own *fleet.ApplicationSet) bool { return own.Name == appSet.Name && own.Select == nil }
+		if appSet.Origin.Kind == hub.FromRoster && !slices.ContainsFunc(r.Fleet.ApplicationSets, hasOwnGenerators) {
 			continue
 		}
-		for _, selection := range set.Selections {
-			out := Selector{Name: "ApplicationSet/" + set.Name, File: set.Locate("metadata", "name").File}
+		for _, selection := range appSet.Selections {
+			out := Selector{Name: "ApplicationSet/" + appSet.Name, File: appSet.Locate("metadata", "name").File}
 			out.Selector.MatchLabels = map[string]string{}
 			_ = object.Into(selection.Written, &out.Selector) // validate reports a wrong type
 			out.Matches = clusterKeys(selection.Clusters)

@@ -25,7 +25,10 @@ const mostUnchanged = 5000
 
 func (b *pageBuilder) addCells() {
 	add := func(key effectKey, i impact, summary string) {
-		c := &cell{ID: len(b.cells), Name: printable(key.application), Cluster: printable(key.cluster), Impact: i, Summary: summary}
+		c := &cell{
+			ID: len(b.cells), Name: printable(key.application), Cluster: printable(key.cluster), Impact: i,
+			Summary: summary,
+		}
 		c.family = withBlank(c.Name, c.Cluster)
 		b.byKey[key], b.cells = c, append(b.cells, c)
 	}
@@ -34,11 +37,12 @@ func (b *pageBuilder) addCells() {
 		if counts := e.resourceCounts(); counts != "" {
 			summary += "; resources: " + counts
 		}
-		add(effectKey{e.application, e.cluster}, e.impact, summary)
+		add(e.effectKey, e.impact, summary)
 	}
 	var unchanged []effectKey
 	for _, node := range b.nodes {
-		if key := (effectKey{node.Name, node.Where()}); node.Kind == argocd.KindApplication && b.byKey[key] == nil && b.Shows.Has(node) {
+		key := effectKey{node.Name, node.Where()}
+		if node.Kind == argocd.KindApplication && b.byKey[key] == nil && b.Shows.Has(node) {
 			unchanged = append(unchanged, key)
 		}
 	}
@@ -85,18 +89,22 @@ func newGrid(cells []*cell) grid {
 	}
 	g.Columns = lists.SortedSet(columns)
 	for title, inRow := range byRow {
-		row, next := gridRow{Title: title, worst: slices.Min(lists.Map(inRow, func(c *cell) impact { return c.Impact }))}, 0
+		row := gridRow{Title: title, worst: slices.Min(lists.Map(inRow, func(c *cell) impact { return c.Impact }))}
+		next := 0
 		byColumn, names := lists.GroupBy(inRow, columnOf)
 		for _, name := range lists.SortedSet(names) {
 			column, _ := slices.BinarySearch(g.Columns, name)
 			if column > next {
 				row.Slots = append(row.Slots, gridSlot{Gap: column - next})
 			}
-			row.Slots, next = append(row.Slots, gridSlot{Cells: byColumn[name], Column: column}), column+1
+			row.Slots = append(row.Slots, gridSlot{Cells: byColumn[name], Column: column})
+			next = column + 1
 		}
 		g.Rows = append(g.Rows, row)
 	}
-	slices.SortFunc(g.Rows, func(a, b gridRow) int { return cmp.Or(cmp.Compare(a.worst, b.worst), cmp.Compare(a.Title, b.Title)) })
+	slices.SortFunc(g.Rows, func(a, b gridRow) int {
+		return cmp.Or(cmp.Compare(a.worst, b.worst), cmp.Compare(a.Title, b.Title))
+	})
 	return g
 }
 
@@ -130,7 +138,9 @@ func (b *pageBuilder) tree() []*treeNode {
 				all = append(all, n)
 			}
 		}
-		slices.SortStableFunc(all, func(a, b *treeNode) int { return cmp.Or(cmp.Compare(a.Worst, b.Worst), cmp.Compare(a.Name, b.Name)) })
+		slices.SortStableFunc(all, func(a, b *treeNode) int {
+			return cmp.Or(cmp.Compare(a.Worst, b.Worst), cmp.Compare(a.Name, b.Name))
+		})
 		return all
 	}
 	tops := lists.Filter(b.nodes, func(n plan.Node) bool { return !known[n.Parent] || n.Parent == n.NodeID })

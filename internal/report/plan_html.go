@@ -92,10 +92,12 @@ func (b *pageBuilder) page() page {
 	digest := sha256.Sum256([]byte(pageScript))
 	result := page{
 		Verdict: b.Verdict(), Headline: b.headline, Counts: b.counts,
-		Concerns: lists.Map(b.concerns, b.row), Advice: b.advice, Acknowledgements: b.acknowledgements(), Summary: lists.Map(b.summary, b.row),
+		Concerns: lists.Map(b.concerns, b.row), Summary: lists.Map(b.summary, b.row),
+		Advice: b.advice, Acknowledgements: b.acknowledgements(),
 		Notes: lists.Map(b.notes, printable), Unknown: lists.Map(b.unknown, printable), Folded: b.folded,
 		Grid: newGrid(b.cells), Tree: b.tree(), Sections: b.sections(), UnchangedLeftOut: b.leftOut,
-		Style: template.CSS(pageStyle), Script: template.JS(pageScript), ScriptDigest: base64.StdEncoding.EncodeToString(digest[:]),
+		Style: template.CSS(pageStyle), Script: template.JS(pageScript),
+		ScriptDigest: base64.StdEncoding.EncodeToString(digest[:]),
 	}
 	result.Filters, _ = lists.GroupBy(b.cells, func(c *cell) impact { return c.Impact })
 	result.Clusters = distinct(lists.SortedSet(
@@ -108,7 +110,8 @@ func (b *pageBuilder) page() page {
 func (b *pageBuilder) row(r row) pageRow {
 	shown := pageRow{
 		topic: r.rewritten(printable), Where: b.where.name(r.clusters(), everyName),
-		Owners: lists.Map(r.owners(), printable), Items: lists.Map(r.items(), printable), Files: lists.Map(r.files(), printable),
+		Owners: lists.Map(r.owners(), printable), Items: lists.Map(r.items(), printable),
+		Files: lists.Map(r.files(), printable),
 	}
 	var ids []string
 	for _, e := range r.entries() {
@@ -116,7 +119,7 @@ func (b *pageBuilder) row(r row) pageRow {
 			ids = append(ids, strconv.Itoa(c.ID))
 		}
 	}
-	shown.Applications = strings.Join(distinct(ids), " ")
+	shown.Applications = joinDistinct(" ", ids...)
 	if len(ids) == 0 {
 		shown.Clusters = string(object.Encode(lists.Map(r.clusters(), printable)))
 	}
@@ -124,12 +127,14 @@ func (b *pageBuilder) row(r row) pageRow {
 }
 
 func (b *pageBuilder) sections() []pageSection {
+	problems := lists.FlatMap(b.concerns, func(r row) []pageRow { return b.explained(r.Impact.Word(), r) })
 	all := []pageSection{
-		{Title: "Problems", Rows: lists.FlatMap(b.concerns, func(r row) []pageRow { return b.explained(r.Impact.Word(), r) }), IsOnlyForSelection: true},
+		{Title: "Problems", Rows: problems, IsOnlyForSelection: true},
 		{Title: "Resources", Rows: lists.Map(b.resources, b.diff)},
 	}
 	for _, s := range b.changes {
-		all = append(all, pageSection{Title: s.title, Rows: lists.FlatMap(s.rows, func(r row) []pageRow { return b.explained("", r) })})
+		rows := lists.FlatMap(s.rows, func(r row) []pageRow { return b.explained("", r) })
+		all = append(all, pageSection{Title: s.title, Rows: rows})
 	}
 	all = append(all,
 		pageSection{Title: "Clusters", Rows: lists.Map(b.clusters, b.row)},
@@ -150,7 +155,7 @@ func (b *pageBuilder) explained(outcome string, whole row) []pageRow {
 	return lists.Map(whole.parts, func(p *part) pageRow {
 		r := row{whole.topic, []*part{p}}
 		shown := b.row(r)
-		shown.Title = cmp.Or(strings.Join(distinct([]string{outcome, printable(p.owner)}), ": "), r.Impact.Word())
+		shown.Title = cmp.Or(joinDistinct(": ", outcome, printable(p.owner)), r.Impact.Word())
 		shown.Lines = lists.Map(shown.Items, func(item string) pageLine { return pageLine{"context", item} })
 		for _, e := range explanations(r, everyName) {
 			shown.Lines = append(shown.Lines, pageLine{"reason", e.Label + ": " + printable(e.Text)})
@@ -167,7 +172,9 @@ func (b *pageBuilder) diff(r row) pageRow {
 
 func (b *pageBuilder) rollout(r plan.Rollout) pageRow {
 	shown := b.row(row{topic: topic{Title: r.ApplicationSet + ifOnHub(r.Hub)}})
-	shown.Lines = lists.Map(r.Steps, func(step plan.RolloutStep) pageLine { return pageLine{"context", stepLine(step, everyName, printable)} })
+	shown.Lines = lists.Map(r.Steps, func(step plan.RolloutStep) pageLine {
+		return pageLine{"context", stepLine(step, everyName, printable)}
+	})
 	return shown
 }
 

@@ -25,14 +25,16 @@ func cellCode(text string) string {
 }
 
 func cellProse(text string) string {
-	if markup.MatchString(text) || len(text) > cellBytes {
+	if markup().MatchString(text) || len(text) > cellBytes {
 		return cellCode(text)
 	}
 	return text
 }
 
 // fillTable writes as many rows as fit, so that many of one key do not hide the others. It returns the rest too.
-func fillTable[K comparable](head string, rows []row, keyOf func(row) K, write func(row) string) (table string, rest []row) {
+func fillTable[K comparable](
+	head string, rows []row, keyOf func(row) K, write func(row) string,
+) (table string, rest []row) {
 	for most := tableRows; ; most-- {
 		first, others := firstOfEach(rows, most, keyOf)
 		if len(first) > tableRows {
@@ -69,7 +71,8 @@ func (m markdownPlan) concernRow(r row) string {
 	if r.IsAcknowledged {
 		outcome = "☑️ " + r.Impact.Word() + ifAcknowledged(true)
 	}
-	return tableRow(outcome, cellList(r.owners()), m.where.name(r.clusters(), cellNames), cellList(r.items()), why, cellList(r.files()))
+	return tableRow(outcome, cellList(r.owners()), m.where.name(r.clusters(), cellNames), cellList(r.items()), why,
+		cellList(r.files()))
 }
 
 func cellList(names []string) string { return lists.Few(names, cellNames, cellCode) }
@@ -108,11 +111,14 @@ func (m markdownPlan) applicationTable() []fold {
 		return nil
 	}
 	rows := acrossClusters(lists.Map(all, func(e *effect) entry {
-		return entry{effectKey: effectKey{e.application, e.cluster}, topic: topic{Title: e.ownChange()}, item: e.resourceCounts()}
+		shown := titledEntry(e.application, e.cluster, e.ownChange())
+		shown.item = e.resourceCounts()
+		return shown
 	}))
 	head := tableHead("Application", "Where", "The Application itself", "Its resources")
 	return []fold{tableFold(fmt.Sprintf("By Application (%d)", len(all)), head, rows, func(r row, maxNames int) string {
-		return tableRow(cellList(r.owners()), m.where.name(r.clusters(), maxNames), prose(r.Title), prose(strings.Join(r.items(), "")))
+		return tableRow(cellList(r.owners()), m.where.name(r.clusters(), maxNames), prose(r.Title),
+			prose(strings.Join(r.items(), "")))
 	})}
 }
 

@@ -29,7 +29,7 @@ func headline(p *plan.Plan, write func(string) string) string {
 	default:
 		sentences = []string{"No changes" + hasUnknown + "."}
 	}
-	return strings.Join(distinct(append(sentences, sideEffects(p))), " ")
+	return joinDistinct(" ", append(sentences, sideEffects(p))...)
 }
 
 func uncheckedSentence(p *plan.Plan) string {
@@ -62,7 +62,9 @@ func sideEffects(p *plan.Plan) string {
 
 // brokenSentence names the Applications, and the files of the other problems. It is "" if nothing breaks.
 func brokenSentence(p *plan.Plan, write func(string) string) string {
-	names := distinct(lists.Map(p.Broken, func(b plan.Breakage) string { return cmp.Or(b.Application, b.Finding.Position.File, "the hub") }))
+	names := distinct(lists.Map(p.Broken, func(b plan.Breakage) string {
+		return cmp.Or(b.Application, b.Finding.Position.File, "the hub")
+	}))
 	if len(names) == 0 {
 		return ""
 	}
@@ -117,8 +119,11 @@ func counts(shown *plan.Plan, write func(string) string) string {
 	p := shown.Whole()
 	var sentences []string
 	if affected := len(effects(p)); affected > 0 {
-		details := strings.Join(tally(p.Applications, applicationChange), ", ")
-		sentences = append(sentences, strings.TrimSuffix(fmt.Sprintf("Applications: %d affected (%s)", affected, details), " ()")+".")
+		sentence := fmt.Sprintf("Applications: %d affected", affected)
+		if details := tally(p.Applications, applicationChange); len(details) > 0 {
+			sentence += " (" + strings.Join(details, ", ") + ")"
+		}
+		sentences = append(sentences, sentence+".")
 	}
 	if len(p.Clusters) > 0 {
 		sentences = append(sentences, fmt.Sprintf("Clusters: %d changed.", len(p.Clusters)))
@@ -131,7 +136,8 @@ func counts(shown *plan.Plan, write func(string) string) string {
 		sentences = append(sentences, "Manifests: "+strings.Join(tally(p.Objects, objectChange), ", ")+".")
 	}
 	if f := shown.Shows; !f.IsZero() {
-		sentences = append(sentences, "Only "+filterPhrase(f, write)+" is shown below. The verdict is for the whole change.")
+		sentences = append(sentences,
+			"Only "+filterPhrase(f, write)+" is shown below. The verdict is for the whole change.")
 	}
 	return strings.Join(sentences, " ")
 }
@@ -144,5 +150,5 @@ func filterPhrase(f plan.Filter, write func(string) string) string {
 	if f.Hub != "" {
 		parts = append(parts, "the hub "+write(f.Hub))
 	}
-	return strings.Join(distinct(parts), " on ")
+	return joinDistinct(" on ", parts...)
 }

@@ -63,11 +63,12 @@ func Cluster(ctx context.Context, r *tree.Revision, name, pattern string) (*Expl
 		e.Running = append(e.Running, running)
 	}
 	generated, _ := lists.GroupBy(r.Applications, func(a *hub.Application) *hub.ApplicationSet { return a.ApplicationSet })
-	for _, set := range r.ApplicationSets {
-		if reaches[set] || !wanted.name(set.Name) && !slices.ContainsFunc(generated[set], wanted.application) {
+	for _, appSet := range r.ApplicationSets {
+		isWanted := wanted.name(appSet.Name) || slices.ContainsFunc(generated[appSet], wanted.application)
+		if reaches[appSet] || !isWanted {
 			continue
 		}
-		skipped, err := whySkipped(ctx, r, set, generated[set], e.Cluster, wanted)
+		skipped, err := whySkipped(ctx, r, appSet, generated[appSet], e.Cluster, wanted)
 		if err != nil {
 			return nil, err
 		}
@@ -75,7 +76,8 @@ func Cluster(ctx context.Context, r *tree.Revision, name, pattern string) (*Expl
 	}
 	for _, a := range generated[nil] {
 		if pattern != "" && wanted.application(a) && r.Registry.DeploysTo(a) != e.Cluster {
-			e.Skipped = append(e.Skipped, Skipped{Node: &a.Node, Reason: DeploysElsewhere, Names: []string{r.Registry.ClusterKey(a)}})
+			clusters := []string{r.Registry.ClusterKey(a)}
+			e.Skipped = append(e.Skipped, Skipped{Node: &a.Node, Reason: DeploysElsewhere, Names: clusters})
 		}
 	}
 	return e, nil
@@ -89,11 +91,12 @@ func newWanted(r *tree.Revision, pattern string) (wanted, error) {
 		return "", fmt.Errorf("%q: %w", pattern, err)
 	}
 	sorted := lists.SortedSet(
-		lists.Map(r.ApplicationSets, func(set *hub.ApplicationSet) string { return set.Name }),
+		lists.Map(r.ApplicationSets, func(appSet *hub.ApplicationSet) string { return appSet.Name }),
 		lists.Map(r.Applications, func(a *hub.Application) string { return a.Name }),
 	)
 	if pattern != "" && !slices.ContainsFunc(sorted, wanted(pattern).name) {
-		return "", fmt.Errorf("no Application or ApplicationSet matches %q; %s", pattern, finding.Suggestion(pattern, "Names", sorted))
+		return "", fmt.Errorf("no Application or ApplicationSet matches %q; %s", pattern,
+			finding.Suggestion(pattern, "Names", sorted))
 	}
 	return wanted(pattern), nil
 }
@@ -147,10 +150,14 @@ func inputsOf(ctx context.Context, r *tree.Revision, a *hub.Application) (*Input
 	if err != nil {
 		return nil, err
 	}
-	inputs := &Inputs{Sources: a.Spec().AllSources(), Values: render.Values, Failure: render.Failure, Unknown: render.Unknown}
+	inputs := &Inputs{
+		Sources: a.Spec().AllSources(), Values: render.Values, Failure: render.Failure, Unknown: render.Unknown,
+	}
 	var own, bases []string
 	for _, file := range render.Files {
-		isOwn := slices.ContainsFunc(inputs.Sources, func(from argocd.Source) bool { return path.Clean(from.Path) == path.Dir(file) })
+		isOwn := slices.ContainsFunc(inputs.Sources, func(from argocd.Source) bool {
+			return path.Clean(from.Path) == path.Dir(file)
+		})
 		isOverride, _ := path.Match(".argocd-source*.yaml", path.Base(file))
 		switch {
 		case isOverride:

@@ -35,7 +35,9 @@ type Failover struct {
 }
 
 // Prepare works out the failover of a valid, evaluated roster. It returns nil if that cluster is active already.
-func Prepare(ctx context.Context, w workspace.Workspace, before *tree.Revision, to string, options generator.Options) (*Failover, error) {
+func Prepare(
+	ctx context.Context, w workspace.Workspace, before *tree.Revision, to string, options generator.Options,
+) (*Failover, error) {
 	target, from, err := choose(before.Fleet, to)
 	if err != nil || target == from {
 		return nil, err
@@ -79,15 +81,18 @@ func choose(f *fleet.Fleet, to string) (target, from *fleet.Cluster, err error) 
 	hubs := lists.Filter(f.Clusters, func(c *fleet.Cluster) bool { return argocd.CanBeHub(f, c) })
 	candidates := lists.Map(hubs, func(c *fleet.Cluster) string { return c.Name })
 	if !slices.Contains(candidates, to) {
-		return nil, nil, fmt.Errorf("%q is not a cluster of a single-active purpose; %s", to, finding.Suggestion(to, "Valid names", candidates))
+		return nil, nil, fmt.Errorf("%q is not a cluster of a single-active purpose; %s", to,
+			finding.Suggestion(to, "Valid names", candidates))
 	}
 	target = f.Cluster(to)
 	// The roster is valid, so there is exactly one.
-	return target, lists.Find(f.Clusters, func(c *fleet.Cluster) bool { return c.Purpose == target.Purpose && c.Active }), nil
+	from = lists.Find(f.Clusters, func(c *fleet.Cluster) bool { return c.Purpose == target.Purpose && c.Active })
+	return target, from, nil
 }
 
 func byHand(c *fleet.Cluster) error {
-	return fmt.Errorf("cannot change active for %s at %s and nothing else, so no file was changed; edit it by hand", c.Name, c.Source.Locate("active"))
+	return fmt.Errorf("cannot change active for %s at %s and nothing else, so no file was changed; edit it by hand",
+		c.Name, c.Source.Locate("active"))
 }
 
 // setActive returns the file that has a cluster's entry, and its content with the entry edited.
@@ -109,10 +114,14 @@ func setActive(files fs.FS, c *fleet.Cluster, active bool) (file string, data []
 
 func warnings(before *tree.Revision, p *plan.Plan) (all []string) {
 	for _, change := range p.Applications {
-		i := slices.IndexFunc(before.Applications, func(a *hub.Application) bool { return a.Name == change.Name })
-		if change.Change == plan.Delete && !change.Stays && deploysRoster(before, before.Applications[i]) {
+		if change.Change != plan.Delete || change.Stays {
+			continue
+		}
+		deleted := lists.Find(before.Applications, func(a *hub.Application) bool { return a.Name == change.Name })
+		if deploysRoster(before, deleted) {
 			all = append(all, fmt.Sprintf("ApplicationSet %s would remove %s, which deploys Roster itself, from %s. "+
-				"That hub would stop following git, and could never become a standby or take over again: select every hub in that ApplicationSet.", change.ApplicationSet, change.Name, change.Cluster))
+				"That hub would stop following git, and could never become a standby or take over again: "+
+				"select every hub in that ApplicationSet.", change.ApplicationSet, change.Name, change.Cluster))
 		}
 	}
 	oneArgoCD := before.Fleet.Hub == "" && argocd.HasInClusterEntry(before.Fleet)

@@ -70,7 +70,7 @@ func (c *check) locate(findings []diag.Finding) []located {
 	})
 }
 
-// linesOf returns nil for a name that is no file of the repository.
+// linesOf returns nil for a name that is not a file of the repository.
 func (c *check) linesOf(name string) []string {
 	if name == "" {
 		return nil
@@ -119,7 +119,9 @@ func (s *server) publish(always []string) {
 		if slices.Equal(s.published[file], current[file]) && !slices.Contains(always, file) {
 			continue
 		}
-		params := &protocol.PublishDiagnosticsParams{URI: s.uriOf(file), Diagnostics: lists.Map(current[file], s.diagnostic)}
+		params := &protocol.PublishDiagnosticsParams{
+			URI: s.uriOf(file), Diagnostics: lists.Map(current[file], s.diagnostic),
+		}
 		if d := s.documents[file]; d != nil {
 			params.Version = protocol.NewOptional(d.version)
 		}

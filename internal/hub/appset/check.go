@@ -2,7 +2,6 @@ package appset
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
@@ -17,13 +17,13 @@ import (
 )
 
 // A template that prints braces from a string means them for someone else, such as Helm's tpl.
-var escapedTag = regexp.MustCompile("\\{\\{[^}]*[\"`][^\"`]*\\{\\{")
+var escapedTag = lazy.Regexp("\\{\\{[^}]*[\"`][^\"`]*\\{\\{")
 
 // check runs the rules over one ApplicationSet and its Applications.
 func (r *run) check() {
 	r.checkSelectors()
-	object.EachString([]any{r.spec["template"], r.spec["templatePatch"]}, func(text string) {
-		r.escapesTags = r.escapesTags || r.dialect.goTemplate && escapedTag.MatchString(text)
+	object.EachString([]any{r.spec.template, r.spec.templatePatch}, func(text string) {
+		r.escapesTags = r.escapesTags || r.dialect.goTemplate && escapedTag().MatchString(text)
 		r.writesMapItself = r.writesMapItself || strings.Contains(text, printedMap)
 	})
 	r.checkGitMatches()
@@ -69,7 +69,8 @@ func checkLabels(a *hub.Application, found *finding.List) {
 		}
 		if len(content.IsLabelKey(key))+len(content.IsLabelValue(text)) > 0 {
 			a.Invalid = true
-			found.Add(finding.InvalidLabel, a.Locate("metadata", "labels", key), "Application %s cannot have the label %s: %q", a.Name, key, text).
+			found.Add(finding.InvalidLabel, a.Locate("metadata", "labels", key),
+				"Application %s cannot have the label %s: %q", a.Name, key, text).
 				Hint("a value is up to 63 letters, digits, -, _ and .; other text fits in an annotation")
 		}
 	}
@@ -79,7 +80,8 @@ func (r *run) checkDestination(a *hub.Application, found *finding.List) {
 	to := a.Destination
 	if (to.Server.Text == "") == (to.Name.Text == "") {
 		a.Invalid = true
-		found.Add(finding.UnknownDestination, a.Locate("spec", "destination"), "Application %s needs exactly one of server and name", a.Name).
+		found.Add(finding.UnknownDestination, a.Locate("spec", "destination"),
+			"Application %s needs exactly one of server and name", a.Name).
 			Hint(`write server: "{{ .server }}"`)
 		return
 	}
@@ -96,10 +98,13 @@ func (r *run) checkDestination(a *hub.Application, found *finding.List) {
 	case r.OnlyPreviews:
 		r.noteUnknown(unknownKey{subject: hub.ADestination, name: value.Text, reason: hub.NoClusters, at: at}, nil)
 	case !certain:
-		r.noteUnknown(unknownKey{subject: hub.ADestination, name: value.Text, reason: hub.StoredValue, detail: key, at: at}, nil)
+		r.noteUnknown(unknownKey{
+			subject: hub.ADestination, name: value.Text, reason: hub.StoredValue, detail: key, at: at,
+		}, nil)
 	default:
 		a.Invalid = true
-		found.Add(finding.UnknownDestination, at, "Application %s deploys to %q, which is not a registered cluster", a.Name, value.Text).
+		found.Add(finding.UnknownDestination, at,
+			"Application %s deploys to %q, which is not a registered cluster", a.Name, value.Text).
 			Hint("Argo CD would neither create nor update it: register the cluster, or correct the destination")
 	}
 }
@@ -114,11 +119,13 @@ func (r *run) checkPrintedText(a *hub.Application, found *finding.List) {
 	}
 	object.Walk(a.Object, nil, func(path []string, text string) {
 		if tag := r.unrenderedTag(text); tag != "" {
-			found.Add(finding.UnrenderedTag, a.Locate(path...), "%s is left in %s of Application %s", tag, strings.Join(path, "."), a.Name).
+			found.Add(finding.UnrenderedTag, a.Locate(path...),
+				"%s is left in %s of Application %s", tag, strings.Join(path, "."), a.Name).
 				Hint("the parameter is missing there: supply it, or narrow the selector")
 		}
 		if printsMap(text) {
-			found.Add(finding.PrintedMap, a.Locate(path...), "the template prints map[…] into %s of Application %s", strings.Join(path, "."), a.Name).
+			found.Add(finding.PrintedMap, a.Locate(path...),
+				"the template prints map[…] into %s of Application %s", strings.Join(path, "."), a.Name).
 				Hint("name one of the map's keys, as in .path.path, or convert it with toJson")
 		}
 	})
@@ -134,7 +141,7 @@ func (r *run) unrenderedTag(text string) string {
 		return ""
 	}
 	end := start + strings.Index(text[start:], "}}") + len("}}")
-	return tagOnOneLine.FindString(text[start:min(len(text), end)])
+	return tagOnOneLine().FindString(text[start:min(len(text), end)])
 }
 
 func (r *run) checkReleaseNames(a *hub.Application, found *finding.List) {
@@ -145,7 +152,7 @@ func (r *run) checkReleaseNames(a *hub.Application, found *finding.List) {
 		if len(release) <= longest || !a.Placeholders.Value(release).IsKnown() {
 			return
 		}
-		if object.Get[any](source, "helm") == nil && object.Get[any](source, "chart") == nil && !r.holdsChart(source) {
+		if !r.usesHelm(source) {
 			return
 		}
 		at := a.Locate("metadata", "name")
@@ -173,10 +180,12 @@ func CheckDuplicates(sorted []*hub.Application, report func(*hub.Node, finding.L
 		var found finding.List
 		at := second.Locate("metadata", "name")
 		if second.Parent == first.Parent {
-			found.Add(finding.DuplicateApplication, at, "%s generates two Applications named %q%s", first.Parent.Name, first.Name, forClusters(first, second)).
+			found.Add(finding.DuplicateApplication, at,
+				"%s generates two Applications named %q%s", first.Parent.Name, first.Name, forClusters(first, second)).
 				Hint("Argo CD would apply at most one: put what tells them apart in the name")
 		} else {
-			found.Add(finding.DuplicateApplication, at, "%s and %s both generate an Application named %q", first.Parent.Name, second.Parent.Name, first.Name).
+			found.Add(finding.DuplicateApplication, at,
+				"%s and %s both generate an Application named %q", first.Parent.Name, second.Parent.Name, first.Name).
 				Also(first.Locate("metadata", "name")).Hint("only one ApplicationSet can own it: change one of the names")
 		}
 		report(second.Parent, found)
@@ -192,14 +201,15 @@ func forClusters(a, b *hub.Application) string {
 
 // gitMatch is whether a git generator has matched anything. In a matrix it runs once for each row.
 type gitMatch struct {
-	call
+	gitSettings
+	path    []string
 	matched bool
 }
 
-func (r *run) noteGitMatch(c call, matched bool) {
-	key := strings.Join(c.path, ".")
-	if _, hasRun := r.gitMatches[key]; !hasRun || matched {
-		r.gitMatches[key] = gitMatch{c, matched}
+func (r *run) noteGitMatch(m gitMatch) {
+	key := strings.Join(m.path, ".")
+	if _, hasRun := r.gitMatches[key]; !hasRun || m.matched {
+		r.gitMatches[key] = m
 	}
 }
 
@@ -208,14 +218,14 @@ func (r *run) checkGitMatches() {
 		if m.matched || overridesRows(m.path) {
 			continue
 		}
-		list, what := "directories", "folder"
-		if len(object.Get[[]any](m.settings, list)) == 0 {
-			list, what = "files", "file"
+		entries, list, what := m.directories, "directories", "folder"
+		if len(entries) == 0 {
+			entries, list, what = m.files, "files", "file"
 		}
-		included := lists.Filter(object.Get[[]any](m.settings, list), func(entry any) bool { return !object.Get[bool](entry, "exclude") })
-		patterns := lists.Map(included, func(entry any) string { return object.Get[string](entry, "path") })
-		r.found.Add(finding.EmptyGitGenerator, r.set.Locate(below(m.path, list, "0", "path")...),
-			"the git generator of %s matches no %s with %s", r.set.Name, what, strings.Join(patterns, ", ")).
+		included := lists.Filter(entries, func(entry pathEntry) bool { return !entry.exclude })
+		patterns := lists.Map(included, func(entry pathEntry) string { return entry.pattern })
+		r.found.Add(finding.EmptyGitGenerator, r.appSet.Locate(below(m.path, list, "0", "path")...),
+			"the git generator of %s matches no %s with %s", r.appSet.Name, what, strings.Join(patterns, ", ")).
 			Hint("a pattern starts at the root of the repository; without a match, the generator gives no Applications")
 	}
 }
@@ -228,12 +238,14 @@ type emptyField struct {
 
 // noteEmptied takes any field of the template that came out empty.
 func (r *run) noteEmptied(path []string, cluster *hub.Cluster) {
-	field, within := path[len(path)-1], path[:len(path)-1]
-	isInSource := len(path) == 5 && path[3] == "source" || len(path) == 6 && path[3] == "sources"
-	if !isInSource || field != "path" && field != "targetRevision" {
+	field := path[len(path)-1]
+	isInSource := len(path) == 5 && path[3] == "source"
+	isInSources := len(path) == 6 && path[3] == "sources"
+	isNeeded := field == "path" || field == "targetRevision"
+	if !isNeeded || !isInSource && !isInSources {
 		return
 	}
-	written := r.sourceAt(within)
+	written, _ := object.Lookup(r.spec.template, path[len(templatePath):len(path)-1]).(object.Object)
 	if field == "path" && (written["chart"] != nil || written["ref"] != nil) { // one template serves charts and folders
 		return
 	}
@@ -249,15 +261,6 @@ func (r *run) noteEmptied(path []string, cluster *hub.Cluster) {
 	}
 }
 
-func (r *run) sourceAt(path []string) object.Object {
-	spec := object.Get[object.Object](r.spec, "template", "spec")
-	sources := object.Get[[]any](spec, "sources")
-	if index, err := strconv.Atoi(path[len(path)-1]); err == nil && index < len(sources) {
-		return object.Get[object.Object](sources[index])
-	}
-	return object.Get[object.Object](spec, "source")
-}
-
 func (r *run) checkEmptiedFields() {
 	for _, field := range lists.SortedValues(r.emptied) {
 		name, forCluster := field.path[len(field.path)-1], ""
@@ -268,7 +271,8 @@ func (r *run) checkEmptiedFields() {
 		if name == "path" {
 			hint = "a source needs a path: supply the parameter, or give it a default"
 		}
-		r.found.Add(finding.EmptyField, r.set.Locate(field.path...), "the template leaves %s empty%s", name, forCluster).Hint("%s", hint)
+		r.found.Add(finding.EmptyField, r.appSet.Locate(field.path...),
+			"the template leaves %s empty%s", name, forCluster).Hint("%s", hint)
 	}
 }
 

@@ -3,7 +3,6 @@ package appset
 import (
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -11,6 +10,7 @@ import (
 
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/limit"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/core/parallel"
@@ -28,11 +28,8 @@ type dialect struct {
 	strict     func() *dialect // the same dialect, failing on a missing key
 }
 
-func newDialect(set *hub.ApplicationSet, version fleet.Version) *dialect {
-	d := &dialect{
-		goTemplate: object.Get[bool](set.Object, "spec", "goTemplate"),
-		options:    object.Strings(set.Object, "spec", "goTemplateOptions"),
-	}
+func newDialect(s spec, version fleet.Version) *dialect {
+	d := &dialect{goTemplate: s.goTemplate, options: s.goTemplateOptions}
 	switch {
 	case !argocd.YAMLTemplateFunctions.In(version):
 		d.functions = gotmpl.ApplicationSetBefore210
@@ -41,7 +38,10 @@ func newDialect(set *hub.ApplicationSet, version fleet.Version) *dialect {
 	}
 	d.hubIsNewer = argocd.IsNewerThanKnown(version)
 	d.strict = sync.OnceValue(func() *dialect {
-		return &dialect{goTemplate: d.goTemplate, functions: d.functions, hubIsNewer: d.hubIsNewer, options: []string{gotmpl.MissingKeyError}}
+		return &dialect{
+			goTemplate: d.goTemplate, functions: d.functions, hubIsNewer: d.hubIsNewer,
+			options: []string{gotmpl.MissingKeyError},
+		}
 	})
 	return d
 }
@@ -79,10 +79,10 @@ func (c constant) render(row) (outcome, bool) { return outcome(c), true }
 
 type tags struct{ *fasttemplate.Template }
 
-var tagOnOneLine = regexp.MustCompile(`\{\{.*\}\}`)
+var tagOnOneLine = lazy.Regexp(`\{\{.*\}\}`)
 
 func parseTags(source string) text {
-	if !tagOnOneLine.MatchString(source) {
+	if !tagOnOneLine().MatchString(source) {
 		return constant{Value: hub.Known(source)}
 	}
 	t, err := fasttemplate.NewTemplate(source, "{{", "}}")

@@ -19,7 +19,8 @@ import (
 func (r *run) matrix(c call) ([]row, error) {
 	children := object.Get[[]any](c.settings, "generators")
 	if len(children) != 2 {
-		return nil, failAt(below(c.path, "generators"), "a matrix takes exactly two generators, and this has %d", len(children))
+		return nil, failAt(below(c.path, "generators"),
+			"a matrix takes exactly two generators, and this has %d", len(children))
 	}
 	firsts, err := r.child(c, 0, nil)
 	if err != nil {
@@ -32,7 +33,8 @@ func (r *run) matrix(c call) ([]row, error) {
 	var rows, seconds []row
 	for i, first := range firsts {
 		if varies || i == 0 {
-			if seconds, err = r.child(c, 1, &first); err != nil {
+			seconds, err = r.child(c, 1, &first)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -57,8 +59,12 @@ func (r *run) matrix(c call) ([]row, error) {
 
 // combine lets the first row win in the Go dialect, and refuses a difference in the old one.
 func (r *run) combine(first, second row) (row, error) {
-	out := row{cluster: cmp.Or(first.cluster, second.cluster), opaque: first.opaque || second.opaque, sampleOf: cmp.Or(first.sampleOf, second.sampleOf)}
-	if out.opaque {
+	out := row{
+		cluster:   cmp.Or(first.cluster, second.cluster),
+		isUnknown: first.isUnknown || second.isUnknown,
+		sampleOf:  cmp.Or(first.sampleOf, second.sampleOf),
+	}
+	if out.isUnknown {
 		return out, nil
 	}
 	out.placeholders = first.withPlaceholders(second.placeholders...).placeholders
@@ -78,7 +84,8 @@ func (r *run) combine(first, second row) (row, error) {
 		value := printed(second.params[key])
 		earlier, shared := out.params[key].(string)
 		if shared && earlier != value && out.placeholders.Value(earlier+value).IsKnown() {
-			return out, fmt.Errorf("without goTemplate, both generators of a matrix must agree on %s, and they give %q and %q", key, earlier, value)
+			return out, fmt.Errorf("without goTemplate, both generators of a matrix must agree on %s, and they give %q and %q",
+				key, earlier, value)
 		}
 		out.params[key] = value
 	}
@@ -89,7 +96,8 @@ func (r *run) combine(first, second row) (row, error) {
 func overridden(under, over map[string]any) (merged map[string]any, err error) {
 	defer func() {
 		if recover() != nil { // the library puts a value of any type into a map of strings
-			err = errors.New("a map from a list or a file cannot override a generator's own values, labels or annotations: the controller would crash; use a key of another name")
+			err = errors.New("a map from a list or a file cannot override a generator's own values, " +
+				"labels or annotations: the controller would crash; use a key of another name")
 		}
 	}()
 	merged, _ = clone(under).(map[string]any)
@@ -100,21 +108,22 @@ func overridden(under, over map[string]any) (merged map[string]any, err error) {
 // interpolation renders a matrix's second child, keys and values alike, with a row of the first.
 type interpolation struct {
 	*run
-	child *call
+	child call
 	outer row
 	known bool
 	err   error
 }
 
-// interpolate renders the child's settings in place. They are not known if the generator would have to act
+// interpolate returns the child with its settings rendered. They are not known if the generator would have to act
 // on an unknown value.
-func (r *run) interpolate(child *call, outer row) (known bool, err error) {
-	if !hasTags(child.settings) || len(outer.params) == 0 && !outer.opaque {
-		return true, nil
+func (r *run) interpolate(child call, outer row) (_ call, known bool, err error) {
+	hasNoParameters := len(outer.params) == 0 && !outer.isUnknown
+	if hasNoParameters || !hasTags(child.settings) {
+		return child, true, nil
 	}
 	in := interpolation{run: r, child: child, outer: outer, known: true}
-	child.settings, _ = in.value(child.settings, child.path).(object.Object)
-	return in.known, in.err
+	in.child.settings, _ = in.value(child.settings, child.path).(object.Object)
+	return in.child, in.known, in.err
 }
 
 func (in *interpolation) value(value any, path []string) any {
@@ -152,8 +161,8 @@ func (in *interpolation) text(template string, path []string) string {
 	switch {
 	case mayUseOwnParameters && !in.has(argocd.MatrixValuesTryFirst):
 		return template
-	case in.outer.opaque:
-		in.known = in.known && passesOn // the rows will be opaque, so only their number matters
+	case in.outer.isUnknown:
+		in.known = in.known && passesOn // the rows will be unknown, so only their number matters
 		return ""
 	case mayUseOwnParameters:
 		dialect = dialect.strict()
@@ -175,5 +184,6 @@ func (in *interpolation) text(template string, path []string) string {
 
 // lacksParameter tells the two errors apart from all others by their text, as the controller does.
 func lacksParameter(err error) bool {
-	return strings.Contains(err.Error(), "map has no entry for key") || strings.Contains(err.Error(), "can't evaluate field")
+	return strings.Contains(err.Error(), "map has no entry for key") ||
+		strings.Contains(err.Error(), "can't evaluate field")
 }

@@ -28,7 +28,7 @@ func (r *run) patched(application object.Object, text string) (object.Object, er
 		return nil, fmt.Errorf("templatePatch does not apply: %w", err)
 	}
 	return object.Patch(merged, object.Object{
-		"metadata": object.Object{"namespace": r.set.Namespace},
+		"metadata": object.Object{"namespace": r.appSet.Namespace},
 		"spec":     object.Object{"project": object.Get[string](application, "spec", "project")},
 	}), nil
 }
@@ -47,7 +47,8 @@ func parsePatch(text string) (patch object.Object, _ error) {
 func conform(patch object.Object) error {
 	var found finding.List
 	var unknownKeys schema.KeyPaths
-	schema.ApplicationSet.Check(object.At(withoutEmptyStrings(object.Patch(nil, patch)), "spec", "template"), &unknownKeys, &found)
+	asTemplate := object.At(withoutEmptyStrings(object.Patch(nil, patch)), "spec", "template")
+	schema.ApplicationSet.Check(asTemplate, &unknownKeys, &found)
 	if i := slices.IndexFunc(found, finding.Schema.Is); i >= 0 {
 		return errors.New("in templatePatch, " + found[i].Message)
 	}
@@ -90,19 +91,25 @@ type patchRules struct{ inValues bool }
 
 func (patchRules) Name() string { return "Application" }
 
-func (p patchRules) LookupPatchMetadataForStruct(key string) (strategicpatch.LookupPatchMeta, strategicpatch.PatchMeta, error) {
+func (p patchRules) LookupPatchMetadataForStruct(
+	key string,
+) (strategicpatch.LookupPatchMeta, strategicpatch.PatchMeta, error) {
 	return patchRules{inValues: key == "valuesObject"}, strategicpatch.PatchMeta{}, p.knows(key)
 }
 
-// knows is asked about each map or list that both sides have. The controller finds no Go type for those in Helm values.
+// knows is asked about each map or list that both the template and the patch have. The controller finds no Go type
+// for those in Helm values.
 func (p patchRules) knows(key string) error {
 	if p.inValues {
-		return fmt.Errorf("both it and the template set valuesObject.%s, which Argo CD cannot merge; set it in one of them", key)
+		return fmt.Errorf("both it and the template set valuesObject.%s, which Argo CD cannot merge; "+
+			"set it in one of them", key)
 	}
 	return nil
 }
 
-func (p patchRules) LookupPatchMetadataForSlice(key string) (strategicpatch.LookupPatchMeta, strategicpatch.PatchMeta, error) {
+func (p patchRules) LookupPatchMetadataForSlice(
+	key string,
+) (strategicpatch.LookupPatchMeta, strategicpatch.PatchMeta, error) {
 	var meta strategicpatch.PatchMeta
 	if key == "finalizers" {
 		meta.SetPatchStrategies([]string{"merge"})

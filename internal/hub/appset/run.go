@@ -23,8 +23,8 @@ import (
 type run struct {
 	Controller
 	ctx     context.Context
-	set     *hub.ApplicationSet
-	spec    object.Object
+	appSet  *hub.ApplicationSet
+	spec    spec
 	dialect *dialect
 	budget  budget
 	patches parallel.Results[string, object.Object] // most rows render their patch alike
@@ -62,12 +62,12 @@ type unknownKey struct {
 	at      diag.Position
 }
 
-// row is one set of parameters, which makes one Application.
+// row is the parameters from which the template generates one Application.
 type row struct {
 	params       map[string]any
 	placeholders hub.Placeholders // those that params may hold
 	cluster      *hub.Cluster
-	opaque       bool   // it stands for any number of rows from a generator that cannot be run offline
+	isUnknown    bool   // it stands for any number of rows from a generator that cannot be run offline
 	sampleOf     string // the kind of such a generator, if the row has parameters all the same
 }
 
@@ -94,28 +94,34 @@ type failure struct {
 func (f *failure) Error() string { return f.err.Error() }
 func (f *failure) Unwrap() error { return f.err }
 
+// templateFailure is for a template that fails for a row.
+func templateFailure(from row, path []string, err error) error {
+	return &failure{path: path, inTemplate: true, cluster: from.cluster, params: from.params, err: err}
+}
+
 func failAt(path []string, format string, args ...any) error {
 	return &failure{path: path, err: fmt.Errorf(format, args...)}
 }
 
 // needsRelease is for a field that the hub's CRD lacks, so that the API server refuses it or drops it.
 func needsRelease(path []string, feature argocd.Feature) error {
-	return &failure{path: path, needs: &feature, err: fmt.Errorf("%s needs Argo CD %s here", path[len(path)-1], feature.Since())}
+	err := fmt.Errorf("%s needs Argo CD %s here", path[len(path)-1], feature.Since())
+	return &failure{path: path, needs: &feature, err: err}
 }
 
 func below(path []string, more ...string) []string { return slices.Concat(path, more) }
 
-func (c Controller) newRun(ctx context.Context, set *hub.ApplicationSet) *run {
-	spec := object.Get[object.Object](set.Object, "spec")
-	d := newDialect(set, c.Fleet.ArgoCD)
+func (c Controller) newRun(ctx context.Context, appSet *hub.ApplicationSet) *run {
+	spec := specOf(appSet.Object)
+	d := newDialect(spec, c.Fleet.ArgoCD)
 	return &run{
 		Controller:  c,
 		ctx:         ctx,
-		set:         set,
+		appSet:      appSet,
 		spec:        spec,
 		dialect:     d,
-		newerFields: schema.NewerFields(set.Object, c.Fleet.ArgoCD),
-		namedKeys:   sync.OnceValues(func() ([]string, []string) { return d.metadataKeys(spec) }),
+		newerFields: schema.NewerFields(appSet.Object, c.Fleet.ArgoCD),
+		namedKeys:   sync.OnceValues(func() ([]string, []string) { return d.metadataKeys(spec.written) }),
 		unknown:     map[unknownKey]map[string]bool{},
 		failsFor:    map[*hub.Cluster]bool{},
 		gitMatches:  map[string]gitMatch{},
@@ -125,25 +131,39 @@ func (c Controller) newRun(ctx context.Context, set *hub.ApplicationSet) *run {
 
 func (r *run) has(feature argocd.Feature) bool { return feature.In(r.Fleet.ArgoCD) }
 
+// topGenerator is a generator of the spec's own list. An entry there may hold several.
+type topGenerator struct {
+	entry object.Object
+	kind  string
+	path  []string // of the entry
+}
+
+func (r *run) topGenerators() (all []topGenerator) {
+	for i, value := range r.spec.generators {
+		entry, _ := value.(object.Object)
+		path := []string{"spec", "generators", strconv.Itoa(i)}
+		for _, kind := range r.kindsOf(entry, path) {
+			all = append(all, topGenerator{entry, kind, path})
+		}
+	}
+	return all
+}
+
 func (r *run) generate() {
 	r.noteNewerFields()
-	for i, entry := range object.Get[[]any](r.spec, "generators") {
-		g, _ := entry.(object.Object)
-		path := []string{"spec", "generators", strconv.Itoa(i)}
-		for _, kind := range r.kindsOf(g, path) {
-			if r.overLimit || r.err != nil {
-				return
-			}
-			rows, err := r.rows(g, kind, path, nil, 0)
-			if err == nil {
-				err = withinLimit(len(r.applications)+len(rows), path)
-			}
-			if err != nil {
-				r.fail(err)
-				continue
-			}
-			r.addApplications(rows, object.Get[object.Object](g, kind, "template"))
+	for _, g := range r.topGenerators() {
+		if r.overLimit || r.err != nil {
+			return
 		}
+		rows, err := r.rows(g.entry, g.kind, g.path, nil, 0)
+		if err == nil {
+			err = withinLimit(len(r.applications)+len(rows), g.path)
+		}
+		if err != nil {
+			r.fail(err)
+			continue
+		}
+		r.addApplications(rows, object.Get[object.Object](g.entry, g.kind, "template"))
 	}
 }
 
@@ -155,11 +175,11 @@ func (r *run) fail(err error) {
 		return
 	}
 	const hint = "Argo CD would stop the whole ApplicationSet until this is fixed"
-	at := r.set.Locate(f.path...)
+	at := r.appSet.Locate(f.path...)
 	switch stopped := worker.AsStopped(f); {
 	case isLimit(f) && r.overLimit: // only the first is reported, since every later row would reach it too
 	case stopped != nil:
-		r.found.Add(finding.Limit, at, "a template of %s %v", r.set.Name, stopped).Hint("%s", stopped.Hint())
+		r.found.Add(finding.Limit, at, "a template of %s %v", r.appSet.Name, stopped).Hint("%s", stopped.Hint())
 	case isLimit(f):
 		r.found.Add(finding.Limit, at, "%v", f).Hint("split the ApplicationSet, or look for a loop that never ends")
 	case f.needs != nil:
@@ -190,29 +210,37 @@ func (r *run) noteUnknown(key unknownKey, cluster *hub.Cluster) {
 	}
 }
 
+// noteUndecided records a selector or a merge whose result depends on a value in the secret store.
+func (r *run) noteUndecided(subject hub.Subject, path []string, cluster *hub.Cluster) {
+	r.noteUnknown(unknownKey{subject: subject, reason: hub.StoredValue, at: r.appSet.Locate(path...)}, cluster)
+}
+
 // unknownRows returns the one row that stands for a generator that cannot be run offline.
 func (r *run) unknownRows(c call, reason hub.Reason, detail string) []row {
 	kind := c.path[len(c.path)-1]
-	r.noteUnknown(unknownKey{subject: hub.AGenerator, name: kind, reason: reason, detail: detail, at: r.set.Locate(c.path...)}, nil)
-	return []row{{opaque: true}}
+	at := r.appSet.Locate(c.path...)
+	r.noteUnknown(unknownKey{subject: hub.AGenerator, name: kind, reason: reason, detail: detail, at: at}, nil)
+	return []row{{isUnknown: true}}
 }
 
 func (r *run) result() (*Result, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
-	result := &Result{Applications: r.applications, Failed: r.failed, FailsFor: r.failsFor, Files: r.files, Findings: r.found}
+	result := &Result{
+		Applications: r.applications, Failed: r.failed, FailsFor: r.failsFor, Files: r.files, Findings: r.found,
+	}
 	for _, s := range r.selections {
 		result.Selections = append(result.Selections, s.Selection)
 		if r.selectsNothing(s) {
-			result.Unselected = append(result.Unselected, r.set.Locate(s.path...))
+			result.Unselected = append(result.Unselected, r.appSet.Locate(s.path...))
 		}
 	}
 	isSampled := !slices.ContainsFunc(r.applications, func(a *hub.Application) bool { return a.Opaque })
 	for key, clusters := range r.unknown {
 		result.Unknown = append(result.Unknown, hub.Unknown{
 			Subject: key.subject, Name: key.name, Reason: key.reason, Detail: key.detail,
-			ApplicationSet: r.set.Name, Clusters: sortedKeys(clusters), Position: key.at,
+			ApplicationSet: r.appSet.Name, Clusters: sortedKeys(clusters), Position: key.at,
 			IsSampled: isSampled && key.reason == hub.NeedsNetwork,
 		})
 	}

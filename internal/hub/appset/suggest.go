@@ -2,11 +2,10 @@ package appset
 
 import (
 	"context"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 	"github.com/argocd-roster/roster/internal/hub"
@@ -16,23 +15,19 @@ import (
 
 // Parameters returns the path of each parameter that the generators of an ApplicationSet give, sorted. Without
 // goTemplate, every path is one key, such as metadata.labels.region. A generator that fails gives none.
-func (c Controller) Parameters(ctx context.Context, set *hub.ApplicationSet) [][]string {
-	r := c.newRun(ctx, set)
+func (c Controller) Parameters(ctx context.Context, appSet *hub.ApplicationSet) [][]string {
+	r := c.newRun(ctx, appSet)
 	paths := map[string][]string{}
-	for i, entry := range object.Get[[]any](r.spec, "generators") {
-		g, _ := entry.(object.Object)
-		at := []string{"spec", "generators", strconv.Itoa(i)}
-		for _, kind := range r.kindsOf(g, at) {
-			rows, _ := r.rows(g, kind, at, nil, 0)
-			for _, each := range rows {
-				eachParameter(each.params, nil, func(path []string) { paths[strings.Join(path, ".")] = path })
-			}
+	for _, g := range r.topGenerators() {
+		rows, _ := r.rows(g.entry, g.kind, g.path, nil, 0)
+		for _, each := range rows {
+			eachParameter(each.params, nil, func(path []string) { paths[strings.Join(path, ".")] = path })
 		}
 	}
 	return lists.SortedValues(paths)
 }
 
-// eachParameter visits the values that are no maps.
+// eachParameter visits the values that are not maps.
 func eachParameter(value any, path []string, visit func(path []string)) {
 	switch value.(type) {
 	case map[string]any, map[string]string:
@@ -43,12 +38,12 @@ func eachParameter(value any, path []string, visit func(path []string)) {
 }
 
 // missingKeyError is how Go's template engine says that a parameter is missing.
-var missingKeyError = regexp.MustCompile(`map has no entry for key "(\w+)"$`)
+var missingKeyError = lazy.Regexp(`map has no entry for key "(\w+)"$`)
 
 // addHint sets the hint of a failed template. It starts with the parameter that was probably meant, if there is one.
 func (f *failure) addHint(draft finding.Draft, hint string) {
 	draft.Hint("%s", hint)
-	parts := missingKeyError.FindStringSubmatch(f.Error())
+	parts := missingKeyError().FindStringSubmatch(f.Error())
 	if parts == nil {
 		return
 	}

@@ -31,7 +31,8 @@ type candidate struct {
 
 func (c *candidate) depth() int { return strings.Count(c.marker, "/") }
 
-var exampleFolder = lazy.Regexp(`(?i)(^|/)(examples?|samples?|docs?|tests?|testdata|archived?|deprecated|disabled|excluded?|hack|templates?)/`)
+var exampleFolder = lazy.Regexp(`(?i)(^|/)(examples?|samples?|docs?|tests?|testdata|` +
+	`archived?|deprecated|disabled|excluded?|hack|templates?)/`)
 
 // candidates returns them with the shallowest first, since those are the likeliest to produce the others.
 func (s *survey) candidates() []*candidate {
@@ -42,15 +43,17 @@ func (s *survey) candidates() []*candidate {
 		}
 	}
 	charts := map[string]bool{}
-	for _, file := range slices.Sorted(maps.Keys(s.texts)) {
-		hasApplications, isNamed := s.declaresApplication(file), slices.Contains(s.scope, file)
-		chart := s.chartMakingHubObjects(file)
+	for _, file := range s.ofArgoCD {
+		isNamed := slices.Contains(s.scope, file)
+		readsRegistration := s.TakesOver || isNamed // import reads it itself
+		mayBeRoot := s.declaresApplication(file) || s.declaresRegistration(file) && !readsRegistration
+		chart := s.chartWithHubObjects(file)
 		switch {
 		case chart != "" && !charts[chart]:
 			charts[chart] = true
 			all = append(all, s.chartCandidates(chart)...)
 		case chart != "", argocd.IsKustomization(file), filetype.IsJsonnet(file), s.inOverlay[file] && !isNamed:
-		case !hasApplications && (!s.declaresRegistration(file) || s.TakesOver || isNamed): // import reads a registration itself
+		case !mayBeRoot:
 		case s.isUnlisted(file) && !isNamed && !s.isChosen(fileCandidate(file)):
 			s.skip(file, NotListed, "")
 		case s.isManifest(file) || s.wasRoot(file):
@@ -73,7 +76,8 @@ func overlayCandidate(kustomization string) *candidate {
 
 // wasRoot reports the path of a root of the base, so that an error in it is not taken for its removal.
 func (s *survey) wasRoot(name string) bool {
-	return s.Earlier != nil && slices.ContainsFunc(s.Earlier.Hubs, func(h *Hub) bool { return slices.Contains(h.Paths, name) })
+	hasRoot := func(h *Hub) bool { return slices.Contains(h.Paths, name) }
+	return s.Earlier != nil && slices.ContainsFunc(s.Earlier.Hubs, hasRoot)
 }
 
 // isUnlisted reports a file that the closest kustomization would list if it were in use: that is in the same folder, or
@@ -101,7 +105,8 @@ func (s *survey) isLeftOut(c *candidate) bool {
 		return slices.ContainsFunc(referencesIn(document), func(each reference) bool { return each.folder == c.path })
 	}
 	isOverlay := argocd.IsKustomization(c.marker) && !c.isPart
-	return isOverlay && isNested && !s.isNamed(c) && !slices.Contains(s.scope, c.path) && !slices.ContainsFunc(s.manifests, isSource)
+	isAskedFor := s.isNamed(c) || slices.Contains(s.scope, c.path)
+	return isOverlay && isNested && !isAskedFor && !slices.ContainsFunc(s.manifests, isSource)
 }
 
 // partsOf returns the candidates within an overlay that cannot be rendered at all.
@@ -127,7 +132,8 @@ func (s *survey) buildsHubObjects(kustomization string) bool {
 		return !argocd.IsKustomization(file) && (s.declaresApplication(file) || s.declaresRegistration(file))
 	}
 	isComponent := strings.Contains(s.read(kustomization), "kind: Component")
-	hasValuesForApplications := slices.ContainsFunc(reads, s.hasApplicationsInValues) && slices.ContainsFunc(reads, hasCharts)
+	hasValuesForApplications := slices.ContainsFunc(reads, s.hasApplicationsInValues) &&
+		slices.ContainsFunc(reads, hasCharts)
 	return !isComponent && (hasValuesForApplications || slices.ContainsFunc(reads, isDeclaration))
 }
 
@@ -139,14 +145,15 @@ func (s *survey) hasApplicationsInValues(file string) bool {
 	})
 }
 
-// chartMakingHubObjects returns the chart that has a file for a template, or for the values of a dependency, or "".
-func (s *survey) chartMakingHubObjects(file string) string {
+// chartWithHubObjects returns the chart that has a file for a template, or for the values of a dependency, or "".
+func (s *survey) chartWithHubObjects(file string) string {
 	if chart := s.chartAround(file); chart != "" && (s.declaresApplication(file) || s.declaresRegistration(file)) {
 		return chart
 	}
 	folder := path.Dir(file)
-	isValues := strings.HasPrefix(path.Base(file), "values") && s.has(path.Join(folder, "Chart.yaml"))
-	if isValues && s.hasApplicationsInValues(file) && strings.Contains(s.read(path.Join(folder, "Chart.yaml")), "dependencies:") {
+	chartFile := path.Join(folder, "Chart.yaml")
+	isValues := strings.HasPrefix(path.Base(file), "values") && s.has(chartFile)
+	if isValues && s.hasApplicationsInValues(file) && strings.Contains(s.read(chartFile), "dependencies:") {
 		return folder
 	}
 	return ""
@@ -157,7 +164,9 @@ var templateTag = lazy.Regexp(`[{$%]\{|\{%|<%`)
 // isManifest reports a file that could be applied as it is. It records one that only looks like that.
 func (s *survey) isManifest(file string) bool {
 	parsed := s.parse(file)
-	ofArgoCD := lists.Filter(parsed.documents, func(document object.Object) bool { return document["apiVersion"] == argocd.APIVersion })
+	ofArgoCD := lists.Filter(parsed.documents, func(document object.Object) bool {
+		return document["apiVersion"] == argocd.APIVersion
+	})
 	if parsed.parses && len(ofArgoCD) == 0 {
 		return !s.TakesOver && len(s.clustersIn(file)) > 0
 	}
@@ -178,8 +187,11 @@ func hasVariables(document object.Object) bool {
 	isFilledIn := strings.ContainsAny(metadata["name"]+metadata["namespace"], "${")
 	object.Walk(document, nil, func(path []string, text string) {
 		isLocation := slices.Contains([]string{"repoURL", "path", "targetRevision"}, path[len(path)-1])
-		isOfSource := slices.Contains(path[max(0, len(path)-3):], "sources") || slices.Contains(path[max(0, len(path)-2):], "source")
-		isFilledIn = isFilledIn || isLocation && isOfSource && strings.Contains(text, "${")
+		last := func(steps int) []string { return path[max(0, len(path)-steps):] }
+		isOfSource := slices.Contains(last(3), "sources") || slices.Contains(last(2), "source")
+		if isLocation && isOfSource && strings.Contains(text, "${") {
+			isFilledIn = true
+		}
 	})
 	return isFilledIn
 }
@@ -209,9 +221,11 @@ var environmentValues = lazy.Regexp(`^values[-._/][^/]+\.ya?ml$`)
 // one cluster's.
 func (s *survey) chartCandidates(chart string) []*candidate {
 	c := s.chartCandidate(chart)
-	makesApplications := func(file string) bool { return s.declaresApplication(file) || s.hasApplicationsInValues(file) }
+	generatesApplications := func(file string) bool {
+		return s.declaresApplication(file) || s.hasApplicationsInValues(file)
+	}
 	switch {
-	case slices.ContainsFunc(repo.WithPrefix(s.files, strings.TrimPrefix(chart+"/", "./")), makesApplications):
+	case slices.ContainsFunc(repo.WithPrefix(s.files, strings.TrimPrefix(chart+"/", "./")), generatesApplications):
 		return []*candidate{c}
 	case len(c.variants) > 0:
 		return c.variants
@@ -223,7 +237,8 @@ func (s *survey) chartCandidates(chart string) []*candidate {
 
 func (s *survey) chartCandidate(chart string) *candidate {
 	withValues := func(name, marker string, files ...string) *candidate {
-		helm := argocd.Helm{ReleaseName: s.Release, ValueFiles: lists.Map(files, func(file string) string { return repo.Relative(chart, file) })}
+		fromChart := func(file string) string { return repo.Relative(chart, file) }
+		helm := argocd.Helm{ReleaseName: s.Release, ValueFiles: lists.Map(files, fromChart)}
 		settings := object.Object{"path": chart}
 		if written := object.From(&helm); len(written) > 0 {
 			settings["helm"] = written

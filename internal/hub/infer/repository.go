@@ -1,7 +1,7 @@
 package infer
 
 import (
-	"cmp"
+	"io/fs"
 	"maps"
 	"path"
 	"regexp"
@@ -22,9 +22,10 @@ import (
 // repository is the files that are searched.
 type repository struct {
 	repo.Repository
-	files []string // all of them, sorted
-	scope []string
-	texts map[string]string // of the files in scope that concern Argo CD
+	files    []string // all of them, sorted
+	scope    []string
+	ofArgoCD []string          // the files in scope that concern Argo CD, sorted
+	texts    map[string]string // of those files
 
 	overlays  map[string][]string // the files that each outermost kustomization reads
 	inOverlay map[string]bool
@@ -43,18 +44,20 @@ func openRepository(from repo.Repository, scope []string) (*repository, error) {
 	files, err := from.Names()
 	r := &repository{Repository: from, files: files, scope: scope, texts: map[string]string{}}
 	searched := lists.Filter(files, func(file string) bool {
-		mayHoldObjects := filetype.IsYAML(file) || filetype.IsJsonnet(file) || slices.Contains([]string{".json", ".tpl"}, path.Ext(file))
+		extension := path.Ext(file)
+		mayHoldObjects := filetype.IsYAML(file) || filetype.IsJsonnet(file) || extension == ".json" || extension == ".tpl"
 		return mayHoldObjects && r.isInScope(file)
 	})
 	for i, text := range parallel.Map(searched, r.readIfOfArgoCD) {
 		if text != "" {
 			r.texts[searched[i]] = text
+			r.ofArgoCD = append(r.ofArgoCD, searched[i])
 		}
 	}
 	r.overlays = r.findOverlays()
 	r.inOverlay = lists.SetOf(slices.Concat(lists.SortedValues(r.overlays)...))
-	declaring := lists.Filter(slices.Sorted(maps.Keys(r.texts)), r.declaresApplication)
-	r.manifests = lists.Filter(slices.Concat(parallel.Map(declaring, func(file string) []object.Object { return r.parse(file).documents })...), isWhole)
+	declaring := lists.Filter(r.ofArgoCD, r.declaresApplication)
+	r.manifests = lists.Filter(slices.Concat(parallel.Map(declaring, r.documentsIn)...), isWhole)
 	return r, err
 }
 
@@ -63,9 +66,14 @@ func concernsArgoCD(text string) bool {
 	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
 }
 
+// readText returns "" for a file that cannot be read, which a render reports.
+func readText(files fs.FS, file string) string {
+	data, _ := source.ReadFile(files, file)
+	return source.Decode(data)
+}
+
 func (r *repository) readIfOfArgoCD(file string) string {
-	data, _ := source.ReadFile(r.FS, file) // a render reports a file that cannot be read
-	if text := source.Decode(data); concernsArgoCD(text) {
+	if text := readText(r.FS, file); concernsArgoCD(text) {
 		return text
 	}
 	return ""
@@ -84,14 +92,15 @@ func (r *repository) isInScope(file string) bool {
 
 func (r *repository) has(file string) bool { return lists.InSorted(r.files, file) }
 
+func (r *repository) hasFolder(folder string) bool {
+	return len(repo.WithPrefix(r.files, folder+"/")) > 0
+}
+
 func (r *repository) read(file string) string {
 	if text := r.texts[file]; text != "" {
 		return text
 	}
-	return r.contents.Get(file, func() string {
-		data, _ := source.ReadFile(r.FS, file) // a render reports a file that cannot be read
-		return source.Decode(data)
-	})
+	return r.contents.Get(file, func() string { return readText(r.FS, file) })
 }
 
 // textOf is read for a file that matters only if it concerns Argo CD.
@@ -101,6 +110,8 @@ func (r *repository) textOf(file string) string {
 	}
 	return r.read(file)
 }
+
+func (r *repository) documentsIn(file string) []object.Object { return r.parse(file).documents }
 
 func (r *repository) parse(file string) parsedFile {
 	return r.parsed.Get(file, func() (parsed parsedFile) {
@@ -148,7 +159,8 @@ func (r *repository) findOverlays() map[string][]string {
 		seen := map[string]bool{}
 		for queue := []string{kustomization}; len(queue) > 0; queue = queue[1:] {
 			if !seen[queue[0]] {
-				seen[queue[0]], queue = true, append(queue, reads[queue[0]]...)
+				seen[queue[0]] = true
+				queue = append(queue, reads[queue[0]]...)
 			}
 		}
 		overlays[kustomization] = slices.Sorted(maps.Keys(seen))
@@ -162,16 +174,20 @@ func (r *repository) listedIn(kustomization string) (listed []string) {
 	for _, document := range r.parse(kustomization).documents {
 		object.EachString(document, func(text string) {
 			name := path.Join(path.Dir(kustomization), text)
-			inFolder := lists.Map(argocd.KustomizationNames, func(base string) string { return path.Join(name, base) })
-			listed = append(listed, lists.Filter(append(inFolder, name), r.has)...)
+			listed = append(listed, lists.Filter(append(kustomizationPaths(name), name), r.has)...)
 		})
 	}
 	return lists.SortedSet(listed)
 }
 
+// kustomizationPaths returns the files that could be a folder's kustomization.
+func kustomizationPaths(folder string) []string {
+	return lists.Map(argocd.KustomizationNames, func(name string) string { return path.Join(folder, name) })
+}
+
 // kustomizationIn returns "" for a folder that has none.
 func (r *repository) kustomizationIn(folder string) string {
-	return lists.Find(lists.Map(argocd.KustomizationNames, func(name string) string { return path.Join(folder, name) }), r.has)
+	return lists.Find(kustomizationPaths(folder), r.has)
 }
 
 // chartAbove returns the closest chart whose folder holds a file, or "".
@@ -196,12 +212,25 @@ func (r *repository) chartAround(file string) (chart string) {
 	return chart
 }
 
+// eachChildInOrder visits the entries of a map by their keys, so that the same files always give the same result.
+func eachChildInOrder(value any, visit func(key string, child any)) {
+	fields, isMap := value.(object.Object)
+	if !isMap {
+		object.EachChild(value, visit)
+		return
+	}
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		visit(key, fields[key])
+	}
+}
+
 // isWhole is false for a patch.
 func isWhole(document object.Object) bool {
 	spec := object.Get[object.Object](document, "spec")
 	switch document["kind"] {
 	case argocd.KindApplication:
-		return spec["destination"] != nil && cmp.Or(spec["source"] != nil, spec["sources"] != nil, spec["sourceHydrator"] != nil)
+		hasSource := spec["source"] != nil || spec["sources"] != nil || spec["sourceHydrator"] != nil
+		return hasSource && spec["destination"] != nil
 	case argocd.KindApplicationSet:
 		return spec["generators"] != nil && spec["template"] != nil
 	}

@@ -33,15 +33,16 @@ type labelUse struct {
 }
 
 // CheckLabels warns of labels and selectors that just miss each other. With labelRules those are errors already.
-func CheckLabels(f *fleet.Fleet, clusters []*hub.Cluster, sets []*hub.ApplicationSet, found *finding.List) {
+func CheckLabels(f *fleet.Fleet, clusters []*hub.Cluster, appSets []*hub.ApplicationSet, found *finding.List) {
 	if f.LabelRules != nil || len(clusters) == 0 {
 		return
 	}
-	use := newLabelUse(f, clusters, sets)
+	use := newLabelUse(f, clusters, appSets)
 	byKeyAndValue := func(a, b label) int { return strings.Compare(a.key+"="+a.value, b.key+"="+b.value) }
 	selectedKeys, nearKeys, missed := slices.Sorted(maps.Keys(use.tests)), map[string]string{}, map[string]bool{}
 	for key := range use.keys {
-		if i := slices.IndexFunc(selectedKeys, func(selected string) bool { return IsNearMiss(key, selected) }); i >= 0 {
+		isNear := func(selected string) bool { return IsNearMiss(key, selected) }
+		if i := slices.IndexFunc(selectedKeys, isNear); i >= 0 {
 			nearKeys[key] = selectedKeys[i]
 		}
 	}
@@ -68,7 +69,7 @@ func CheckLabels(f *fleet.Fleet, clusters []*hub.Cluster, sets []*hub.Applicatio
 	}
 }
 
-func newLabelUse(f *fleet.Fleet, clusters []*hub.Cluster, sets []*hub.ApplicationSet) *labelUse {
+func newLabelUse(f *fleet.Fleet, clusters []*hub.Cluster, appSets []*hub.ApplicationSet) *labelUse {
 	use := &labelUse{tests: map[string][]writtenTest{}, clusters: map[label][]*hub.Cluster{}, keys: map[string]bool{}}
 	add := func(tests []labelrule.Test, where diag.Locator) {
 		for _, test := range tests {
@@ -78,15 +79,15 @@ func newLabelUse(f *fleet.Fleet, clusters []*hub.Cluster, sets []*hub.Applicatio
 	for _, s := range f.AllSelectors() {
 		add(labelrule.TestsOfRoster(s), s.Source)
 	}
-	for _, set := range f.ApplicationSets {
-		add(labelrule.TestsOf(set.Spec), set.Source)
+	for _, appSet := range f.ApplicationSets {
+		add(labelrule.TestsOf(appSet.Spec), appSet.Source)
 	}
 	var specs []any
-	for _, set := range sets {
-		spec, _ := set.Object["spec"].(map[string]any)
+	for _, appSet := range appSets {
+		spec, _ := appSet.Object["spec"].(map[string]any)
 		specs = append(specs, spec)
-		if set.Origin.Kind != hub.FromRoster {
-			add(labelrule.TestsOf(spec), set.Origin.Locator)
+		if appSet.Origin.Kind != hub.FromRoster {
+			add(labelrule.TestsOf(spec), appSet.Origin.Locator)
 		}
 	}
 	use.specs = string(object.Encode(specs))
@@ -126,7 +127,9 @@ func (u *labelUse) reportSelectorKey(selected, onClusters string, found *finding
 
 // checkValue is for a key that selectors test.
 func (u *labelUse) checkValue(l label, found *finding.List) {
-	isSelected := slices.ContainsFunc(u.tests[l.key], func(test writtenTest) bool { return slices.Contains(test.Values, l.value) })
+	isSelected := slices.ContainsFunc(u.tests[l.key], func(test writtenTest) bool {
+		return slices.Contains(test.Values, l.value)
+	})
 	for _, test := range u.tests[l.key] {
 		for i, wanted := range test.Values {
 			anyClusterHasIt := u.clusters[label{l.key, wanted}] != nil
@@ -134,13 +137,16 @@ func (u *labelUse) checkValue(l label, found *finding.List) {
 				continue
 			}
 			if isSelected {
-				found.Add(finding.LabelNearMiss, test.ValueAt(test.where, i), "no cluster has the label %s=%s", l.key, wanted).
+				found.Add(finding.LabelNearMiss, test.ValueAt(test.where, i),
+					"no cluster has the label %s=%s", l.key, wanted).
 					Hint("did you mean %q?", l.value).Fix(wanted, l.value)
 				continue
 			}
 			_, at := u.clusters[l][0].LocateLabel(l.key)
-			found.Add(finding.LabelNearMiss, at, "%s the label %s=%s, which nothing selects", have(u.clusters[l]), l.key, l.value).
-				Also(test.ValueAt(test.where, i)).Hint("a selector tests for %q: correct the label or the selector", wanted).
+			found.Add(finding.LabelNearMiss, at,
+				"%s the label %s=%s, which nothing selects", have(u.clusters[l]), l.key, l.value).
+				Also(test.ValueAt(test.where, i)).
+				Hint("a selector tests for %q: correct the label or the selector", wanted).
 				Fix(l.value, wanted)
 			return
 		}
@@ -156,7 +162,8 @@ func (u *labelUse) checkExclusions(key string, found *finding.List) {
 	}
 	for _, test := range u.tests[key] {
 		if test.Operator == "NotIn" && !strings.Contains(key, "/") && !slices.ContainsFunc(test.Values, isBool) {
-			found.Add(finding.IneffectiveExclusion, test.KeyAt(test.where), "no cluster has the label %s, so NotIn excludes nothing", key).
+			found.Add(finding.IneffectiveExclusion, test.KeyAt(test.where),
+				"no cluster has the label %s, so NotIn excludes nothing", key).
 				Suggest(key, "Labels", slices.Sorted(maps.Keys(u.keys)))
 		}
 	}

@@ -27,7 +27,7 @@ type Wrapper struct {
 	Arguments string
 	// IsDeclared is set if only the roster says so. The plugin may then do anything with what an Application passes it.
 	IsDeclared bool
-	// Definition is what the repository says of it. When that changes, a plugin that is no wrapper may give anything.
+	// Definition is what the repository says of it. When that changes, a plugin that is not a wrapper may give anything.
 	Definition string
 }
 
@@ -40,7 +40,8 @@ type Set struct {
 }
 
 // The variables that argocd-vault-plugin's manual passes to Helm, which most such plugins have copied.
-const usualHelmArguments = "$ARGOCD_APP_NAME --include-crds $ARGOCD_ENV_HELM_ARGS $ARGOCD_ENV_helm_args -f " + inlineValues + "ARGOCD_ENV_HELM_VALUES"
+const usualHelmArguments = "$ARGOCD_APP_NAME --include-crds $ARGOCD_ENV_HELM_ARGS $ARGOCD_ENV_helm_args -f " +
+	inlineValues + "ARGOCD_ENV_HELM_VALUES"
 
 // Declared returns the wrapper for an entry of the roster's plugins.
 func Declared(plugin fleet.Plugin) Wrapper {
@@ -73,7 +74,9 @@ func (s *Set) Named(name string) Wrapper {
 // Discovered returns the plugin for a source that names none, and whose files suggest a tool. Roster cannot run the
 // rules that pick one, so its tool is "" unless all that could fit agree.
 func (s *Set) Discovered(suggested Tool) Wrapper {
-	fitting := slices.Compact(lists.Filter(s.discovered, func(w Wrapper) bool { return w.Tool == suggested || w.Tool == "" }))
+	fitting := slices.Compact(lists.Filter(s.discovered, func(w Wrapper) bool {
+		return w.Tool == suggested || w.Tool == ""
+	}))
 	var w Wrapper
 	if len(fitting) == 1 {
 		w = fitting[0]
