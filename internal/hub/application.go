@@ -31,9 +31,9 @@ type Application struct {
 	// is generated under only one of the two.
 	AbsentUnder Registration
 
-	// Opaque is set for a stand-in for however many Applications a generator makes that cannot be run
-	// offline. It has only a name and finalizers.
-	Opaque bool
+	// IsPlaceholder is set for one that takes the place of all the Applications of a generator that cannot run offline.
+	// It has only a name and finalizers.
+	IsPlaceholder bool
 	// IsSample is set for one that such a generator makes with unknown parameters. The hub may have none, or many.
 	IsSample bool
 	// Computed stands for each field that its template computes from an unknown value: its text, and the parameters that it reads.
@@ -88,10 +88,12 @@ func NewApplication(obj object.Object, namespace string, origin Origin, placehol
 }
 
 // NameIsKnown reports whether the name holds no placeholder.
-func (a *Application) NameIsKnown() bool { return !a.Opaque && a.Placeholders.Value(a.Name).IsKnown() }
+func (a *Application) NameIsKnown() bool {
+	return !a.IsPlaceholder && a.Placeholders.Value(a.Name).IsKnown()
+}
 
-// IsPlaceholder reports one that stands for any number of Applications, whose names are unknown.
-func (a *Application) IsPlaceholder() bool { return a.Opaque || a.IsSample && !a.NameIsKnown() }
+// MayBeSeveral reports one that stands for any number of Applications, whose names are unknown.
+func (a *Application) MayBeSeveral() bool { return a.IsPlaceholder || a.IsSample && !a.NameIsKnown() }
 
 // TracksOwnCommit reports a source that follows a pull request's own branch or commit.
 func (a *Application) TracksOwnCommit(from argocd.Source) bool {
@@ -137,7 +139,7 @@ func (a *Application) With(obj object.Object) *Application {
 	other := NewApplication(obj, a.Namespace, a.Origin, a.Placeholders)
 	other.Parent, other.ApplicationSet, other.GeneratedFor = a.Parent, a.ApplicationSet, a.GeneratedFor
 	other.UnknownPatch, other.Invalid, other.AbsentUnder = a.UnknownPatch, a.Invalid, a.AbsentUnder
-	other.ID, other.Opaque, other.IsSample = a.ID, a.Opaque, a.IsSample
+	other.ID, other.IsPlaceholder, other.IsSample = a.ID, a.IsPlaceholder, a.IsSample
 	return other
 }
 
@@ -157,10 +159,10 @@ func (a *Application) IsPaused() bool {
 
 // DeploysTo returns the cluster of an Application, or nil if that is not registered or not known.
 func (r *Registry) DeploysTo(a *Application) *Cluster {
-	if a.Opaque && (a.GeneratedFor == nil || a.GeneratedFor == Local) {
+	if a.IsPlaceholder && (a.GeneratedFor == nil || a.GeneratedFor == Local) {
 		return a.GeneratedFor
 	}
-	if a.Opaque {
+	if a.IsPlaceholder {
 		return r.Get(a.GeneratedFor.Key)
 	}
 	cluster, _ := r.Find(a.Destination)

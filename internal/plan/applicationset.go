@@ -60,8 +60,7 @@ func patternsInPatch(spec argocd.ApplicationSetSpec) []pattern {
 // gitGenerators returns a source for each pattern of an ApplicationSet's git generators.
 func gitGenerators(spec argocd.ApplicationSetSpec) (sources []argocd.Source) {
 	for _, g := range lists.Filter(spec.Generators, func(g argocd.Generator) bool { return g.Kind == "git" }) {
-		var git argocd.GitGenerator
-		object.Read(g.Settings, &git)
+		git := argocd.ReadGitGenerator(g.Settings)
 		for _, entry := range slices.Concat(git.Directories, git.Files) {
 			if !entry.Exclude {
 				everything := &argocd.Directory{Recurse: true}

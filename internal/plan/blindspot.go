@@ -109,8 +109,8 @@ func (s *survey) blindSpotsOf(r reader, watches func(string) bool) ([]*blindSpot
 	isOnHub := s.OnHub(r.Application)
 	mentions := slices.ContainsFunc(r.job.Files, s.files.mentionsApplications) || settingsMentionApplications(sources)
 	render := &tree.Render{}
-	needsGap := r.job.RunsProgram() || s.listsGaps && r.job.MayHaveGap()
-	if r.job.CannotRender || needsGap || isOnHub || mentions || watches(r.Destination.Namespace.Text) {
+	needsGap := r.job.RunsProgram || s.listsGaps && r.job.MayHaveGap()
+	if r.job.CannotRender() || needsGap || isOnHub || mentions || watches(r.Destination.Namespace.Text) {
 		var err error
 		render, err = r.job.Render(s.ctx)
 		if err != nil {
@@ -135,7 +135,7 @@ func (s *survey) blindSpotsOf(r reader, watches func(string) bool) ([]*blindSpot
 // gapSpot is for the part of a source that Roster leaves out, while it renders the rest.
 func (s *survey) gapSpot(r reader, render *tree.Render, isBesideArgoCD bool) *blindSpot {
 	spot := &blindSpot{Unknown: *render.Unknown, readsOnlyUnread: true}
-	if r.job.RunsProgram() {
+	if r.job.RunsProgram {
 		spot.patterns, spot.isPlugin = s.files.follow(s.patternsHere(r.Spec().AllSources()), false).patterns, true
 	}
 	gap := render.Gap
@@ -249,7 +249,7 @@ func (s *survey) sourceSpot(unknown hub.Unknown, r reader, isParent bool) *blind
 	}
 	isOtherRoster := false // whose own diff judges the files that it leads to
 	for _, from := range sources {
-		isWrapper := from.Plugin != nil && s.isHere(from) && r.UnknownLocation() == nil && len(r.job.Sources) > 0 && !r.job.RunsPlugin()
+		isWrapper := from.Plugin != nil && s.isHere(from) && r.UnknownLocation() == nil && len(r.job.Sources) > 0 && !r.job.RunsPlugin
 		if from.Plugin == nil || isWrapper || !s.mayBeHere(from) && s.possibleMirror([]argocd.Source{from}) == "" {
 			continue
 		}

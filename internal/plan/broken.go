@@ -98,7 +98,7 @@ func (c *comparison) destinationWasKnown(p preflight.Problem) bool {
 // mayBeRefused reports whether the change affects an Application's resources, or what restricts them.
 func (c *comparison) mayBeRefused(a *reconcile.Application) bool {
 	switch {
-	case a.InHead == nil || a.InHead.Opaque || a.InHead.Invalid:
+	case a.InHead == nil || a.InHead.IsPlaceholder || a.InHead.Invalid:
 		return false
 	case a.Start == nil || a.Syncs:
 		return true

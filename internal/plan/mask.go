@@ -75,7 +75,7 @@ func (c *comparison) onChangedClusters(p *Plan) []*hub.Application {
 		lists.Map(p.Broken, func(b Breakage) string { return b.Cluster }),
 	))
 	return lists.Filter(c.head.Applications, func(a *hub.Application) bool {
-		return !a.Opaque && !a.Invalid && changed[c.head.Registry.ClusterKey(a)]
+		return !a.IsPlaceholder && !a.Invalid && changed[c.head.Registry.ClusterKey(a)]
 	})
 }
 

@@ -17,7 +17,7 @@ import (
 
 // pinReleases keeps the names of an Application's Helm releases, which are in the names of its resources.
 func (m *moves) pinReleases(a, successor *reconcile.Application) (all proposal) {
-	before, after := a.From.Job().Releases(), successor.To.Job().Releases()
+	before, after := a.From.Job().Releases, successor.To.Job().Releases
 	if len(before) != len(after) {
 		return all
 	}
@@ -114,7 +114,7 @@ func (m *moves) renamedReleases(set *hub.ApplicationSet, source int, template st
 		return "(" + part[1] + ")"
 	})
 	nameIn := func(s *reconcile.Source) string {
-		return cmp.Or(lists.Find(s.Job().Releases(), func(r *reposerver.Release) bool { return r.Source == source }), &reposerver.Release{}).Name
+		return cmp.Or(lists.Find(s.Job().Releases, func(r *reposerver.Release) bool { return r.Source == source }), &reposerver.Release{}).Name
 	}
 	var branches []string
 	for _, a := range m.trace.Applications {

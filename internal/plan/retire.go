@@ -36,7 +36,7 @@ func (m *moves) retirements() (all []Remedy) {
 
 func (m *moves) leavesWorkloads(a *reconcile.Application) bool {
 	isRemoved := a.Start != nil && a.InHead == nil && a.Fate == reconcile.Kept
-	if !isRemoved || a.Start.IsPlaceholder() || m.mayStillExist(a) {
+	if !isRemoved || a.Start.MayBeSeveral() || m.mayStillExist(a) {
 		return false
 	}
 	isRosters := m.base.RosterPlugin(m.ctx, a.Start) != nil // it has no workloads, and its clusters must stay registered

@@ -56,7 +56,7 @@ func newSurvey(ctx context.Context, revision *tree.Revision, files *repository) 
 	s := &survey{Revision: revision, ctx: ctx, files: files, roster: lists.SetOf(revision.RosterFiles())}
 	s.blindSpots, s.pinned = sync.OnceValues(s.findBlindSpots), sync.OnceValue(s.findPinned)
 	s.foldersRead, s.namedPaths = sync.OnceValue(s.findFoldersRead), sync.OnceValue(s.findNamedPaths)
-	known := lists.Filter(revision.Applications, func(a *hub.Application) bool { return !a.Opaque })
+	known := lists.Filter(revision.Applications, func(a *hub.Application) bool { return !a.IsPlaceholder })
 	applications := slices.Concat(revision.RootSources, known)
 	jobs, err := parallel.Try(applications, func(a *hub.Application) (*tree.Job, error) { return revision.Prepare(ctx, a) })
 	if err != nil {

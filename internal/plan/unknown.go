@@ -115,7 +115,7 @@ func (c *comparison) unknownsOfApplicationSets() []hub.Unknown {
 func (c *comparison) editsGenerators(name string) bool {
 	generatorsIn := func(r *tree.Revision) any {
 		set := lists.Find(r.ApplicationSets, func(set *hub.ApplicationSet) bool { return set.Name == name })
-		return object.Get[any](cmp.Or(set, &hub.ApplicationSet{}).Object, "spec", "generators")
+		return cmp.Or(set, &hub.ApplicationSet{}).Spec.TopGenerators
 	}
 	return !object.Equal(generatorsIn(c.base), generatorsIn(c.head))
 }
@@ -148,7 +148,7 @@ func (c *comparison) editedApplicationSets() map[string]bool {
 	}
 	editsAny := slices.ContainsFunc(slices.Collect(maps.Values(c.clusterChanges)), (*Cluster).generatorsSee)
 	for _, a := range slices.Concat(c.base.Applications, c.head.Applications) {
-		mayBeOnAny := a.Opaque && a.GeneratedFor == nil && a.ApplicationSet.Spec.HasGenerator("clusters")
+		mayBeOnAny := a.IsPlaceholder && a.GeneratedFor == nil && a.ApplicationSet.Spec.HasGenerator("clusters")
 		if a.ApplicationSet != nil && (c.changeOf(a.GeneratedFor).generatorsSee() || mayBeOnAny && editsAny) {
 			edited[a.ApplicationSet.Name] = true
 		}
@@ -178,7 +178,7 @@ func touchedUnknown(revision *tree.Revision, a *hub.Application, subject hub.Sub
 // the same. Both revisions are generated for one hub, so the plan does not show those.
 func (c *comparison) ownApplicationEdits() (all []hub.Unknown) {
 	for _, a := range c.trace.Applications {
-		if !a.IsEdited || a.Start.Opaque || a.InHead.Opaque {
+		if !a.IsEdited || a.Start.IsPlaceholder || a.InHead.IsPlaceholder {
 			continue
 		}
 		old, updated := c.base.RosterPlugin(c.ctx, a.Start), c.head.RosterPlugin(c.ctx, a.InHead)

@@ -48,7 +48,7 @@ func (c *comparison) unmodelledEdits() (all []hub.Unknown) {
 			contents := [2]kube.ContentID{e.Before.ContentID(), e.After.ContentID()}
 			return ofResources.Get(contents, func() []string { return uncheckedEditsOf(e, release) })
 		})
-		if a.InHead == nil || a.InHead.Opaque || a.Start != nil && !a.IsEdited {
+		if a.InHead == nil || a.InHead.IsPlaceholder || a.Start != nil && !a.IsEdited {
 			return names
 		}
 		return append(names, uncheckedEdits(a.Kind, cmp.Or(a.Start, &hub.Application{}).Object, a.InHead.Object, release)...)

@@ -88,9 +88,9 @@ func (s *valuesSearch) parseFile(revision *tree.Revision, name string) *helm.Lay
 }
 
 func (s *valuesSearch) usesOf(changed changedSource) (uses []*valuesUse) {
-	for i, release := range changed.after.Releases() {
+	for i, release := range changed.after.Releases {
 		var earlier *reposerver.Release
-		if old := changed.before.Releases(); len(old) == len(changed.after.Releases()) {
+		if old := changed.before.Releases; len(old) == len(changed.after.Releases) {
 			earlier = old[i]
 		}
 		for _, values := range release.OwnValues() {

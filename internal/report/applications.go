@@ -19,7 +19,7 @@ func Objects(applications []*hub.Application) []object.Object {
 }
 
 func known(applications []*hub.Application) []*hub.Application {
-	return lists.Filter(applications, func(a *hub.Application) bool { return !a.IsPlaceholder() })
+	return lists.Filter(applications, func(a *hub.Application) bool { return !a.MayBeSeveral() })
 }
 
 // ApplicationsJSON writes a List, with what is unknown and the tree beside its items.
@@ -68,7 +68,7 @@ func parentOf(a *hub.Application) string {
 
 // ApplicationsTable writes a line for each Application, and one for each group of them that is unknown.
 func ApplicationsTable(w io.Writer, view tree.View) error {
-	rows := [][]string{{"NAME", "SET", "CLUSTER", "NAMESPACE", "ON DELETION", "PARENT"}}
+	rows := [][]string{{"NAME", "APPLICATIONSET", "CLUSTER", "NAMESPACE", "ON DELETION", "PARENT"}}
 	for _, a := range view.Applications {
 		fate := "keeps workloads"
 		if a.HasFinalizer {

@@ -22,9 +22,8 @@ func (b *base) pairHubs(head *tree.Revision) []*hubPair {
 		return pairs
 	}
 	others := slices.Concat(head.Hubs()[1:], b.Hubs()[1:])
-	byName, names := lists.GroupBy(others, func(other *tree.Revision) string { return other.Fleet.HubName })
-	for _, name := range names {
-		change := tree.Change{Base: hubLike(b.Revision, byName[name][0]), Head: hubLike(head, byName[name][0]), IsCopy: b.isCopy(head)}
+	for _, other := range lists.UniqueBy(others, func(other *tree.Revision) string { return other.Fleet.HubName }) {
+		change := tree.Change{Base: hubLike(b.Revision, other), Head: hubLike(head, other), IsCopy: b.isCopy(head)}
 		pairs = append(pairs, &hubPair{Change: change})
 	}
 	return pairs

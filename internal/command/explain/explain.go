@@ -49,7 +49,7 @@ func Cluster(ctx context.Context, r *tree.Revision, name, pattern string) (*Expl
 	}
 	reaches := map[*hub.ApplicationSet]bool{}
 	for _, a := range view.Applications {
-		if a.IsPlaceholder() || a.Invalid || !wanted.application(a) {
+		if a.MayBeSeveral() || a.Invalid || !wanted.application(a) {
 			continue
 		}
 		reaches[a.ApplicationSet] = true

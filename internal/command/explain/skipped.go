@@ -59,7 +59,7 @@ func whySkipped(
 	var here, refused, elsewhere, forItElsewhere []string
 	for _, a := range generated {
 		switch isHere := r.Registry.DeploysTo(a) == cluster; {
-		case a.IsPlaceholder():
+		case a.MayBeSeveral():
 		case a.Invalid && (isHere || a.GeneratedFor == cluster):
 			refused = append(refused, a.Name)
 		case isHere:
@@ -71,7 +71,7 @@ func whySkipped(
 		}
 	}
 	mayReach := func(a *hub.Application) bool {
-		return a.IsPlaceholder() && (a.GeneratedFor == nil || a.GeneratedFor == cluster)
+		return a.MayBeSeveral() && (a.GeneratedFor == nil || a.GeneratedFor == cluster)
 	}
 	switch {
 	case len(refused) > 0:

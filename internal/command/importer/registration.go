@@ -167,16 +167,18 @@ func (in *input) unreadable(obj object.Object, kind string, at diag.Position) {
 
 // metadata is what import reads of an object's metadata, apart from the labels and annotations that it copies.
 type metadata struct {
-	Name            string                     `json:"name"`
-	Namespace       string                     `json:"namespace"`
-	OwnerReferences []metav1.OwnerReference    `json:"ownerReferences"`
-	ManagedFields   []struct{ Manager string } `json:"managedFields"`
+	Name            string                  `json:"name"`
+	Namespace       string                  `json:"namespace"`
+	OwnerReferences []metav1.OwnerReference `json:"ownerReferences"`
+	ManagedFields   []struct {
+		Manager string `json:"manager"`
+	} `json:"managedFields"`
 }
 
 // normalise takes a Secret or an ExternalSecret.
 func normalise(obj object.Object, at diag.Position) *registration {
 	var meta metadata
-	_ = object.Into(obj["metadata"], &meta) // a field of another type stays empty
+	object.Read(obj["metadata"], &meta)
 	r := &registration{at: at, kind: object.Get[string](obj, "kind")}
 	r.set(object.Object{"name": meta.Name, "namespace": meta.Namespace}, "metadata")
 	if r.kind == "Secret" {

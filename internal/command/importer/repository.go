@@ -195,10 +195,9 @@ func (in *input) describe(c *checkout, folder string) (described, error) {
 		return described{}, err
 	}
 	entries := lists.Map(withoutListedTwins(in.registrations), asEntry)
-	byName, names := lists.GroupBy(entries, func(entry *fleet.Cluster) string { return entry.Name })
-	for _, name := range names {
-		byName[name][0].Source = revision.Fleet.Source
-		revision.Fleet.Clusters = append(revision.Fleet.Clusters, byName[name][0])
+	for _, entry := range lists.UniqueBy(entries, func(entry *fleet.Cluster) string { return entry.Name }) {
+		entry.Source = revision.Fleet.Source
+		revision.Fleet.Clusters = append(revision.Fleet.Clusters, entry)
 	}
 	d := described{fields: c.Fields(), namespace: revision.Fleet.Namespace, hubs: revision.Hubs()}
 	return d, revision.EvaluateHubs(in.ctx, tree.Options{})
@@ -225,7 +224,7 @@ func (in *input) count(result *Result, registrations []*registration, roots desc
 	for _, each := range roots.hubs {
 		result.Roots += len(each.Fleet.Roots)
 		result.ApplicationSets += len(each.ApplicationSets)
-		result.Applications += len(slices.DeleteFunc(slices.Clone(each.Applications), (*hub.Application).IsPlaceholder))
+		result.Applications += len(slices.DeleteFunc(slices.Clone(each.Applications), (*hub.Application).MayBeSeveral))
 		result.Rosters = lists.SortedSet(result.Rosters, lists.FlatMap(each.Applications, rostersSyncedBy))
 	}
 	var err error
@@ -235,7 +234,7 @@ func (in *input) count(result *Result, registrations []*registration, roots desc
 
 // needsMoreClusters reports a destination or a selector that none of the hub's known clusters answers to.
 func needsMoreClusters(r *tree.Revision) bool {
-	isElsewhere := func(a *hub.Application) bool { return !a.IsPlaceholder() && r.Registry.DeploysTo(a) == nil }
+	isElsewhere := func(a *hub.Application) bool { return !a.MayBeSeveral() && r.Registry.DeploysTo(a) == nil }
 	selectsNone := func(appSet *hub.ApplicationSet) bool { return appSet.SelectsNoCluster }
 	return slices.ContainsFunc(r.Applications, isElsewhere) || slices.ContainsFunc(r.ApplicationSets, selectsNone)
 }

@@ -127,7 +127,7 @@ func (s *settings) addTree(roots described, registrations []*registration) {
 	labels := lists.Map(registrations, (*registration).labels)
 	if len(roots.hubs) > 0 {
 		for _, appSet := range roots.hubs[0].ApplicationSets {
-			tests = append(tests, labelrule.TestsOf(object.Get[object.Object](appSet.Object, "spec"))...)
+			tests = append(tests, labelrule.TestsOf(appSet.Spec.Written)...)
 		}
 		for _, c := range roots.hubs[0].Registry.Clusters {
 			labels = append(labels, c.Labels.Texts())

@@ -45,8 +45,7 @@ func (f located) isSyntaxError() bool {
 
 // joined has each finding once.
 func joined(all ...[]located) []located {
-	like, keys := lists.GroupBy(slices.Concat(all...), located.key)
-	return lists.Map(keys, func(key findingKey) located { return like[key][0] })
+	return lists.UniqueBy(slices.Concat(all...), located.key)
 }
 
 // locate gives findings their places in the texts that the check has read.

@@ -106,7 +106,7 @@ func (v view) describeCluster(c *hub.Cluster) string {
 	for _, a := range running.Applications {
 		switch {
 		case a.Invalid:
-		case a.IsPlaceholder():
+		case a.MayBeSeveral():
 			names = append(names, "(unknown Applications of ApplicationSet "+a.ApplicationSetName()+")")
 		case a.ApplicationSet != nil:
 			names = append(names, a.Name+", from ApplicationSet "+a.ApplicationSet.Name)

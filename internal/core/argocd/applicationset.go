@@ -5,15 +5,20 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
 // ApplicationSetSpec is the part of an ApplicationSet's spec that Roster reasons about.
 type ApplicationSetSpec struct {
-	Generators    []Generator   `json:"-"` // at any depth, each before those within it
-	Template      object.Object `json:"-"`
-	TemplatePatch string        `json:"templatePatch"`
-	GoTemplate    bool          `json:"goTemplate"`
+	Written              object.Object `json:"-"` // the whole of it
+	TopGenerators        []any         `json:"-"` // as they are written
+	Generators           []Generator   `json:"-"` // at any depth, each before those within it
+	Template             object.Object `json:"-"`
+	TemplatePatch        string        `json:"templatePatch"`
+	GoTemplate           bool          `json:"goTemplate"`
+	GoTemplateOptions    []string      `json:"goTemplateOptions"`
+	ApplyNestedSelectors bool          `json:"applyNestedSelectors"`
 
 	SyncPolicy struct {
 		ApplicationsSync            ApplicationsSync `json:"applicationsSync"` // Settings.Policy says whether the controller honours it
@@ -35,7 +40,10 @@ type ApplicationSetSpec struct {
 // ReadApplicationSetSpec takes the spec as it is written. A field of the wrong type reads as absent.
 func ReadApplicationSetSpec(written any) ApplicationSetSpec {
 	fields := object.Get[object.Object](written)
-	spec := ApplicationSetSpec{Generators: GeneratorsIn(fields), Template: object.Get[object.Object](fields, "template")}
+	spec := ApplicationSetSpec{
+		Written: fields, Template: object.Get[object.Object](fields, "template"),
+		TopGenerators: object.Get[[]any](fields, "generators"), Generators: GeneratorsIn(fields),
+	}
 	object.Read(object.Patch(fields, object.Object{"generators": nil, "template": nil}), &spec)
 	return spec
 }
@@ -79,16 +87,29 @@ func generatorsBelow(holder object.Object, path []string) (all []Generator) {
 	return all
 }
 
-// GitGenerator is the settings of a git generator.
+// GitGenerator is the settings of a git or an oci generator.
 type GitGenerator struct {
-	RepoURL     string       `json:"repoURL"`
-	Revision    string       `json:"revision"`
-	Directories []GitPattern `json:"directories"`
-	Files       []GitPattern `json:"files"`
+	RepoURL, Revision, PathParamPrefix string
+	Directories, Files                 []GitPattern
 }
 
-// GitPattern is an entry of a git generator's directories or files.
+// GitPattern is an entry of directories or files.
 type GitPattern struct {
-	Path    string `json:"path"`
-	Exclude bool   `json:"exclude"`
+	Path                   string
+	Exclude, StatesExclude bool
+}
+
+// ReadGitGenerator uses no JSON, since a matrix may read the settings again for each Application.
+func ReadGitGenerator(settings object.Object) GitGenerator {
+	patternOf := func(entry any) GitPattern {
+		exclude := object.Get[any](entry, "exclude")
+		return GitPattern{Path: object.Get[string](entry, "path"), Exclude: exclude == true, StatesExclude: exclude != nil}
+	}
+	return GitGenerator{
+		RepoURL:         object.Get[string](settings, "repoURL"),
+		Revision:        object.Get[string](settings, "revision"),
+		PathParamPrefix: object.Get[string](settings, "pathParamPrefix"),
+		Directories:     lists.Map(object.Get[[]any](settings, "directories"), patternOf),
+		Files:           lists.Map(object.Get[[]any](settings, "files"), patternOf),
+	}
 }

@@ -45,9 +45,12 @@ func GroupBy[T any, K comparable](all []T, keyOf func(T) K) (groups map[K][]T, k
 }
 
 // Unique returns each item once, in the order in which they first occur.
-func Unique[T comparable](all []T) []T {
-	_, first := GroupBy(all, func(item T) T { return item })
-	return first
+func Unique[T comparable](all []T) []T { return UniqueBy(all, func(item T) T { return item }) }
+
+// UniqueBy returns the first item of each key, in their order.
+func UniqueBy[T any, K comparable](all []T, keyOf func(T) K) []T {
+	groups, keys := GroupBy(all, keyOf)
+	return Map(keys, func(key K) T { return groups[key][0] })
 }
 
 // KeyBy returns the last item that has each key.

@@ -57,7 +57,7 @@ func (c Controller) Generate(ctx context.Context, appSet *hub.ApplicationSet) (*
 // Selections returns the clusters that each cluster generator of an ApplicationSet selects. It runs no template.
 func (c Controller) Selections(ctx context.Context, appSet *hub.ApplicationSet) []hub.Selection {
 	r := c.newRun(ctx, appSet)
-	r.findSelections(r.spec.generators, []string{"spec"})
+	r.findSelections(r.spec.TopGenerators, []string{"spec"})
 	return lists.Map(r.selections, func(s selection) hub.Selection { return s.Selection })
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
+	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
@@ -22,7 +23,7 @@ var escapedTag = lazy.Regexp("\\{\\{[^}]*[\"`][^\"`]*\\{\\{")
 // check runs the rules over one ApplicationSet and its Applications.
 func (r *run) check() {
 	r.checkSelectors()
-	object.EachString([]any{r.spec.template, r.spec.templatePatch}, func(text string) {
+	object.EachString([]any{r.spec.Template, r.spec.TemplatePatch}, func(text string) {
 		r.escapesTags = r.escapesTags || r.dialect.goTemplate && escapedTag().MatchString(text)
 		r.writesMapItself = r.writesMapItself || strings.Contains(text, printedMap)
 	})
@@ -35,7 +36,7 @@ func (r *run) check() {
 }
 
 func (r *run) checkApplication(a *hub.Application) (found finding.List) {
-	if a.Opaque {
+	if a.IsPlaceholder {
 		return nil
 	}
 	checkName(a, &found)
@@ -201,7 +202,7 @@ func forClusters(a, b *hub.Application) string {
 
 // gitMatch is whether a git generator has matched anything. In a matrix it runs once for each row.
 type gitMatch struct {
-	gitSettings
+	argocd.GitGenerator
 	path    []string
 	matched bool
 }
@@ -218,12 +219,12 @@ func (r *run) checkGitMatches() {
 		if m.matched || overridesRows(m.path) {
 			continue
 		}
-		entries, list, what := m.directories, "directories", "folder"
+		entries, list, what := m.Directories, "directories", "folder"
 		if len(entries) == 0 {
-			entries, list, what = m.files, "files", "file"
+			entries, list, what = m.Files, "files", "file"
 		}
-		included := lists.Filter(entries, func(entry pathEntry) bool { return !entry.exclude })
-		patterns := lists.Map(included, func(entry pathEntry) string { return entry.pattern })
+		included := lists.Filter(entries, func(entry argocd.GitPattern) bool { return !entry.Exclude })
+		patterns := lists.Map(included, func(entry argocd.GitPattern) string { return entry.Path })
 		r.found.Add(finding.EmptyGitGenerator, r.appSet.Locate(below(m.path, list, "0", "path")...),
 			"the git generator of %s matches no %s with %s", r.appSet.Name, what, strings.Join(patterns, ", ")).
 			Hint("a pattern starts at the root of the repository; without a match, the generator gives no Applications")
@@ -245,7 +246,7 @@ func (r *run) noteEmptied(path []string, cluster *hub.Cluster) {
 	if !isNeeded || !isInSource && !isInSources {
 		return
 	}
-	written, _ := object.Lookup(r.spec.template, path[len(templatePath):len(path)-1]).(object.Object)
+	written, _ := object.Lookup(r.spec.Template, path[len(templatePath):len(path)-1]).(object.Object)
 	if field == "path" && (written["chart"] != nil || written["ref"] != nil) { // one template serves charts and folders
 		return
 	}

@@ -45,7 +45,7 @@ func (r *run) findSelections(generators []any, path []string) {
 }
 
 func (r *run) checkSelectors() {
-	r.findSelections(r.spec.generators, []string{"spec"})
+	r.findSelections(r.spec.TopGenerators, []string{"spec"})
 	for _, s := range r.selections {
 		before := len(r.found)
 		for i, requirement := range s.Selector {
@@ -102,7 +102,7 @@ func (r *run) checkPurposes(s selection, index int) {
 
 // deploysChart reports an ApplicationSet that Roster emits for a chart, which runs on every hub by design.
 func (r *run) deploysChart() bool {
-	plugin := object.Get[string](r.spec.template, "spec", "source", "plugin", "name")
+	plugin := object.Get[string](r.spec.Template, "spec", "source", "plugin", "name")
 	return r.appSet.Origin.Kind == hub.FromRoster && plugin == argocd.PluginName
 }
 
@@ -144,7 +144,7 @@ func (r *run) onlyCluster() *hub.Cluster {
 	var only *hub.Cluster
 	for _, a := range r.applications {
 		isForAnother := only != nil && a.GeneratedFor != only
-		if a.GeneratedFor == nil || a.Opaque || a.IsSample || isForAnother {
+		if a.GeneratedFor == nil || a.IsPlaceholder || a.IsSample || isForAnother {
 			return nil
 		}
 		only = a.GeneratedFor
@@ -160,7 +160,7 @@ func (r *run) twinOf(cluster *hub.Cluster) *hub.Cluster {
 		return value
 	}
 	var repositories []string
-	object.Walk(r.spec.generators, nil, func(path []string, text string) {
+	object.Walk(r.spec.TopGenerators, nil, func(path []string, text string) {
 		if len(path) > 1 && path[len(path)-2] == "git" && hasTags(text) {
 			repositories = append(repositories, text)
 		}

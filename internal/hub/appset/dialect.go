@@ -28,8 +28,8 @@ type dialect struct {
 	strict     func() *dialect // the same dialect, failing on a missing key
 }
 
-func newDialect(s spec, version fleet.Version) *dialect {
-	d := &dialect{goTemplate: s.goTemplate, options: s.goTemplateOptions}
+func newDialect(s argocd.ApplicationSetSpec, version fleet.Version) *dialect {
+	d := &dialect{goTemplate: s.GoTemplate, options: s.GoTemplateOptions}
 	switch {
 	case !argocd.YAMLTemplateFunctions.In(version):
 		d.functions = gotmpl.ApplicationSetBefore210

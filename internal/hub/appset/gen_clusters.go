@@ -21,7 +21,7 @@ func (r *run) clusters(c call) ([]row, error) {
 	if err := s.checkValues(); err != nil {
 		return nil, err
 	}
-	if r.clustersAreUnlisted() && (len(s.Selector) > 0 || anyString(r.spec.written, readsMetadata)) {
+	if r.clustersAreUnlisted() && (len(s.Selector) > 0 || anyString(r.spec.Written, readsMetadata)) {
 		return r.unknownRows(c, hub.NoClusters, ""), nil
 	}
 	var rows, undecided []row

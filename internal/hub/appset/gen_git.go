@@ -27,7 +27,7 @@ func (r *run) git(c call) ([]row, error) {
 	if r.NewFileGlobbing {
 		matchFiles = doubleStar
 	}
-	return r.fromRepository(c, gitSettingsOf(c.settings), matchFiles)
+	return r.fromRepository(c, argocd.ReadGitGenerator(c.settings), matchFiles)
 }
 
 // doubleStar is a pattern in which only ** crosses folders.
@@ -45,16 +45,16 @@ func singleStar(pattern string) func(string) bool {
 
 // oci is the git generator for an OCI artifact.
 func (r *run) oci(c call) ([]row, error) {
-	settings := gitSettingsOf(c.settings)
-	settings.repoURL = "oci://" + strings.TrimPrefix(settings.repoURL, "oci://")
+	settings := argocd.ReadGitGenerator(c.settings)
+	settings.RepoURL = "oci://" + strings.TrimPrefix(settings.RepoURL, "oci://")
 	return r.fromRepository(c, settings, doubleStar)
 }
 
 // matcher turns a pattern into a test for paths.
 type matcher func(pattern string) func(path string) bool
 
-func (r *run) fromRepository(c call, settings gitSettings, matchFiles matcher) ([]row, error) {
-	repository, err := r.Repositories.Open(r.ctx, settings.repoURL, settings.revision)
+func (r *run) fromRepository(c call, settings argocd.GitGenerator, matchFiles matcher) ([]row, error) {
+	repository, err := r.Repositories.Open(r.ctx, settings.RepoURL, settings.Revision)
 	if unavailable, isUnknown := errors.AsType[*repo.Unavailable](err); isUnknown {
 		reason, detail := hub.Unavailable(unavailable)
 		if reason == hub.NotDownloaded {
@@ -71,10 +71,10 @@ func (r *run) fromRepository(c call, settings gitSettings, matchFiles matcher) (
 	}
 	var rows []row
 	switch {
-	case len(settings.directories) > 0:
+	case len(settings.Directories) > 0:
 		rows = r.directoryRows(settings, files)
-	case len(settings.files) > 0:
-		rows, err = r.fileRows(c, settings, repository, chosen(files, settings.files, matchFiles))
+	case len(settings.Files) > 0:
+		rows, err = r.fileRows(c, settings, repository, chosen(files, settings.Files, matchFiles))
 	default:
 		err = failAt(c.path, "a git generator needs directories or files")
 	}
@@ -88,16 +88,16 @@ func (r *run) fromRepository(c call, settings gitSettings, matchFiles matcher) (
 	return rows, r.addValues(rows, c)
 }
 
-func (r *run) directoryRows(settings gitSettings, files []string) []row {
-	folders := r.folders.Get([2]string{settings.repoURL, settings.revision}, func() []string { return foldersOf(files) })
-	return lists.Map(chosen(folders, settings.directories, singleStar), func(dir string) row {
-		return row{params: r.withPath(map[string]any{}, settings.pathParamPrefix, dir, "")}
+func (r *run) directoryRows(settings argocd.GitGenerator, files []string) []row {
+	folders := r.folders.Get([2]string{settings.RepoURL, settings.Revision}, func() []string { return foldersOf(files) })
+	return lists.Map(chosen(folders, settings.Directories, singleStar), func(dir string) row {
+		return row{params: r.withPath(map[string]any{}, settings.PathParamPrefix, dir, "")}
 	})
 }
 
-func (r *run) fileRows(c call, settings gitSettings, repository repo.Repository, files []string) ([]row, error) {
-	for i, entry := range settings.files {
-		if entry.statesExclude && !r.has(argocd.GitFileExclude) {
+func (r *run) fileRows(c call, settings argocd.GitGenerator, repository repo.Repository, files []string) ([]row, error) {
+	for i, entry := range settings.Files {
+		if entry.StatesExclude && !r.has(argocd.GitFileExclude) {
 			return nil, needsRelease(below(c.path, "files", strconv.Itoa(i), "exclude"), argocd.GitFileExclude)
 		}
 	}
@@ -121,7 +121,7 @@ func (r *run) fileRows(c call, settings gitSettings, repository repo.Repository,
 			} else {
 				flatten("", obj, false, func(key, value string) { params[key] = value })
 			}
-			params = r.withPath(params, settings.pathParamPrefix, path.Dir(file), path.Base(file))
+			params = r.withPath(params, settings.PathParamPrefix, path.Dir(file), path.Base(file))
 			rows = append(rows, row{params: params})
 		}
 	}
@@ -165,16 +165,16 @@ func (r *run) withPath(params map[string]any, prefix, dir, file string) map[stri
 }
 
 // chosen returns those of the sorted paths that some entry includes and none excludes.
-func chosen(paths []string, entries []pathEntry, compile matcher) []string {
+func chosen(paths []string, entries []argocd.GitPattern, compile matcher) []string {
 	var included []string
 	var excludes []func(string) bool
 	for _, entry := range entries {
-		matches := compile(entry.pattern)
-		if entry.exclude {
+		matches := compile(entry.Path)
+		if entry.Exclude {
 			excludes = append(excludes, matches)
 			continue
 		}
-		included = append(included, lists.Filter(repo.WithPrefix(paths, fixedStart(entry.pattern)), matches)...)
+		included = append(included, lists.Filter(repo.WithPrefix(paths, fixedStart(entry.Path)), matches)...)
 	}
 	return slices.DeleteFunc(lists.SortedSet(included), func(name string) bool {
 		return slices.ContainsFunc(excludes, func(matches func(string) bool) bool { return matches(name) })

@@ -63,7 +63,7 @@ func (r *run) rows(g object.Object, kind string, path []string, outer *row, dept
 	for i := range rows {
 		rows[i] = rows[i].withPlaceholders(c.placeholders...)
 	}
-	selectorIsDropped := depth > 1 && !r.has(argocd.NestedSelectors) && !r.spec.applyNestedSelectors
+	selectorIsDropped := depth > 1 && !r.has(argocd.NestedSelectors) && !r.spec.ApplyNestedSelectors
 	if g["selector"] == nil || selectorIsDropped {
 		return rows, nil
 	}
@@ -157,7 +157,7 @@ func (r *run) noteNewerFields() {
 // hideRowsOfUnknownName is for a name that calls a function which Roster does not know. The Applications may or
 // may not keep their names, so each row stands for unknown ones.
 func (r *run) hideRowsOfUnknownName(rows []row) {
-	name, isConstant := r.dialect.text(object.Get[string](r.spec.template, "metadata", "name")).(constant)
+	name, isConstant := r.dialect.text(r.spec.NameTemplate()).(constant)
 	if !isConstant || name.IsKnown() || name.Unknown.Reason != hub.NewerRelease {
 		return
 	}

@@ -24,7 +24,7 @@ type run struct {
 	Controller
 	ctx     context.Context
 	appSet  *hub.ApplicationSet
-	spec    spec
+	spec    argocd.ApplicationSetSpec
 	dialect *dialect
 	budget  budget
 	patches parallel.Results[string, object.Object] // most rows render their patch alike
@@ -112,7 +112,7 @@ func needsRelease(path []string, feature argocd.Feature) error {
 func below(path []string, more ...string) []string { return slices.Concat(path, more) }
 
 func (c Controller) newRun(ctx context.Context, appSet *hub.ApplicationSet) *run {
-	spec := specOf(appSet.Object)
+	spec := appSet.Spec
 	d := newDialect(spec, c.Fleet.ArgoCD)
 	return &run{
 		Controller:  c,
@@ -121,7 +121,7 @@ func (c Controller) newRun(ctx context.Context, appSet *hub.ApplicationSet) *run
 		spec:        spec,
 		dialect:     d,
 		newerFields: schema.NewerFields(appSet.Object, c.Fleet.ArgoCD),
-		namedKeys:   sync.OnceValues(func() ([]string, []string) { return d.metadataKeys(spec.written) }),
+		namedKeys:   sync.OnceValues(func() ([]string, []string) { return d.metadataKeys(spec.Written) }),
 		unknown:     map[unknownKey]map[string]bool{},
 		failsFor:    map[*hub.Cluster]bool{},
 		gitMatches:  map[string]gitMatch{},
@@ -139,7 +139,7 @@ type topGenerator struct {
 }
 
 func (r *run) topGenerators() (all []topGenerator) {
-	for i, value := range r.spec.generators {
+	for i, value := range r.spec.TopGenerators {
 		entry, _ := value.(object.Object)
 		path := []string{"spec", "generators", strconv.Itoa(i)}
 		for _, kind := range r.kindsOf(entry, path) {
@@ -236,7 +236,7 @@ func (r *run) result() (*Result, error) {
 			result.Unselected = append(result.Unselected, r.appSet.Locate(s.path...))
 		}
 	}
-	isSampled := !slices.ContainsFunc(r.applications, func(a *hub.Application) bool { return a.Opaque })
+	isSampled := !slices.ContainsFunc(r.applications, func(a *hub.Application) bool { return a.IsPlaceholder })
 	for key, clusters := range r.unknown {
 		result.Unknown = append(result.Unknown, hub.Unknown{
 			Subject: key.subject, Name: key.name, Reason: key.reason, Detail: key.detail,

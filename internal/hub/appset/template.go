@@ -39,7 +39,7 @@ func (r *run) addApplications(rows []row, override object.Object) {
 	r.hideRowsOfUnknownName(rows)
 	for i, each := range rows {
 		if each.sampleOf != "" {
-			rows[i] = r.withUnknownParameters(each, []any{t.raw, r.spec.templatePatch})
+			rows[i] = r.withUnknownParameters(each, []any{t.raw, r.spec.TemplatePatch})
 		}
 	}
 	applications, errs := make([]*hub.Application, len(rows)), make([]error, len(rows))
@@ -60,7 +60,7 @@ func (r *run) addApplications(rows []row, override object.Object) {
 }
 
 func (r *run) compile(override object.Object) *applicationTemplate {
-	raw := typed(filled(override, r.spec.template), r.Fleet.ArgoCD)
+	raw := typed(filled(override, r.spec.Template), r.Fleet.ArgoCD)
 	raw = object.Patch(raw, object.Object{
 		"apiVersion": argocd.APIVersion,
 		"kind":       argocd.KindApplication,
@@ -68,13 +68,13 @@ func (r *run) compile(override object.Object) *applicationTemplate {
 	})
 	origin := hub.Origin{Kind: hub.FromTemplate, Locator: hub.Within(r.appSet.Origin.Locator, templatePath...)}
 	t := &applicationTemplate{run: r, raw: raw, origin: origin}
-	if object.Get[any](raw, "metadata", "finalizers") == nil && !r.spec.preservesResources {
+	if object.Get[any](raw, "metadata", "finalizers") == nil && !r.spec.SyncPolicy.PreserveResourcesOnDeletion {
 		t.finalizers = []any{argocd.ResourcesFinalizer}
 		raw = object.Patch(raw, object.At(t.finalizers, "metadata", "finalizers"))
 	}
 	t.body = t.piece(raw, templatePath)
-	if _, hasPatch := r.spec.written["templatePatch"].(string); hasPatch && r.has(argocd.TemplatePatch) {
-		t.patch = t.textPiece(r.spec.templatePatch, patchPath)
+	if _, hasPatch := r.spec.Written["templatePatch"].(string); hasPatch && r.has(argocd.TemplatePatch) {
+		t.patch = t.textPiece(r.spec.TemplatePatch, patchPath)
 	}
 	return t
 }
@@ -238,7 +238,7 @@ func (t *applicationTemplate) applyPatch(a *assembly, obj object.Object) object.
 }
 
 func (t *applicationTemplate) patchMayAddFinalizer() bool {
-	return strings.Contains(t.spec.templatePatch, argocd.ResourcesFinalizer)
+	return strings.Contains(t.spec.TemplatePatch, argocd.ResourcesFinalizer)
 }
 
 func (t *applicationTemplate) child(obj object.Object, from row) *hub.Application {
@@ -260,6 +260,6 @@ func (t *applicationTemplate) placeholder(from row) *hub.Application {
 	application := t.child(object.At(finalizers, "metadata", "finalizers"), from)
 	application.Kind = argocd.KindApplication
 	application.Name = hub.NewPlaceholder(hub.UnknownSettings, "applications", owner).Placeholder
-	application.Opaque = true
+	application.IsPlaceholder = true
 	return application
 }

@@ -56,9 +56,8 @@ func (s *survey) trialFleet(result *Result) fleet.Fleet {
 
 	// With the clusters, an ApplicationSet shows what it produces, whichever root registers them.
 	clusters := slices.Concat(s.Clusters, lists.Map(lists.FlatMap(s.ofArgoCD, s.clustersIn), asEntry))
-	byName, names := lists.GroupBy(clusters, func(c *fleet.Cluster) string { return c.Name })
-	for _, name := range names {
-		entry := *byName[name][0]
+	for _, first := range lists.UniqueBy(clusters, func(c *fleet.Cluster) string { return c.Name }) {
+		entry := *first
 		entry.Unmanaged, entry.Source = true, f.Source
 		f.Clusters = append(f.Clusters, &entry)
 	}

@@ -53,7 +53,7 @@ func (c *Checker) checkOwnApplications(p *problems) {
 	partsByHub := map[string][]part{}
 	hasPlugin := parallel.Map(c.Applications, func(a *hub.Application) bool { return a.HasSourceField("plugin") })
 	for i, a := range c.Applications {
-		if a.Opaque || a.Invalid || !hasPlugin[i] || !c.IsOwnPlugin(a.Spec()) {
+		if a.IsPlaceholder || a.Invalid || !hasPlugin[i] || !c.IsOwnPlugin(a.Spec()) {
 			continue
 		}
 		parameters, isValid := c.checkParameters(a, p)

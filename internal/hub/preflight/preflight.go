@@ -122,7 +122,7 @@ func (c *Checker) Declared() []Problem {
 }
 
 func (c *Checker) declaredBy(a *hub.Application) []Problem {
-	if a.Opaque || a.Invalid || a.UnknownPatch != nil || c.otherInstances[a.Namespace] {
+	if a.IsPlaceholder || a.Invalid || a.UnknownPatch != nil || c.otherInstances[a.Namespace] {
 		return nil
 	}
 	var p problems

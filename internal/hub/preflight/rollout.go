@@ -54,7 +54,7 @@ func (c *Checker) Rollouts() []*Rollout {
 
 func (r *Rollout) place(a *hub.Application) {
 	own := a.Labels()
-	if a.Opaque || a.UnknownPatch != nil || !a.Placeholders.Value(fmt.Sprint(own)).IsKnown() {
+	if a.IsPlaceholder || a.UnknownPatch != nil || !a.Placeholders.Value(fmt.Sprint(own)).IsKnown() {
 		r.isPartial = true
 		return
 	}

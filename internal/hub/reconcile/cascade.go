@@ -100,7 +100,7 @@ func (p *pass) finalize(h *history, deletion *Event) (events []*Event) {
 func (p *pass) reach(h *history, a *hub.Application, deletion *Event) ruling {
 	last := p.lastClusters()
 	target, found := p.start.Clusters.DeploysTo(cmp.Or(h.start.application, a)), last.DeploysTo(a)
-	if target == nil || a.IsPlaceholder() && found != nil {
+	if target == nil || a.MayBeSeveral() && found != nil {
 		return risk(OutcomeUnknown)
 	}
 	mayBeTarget := func(c *hub.Cluster) bool {

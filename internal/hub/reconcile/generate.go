@@ -98,7 +98,7 @@ func (r *run) generate(key generationKey) *generation {
 		g.byID = lists.KeyBy(g.applications, func(a *hub.Application) hub.ID { return a.ID })
 		isNew := func(a *hub.Application) bool { return r.objects[a.ID] == nil || !r.objects[a.ID].start.exists() }
 		g.hasUnknown = slices.ContainsFunc(g.applications, func(a *hub.Application) bool { return !a.NameIsKnown() })
-		g.hasNewUnknown = slices.ContainsFunc(g.applications, func(a *hub.Application) bool { return a.IsPlaceholder() && isNew(a) })
+		g.hasNewUnknown = slices.ContainsFunc(g.applications, func(a *hub.Application) bool { return a.MayBeSeveral() && isNew(a) })
 		return g
 	})
 }
@@ -154,9 +154,9 @@ func (p *pass) isUnwanted(a *hub.Application, g *generation) ruling {
 		return ruling{}
 	case wanted != nil && wanted.AbsentUnder != 0 && wanted.AbsentUnder != a.AbsentUnder:
 		return risk(RegistrationsDiffer)
-	case a.IsPlaceholder() && (wanted != nil || a.IsSample && g.hasUnknown) && p.namesMayChange(a, g):
+	case a.MayBeSeveral() && (wanted != nil || a.IsSample && g.hasUnknown) && p.namesMayChange(a, g):
 		return risk(NamesMayChange)
-	case a.Opaque && a.GeneratedFor == nil && len(p.start.Clusters.Clusters) == 0 && !p.namesMayChange(a, g):
+	case a.IsPlaceholder && a.GeneratedFor == nil && len(p.start.Clusters.Clusters) == 0 && !p.namesMayChange(a, g):
 		return ruling{} // git gains its first cluster, and those outside git stay registered
 	case wanted != nil, a.AbsentUnder == hub.InRoster && !p.isEnd():
 		return ruling{}

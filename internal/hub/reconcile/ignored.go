@@ -59,7 +59,7 @@ func ignoredByApplicationSet(a *hub.Application) []argocd.IgnoredFields {
 
 // keepIgnored returns an Application as an update leaves it, where that does not touch some fields.
 func (r *run) keepIgnored(ignored []argocd.IgnoredFields, old, updated *hub.Application) *hub.Application {
-	if len(ignored) == 0 || old.Opaque || object.Equal(old.Object, updated.Object) {
+	if len(ignored) == 0 || old.IsPlaceholder || object.Equal(old.Object, updated.Object) {
 		return updated
 	}
 	return updated.With(r.keepFields(ignored, old.Object, updated.Object))

@@ -109,7 +109,7 @@ func hasSameAnnotations(inGit object.Object, actual *live.Object) bool {
 // liveApplication returns its first argument if the hub has the same in all that the reconciler reads. A field with
 // an unknown value stays as it is, or a value from the secret store would show in the report.
 func liveApplication(inGit *hub.Application, actual *live.Object) *hub.Application {
-	if actual == nil || inGit.IsPlaceholder() {
+	if actual == nil || inGit.MayBeSeveral() {
 		return inGit
 	}
 	onHub := actual.Manifest(inGit.Kind)

@@ -12,7 +12,7 @@ import (
 // namesMayChange is for the placeholder of Applications that Roster cannot list. An edit to anything that decides
 // their names may replace all of them.
 func (p *pass) namesMayChange(a *hub.Application, g *generation) bool {
-	old, updated := generatorsOf(a.ApplicationSet), generatorsOf(g.set)
+	old, updated := a.ApplicationSet.Spec.TopGenerators, g.set.Spec.TopGenerators
 	if a.GeneratedFor != nil { // each selected cluster has a placeholder of its own
 		old, updated = lists.Map(old, withoutClusterSelectors), lists.Map(updated, withoutClusterSelectors)
 	}
@@ -44,10 +44,6 @@ func nameTemplateOf(set *hub.ApplicationSet) []any {
 		patch = ""
 	}
 	return []any{set.Spec.NameTemplate(), set.Spec.GoTemplate, patch}
-}
-
-func generatorsOf(set *hub.ApplicationSet) []any {
-	return object.Get[[]any](set.Object, "spec", "generators")
 }
 
 func withoutClusterSelectors(value any) any {

@@ -58,7 +58,7 @@ func locate(revision *tree.Revision, clusters *hub.Registry, a *hub.Application)
 // held returns what an Application has on its cluster at the start. It is nil for a new or an unknown Application.
 func (r *run) held(h *history) *Source {
 	a := h.start.application
-	if a == nil || a.Opaque {
+	if a == nil || a.IsPlaceholder {
 		return nil
 	}
 	h.prepares.Do(func() {
@@ -74,7 +74,7 @@ func (r *run) held(h *history) *Source {
 // its cluster is not registered yet, or no longer.
 func (r *run) target(a *hub.Application, clusters *hub.Registry) *Source {
 	isKnownElsewhen := clusters.DeploysTo(a) == nil && cmp.Or(r.start.Clusters.DeploysTo(a), r.head.Registry.DeploysTo(a)) != nil
-	if a.Opaque || isKnownElsewhen {
+	if a.IsPlaceholder || isKnownElsewhen {
 		return nil
 	}
 	at := locate(r.head, clusters, a)
@@ -231,7 +231,7 @@ func (r *run) residentsOf(cluster hub.Address) []*Source {
 }
 
 func (r *run) indexByAddress() map[hub.Address][]*history {
-	known := lists.Filter(r.order, func(h *history) bool { return h.start.application != nil && !h.start.application.Opaque })
+	known := lists.Filter(r.order, func(h *history) bool { return h.start.application != nil && !h.start.application.IsPlaceholder })
 	index, _ := lists.GroupBy(known, func(h *history) hub.Address { return r.start.Clusters.AddressOf(h.start.application) })
 	return index
 }

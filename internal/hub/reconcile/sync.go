@@ -187,14 +187,14 @@ func (r *run) isUnchanged(from, to *Source, settings *argocd.Settings) bool {
 	if !to.hasSameInput(from) || !settings.ExcludesLike(r.start.Settings) || from.leftovers != nil && len(from.leftovers()) > 0 {
 		return false
 	}
-	if to.job.HasChart() && r.changesAPIs(to.Address) {
+	if to.job.HasChart && r.changesAPIs(to.Address) {
 		return false
 	}
 	before, after := from.application, to.application
 	if before == after {
 		return true
 	}
-	if to.job.HasChart() && !ignoresAlike(before, after) && to.Render().MayBeRandom {
+	if to.job.HasChart && !ignoresAlike(before, after) && to.Render().MayBeRandom {
 		return false
 	}
 	keepsNamespace := from.ownNamespace(r.start.Settings) == nil || after.Spec().SyncPolicy.ManagedNamespace != nil

@@ -67,7 +67,7 @@ type recorder struct {
 // look skips a repeat, since a file is resolved, looked up and opened in turn.
 func (r recorder) look(name string) {
 	if looked := r.record.looked; len(looked) == 0 || looked[len(looked)-1] != name {
-		r.record.looked = append(looked, name)
+		r.record.looked = append(r.record.looked, name)
 	}
 }
 

@@ -22,7 +22,7 @@ type Rendered struct {
 // RenderAll renders Applications on all cores. It leaves out those that Argo CD would never create, and the
 // placeholders for unknown ones.
 func (r *Revision) RenderAll(ctx context.Context, applications []*hub.Application) ([]Rendered, error) {
-	applications = lists.Filter(applications, func(a *hub.Application) bool { return !a.IsPlaceholder() && !a.Invalid })
+	applications = lists.Filter(applications, func(a *hub.Application) bool { return !a.MayBeSeveral() && !a.Invalid })
 	counter := r.Session.Progress.Count("Rendering Applications", len(applications))
 	defer counter.Finish()
 	return parallel.Try(applications, func(a *hub.Application) (Rendered, error) {

@@ -21,7 +21,7 @@ type crdIndex struct {
 
 func (r *Revision) newCRDIndex() *crdIndex {
 	return &crdIndex{applications: sync.OnceValue(func() map[hub.Address][]*hub.Application {
-		known := lists.Filter(r.Applications, func(a *hub.Application) bool { return !a.Opaque && !a.Invalid })
+		known := lists.Filter(r.Applications, func(a *hub.Application) bool { return !a.IsPlaceholder && !a.Invalid })
 		byAddress, _ := lists.GroupBy(known, func(a *hub.Application) hub.Address { return r.Registry.AddressOf(a) })
 		return byAddress
 	})}

@@ -78,8 +78,8 @@ func FindingsOf(hubs []*Revision) []diag.Finding {
 		return hubs[0].Findings
 	}
 	all := lists.FlatMap(hubs, func(each *Revision) []diag.Finding { return each.Findings })
-	like, order := lists.GroupBy(all, func(f diag.Finding) [3]string { return [3]string{f.Position.String(), f.Rule, f.Message} })
-	return lists.Map(order, func(key [3]string) diag.Finding { return like[key][0] })
+	return lists.UniqueBy(all, func(f diag.Finding) [3]string { return [3]string{f.Position.String(), f.Rule, f.Message} })
+
 }
 
 // wrapperOf takes the roster's word for a plugin, and failing that its definition in the repository.

@@ -25,7 +25,7 @@ func (w *walk) checkLabelRules() {
 		switch {
 		case m.Origin.Kind == hub.FromRoster || m.Origin.Kind == hub.FromElsewhere:
 		case m.ApplicationSet != nil:
-			rules.CheckTests(labelrule.TestsOf(object.Get[object.Object](m.ApplicationSet.Object, "spec")), m.Origin.Locator, &w.found)
+			rules.CheckTests(labelrule.TestsOf(m.ApplicationSet.Spec.Written), m.Origin.Locator, &w.found)
 		case m.Cluster != nil && m.Cluster.Entry == nil:
 			rules.CheckCluster(labelsOf(m.Cluster), &w.found)
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/argocd-roster/roster/internal/core/parallel"
 	"github.com/argocd-roster/roster/internal/engine/helm"
 	"github.com/argocd-roster/roster/internal/hub"
+	"github.com/argocd-roster/roster/internal/hub/reposerver"
 	"github.com/argocd-roster/roster/internal/kube"
 	"github.com/argocd-roster/roster/internal/repo/workspace"
 )
@@ -83,7 +84,8 @@ func (r *Revision) prepareOwn(a *hub.Application, plugin *argocd.Plugin) *Job {
 		return r.prepareRelease(a, releaseKey{name, plugin.Parameter("cluster")})
 	}
 	// A diff compares the roster's manifests by themselves, so the key need not cover them.
-	return &Job{Key: sha256.Sum256([]byte(argocd.PluginName)), run: func(context.Context, DefinitionsFunc, bool) (*Render, error) {
+	key := sha256.Sum256([]byte(argocd.PluginName))
+	return &Job{Job: reposerver.Job{Key: key}, run: func(context.Context, DefinitionsFunc, bool) (*Render, error) {
 		resources := parallel.Map(r.Manifests, func(m generator.Manifest) *kube.Resource {
 			resource := kube.ResourceOf(m.Object(), diag.Position{})
 			resource.Emitted = true
@@ -106,7 +108,7 @@ func (r *Revision) prepareRelease(a *hub.Application, key releaseKey) *Job {
 		digest.Write(resource.Digest[:])
 	}
 	sum := [sha256.Size]byte(digest.Sum(nil))
-	return &Job{Key: sum, UsedKey: sum, run: func(ctx context.Context, _ DefinitionsFunc, again bool) (*Render, error) {
+	return &Job{Job: reposerver.Job{Key: sum, UsedKey: sum}, run: func(ctx context.Context, _ DefinitionsFunc, again bool) (*Render, error) {
 		if !again {
 			return first, nil
 		}

@@ -23,7 +23,7 @@ func (r *Revision) Preflight(ctx context.Context) *preflight.Checker {
 	for _, a := range r.Applications {
 		render := r.walk.renders[a]
 		lacksResources := render != nil && !render.HasAllResources()
-		isUnknown := a.Opaque && a.GeneratedFor == nil || lacksResources && r.MayHoldHubObjects(a)
+		isUnknown := a.IsPlaceholder && a.GeneratedFor == nil || lacksResources && r.MayHoldHubObjects(a)
 		h.MayHaveMore = h.MayHaveMore || isUnknown
 	}
 	return preflight.New(h)

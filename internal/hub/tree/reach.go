@@ -22,7 +22,7 @@ type Production struct {
 // produces.
 func (r *Revision) Produced(ctx context.Context) (Production, error) {
 	p := Production{OnHub: slices.Clone(r.Roots.rendered), Read: slices.Clone(r.Roots.Files)}
-	applications := lists.Filter(r.Applications, func(a *hub.Application) bool { return !a.Opaque })
+	applications := lists.Filter(r.Applications, func(a *hub.Application) bool { return !a.IsPlaceholder })
 	jobs, err := parallel.Try(applications, func(a *hub.Application) (*Job, error) { return r.Prepare(ctx, a) })
 	if err != nil {
 		return p, err

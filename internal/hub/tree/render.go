@@ -10,50 +10,23 @@ import (
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/lists"
-	"github.com/argocd-roster/roster/internal/engine"
 	"github.com/argocd-roster/roster/internal/hub"
 	"github.com/argocd-roster/roster/internal/hub/reposerver"
 	"github.com/argocd-roster/roster/internal/kube"
 )
 
-// Job is an Application's sources with their files gathered, ready to render.
+// Job is an Application's sources with their files gathered, ready to render. Its key holds for any revision whose
+// cluster has the same CRDs. For one of Roster's own sources, the repo server's part has nothing but the keys.
 type Job struct {
-	// Key is equal for two jobs that have the same result, in any revision whose cluster has the same CRDs. For a
-	// source that cannot be rendered, it is equal unless something that the source reads differs.
-	Key reposerver.Key
-	// UsedKey leaves out the files that only lie in a chart's folder.
-	UsedKey reposerver.Key
-	// Files and Folders are what it reads of the repository, and Sources the folders there that it renders.
-	Files, Folders []string
-	Sources        []reposerver.Folder
-	// CannotRender is set if it is known to fail or to be unknown. Render then starts no worker.
-	CannotRender bool
+	reposerver.Job
 
-	prepared       *reposerver.Job // nil for Roster's own sources
-	readsElsewhere bool            // it reads another repository or revision too
+	readsElsewhere bool // it reads another repository or revision too
 	definitions    DefinitionsFunc
 	run            func(ctx context.Context, definitions DefinitionsFunc, again bool) (*Render, error)
 }
 
-// RunsPlugin reports a source with a plugin that Roster cannot reproduce.
-func (j *Job) RunsPlugin() bool { return j.prepared != nil && j.prepared.RunsPlugin }
-
-// RunsProgram reports a kustomization with a generator that Roster cannot reproduce.
-func (j *Job) RunsProgram() bool { return j.prepared != nil && j.prepared.RunsProgram }
-
-// MayHaveGap reports a job that a render may give only a part of.
-func (j *Job) MayHaveGap() bool { return j.prepared != nil && j.prepared.MayHaveGap() }
-
-// HasChart reports whether a source is a chart or has one, so that the cluster's CRDs may change what it renders.
-func (j *Job) HasChart() bool { return j.prepared != nil && j.prepared.HasChart }
-
-// Releases returns the job's Helm sources.
-func (j *Job) Releases() []*reposerver.Release { return cmp.Or(j.prepared, &reposerver.Job{}).Releases }
-
-// ChartVersions returns the charts of the job's sources, with their dependencies.
-func (j *Job) ChartVersions() []engine.ChartVersion {
-	return cmp.Or(j.prepared, &reposerver.Job{}).ChartVersions()
-}
+// CannotRender reports a job that is known to fail or to be unknown. Render then starts no worker.
+func (j *Job) CannotRender() bool { return j.Problem != nil }
 
 // Render is what an Application's sources give.
 type Render struct {
@@ -114,9 +87,6 @@ func (r *Render) add(root *Render) {
 // SameUnknown reports whether the roots of two revisions have the same sources that cannot be rendered, with
 // the same files.
 func (r *Render) SameUnknown(other *Render) bool { return r.key == other.key }
-
-// MayOnlyUse reports one of the job's files that a chart reads only if a name which it computes is this file's.
-func (j *Job) MayOnlyUse(file string) bool { return j.prepared != nil && j.prepared.MayOnlyUse(file) }
 
 // Render renders the job.
 func (j *Job) Render(ctx context.Context) (*Render, error) { return j.run(ctx, j.definitions, false) }
@@ -180,8 +150,7 @@ func (r *Revision) prepare(ctx context.Context, a *hub.Application, cluster *hub
 	}
 	readsElsewhere := len(prepared.Files) == 0 || slices.ContainsFunc(prepared.Remotes, func(url string) bool { return !r.resolver.IsOwn(url) })
 	return &Job{
-		Key: prepared.Key, UsedKey: prepared.UsedKey, Files: prepared.Files, Folders: prepared.Folders, Sources: prepared.Sources,
-		CannotRender: prepared.Problem != nil, prepared: prepared, readsElsewhere: readsElsewhere, run: run,
+		Job: *prepared, readsElsewhere: readsElsewhere, run: run,
 		definitions: func(ctx context.Context) (*kube.Definitions, error) {
 			return r.DefinitionsOn(ctx, r.Registry.AddressOf(a))
 		},

@@ -33,8 +33,7 @@ func Secrets(revisions ...*Revision) *mask.Secrets {
 			}
 		}
 	}
-	_, distinct := lists.GroupBy(revisions, func(r *Revision) *Revision { return r })
-	for _, r := range distinct {
+	for _, r := range lists.Unique(revisions) {
 		addResources(r.Roots.Resources)
 		for _, resources := range r.rendered.Range {
 			addResources(resources.([]*kube.Resource))

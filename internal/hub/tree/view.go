@@ -31,7 +31,7 @@ func (r *Revision) View(cluster, applicationSet string) (View, error) {
 		Clusters:        lists.Filter(r.Registry.Clusters, func(c *hub.Cluster) bool { return inCluster(c.Key) }),
 		ApplicationSets: lists.Filter(r.ApplicationSets, func(s *hub.ApplicationSet) bool { return inSet(s.Name) }),
 		Applications: lists.Filter(r.Applications, func(a *hub.Application) bool {
-			mayBeOnAnyCluster := a.IsPlaceholder() && a.GeneratedFor == nil && r.Registry.DeploysTo(a) == nil
+			mayBeOnAnyCluster := a.MayBeSeveral() && a.GeneratedFor == nil && r.Registry.DeploysTo(a) == nil
 			return inSet(a.ApplicationSetName()) && (mayBeOnAnyCluster || inCluster(r.Registry.ClusterKey(a)))
 		}),
 		Unknown: UnknownsOf(r.Unknown, cluster, applicationSet),

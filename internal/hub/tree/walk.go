@@ -162,7 +162,7 @@ func (w *walk) renderHubApplications() (changed bool, err error) {
 	if w.options.NoRender {
 		return false, nil
 	}
-	parents := lists.Filter(w.Applications, func(a *hub.Application) bool { return !a.Opaque && w.OnHub(a) })
+	parents := lists.Filter(w.Applications, func(a *hub.Application) bool { return !a.IsPlaceholder && w.OnHub(a) })
 	renders, err := w.renderParents(parents)
 	if err != nil {
 		return false, err
@@ -263,7 +263,9 @@ func (r *Revision) Child(parent *hub.Application, placed kube.Placed) *Member {
 
 // finish gives Roster's objects their parent, and collects what the last round found.
 func (w *walk) finish() {
-	syncsRoster := func(a *hub.Application) bool { return !a.Opaque && w.OnHub(a) && w.RosterPlugin(w.ctx, a) != nil }
+	syncsRoster := func(a *hub.Application) bool {
+		return !a.IsPlaceholder && w.OnHub(a) && w.RosterPlugin(w.ctx, a) != nil
+	}
 	if parent := lists.Find(w.Applications, syncsRoster); parent != nil {
 		w.HasRosterApplication = true
 		for _, cluster := range w.rosterClusters {
