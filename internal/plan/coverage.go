@@ -25,10 +25,11 @@ type coverage struct {
 	mayBePicked map[string]bool
 	parallel.FirstError
 
-	blindSpots   func() []*touchedSpot
-	declarations func() []declaration
-	listers      func() map[string]string
-	otherRosters func() []otherRoster
+	blindSpots    func() []*touchedSpot
+	declarations  func() []declaration
+	listers       func() map[string]string
+	otherReleases func() map[pattern]string
+	otherRosters  func() []otherRoster
 }
 
 type pair struct {
@@ -52,6 +53,7 @@ func newCoverage(ctx context.Context, p *Plan) (*coverage, error) {
 	c := &coverage{Plan: p, ctx: ctx, readers: map[string][]string{}, mayBePicked: map[string]bool{}}
 	c.blindSpots, c.otherRosters = sync.OnceValue(c.findBlindSpots), sync.OnceValue(c.findOtherRosters)
 	c.declarations, c.listers = sync.OnceValue(c.findDeclarations), sync.OnceValue(c.findListers)
+	c.otherReleases = sync.OnceValue(c.findOtherReleases)
 	own := p.hubs[0].changes[0]
 	var err error
 	c.repositories, err = parallel.Try([]repo.Repository{own.Base.Repository, own.Head.Repository}, open)

@@ -10,7 +10,6 @@ import (
 	"github.com/argocd-roster/roster/internal/core/lazy"
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/hub"
-	"github.com/argocd-roster/roster/internal/hub/infer"
 )
 
 // declaration is a file with Applications that the tree does not have.
@@ -19,8 +18,6 @@ type declaration struct {
 	patterns []pattern
 	// listsFolders is set for an ApplicationSet that may make an Application for each folder that a pattern matches.
 	listsFolders bool
-	// passesValues is set for Applications that may render a chart differently from those in the tree.
-	passesValues bool
 }
 
 // isUnreached reports a file that something outside the tree may apply. That goes for one that a source leaves out too.
@@ -46,11 +43,7 @@ func (c *coverage) findDeclarations() (all []declaration) {
 			if !isRenderedTemplate {
 				named = append(folders, named...)
 			}
-			isRealManifest := !strings.Contains("/"+file, "/templates/") && !infer.IsInExample(file)
-			all = append(all, declaration{
-				file: file, patterns: slices.DeleteFunc(named, pattern.isVague),
-				listsFolders: hasDirectoriesGenerator().MatchString(text), passesValues: isRealManifest && hasValuesKey().MatchString(text),
-			})
+			all = append(all, declaration{file, slices.DeleteFunc(named, pattern.isVague), hasDirectoriesGenerator().MatchString(text)})
 		}
 	}
 	return all
@@ -96,41 +89,9 @@ func (c *coverage) namerOf(file string) string {
 	return ""
 }
 
-// isReadByEveryRelease matches a file of a chart, unless it may be the values of one environment.
-var isReadByEveryRelease = lazy.Regexp(`(^|/)(templates|crds|files)/`, `(^|/)(Chart|values)\.yaml$`)
-
-// otherReleaseOf takes a file that the tree reads. It returns the file of an unreached Application that renders the same
-// chart with values of its own, or "". The tree's releases say nothing about that one.
-func (c *coverage) otherReleaseOf(file string) string {
-	if !c.isRead(file) || !c.isChartFile(file) || !isReadByEveryRelease().MatchString(file) {
-		return ""
-	}
-	charts := lists.Map(c.repositories, func(files *repository) pattern { return pattern(files.chartAround(file)) })
-	isChart := func(named pattern) bool { return slices.Contains(charts, named) }
-	return lists.Find(c.declarations(), func(d declaration) bool {
-		return d.passesValues && slices.ContainsFunc(d.patterns, isChart) && c.otherRosterOf(File{Path: d.file}, false) == ""
-	}).file
-}
-
-func unreachedRelease(declaration string) *hub.Unknown {
-	return &hub.Unknown{Subject: hub.AnUnreachedRelease, Name: declaration, Reason: hub.NotReached, Touched: true}
-}
-
-// unreachedReleases returns one row for each such Application's file.
-func (c *coverage) unreachedReleases(files []File) (all []hub.Unknown) {
-	byDeclaration, declarations := lists.GroupBy(files, func(file File) string { return c.otherReleaseOf(file.Path) })
-	for _, declaration := range lists.Filter(declarations, func(name string) bool { return name != "" }) {
-		row := unreachedRelease(declaration)
-		row.Files = lists.Map(byDeclaration[declaration], func(file File) string { return file.Path })
-		all = append(all, *row)
-	}
-	return all
-}
-
 // These match YAML and Terraform.
 var (
 	hasClusterGenerator     = lazy.Regexp(`(?is)application_?set.*\bclusters["']?\s*[:={]`)
-	hasValuesKey            = lazy.Regexp(`(?m)^[^#\n]*\b(values|valuesObject|valueFiles|value_files|parameters)["']?\s*[:=]`)
 	hasDirectoriesGenerator = lazy.Regexp(`\bdirectories\b|\bdirectory\s*\{\s*path\b`)
 )
 

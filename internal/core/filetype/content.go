@@ -39,12 +39,14 @@ func DeclaresHubObject(text string) bool {
 	if !strings.Contains(text, argocd.Group+"/") {
 		return false
 	}
-	return registersCluster().MatchString(text) || slices.ContainsFunc(strings.Split(text, "\n---"), declaresApplication)
+	isRegistration := strings.Contains(text, "/secret-type") && registersCluster().MatchString(text)
+	return isRegistration || slices.ContainsFunc(strings.Split(text, "\n---"), declaresApplication)
 }
 
 // declaresApplication skips an AppProject, which may list Application among the kinds that it allows.
 func declaresApplication(document string) bool {
-	return strings.Contains(document, argocd.APIVersion) && hasApplicationKind().MatchString(document) && !hasProjectKind().MatchString(document)
+	mayDeclare := strings.Contains(document, argocd.APIVersion) && strings.Contains(document, argocd.KindApplication)
+	return mayDeclare && hasApplicationKind().MatchString(document) && !hasProjectKind().MatchString(document)
 }
 
 // MentionsApplications also takes the values of a chart that makes Applications, which name their sources.
