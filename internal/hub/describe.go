@@ -56,6 +56,7 @@ var subjects = map[Subject]string{
 	AStandby:           "whether the standby %s pauses the other clusters",
 	AnEdit:             "the edit to %s",
 	AnUnreachedRelease: "the Applications in %s",
+	AnUpgrade:          "what Argo CD %s renders",
 	EveryChange:        "every change",
 }
 
@@ -128,6 +129,7 @@ var whyBySubject = map[about]string{
 	{NoClusters, UnclaimedFiles}:      "an ApplicationSet would read these files for a cluster that git does not list",
 	{NoClusters, ADestination}:        "git does not list it, and another tool may register it",
 	{NotReached, AnUnreachedRelease}:  "an Application that no root reaches renders the same chart with values of its own",
+	{StaleSetting, AnUpgrade}:         "the change upgrades Argo CD's image, and argocdVersion names another release",
 	{NotReached, UnclaimedFiles}:      "Argo CD could deploy these files, and nothing in the tree reads them",
 }
 

@@ -66,6 +66,7 @@ const (
 	AnEdit                            // what it does; Name is its path
 	EveryChange
 	AStandby           // a hub that is not active
+	AnUpgrade          // of Argo CD; Name is the release
 	AnUnreachedRelease // of a chart that the tree renders too; Name is the file of its Application
 )
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/parallel"
+	"github.com/argocd-roster/roster/internal/hub/reposerver"
 	"github.com/argocd-roster/roster/internal/repo"
 )
 
@@ -20,6 +21,8 @@ type coverage struct {
 	pairs        []pair        // one for each description of each hub
 	surveys      []*survey
 	readers      map[string][]string // of each changed file, by the names of the Applications
+	// chartsReading has the folders of the Helm sources that read each changed file.
+	chartsReading map[string][]string
 	// mayBePicked has the changed files that a chart may pick by name, where the change has no effect. The chart may
 	// pick them on another hub.
 	mayBePicked map[string]bool
@@ -28,7 +31,7 @@ type coverage struct {
 	blindSpots    func() []*touchedSpot
 	declarations  func() []declaration
 	listers       func() map[string]string
-	otherReleases func() map[pattern]string
+	otherReleases func() map[string]string
 	otherRosters  func() []otherRoster
 }
 
@@ -53,6 +56,7 @@ func newCoverage(ctx context.Context, p *Plan) (*coverage, error) {
 	c := &coverage{Plan: p, ctx: ctx, readers: map[string][]string{}, mayBePicked: map[string]bool{}}
 	c.blindSpots, c.otherRosters = sync.OnceValue(c.findBlindSpots), sync.OnceValue(c.findOtherRosters)
 	c.declarations, c.listers = sync.OnceValue(c.findDeclarations), sync.OnceValue(c.findListers)
+	c.chartsReading = map[string][]string{}
 	c.otherReleases = sync.OnceValue(c.findOtherReleases)
 	own := p.hubs[0].changes[0]
 	var err error
@@ -92,6 +96,11 @@ func (c *coverage) findReaders() {
 				}
 				isUsed[file] = isUsed[file] || isAffected[r.name()] || !r.job.MayOnlyUse(file)
 				c.mayBePicked[file] = !isUsed[file]
+				for _, from := range r.job.Sources {
+					if from.Tool == reposerver.HelmTool {
+						c.chartsReading[file] = append(c.chartsReading[file], from.Path)
+					}
+				}
 				if !r.isRoot {
 					c.readers[file] = append(c.readers[file], r.Name)
 				}

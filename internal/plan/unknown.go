@@ -2,11 +2,13 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
 
 	"github.com/argocd-roster/roster/generator/diag"
+	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/chart"
 	"github.com/argocd-roster/roster/internal/core/finding"
 	"github.com/argocd-roster/roster/internal/core/lists"
@@ -29,7 +31,7 @@ func (c *comparison) unknowns() []hub.Unknown {
 		}
 	}
 	all = append(all, failedCharts(c.base)...)
-	all = slices.Concat(all, c.newStandbys(), c.pendingOnStandby())
+	all = slices.Concat(all, c.newStandbys(), c.pendingOnStandby(), c.unrehearsedUpgrade())
 	return slices.Concat(all, c.unmodelledEdits(), c.shadowedEdits(), c.filesWithOldErrors(), c.unknownsOfApplicationSets())
 }
 
@@ -71,6 +73,20 @@ func (c *comparison) unappliedSafeguards() (all []hub.Unknown) {
 		}
 	}
 	return all
+}
+
+// unrehearsedUpgrade finds a change that gives Argo CD's image another minor release, which argocdVersion does not follow.
+func (c *comparison) unrehearsedUpgrade() []hub.Unknown {
+	minorOf := func(v fleet.Version) string { return fmt.Sprintf("%d.%d", v.Major, v.Minor) }
+	before, after, roster := c.base.Settings.InTree.Release, c.head.Settings.InTree.Release, c.Changes[0].Head.Fleet
+	isUpgrade := before.Major > 0 && after.Major > 0 && minorOf(before) != minorOf(after)
+	if !isUpgrade || !roster.ArgoCDIsStated || minorOf(roster.ArgoCD) == minorOf(after) {
+		return nil
+	}
+	return []hub.Unknown{{
+		Subject: hub.AnUpgrade, Name: minorOf(after), Reason: hub.StaleSetting, Touched: true,
+		Remedy: "set argocdVersion to " + minorOf(after) + " in the same change, which rehearses the upgrade",
+	}}
 }
 
 // shadowedEdits finds the edits to an object that an earlier root declares too. Only that copy is compared.

@@ -391,20 +391,24 @@ func TestAChangeIsJudgedUnderNewCapabilitiesToo(t *testing.T) {
 func TestAnUpgradeOfArgoCDIsRehearsed(t *testing.T) {
 	const controllerFile, pruned = "bootstrap/controller.yaml", "destructive; shop/data destroyed pruned"
 	controller := manifest("apps/v1", `StatefulSet, spec: {template: {spec: {containers: [{name: a, image: "argocd:v3.4.3"}]}}}`, "application-controller")
+	stated, installed, newImage := setting("argocdVersion: '3.4'"), put(controllerFile, controller), replace(controllerFile, "3.4.3", "3.5.0")
 	chart := fleet.with(
 		replace(shopFile, "apps/shop", "charts/shop"), put("charts/shop/Chart.yaml", emptyChart), put(chartTemplate, manifest("v1", "ConfigMap", "a")),
 		put("charts/shop/templates/data.yaml", `{{ if semverCompare "<4" .Capabilities.HelmVersion.Version }}`+claim+"{{ end }}"),
 	)
 	workers := testutil.Workers(t)
 	for name, c := range map[string]struct {
-		base, change edit
-		want         string
+		base   []edit
+		change edit
+		want   string
 	}{
-		"argocdVersion rises":     {setting("argocdVersion: '3.4'"), replace(rosterFile, "3.4", "3.5"), pruned},
-		"and the chart is alike":  {setting("argocdVersion: '3.3'"), replace(rosterFile, "3.3", "3.4"), "unchanged"},
-		"the image in git is new": {put(controllerFile, controller), replace(controllerFile, "3.4.3", "3.5.0"), pruned},
+		"argocdVersion rises":      {[]edit{stated}, replace(rosterFile, "3.4", "3.5"), pruned},
+		"and the chart is alike":   {[]edit{setting("argocdVersion: '3.3'")}, replace(rosterFile, "3.3", "3.4"), "unchanged"},
+		"the image in git is new":  {[]edit{installed}, newImage, pruned},
+		"and argocdVersion stays":  {[]edit{installed, stated}, newImage, "incomplete; ?stale-setting"},
+		"it is pinned by a digest": {[]edit{installed, newImage}, replace(controllerFile, ":v3.5.0", "@sha256:0"), "safe"},
 	} {
-		base := chart.with(c.base)
+		base := chart.with(c.base...)
 		if got := summary(planBetween(t, workers, base, base.with(c.change))); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
@@ -412,7 +416,7 @@ func TestAnUpgradeOfArgoCDIsRehearsed(t *testing.T) {
 }
 
 func TestAChartThatAnUnreachedApplicationRendersToo(t *testing.T) {
-	const other = "manual/prod.yaml"
+	const other, subchart = "manual/prod.yaml", "charts/shop/charts/db"
 	release := func(settings string) []edit {
 		return []edit{
 			replace(shopFile, "apps/shop", "charts/shop"), put("charts/shop/Chart.yaml", emptyChart),
@@ -423,8 +427,29 @@ func TestAChartThatAnUnreachedApplicationRendersToo(t *testing.T) {
 	withValues, change := release(", helm: {valuesObject: {db: true}}"), []edit{remove(chartTemplate)}
 	checkCoverage(t, map[string]coverageCase{
 		"with its own values": {withValues, change, "incomplete; " + chartTemplate + " may-be-read; ?not-reached", "to roots"},
+		"at a tag":            {release(", targetRevision: v1.0.0, helm: {valuesObject: {db: true}}"), change, "unchanged; " + chartTemplate + " read", ""},
+		"through a subchart": {
+			append(slices.Clone(withValues), put(subchart+"/Chart.yaml", "{apiVersion: v2, name: db, version: 1.0.0}"), put(subchart+"/templates/a.yaml", "{{ if .Values.old }}"+claim+"{{ end }}")),
+			[]edit{remove(subchart + "/templates/a.yaml")}, "incomplete; " + subchart + "/templates/a.yaml may-be-read; ?not-reached", "",
+		},
 		"without any":         {release(""), change, "unchanged; " + chartTemplate + " read", ""},
 		"or is an example":    {append(slices.Clone(withValues), move(other, "examples/prod.yaml")), change, "unchanged; " + chartTemplate + " read", ""},
 		"and is not deployed": {append(slices.Clone(withValues), setting("notDeployed: [manual]")), change, "unchanged; " + chartTemplate + " read", ""},
 	})
+}
+
+func TestApplicationSetsFollowTheImagesRelease(t *testing.T) {
+	const setFile = "bootstrap/set.yaml"
+	// Before 3.0, the controller ignores a selector at this depth, unless applyNestedSelectors is set.
+	nested := `{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: x}, spec: {goTemplate: true,
+  generators: [{matrix: {generators: [{list: {elements: [{a: a}]}}, {matrix: {generators: [{list: {elements: [{b: b}]}},
+    {list: {elements: [{id: one}, {id: two}]}, selector: {matchLabels: {id: one}}}]}}]}}],
+  template: {metadata: {name: "x-{{ .id }}"}, spec: {project: default, destination: {name: east, namespace: "{{ .id }}"},
+    source: {repoURL: https://git.test/fleet, path: apps/x}}}}}`
+	controller := manifest("apps/v1", `StatefulSet, spec: {template: {spec: {containers: [{name: a, image: "argocd:v2.14.0"}]}}}`, "application-controller")
+	base := fleet.with(put(setFile, nested), put("apps/x/data.yaml", claim), put("bootstrap/controller.yaml", controller))
+	head := base.with(replace(setFile, "goTemplate: true", "goTemplate: true, applyNestedSelectors: true"))
+	if got := summary(planBetween(t, testutil.Workers(t), base, head)); !strings.HasPrefix(got, "destructive; x-two destroyed") {
+		t.Error(got)
+	}
 }

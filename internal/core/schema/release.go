@@ -4,11 +4,13 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/argocd-roster/roster/generator/diag"
 	"github.com/argocd-roster/roster/generator/fleet"
 	"github.com/argocd-roster/roster/internal/core/argocd"
 	"github.com/argocd-roster/roster/internal/core/finding"
+	"github.com/argocd-roster/roster/internal/core/lists"
 	"github.com/argocd-roster/roster/internal/core/object"
 )
 
@@ -82,4 +84,14 @@ func NewerFields(set object.Object, hub fleet.Version) KeyPaths {
 		ApplicationSet.Check(set, &paths, new(finding.List))
 	}
 	return paths
+}
+
+// InOtherCase returns the key of an ApplicationSet that an unknown one differs from only in its case, or "".
+func InOtherCase(path []string) string {
+	parent := resolve(ApplicationSet.at(path[:len(path)-1]), nil)
+	if parent == nil {
+		return ""
+	}
+	isSame := func(key string) bool { return strings.EqualFold(key, path[len(path)-1]) }
+	return lists.Find(slices.Collect(maps.Keys(parent.Properties)), isSame)
 }

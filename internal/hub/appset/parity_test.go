@@ -30,6 +30,7 @@ func TestControllerCorners(t *testing.T) {
 		"and left out since":                     {"", one + recursive, "source", `{"directory":{"recurse":true},"repoURL":"r"}`},
 		"a patch loses unknown keys":             {"", patch(`{info: [{name: a, value: b, nope: c}]}`) + template(""), "info", `[{"name":"a","value":"b"}]`},
 		"but not its directives":                 {"", patch(`{source: {$patch: replace, repoURL: s}}`) + values, "source", `{"repoURL":"s"}`},
+		"a key in the wrong case is refused":     {"", patch(`{syncPolicy: {automated: {Prune: true}}}`) + template(""), "", "!template-error"},
 		"a patch cannot merge maps in values":    {"", patch(`{source: {helm: {valuesObject: {deep: {b: 2}}}}}`) + values, "", "!template-error"},
 		"nor lists":                              {"", patch(`{source: {helm: {valuesObject: {items: [2]}}}}`) + values, "", "!template-error"},
 		"flatList before 2.14":                   {argo2, `generators: [{clusters: {flatList: true}}]` + template(""), "", "!needs-newer-argocd"},

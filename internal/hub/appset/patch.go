@@ -53,6 +53,10 @@ func conform(patch object.Object) error {
 		return errors.New("in templatePatch, " + found[i].Message)
 	}
 	for _, path := range unknownKeys {
+		// The controller ignores a key's case here, but takes the template's value where both spellings meet.
+		if known := schema.InOtherCase(path); known != "" {
+			return fmt.Errorf("in templatePatch, write %q as %q", path[len(path)-1], known)
+		}
 		if len(path) > 2 && !strings.HasPrefix(path[len(path)-1], "$") { // a directive, such as $patch
 			dropKey(patch, path[2:])
 		}

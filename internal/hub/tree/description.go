@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"maps"
@@ -114,8 +115,12 @@ func entriesByName(f *fleet.Fleet) map[string]*fleet.Cluster {
 // that. Another release of Argo CD or new capabilities rehearse an upgrade. With isRegisteredToo, the change also edits
 // what registers unmanaged clusters.
 func (c Change) UnderEachDescription(ctx context.Context, isRegisteredToo bool) ([]Change, error) {
-	if len(c.DescriptionEdits()) == 0 || !c.Base.Valid() {
+	if !c.Base.Valid() {
 		return []Change{c}, nil
+	}
+	if len(c.DescriptionEdits()) == 0 {
+		aligned, err := c.withOneRelease(ctx)
+		return []Change{aligned}, err
 	}
 	underHeads, underBases, ofClusters := c, c, c
 	underHeads.Base, underBases.Head = c.describedBy(c.Head, c.Base), c.describedBy(c.Base, c.Head)
@@ -143,6 +148,19 @@ func (c Change) UnderEachDescription(ctx context.Context, isRegisteredToo bool) 
 	return changes, underBases.Head.Evaluate(ctx, c.Head.walk.options)
 }
 
+// withOneRelease is for a change after which the tree starts or stops to show Argo CD's release, as when an image is
+// pinned by its digest. That is no upgrade, so the base is evaluated for the head's release.
+func (c Change) withOneRelease(ctx context.Context) (Change, error) {
+	before, after := c.Base.Settings, c.Head.Settings
+	if c.Base.written == nil || c.Head.written == nil || before.KnowsRelease == after.KnowsRelease || before.Release == after.Release {
+		return c, nil
+	}
+	options := c.Base.walk.options
+	c.Base = c.describedBy(c.Head, c.Base)
+	c.Base.imageRelease = &after.InTree.Release
+	return c, c.Base.Evaluate(ctx, options)
+}
+
 // changesRelease takes a higher argocdVersion to be an upgrade. A lower one only corrects the description, unless Argo CD's
 // image in the tree changes too.
 func (c Change) changesRelease() bool {
@@ -150,7 +168,9 @@ func (c Change) changesRelease() bool {
 	if !base.ArgoCDIsStated || !head.ArgoCDIsStated || base.ArgoCD == head.ArgoCD {
 		return false
 	}
-	return head.ArgoCD.AtLeast(base.ArgoCD.Major, base.ArgoCD.Minor) || c.Base.Settings.InTree.Release != c.Head.Settings.InTree.Release
+	from, to := base.ArgoCD, head.ArgoCD
+	isHigher := cmp.Or(cmp.Compare(to.Major, from.Major), cmp.Compare(to.Minor, from.Minor), cmp.Compare(to.Patch, from.Patch)) > 0
+	return isHigher || c.Base.Settings.InTree.Release != c.Head.Settings.InTree.Release
 }
 
 func (c Change) description(of, described *Revision) *description {

@@ -48,6 +48,7 @@ func (r *Revision) Evaluate(ctx context.Context, options Options) error {
 	}
 	// Argo CD's settings decide how the tree is rendered, and are often in the tree themselves.
 	inTree := r.installation()
+	inTree.Release = *cmp.Or(r.imageRelease, &inTree.Release)
 	settings := argocd.NewSettings(r.Fleet, inTree)
 	if !settings.RendersLike(r.Settings) {
 		return r.evaluate(ctx, options, inTree)

@@ -45,6 +45,7 @@ type Revision struct {
 	written      *fleet.Fleet              // the roster as the sidecar reads it. Fleet differs under another description of the hub.
 	description  *description              // set under another revision's description
 	capabilities map[string]*fleet.Cluster // the entries whose kubeVersion and apiVersions count, if not its own
+	imageRelease *fleet.Version            // counts in place of that of Argo CD's image in the tree, if it is set
 	amendments   map[string][]Amendment    // by Application, in a revision from Edited
 
 	files      *files
@@ -157,8 +158,10 @@ func (r *Revision) CheckStable(ctx context.Context) error {
 
 // Controller is the revision's ApplicationSet controller, for a hub with these clusters.
 func (r *Revision) Controller(clusters *hub.Registry) appset.Controller {
+	described := *r.Fleet
+	described.ArgoCD = r.Settings.Release // which may come from the tree
 	return appset.Controller{
-		Fleet: r.Fleet, Registry: clusters, Repositories: r.resolver, Workers: r.Session.Workers, OnlyPreviews: r.onlyPreviews(),
+		Fleet: &described, Registry: clusters, Repositories: r.resolver, Workers: r.Session.Workers, OnlyPreviews: r.onlyPreviews(),
 		NewFileGlobbing: r.Settings.IsTrue(argocd.NewFileGlobbingKey),
 	}
 }

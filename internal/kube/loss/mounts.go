@@ -78,7 +78,7 @@ func movedMounts(old, updated kube.Placed, cluster Cluster) (losses []Loss) {
 			continue
 		}
 		if len(atPath) == 0 {
-			losses = append(losses, droppedMount(was, updated, mounts)...)
+			losses = append(losses, droppedMount(was, old, updated)...)
 			continue
 		}
 		now := atPath[0]
@@ -99,18 +99,36 @@ func movedMounts(old, updated kube.Placed, cluster Cluster) (losses []Loss) {
 	return losses
 }
 
-// droppedMount takes a mount whose path is no longer mounted. It is no loss if the PVC only gets another path, or if the
-// container that wrote to it goes too.
-func droppedMount(was mount, updated kube.Placed, mounts []mount) (losses []Loss) {
-	pods := kube.PodsOf(updated.Resource)
-	if pods == nil || slices.ContainsFunc(mounts, func(m mount) bool { return m.store == was.store && !m.isInit }) {
+// droppedMount takes a mount whose path is no longer mounted. It is no loss if the data only gets another path, if a
+// sidecar leaves it to another writer, or if the container goes too.
+func droppedMount(was mount, old, updated kube.Placed) []Loss {
+	before, after := kube.PodsOf(old.Resource), kube.PodsOf(updated.Resource)
+	if after == nil {
 		return nil
 	}
-	pods.EachContainer(func(container *corev1.Container, at *field.Path) {
-		if container.Name == was.container {
-			subject := fmt.Sprintf("%s moves from the PVC %s to the container's own files", was.path, was.claim)
-			losses = append(losses, Loss{Cause: MountMoves, Subject: subject, Field: kube.Field(at.String()), IsUncertain: true})
-		}
-	})
-	return losses
+	isSidecar := was.container != before.Spec.Containers[0].Name
+	keepsData := func(m mount) bool {
+		hasData := m.store == was.store && (m.subPath == was.subPath || m.subPath == ".") && !m.isInit && !m.isReadOnly
+		isOld := slices.ContainsFunc(mountsOf(old), func(had mount) bool { return had.store == m.store && had.path == m.path })
+		return hasData && (!isOld || isSidecar || m.container == was.container)
+	}
+	successor := successorOf(was.container, before, after)
+	if successor < 0 || slices.ContainsFunc(mountsOf(updated), keepsData) {
+		return nil
+	}
+	return []Loss{{
+		Cause: MountMoves, Subject: fmt.Sprintf("%s moves from the PVC %s to the container's own files", was.path, was.claim),
+		Field: kube.Field(after.Field.Child("containers").Index(successor).String()), IsUncertain: true,
+	}}
+}
+
+// successorOf returns the index of the container with a name, or else of a new one that may be it renamed, or -1.
+func successorOf(name string, before, after *kube.Pods) int {
+	indexIn := func(pods *kube.Pods, name string) int {
+		return slices.IndexFunc(pods.Spec.Containers, func(c corev1.Container) bool { return c.Name == name })
+	}
+	if same := indexIn(after, name); same >= 0 {
+		return same
+	}
+	return slices.IndexFunc(after.Spec.Containers, func(c corev1.Container) bool { return indexIn(before, c.Name) < 0 })
 }
