@@ -14,7 +14,6 @@ type ApplicationSet struct {
 	Node
 	Object object.Object
 	Spec   argocd.ApplicationSetSpec
-	Policy argocd.ApplicationsSync // as written, or ""; argocd.Settings.Policy says whether the controller honours it
 
 	// Failed is set when an error stops the controller from creating, changing or deleting any of its Applications.
 	Failed     bool
@@ -27,8 +26,12 @@ type ApplicationSet struct {
 
 // NewApplicationSet reads an ApplicationSet. One without a namespace is in the given one.
 func NewApplicationSet(obj object.Object, namespace string, origin Origin) *ApplicationSet {
-	spec := argocd.ReadApplicationSetSpec(obj["spec"])
-	return &ApplicationSet{Node: NewNode(obj, namespace, origin), Object: obj, Spec: spec, Policy: spec.SyncPolicy.ApplicationsSync}
+	return &ApplicationSet{Node: NewNode(obj, namespace, origin), Object: obj, Spec: argocd.ReadApplicationSetSpec(obj["spec"])}
+}
+
+// Policy is applicationsSync as written, or "". argocd.Settings.Policy says whether the controller honours it.
+func (s *ApplicationSet) Policy() argocd.ApplicationsSync {
+	return s.Spec.SyncPolicy.ApplicationsSync
 }
 
 // Selection is one cluster generator of an ApplicationSet.

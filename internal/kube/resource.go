@@ -73,7 +73,6 @@ type Resource struct {
 	Serves               []string // the versions that a CRD serves
 
 	build func() object.Object // in place of JSON
-
 }
 
 // ContentID is equal for two resources with the same JSON, wherever they come from. Many clusters get the same object,

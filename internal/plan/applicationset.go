@@ -28,9 +28,9 @@ func (s *survey) unknownOf(set *hub.ApplicationSet) *hub.Unknown {
 	return nil
 }
 
-// templateSpot covers what an ApplicationSet's git generators and templates could match. It takes the spec.
-func (s *survey) templateSpot(unknown hub.Unknown, written any, watches func(string) bool) *blindSpot {
-	spot, spec := &blindSpot{Unknown: unknown, spec: written}, argocd.ReadApplicationSetSpec(written)
+// templateSpot covers what an ApplicationSet's git generators and templates could match.
+func (s *survey) templateSpot(unknown hub.Unknown, spec argocd.ApplicationSetSpec, watches func(string) bool) *blindSpot {
+	spot := &blindSpot{Unknown: unknown}
 	for _, from := range gitGenerators(spec) {
 		spot.generated = append(spot.generated, s.patternsHere([]argocd.Source{from})...)
 		if unknown.Reason == hub.OtherRepository && s.possibleMirror([]argocd.Source{from}) != "" {
@@ -63,8 +63,8 @@ func gitGenerators(spec argocd.ApplicationSetSpec) (sources []argocd.Source) {
 		git := argocd.ReadGitGenerator(g.Settings)
 		for _, entry := range slices.Concat(git.Directories, git.Files) {
 			if !entry.Exclude {
-				everything := &argocd.Directory{Recurse: true}
-				sources = append(sources, argocd.Source{RepoURL: git.RepoURL, TargetRevision: git.Revision, Path: entry.Path, Directory: everything})
+				recursive := &argocd.Directory{Recurse: true}
+				sources = append(sources, argocd.Source{RepoURL: git.RepoURL, TargetRevision: git.Revision, Path: entry.Path, Directory: recursive})
 			}
 		}
 	}

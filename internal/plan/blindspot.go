@@ -80,7 +80,9 @@ func (s *survey) findBlindSpots() ([]*blindSpot, error) {
 	spots := slices.Concat(found...)
 	for _, set := range s.ApplicationSets {
 		if unknown := s.unknownOf(set); unknown != nil {
-			spots = append(spots, s.templateSpot(*unknown, set.Object["spec"], watches))
+			spot := s.templateSpot(*unknown, set.Spec, watches)
+			spot.spec = set.Object["spec"]
+			spots = append(spots, spot)
 		}
 	}
 	return spots, err
@@ -285,7 +287,8 @@ func (s *survey) spokeSpots(r reader, render *tree.Render) (spots []*blindSpot) 
 		} else {
 			unknown.ApplicationSet = placed.Name
 		}
-		spot := s.templateSpot(unknown, asApplicationSet, func(namespace string) bool { return namespace == placed.Key.Namespace })
+		watches := func(namespace string) bool { return namespace == placed.Key.Namespace }
+		spot := s.templateSpot(unknown, argocd.ReadApplicationSetSpec(asApplicationSet), watches)
 		spot.spec = obj["spec"]
 		mayBeHub := s.Registry.DeploysTo(r.Application) == nil
 		spot.selectsClusters = mayBeHub && (spot.readsAny || placed.Kind == argocd.KindApplicationSet)

@@ -53,10 +53,9 @@ func cover(ctx context.Context, p *Plan) error {
 }
 
 func newCoverage(ctx context.Context, p *Plan) (*coverage, error) {
-	c := &coverage{Plan: p, ctx: ctx, readers: map[string][]string{}, mayBePicked: map[string]bool{}}
+	c := &coverage{Plan: p, ctx: ctx, readers: map[string][]string{}, chartsReading: map[string][]string{}, mayBePicked: map[string]bool{}}
 	c.blindSpots, c.otherRosters = sync.OnceValue(c.findBlindSpots), sync.OnceValue(c.findOtherRosters)
 	c.declarations, c.listers = sync.OnceValue(c.findDeclarations), sync.OnceValue(c.findListers)
-	c.chartsReading = map[string][]string{}
 	c.otherReleases = sync.OnceValue(c.findOtherReleases)
 	own := p.hubs[0].changes[0]
 	var err error

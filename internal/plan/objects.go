@@ -90,8 +90,8 @@ func (c *comparison) releases() []*Object {
 // compareRelease renders a release again only if it differs, to show which of its values are random. Either may be nil.
 func (c *comparison) compareRelease(before, after *chart.Rendered) []*Object {
 	release := cmp.Or(before, after)
-	objectsOf := func(side *chart.Rendered) []*Object {
-		resources := c.head.Session.ResourcesOf(cmp.Or(side, &chart.Rendered{}).Objects)
+	objectsOf := func(rendered *chart.Rendered) []*Object {
+		resources := c.head.Session.ResourcesOf(cmp.Or(rendered, &chart.Rendered{}).Objects)
 		return lists.Map(resources, func(r *kube.Resource) *Object { return created(r, release.Cluster.Name) })
 	}
 	changes := compareObjects(objectsOf(before), objectsOf(after))

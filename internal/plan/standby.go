@@ -65,6 +65,6 @@ func (c *comparison) mayBePendingOn(standby string, a *hub.Application) bool {
 	cluster := c.base.Registry.DeploysTo(a)
 	isOnEveryHub := a.Destination.NamesInCluster() && a.GeneratedFor != cluster
 	isOnStandby := cluster != nil && cluster.Key == standby || isOnEveryHub
-	isNeverDeleted := a.ApplicationSet != nil && !c.base.Settings.Policy(a.ApplicationSet.Policy).Deletes()
+	isNeverDeleted := a.ApplicationSet != nil && !c.base.Settings.Policy(a.ApplicationSet.Policy()).Deletes()
 	return a.HasFinalizer && !isOnStandby && !isNeverDeleted
 }

@@ -101,6 +101,7 @@ func (c *coverage) rootFor(file string) (root string) {
 		if c.isRead(file) || chart != "" && c.isRead(path.Join(chart, "Chart.yaml")) {
 			break
 		}
+		declaresHubObject := func(files *repository) bool { return filetype.DeclaresHubObject(files.text(file)) }
 		switch {
 		case chart != "":
 			file = path.Join(chart, "Chart.yaml")
@@ -109,7 +110,7 @@ func (c *coverage) rootFor(file string) (root string) {
 			if c.repositories[1].follow([]pattern{pattern(path.Dir(file))}, false).mentionsApplications {
 				root = "{path: " + path.Dir(file) + "}"
 			}
-		case filetype.IsYAML(file) && slices.ContainsFunc(c.repositories, func(files *repository) bool { return filetype.DeclaresHubObject(files.text(file)) }):
+		case filetype.IsYAML(file) && slices.ContainsFunc(c.repositories, declaresHubObject):
 			root = c.fromRoster(file)
 		}
 		file = c.namerOf(file)

@@ -142,7 +142,7 @@ func glob(fsys fs.FS, dir, pattern string) (files []string, outside string, err 
 		return nil, "", err
 	}
 	for _, match := range matches {
-		if isLitter(fsys, match) {
+		if isTemporaryFile(fsys, match) {
 			continue
 		}
 		resolved, err := w.real(match)
@@ -158,9 +158,9 @@ func glob(fsys fs.FS, dir, pattern string) (files []string, outside string, err 
 // forks of macOS, and the configuration of SOPS.
 var temporaryFileName = lazy.Regexp(`^(\.#.*|\..*\.sw[a-p]|\.~lock\..*#|~\$.*|\._.*|\.DS_Store|\.sops\.ya?ml)$`)
 
-// isLitter reports a file that a pattern matches by accident. One that holds a cluster or a manifest counts,
+// isTemporaryFile reports a file that a pattern matches by accident. One that holds a cluster or a manifest counts,
 // whatever its name, since leaving it out would prune what it registers.
-func isLitter(fsys fs.FS, name string) bool {
+func isTemporaryFile(fsys fs.FS, name string) bool {
 	if !temporaryFileName().MatchString(path.Base(name)) {
 		return false
 	}

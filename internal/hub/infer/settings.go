@@ -124,7 +124,7 @@ func (s *survey) settingsOf(h *Hub) map[string]string {
 		inTree := t.revision.Settings.InTree
 		maps.DeleteFunc(settings, func(key, _ string) bool { return inTree.Config[key] != "" || inTree.Params[key] != "" })
 		knowsParams = knowsParams || inTree.Params != nil
-		hasPolicy := func(appSet *hub.ApplicationSet) bool { return appSet.Policy != "" }
+		hasPolicy := func(appSet *hub.ApplicationSet) bool { return appSet.Policy() != "" }
 		usesPolicy = usesPolicy || slices.ContainsFunc(t.revision.ApplicationSets, hasPolicy)
 	}
 	if policy := argocd.ApplicationsSync(settings[argocd.ControllerPolicyKey]); !slices.Contains(argocd.Policies, policy) {

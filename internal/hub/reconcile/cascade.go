@@ -65,7 +65,7 @@ func (p *pass) deleteAll(by *Event, r ruling, isDeleted func(kube.Placed) bool) 
 // collectApplications is the garbage collector, which deletes the Applications of a deleted ApplicationSet.
 func (p *pass) collectApplications(set *history, by *Event) (events []*Event) {
 	decided := destroy("")
-	if old := set.start.set; old != nil && !p.head.Settings.Policy(old.Policy).Deletes() {
+	if old := set.start.set; old != nil && !p.head.Settings.Policy(old.Policy()).Deletes() {
 		decided = risk(PolicyEndsWithApplicationSet)
 	}
 	for _, a := range p.owned[set.ID] {

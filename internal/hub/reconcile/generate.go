@@ -49,7 +49,7 @@ func (p *pass) generateAll() (events []*Event) {
 		if g.failed && (p.isEnd() || len(g.failsFor) == 0) {
 			continue
 		}
-		p.writeGenerated(g, settings[i].Policy(g.set.Policy))
+		p.writeGenerated(g, settings[i].Policy(g.set.Policy()))
 		deletions := parallel.Map(p.owned[g.set.ID], func(a *hub.Application) []*Event { return p.deleteIfUnwanted(a, g, settings[i]) })
 		events = append(events, slices.Concat(deletions...)...)
 	}
@@ -136,7 +136,7 @@ func (p *pass) deleteIfUnwanted(a *hub.Application, g *generation, settings *arg
 		e.Doubt = cmp.Or(e.Doubt, DeletedInBetween)
 	}
 	switch {
-	case settings.Policy(g.set.Policy).Deletes():
+	case settings.Policy(g.set.Policy()).Deletes():
 		return []*Event{e}
 	case !settings.KnowsParams: // a controller with a policy of its own ignores applicationsSync
 		e.Unless = hub.PolicyUnstated

@@ -18,7 +18,7 @@ import (
 // notUpdated returns the fields of an Application that its ApplicationSet or its parent may leave as they are.
 func (r *run) notUpdated(a *hub.Application, settings *argocd.Settings) []argocd.IgnoredFields {
 	switch {
-	case a.ApplicationSet != nil && !settings.Policy(a.ApplicationSet.Policy).Updates():
+	case a.ApplicationSet != nil && !settings.Policy(a.ApplicationSet.Policy()).Updates():
 		return []argocd.IgnoredFields{{JSONPointers: []string{"/spec", "/metadata/finalizers"}}}
 	case a.ApplicationSet != nil:
 		return ignoredByApplicationSet(a)

@@ -25,8 +25,8 @@ func (t *Trace) leftovers() (all []hub.Unknown) {
 		}
 	}
 	for _, before := range p.start.ApplicationSets {
-		deletes := func(v version) bool { return p.head.Settings.Policy(v.set.Policy).Deletes() }
-		if !p.start.Settings.Policy(before.Policy).Deletes() && slices.ContainsFunc(t.end.of(p.objects[before.ID]), deletes) {
+		deletes := func(v version) bool { return p.head.Settings.Policy(v.set.Policy()).Deletes() }
+		if !p.start.Settings.Policy(before.Policy()).Deletes() && slices.ContainsFunc(t.end.of(p.objects[before.ID]), deletes) {
 			all = append(all, hub.Unknown{
 				Subject: hub.Leftovers, Reason: hub.DeletionsStart, ApplicationSet: before.Name, Namespace: before.Namespace,
 			})
@@ -103,7 +103,7 @@ func (t *Trace) addsSafeguard() bool {
 		}
 		// A selector that changes, and selects the same clusters, is the first step of renaming a label.
 		preparesRelabelling := !changesApplications && selectsOtherwise(before, after)
-		stopsDeleting := r.start.Settings.Policy(before.Policy).Deletes() && !r.head.Settings.Policy(after.Policy).Deletes()
+		stopsDeleting := r.start.Settings.Policy(before.Policy()).Deletes() && !r.head.Settings.Policy(after.Policy()).Deletes()
 		return preparesRelabelling || stopsDeleting || !isGuarded(before.SyncOptions) && isGuarded(after.SyncOptions)
 	}
 	return slices.ContainsFunc(t.Applications, guardsApplication) || slices.ContainsFunc(r.start.ApplicationSets, guardsApplicationSet) ||

@@ -184,7 +184,7 @@ func (t *Trace) whyItStays(a *hub.Application) Outcome {
 	case cluster != nil && p.head.Registry.Get(cluster.Key) == nil && p.lastClusters().Get(cluster.Key) != nil:
 		return because(RegistrationNotPruned, "")
 	}
-	return because(PolicyForbidsDeletion, string(p.head.Settings.Policy(set.Policy)))
+	return because(PolicyForbidsDeletion, string(p.head.Settings.Policy(set.Policy())))
 }
 
 func (t *Trace) whyNotUpdated(a *hub.Application) Outcome {
@@ -192,8 +192,8 @@ func (t *Trace) whyNotUpdated(a *hub.Application) Outcome {
 	switch {
 	case set != nil && set.Failed:
 		return Outcome{}
-	case set != nil && !t.end.head.Settings.Policy(set.Policy).Updates():
-		return Outcome{Reason: PolicyForbidsUpdate, Subject: string(t.end.head.Settings.Policy(set.Policy))}
+	case set != nil && !t.end.head.Settings.Policy(set.Policy()).Updates():
+		return Outcome{Reason: PolicyForbidsUpdate, Subject: string(t.end.head.Settings.Policy(set.Policy()))}
 	}
 	return Outcome{Reason: DifferenceIgnored}
 }

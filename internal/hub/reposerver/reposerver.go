@@ -50,7 +50,6 @@ type Server struct {
 
 	opened parallel.Memo[address, opened]
 	files  parallel.Results[string, file] // by URL
-
 }
 
 // Cache is all that has been read of the current revision. The zero Cache is ready.

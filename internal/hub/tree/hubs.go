@@ -79,7 +79,6 @@ func FindingsOf(hubs []*Revision) []diag.Finding {
 	}
 	all := lists.FlatMap(hubs, func(each *Revision) []diag.Finding { return each.Findings })
 	return lists.UniqueBy(all, func(f diag.Finding) [3]string { return [3]string{f.Position.String(), f.Rule, f.Message} })
-
 }
 
 // wrapperOf takes the roster's word for a plugin, and failing that its definition in the repository.

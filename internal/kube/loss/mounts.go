@@ -107,9 +107,10 @@ func droppedMount(was mount, old, updated kube.Placed) []Loss {
 		return nil
 	}
 	isSidecar := was.container != before.Spec.Containers[0].Name
+	oldMounts := mountsOf(old)
 	keepsData := func(m mount) bool {
 		hasData := m.store == was.store && (m.subPath == was.subPath || m.subPath == ".") && !m.isInit && !m.isReadOnly
-		isOld := slices.ContainsFunc(mountsOf(old), func(had mount) bool { return had.store == m.store && had.path == m.path })
+		isOld := slices.ContainsFunc(oldMounts, func(had mount) bool { return had.store == m.store && had.path == m.path })
 		return hasData && (!isOld || isSidecar || m.container == was.container)
 	}
 	successor := successorOf(was.container, before, after)
